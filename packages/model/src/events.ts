@@ -1,0 +1,32 @@
+import type { SessionEvent, ToolCall } from './types.ts';
+
+export const childrenOf = (event: SessionEvent): SessionEvent[] => ('events' in event ? event.events : []);
+
+/** Every event in reading order, nested ones included, except inside those that `enter` refuses. */
+export function flatten(events: SessionEvent[], enter: (event: SessionEvent) => boolean = () => true): SessionEvent[] {
+  const all: SessionEvent[] = [];
+  const visit = (event: SessionEvent): void => {
+    all.push(event);
+    if ('events' in event && enter(event)) event.events.forEach(visit);
+  };
+  events.forEach(visit);
+  return all;
+}
+
+/** What really happened: the main thread and its sub-agents, without abandoned branches. */
+export const liveEvents = (events: SessionEvent[]): SessionEvent[] =>
+  flatten(events, (event) => event.type !== 'abandoned');
+
+export const isToolCall = (event: SessionEvent): event is ToolCall => event.type === 'tool';
+
+export const wentWrong = (call: ToolCall): boolean => call.outcome === 'failed' || call.outcome === 'rejected';
+
+export const depthOf = (step: string): number => step.split('.').length - 1;
+
+export function parentStep(step: string): string | null {
+  const dot = step.lastIndexOf('.');
+  return dot < 0 ? null : step.slice(0, dot);
+}
+
+/** The main-thread step that is, or holds, this one. */
+export const mainStep = (step: string): number => Number.parseInt(step, 10);

@@ -1,0 +1,23 @@
+const isWindowsPath = (path: string): boolean => /^(?:[A-Za-z]:[\\/]|\\\\)/.test(path);
+
+const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+/** A form in which two spellings of one path are equal. Windows paths compare without case. */
+export const pathKey = (path: string): string =>
+  (isWindowsPath(path) ? withSlashes(path).toLowerCase() : path).replace(/(?<=.)\/$/, '');
+
+export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+/** The repository that a path belongs to, for the worktrees that assistants make inside it. */
+export const withoutWorktree = (path: string): string => path.replace(/[\\/]\.claude[\\/]worktrees[\\/].*$/, '');
+
+export function isInside(path: string, folder: string): boolean {
+  return `${pathKey(path)}/`.startsWith(`${pathKey(folder)}/`);
+}
+
+export function relativePath(path: string, project: string | null): string {
+  if (!project) return path;
+  const root = withSlashes(project).replace(/\/$/, '');
+  const inside = isInside(path, project) || withSlashes(path).startsWith(`${root}/`);
+  return inside ? withSlashes(path).slice(root.length + 1) || '.' : path;
+}

@@ -1,0 +1,164 @@
+import * as z from 'zod';
+import { FORMAT_VERSION, type Session, type SessionEvent, type Stats } from './types.ts';
+
+const text = z.string();
+const count = z.int().nonnegative();
+const dollars = z.number().nonnegative().nullable();
+const time = z.iso.datetime().nullable();
+const step = text.regex(/^\d+(\.\d+)*$/);
+const imageIds = z.array(text).describe("Ids in the session's images");
+const events: z.ZodType<SessionEvent[]> = z.lazy(() => z.array(eventSchema));
+
+const base = {
+  id: text.describe('Stable across exports of the same session'),
+  step: step.describe('1-based position on the main thread, with a path for nested events: 12.3'),
+  time,
+};
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...base, ...shape });
+
+const tool = <const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
+  event('tool', {
+    kind: z.literal(kind),
+    name: text.describe("The assistant's own name for the tool"),
+    input: z.record(text, z.json()).describe('The arguments as the assistant sent them'),
+    output: text.nullable(),
+    outputNote: text.nullable().describe('How output falls short of what the tool returned'),
+    images: imageIds,
+    outcome: z.enum(['ok', 'failed', 'rejected', 'unknown']),
+    durationMs: count.nullable(),
+    ...shape,
+  });
+
+const hunk = z.object({
+  oldStart: count.nullable().describe('Null where the position in the file was not recorded'),
+  newStart: count.nullable(),
+  diff: text.describe('Lines joined by newlines, each opening with a space, + or -'),
+});
+
+const fileEdit = z.object({
+  path: text,
+  action: z
+    .enum(['create', 'modify', 'write', 'delete'])
+    .describe('write sets the whole content of a file whose earlier state was not recorded'),
+  hunks: z.array(hunk),
+});
+
+const question = z.object({
+  text,
+  options: z.array(z.object({ label: text, description: text })),
+  answer: text.nullable(),
+});
+
+const agent = { task: text, brief: text, events };
+
+const toolCall = z.discriminatedUnion('kind', [
+  tool('shell', { command: text, description: text.nullable(), exitCode: z.int().nullable() }),
+  tool('read', {
+    path: text,
+    startLine: count.nullable().describe("Number of output's first line; null if output is not file text"),
+  }),
+  tool('edit', { edits: z.array(fileEdit).describe('Applied only if outcome is ok') }),
+  tool('search', { pattern: text, hits: count.nullable() }),
+  tool('web', { target: text.describe('A query or a URL'), links: z.array(z.object({ title: text, url: text })) }),
+  tool('agent', agent),
+  tool('todo', {
+    todos: z
+      .array(z.object({ text, status: z.enum(['pending', 'active', 'done']) }))
+      .describe('The whole list after the call'),
+  }),
+  tool('plan', { plan: text.describe('Markdown') }),
+  tool('question', { questions: z.array(question) }),
+  tool('mcp', {}),
+  tool('other', {}),
+]);
+
+export const eventSchema: z.ZodType<SessionEvent> = z
+  .discriminatedUnion('type', [
+    event('prompt', { text, images: imageIds, midTurn: z.boolean().describe('Typed while the assistant worked') }),
+    event('reply', { text }),
+    event('thinking', { text }),
+    toolCall,
+    event('command', { kind: z.enum(['slash', 'shell']), text, output: text.nullable() }),
+    event('compaction', { summary: text.nullable(), tokensBefore: count.nullable(), tokensAfter: count.nullable() }),
+    event('notice', { kind: z.enum(['interrupt', 'apiError', 'gap', 'info']), text, detail: text.nullable() }),
+    event('abandoned', { events }).describe('Turns that a rewind left behind'),
+    event('subagent', agent).describe('A sub-agent that no recorded call started'),
+  ])
+  .meta({ id: 'event' });
+
+const tokens = { input: count.describe('Excludes cache'), output: count, cacheRead: count, cacheWrite: count };
+
+const usage = z.object({
+  id: text.describe('The API message id'),
+  model: text.nullable(),
+  step: step.nullable().describe('The first step that the request produced'),
+  agent: step.nullable().describe('The step that holds the sub-agent; null on the main thread'),
+  time,
+  ...tokens,
+  cacheWrite1h: count.describe('The part of cacheWrite that was kept for an hour'),
+  webSearches: count,
+  fast: z.boolean(),
+  costUsd: dollars.describe('Null if the model has no known price'),
+});
+
+const image = z.object({
+  id: text.regex(/^\w+$/),
+  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  data: text.regex(/^[A-Za-z0-9+/]*=*$/).describe('Base64'),
+});
+
+const header = {
+  version: z.literal(FORMAT_VERSION),
+  id: text.describe("The assistant's own id"),
+  source: text.describe('The value that --source takes, such as claude-code'),
+  assistant: text.describe("The assistant's name, for display"),
+  title: text,
+  project: text.nullable().describe('The working directory'),
+  branch: text.nullable(),
+  startedAt: time,
+  updatedAt: time,
+  forkOf: text.nullable().describe('The session whose history this one continues'),
+  reportedCostUsd: dollars.describe("The client's own total"),
+  masked: z
+    .object({ secrets: count, emails: count, homes: count, logins: count })
+    .nullable()
+    .describe('Distinct secrets, addresses, home folders and login names masked; null if not redacted'),
+  notes: z.array(text).describe('Where the data came from, and what was not recorded'),
+  warnings: z.array(text).describe('Damage found while reading'),
+};
+
+const body = { events, usage: z.array(usage).describe('One record per API request'), images: z.array(image) };
+
+const stats: z.ZodType<Stats> = z.object({
+  prompts: count.describe('Typed on the live main thread, mid-turn ones included; commands are not prompts'),
+  toolCalls: count.describe('Distinct calls on the live main thread'),
+  toolErrors: count.describe('Of those, failed or rejected'),
+  tokens: z.object(tokens).nullable().describe('Once per API message, with sub-agents and abandoned branches'),
+  costUsd: dollars.describe('An estimate at list prices; null if unknown'),
+  costBasis: z.enum(['prices', 'client']).nullable().describe("client: the client's own total stands in"),
+  pricedCostUsd: dollars.describe('The sum over priced requests: a lower bound if some model is unpriced'),
+  unpricedModels: z.array(text),
+  models: z.array(text).describe('Most output first'),
+  activeMs: count.nullable().describe('Elapsed time without idle gaps'),
+  elapsedMs: count.nullable(),
+});
+
+/** Stats are derived, so a stored session is read without them. */
+export const sessionSchema: z.ZodType<Session> = z.object({ ...header, ...body });
+
+/** The JSON Schema of `export --format json`. It allows unknown fields, since later releases add some. */
+export function exportJsonSchema(): object {
+  return z.toJSONSchema(z.object({ ...header, stats, ...body }).meta({ title: 'vibe-replay session' }), {
+    io: 'input',
+  });
+}
+
+/** The checked value, or an error of one line that names the first field at fault. */
+export function check<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new Error(`${issue?.path.join('.') || 'the top level'}: ${issue?.message}`);
+}

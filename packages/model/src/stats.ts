@@ -1,0 +1,73 @@
+import { flatten, isToolCall, wentWrong } from './events.ts';
+import type { Session, SessionEvent, Stats, Tokens, Usage } from './types.ts';
+
+/** A longer silence is taken as the user being away, unless a call was running. */
+const IDLE_MS = 5 * 60_000;
+/** A call that took longer than this was waiting for approval, not running. */
+const LONGEST_CALL_MS = 30 * 60_000;
+
+export function sumTokens(usage: Usage[]): Tokens {
+  const total: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  for (const request of usage) {
+    total.input += request.input;
+    total.output += request.output;
+    total.cacheRead += request.cacheRead;
+    total.cacheWrite += request.cacheWrite;
+  }
+  return total;
+}
+
+const sumPriced = (usage: Usage[]): number => usage.reduce((sum, request) => sum + (request.costUsd ?? 0), 0);
+
+const toMicroDollars = (usd: number): number => Math.round(usd * 1e6) / 1e6;
+
+/** Null unless every request has a price. */
+export const sumCost = (usage: Usage[]): number | null =>
+  usage.length && usage.every((request) => request.costUsd !== null) ? toMicroDollars(sumPriced(usage)) : null;
+
+/** Time with idle gaps left out, and the whole span. Null where fewer than two times were recorded. */
+export function measureTime(events: SessionEvent[]): Pick<Stats, 'activeMs' | 'elapsedMs'> {
+  const spans = flatten(events)
+    .filter((event) => event.time)
+    .map((event) => {
+      const start = Date.parse(event.time ?? '');
+      const duration = (isToolCall(event) && event.durationMs) || 0;
+      return { start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0) };
+    })
+    .sort((a, b) => a.start - b.start);
+  const first = spans[0];
+  if (!first || spans.length < 2) return { activeMs: null, elapsedMs: null };
+  let activeMs = 0;
+  let reached = first.start;
+  for (const { start, end } of spans) {
+    if (end <= reached) continue;
+    activeMs += end - (start - reached > IDLE_MS ? start : reached);
+    reached = end;
+  }
+  return { activeMs, elapsedMs: reached - first.start };
+}
+
+export function statsOf(session: Session): Stats {
+  const { events, usage } = session;
+  const calls = events.filter(isToolCall);
+  const priced = sumCost(usage);
+  // A fork's own total includes its parent's, so it cannot stand in.
+  const reported = session.forkOf ? null : session.reportedCostUsd;
+  const output = new Map<string, number>();
+  for (const request of usage) {
+    if (request.model) output.set(request.model, (output.get(request.model) ?? 0) + request.output);
+  }
+  const unpriced = usage.filter((request) => request.costUsd === null);
+  return {
+    prompts: events.filter((event) => event.type === 'prompt').length,
+    toolCalls: calls.length,
+    toolErrors: calls.filter(wentWrong).length,
+    tokens: usage.length ? sumTokens(usage) : null,
+    costUsd: priced ?? reported,
+    costBasis: priced !== null ? 'prices' : reported !== null ? 'client' : null,
+    pricedCostUsd: unpriced.length < usage.length ? toMicroDollars(sumPriced(usage)) : null,
+    unpricedModels: [...new Set(unpriced.map(({ model, fast }) => `${model ?? 'unknown'}${fast ? ' (fast)' : ''}`))],
+    models: [...output].sort((a, b) => b[1] - a[1]).map(([model]) => model),
+    ...measureTime(events),
+  };
+}

@@ -1,0 +1,40 @@
+/** Colour and cursor sequences, then titles and links (OSC), then short escapes. */
+const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[()][A-Z0-9]|\x1b[78=>DEMc]/g;
+const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]/g;
+const ANY_CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/;
+
+/** Drops terminal control codes except colours, and makes every line end in a newline. */
+export function withColoursOnly(text: string): string {
+  if (!ANY_CONTROL.test(text)) return text;
+  return text
+    .replace(ESCAPES, (code) => (code[1] === '[' && code.endsWith('m') ? code : ''))
+    .replace(/\x1b(?!\[[\d;:]*m)/g, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(CONTROLS, '');
+}
+
+export const plainText = (text: string): string =>
+  ANY_CONTROL.test(text) ? withColoursOnly(text).replace(ESCAPES, '') : text;
+
+/** One line of at most `length` characters, cut between code points. Redact before calling this. */
+export function oneLine(text: string, length: number): string {
+  const line = plainText(text.trimStart().slice(0, length * 8))
+    .replace(/\s+/g, ' ')
+    .trim();
+  if (line.length <= length) return line;
+  return `${[...line]
+    .slice(0, length - 1)
+    .join('')
+    .trimEnd()}…`;
+}
+
+/** The lines of a text, without the empty one that follows a final newline. */
+export function linesOf(text: string): string[] {
+  const lines = text.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+/** JSON in which U+2028 and U+2029 are escaped, since some line readers split on them. */
+export const jsonText = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);

@@ -1,0 +1,197 @@
+/** The session model. `schema.ts` checks the same shapes at run time and documents each field. */
+
+export const FORMAT_VERSION = 1;
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+export type JsonObject = { [key: string]: Json };
+
+export interface EventBase {
+  id: string;
+  /** 1-based position on the main thread, with a path for nested events: `12.3`. */
+  step: string;
+  time: string | null;
+}
+
+export interface Prompt extends EventBase {
+  type: 'prompt';
+  text: string;
+  images: string[];
+  midTurn: boolean;
+}
+
+export interface Reply extends EventBase {
+  type: 'reply';
+  text: string;
+}
+
+export interface Thinking extends EventBase {
+  type: 'thinking';
+  text: string;
+}
+
+export interface Command extends EventBase {
+  type: 'command';
+  kind: 'slash' | 'shell';
+  text: string;
+  output: string | null;
+}
+
+export interface Compaction extends EventBase {
+  type: 'compaction';
+  summary: string | null;
+  tokensBefore: number | null;
+  tokensAfter: number | null;
+}
+
+export interface Notice extends EventBase {
+  type: 'notice';
+  kind: 'interrupt' | 'apiError' | 'gap' | 'info';
+  text: string;
+  detail: string | null;
+}
+
+export interface Abandoned extends EventBase {
+  type: 'abandoned';
+  events: SessionEvent[];
+}
+
+/** A sub-agent that no recorded call started. */
+export interface Subagent extends EventBase {
+  type: 'subagent';
+  task: string;
+  brief: string;
+  events: SessionEvent[];
+}
+
+export interface Hunk {
+  /** Null where the record does not say where in the file the change was made. */
+  oldStart: number | null;
+  newStart: number | null;
+  /** Lines joined by newlines, each opening with a space, `+` or `-`. */
+  diff: string;
+}
+
+export interface FileEdit {
+  path: string;
+  /** `write` sets the whole content of a file whose earlier state was not recorded. */
+  action: 'create' | 'modify' | 'write' | 'delete';
+  hunks: Hunk[];
+}
+
+export interface Todo {
+  text: string;
+  status: 'pending' | 'active' | 'done';
+}
+
+export interface Question {
+  text: string;
+  options: { label: string; description: string }[];
+  answer: string | null;
+}
+
+export interface Link {
+  title: string;
+  url: string;
+}
+
+export type ToolDetail =
+  | { kind: 'shell'; command: string; description: string | null; exitCode: number | null }
+  | { kind: 'read'; path: string; startLine: number | null }
+  | { kind: 'edit'; edits: FileEdit[] }
+  | { kind: 'search'; pattern: string; hits: number | null }
+  | { kind: 'web'; target: string; links: Link[] }
+  | { kind: 'agent'; task: string; brief: string; events: SessionEvent[] }
+  | { kind: 'todo'; todos: Todo[] }
+  | { kind: 'plan'; plan: string }
+  | { kind: 'question'; questions: Question[] }
+  | { kind: 'mcp' | 'other' };
+
+export type Outcome = 'ok' | 'failed' | 'rejected' | 'unknown';
+
+export interface ToolBase extends EventBase {
+  type: 'tool';
+  name: string;
+  input: JsonObject;
+  output: string | null;
+  /** Says how `output` falls short of what the tool returned. */
+  outputNote: string | null;
+  images: string[];
+  outcome: Outcome;
+  durationMs: number | null;
+}
+
+export type ToolCall = ToolBase & ToolDetail;
+export type ToolKind = ToolCall['kind'];
+export type ToolOf<Kind extends ToolKind> = ToolCall & { kind: Kind };
+
+export type SessionEvent = Prompt | Reply | Thinking | ToolCall | Command | Compaction | Notice | Abandoned | Subagent;
+
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** One API request. */
+export interface Usage extends Tokens {
+  id: string;
+  model: string | null;
+  step: string | null;
+  agent: string | null;
+  time: string | null;
+  cacheWrite1h: number;
+  webSearches: number;
+  fast: boolean;
+  costUsd: number | null;
+}
+
+export interface Image {
+  id: string;
+  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+  data: string;
+}
+
+export interface MaskCounts {
+  secrets: number;
+  emails: number;
+  homes: number;
+  logins: number;
+}
+
+export interface SessionHeader {
+  version: typeof FORMAT_VERSION;
+  id: string;
+  source: string;
+  assistant: string;
+  title: string;
+  project: string | null;
+  branch: string | null;
+  startedAt: string | null;
+  updatedAt: string | null;
+  forkOf: string | null;
+  reportedCostUsd: number | null;
+  masked: MaskCounts | null;
+  notes: string[];
+  warnings: string[];
+}
+
+export interface Session extends SessionHeader {
+  events: SessionEvent[];
+  usage: Usage[];
+  images: Image[];
+}
+
+export interface Stats {
+  prompts: number;
+  toolCalls: number;
+  toolErrors: number;
+  tokens: Tokens | null;
+  costUsd: number | null;
+  costBasis: 'prices' | 'client' | null;
+  pricedCostUsd: number | null;
+  unpricedModels: string[];
+  models: string[];
+  activeMs: number | null;
+  elapsedMs: number | null;
+}
