@@ -1,0 +1,50 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Fields, fields } from '@vibe-replay/model';
+import { readSideJson, statOf } from './files.ts';
+
+/** Raise this when what a source stores, or how it derives it, changes. */
+const CACHE_VERSION = 1;
+
+/** Remembers what each file held, for as long as its stamp stays the same. It can be deleted at any time. */
+export class Cache {
+  private entries: Fields | null = null;
+  private changed = false;
+
+  constructor(private readonly file: string) {}
+
+  private all(): Fields {
+    if (!this.entries) {
+      const stored = readSideJson(this.file);
+      this.entries = stored.version === CACHE_VERSION ? fields(stored.entries) : {};
+    }
+    return this.entries;
+  }
+
+  /** What was stored about a file under this topic and stamp. The caller checks its shape. */
+  get(path: string, topic: string, stamp: string): unknown {
+    const entry = fields(fields(this.all()[path])[topic]);
+    return entry.stamp === stamp ? entry.value : undefined;
+  }
+
+  set<Value>(path: string, topic: string, stamp: string, value: Value): Value {
+    this.all()[path] = { ...fields(this.all()[path]), [topic]: { stamp, value } };
+    this.changed = true;
+    return value;
+  }
+
+  save(): void {
+    if (!this.changed) return;
+    this.changed = false;
+    const entries = Object.fromEntries(Object.entries(this.all()).filter(([path]) => statOf(path)));
+    const temporary = `${this.file}.${process.pid}.tmp`;
+    try {
+      mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
+      writeFileSync(temporary, JSON.stringify({ version: CACHE_VERSION, entries }), { mode: 0o600 });
+      renameSync(temporary, this.file);
+    } catch {
+      // A read-only home or a full disk only makes the next listing slower.
+      if (statOf(temporary)) rmSync(temporary);
+    }
+  }
+}

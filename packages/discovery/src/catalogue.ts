@@ -1,0 +1,127 @@
+import { statSync } from 'node:fs';
+import { isInside, pathKey, UserError, withoutWorktree } from '@vibe-replay/model';
+import { Cache } from './cache.ts';
+import { causeOf } from './files.ts';
+import { type Host, ownFiles, pathsOf } from './host.ts';
+import { READERS, SOURCES } from './registry.ts';
+import { type Found, type Listing, NO_PROGRESS, type Progress, type SearchContext, type Source } from './source.ts';
+
+export interface Filters {
+  source?: string;
+  project?: string;
+  /** Epoch milliseconds; `until` is exclusive. */
+  since?: number;
+  until?: number;
+  limit?: number;
+}
+
+export interface Catalogue {
+  /** Newest first, each session once. */
+  listings: Listing[];
+  bySource: (Found & { source: Source })[];
+}
+
+const contextFor = (host: Host, progress: Progress, idPrefix = ''): SearchContext => ({
+  host,
+  cache: new Cache(ownFiles(host).catalogue),
+  progress,
+  idPrefix,
+});
+
+export const sourceNamed = (name: string): Source | undefined =>
+  SOURCES.find((source) => [source.name, ...source.aliases].includes(name.toLowerCase()));
+
+export function newestFirst(listings: Listing[]): Listing[] {
+  const key = (listing: Listing): string => `${listing.updatedAt ?? ''} ${listing.id}`;
+  return listings.toSorted((a, b) => (key(a) < key(b) ? 1 : -1));
+}
+
+/** A path selects the projects in that folder; any other text, those whose path contains it. */
+function matchesProject(project: string | null, wanted: string, host: Host): boolean {
+  if (!project) return false;
+  if (!/^(?:\.\.?(?:$|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(wanted)) {
+    return pathKey(project).toLowerCase().includes(pathKey(wanted).toLowerCase());
+  }
+  return isInside(project, withoutWorktree(wanted.startsWith('.') ? pathsOf(host).resolve(host.cwd, wanted) : wanted));
+}
+
+export function applyFilters(listings: Listing[], filters: Filters, host: Host): Listing[] {
+  const { source, project, since, until, limit } = filters;
+  return listings
+    .filter((listing) => {
+      const updated = Date.parse(listing.updatedAt ?? '');
+      return (
+        (!source || listing.source === source) &&
+        (!project || matchesProject(listing.project, project, host)) &&
+        (since === undefined || updated >= since) &&
+        (until === undefined || updated < until)
+      );
+    })
+    .slice(0, limit);
+}
+
+/** Every session in the assistants' own folders. */
+export async function findSessions(
+  host: Host,
+  options: Filters & { idPrefix?: string } = {},
+  progress: Progress = NO_PROGRESS,
+): Promise<Catalogue> {
+  const context = contextFor(host, progress, options.idPrefix);
+  const bySource: Catalogue['bySource'] = [];
+  for (const source of SOURCES) {
+    if (!options.source || source.name === options.source) bySource.push({ source, ...(await source.find(context)) });
+  }
+  context.cache.save();
+  // A session that moved to a worktree's folder can leave an older copy behind.
+  const unique = new Map<string, Listing>();
+  for (const listing of newestFirst(bySource.flatMap((found) => found.listings))) {
+    const key = `${listing.source} ${listing.id}`;
+    if (!unique.has(key)) unique.set(key, listing);
+  }
+  return { listings: applyFilters([...unique.values()], options, host), bySource };
+}
+
+/** The sessions in one file, whose kind is recognised by its content. */
+export async function openFile(
+  path: string,
+  host: Host,
+  progress: Progress = NO_PROGRESS,
+  idPrefix = '',
+): Promise<Listing[]> {
+  try {
+    const stat = statSync(path);
+    if (!stat.isFile()) throw new UserError(`${path} is not a regular file. Give the path of one session file.`);
+    if (stat.size === 0) throw new UserError(`${path} is empty. Run "vibe-replay list" to see your sessions.`);
+    const context = contextFor(host, progress, idPrefix);
+    for (const reader of READERS) {
+      const listings = await reader.open(path, context);
+      if (listings) return listings;
+    }
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`Cannot read ${path}: ${causeOf(error)}.`);
+  }
+  const assistants = SOURCES.map((source) => source.assistant).join(' or ');
+  throw new UserError(
+    `${path} is not a session: it holds no ${assistants} messages in UTF-8, and is not a replay or JSON export.\n` +
+      'Run "vibe-replay list" to see your sessions.',
+  );
+}
+
+/** Whether a file is an assistant's own record, which no output may replace. */
+export async function isAssistantFile(path: string, host: Host): Promise<boolean> {
+  const context = contextFor(host, NO_PROGRESS);
+  for (const source of SOURCES) if (await source.open(path, context).catch(() => true)) return true;
+  return false;
+}
+
+/** The sessions of the project that the working directory is in: the innermost one, and never the whole home. */
+export function ofCurrentProject(listings: Listing[], host: Host): Listing[] {
+  const cwd = withoutWorktree(host.cwd);
+  const keys = listings.map(({ project }) =>
+    project && isInside(cwd, project) && (!isInside(host.home, project) || isInside(project, cwd))
+      ? pathKey(project)
+      : '',
+  );
+  const innermost = keys.reduce((a, b) => (b.length > a.length ? b : a), '');
+  return innermost ? listings.filter((_, index) => keys[index] === innermost) : [];
+}

@@ -1,0 +1,18 @@
+import { messageOf, type PriceOverrides, UserError } from '@vibe-replay/model';
+import { readText, statOf } from './files.ts';
+import { type Host, ownFiles } from './host.ts';
+
+export interface Config {
+  prices: PriceOverrides;
+}
+
+export async function readConfig(host: Host): Promise<Config> {
+  const path = ownFiles(host).config;
+  if (!statOf(path)) return { prices: {} };
+  const { checkConfig } = await import('./config-schema.ts');
+  try {
+    return checkConfig(JSON.parse(readText(path)));
+  } catch (error) {
+    throw new UserError(`Cannot use ${path}: ${messageOf(error)}\nCorrect or remove that file.`);
+  }
+}

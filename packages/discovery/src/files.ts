@@ -1,0 +1,84 @@
+import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { type Fields, fields, formatBytes, messageOf, parseJson, UserError } from '@vibe-replay/model';
+
+export const MAX_FILE_BYTES = 2_000_000_000;
+
+const decoder = new TextDecoder();
+
+export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
+
+export const readText = (path: string): string => decode(readFileSync(path));
+
+/** The system's own words for a failure, such as "permission denied", without the call and path. */
+export function causeOf(error: unknown): string {
+  const { errno } = fields(error);
+  return (typeof errno === 'number' && getSystemErrorMap().get(errno)?.[1]) || messageOf(error);
+}
+
+export const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(String(fields(error).code));
+
+/** Follows links. Null where nothing can be reached. */
+export function statOf(path: string): Stats | null {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+/** Changes whenever the file does. */
+export function stampOf(path: string): string {
+  const stat = statOf(path);
+  return stat ? `${stat.size}:${stat.mtimeMs}` : '';
+}
+
+export function refuseOversized(path: string, limit = MAX_FILE_BYTES): void {
+  const { size } = statSync(path);
+  if (size > limit) throw new UserError(`${path} is ${formatBytes(size)}, over the limit of ${formatBytes(limit)}.`);
+}
+
+export function readHead(path: string, length: number): Buffer {
+  const file = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(file, bytes, 0, length, 0));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The object in an optional side file; empty if the file is missing or damaged. */
+export function readSideJson(path: string): Fields {
+  try {
+    return statOf(path)?.isFile() ? fields(parseJson(readText(path))) : {};
+  } catch {
+    return {};
+  }
+}
+
+export type OnUnreadable = (path: string, cause: string) => void;
+
+/** The paths in a folder, sorted. A folder that does not exist is empty. */
+export function entriesOf(folder: string, onUnreadable?: OnUnreadable): string[] {
+  try {
+    return readdirSync(folder)
+      .sort()
+      .map((name) => join(folder, name));
+  } catch (error) {
+    if (!isMissing(error)) onUnreadable?.(folder, causeOf(error));
+    return [];
+  }
+}
+
+/** Every file below a folder. Links are followed, each folder once. */
+export function filesBelow(folder: string, onUnreadable?: OnUnreadable, seen = new Set<string>()): string[] {
+  if (!statOf(folder)?.isDirectory()) return [];
+  const real = realpathSync(folder);
+  if (seen.has(real)) return [];
+  seen.add(real);
+  return entriesOf(folder, onUnreadable).flatMap((path) =>
+    statOf(path)?.isFile() ? [path] : filesBelow(path, onUnreadable, seen),
+  );
+}

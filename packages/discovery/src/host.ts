@@ -1,0 +1,46 @@
+import { type PlatformPath, posix, win32 } from 'node:path';
+
+/** The machine, passed in so that every platform's folders can be tested on any. */
+export interface Host {
+  home: string;
+  cwd: string;
+  platform: NodeJS.Platform;
+  env: Record<string, string | undefined>;
+  now(): number;
+}
+
+export const pathsOf = (host: Host): PlatformPath => (host.platform === 'win32' ? win32 : posix);
+
+/** A folder named by a variable, which a settings file may have left with its `~` unexpanded. */
+export function folderFromEnv(host: Host, name: string): string | null {
+  const value = host.env[name];
+  if (!value) return null;
+  return pathsOf(host).resolve(
+    host.cwd,
+    value.replace(/^~(?=$|[\\/])/, () => host.home),
+  );
+}
+
+/** Where this platform's applications keep their settings. */
+export function settingsRoot(host: Host): string {
+  const { join } = pathsOf(host);
+  if (host.platform === 'darwin') return join(host.home, 'Library', 'Application Support');
+  if (host.platform === 'win32') return folderFromEnv(host, 'APPDATA') ?? join(host.home, 'AppData', 'Roaming');
+  return folderFromEnv(host, 'XDG_CONFIG_HOME') ?? join(host.home, '.config');
+}
+
+function cacheRoot(host: Host): string {
+  const { join } = pathsOf(host);
+  if (host.platform === 'darwin') return join(host.home, 'Library', 'Caches');
+  if (host.platform === 'win32') return folderFromEnv(host, 'LOCALAPPDATA') ?? join(host.home, 'AppData', 'Local');
+  return folderFromEnv(host, 'XDG_CACHE_HOME') ?? join(host.home, '.cache');
+}
+
+export function ownFiles(host: Host): { config: string; catalogue: string } {
+  const { join } = pathsOf(host);
+  const own = folderFromEnv(host, 'VIBE_REPLAY_HOME');
+  return {
+    config: join(own ?? join(settingsRoot(host), 'vibe-replay'), 'config.json'),
+    catalogue: join(own ? join(own, 'cache') : join(cacheRoot(host), 'vibe-replay'), 'catalogue.json'),
+  };
+}

@@ -1,0 +1,50 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
+export const MAX_LINE_BYTES = 100_000_000;
+const NEWLINE = 0x0a;
+const FIRST_READ_BYTES = 64 * 1024;
+const READ_BYTES = 1024 * 1024;
+
+export interface LineOptions {
+  /** The byte to start from. */
+  start?: number;
+  maxLineBytes?: number;
+  onRead?(bytes: number): void;
+}
+
+/**
+ * A file's lines, split on the newline byte alone, with null for a line over the limit.
+ * Each is a view that is valid until the next one is asked for.
+ */
+export function* readLines(path: string, options: LineOptions = {}): Generator<Buffer | null> {
+  const { maxLineBytes = MAX_LINE_BYTES, onRead } = options;
+  const file = openSync(path, 'r');
+  try {
+    let position = options.start ?? 0;
+    let buffer = Buffer.allocUnsafe(FIRST_READ_BYTES);
+    let held = 0;
+    let oversized = false;
+    for (;;) {
+      const count = readSync(file, buffer, held, buffer.length - held, position);
+      if (count === 0) break;
+      position += count;
+      onRead?.(count);
+      const filled = buffer.subarray(0, held + count);
+      let start = 0;
+      for (let end = filled.indexOf(NEWLINE, held); end >= 0; end = filled.indexOf(NEWLINE, start)) {
+        yield oversized || end - start > maxLineBytes ? null : filled.subarray(start, end);
+        oversized = false;
+        start = end + 1;
+      }
+      oversized ||= filled.length - start > maxLineBytes;
+      held = oversized ? 0 : filled.length - start;
+      const wanted = Math.max(READ_BYTES, Math.min(held * 2, maxLineBytes + 1));
+      if (wanted > buffer.length) buffer = Buffer.allocUnsafe(wanted);
+      filled.copy(buffer, 0, start, start + held);
+    }
+    if (oversized) yield null;
+    else if (held > 0) yield buffer.subarray(0, held);
+  } finally {
+    closeSync(file);
+  }
+}

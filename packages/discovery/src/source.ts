@@ -1,0 +1,77 @@
+import { fields, type Session, string } from '@vibe-replay/model';
+import type { Cache } from './cache.ts';
+import type { Host } from './host.ts';
+
+/** What is known of a session without reading all of it. */
+export interface Description {
+  id: string;
+  title: string;
+  project: string | null;
+  updatedAt: string | null;
+}
+
+/** Checks a description that comes from the cache. */
+export function toDescription(value: unknown): Description | null {
+  const { id, title, project, updatedAt } = fields(value);
+  if (typeof id !== 'string' || typeof title !== 'string') return null;
+  return { id, title, project: string(project), updatedAt: string(updatedAt) };
+}
+
+export interface Progress {
+  /** Starts a piece of work whose size is in any one unit. */
+  start(label: string, total: number): void;
+  advance(amount: number): void;
+}
+
+export interface Listing extends Description {
+  source: string;
+  assistant: string;
+  /** The file that holds it. */
+  path: string;
+  load(progress: Progress): Promise<Session>;
+}
+
+export interface Place {
+  path: string;
+  exists: boolean;
+  sessions: number;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+  /** Whether sessions may be missing from the list because of it. */
+  failed: boolean;
+}
+
+export interface Found {
+  listings: Listing[];
+  places: Place[];
+  skipped: Skipped[];
+}
+
+export interface SearchContext {
+  host: Host;
+  cache: Cache;
+  progress: Progress;
+  /** Only sessions whose id starts with this are wanted. */
+  idPrefix: string;
+}
+
+/** A kind of file that holds sessions. */
+export interface Reader {
+  /** The sessions in a file, or null if its content is not of this kind. */
+  open(path: string, context: SearchContext): Promise<Listing[] | null>;
+}
+
+/** An assistant: a reader that also knows where its files are kept. */
+export interface Source extends Reader {
+  name: string;
+  assistant: string;
+  aliases: string[];
+  /** How to point at files that are kept elsewhere. */
+  hint: string;
+  find(context: SearchContext): Promise<Found>;
+}
+
+export const NO_PROGRESS: Progress = { start() {}, advance() {} };

@@ -1,0 +1,86 @@
+import { basename } from 'node:path';
+import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
+import { readSideJson } from '../../files.ts';
+import { headOf, isAgentFile, sessionFolderOf, transcriptsIn } from './locate.ts';
+
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+/** A title that an older client wrote for the conversation that ends at `leaf`, often into another file. */
+export type LeafTitle = [leaf: string, title: string];
+
+/** What a transcript says about the session as a whole. Listing and reading share this. */
+export class Header {
+  sessionId: string | null = null;
+  cwd: string | null = null;
+  branch: string | null = null;
+  reportedCostUsd: number | null = null;
+  readonly leafTitles: LeafTitle[] = [];
+  private readonly origins = new Set<string>();
+  private customTitle: string | null = null;
+  private aiTitle: string | null = null;
+
+  constructor(private readonly path: string) {}
+
+  add(record: Fields): void {
+    switch (record.type) {
+      case 'custom-title':
+        this.customTitle = string(record.customTitle);
+        return;
+      case 'ai-title':
+        this.aiTitle = string(record.aiTitle);
+        return;
+      case 'summary':
+        this.leafTitles.push([string(record.leafUuid) ?? '', string(record.summary) ?? '']);
+        return;
+      case 'cost-state': {
+        const total = record.totalCostUSD;
+        this.reportedCostUsd = typeof total === 'number' && total > 0 && !record.hasUnknownModelCost ? total : null;
+        return;
+      }
+      case 'user':
+      case 'assistant': {
+        this.sessionId = string(record.sessionId) ?? this.sessionId;
+        this.cwd ??= string(record.cwd);
+        this.branch = string(record.gitBranch) || this.branch;
+        const origin = string(fields(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
+        if (origin) this.origins.add(origin);
+      }
+    }
+  }
+
+  /** The client knows a session by its file name. A renamed copy still has the id in its records. */
+  get id(): string {
+    const name = basename(this.path, '.jsonl');
+    return UUID.test(name) ? name : (this.sessionId ?? name);
+  }
+
+  get forkOf(): string | null {
+    return [...this.origins].findLast((origin) => origin !== this.sessionId) ?? null;
+  }
+
+  get title(): string | null {
+    const beside = (): string | null => string(readSideJson(titleFileOf(this.path)).customTitle);
+    return this.customTitle || beside() || this.aiTitle || null;
+  }
+}
+
+export const titleFileOf = (path: string): string => `${sessionFolderOf(path)}/custom-title.json`;
+
+/** The titles that open the files of a project's folder. */
+export function folderTitles(folder: string): LeafTitle[] {
+  const header = new Header(folder);
+  for (const path of transcriptsIn(folder)) {
+    for (const line of isAgentFile(path) ? [] : headOf(path).split('\n')) {
+      if (line.includes('"summary"')) header.add(fields(parseJson(line)));
+    }
+  }
+  return header.leafTitles;
+}
+
+/** The title whose leaf comes last among a session's lines. */
+export function titleByLeaf(titles: LeafTitle[], uuids: Iterable<string>): string | null {
+  const byLeaf = new Map(titles);
+  let title: string | null = null;
+  for (const uuid of byLeaf.size ? uuids : []) title = byLeaf.get(uuid) || title;
+  return title;
+}

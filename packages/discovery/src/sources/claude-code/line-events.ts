@@ -1,0 +1,125 @@
+import {
+  at,
+  type Command,
+  type Compaction,
+  type Fields,
+  fields,
+  isoTime,
+  notice,
+  type SessionBuilder,
+  type SessionEvent,
+  string,
+  whole,
+} from '@vibe-replay/model';
+import type { Calls } from './calls.ts';
+import { blocksOf } from './records.ts';
+import { requestsOf } from './usage.ts';
+import { type UserText, userTextOf } from './user-text.ts';
+
+/** The client writes this itself when a session ends on a user line. */
+const PLACEHOLDER_REPLY = 'No response requested.';
+
+/** Turns the lines of one file into events, in file order. */
+export class LineEvents {
+  /** A command's output and a compaction's summary each follow on a line of their own. */
+  private command: Command | null = null;
+  private compaction: Compaction | null = null;
+
+  constructor(
+    private readonly builder: SessionBuilder,
+    private readonly calls: Calls,
+  ) {}
+
+  of(record: Fields, id: string): SessionEvent[] {
+    const time = isoTime(record.timestamp);
+    if (record.type === 'assistant') return this.assistant(record, id, time);
+    const events: SessionEvent[] = [];
+    if (record.type === 'user') {
+      const results = blocksOf(fields(record.message).content).filter((block) => block.type === 'tool_result');
+      const structured = fields(results.length === 1 && record.toolUseResult);
+      for (const block of results)
+        this.calls.answer({ block, structured, denied: !!record.toolDenialKind, time }, events);
+    }
+    const said = userTextOf(record);
+    const event = said ? this.user(said, id, time) : record.type === 'system' && this.system(record, id, time);
+    if (event) events.push(event);
+    return events;
+  }
+
+  private assistant(record: Fields, id: string, time: string | null): SessionEvent[] {
+    this.command = null;
+    this.compaction = null;
+    const message = fields(record.message);
+    const messageId = string(message.id) ?? string(record.requestId) ?? id;
+    const events: SessionEvent[] = [];
+    blocksOf(message.content).forEach((block, index) => {
+      const blockId = index ? `${id}:${index}` : id;
+      const type = string(block.type) ?? '';
+      const text = string(type === 'thinking' ? block.thinking : block.text) ?? '';
+      if (type.endsWith('tool_use')) {
+        const call = this.calls.start(block, blockId, messageId, time);
+        if (call) events.push(call);
+      } else if (type.endsWith('tool_result'))
+        this.calls.answer({ block, structured: {}, denied: false, time }, events);
+      else if (type.endsWith('thinking')) {
+        if (text.trim()) events.push({ type: 'thinking', ...at(blockId, time), text });
+        else this.builder.note('Some thinking was recorded without its text.');
+      } else if (record.isApiErrorMessage) events.push(notice(blockId, time, 'apiError', text || 'API error'));
+      else if (text.trim() && !(message.model === '<synthetic>' && text === PLACEHOLDER_REPLY)) {
+        events.push({ type: 'reply', ...at(blockId, time), text });
+      }
+    });
+    for (const request of requestsOf(messageId, time, message)) this.builder.addUsage(request, events[0] ?? null);
+    return events;
+  }
+
+  private user(said: UserText, id: string, time: string | null): SessionEvent | null {
+    const { command, compaction } = this;
+    this.command = null;
+    this.compaction = null;
+    switch (said.is) {
+      case 'prompt': {
+        const images = said.images.flatMap((data) => this.builder.addImage(data));
+        return { type: 'prompt', ...at(id, time), text: said.text, images, midTurn: said.midTurn };
+      }
+      case 'command':
+        this.command = { type: 'command', ...at(id, time), kind: said.kind, text: said.text, output: null };
+        return this.command;
+      case 'output':
+        if (!command) return said.text.trim() ? notice(id, time, 'info', 'Output of a command', said.text) : null;
+        command.output = said.text;
+        return null;
+      case 'summary': {
+        const summary = said.text.replace(/^<system-reminder>\n[\s\S]{0,10000}?\n<\/system-reminder>\n/gm, '');
+        if (!compaction) return { type: 'compaction', ...at(id, time), summary, tokensBefore: null, tokensAfter: null };
+        compaction.summary = summary;
+        return null;
+      }
+      case 'notification':
+        return this.calls.notified(id, time, said.text);
+      case 'injected':
+        return notice(id, time, 'info', said.label, said.text);
+      case 'interrupt':
+        return notice(id, time, 'interrupt', 'Interrupted by the user');
+    }
+  }
+
+  private system(record: Fields, id: string, time: string | null): SessionEvent | null {
+    if (record.subtype === 'api_error') {
+      const error = fields(record.error);
+      const reason = string(fields(fields(error.error).error).message) ?? string(error.message);
+      const text = ['API error', whole(error.status), reason && `(${reason})`].filter(Boolean).join(' ');
+      return notice(id, time, 'apiError', `${text}; retried`);
+    }
+    if (record.subtype !== 'compact_boundary') return null;
+    const { preTokens, postTokens } = fields(record.compactMetadata);
+    this.compaction = {
+      type: 'compaction',
+      ...at(id, time),
+      summary: null,
+      tokensBefore: whole(preTokens),
+      tokensAfter: whole(postTokens),
+    };
+    return this.compaction;
+  }
+}

@@ -1,0 +1,37 @@
+import { basename, join } from 'node:path';
+import { decode, entriesOf, filesBelow, type OnUnreadable, readHead, statOf } from '../../files.ts';
+import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+
+export function projectsFolder(host: Host): string {
+  const paths = pathsOf(host);
+  return paths.join(folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? paths.join(host.home, '.claude'), 'projects');
+}
+
+/** Holds the session's sub-agents, oversized output and title. */
+export const sessionFolderOf = (transcript: string): string => transcript.replace(/\.jsonl$/, '');
+
+export const isAgentFile = (path: string): boolean => /^agent-.*\.jsonl$/.test(basename(path));
+
+export const transcriptsIn = (folder: string, onUnreadable?: OnUnreadable): string[] =>
+  entriesOf(folder, onUnreadable).filter((path) => path.endsWith('.jsonl') && statOf(path)?.isFile());
+
+/** Clients from 2.1 keep sub-agents below the session, workflows several levels down. */
+export const nestedAgentFiles = (sessionFolder: string): string[] =>
+  filesBelow(join(sessionFolder, 'subagents')).filter(isAgentFile);
+
+const HEAD_BYTES = 32 * 1024;
+
+/** The start of a file that is only being glanced at. Its being unreadable is no fault of the session at hand. */
+export function headOf(path: string): string {
+  try {
+    return decode(readHead(path, HEAD_BYTES));
+  } catch {
+    return '';
+  }
+}
+
+/** Client 2.0 keeps every session's sub-agents beside the sessions. */
+export const flatAgentFiles = (folder: string, sessionId: string): string[] =>
+  transcriptsIn(folder).filter(
+    (path) => isAgentFile(path) && /"sessionId": ?"([^"]+)"/.exec(headOf(path))?.[1] === sessionId,
+  );

@@ -1,0 +1,113 @@
+import { at, type SessionEvent } from '@vibe-replay/model';
+
+/** One line of a transcript, reduced to its place in the tree and the events that it holds. */
+export interface TreeNode {
+  uuid: string;
+  parentUuid: string | null;
+  /** `typed` is a prompt or command on a user line: the only place where a rewind can branch. */
+  role: 'typed' | 'user' | 'assistant' | 'other';
+  messageId: string | null;
+  events: SessionEvent[] | null;
+}
+
+/** The last `last-prompt` record: the leaf that it names, and how many nodes came before it. */
+export interface NamedLeaf {
+  uuid: string;
+  nodesBefore: number;
+}
+
+const NONE = -1;
+
+/** Each node's parent by position. A parent that is missing from the file is bridged by file order. */
+function linkParents(nodes: TreeNode[], positions: Map<string, number>): Int32Array {
+  // Some converters chain nothing. Only in a chained file does a second root mean a rewind to the start.
+  const chained = nodes.every((node) => node.role !== 'assistant' || node.parentUuid !== null);
+  const rewindsToStart = chained && nodes[0]?.role === 'typed';
+  const parents = Int32Array.from(nodes, (node, index) => {
+    if (node.parentUuid === null) return rewindsToStart && node.role === 'typed' ? NONE : index - 1;
+    return positions.get(node.parentUuid) ?? index - 1;
+  });
+  // A cycle is cut where it is first entered, and hung from the last line that is known to reach a root.
+  const walk = new Int32Array(nodes.length).fill(NONE);
+  for (let start = 0; start < nodes.length; start++) {
+    let index = start;
+    for (; index !== NONE && walk[index] === NONE; index = parents[index] ?? NONE) walk[index] = start;
+    if (index !== NONE && walk[index] === start) parents[index] = start - 1;
+  }
+  return parents;
+}
+
+/** File order, except that a child written before its parent waits for it. */
+function parentsFirst(parents: Int32Array): number[] {
+  const placed = new Uint8Array(parents.length);
+  const order: number[] = [];
+  for (let start = 0; start < parents.length; start++) {
+    const chain: number[] = [];
+    for (let index = start; index !== NONE && !placed[index]; index = parents[index] ?? NONE) {
+      placed[index] = 1;
+      chain.push(index);
+    }
+    for (const index of chain.reverse()) order.push(index);
+  }
+  return order;
+}
+
+function liveLeaf(nodes: TreeNode[], parents: Int32Array, order: number[], named: number, since: number): number {
+  const isMessage = (index: number): boolean => nodes[index]?.role !== 'other';
+  if (named === NONE || nodes.slice(since).some((node) => node.role === 'typed')) {
+    return order.findLast(isMessage) ?? NONE;
+  }
+  // The named leaf can be bookkeeping that hangs off the conversation, so start from the message above it.
+  let leaf = named;
+  while (!isMessage(leaf) && parents[leaf] !== NONE) leaf = parents[leaf] ?? NONE;
+  const below = new Set([leaf]);
+  for (const index of order) {
+    if (!below.has(parents[index] ?? NONE)) continue;
+    below.add(index);
+    if (isMessage(index)) leaf = index;
+  }
+  return leaf;
+}
+
+/**
+ * A thread's events in order, with what a rewind left behind folded into abandoned branches.
+ *
+ * Parallel calls, hooks and progress records fork the tree too. So being off the live path does not make a
+ * node abandoned: it must be a prompt that the path avoids, a reply that another replaced, or descend from one.
+ */
+export function threadEvents(nodes: TreeNode[], named: NamedLeaf | null): SessionEvent[] {
+  const positions = new Map(nodes.map((node, index) => [node.uuid, index]));
+  const parents = linkParents(nodes, positions);
+  const order = parentsFirst(parents);
+  const leaf = liveLeaf(nodes, parents, order, positions.get(named?.uuid ?? '') ?? NONE, named?.nodesBefore ?? 0);
+
+  const liveChild = new Map<number, TreeNode | undefined>([[leaf, undefined]]);
+  const liveMessages = new Set<string | null | undefined>();
+  for (let index = leaf; index !== NONE; index = parents[index] ?? NONE) {
+    liveChild.set(parents[index] ?? NONE, nodes[index]);
+    liveMessages.add(nodes[index]?.messageId);
+  }
+
+  const events: SessionEvent[] = [];
+  const branchOf = new Map<number, SessionEvent[]>();
+  for (const index of order) {
+    const node = nodes[index] as TreeNode;
+    const parent = parents[index] ?? NONE;
+    let branch = branchOf.get(parent);
+    const first = node.events?.[0];
+    if (!branch && first && !liveChild.has(index)) {
+      const replaced =
+        node.role === 'assistant' &&
+        first.type !== 'notice' &&
+        !liveMessages.has(node.messageId) &&
+        liveChild.get(parent)?.role === 'assistant';
+      if (node.role === 'typed' || replaced) {
+        branch = [];
+        events.push({ type: 'abandoned', ...at(`${node.uuid}:abandoned`, first.time), events: branch });
+      }
+    }
+    if (branch) branchOf.set(index, branch);
+    for (const event of node.events ?? []) (branch ?? events).push(event);
+  }
+  return events;
+}

@@ -1,0 +1,87 @@
+import {
+  at,
+  flatten,
+  MAX_AGENT_DEPTH,
+  notice,
+  plural,
+  type SessionBuilder,
+  type SessionEvent,
+  type ToolOf,
+} from '@vibe-replay/model';
+
+/** A sub-agent's conversation, and whatever its files say about where it belongs. */
+export interface AgentThread {
+  agentId: string | null;
+  callId: string | null;
+  task: string | null;
+  events: SessionEvent[];
+}
+
+const briefOf = ({ events: [first] }: AgentThread): string => (first?.type === 'prompt' ? first.text : '');
+
+/** The brief belongs to the call, and later messages come from the parent: none of them is the user's. */
+function stepsOf(thread: AgentThread): SessionEvent[] {
+  return thread.events
+    .slice(briefOf(thread) ? 1 : 0)
+    .map((event) =>
+      event.type === 'prompt'
+        ? notice(event.id, event.time, 'info', 'Message from the parent agent', event.text)
+        : event,
+    );
+}
+
+/**
+ * Nests each thread under the call that started it: by call id, else by agent id, else by its brief.
+ * One that no call accounts for joins the main thread at its own time.
+ */
+export function attachAgents(
+  events: SessionEvent[],
+  threads: AgentThread[],
+  agentIdOf: (call: ToolOf<'agent'>) => string | undefined,
+  builder: SessionBuilder,
+): void {
+  const waiting = new Set(threads.filter((thread) => thread.events.length));
+  const known = new Set(threads.map((thread) => thread.agentId));
+  let missing = 0;
+
+  const take = (test: (thread: AgentThread) => boolean): AgentThread | undefined => {
+    for (const thread of waiting) if (test(thread) && waiting.delete(thread)) return thread;
+    return undefined;
+  };
+
+  const attach = (level: SessionEvent[], depth: number): SessionEvent[] => {
+    for (const call of flatten(level)) {
+      if (call.type !== 'tool' || call.kind !== 'agent') continue;
+      if (depth >= MAX_AGENT_DEPTH) {
+        builder.note(`Sub-agents nested more than ${MAX_AGENT_DEPTH} deep are shown on the main thread.`);
+        continue;
+      }
+      const agentId = agentIdOf(call);
+      const started = call.outcome === 'ok' || call.outcome === 'unknown';
+      const thread =
+        take(({ callId }) => callId === call.id) ??
+        take((thread) => thread.agentId === agentId) ??
+        (agentId && known.has(agentId)
+          ? undefined
+          : take((thread) => !thread.callId && briefOf(thread).trim() === call.brief.trim()));
+      if (thread) call.events = attach(stepsOf(thread), depth + 1);
+      else if (started && !call.events.length && !known.has(agentId ?? '')) missing++;
+    }
+    return level;
+  };
+
+  attach(events, 0);
+  for (const thread of waiting) {
+    waiting.delete(thread);
+    const { id, time } = thread.events[0] as SessionEvent;
+    const later = time ? events.findIndex((event) => (event.time ?? '') > time) : -1;
+    events.splice(later < 0 ? events.length : later, 0, {
+      type: 'subagent',
+      ...at(`${id}:agent`, time),
+      task: thread.task ?? 'Sub-agent',
+      brief: briefOf(thread),
+      events: attach(stepsOf(thread), 1),
+    });
+  }
+  if (missing) builder.note(`The steps and tokens of ${plural(missing, 'sub-agent')} were not found.`);
+}

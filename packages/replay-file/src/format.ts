@@ -1,0 +1,77 @@
+import type { Chapter, Image, SessionEvent, SessionHeader, Stats, Usage } from '@vibe-replay/model';
+
+/** The replay file, version 1. docs/replay-file.md describes the layout. */
+export const REPLAY_VERSION = 1;
+
+/** Opens every replay, and is how one is recognised. */
+export const SIGNATURE = '<meta name="vibe-replay" content="';
+
+/** A part is an inert element that holds base64. */
+export const PART_OPEN = '<script type="application/octet-stream" data-part="';
+export const PART_CLOSE = '</script>';
+
+export interface SessionEntry {
+  header: SessionHeader;
+  stats: Stats;
+  chapters: Chapter[];
+  /** How many events each chunk holds. Events are stored flat, in reading order, nested ones included. */
+  chunks: number[];
+  usageChunks: number;
+  images: Omit<Image, 'data'>[];
+}
+
+export interface Manifest {
+  version: typeof REPLAY_VERSION;
+  sessions: SessionEntry[];
+  /** The languages whose grammars are in the file. */
+  grammars: string[];
+}
+
+/** One letter for each event: all that the viewer needs to lay out and mark it before its chunk is read. */
+export const MARKS = {
+  prompt: 'p',
+  reply: 'a',
+  thinking: 't',
+  read: 'r',
+  search: 's',
+  edit: 'e',
+  call: 'c',
+  failed: 'f',
+  stopped: 'x',
+  compaction: 'm',
+  command: 'k',
+  other: 'o',
+} as const;
+
+export type Mark = (typeof MARKS)[keyof typeof MARKS];
+
+/** What a folded sub-agent or abandoned branch says about its contents. */
+export interface Fold {
+  steps: number;
+  calls: number;
+  costUsd: number | null;
+}
+
+/** Columns with one entry for each stored event. */
+export interface StepIndex {
+  steps: string[];
+  marks: string;
+  /** Tenths of a second since the event before, capped for playback. */
+  pauses: number[];
+  folds: Record<string, Fold>;
+}
+
+/** The gzipped JSON parts of one session, by kind. */
+export interface SessionParts {
+  events: SessionEvent[];
+  index: StepIndex;
+  usage: Usage[];
+}
+
+export const partName = {
+  manifest: 'manifest',
+  of: (session: number, kind: keyof SessionParts, chunk = 0): string => `${session}/${kind}/${chunk}`,
+  /** Images are already compressed, and are stored as they came. */
+  image: (session: number, id: string): string => `${session}/image/${id}`,
+  grammar: (language: string): string => `grammar/${language}`,
+};

@@ -1,0 +1,58 @@
+import { describeCost, formatDuration, oneLine, plural } from '@vibe-replay/model';
+import { type Manifest, REPLAY_VERSION, type SessionEntry, SIGNATURE } from './format.ts';
+
+/** The built viewer. Neither text holds its own closing tag. */
+export interface Viewer {
+  script: string;
+  styles: string;
+}
+
+const MAX_SUMMARY_CHAPTERS = 50;
+
+const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+const element = (tag: string, text: string): string => `<${tag}>${escapeHtml(text)}</${tag}>`;
+
+function plainSummary({ header, stats, chapters }: SessionEntry): string {
+  const facts = [
+    header.assistant,
+    header.startedAt?.slice(0, 10),
+    plural(stats.prompts, 'prompt'),
+    plural(stats.toolCalls, 'tool call'),
+    stats.activeMs && formatDuration(stats.activeMs),
+    describeCost(stats),
+  ];
+  const items = chapters.slice(0, MAX_SUMMARY_CHAPTERS).map((chapter) => element('li', chapter.title));
+  if (chapters.length > items.length) items.push(element('li', `and ${chapters.length - items.length} more`));
+  return `${element('h1', oneLine(header.title, 200))}${element('p', facts.filter(Boolean).join(' · '))}<ol>${items.join('')}</ol>`;
+}
+
+/** Allows the one script with this hash, its workers, and embedded images: no request of any kind. */
+const contentPolicy = (scriptHash: string): string =>
+  `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; img-src data: blob:; worker-src blob:; base-uri 'none'; form-action 'none'`;
+
+/** All that comes before the first part. */
+export function pageOpening(manifest: Manifest, viewer: Viewer, scriptHash: string): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+${SIGNATURE}${REPLAY_VERSION}">
+<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
+<meta http-equiv="x-dns-prefetch-control" content="off">
+<meta name="referrer" content="no-referrer">
+<meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
+<link rel="icon" href="data:,">
+${element('title', oneLine(manifest.sessions[0]?.header.title ?? '', 200))}
+<style id="styles">${viewer.styles}</style>
+</head>
+<body>
+<div id="app"><main class="plain">${manifest.sessions.map(plainSummary).join('\n')}
+<p>Open this file in a browser with JavaScript to see the whole session.</p></main></div>
+`;
+}
+
+/** A classic script, since a module would wait for the whole file before it drew anything. */
+export const pageScript = (viewer: Viewer): string => `<script id="viewer">${viewer.script}</script>\n`;
+
+export const PAGE_CLOSING = '</body>\n</html>\n';

@@ -1,0 +1,108 @@
+import { chaptersOf, flatten, type Session, type SessionEvent, statsOf } from '@vibe-replay/model';
+import { type Manifest, PART_CLOSE, PART_OPEN, partName, REPLAY_VERSION } from './format.ts';
+import { languagesOf } from './languages.ts';
+import { PAGE_CLOSING, pageOpening, pageScript, type Viewer } from './page.ts';
+import { stepIndexOf } from './step-index.ts';
+
+/** What the writer needs from its platform, Node or a browser. Every result is base64. */
+export interface WriterTools {
+  viewer: Viewer;
+  gzip(text: string): Promise<string>;
+  sha256(text: string): Promise<string>;
+  /** A grammar's JSON, gzipped. */
+  grammar(language: string): Promise<string>;
+  onEvents?(count: number): void;
+}
+
+/** Inflates in about 10 ms. Larger chunks save only 1 or 2%. */
+const CHUNK_LENGTH = 256_000;
+const USAGE_PER_CHUNK = 5000;
+/** Chunks being compressed at once, off the main thread. */
+const IN_FLIGHT = 4;
+
+type Part = [name: string, content: () => Promise<string>];
+
+/** About the length of a value's JSON, without building it: the manifest needs the chunk table up front. */
+function weightOf(value: unknown): number {
+  if (typeof value === 'string') return value.length + 3;
+  if (typeof value !== 'object' || value === null) return 5;
+  let weight = 2;
+  for (const key in value) weight += key.length + 3 + weightOf(value[key as keyof typeof value]);
+  return weight;
+}
+
+function chunksOf(events: SessionEvent[]): SessionEvent[][] {
+  const chunks: SessionEvent[][] = [];
+  let weight = Number.POSITIVE_INFINITY;
+  for (const event of events) {
+    const flat = 'events' in event ? { ...event, events: [] } : event;
+    const added = weightOf(flat);
+    if (weight + added > CHUNK_LENGTH) {
+      chunks.push([]);
+      weight = 0;
+    }
+    chunks.at(-1)?.push(flat);
+    weight += added;
+  }
+  return chunks;
+}
+
+async function* written(parts: Part[]): AsyncGenerator<string> {
+  const pending: Promise<string>[] = [];
+  for (const [name, content] of parts) {
+    const part = content().then((base64) => `${PART_OPEN}${name}">${base64}${PART_CLOSE}\n`);
+    // A failure is reported when its turn comes.
+    part.catch(() => {});
+    pending.push(part);
+    if (pending.length > IN_FLIGHT) yield await (pending.shift() as Promise<string>);
+  }
+  yield* pending;
+}
+
+/** The text of a replay, piece by piece. It is only ever concatenated, so no session text meets a template. */
+export async function* writeReplay(sessions: Session[], tools: WriterTools): AsyncGenerator<string> {
+  const json = (value: unknown) => (): Promise<string> => tools.gzip(JSON.stringify(value));
+  const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [] };
+  const languages = new Set<string | null>();
+  const first: Part[] = [];
+  const rest: Part[] = [];
+
+  sessions.forEach((session, number) => {
+    const { events, usage, images, ...header } = session;
+    const flat = flatten(events);
+    const chunks = chunksOf(flat);
+    const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
+    for (const event of flat) for (const language of languagesOf(event)) languages.add(language);
+    manifest.sessions.push({
+      header,
+      stats: statsOf(session),
+      chapters: chaptersOf(events),
+      chunks: chunks.map((chunk) => chunk.length),
+      usageChunks,
+      images: images.map(({ id, mediaType }) => ({ id, mediaType })),
+    });
+    rest.push([partName.of(number, 'index'), json(stepIndexOf(flat, usage))]);
+    chunks.forEach((chunk, index) => {
+      const content = (): Promise<string> => {
+        tools.onEvents?.(chunk.length);
+        return json(chunk)();
+      };
+      (number + index === 0 ? first : rest).push([partName.of(number, 'events', index), content]);
+    });
+    for (let index = 0; index < usageChunks; index++) {
+      const chunk = usage.slice(index * USAGE_PER_CHUNK, (index + 1) * USAGE_PER_CHUNK);
+      rest.push([partName.of(number, 'usage', index), json(chunk)]);
+    }
+    for (const image of images) rest.push([partName.image(number, image.id), async () => image.data]);
+  });
+  manifest.grammars = [...languages].filter((language) => language !== null).sort();
+  const grammars = manifest.grammars.map(
+    (language): Part => [partName.grammar(language), () => tools.grammar(language)],
+  );
+
+  yield pageOpening(manifest, tools.viewer, await tools.sha256(tools.viewer.script));
+  yield* written([[partName.manifest, json(manifest)], ...first]);
+  yield pageScript(tools.viewer);
+  yield* written([...rest.splice(0, 1), ...grammars, ...rest]);
+  yield PAGE_CLOSING;
+}
