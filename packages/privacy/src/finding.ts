@@ -1,0 +1,49 @@
+export interface Finding {
+  start: number;
+  end: number;
+  kind: 'secret' | 'email';
+  rule: string;
+}
+
+export const MASKS = { secret: '[masked:secret]', email: '[masked:email]', login: '[masked:user]' } as const;
+
+export const secretAt = (start: number, length: number, rule: string): Finding => ({
+  start,
+  end: start + length,
+  kind: 'secret',
+  rule,
+});
+
+/** An escape, a percent code or a colour code ends in a letter or digit, yet is no part of the next word. */
+const ENDS_IN_CODE = /(?:\\[nrt]|%[0-9A-Fa-f]{2}|\[[\d;]*m)$/;
+
+export function startsWord(text: string, index: number): boolean {
+  return !/[A-Za-z0-9]/.test(text[index - 1] ?? '') || ENDS_IN_CODE.test(text.slice(Math.max(0, index - 24), index));
+}
+
+/** Calls `visit` for each match of a global pattern. It may return the index to go on from. */
+export function eachMatch(text: string, pattern: RegExp, visit: (match: RegExpExecArray) => unknown): void {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const next = visit(match);
+    if (typeof next === 'number' && next > pattern.lastIndex) pattern.lastIndex = next;
+  }
+}
+
+/** The match of a sticky pattern at one index. */
+export function matchAt(text: string, index: number, pattern: RegExp): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+const PLACEHOLDER =
+  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|%\w+%$|%[sd(]|[<{[]|your[-_ ]|x+$|[*•.…_-]+$)|[$#]\{|\$\(|\{\{|\.\.\.$|x{8}|\*{3}/i;
+
+/** A reference to a secret, or a blank to fill in, rather than a secret. */
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
+
+/** Has what words and identifiers seldom do: digits among letters, or case that keeps changing. */
+export function looksRandom(value: string): boolean {
+  if (/\d/.test(value) && /[A-Za-z]/.test(value)) return true;
+  return value.length >= 12 && (value.match(/[a-z][A-Z]|[A-Z]{2}/g)?.length ?? 0) > value.length / 4;
+}

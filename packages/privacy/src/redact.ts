@@ -1,0 +1,99 @@
+import type { MaskCounts, Session } from '@vibe-replay/model';
+import { findAssignments, isSecretLiteral } from './assignments.ts';
+import { findCredentials } from './credentials.ts';
+import { findEmails } from './emails.ts';
+import { type Finding, MASKS, secretAt } from './finding.ts';
+import { Identity } from './identity.ts';
+import { knownSecretFinder } from './known-secrets.ts';
+import { findPrivateKeys } from './private-keys.ts';
+import { rewriteStrings } from './strings.ts';
+import { findTokens } from './tokens.ts';
+
+const FINDERS = [findTokens, findPrivateKeys, findAssignments, findCredentials, findEmails];
+/** No rule matches anything shorter: `a@b.io`. */
+const SHORTEST_FINDING = 6;
+/** A key's short last line, or a word of its header, says nothing about the same letters elsewhere. */
+const SHORTEST_KEY_LINE = 20;
+
+/** In order, with overlapping findings joined. */
+function merged(findings: Finding[]): Finding[] {
+  const result: Finding[] = [];
+  for (const finding of findings.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = result.at(-1);
+    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
+    else result.push({ ...finding });
+  }
+  return result;
+}
+
+function withMasks(text: string, findings: Finding[]): string {
+  let result = '';
+  let position = 0;
+  for (const { start, end, kind } of merged(findings)) {
+    result += text.slice(position, start) + MASKS[kind];
+    position = end;
+  }
+  return result + text.slice(position);
+}
+
+/** What one session gives away, and where. */
+function collect(session: Session, identity: Identity, findingsIn: Map<string, Finding[]>) {
+  const spread = new Set<string>();
+  const secrets = new Set<string>();
+  const emails = new Set<string>();
+  rewriteStrings(session, (text, key) => {
+    const found: Finding[] = [];
+    if (key && isSecretLiteral(key, text)) {
+      secrets.add(text);
+      spread.add(text);
+    }
+    if (text.length < SHORTEST_FINDING) return text;
+    identity.collect(text);
+    for (const find of FINDERS) find(text, found);
+    if (!found.length) return text;
+    findingsIn.set(text, found);
+    let last: Finding | undefined;
+    for (const finding of merged(found)) {
+      const value = text.slice(finding.start, finding.end);
+      const isKey = finding.rule === 'Private key';
+      const continuesKey = isKey && last?.rule === finding.rule && finding.start - last.end < SHORTEST_KEY_LINE;
+      last = finding;
+      if (finding.kind === 'email') emails.add(value.toLowerCase());
+      else if (!continuesKey) secrets.add(value);
+      if (finding.kind === 'secret' && (!isKey || value.length >= SHORTEST_KEY_LINE)) spread.add(value);
+    }
+    return text;
+  });
+  return { spread, secrets: secrets.size, emails: emails.size };
+}
+
+/**
+ * Masks secrets, e-mail addresses, home folders and login names in every string.
+ * All the sessions are read first, so that what is recognised once is masked wherever else it stands.
+ */
+export function redact(sessions: Session[]): Session[] {
+  const identity = new Identity();
+  for (const { project } of sessions) if (project) identity.addProject(project);
+  const findingsIn = new Map<string, Finding[]>();
+  const collected = sessions.map((session) => ({ session, ...collect(session, identity, findingsIn) }));
+  const findKnown = knownSecretFinder(collected.flatMap(({ spread }) => [...spread]));
+  const maskIdentity = identity.masker();
+
+  return collected.map(({ session, secrets, emails }) => {
+    identity.maskedHomes.clear();
+    identity.maskedLogins.clear();
+    const redacted = rewriteStrings(session, (text, key) => {
+      const found = [...(findingsIn.get(text) ?? [])];
+      if (key && isSecretLiteral(key, text)) found.push(secretAt(0, text.length, 'Assigned secret'));
+      findKnown(text, found);
+      return maskIdentity(found.length ? withMasks(text, found) : text);
+    });
+    const counts = { secrets, emails, homes: identity.maskedHomes.size, logins: identity.maskedLogins.size };
+    return { ...redacted, masked: addCounts([counts, session.masked]) };
+  });
+}
+
+export function addCounts(counts: (MaskCounts | null)[]): MaskCounts {
+  const sum = (kind: keyof MaskCounts): number => counts.reduce((total, each) => total + (each?.[kind] ?? 0), 0);
+  return { secrets: sum('secrets'), emails: sum('emails'), homes: sum('homes'), logins: sum('logins') };
+}

@@ -1,0 +1,57 @@
+import type { Session } from '@vibe-replay/model';
+
+/** `key` is the name under which a tool's arguments hold the text. */
+export type Rewrite = (text: string, key: string | null) => string;
+
+/** The model's own ids, enumerations and validated image data. Inside a tool's arguments no name is exempt. */
+const STRUCTURAL = new Set([
+  'action',
+  'agent',
+  'assistant',
+  'forkOf',
+  'id',
+  'images',
+  'kind',
+  'outcome',
+  'source',
+  'startedAt',
+  'status',
+  'step',
+  'time',
+  'type',
+  'updatedAt',
+]);
+
+function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Rewrite): unknown {
+  if (typeof value === 'string') return value && rewrite(value, isInput ? key : null);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => visit(item, key, isInput, rewrite));
+    return items.every((item, index) => item === value[index]) ? value : items;
+  }
+  const original = value as Record<string, unknown>;
+  let copy = original;
+  for (const name in original) {
+    if (!isInput && STRUCTURAL.has(name)) continue;
+    const child = visit(original[name], name, isInput || name === 'input', rewrite);
+    const newName = isInput ? rewrite(name, null) : name;
+    if (child === original[name] && newName === name) continue;
+    if (copy === original) copy = { ...original };
+    if (newName === name) copy[name] = child;
+    else {
+      delete copy[name];
+      // Two names can be masked alike, and neither value may be lost.
+      let free = newName;
+      for (let n = 2; Object.hasOwn(copy, free); n++) free = `${newName} ${n}`;
+      copy[free] = child;
+    }
+  }
+  return copy;
+}
+
+/**
+ * Rewrites every string of a session, whatever field holds it, so that a field added later is covered too.
+ * The parts that do not change are shared with the original.
+ */
+export const rewriteStrings = (session: Session, rewrite: Rewrite): Session =>
+  visit(session, null, false, rewrite) as Session;
