@@ -1,0 +1,19 @@
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Host } from '@vibe-replay/discovery';
+import { isInside } from '@vibe-replay/model';
+
+export const host: Host = {
+  home: homedir(),
+  cwd: process.cwd(),
+  platform: process.platform,
+  env: process.env,
+  now: Date.now,
+};
+
+/** The build puts every chunk of the command beside the viewer, its grammars and the demo. */
+export const ASSETS = dirname(fileURLToPath(import.meta.url));
+
+export const withTilde = (path: string): string =>
+  host.home.length > 1 && isInside(path, host.home) ? `~${path.slice(host.home.length)}` : path;

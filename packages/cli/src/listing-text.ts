@@ -1,0 +1,37 @@
+import type { Catalogue, Listing } from '@vibe-replay/discovery';
+import { baseName } from '@vibe-replay/model';
+import { host, withTilde } from './host.ts';
+import { warn } from './terminal.ts';
+import { formatAge } from './times.ts';
+
+const SHORT_ID_LENGTH = 8;
+
+/** Shortens each id as far as it stays unique among these. */
+export function shortIds(listings: Listing[]): string[] {
+  const sorted = listings.map(({ id }) => id).sort();
+  const lengths = new Map<string, number>();
+  const shared = (a: string, b = ''): number =>
+    a.split('').findIndex((char, index) => char !== b[index]) + 1 || a.length;
+  sorted.forEach((id, index) => {
+    lengths.set(id, Math.max(SHORT_ID_LENGTH, shared(id, sorted[index - 1]), shared(id, sorted[index + 1])));
+  });
+  return listings.map(({ id }) => id.slice(0, lengths.get(id)));
+}
+
+/** Title, project, assistant and age. */
+export const cellsOf = (listing: Listing): string[] => [
+  listing.title,
+  listing.project ? baseName(listing.project) : 'no project',
+  listing.assistant,
+  formatAge(listing.updatedAt, host.now()),
+];
+
+export const placesTried = ({ bySource }: Catalogue): string =>
+  bySource.flatMap(({ places }) => places.map(({ path }) => withTilde(path))).join(', ');
+
+/** A source that could not be read must not pass for one without sessions. */
+export function warnOfFailures({ bySource }: Catalogue): void {
+  for (const { path, reason, failed } of bySource.flatMap(({ skipped }) => skipped)) {
+    if (failed) warn(`Skipped ${withTilde(path)}: ${reason}.`);
+  }
+}

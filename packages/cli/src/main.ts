@@ -1,0 +1,30 @@
+import { messageOf, UserError } from '@vibe-replay/model';
+import { CommanderError } from 'commander';
+import { program } from './program.ts';
+import { Cancelled, EXIT, fail, UsageError } from './terminal.ts';
+
+// A reader that has seen enough, such as `head`, is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit();
+    if (stream === process.stdout) fail(`Cannot write the output: ${error.message}`);
+    process.exit(EXIT.failure);
+  });
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  if (error instanceof Cancelled) return EXIT.interrupted;
+  if (process.env.VIBE_REPLAY_DEBUG) console.error(error);
+  fail(
+    error instanceof UserError
+      ? error.message
+      : `${messageOf(error)}\nThis is a fault in vibe-replay. Set VIBE_REPLAY_DEBUG=1 for details to report.`,
+  );
+  return error instanceof UsageError ? EXIT.usage : EXIT.failure;
+}
+
+// The exit code is set, not forced, so that piped output drains.
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = report(error);
+});

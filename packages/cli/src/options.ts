@@ -1,0 +1,60 @@
+import type { Filters, Host } from '@vibe-replay/discovery';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UsageError } from './terminal.ts';
+import { parsePeriod } from './times.ts';
+
+export interface FilterOptions {
+  source?: string;
+  provider?: string;
+  project?: string;
+  since?: string;
+  until?: string;
+  limit?: number;
+}
+
+export interface SessionOptions extends FilterOptions {
+  session?: string;
+  title?: string;
+  demo?: boolean;
+  redact: boolean;
+  output?: string;
+}
+
+function toLimit(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+export const addFilters = (command: Command): Command =>
+  command
+    .option('--source <NAME>', "only this assistant's sessions, such as claude-code")
+    .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
+    .option('--project <PATH>', 'only projects in this folder, or whose path has this text')
+    .option('--since <TIME>', 'only sessions active since: a date, 7d, 12h, today, yesterday')
+    .option('--until <TIME>', 'only sessions last active by then')
+    .option('--limit <N>', 'only the newest N', toLimit);
+
+export const addSessionOptions = (command: Command): Command =>
+  addFilters(
+    command
+      .option('-s, --session <SESSION>', 'the same as giving SESSION')
+      .option('-t, --title <TEXT>', 'the title to show')
+      .option('--demo', 'use the bundled session')
+      .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name'),
+  );
+
+export async function toFilters(options: FilterOptions, host: Host): Promise<Filters> {
+  const { SOURCES, sourceNamed } = await import('@vibe-replay/discovery');
+  const name = options.source ?? options.provider;
+  const source = name === undefined ? undefined : sourceNamed(name)?.name;
+  if (name !== undefined && !source) {
+    throw new UsageError(`"${name}" is not a source. Use one of: ${SOURCES.map((each) => each.name).join(', ')}.`);
+  }
+  return {
+    source,
+    project: options.project,
+    since: options.since === undefined ? undefined : parsePeriod(options.since, host.now()).start,
+    until: options.until === undefined ? undefined : parsePeriod(options.until, host.now()).end,
+    limit: options.limit,
+  };
+}

@@ -1,0 +1,45 @@
+import { causeOf, type Listing, readConfig } from '@vibe-replay/discovery';
+import { fields, priceUsage, type Session, titleOf, UserError } from '@vibe-replay/model';
+import { redact } from '@vibe-replay/privacy';
+import { choose, demoSession } from './choose.ts';
+import { host } from './host.ts';
+import { type SessionOptions, toFilters } from './options.ts';
+import { progress, UsageError } from './terminal.ts';
+
+/** The sessions that a command's arguments and options name, each once. */
+export async function chooseAll(args: string[], options: SessionOptions): Promise<Listing[]> {
+  const wanted = options.session === undefined ? args : [options.session, ...args];
+  if (wanted.includes('')) throw new UsageError('SESSION is empty. Give an id, "latest" or a path.');
+  if (options.demo && wanted.length) throw new UsageError('Give either SESSION or --demo, not both.');
+  const filters = await toFilters(options, host);
+  if (options.demo) return demoSession();
+  const chosen = new Map<string, Listing>();
+  for (const each of wanted.length ? wanted : [undefined]) {
+    for (const listing of await choose(each, filters)) chosen.set(`${listing.path} ${listing.id}`, listing);
+  }
+  return [...chosen.values()];
+}
+
+export async function load(listing: Listing): Promise<Session> {
+  try {
+    return await listing.load(progress);
+  } catch (error) {
+    throw fields(error).syscall ? new UserError(`Cannot read ${listing.path}: ${causeOf(error)}.`) : error;
+  }
+}
+
+/** Loads, prices, redacts and titles sessions: what every format is written from. */
+export async function prepare(listings: Listing[], options: SessionOptions): Promise<Session[]> {
+  const { prices } = await readConfig(host);
+  let sessions: Session[] = [];
+  for (const listing of listings) {
+    const session = await load(listing);
+    const title = (sessions.length === 0 && options.title) || session.title;
+    sessions.push({ ...session, title, usage: priceUsage(session.usage, prices) });
+  }
+  if (options.redact) {
+    progress.start('Masking secrets', 0);
+    sessions = redact(sessions);
+  }
+  return sessions.map((session) => ({ ...session, title: titleOf(session) }));
+}

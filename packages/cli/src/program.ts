@@ -1,0 +1,68 @@
+import { Command, Option } from 'commander';
+import { version } from '../../../package.json';
+import { addFilters, addSessionOptions } from './options.ts';
+
+const examples = (rows: [command: string, purpose: string][]): string => {
+  const width = Math.max(...rows.map(([command]) => command.length));
+  return `\nExamples:\n${rows.map(([command, purpose]) => `  ${`vibe-replay ${command}`.padEnd(width + 14)}${purpose}`).join('\n')}`;
+};
+
+const SESSION = 'an id or the start of one, "latest", or the path of a session file, JSON export or replay';
+
+export const program = new Command('vibe-replay')
+  .description('Turn an AI coding session into one offline HTML file.')
+  .usage('[options] [SESSION]\n       vibe-replay COMMAND [options]')
+  .version(version, '-v, --version', 'print the version')
+  .helpOption('-h, --help', 'show this help')
+  .helpCommand('help [COMMAND]', 'show the help of a command')
+  .enablePositionalOptions()
+  .showHelpAfterError('Add --help to see the options.')
+  .exitOverride();
+
+addSessionOptions(program.argument('[SESSION]', SESSION))
+  .option('-o, --output <FILE>', 'where to write the replay (default: replay.html)')
+  .option('--no-open', 'do not open the replay in a browser')
+  .addHelpText(
+    'after',
+    examples([
+      ['', 'pick a session, write replay.html and open it'],
+      ['latest -o review.html', 'the newest session, under a name of your choice'],
+      ['d3e0a7c1 -t "Discount codes"', 'a session by the start of its id, retitled'],
+      ['path/to/session.jsonl', 'a session file from anywhere'],
+      ['--demo', 'see a replay without a session of your own'],
+    ]),
+  )
+  .action(async (session, options) => (await import('./commands/replay.ts')).replay(session, options));
+
+addFilters(program.command('list').description('list sessions, newest first'))
+  .option('--json', 'print an array of {id, source, title, project, updatedAt}')
+  .addHelpText(
+    'after',
+    examples([
+      ['list --project . --since 7d', "this project's sessions of the last week"],
+      ['list --json --limit 1', 'the newest session, for a script'],
+    ]),
+  )
+  .action(async (options) => (await import('./commands/list.ts')).list(options));
+
+addSessionOptions(
+  program.command('export').description('write sessions as HTML or JSON').argument('[SESSION...]', SESSION),
+)
+  .addOption(new Option('-f, --format <FORMAT>', 'what to write').choices(['html', 'json']).default('html'))
+  .option('-o, --output <PATH>', 'a file, or - for standard output (default: replay.html; standard output for text)')
+  .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
+  .addHelpText(
+    'after',
+    examples([
+      ['export latest --format json', 'the whole session as JSON, on standard output'],
+      ['export replay.html --format json', "the same from a teammate's replay"],
+      ['export d3e0 f1c7 -o both.html', 'two sessions in one replay'],
+    ]),
+  )
+  .action(async (sessions, options) => (await import('./commands/export.ts')).exportSessions(sessions, options));
+
+program
+  .command('doctor')
+  .description('show every place searched, what was found, and what was skipped')
+  .option('--json', 'print the report as JSON')
+  .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));

@@ -1,0 +1,76 @@
+import { styleText } from 'node:util';
+import type { Progress } from '@vibe-replay/discovery';
+import { plainText, UserError } from '@vibe-replay/model';
+
+export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
+
+export class UsageError extends UserError {}
+
+/** The user left a prompt without answering. */
+export class Cancelled extends Error {}
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+
+export const isInteractive = (): boolean => !!(process.stdin.isTTY && process.stderr.isTTY) && !process.env.CI;
+
+export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
+  const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return coloured ? styleText(style, text, { validateStream: false }) : text;
+}
+
+const ERASE_LINE = '\r\x1b[K';
+let progressShown = false;
+
+export function clearProgress(): void {
+  if (progressShown) process.stderr.write(ERASE_LINE);
+  progressShown = false;
+}
+
+/** Messages go to standard error. They can quote a session, whose control codes must not reach the terminal. */
+export function say(message: string, style?: Style): void {
+  clearProgress();
+  process.stderr.write(`${style ? styled(style, plainText(message)) : plainText(message)}\n`);
+}
+
+export const warn = (message: string): void => say(`warning: ${message}`, 'yellow');
+
+export const fail = (message: string): void => say(`error: ${message}`, 'red');
+
+export function print(data: string): void {
+  clearProgress();
+  process.stdout.write(`${data}\n`);
+}
+
+const BAR_WIDTH = 20;
+
+/** Says nothing about quick work. In a terminal it redraws one line; in a log it adds one now and then. */
+function createProgress(): Progress {
+  let label = '';
+  let total = 1;
+  let done = 0;
+  let nextDraw = Number.POSITIVE_INFINITY;
+  const redraws = (): boolean => process.stderr.isTTY && process.env.TERM !== 'dumb';
+  const draw = (): void => {
+    if (performance.now() < nextDraw) return;
+    nextDraw = performance.now() + (redraws() ? 80 : 2000);
+    const share = Math.min(1, done / total);
+    const filled = Math.round(share * BAR_WIDTH);
+    const amount = total ? ` ${Math.floor(share * 100)}%` : '…';
+    const bar = total ? ` ${'━'.repeat(filled)}${styled('dim', '─'.repeat(BAR_WIDTH - filled))}` : '';
+    progressShown = redraws();
+    process.stderr.write(redraws() ? `${ERASE_LINE}${label}${bar}${amount}` : `${label}${amount}\n`);
+  };
+  return {
+    start(newLabel, newTotal) {
+      [label, total, done] = [newLabel, newTotal, 0];
+      nextDraw = progressShown ? 0 : performance.now() + (redraws() ? 250 : 1000);
+      draw();
+    },
+    advance(amount) {
+      done += amount;
+      draw();
+    },
+  };
+}
+
+export const progress: Progress = createProgress();

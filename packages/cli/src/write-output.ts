@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { closeSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { causeOf, statOf } from '@vibe-replay/discovery';
+import { fields } from '@vibe-replay/model';
+import { cannotWrite } from './target.ts';
+import { clearProgress } from './terminal.ts';
+
+type Pieces = Iterable<string> | AsyncIterable<string>;
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export async function writeStdout(pieces: Pieces): Promise<void> {
+  clearProgress();
+  for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+}
+
+async function writeInPlace(path: string, pieces: Pieces, mode?: number): Promise<void> {
+  const file = openSync(path, 'w', mode);
+  try {
+    for await (const piece of pieces) {
+      writeFileSync(file, piece);
+      // Lets Ctrl-C through.
+      await setImmediate();
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+async function writeAtomically(path: string, pieces: Pieces, mode?: number): Promise<void> {
+  const temporary = join(dirname(path), `.vibe-replay-${process.pid}.tmp`);
+  const abandon = (signal: NodeJS.Signals): void => {
+    rmSync(temporary, { force: true });
+    clearProgress();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of SIGNALS) process.once(signal, abandon);
+  try {
+    await writeInPlace(temporary, pieces, mode);
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+    for (const signal of SIGNALS) process.off(signal, abandon);
+  }
+}
+
+/** Writes all of a file or none of it. Devices and pipes cannot be replaced, and are written as they are. */
+export async function writeFile(path: string, pieces: Pieces): Promise<void> {
+  try {
+    const stat = statOf(path);
+    if (stat && !stat.isFile()) await writeInPlace(path, pieces);
+    else await writeAtomically(stat ? realpathSync(path) : path, pieces, stat?.mode);
+  } catch (error) {
+    throw fields(error).syscall ? cannotWrite(path, causeOf(error)) : error;
+  }
+}

@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import type { Session } from '@vibe-replay/model';
+import { type Viewer, writeReplay } from '@vibe-replay/replay-file';
+import type { ExportOptions } from './options.ts';
+
+/** The script and styles that the build inlined into its page. */
+function builtViewer(assets: string): Viewer {
+  const page = readFileSync(join(assets, 'viewer.html'), 'utf8');
+  const scriptEnd = page.lastIndexOf('</script>');
+  const inside = (tag: string, from: number, end: number): string =>
+    page.slice(page.indexOf('>', page.indexOf(`<${tag}`, from)) + 1, end);
+  return { script: inside('script', 0, scriptEnd), styles: inside('style', scriptEnd, page.lastIndexOf('</style>')) };
+}
+
+export function exportHtml(sessions: Session[], { assets, onEvents }: ExportOptions): AsyncIterable<string> {
+  const compress = promisify(gzip);
+  return writeReplay(sessions, {
+    viewer: builtViewer(assets),
+    // With room for a whole chunk's output, the worker thread never waits for the busy main one.
+    gzip: async (text) => (await compress(text, { chunkSize: 128 * 1024 })).toString('base64'),
+    sha256: async (text) => createHash('sha256').update(text).digest('base64'),
+    grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
+    onEvents,
+  });
+}

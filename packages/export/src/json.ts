@@ -1,0 +1,28 @@
+import { jsonText, type Session, statsOf } from '@vibe-replay/model';
+
+const PIECE_LENGTH = 256_000;
+
+/** Item by item, since a whole session can be longer than one string may be. */
+function* arrayField(name: string, items: unknown[]): Generator<string> {
+  let piece = `,"${name}":[`;
+  for (const [index, item] of items.entries()) {
+    piece += (index ? ',' : '') + jsonText(item);
+    if (piece.length > PIECE_LENGTH) {
+      yield piece;
+      piece = '';
+    }
+  }
+  yield `${piece}]`;
+}
+
+/** One document for each session, each on its own line. */
+export function* exportJson(sessions: Session[]): Generator<string> {
+  for (const session of sessions) {
+    const { version, id, source, title, events, usage, images, ...header } = session;
+    yield jsonText({ version, id, source, title, stats: statsOf(session), ...header }).slice(0, -1);
+    yield* arrayField('events', events);
+    yield* arrayField('usage', usage);
+    yield* arrayField('images', images);
+    yield '}\n';
+  }
+}

@@ -1,0 +1,23 @@
+// Builds dist/: the viewer, the command, one grammar for each language, and the demo session.
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { build } from 'vite';
+
+const DEMO = 'fixtures/claude-code/projects/-home-dev-shop-api/d3e0a7c1-5b42-4f6e-9a18-2c7b90e4f001.jsonl';
+
+rmSync('dist', { recursive: true, force: true });
+await build({ mode: 'viewer' });
+await build({ mode: 'cli' });
+chmodSync('dist/vibe-replay.js', 0o755);
+copyFileSync(DEMO, 'dist/demo.jsonl');
+
+mkdirSync('dist/grammars');
+for (const language of Object.keys(JSON.parse(readFileSync('packages/replay-file/src/languages.json', 'utf8')))) {
+  // The top grammar alone. With the languages that it embeds, Ruby's is fifty times the size.
+  const { default: grammars } = await import(`@shikijs/langs/${language}`);
+  const { embeddedLangs, embeddedLangsLazy, ...grammar } = grammars.findLast(({ name }) => name === language);
+  writeFileSync(`dist/grammars/${language}.json.gz`, gzipSync(JSON.stringify(grammar), { level: 9 }));
+}
+// Workers are bundled apart, so the viewer's list of licences leaves Shiki out.
+copyFileSync('node_modules/@shikijs/langs/LICENSE', 'dist/licenses/shiki.txt');
+copyFileSync('node_modules/@pydantic/genai-prices/LICENSE', 'dist/licenses/genai-prices.txt');

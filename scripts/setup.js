@@ -1,0 +1,3 @@
+import { build } from './checkout.js';
+
+build({ force: process.argv.includes('--force') });

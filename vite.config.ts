@@ -1,0 +1,33 @@
+import { defineConfig, type UserConfig } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+
+const viewer: UserConfig = {
+  root: 'templates',
+  plugins: [viteSingleFile()],
+  resolve: { alias: { react: 'preact/compat', 'react-dom': 'preact/compat' } },
+  build: {
+    outDir: '../dist',
+    modulePreload: false,
+    license: { fileName: 'licenses/viewer.md' },
+    rolldownOptions: { input: 'templates/viewer.html', output: { format: 'iife' } },
+  },
+};
+
+const cli: UserConfig = {
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    target: 'node20.19',
+    license: { fileName: 'licenses/cli.md' },
+    rolldownOptions: {
+      input: { 'vibe-replay': 'packages/cli/src/main.ts' },
+      // Flat, so that every chunk finds the viewer beside it.
+      output: { chunkFileNames: '[name]-[hash].js', banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : '') },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => {
+  const config = mode === 'viewer' ? viewer : cli;
+  return { ...config, logLevel: 'warn', build: { ...config.build, emptyOutDir: false } };
+});
