@@ -9,7 +9,7 @@ const viewer: UserConfig = {
     outDir: '../dist',
     modulePreload: false,
     license: { fileName: 'licenses/viewer.md' },
-    rolldownOptions: { input: 'templates/viewer.html', output: { format: 'iife' } },
+    rolldownOptions: { input: 'templates/viewer.html', output: { format: 'iife' }, checks: { moduleLevelDirective: false } },
   },
 };
 
@@ -21,6 +21,7 @@ const cli: UserConfig = {
     license: { fileName: 'licenses/cli.md' },
     rolldownOptions: {
       input: { 'vibe-replay': 'packages/cli/src/main.ts' },
+      checks: { ineffectiveChunkOptimization: false },
       // Flat, so that every chunk finds the viewer beside it.
       output: { chunkFileNames: '[name]-[hash].js', banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : '') },
     },

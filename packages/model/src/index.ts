@@ -1,4 +1,5 @@
 export * from './builder.ts';
+export * from './call-summary.ts';
 export * from './chapters.ts';
 export * from './checks.ts';
 export * from './errors.ts';

@@ -67,6 +67,7 @@ const toolCall = z.discriminatedUnion('kind', [
     todos: z
       .array(z.object({ text, status: z.enum(['pending', 'active', 'done']) }))
       .describe('The whole list after the call'),
+    changed: count.nullable().describe('The position of the one item that the call changed, if it changed only one'),
   }),
   tool('plan', { plan: text.describe('Markdown') }),
   tool('question', { questions: z.array(question) }),

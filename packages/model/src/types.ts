@@ -101,7 +101,7 @@ export type ToolDetail =
   | { kind: 'search'; pattern: string; hits: number | null }
   | { kind: 'web'; target: string; links: Link[] }
   | { kind: 'agent'; task: string; brief: string; events: SessionEvent[] }
-  | { kind: 'todo'; todos: Todo[] }
+  | { kind: 'todo'; todos: Todo[]; changed: number | null }
   | { kind: 'plan'; plan: string }
   | { kind: 'question'; questions: Question[] }
   | { kind: 'mcp' | 'other' };

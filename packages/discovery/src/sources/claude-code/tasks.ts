@@ -24,5 +24,6 @@ export class TaskList {
       });
     }
     call.todos = [...items.values()];
+    call.changed = items.has(id) ? [...items.keys()].indexOf(id) : null;
   }
 }

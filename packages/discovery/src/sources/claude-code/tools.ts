@@ -48,6 +48,7 @@ const edit = (): ToolDetail => ({ kind: 'edit', edits: [] });
 
 const todo = (input: Fields): ToolDetail => ({
   kind: 'todo',
+  changed: null,
   todos: records(input.todos).map((item) => ({ text: text(item.content), status: todoStatus(item.status) })),
 });
 

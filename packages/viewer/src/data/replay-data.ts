@@ -1,0 +1,8 @@
+import type { Manifest } from '@vibe-replay/replay-file';
+
+/** All that the views know of where a replay comes from: this page, or a server. */
+export interface ReplayData {
+  manifest: Manifest;
+  /** A part's base64, as soon as it has arrived. */
+  part(name: string): Promise<string>;
+}

@@ -1,0 +1,67 @@
+import { type Signal, signal } from '@preact/signals';
+import { messageOf, type SessionEvent } from '@vibe-replay/model';
+import { partName, type SessionEntry, type SessionParts } from '@vibe-replay/replay-file';
+import { inflate } from './inflate.ts';
+import type { ReplayData } from './replay-data.ts';
+
+/** Enough for any screen and its neighbours, so that reading a huge session does not hold all of it. */
+const KEPT_PARTS = 48;
+
+/** One session of a replay. Its parts are inflated when a view first reads them. */
+export class SessionData {
+  /** Why some part could not be read. */
+  readonly damage = signal<string | null>(null);
+  /** The position of each chunk's first event. */
+  readonly chunkStarts: number[] = [];
+  private readonly parts = new Map<string, Signal<unknown>>();
+
+  constructor(
+    readonly replay: ReplayData,
+    readonly entry: SessionEntry,
+    readonly number: number,
+  ) {
+    entry.chunks.reduce((start, count) => {
+      this.chunkStarts.push(start);
+      return start + count;
+    }, 0);
+  }
+
+  async load<Kind extends keyof SessionParts>(kind: Kind, chunk = 0): Promise<SessionParts[Kind]> {
+    const base64 = await this.replay.part(partName.of(this.number, kind, chunk));
+    return inflate<SessionParts[Kind]>(base64).catch(() => {
+      throw new Error('Part of this file is damaged. Ask for a new copy.');
+    });
+  }
+
+  report = (error: unknown): void => {
+    this.damage.value = messageOf(error);
+  };
+
+  /** Undefined until the part is inflated, at which point a component that read it renders again. */
+  read<Kind extends keyof SessionParts>(kind: Kind, chunk = 0): SessionParts[Kind] | undefined {
+    const name = `${kind}/${chunk}`;
+    const known = this.parts.get(name);
+    const part = known ?? signal<unknown>();
+    this.parts.delete(name);
+    this.parts.set(name, part);
+    if (!known) {
+      this.load(kind, chunk).then((value) => {
+        part.value = value;
+      }, this.report);
+      const [oldest] = this.parts.keys();
+      if (oldest && this.parts.size > KEPT_PARTS) this.parts.delete(oldest);
+    }
+    return part.value as SessionParts[Kind] | undefined;
+  }
+
+  /** The event at a position in reading order. */
+  eventAt(position: number): SessionEvent | undefined {
+    const chunk = this.chunkStarts.findLastIndex((start) => start <= position);
+    return this.read('events', chunk)?.[position - (this.chunkStarts[chunk] ?? 0)];
+  }
+
+  async imageUrl(id: string): Promise<string> {
+    const type = this.entry.images.find((image) => image.id === id)?.mediaType;
+    return `data:${type};base64,${await this.replay.part(partName.image(this.number, id))}`;
+  }
+}

@@ -1,0 +1,155 @@
+import { batch, computed, signal } from '@preact/signals';
+import { mainStep, parentStep } from '@vibe-replay/model';
+import { MARKS, type StepIndex } from '@vibe-replay/replay-file';
+import type { SessionData } from '../data/session-data.ts';
+import { Playback, type PlaybackState } from './playback.ts';
+import { groupKey, lookupRun, type Row, rowsOf } from './rows.ts';
+
+const NO_STEPS: StepIndex = { steps: [], marks: '', pauses: [], folds: {} };
+
+/** Recorded pauses can be too short to see a step, let alone read one. */
+const SHORTEST_PAUSE_MS = { prose: 1200, other: 400 };
+
+/** Asks the list to bring the current row into view. `start` also moves one that is already visible. */
+export interface ScrollRequest {
+  align: 'start' | 'nearest' | 'end';
+}
+
+/** Where the reader is in a session, and what they have opened. */
+export class Reader {
+  readonly index = signal(NO_STEPS);
+  readonly ready: Promise<void>;
+  readonly scrollRequest = signal<ScrollRequest | null>(null);
+  readonly playbackState = signal<PlaybackState>({ playing: false, speed: 1 });
+  /** Whether the list scrolls along with playback. */
+  readonly following = signal(true);
+  private readonly toggled = signal(new Map<string, boolean>());
+  private readonly chosen = signal<Pick<Row, 'key' | 'at'>>({ key: '', at: 0 });
+
+  readonly rows = computed(() => rowsOf(this.index.value, this.isOpen));
+
+  /** The current row. Where the chosen one has been folded away, the one that holds it. */
+  readonly position = computed(() => {
+    const { key, at } = this.chosen.value;
+    const exact = this.rows.value.findIndex((row) => row.key === key);
+    return exact >= 0
+      ? exact
+      : Math.max(
+          0,
+          this.rows.value.findLastIndex((row) => row.kind !== 'end' && row.at <= at),
+        );
+  });
+
+  readonly current = computed(() => this.rows.value[this.position.value]);
+
+  readonly playback: Playback = new Playback(
+    {
+      pauseMs: () => this.pauseMs(),
+      advance: () => this.moveTo(this.position.value + 1, this.following.value ? 'end' : null),
+    },
+    (state) => {
+      this.playbackState.value = state;
+    },
+  );
+
+  constructor(readonly session: SessionData) {
+    this.ready = session.load('index').then((index) => {
+      this.index.value = index;
+    }, session.report);
+  }
+
+  /** Failures start open, since their output is what a reader came for. */
+  isOpen = (key: string, at: number): boolean =>
+    this.toggled.value.get(key) ?? this.index.value.marks[at] === MARKS.failed;
+
+  setOpen(keys: string[], open: boolean): void {
+    this.toggled.value = new Map([...this.toggled.value, ...keys.map((key) => [key, open] as const)]);
+  }
+
+  toggle(row: Row | undefined): void {
+    if (!row) return;
+    const key = row.kind === 'end' ? row.step : row.key;
+    batch(() => {
+      this.setOpen([key], !this.isOpen(key, row.at));
+      this.chosen.value = { key, at: row.at };
+    });
+  }
+
+  select(row: Row): void {
+    this.chosen.value = row;
+  }
+
+  moveTo(position: number, align: ScrollRequest['align'] | null): void {
+    const row = this.rows.value[Math.max(0, Math.min(position, this.rows.value.length - 1))];
+    if (row) this.choose(row, align);
+  }
+
+  private choose(chosen: Pick<Row, 'key' | 'at'>, align: ScrollRequest['align'] | null): void {
+    batch(() => {
+      this.chosen.value = chosen;
+      if (!align) return;
+      this.following.value = true;
+      this.scrollRequest.value = { align };
+    });
+  }
+
+  /** The position of a step, or of the nearest one before it on the main thread. */
+  private find(step: string): number {
+    const { steps } = this.index.value;
+    const exact = steps.indexOf(step);
+    return exact >= 0
+      ? exact
+      : Math.max(
+          0,
+          steps.findLastIndex((each) => !each.includes('.') && mainStep(each) <= mainStep(step)),
+        );
+  }
+
+  /** Goes to the row that shows a step, opening nothing. */
+  scrubTo(step: string): void {
+    const at = this.find(step);
+    this.choose({ key: this.index.value.steps[at] ?? '', at }, this.playbackState.value.playing ? 'end' : 'start');
+  }
+
+  /** Goes to a step and opens it, with whatever hides it. Gives the folds that it opened. */
+  reveal(wanted: string): string[] {
+    const index = this.index.value;
+    const at = this.find(wanted);
+    const step = index.steps[at] ?? '';
+    const { start, end } = lookupRun(index, at);
+    const keys = end - start > 1 ? [groupKey(index.steps[start] ?? '')] : [];
+    for (let each: string | null = step; each; each = parentStep(each)) keys.push(each);
+    const opened = keys.filter((key) => !this.isOpen(key, index.steps.indexOf(key)));
+    batch(() => {
+      this.playback.set({ playing: false });
+      this.setOpen(opened, true);
+      this.choose({ key: step, at }, 'start');
+    });
+    return opened;
+  }
+
+  /** The next or previous of these steps from the current row, if there is one. */
+  nextAmong(steps: string[], direction: 1 | -1): string | undefined {
+    const wanted = new Set(steps);
+    const all = this.index.value.steps;
+    for (let at = (this.current.value?.at ?? 0) + direction; at >= 0 && at < all.length; at += direction) {
+      if (wanted.has(all[at] ?? '')) return all[at];
+    }
+    return undefined;
+  }
+
+  togglePlaying(): void {
+    const playing = !this.playbackState.value.playing;
+    if (playing) this.moveTo(this.pauseMs() === null ? 0 : this.position.value, 'end');
+    this.playback.set({ playing });
+  }
+
+  private pauseMs(): number | null {
+    const next = this.rows.value[this.position.value + 1];
+    if (!next) return null;
+    const { pauses, marks } = this.index.value;
+    const mark = marks[this.current.value?.at ?? 0];
+    const shortest = mark === MARKS.prompt || mark === MARKS.reply ? SHORTEST_PAUSE_MS.prose : SHORTEST_PAUSE_MS.other;
+    return Math.max(shortest, (pauses[next.at] ?? 0) * 100);
+  }
+}

@@ -1,0 +1,52 @@
+import { MARKS } from '@vibe-replay/replay-file';
+import { copyText } from '../shell/copy.tsx';
+import { useKeys } from '../shell/keys.ts';
+import { hashOf } from '../shell/route.ts';
+import { toast } from '../shell/toast.tsx';
+import type { Reader } from './reader.ts';
+import { STEP_LIST_ID } from './step-list.tsx';
+
+export const focusSteps = (): void => document.getElementById(STEP_LIST_ID)?.focus({ preventScroll: true });
+
+export function useReplayKeys(reader: Reader): void {
+  // Focus follows, so that Enter acts on the new step rather than on a button left behind.
+  const moving = (move: () => void) => (): void => {
+    focusSteps();
+    move();
+  };
+  const step = (by: number) => moving(() => reader.moveTo(reader.position.value + by, 'nearest'));
+  const chapter = (direction: 1 | -1) =>
+    moving(() => {
+      const next = reader.nextAmong(
+        reader.session.entry.chapters.map((each) => each.step),
+        direction,
+      );
+      if (next) reader.scrubTo(next);
+    });
+  const trouble = (direction: 1 | -1) =>
+    moving(() => {
+      const { steps, marks } = reader.index.value;
+      const next = reader.nextAmong(
+        steps.filter((_, at) => marks[at] === MARKS.failed || marks[at] === MARKS.stopped),
+        direction,
+      );
+      if (next) reader.reveal(next);
+      else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
+    });
+  useKeys({
+    j: step(1),
+    k: step(-1),
+    J: chapter(1),
+    K: chapter(-1),
+    t: trouble(1),
+    T: trouble(-1),
+    Home: moving(() => reader.moveTo(0, 'start')),
+    End: moving(() => reader.moveTo(Number.POSITIVE_INFINITY, 'start')),
+    Enter: () => reader.toggle(reader.current.value),
+    ' ': () => reader.togglePlaying(),
+    '-': () => reader.playback.shiftSpeed(-1),
+    '+': () => reader.playback.shiftSpeed(1),
+    '=': () => reader.playback.shiftSpeed(1),
+    y: () => copyText(location.href.split('#')[0] + hashOf({ step: reader.current.value?.step }), 'Link copied'),
+  });
+}

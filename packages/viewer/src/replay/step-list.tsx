@@ -1,0 +1,81 @@
+import { untracked } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { useFoundMarks } from '../search/found-marks.ts';
+import type { Search } from '../search/search.ts';
+import { StepRow } from '../steps/step-row.tsx';
+import type { Reader } from './reader.ts';
+import type { Row } from './rows.ts';
+
+export const STEP_LIST_ID = 'steps';
+
+/** Room above a step that was jumped to, so that it does not touch the header. */
+const HEADROOM = 12;
+const SCROLL_KEYS = ['PageUp', 'PageDown', 'ArrowUp', 'ArrowDown'];
+
+/** Renders the rows that are on screen, and keeps the scroll position and the current row together. */
+export function StepList({ reader, search }: { reader: Reader; search: Search }): JSX.Element {
+  const scroller = useRef<HTMLElement>(null);
+  const list = useRef<VirtualizerHandle>(null);
+  /** Whether the reader, not the page, is the one scrolling. */
+  const byHand = useRef(false);
+  const all = reader.rows.value;
+  const { playing } = reader.playbackState.value;
+  const shown = playing ? reader.position.value + 1 : all.length;
+  const rows = useMemo(() => all.slice(0, shown), [all, shown]);
+  const request = reader.scrollRequest.value;
+  const current = reader.current.value;
+  // A jump waits for its chunk, so that the rows around it have their true heights.
+  const loaded = !!current && !!reader.session.eventAt(current.at);
+  const handled = useRef<typeof request | undefined>(undefined);
+
+  useLayoutEffect(() => {
+    const handle = list.current;
+    if (!handle || !loaded || handled.current === request) return;
+    const returning = handled.current === undefined;
+    handled.current = request;
+    byHand.current = false;
+    const position = untracked(() => reader.position.value);
+    const tall = handle.getItemSize(position) > handle.viewportSize;
+    const align = returning || tall ? 'start' : (request?.align ?? 'start');
+    handle.scrollToIndex(position, { align, offset: align === 'start' ? -HEADROOM : 0 });
+  }, [request, loaded, reader]);
+
+  const takeOver = (): void => {
+    byHand.current = true;
+    reader.following.value = false;
+  };
+
+  const onScroll = (offset: number): void => {
+    const handle = list.current;
+    if (!handle || !byHand.current || playing) return;
+    const first = handle.findItemIndex(offset + HEADROOM);
+    const position = reader.position.value;
+    const atEnd = offset > 0 && offset + handle.viewportSize >= handle.scrollSize - 1;
+    if (position < first || position > handle.findItemIndex(offset + handle.viewportSize)) {
+      reader.moveTo(atEnd ? rows.length - 1 : first, null);
+    }
+  };
+
+  useFoundMarks(scroller, search);
+
+  return (
+    <section
+      ref={scroller}
+      id={STEP_LIST_ID}
+      class={`steps scroller ${playing ? 'playing' : ''}`}
+      aria-label="Steps"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the list scrolls, and is the tab stop for all of its steps
+      tabIndex={0}
+      onWheel={takeOver}
+      onTouchMove={takeOver}
+      onPointerDown={(event) => event.target === scroller.current && takeOver()}
+      onKeyDown={(event) => SCROLL_KEYS.includes(event.key) && takeOver()}
+    >
+      <Virtualizer ref={list} data={rows} bufferSize={400} itemSize={48} onScroll={onScroll}>
+        {(row: Row) => <StepRow key={row.key} row={row} reader={reader} search={search} />}
+      </Virtualizer>
+    </section>
+  );
+}

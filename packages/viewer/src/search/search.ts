@@ -1,0 +1,74 @@
+import { batch, computed, signal } from '@preact/signals';
+import { literalPattern } from '@vibe-replay/model';
+import { partName } from '@vibe-replay/replay-file';
+import type { SessionData } from '../data/session-data.ts';
+import { callsTo } from '../data/worker-calls.ts';
+import type { Reader } from '../replay/reader.ts';
+import { hashOf, navigate, route } from '../shell/route.ts';
+import type { Hit, SearchRequest } from './search.worker.ts';
+import SearchWorker from './search.worker.ts?worker&inline';
+
+const searchChunk = callsTo<SearchRequest, Hit[]>(() => new SearchWorker());
+
+/** Searches the data, not the page, a chunk at a time, so that the first hits come at once. */
+export class Search {
+  readonly query = signal('');
+  readonly hits = signal<Hit[]>([]);
+  readonly searching = signal(false);
+  /** A new object at every visit, so that going to the same hit again scrolls to it again. */
+  readonly visit = signal<{ index: number; step: string } | null>(null);
+  readonly pattern = computed(() => (this.query.value ? literalPattern(this.query.value) : null));
+  private run = 0;
+  /** The folds that were opened only to show the current hit. */
+  private opened: string[] = [];
+
+  constructor(
+    private readonly session: SessionData,
+    private readonly reader: Reader,
+  ) {}
+
+  async start(query: string): Promise<void> {
+    const run = ++this.run;
+    batch(() => {
+      this.query.value = query;
+      this.hits.value = [];
+      this.visit.value = null;
+      this.searching.value = query !== '';
+    });
+    const { entry, number, replay, report } = this.session;
+    try {
+      await this.reader.ready;
+      for (let chunk = 0; query && chunk < entry.chunks.length; chunk++) {
+        const name = partName.of(number, 'events', chunk);
+        const hits = await searchChunk({ query, name, chunk: await replay.part(name) });
+        if (run !== this.run) return;
+        if (hits.length) this.hits.value = this.hits.value.concat(hits);
+        if (!this.visit.value) this.goTo(0);
+      }
+    } catch (error) {
+      report(error);
+    }
+    if (run === this.run) this.searching.value = false;
+  }
+
+  goTo(index: number): void {
+    const hit = this.hits.value.at(index % this.hits.value.length);
+    if (!hit) return;
+    batch(() => {
+      if (route.value.view !== 'replay') navigate(hashOf({ view: 'replay' }));
+      this.reader.setOpen(this.opened, false);
+      this.opened = this.reader.reveal(hit.step);
+      this.visit.value = { index: this.hits.value.indexOf(hit), step: hit.step };
+    });
+  }
+
+  move(by: 1 | -1): void {
+    this.goTo((this.visit.value?.index ?? -1) + by);
+  }
+
+  /** What the last hit opened stays open. */
+  close(): void {
+    this.opened = [];
+    this.start('');
+  }
+}

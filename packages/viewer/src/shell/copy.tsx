@@ -1,0 +1,20 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { TabIndex } from '../data/context.ts';
+import { IconButton } from './icon.tsx';
+import { toast } from './toast.tsx';
+
+export async function copyText(text: string, done = 'Copied'): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(done);
+  } catch {
+    toast('The browser did not allow copying');
+  }
+}
+
+export function CopyButton({ text }: { text: string }): JSX.Element {
+  return (
+    <IconButton icon="copy" label="Copy" class="copy" tabIndex={useContext(TabIndex)} onClick={() => copyText(text)} />
+  );
+}

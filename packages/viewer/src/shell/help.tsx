@@ -1,0 +1,33 @@
+import type { JSX } from 'preact';
+import { Dialog } from './dialog.tsx';
+
+const KEYS: [keys: string, action: string][] = [
+  ['j k', 'Next or previous step'],
+  ['J K', 'Next or previous chapter'],
+  ['t T', 'Next or previous trouble'],
+  ['Home End', 'First or last step'],
+  ['Enter', 'Open or fold the step'],
+  ['Space', 'Play or pause'],
+  ['- +', 'Slower or faster'],
+  ['/', 'Search, folded text included'],
+  ['y', 'Copy a link to the step'],
+  ['?', 'This list'],
+  ['Esc', 'Close'],
+];
+
+export const Help = ({ onClose }: { onClose(): void }): JSX.Element => (
+  <Dialog title="Keys" onClose={onClose}>
+    <dl class="keys">
+      {KEYS.map(([keys, action]) => (
+        <div key={keys}>
+          <dt>
+            {keys.split(' ').map((key) => (
+              <kbd key={key}>{key}</kbd>
+            ))}
+          </dt>
+          <dd>{action}</dd>
+        </div>
+      ))}
+    </dl>
+  </Dialog>
+);

@@ -1,0 +1,59 @@
+import { signal } from '@preact/signals';
+
+export const VIEWS = ['replay'] as const;
+export type View = (typeof VIEWS)[number];
+
+/** The URL's fragment: `#replay` or `#step=12.3`, with `&session=2` where a file holds several. */
+export interface Route {
+  view: View;
+  session: number;
+  step?: string;
+}
+
+export function parseRoute(hash: string): Route {
+  const parameters = new URLSearchParams(hash.slice(1));
+  const step = parameters.get('step') ?? undefined;
+  const view = step ? 'replay' : (VIEWS.find((name) => parameters.has(name)) ?? VIEWS[0]);
+  return { view, step, session: (Number(parameters.get('session')) || 1) - 1 };
+}
+
+export const route = signal(parseRoute(location.hash));
+
+export function hashOf({ view = 'replay', step, session = route.peek().session }: Partial<Route>): string {
+  return `#${step ? `step=${step}` : view}${session ? `&session=${session + 1}` : ''}`;
+}
+
+/** The page's own address is not to be relied on inside a frame, so the route is kept here too. */
+function writeHash(method: 'pushState' | 'replaceState', hash: string): void {
+  try {
+    history[method](null, '', hash);
+  } catch {}
+}
+
+let replaceTimer: number | undefined;
+
+/** Goes somewhere, leaving a way back. */
+export function navigate(hash: string): void {
+  clearTimeout(replaceTimer);
+  if (hash !== location.hash) writeHash('pushState', hash);
+  route.value = parseRoute(hash);
+}
+
+/** Keeps the address in step with the reader. Browsers limit how often it may change. */
+export function reflect(hash: string): void {
+  clearTimeout(replaceTimer);
+  replaceTimer = window.setTimeout(() => writeHash('replaceState', hash), 100);
+}
+
+export function followLinks(): void {
+  addEventListener('hashchange', () => {
+    clearTimeout(replaceTimer);
+    route.value = parseRoute(location.hash);
+  });
+  addEventListener('click', (event) => {
+    const hash = (event.target as Element).closest('a[href^="#"]')?.getAttribute('href');
+    if (!hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    navigate(hash);
+  });
+}

@@ -1,0 +1,103 @@
+import { useComputed } from '@preact/signals';
+import { baseName, plural, type SessionEvent } from '@vibe-replay/model';
+import { MARKS } from '@vibe-replay/replay-file';
+import type { JSX } from 'preact';
+import { memo } from 'preact/compat';
+import { Sought, TabIndex } from '../data/context.ts';
+import type { Reader } from '../replay/reader.ts';
+import type { Row } from '../replay/rows.ts';
+import type { Search } from '../search/search.ts';
+import { hashOf } from '../shell/route.ts';
+import { Caption, Report } from './call-bodies.tsx';
+import { Fold, type FoldState } from './fold.tsx';
+import { Step } from './step.tsx';
+
+const NAMED_IN_GROUP = 8;
+
+function Group({ row, reader, state }: { row: Row; reader: Reader; state: FoldState }): JSX.Element {
+  const reads = reader.index.value.marks.slice(row.at, row.at + row.count).split(MARKS.read).length - 1;
+  const searches = row.count - reads;
+  const label = [reads && `Read ${plural(reads, 'file')}`, searches && plural(searches, 'search', 'searches')];
+  const names = Array.from({ length: Math.min(row.count, NAMED_IN_GROUP) }, (_, offset) => {
+    const call = reader.session.eventAt(row.at + offset);
+    return call?.type !== 'tool'
+      ? ''
+      : call.kind === 'read'
+        ? baseName(call.path)
+        : call.kind === 'search'
+          ? call.pattern
+          : '';
+  });
+  const line = [
+    <span class="verb">{label.filter(Boolean).join(', ')}</span>,
+    <span class="result">{!state.open && [...new Set(names)].filter(Boolean).join(', ').slice(0, 300)}</span>,
+  ];
+  return <Fold state={state} icon={reads ? 'read' : 'search'} line={line} body={() => null} />;
+}
+
+const End = ({ event }: { event: SessionEvent }): JSX.Element => (
+  <div class="fold-body">
+    {event.type === 'tool' ? (
+      <Report call={event} />
+    ) : (
+      <Caption>End of the {event.type === 'abandoned' ? 'abandoned branch' : 'sub-agent'}</Caption>
+    )}
+  </div>
+);
+
+interface Props {
+  row: Row;
+  reader: Reader;
+  search: Search;
+}
+
+function StepRowView({ row, reader, search }: Props): JSX.Element {
+  // Computed apart, so that moving or folding renders only the rows that it changes.
+  const isCurrent = useComputed(() => reader.current.value?.key === row.key).value;
+  const open = useComputed(() => reader.isOpen(row.key, row.at)).value;
+  const sought = useComputed(() => (search.visit.value?.step === row.step ? search.pattern.value : null)).value;
+  const event = reader.session.eventAt(row.at);
+  const state = { open, toggle: () => reader.toggle(row) };
+  const classes = [
+    'row',
+    `row-${row.kind === 'event' ? event?.type : row.kind}`,
+    isCurrent && 'current',
+    row.inGroup && 'in-group',
+    row.depth && 'nested',
+  ];
+  return (
+    <article
+      class={classes.filter(Boolean).join(' ')}
+      style={{ '--depth': Math.min(row.depth, 4) }}
+      data-key={row.key}
+      aria-label={`${row.kind === 'end' ? 'End of step' : 'Step'} ${row.step}`}
+      aria-current={isCurrent ? 'step' : undefined}
+      onPointerDown={(event) =>
+        event.pointerType === 'mouse' && !reader.playbackState.value.playing && reader.select(row)
+      }
+    >
+      {row.kind !== 'end' && !(row.kind === 'group' && open) && (
+        <a class="step-number" href={hashOf({ step: row.step })} tabIndex={-1} title="Link to this step">
+          {row.step}
+        </a>
+      )}
+      <div class="row-content">
+        <TabIndex.Provider value={isCurrent ? 0 : -1}>
+          <Sought.Provider value={sought}>
+            {!event ? (
+              <div class="fold-line" />
+            ) : row.kind === 'group' ? (
+              <Group row={row} reader={reader} state={state} />
+            ) : row.kind === 'end' ? (
+              <End event={event} />
+            ) : (
+              <Step event={event} state={state} contents={reader.index.value.folds[row.step]} />
+            )}
+          </Sought.Provider>
+        </TabIndex.Provider>
+      </div>
+    </article>
+  );
+}
+
+export const StepRow = memo(StepRowView, (a, b) => a.row.key === b.row.key && a.row.inGroup === b.row.inGroup);

@@ -1,0 +1,113 @@
+import { formatNumber, linesOf, plainText, plural } from '@vibe-replay/model';
+import type { JSX } from 'preact';
+import { useContext, useMemo, useRef, useState } from 'preact/hooks';
+import { Sought, TabIndex } from '../data/context.ts';
+import { CopyButton } from '../shell/copy.tsx';
+import { terminalLines } from './ansi.ts';
+import { excerptOf, type Line } from './line.ts';
+import { LineBlock, StyledLines } from './line-block.tsx';
+
+const BLOCK_LINES = 40;
+const MAX_BLOCKS = 1000;
+const LEAD_LINES = 40;
+
+interface Props {
+  lines: Line[];
+  language?: string | null;
+  /** What the copy button gives. */
+  copy?: string;
+  /** Shows a long text whole from the start. */
+  whole?: boolean;
+}
+
+function Blocks({ lines, language }: Props): JSX.Element {
+  const size = Math.max(BLOCK_LINES, Math.ceil(lines.length / MAX_BLOCKS));
+  const starts = Array.from({ length: Math.ceil(lines.length / size) }, (_, index) => index * size);
+  return (
+    <>
+      {starts.map((start) => (
+        <LineBlock
+          key={start}
+          first={start === 0}
+          lines={lines.slice(start, start + size)}
+          lead={lines.slice(Math.max(0, start - LEAD_LINES), start)}
+          language={language}
+        />
+      ))}
+    </>
+  );
+}
+
+/** How many columns of line numbers there are, and how wide each is. */
+function gutterOf(lines: Line[]): { className: string; digits: number } {
+  const largest = lines.reduce((most, { numbers = [] }) => Math.max(most, numbers[0] ?? 0, numbers[1] ?? 0), 0);
+  const isDiff = lines.some((line) => line.numbers?.length === 2);
+  return {
+    className: `${isDiff ? 'diff' : ''} ${largest ? 'numbered' : ''}`,
+    digits: largest ? String(largest).length : 0,
+  };
+}
+
+/** Code, a diff or output. A long one shows its head and tail, then all of it on request. */
+export function Lines({ lines, language, copy, whole }: Props): JSX.Element {
+  const sought = useContext(Sought);
+  const tabIndex = useContext(TabIndex);
+  const box = useRef<HTMLDivElement>(null);
+  const [asked, setAsked] = useState<boolean | null>(null);
+  const excerpt = useMemo(() => (whole ? null : excerptOf(lines)), [lines, whole]);
+  const gutter = useMemo(() => gutterOf(lines), [lines]);
+  const holdsSought = useMemo(() => !!sought && lines.some((line) => sought.test(line.text)), [lines, sought]);
+  const open = holdsSought || asked;
+  const toggle = (): void => {
+    setAsked(!open);
+    if (open) requestAnimationFrame(() => box.current?.scrollIntoView({ block: 'nearest' }));
+  };
+  const tailStart = lines.length - (excerpt?.tail.length ?? 0);
+  const hidden = excerpt?.hiddenLines
+    ? `${plural(lines.length, 'line')}`
+    : `${formatNumber(excerpt?.hiddenLength ?? 0)} more characters`;
+  return (
+    <div ref={box} class={`lines ${gutter.className}`} style={{ '--digits': gutter.digits }}>
+      {copy && <CopyButton text={copy} />}
+      {excerpt && !open ? (
+        <StyledLines lines={excerpt.head} language={language} />
+      ) : (
+        <Blocks lines={lines} language={language} />
+      )}
+      {excerpt && !holdsSought && (
+        <button type="button" class="more" aria-expanded={!!open} tabIndex={tabIndex} onClick={toggle}>
+          {open ? 'Show less' : `Show all ${hidden}`}
+        </button>
+      )}
+      {excerpt && !open && (
+        <StyledLines
+          lines={excerpt.tail}
+          lead={lines.slice(Math.max(0, tailStart - LEAD_LINES), tailStart)}
+          language={language}
+        />
+      )}
+    </div>
+  );
+}
+
+interface CodeProps {
+  code: string;
+  language?: string | null;
+  startLine?: number | null;
+  whole?: boolean;
+}
+
+export function Code({ code, language, startLine, whole }: CodeProps): JSX.Element {
+  const lines = useMemo(
+    () =>
+      linesOf(plainText(code)).map((text, index) => ({ text, numbers: startLine ? [startLine + index] : undefined })),
+    [code, startLine],
+  );
+  return <Lines lines={lines} language={language} copy={code} whole={whole} />;
+}
+
+export function Output({ text }: { text: string }): JSX.Element {
+  const lines = useMemo(() => terminalLines(text.replace(/^\n+/, '')), [text]);
+  const copy = useMemo(() => plainText(text), [text]);
+  return <Lines lines={lines} copy={copy} />;
+}

@@ -1,0 +1,15 @@
+import { plainText, relativePath } from '@vibe-replay/model';
+import type { JSX } from 'preact';
+import { useSession } from '../data/context.ts';
+
+/** Relative to the project. Where room runs out it loses its middle, never the file's name. */
+export function Path({ path }: { path: string }): JSX.Element {
+  const shown = plainText(relativePath(path, useSession().entry.header.project));
+  const cut = Math.max(0, shown.search(/[\\/][^\\/]+[\\/]?$/));
+  return (
+    <span class="path" title={shown}>
+      {cut > 0 && <span class="folder">{shown.slice(0, cut)}</span>}
+      <span class="name">{shown.slice(cut)}</span>
+    </span>
+  );
+}
