@@ -9,7 +9,11 @@ const viewer: UserConfig = {
     outDir: '../dist',
     modulePreload: false,
     license: { fileName: 'licenses/viewer.md' },
-    rolldownOptions: { input: 'templates/viewer.html', output: { format: 'iife' }, checks: { moduleLevelDirective: false } },
+    rolldownOptions: {
+      input: 'templates/viewer.html',
+      output: { format: 'iife' },
+      checks: { moduleLevelDirective: false },
+    },
   },
 };
 
@@ -22,8 +26,15 @@ const cli: UserConfig = {
     rolldownOptions: {
       input: { 'vibe-replay': 'packages/cli/src/main.ts' },
       checks: { ineffectiveChunkOptimization: false },
-      // Flat, so that every chunk finds the viewer beside it.
-      output: { chunkFileNames: '[name]-[hash].js', banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : '') },
+      output: {
+        // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.
+        format: 'cjs',
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].cjs',
+        // Flat, so that every chunk finds the viewer beside it.
+        chunkFileNames: '[name]-[hash].cjs',
+        banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+      },
     },
   },
 };

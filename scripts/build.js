@@ -8,7 +8,7 @@ const DEMO = 'fixtures/claude-code/projects/-home-dev-shop-api/d3e0a7c1-5b42-4f6
 rmSync('dist', { recursive: true, force: true });
 await build({ mode: 'viewer' });
 await build({ mode: 'cli' });
-chmodSync('dist/vibe-replay.js', 0o755);
+chmodSync('dist/vibe-replay.cjs', 0o755);
 copyFileSync(DEMO, 'dist/demo.jsonl');
 
 mkdirSync('dist/grammars');

@@ -32,7 +32,8 @@ export async function targetFile(output: string | undefined, fileName: string, s
   const stat = statOf(path);
   if (stat && !stat.isFile()) return path;
   if (isSource(path, sources)) throw cannotWrite(path, 'it is the file being read');
-  if (stat && !isReplayFile(path) && (await isAssistantFile(path, host))) throw cannotWrite(path, "it holds an assistant's session");
+  if (stat && !isReplayFile(path) && (await isAssistantFile(path, host)))
+    throw cannotWrite(path, "it holds an assistant's session");
   const folder = dirname(stat ? realpathSync(path) : resolve(path));
   if (!statOf(folder)?.isDirectory()) throw cannotWrite(path, `there is no folder ${folder}`);
   try {

@@ -2,17 +2,20 @@ import { linesOf } from '@vibe-replay/model';
 
 /** File text that a tool returned behind line numbers, without them. Null if the output is anything else. */
 export function withoutLineNumbers(output: string): { text: string; startLine: number } | null {
-  const first = /^ *(\d{1,9})[\t→|]/.exec(output);
-  if (!first) return null;
-  const startLine = Number(first[1]);
-  let expected = startLine;
-  let consecutive = true;
   // Not the `m` flag, under which a carriage return or U+2028 inside a line would start another.
-  const text = output.replace(/(^|\n)(?: *(\d+)(?:[\t→|]|$))?/g, (_, newline: string, number?: string) => {
-    consecutive &&= Number(number) === expected++;
-    return newline;
-  });
-  return consecutive ? { text, startLine } : null;
+  const first = /^ *(\d{1,9})[\t→|]/.exec(output);
+  if (!first || /\n(?! *\d+(?:[\t→|]|$))/.test(output)) return null;
+  const startLine = Number(first[1]);
+  let lastLine = startLine;
+  for (let end = output.indexOf('\n'); end >= 0; end = output.indexOf('\n', end + 1)) lastLine++;
+  if (Number.parseInt(output.slice(output.lastIndexOf('\n') + 1), 10) !== lastLine) return null;
+  return {
+    text: output
+      .slice(first[0].length)
+      .split(/\n *\d+[\t→|]?/)
+      .join('\n'),
+    startLine,
+  };
 }
 
 /** Hits in the output of a search tool that prints one per line, between lines of its own wording. */

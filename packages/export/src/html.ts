@@ -7,6 +7,9 @@ import type { Session } from '@vibe-replay/model';
 import { type Viewer, writeReplay } from '@vibe-replay/replay-file';
 import type { ExportOptions } from './options.ts';
 
+/** The default of 6 takes half as long again, for a file 4% smaller. */
+const GZIP_LEVEL = 4;
+
 /** The script and styles that the build inlined into its page. */
 function builtViewer(assets: string): Viewer {
   const page = readFileSync(join(assets, 'viewer.html'), 'utf8');
@@ -21,7 +24,7 @@ export function exportHtml(sessions: Session[], { assets, onEvents }: ExportOpti
   return writeReplay(sessions, {
     viewer: builtViewer(assets),
     // With room for a whole chunk's output, the worker thread never waits for the busy main one.
-    gzip: async (text) => (await compress(text, { chunkSize: 128 * 1024 })).toString('base64'),
+    gzip: async (text) => (await compress(text, { chunkSize: 128 * 1024, level: GZIP_LEVEL })).toString('base64'),
     sha256: async (text) => createHash('sha256').update(text).digest('base64'),
     grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
     onEvents,

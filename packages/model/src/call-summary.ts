@@ -80,7 +80,11 @@ function describe(call: ToolCall): CallSummary {
         call.todos.findLast((todo) => todo.status === 'active') ?? call.todos.find((todo) => todo.status === 'pending');
       const changed = call.todos[call.changed ?? -1];
       const target = (changed ?? current)?.text ?? (done.length ? 'All done' : '');
-      return { verb: TODO_VERBS[changed?.status ?? 'pending'], target, result: `${done.length} of ${call.todos.length}` };
+      return {
+        verb: TODO_VERBS[changed?.status ?? 'pending'],
+        target,
+        result: `${done.length} of ${call.todos.length}`,
+      };
     }
     case 'plan': {
       const heading = /^#+ +(.+)/m.exec(call.plan)?.[1] ?? call.plan;

@@ -31,7 +31,7 @@ const isLocation = (value: string): boolean =>
 
 /** Whether a string literal under this name is a secret. */
 export function isSecretLiteral(name: string, value: string): boolean {
-  const kind = kindOfName(name);
+  const kind = NAME_WORD.test(name) && kindOfName(name);
   if (!kind || isPlaceholder(value) || KEYWORD.test(value) || isLocation(value)) return false;
   const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
   const namesSomething =

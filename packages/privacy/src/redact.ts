@@ -12,6 +12,8 @@ import { findTokens } from './tokens.ts';
 const FINDERS = [findTokens, findPrivateKeys, findAssignments, findCredentials, findEmails];
 /** No rule matches anything shorter: `a@b.io`. */
 const SHORTEST_FINDING = 6;
+/** Paths, names and commands recur all through a session, and are scanned once. */
+const REPEATED_LENGTH = 300;
 /** A key's short last line, or a word of its header, says nothing about the same letters elsewhere. */
 const SHORTEST_KEY_LINE = 20;
 
@@ -41,13 +43,15 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
   const spread = new Set<string>();
   const secrets = new Set<string>();
   const emails = new Set<string>();
+  const scanned = new Set<string>();
   rewriteStrings(session, (text, key) => {
-    const found: Finding[] = [];
     if (key && isSecretLiteral(key, text)) {
       secrets.add(text);
       spread.add(text);
     }
-    if (text.length < SHORTEST_FINDING) return text;
+    if (text.length < SHORTEST_FINDING || scanned.has(text)) return text;
+    if (text.length < REPEATED_LENGTH) scanned.add(text);
+    const found: Finding[] = [];
     identity.collect(text);
     for (const find of FINDERS) find(text, found);
     if (!found.length) return text;
@@ -83,7 +87,7 @@ export function redact(sessions: Session[]): Session[] {
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
     const redacted = rewriteStrings(session, (text, key) => {
-      const found = [...(findingsIn.get(text) ?? [])];
+      const found = findingsIn.get(text)?.slice() ?? [];
       if (key && isSecretLiteral(key, text)) found.push(secretAt(0, text.length, 'Assigned secret'));
       findKnown(text, found);
       return maskIdentity(found.length ? withMasks(text, found) : text);

@@ -27,8 +27,16 @@ const TOKENS: [rule: string, prefix: string, body: string][] = [
 const ANY_PREFIX = new RegExp(TOKENS.map(([, prefix]) => prefix).join('|'), 'g');
 const PATTERNS = TOKENS.map(([rule, prefix, body]) => ({ rule, pattern: new RegExp(`(?:${prefix})(${body})`, 'y') }));
 
+/** No token is shorter. Spelled out, not counted with braces, which lets the engine skip ahead. */
+const LONG_WORD = new RegExp(`${'[!-~]'.repeat(20)}+`, 'g');
+
 export function findTokens(text: string, found: Finding[]): void {
-  eachMatch(text, ANY_PREFIX, ({ index }) => {
+  eachMatch(text, LONG_WORD, ({ 0: word, index }) => findInWord(text, word, index, found));
+}
+
+function findInWord(text: string, word: string, offset: number, found: Finding[]): void {
+  eachMatch(word, ANY_PREFIX, (prefix) => {
+    const index = offset + prefix.index;
     if (!startsWord(text, index)) return;
     for (const { rule, pattern } of PATTERNS) {
       const match = matchAt(text, index, pattern);
@@ -38,7 +46,7 @@ export function findTokens(text: string, found: Finding[]): void {
       const isName = rule === 'API key' && !/[A-Za-z0-9]{20}/.test(body) && (!looksRandom(body) || !/[A-Z]/.test(body));
       const token = match[0].replace(/\.$/, '');
       if (!isName) found.push(secretAt(index, token.length, rule));
-      return index + token.length;
+      return prefix.index + token.length;
     }
   });
 }

@@ -15,7 +15,7 @@ import { Header } from './header.ts';
 import { LineEvents } from './line-events.ts';
 import { isKnownType, isWholeRecord } from './records.ts';
 import { TaskList } from './tasks.ts';
-import { type NamedLeaf, type TreeNode, threadEvents } from './tree.ts';
+import { type NamedLeaf, Thread, type TreeNode, threadEvents } from './tree.ts';
 
 /** What the files of one session share while they are read. */
 export interface Reading {
@@ -52,18 +52,18 @@ export function readTranscript(path: string, reading: Reading): Transcript {
   const header = new Header(path);
   const calls = new Calls({ builder, sessionFolder, tasks: new TaskList(reading.taskSubjects) }, agentIds);
   const lineEvents = new LineEvents(builder, calls);
-  const main: TreeNode[] = [];
-  const sidechains: TreeNode[][] = [];
-  const sidechainOf = new Map<unknown, TreeNode[]>();
+  const main = new Thread();
+  const sidechains: Thread[] = [];
+  const sidechainOf = new Map<unknown, Thread>();
   const links = new Set<string>();
   let leaf: NamedLeaf | null = null;
   let gapId = '';
 
-  const threadFor = (record: Fields, uuid: string): TreeNode[] => {
+  const threadFor = (record: Fields, uuid: string): Thread => {
     if (!isSession || !record.isSidechain) return main;
     let thread = sidechainOf.get(record.parentUuid) ?? (record.parentUuid ? sidechains.at(-1) : undefined);
     if (!thread) {
-      thread = [];
+      thread = new Thread();
       sidechains.push(thread);
     }
     sidechainOf.set(uuid, thread);
@@ -72,18 +72,18 @@ export function readTranscript(path: string, reading: Reading): Transcript {
 
   /** For what has no place in the tree: it is shown after the line before it. */
   const addLoose = (event: SessionEvent): void => {
-    main.push({ uuid: event.id, parentUuid: null, role: 'other', messageId: null, events: [event] });
+    main.add({ uuid: event.id, parentUuid: null, role: 'other', messageId: null, events: [event] });
   };
 
+  const lineId = (line: number): string => (isSession ? `line${line}` : `${basename(path)}:${line}`);
   const onRead = (bytes: number): void => reading.progress.advance(bytes);
   for (const entry of readRecords(path, { isRecord: isWholeRecord, onRead })) {
     const { record, line } = entry;
-    const lineId = isSession ? `line${line}` : `${basename(path)}:${line}`;
     if (!record) {
       const damage = `Line ${line}${isSession ? '' : ` of ${basename(path)}`} ${entry.damage}.`;
       builder.warn(damage);
-      if (entry.lost && main.at(-1)?.uuid !== gapId) {
-        gapId = `${lineId}:gap`;
+      if (entry.lost && main.nodes.at(-1)?.uuid !== gapId) {
+        gapId = `${lineId(line)}:gap`;
         addLoose(notice(gapId, null, 'gap', damage));
       }
       continue;
@@ -91,23 +91,23 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     const type = string(record.type) ?? 'untyped';
     header.add(record);
     if (!isKnownType(type)) unknownTypes.set(type, (unknownTypes.get(type) ?? 0) + 1);
-    if (type === 'last-prompt') leaf = { uuid: string(record.leafUuid) ?? '', nodesBefore: main.length };
+    if (type === 'last-prompt') leaf = { uuid: string(record.leafUuid) ?? '', nodesBefore: main.nodes.length };
     if (type === 'pr-link' && typeof record.prUrl === 'string' && !links.has(record.prUrl)) {
       links.add(record.prUrl);
-      addLoose(notice(lineId, isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`));
+      addLoose(notice(lineId(line), isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`));
     }
     const { agentId } = fields(type === 'progress' && record.data);
     if (typeof agentId === 'string') agentIds.set(String(record.parentToolUseID), agentId);
 
-    let uuid = string(record.uuid) ?? (type === 'user' || type === 'assistant' ? lineId : null);
+    let uuid = string(record.uuid) ?? (type === 'user' || type === 'assistant' ? lineId(line) : null);
     if (uuid === null) continue;
     if (seen.has(uuid)) {
       if (seen.get(uuid) === record.timestamp || !isSession) continue;
       uuid = `${uuid}:${line}`;
     }
-    seen.set(uuid, record.timestamp);
+    if (type !== 'progress') seen.set(uuid, record.timestamp);
     const events = lineEvents.of(record, uuid);
-    threadFor(record, uuid).push({
+    threadFor(record, uuid).add({
       uuid,
       parentUuid: string(record.parentUuid) ?? string(record.logicalParentUuid),
       role: roleOf(record, events),
@@ -116,5 +116,9 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     });
   }
   calls.finish();
-  return { header, events: threadEvents(main, leaf), sidechains: sidechains.map((nodes) => threadEvents(nodes, null)) };
+  return {
+    header,
+    events: threadEvents(main, leaf),
+    sidechains: sidechains.map((thread) => threadEvents(thread, null)),
+  };
 }

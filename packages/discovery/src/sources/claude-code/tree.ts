@@ -16,6 +16,19 @@ export interface NamedLeaf {
   nodesBefore: number;
 }
 
+/** The lines of one conversation, in file order. */
+export class Thread {
+  readonly nodes: TreeNode[] = [];
+  readonly positions = new Map<string, number>();
+
+  /** Most lines are bookkeeping that only passes the chain along. Those become other names for their parent. */
+  add(node: TreeNode): void {
+    const passesOn = node.role === 'other' && !node.events && node.parentUuid !== null;
+    const parent = passesOn ? this.positions.get(node.parentUuid ?? '') : undefined;
+    this.positions.set(node.uuid, parent ?? this.nodes.push(node) - 1);
+  }
+}
+
 const NONE = -1;
 
 /** Each node's parent by position. A parent that is missing from the file is bridged by file order. */
@@ -75,18 +88,19 @@ function liveLeaf(nodes: TreeNode[], parents: Int32Array, order: number[], named
  * Parallel calls, hooks and progress records fork the tree too. So being off the live path does not make a
  * node abandoned: it must be a prompt that the path avoids, a reply that another replaced, or descend from one.
  */
-export function threadEvents(nodes: TreeNode[], named: NamedLeaf | null): SessionEvent[] {
-  const positions = new Map(nodes.map((node, index) => [node.uuid, index]));
+export function threadEvents({ nodes, positions }: Thread, named: NamedLeaf | null): SessionEvent[] {
   const parents = linkParents(nodes, positions);
   const order = parentsFirst(parents);
   const leaf = liveLeaf(nodes, parents, order, positions.get(named?.uuid ?? '') ?? NONE, named?.nodesBefore ?? 0);
 
-  const liveChild = new Map<number, TreeNode | undefined>([[leaf, undefined]]);
-  const liveMessages = new Set<string | null | undefined>();
+  const isLive = new Uint8Array(nodes.length);
+  const answeredBy = new Map<number, string | null>();
   for (let index = leaf; index !== NONE; index = parents[index] ?? NONE) {
-    liveChild.set(parents[index] ?? NONE, nodes[index]);
-    liveMessages.add(nodes[index]?.messageId);
+    isLive[index] = 1;
+    const node = nodes[index];
+    if (node?.role === 'assistant') answeredBy.set(parents[index] ?? NONE, node.messageId);
   }
+  const liveMessages = new Set(answeredBy.values());
 
   const events: SessionEvent[] = [];
   const branchOf = new Map<number, SessionEvent[]>();
@@ -95,12 +109,12 @@ export function threadEvents(nodes: TreeNode[], named: NamedLeaf | null): Sessio
     const parent = parents[index] ?? NONE;
     let branch = branchOf.get(parent);
     const first = node.events?.[0];
-    if (!branch && first && !liveChild.has(index)) {
+    if (!branch && first && !isLive[index]) {
       const replaced =
         node.role === 'assistant' &&
         first.type !== 'notice' &&
         !liveMessages.has(node.messageId) &&
-        liveChild.get(parent)?.role === 'assistant';
+        answeredBy.has(parent);
       if (node.role === 'typed' || replaced) {
         branch = [];
         events.push({ type: 'abandoned', ...at(`${node.uuid}:abandoned`, first.time), events: branch });

@@ -1,0 +1,58 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run } from '../scripts/checkout.js';
+
+/** Inputs, outputs and the rival tool are kept here between runs. */
+export const WORK = join(root, 'bench', '.work');
+export const COMMAND = join(root, 'dist', 'vibe-replay.cjs');
+const EMPTY_HOME = join(WORK, 'empty-home');
+mkdirSync(EMPTY_HOME, { recursive: true });
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Runs Node once with a scratch home and a clean environment. */
+export function runNode(args, env = {}) {
+  const start = performance.now();
+  const { status, output } = spawnSync(
+    process.execPath,
+    ['--require', join(root, 'bench', 'peak-memory.cjs'), ...args],
+    {
+      env: { HOME: EMPTY_HOME, USERPROFILE: EMPTY_HOME, ...env },
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    },
+  );
+  return { failed: status !== 0, error: String(output[2]), ms: performance.now() - start, mb: Number(output[3]) / 1e6 };
+}
+
+/** Takes turns between programs, so that a busy moment is shared. Gives median times and the highest memory. */
+export function compare(programs, rounds) {
+  const samples = Object.fromEntries(Object.keys(programs).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, program] of Object.entries(programs)) samples[name].push(program());
+  }
+  const summary = (runs) => ({
+    error: runs.find((each) => each.failed)?.error,
+    ms: median(runs.map((each) => each.ms)),
+    mb: Math.max(...runs.map((each) => each.mb)),
+  });
+  return Object.fromEntries(Object.entries(samples).map(([name, runs]) => [name, summary(runs)]));
+}
+
+/** Makes an input once, with a generator that takes `KIND OUT SIZE`. */
+export function generated(generator, kind, name, size) {
+  const path = join(WORK, name);
+  if (!existsSync(path)) {
+    console.error(`Generating ${name}…`);
+    run('python3', [generator, kind, path, String(size)]);
+  }
+  return path;
+}
+
+/** Prints a figure beside its target. A miss sets the exit status. */
+export function verdict(label, value, limit, unit) {
+  const met = value <= limit;
+  if (!met) process.exitCode = 1;
+  const shown = (number) => `${Number(number.toFixed(number < 10 ? 2 : 0))}${unit}`;
+  console.log(`  ${met ? 'met   ' : 'MISSED'}  ${label}: ${shown(value)} (at most ${shown(limit)})`);
+}
