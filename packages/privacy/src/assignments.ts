@@ -66,6 +66,7 @@ const isEnvStyle = (name: string, separator: string): boolean => separator === '
 
 export function findAssignments(text: string, found: Finding[]): void {
   eachMatch(text, NAME_END, (match) => {
+    if (text.endsWith('[masked:', match.index)) return;
     const nameEnd = match.index + match[0].length;
     const before = text.slice(Math.max(0, match.index - 40), match.index).replace(/\\[nrt]|\[[\d;]*m/g, ' ');
     const name = (/\w[\w.-]*$/.exec(before)?.[0] ?? '') + match[0];

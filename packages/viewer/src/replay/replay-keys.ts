@@ -1,7 +1,6 @@
 import { MARKS } from '@vibe-replay/replay-file';
-import { copyText } from '../shell/copy.tsx';
+import { copyLink } from '../shell/copy.tsx';
 import { useKeys } from '../shell/keys.ts';
-import { hashOf } from '../shell/route.ts';
 import { toast } from '../shell/toast.tsx';
 import type { Reader } from './reader.ts';
 import { STEP_LIST_ID } from './step-list.tsx';
@@ -47,6 +46,6 @@ export function useReplayKeys(reader: Reader): void {
     '-': () => reader.playback.shiftSpeed(-1),
     '+': () => reader.playback.shiftSpeed(1),
     '=': () => reader.playback.shiftSpeed(1),
-    y: () => copyText(location.href.split('#')[0] + hashOf({ step: reader.current.value?.step }), 'Link copied'),
+    y: () => copyLink(reader.current.value?.step),
   });
 }

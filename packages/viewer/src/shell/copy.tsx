@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { TabIndex } from '../data/context.ts';
 import { IconButton } from './icon.tsx';
+import { hashOf } from './route.ts';
 import { toast } from './toast.tsx';
 
 export async function copyText(text: string, done = 'Copied'): Promise<void> {
@@ -12,6 +13,9 @@ export async function copyText(text: string, done = 'Copied'): Promise<void> {
     toast('The browser did not allow copying');
   }
 }
+
+export const copyLink = (step?: string): Promise<void> =>
+  copyText(location.href.split('#')[0] + hashOf({ step }), 'Link copied');
 
 export function CopyButton({ text }: { text: string }): JSX.Element {
   return (

@@ -7,7 +7,7 @@ import { Sought, TabIndex } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
 import type { Row } from '../replay/rows.ts';
 import type { Search } from '../search/search.ts';
-import { hashOf } from '../shell/route.ts';
+import { copyLink } from '../shell/copy.tsx';
 import { Caption, Report } from './call-bodies.tsx';
 import { Fold, type FoldState } from './fold.tsx';
 import { Step } from './step.tsx';
@@ -77,9 +77,15 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
       }
     >
       {row.kind !== 'end' && !(row.kind === 'group' && open) && (
-        <a class="step-number" href={hashOf({ step: row.step })} tabIndex={-1} title="Link to this step">
+        <button
+          type="button"
+          class="step-number"
+          tabIndex={-1}
+          title="Copy a link to this step"
+          onClick={() => copyLink(row.step)}
+        >
           {row.step}
-        </a>
+        </button>
       )}
       <div class="row-content">
         <TabIndex.Provider value={isCurrent ? 0 : -1}>

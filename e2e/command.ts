@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { FIXTURES, scratch } from '../packages/discovery/src/testing.ts';
+
+export const ROOT = join(FIXTURES, '..');
+export const COMMAND = join(ROOT, 'dist', 'vibe-replay.cjs');
+
+export const edgeFile = (name) => join(FIXTURES, 'edge', `${name}.jsonl`);
+
+export const cleanEnv = (home) => ({ HOME: home, USERPROFILE: home, PATH: process.env.PATH });
+
+/** A scratch home that holds the recorded sessions. */
+export function recordedHome() {
+  const home = scratch();
+  cpSync(join(FIXTURES, 'claude-code'), join(home, '.claude'), { recursive: true });
+  return home;
+}
+
+/** Runs the built command in a scratch folder, with a scratch home. */
+export function vibeReplay(args, { home = scratch(), cwd = scratch(), env = {} } = {}) {
+  const options = { cwd, env: { ...cleanEnv(home), ...env }, encoding: 'utf8', maxBuffer: 1 << 28 };
+  return { ...spawnSync(process.execPath, [COMMAND, ...args], options), cwd };
+}
+
+export function exported(args, options?) {
+  const { status, stdout, stderr } = vibeReplay(['export', ...args, '--format', 'json'], options);
+  if (status !== 0) throw new Error(stderr);
+  return JSON.parse(stdout);
+}
+
+/** All the text in a replay: the page, and each part inflated. */
+export function decodedReplay(path) {
+  const html = readFileSync(path, 'utf8');
+  const parts = [...html.matchAll(/data-part="[^"]*">(H4sI[^<]*)</g)];
+  return [html, ...parts.map(([, base64]) => gunzipSync(Buffer.from(base64, 'base64')).toString())].join('\n');
+}

@@ -1,0 +1,50 @@
+import { at, SessionBuilder } from './builder.ts';
+import type { Session } from './types.ts';
+
+let count = 0;
+const base = () => at(`event${++count}`, null);
+
+export const prompt = (text, more = {}) => ({ type: 'prompt', ...base(), text, images: [], midTurn: false, ...more });
+
+export const reply = (text, more = {}) => ({ type: 'reply', ...base(), text, ...more });
+
+export const note = (kind, text = kind) => ({ type: 'notice', ...base(), kind, text, detail: null });
+
+export const abandoned = (events) => ({ type: 'abandoned', ...base(), events });
+
+export const call = (kind, more = {}) => ({
+  ...new SessionBuilder().startCall(base().id, null, kind, {}),
+  kind,
+  outcome: 'ok',
+  output: '',
+  ...more,
+});
+
+export const shell = (command, output = '', outcome = 'ok') =>
+  call('shell', { command, description: null, exitCode: null, output, outcome });
+
+export const read = (path, more = {}) => call('read', { path, startLine: 1, ...more });
+
+export const agent = (events, more = {}) => call('agent', { task: 'Task', brief: 'Brief', events, ...more });
+
+export const request = (more = {}) => ({
+  id: `msg${++count}`,
+  model: 'claude-opus-4-5',
+  step: null,
+  agent: null,
+  time: null,
+  input: 0,
+  output: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  cacheWrite1h: 0,
+  webSearches: 0,
+  fast: false,
+  costUsd: null,
+  ...more,
+});
+
+export const sessionOf = (events, more = {}): Session => ({
+  ...new SessionBuilder().finish({ id: 'session', source: 'test', assistant: 'Test', title: 'A session' }, events),
+  ...more,
+});

@@ -1,0 +1,24 @@
+// npm test: installs what is missing, then lints, type-checks and runs every test.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findBrowser } from './browser.js';
+import { build, install, run } from './checkout.js';
+
+install();
+build();
+process.env.CHROMIUM_PATH = await findBrowser();
+
+// No test may see the sessions or settings of whoever runs it.
+const home = mkdtempSync(join(tmpdir(), 'vibe-replay-home-'));
+process.on('exit', () => rmSync(home, { recursive: true, force: true }));
+for (const name of Object.keys(process.env)) {
+  if (/^(CLAUDE|ANTHROPIC|CURSOR|XDG_|VIBE_REPLAY_HOME)/.test(name)) delete process.env[name];
+}
+Object.assign(process.env, { HOME: home, USERPROFILE: home });
+
+const tool = (script, ...args) => run(process.execPath, [join('node_modules', script), ...args], 'inherit');
+tool('@biomejs/biome/bin/biome', 'check', '--error-on-warnings', '.');
+tool('typescript/bin/tsc');
+tool('vitest/vitest.mjs', 'run');
+tool('@playwright/test/cli.js', 'test');
