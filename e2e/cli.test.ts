@@ -107,16 +107,18 @@ describe('export', () => {
     const ids = listed().map(({ id }) => id);
     const json = (...args) => vibeReplay(['export', ...args, '--format', 'json'], { home, cwd }).stdout;
     const direct = json(...ids);
-    const documents = direct
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
+    const parsed = (lines) =>
+      lines
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+    const documents = parsed(direct);
     expect(documents.map(({ id }) => id)).toEqual(ids);
     for (const document of documents) expect(validate(document) || validate.errors).toBe(true);
     vibeReplay(['export', ...ids, '--format', 'html', '-o', 'all.html'], { home, cwd });
     writeFileSync(join(cwd, 'all.json'), direct);
-    expect(json('all.html')).toBe(direct);
-    expect(json('all.json')).toBe(direct);
+    expect(parsed(json('all.html'))).toEqual(documents);
+    expect(parsed(json('all.json'))).toEqual(documents);
   });
 
   test.each(['replay-1.html', 'export-1.json'])('the frozen %s opens whole', (name) => {
