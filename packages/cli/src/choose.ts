@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import {
+  applyFilters,
   type Catalogue,
   type Filters,
   findSessions,
   type Listing,
+  newestFirst,
   ofCurrentProject,
   openFile,
   statOf,
 } from '@vibe-replay/discovery';
 import { oneLine, plural, UserError } from '@vibe-replay/model';
 import { ASSETS, host } from './host.ts';
+import { hasFailures, nothingFound, warnOfFailures } from './listing-text.ts';
 import { isInteractive, progress, say } from './terminal.ts';
 
 const MAX_CANDIDATES = 5;
@@ -24,7 +27,7 @@ export const demoSession = (): Promise<Listing[]> => openFile(join(ASSETS, 'demo
 
 async function search(filters: Filters, idPrefix = ''): Promise<Catalogue> {
   const catalogue = await findSessions(host, { ...filters, idPrefix }, progress);
-  (await import('./listing-text.ts')).warnOfFailures(catalogue);
+  warnOfFailures(catalogue);
   return catalogue;
 }
 
@@ -35,7 +38,7 @@ async function allOrFail(filters: Filters): Promise<[Listing, ...Listing[]]> {
   if (catalogue.bySource.some((found) => found.listings.length)) {
     throw new UserError('No session passes those filters. Run "vibe-replay list" to see them all.');
   }
-  throw new NothingFound(`No sessions found in ${(await import('./listing-text.ts')).placesTried(catalogue)}.`);
+  throw new (hasFailures(catalogue) ? UserError : NothingFound)(nothingFound(catalogue));
 }
 
 function onlyMatch(listings: Listing[], wanted: string): Listing | undefined {
@@ -50,9 +53,10 @@ function onlyMatch(listings: Listing[], wanted: string): Listing | undefined {
 }
 
 async function byId(wanted: string, filters: Filters): Promise<Listing> {
-  const { listings } = await search({ ...filters, limit: undefined }, wanted.toLowerCase());
-  const match = onlyMatch(listings, wanted);
+  const catalogue = await search({ ...filters, limit: undefined }, wanted.toLowerCase());
+  const match = onlyMatch(catalogue.listings, wanted);
   if (match) return match;
+  if (hasFailures(catalogue)) throw new UserError(`"${wanted}" is not among the sessions that could be read.`);
   throw new UserError(
     `No session, file or command is called "${wanted}". Run "vibe-replay list" to see your sessions.`,
   );
@@ -67,10 +71,25 @@ async function byDefault(filters: Filters): Promise<Listing> {
   return chosen;
 }
 
-/** What a SESSION argument means. A replay or an export gives every session that it holds. */
-export async function choose(wanted: string | undefined, filters: Filters): Promise<Listing[]> {
+async function fromFile(path: string, id: string | undefined, filters: Filters): Promise<Listing[]> {
+  const all = await openFile(path, host, progress, id === 'latest' ? '' : id?.toLowerCase());
+  if (id === undefined && (all.length === 1 || all[0]?.bundled)) return all;
+  const listings = applyFilters(newestFirst(all), filters, host);
+  const match = id && id !== 'latest' ? onlyMatch(listings, id) : (id || listings.length === 1) && listings[0];
+  if (match) return [match];
+  if (id || !listings.length) throw new UserError(`${path} holds no ${id ? `session "${id}"` : 'conversation'}.`);
+  if (isInteractive()) return [await pick(listings)];
+  throw new UserError(
+    `${path} holds ${plural(listings.length, 'session')}, the newest being ${named(listings[0] as Listing)}.\n` +
+      `Name one with --session ID or --session latest; "vibe-replay list FILE" shows them all.`,
+  );
+}
+
+export const isPath = (wanted: string): boolean => !!statOf(wanted)?.isFile() || /[\\/]|\.\w+$/.test(wanted);
+
+/** What a SESSION argument means. `within` names one session of a file that holds several. */
+export async function choose(wanted: string | undefined, filters: Filters, within?: string): Promise<Listing[]> {
   if (wanted === undefined) return [await byDefault(filters)];
   if (wanted === 'latest') return [(await allOrFail(filters))[0]];
-  const isPath = statOf(wanted)?.isFile() || /[\\/]|\.\w+$/.test(wanted);
-  return isPath ? openFile(wanted, host, progress) : [await byId(wanted, filters)];
+  return isPath(wanted) ? fromFile(wanted, within, filters) : [await byId(wanted, filters)];
 }

@@ -21,13 +21,18 @@ export function shortIds(listings: Listing[]): string[] {
 /** Title, project, assistant and age. */
 export const cellsOf = (listing: Listing): string[] => [
   listing.title,
-  listing.project ? baseName(listing.project) : 'no project',
+  listing.project ? baseName(listing.project) + (listing.remote ? ` (${listing.remote})` : '') : 'no project',
   listing.assistant,
   formatAge(listing.updatedAt, host.now()),
 ];
 
-export const placesTried = ({ bySource }: Catalogue): string =>
-  bySource.flatMap(({ places }) => places.map(({ path }) => withTilde(path))).join(', ');
+export const hasFailures = ({ bySource }: Catalogue): boolean =>
+  bySource.some(({ skipped }) => skipped.some(({ failed }) => failed));
+
+export function nothingFound(catalogue: Catalogue): string {
+  if (hasFailures(catalogue)) return 'No session could be read.';
+  return `No sessions found in ${catalogue.bySource.flatMap(({ places }) => places.map(({ path }) => withTilde(path))).join(', ')}.`;
+}
 
 /** A source that could not be read must not pass for one without sessions. */
 export function warnOfFailures({ bySource }: Catalogue): void {

@@ -27,7 +27,7 @@ function toLimit(text: string): number {
 
 export const addFilters = (command: Command): Command =>
   command
-    .option('--source <NAME>', "only this assistant's sessions, such as claude-code")
+    .option('--source <NAME>', "only this assistant's sessions: claude-code or cursor")
     .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
     .option('--project <PATH>', 'only projects in this folder, or whose path has this text')
     .option('--since <TIME>', 'only sessions active since: a date, 7d, 12h, today, yesterday')
@@ -37,7 +37,7 @@ export const addFilters = (command: Command): Command =>
 export const addSessionOptions = (command: Command): Command =>
   addFilters(
     command
-      .option('-s, --session <SESSION>', 'the same as giving SESSION')
+      .option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
       .option('-t, --title <TEXT>', 'the title to show')
       .option('--demo', 'use the bundled session')
       .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name'),

@@ -1,21 +1,26 @@
 import { causeOf, type Listing, readConfig } from '@vibe-replay/discovery';
-import { fields, priceUsage, type Session, titleOf, UserError } from '@vibe-replay/model';
+import { fields, priceUsage, type Session, titleOf, UserError, withoutBases } from '@vibe-replay/model';
 import { redact } from '@vibe-replay/privacy';
-import { choose, demoSession } from './choose.ts';
+import { choose, demoSession, isPath } from './choose.ts';
 import { host } from './host.ts';
 import { type SessionOptions, toFilters } from './options.ts';
 import { progress, UsageError } from './terminal.ts';
 
 /** The sessions that a command's arguments and options name, each once. */
 export async function chooseAll(args: string[], options: SessionOptions): Promise<Listing[]> {
-  const wanted = options.session === undefined ? args : [options.session, ...args];
+  const { session } = options;
+  const within = session && !isPath(session) && args.length === 1 && args.every(isPath) ? session : undefined;
+  if (session !== undefined && args.length && !within) {
+    throw new UsageError('Give SESSION once. Beside a file, --session names one of the sessions in it.');
+  }
+  const wanted = session === undefined || within ? args : [session];
   if (wanted.includes('')) throw new UsageError('SESSION is empty. Give an id, "latest" or a path.');
   if (options.demo && wanted.length) throw new UsageError('Give either SESSION or --demo, not both.');
   const filters = await toFilters(options, host);
   if (options.demo) return demoSession();
   const chosen = new Map<string, Listing>();
   for (const each of wanted.length ? wanted : [undefined]) {
-    for (const listing of await choose(each, filters)) chosen.set(`${listing.path} ${listing.id}`, listing);
+    for (const listing of await choose(each, filters, within)) chosen.set(`${listing.path} ${listing.id}`, listing);
   }
   return [...chosen.values()];
 }
@@ -41,5 +46,5 @@ export async function prepare(listings: Listing[], options: SessionOptions): Pro
     progress.start('Masking secrets', 0);
     sessions = redact(sessions);
   }
-  return sessions.map((session) => ({ ...session, title: titleOf(session) }));
+  return sessions.map((session) => ({ ...session, title: titleOf(session), changes: withoutBases(session.changes) }));
 }

@@ -7,7 +7,7 @@ const examples = (rows: [command: string, purpose: string][]): string => {
   return `\nExamples:\n${rows.map(([command, purpose]) => `  ${`vibe-replay ${command}`.padEnd(width + 14)}${purpose}`).join('\n')}`;
 };
 
-const SESSION = 'an id or the start of one, "latest", or the path of a session file, JSON export or replay';
+const SESSION = 'an id or the start of one, "latest", or the path of a session file, database, JSON export or replay';
 
 export const program = new Command('vibe-replay')
   .description('Turn an AI coding session into one offline HTML file.')
@@ -34,7 +34,12 @@ addSessionOptions(program.argument('[SESSION]', SESSION))
   )
   .action(async (session, options) => (await import('./commands/replay.ts')).replay(session, options));
 
-addFilters(program.command('list').description('list sessions, newest first'))
+addFilters(
+  program
+    .command('list')
+    .description('list sessions, newest first')
+    .argument('[FILE]', 'only those in this database or replay'),
+)
   .option('--json', 'print an array of {id, source, title, project, updatedAt}')
   .addHelpText(
     'after',
@@ -43,7 +48,7 @@ addFilters(program.command('list').description('list sessions, newest first'))
       ['list --json --limit 1', 'the newest session, for a script'],
     ]),
   )
-  .action(async (options) => (await import('./commands/list.ts')).list(options));
+  .action(async (file, options) => (await import('./commands/list.ts')).list(file, options));
 
 addSessionOptions(
   program.command('export').description('write sessions as HTML or JSON').argument('[SESSION...]', SESSION),

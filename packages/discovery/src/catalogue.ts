@@ -5,6 +5,7 @@ import { causeOf } from './files.ts';
 import { type Host, ownFiles, pathsOf } from './host.ts';
 import { READERS, SOURCES } from './registry.ts';
 import { type Found, type Listing, NO_PROGRESS, type Progress, type SearchContext, type Source } from './source.ts';
+import { isSqliteFile } from './sqlite/database.ts';
 
 export interface Filters {
   source?: string;
@@ -70,6 +71,8 @@ export async function findSessions(
   const bySource: Catalogue['bySource'] = [];
   for (const source of SOURCES) {
     if (!options.source || source.name === options.source) bySource.push({ source, ...(await source.find(context)) });
+    // A whole id needs no further search, and so a Claude Code session never waits for SQLite.
+    if (bySource.at(-1)?.listings.some(({ id }) => id.toLowerCase() === context.idPrefix)) break;
   }
   context.cache.save();
   // A session that moved to a worktree's folder can leave an older copy behind.
@@ -102,13 +105,14 @@ export async function openFile(
   }
   const assistants = SOURCES.map((source) => source.assistant).join(' or ');
   throw new UserError(
-    `${path} is not a session: it holds no ${assistants} messages in UTF-8, and is not a replay or JSON export.\n` +
+    `${path} is not a session: it holds no ${assistants} messages as UTF-8 JSON Lines, and is not a replay or JSON export.\n` +
       'Run "vibe-replay list" to see your sessions.',
   );
 }
 
 /** Whether a file is an assistant's own record, which no output may replace. */
 export async function isAssistantFile(path: string, host: Host): Promise<boolean> {
+  if (isSqliteFile(path)) return true;
   const context = contextFor(host, NO_PROGRESS);
   for (const source of SOURCES) if (await source.open(path, context).catch(() => true)) return true;
   return false;

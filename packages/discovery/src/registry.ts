@@ -1,8 +1,9 @@
 import type { Reader, Source } from './source.ts';
 import { claudeCode } from './sources/claude-code/index.ts';
+import { cursor } from './sources/cursor/index.ts';
 import { jsonExport, replayFile } from './sources/stored/index.ts';
 
-export const SOURCES: Source[] = [claudeCode];
+export const SOURCES: Source[] = [claudeCode, cursor];
 
-/** Our own files go first: they are told by their opening bytes, and one can be a single huge line. */
-export const READERS: Reader[] = [replayFile, jsonExport, ...SOURCES];
+/** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
+export const READERS: Reader[] = [replayFile, jsonExport, ...SOURCES.toReversed()];

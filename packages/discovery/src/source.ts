@@ -7,14 +7,16 @@ export interface Description {
   id: string;
   title: string;
   project: string | null;
+  /** The machine or container that the project is on. */
+  remote?: string | null;
   updatedAt: string | null;
 }
 
 /** Checks a description that comes from the cache. */
 export function toDescription(value: unknown): Description | null {
-  const { id, title, project, updatedAt } = fields(value);
+  const { id, title, project, remote, updatedAt } = fields(value);
   if (typeof id !== 'string' || typeof title !== 'string') return null;
-  return { id, title, project: string(project), updatedAt: string(updatedAt) };
+  return { id, title, project: string(project), remote: string(remote), updatedAt: string(updatedAt) };
 }
 
 export interface Progress {
@@ -28,6 +30,8 @@ export interface Listing extends Description {
   assistant: string;
   /** The file that holds it. */
   path: string;
+  /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
+  bundled?: boolean;
   load(progress: Progress): Promise<Session>;
 }
 

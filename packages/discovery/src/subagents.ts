@@ -83,5 +83,7 @@ export function attachAgents(
       events: attach(stepsOf(thread), 1),
     });
   }
-  if (missing) builder.note(`The steps and tokens of ${plural(missing, 'sub-agent')} were not found.`);
+  if (!missing) return;
+  builder.usageIsPartial = true;
+  builder.note(`The steps and tokens of ${plural(missing, 'sub-agent')} were not found.`);
 }

@@ -18,9 +18,10 @@ function* arrayField(name: string, items: unknown[]): Generator<string> {
 /** One document for each session, each on its own line. */
 export function* exportJson(sessions: Session[]): Generator<string> {
   for (const session of sessions) {
-    const { version, id, source, title, events, usage, images, ...header } = session;
+    const { version, id, source, title, events, changes, usage, images, ...header } = session;
     yield jsonText({ version, id, source, title, stats: statsOf(session), ...header }).slice(0, -1);
     yield* arrayField('events', events);
+    yield* arrayField('changes', changes);
     yield* arrayField('usage', usage);
     yield* arrayField('images', images);
     yield '}\n';

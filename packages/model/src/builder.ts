@@ -1,3 +1,5 @@
+import { changesOf } from './changes.ts';
+import { Contents } from './contents.ts';
 import { plural } from './format.ts';
 import {
   FORMAT_VERSION,
@@ -46,6 +48,10 @@ function isDeeperThan(value: unknown, depth: number): boolean {
 
 /** What a reader fills, whichever assistant it reads. */
 export class SessionBuilder {
+  readonly contents = new Contents();
+  readonly models = new Set<string>();
+  /** Set this where requests are known to be missing. */
+  usageIsPartial = false;
   private readonly images = new Map<string, Image>();
   private readonly usage = new Map<string, { draft: UsageDraft; event: SessionEvent | null }>();
   private readonly notes = new Set<string>();
@@ -96,6 +102,7 @@ export class SessionBuilder {
 
   /** Counts a request once, however often it is reported: the fullest report wins, at its first event. */
   addUsage(draft: UsageDraft, event: SessionEvent | null): void {
+    if (draft.model) this.models.add(draft.model);
     const known = this.usage.get(draft.id);
     if (!known) this.usage.set(draft.id, { draft, event });
     else {
@@ -121,10 +128,13 @@ export class SessionBuilder {
     return {
       version: FORMAT_VERSION,
       project: null,
+      remote: null,
       branch: null,
       startedAt: times[0] ?? null,
       updatedAt: times.at(-1) ?? null,
       forkOf: null,
+      models: [...this.models],
+      usageIsPartial: this.usageIsPartial,
       reportedCostUsd: null,
       masked: null,
       ...header,
@@ -134,6 +144,7 @@ export class SessionBuilder {
         ...(unlisted > 0 ? [`${plural(unlisted, 'more warning')} not listed.`] : []),
       ],
       events,
+      changes: changesOf(events, this.contents, header.project ?? null),
       usage: [...this.usage.values()].map(({ draft, event }) => ({
         ...draft,
         step: event?.step || null,

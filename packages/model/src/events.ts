@@ -30,3 +30,10 @@ export function parentStep(step: string): string | null {
 
 /** The main-thread step that is, or holds, this one. */
 export const mainStep = (step: string): number => Number.parseInt(step, 10);
+
+/** Reading order: 9, 10, 10.1, 10.2, 11. */
+export function compareSteps(a: string, b: string): number {
+  const [first, second] = [a.split('.'), b.split('.')];
+  const index = first.findIndex((part, depth) => part !== second[depth]);
+  return index < 0 ? first.length - second.length : Number(first[index]) - Number(second[index] ?? 0);
+}

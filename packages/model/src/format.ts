@@ -32,6 +32,7 @@ export function describeCost(stats: Stats): string {
   if (stats.costUsd !== null) {
     const amount = formatUsd(stats.costUsd);
     if (stats.costBasis === 'client') return `${amount} by the client's own count`;
+    if (stats.lowerBound) return stats.costUsd < 0.005 ? 'cost unknown' : `at least ${amount}`;
     return amount.startsWith('<') ? 'under $0.01' : `about ${amount}`;
   }
   if (!stats.tokens) return 'cost not recorded';

@@ -38,13 +38,14 @@ const FAST_FACTORS: Record<string, number> = {
 
 const USD_PER_WEB_SEARCH = 0.01;
 
-/** A model's name without provider, date and context-size parts, so that look-ups can be exact. */
+/** A model's name without provider, date, effort and context-size parts, so that look-ups can be exact. */
 export function modelKey(model: string): string {
   return model
     .toLowerCase()
     .replace(/^.*(?:\/|anthropic\.)|\[.*\]$/g, '')
     .replace(/-v\d+:\d+$|-v\d+(?=@|$)/, '')
     .replace(/[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest)$/, '')
+    .replace(/(?:-(?:thinking|low|medium|x?high))+$/, '')
     .replaceAll('.', '-')
     .replace(/^claude-(\d(?:-\d)?)-(opus|sonnet|haiku)/, 'claude-$2-$1')
     .replace(/^(claude-\w+-\d)-0$/, '$1');

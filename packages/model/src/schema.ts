@@ -13,6 +13,7 @@ const base = {
   id: text.describe('Stable across exports of the same session'),
   step: step.describe('1-based position on the main thread, with a path for nested events: 12.3'),
   time,
+  timeInferred: z.literal(true).optional().describe('The time was not recorded, and is that of a neighbour'),
 };
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -34,7 +35,7 @@ const tool = <const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind
 const hunk = z.object({
   oldStart: count.nullable().describe('Null where the position in the file was not recorded'),
   newStart: count.nullable(),
-  diff: text.describe('Lines joined by newlines, each opening with a space, + or -'),
+  diff: text.describe('Lines joined by newlines, each opening with a space, + or -, or \\ for a missing final newline'),
 });
 
 const fileEdit = z.object({
@@ -43,6 +44,29 @@ const fileEdit = z.object({
     .enum(['create', 'modify', 'write', 'delete'])
     .describe('write sets the whole content of a file whose earlier state was not recorded'),
   hunks: z.array(hunk),
+});
+
+const fileVersion = z.object({
+  step: step.nullable().describe('Null for the base: the file before the session'),
+  state: z.enum(['known', 'unknown', 'absent']),
+  splice: z
+    .object({ line: count, removed: count, text })
+    .describe('Replaces `removed` lines of the version before, from the 0-based `line`, with `text`'),
+});
+
+const fileChange = z.object({
+  path: text,
+  status: z.enum(['created', 'modified', 'written', 'deleted']).describe('written: it may or may not have existed'),
+  basis: z.enum(['net', 'edits']).describe('net: first known content against last. edits: with no base, each in order'),
+  added: count,
+  removed: count,
+  steps: z.array(step).describe('The edits that count'),
+  removedAt: step.nullable().describe('The shell command that later removed the file'),
+  changedOutside: z.boolean().describe('Something else, such as a formatter, also changed it between edits'),
+  unconfirmed: z.boolean().describe('The outcome of some edit was not recorded'),
+  masked: z.boolean().describe('Redaction altered its hunks or versions'),
+  hunks: z.array(hunk.extend({ steps: z.array(step).describe('The steps that wrote it') })),
+  versions: z.array(fileVersion).nullable().describe('Null where whole files were left out; see --with-files'),
 });
 
 const question = z.object({
@@ -117,10 +141,13 @@ const header = {
   assistant: text.describe("The assistant's name, for display"),
   title: text,
   project: text.nullable().describe('The working directory'),
+  remote: text.nullable().describe('The machine or container that the project is on, if not this one'),
   branch: text.nullable(),
   startedAt: time,
   updatedAt: time,
   forkOf: text.nullable().describe('The session whose history this one continues'),
+  models: z.array(text).describe('Models that the record names, whether or not it has their usage'),
+  usageIsPartial: z.boolean().describe('Some requests are known to be missing from usage'),
   reportedCostUsd: dollars.describe("The client's own total"),
   masked: z
     .object({ secrets: count, emails: count, homes: count, logins: count })
@@ -130,7 +157,12 @@ const header = {
   warnings: z.array(text).describe('Damage found while reading'),
 };
 
-const body = { events, usage: z.array(usage).describe('One record per API request'), images: z.array(image) };
+const body = {
+  events,
+  changes: z.array(fileChange),
+  usage: z.array(usage).describe('One record per API request'),
+  images: z.array(image),
+};
 
 const stats: z.ZodType<Stats> = z.object({
   prompts: count.describe('Typed on the live main thread, mid-turn ones included; commands are not prompts'),
@@ -139,6 +171,7 @@ const stats: z.ZodType<Stats> = z.object({
   tokens: z.object(tokens).nullable().describe('Once per API message, with sub-agents and abandoned branches'),
   costUsd: dollars.describe('An estimate at list prices; null if unknown'),
   costBasis: z.enum(['prices', 'client']).nullable().describe("client: the client's own total stands in"),
+  lowerBound: z.boolean().describe('Tokens and cost cover only the requests that were recorded'),
   pricedCostUsd: dollars.describe('The sum over priced requests: a lower bound if some model is unpriced'),
   unpricedModels: z.array(text),
   models: z.array(text).describe('Most output first'),

@@ -53,7 +53,7 @@ export function statsOf(session: Session): Stats {
   const priced = sumCost(usage);
   // A fork's own total includes its parent's, so it cannot stand in.
   const reported = session.forkOf ? null : session.reportedCostUsd;
-  const output = new Map<string, number>();
+  const output = new Map(session.models.map((model) => [model, 0]));
   for (const request of usage) {
     if (request.model) output.set(request.model, (output.get(request.model) ?? 0) + request.output);
   }
@@ -65,6 +65,7 @@ export function statsOf(session: Session): Stats {
     tokens: usage.length ? sumTokens(usage) : null,
     costUsd: priced ?? reported,
     costBasis: priced !== null ? 'prices' : reported !== null ? 'client' : null,
+    lowerBound: session.usageIsPartial && usage.length > 0,
     pricedCostUsd: unpriced.length < usage.length ? toMicroDollars(sumPriced(usage)) : null,
     unpricedModels: [...new Set(unpriced.map(({ model, fast }) => `${model ?? 'unknown'}${fast ? ' (fast)' : ''}`))],
     models: [...output].sort((a, b) => b[1] - a[1]).map(([model]) => model),

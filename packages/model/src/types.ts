@@ -10,6 +10,8 @@ export interface EventBase {
   /** 1-based position on the main thread, with a path for nested events: `12.3`. */
   step: string;
   time: string | null;
+  /** Set where the time was not recorded and is that of a neighbour. */
+  timeInferred?: true;
 }
 
 export interface Prompt extends EventBase {
@@ -76,6 +78,36 @@ export interface FileEdit {
   /** `write` sets the whole content of a file whose earlier state was not recorded. */
   action: 'create' | 'modify' | 'write' | 'delete';
   hunks: Hunk[];
+}
+
+/** Replaces `removed` lines, from the 0-based `line`, with the whole lines of `text`. */
+export interface Splice {
+  line: number;
+  removed: number;
+  text: string;
+}
+
+/** A whole file after one step, as its difference from the version before. The first is the base, and has no step. */
+export interface FileVersion {
+  step: string | null;
+  state: 'known' | 'unknown' | 'absent';
+  splice: Splice;
+}
+
+/** What the session did to one file. */
+export interface FileChange {
+  path: string;
+  status: 'created' | 'modified' | 'written' | 'deleted';
+  basis: 'net' | 'edits';
+  added: number;
+  removed: number;
+  steps: string[];
+  removedAt: string | null;
+  changedOutside: boolean;
+  unconfirmed: boolean;
+  masked: boolean;
+  hunks: (Hunk & { steps: string[] })[];
+  versions: FileVersion[] | null;
 }
 
 export interface Todo {
@@ -166,10 +198,13 @@ export interface SessionHeader {
   assistant: string;
   title: string;
   project: string | null;
+  remote: string | null;
   branch: string | null;
   startedAt: string | null;
   updatedAt: string | null;
   forkOf: string | null;
+  models: string[];
+  usageIsPartial: boolean;
   reportedCostUsd: number | null;
   masked: MaskCounts | null;
   notes: string[];
@@ -178,6 +213,7 @@ export interface SessionHeader {
 
 export interface Session extends SessionHeader {
   events: SessionEvent[];
+  changes: FileChange[];
   usage: Usage[];
   images: Image[];
 }
@@ -189,6 +225,7 @@ export interface Stats {
   tokens: Tokens | null;
   costUsd: number | null;
   costBasis: 'prices' | 'client' | null;
+  lowerBound: boolean;
   pricedCostUsd: number | null;
   unpricedModels: string[];
   models: string[];

@@ -1,4 +1,4 @@
-import type { Chapter, Image, SessionEvent, SessionHeader, Stats, Usage } from '@vibe-replay/model';
+import type { Chapter, FileChange, Image, SessionEvent, SessionHeader, Stats, Usage } from '@vibe-replay/model';
 
 /** The replay file, version 1. docs/replay-file.md describes the layout. */
 export const REPLAY_VERSION = 1;
@@ -17,6 +17,8 @@ export interface SessionEntry {
   /** How many events each chunk holds. Events are stored flat, in reading order, nested ones included. */
   chunks: number[];
   usageChunks: number;
+  /** Each changed file has a part of its own. */
+  files: number;
   images: Omit<Image, 'data'>[];
 }
 
@@ -65,6 +67,7 @@ export interface StepIndex {
 export interface SessionParts {
   events: SessionEvent[];
   index: StepIndex;
+  change: FileChange;
   usage: Usage[];
 }
 

@@ -64,15 +64,16 @@ export async function readReplay(parts: Map<string, string>, inflate: Inflate): 
   if (Number(manifest.version) > REPLAY_VERSION) throw new NewerFormatError();
 
   return records(manifest.sessions).map((entry, number) => {
-    const joined = async (kind: 'events' | 'usage', chunks: number): Promise<unknown[]> => {
-      const all: unknown[][] = [];
-      for (let index = 0; index < chunks; index++) all.push(list(await json(partName.of(number, kind, index))));
+    const joined = async (kind: 'events' | 'usage' | 'change', chunks: number): Promise<unknown[]> => {
+      const all: unknown[] = [];
+      for (let index = 0; index < chunks; index++) all.push(await json(partName.of(number, kind, index)));
       return all.flat();
     };
     const load = async (): Promise<Session> =>
       check(sessionSchema, {
         ...fields(entry.header),
         events: nest(await joined('events', list(entry.chunks).length)),
+        changes: await joined('change', whole(entry.files) ?? 0),
         usage: await joined('usage', whole(entry.usageChunks) ?? 0),
         images: records(entry.images).map((image) => ({
           ...image,

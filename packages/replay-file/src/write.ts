@@ -68,7 +68,7 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
   const rest: Part[] = [];
 
   sessions.forEach((session, number) => {
-    const { events, usage, images, ...header } = session;
+    const { events, changes, usage, images, ...header } = session;
     const flat = flatten(events);
     const chunks = chunksOf(flat);
     const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
@@ -79,6 +79,7 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
       chapters: chaptersOf(events),
       chunks: chunks.map((chunk) => chunk.length),
       usageChunks,
+      files: changes.length,
       images: images.map(({ id, mediaType }) => ({ id, mediaType })),
     });
     rest.push([partName.of(number, 'index'), json(stepIndexOf(flat, usage))]);
@@ -93,6 +94,7 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
       const chunk = usage.slice(index * USAGE_PER_CHUNK, (index + 1) * USAGE_PER_CHUNK);
       rest.push([partName.of(number, 'usage', index), json(chunk)]);
     }
+    for (const [index, change] of changes.entries()) rest.push([partName.of(number, 'change', index), json(change)]);
     for (const image of images) rest.push([partName.image(number, image.id), async () => image.data]);
   });
   manifest.grammars = [...languages].filter((language) => language !== null).sort();

@@ -1,25 +1,34 @@
-import { findSessions } from '@vibe-replay/discovery';
+import { applyFilters, type Filters, findSessions, type Listing, newestFirst, openFile } from '@vibe-replay/discovery';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../host.ts';
-import { cellsOf, placesTried, shortIds, warnOfFailures } from '../listing-text.ts';
+import { cellsOf, hasFailures, nothingFound, shortIds, warnOfFailures } from '../listing-text.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
 import { alignRows } from '../table.ts';
-import { print, progress, say, styled } from '../terminal.ts';
+import { EXIT, print, progress, say, styled } from '../terminal.ts';
 
-export async function list(options: FilterOptions & { json?: boolean }): Promise<void> {
-  const catalogue = await findSessions(host, await toFilters(options, host), progress);
-  const { listings, bySource } = catalogue;
+async function everywhere(filters: Filters): Promise<Listing[]> {
+  const catalogue = await findSessions(host, filters, progress);
   warnOfFailures(catalogue);
-  if (!listings.length) {
-    const filtered = bySource.some((found) => found.listings.length);
-    say(filtered ? 'No session passes those filters.' : `No sessions found in ${placesTried(catalogue)}.`);
+  if (!catalogue.listings.length) {
+    const filtered = catalogue.bySource.some((found) => found.listings.length);
+    say(filtered ? 'No session passes those filters.' : nothingFound(catalogue));
+    if (hasFailures(catalogue) && !filtered) process.exitCode = EXIT.failure;
   }
+  return catalogue.listings;
+}
+
+export async function list(file: string | undefined, options: FilterOptions & { json?: boolean }): Promise<void> {
+  const filters = await toFilters(options, host);
+  const listings = file
+    ? applyFilters(newestFirst(await openFile(file, host, progress)), filters, host)
+    : await everywhere(filters);
   if (options.json) {
-    const rows = listings.map(({ id, source, title, project, updatedAt, path }) => ({
+    const rows = listings.map(({ id, source, title, project, remote = null, updatedAt, path }) => ({
       id,
       source,
       title,
       project,
+      remote,
       updatedAt,
       path,
     }));

@@ -4,13 +4,10 @@ import { type Listing, statOf } from '@vibe-replay/discovery';
 import { demoSession, NothingFound } from '../choose.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll } from '../prepare.ts';
-import { isInteractive, say, UsageError } from '../terminal.ts';
+import { isInteractive, say } from '../terminal.ts';
 import { writeSessions } from './export.ts';
 
 async function chooseOrDemo(session: string | undefined, options: SessionOptions): Promise<Listing[]> {
-  if (session !== undefined && options.session !== undefined) {
-    throw new UsageError('Give SESSION once. To join sessions, use "vibe-replay export A B".');
-  }
   try {
     return await chooseAll(session === undefined ? [] : [session], options);
   } catch (error) {

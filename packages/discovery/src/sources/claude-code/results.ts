@@ -2,13 +2,13 @@ import {
   type Fields,
   type FileEdit,
   fields,
+  fileHunks,
   type Hunk,
   type Link,
   list,
   type Outcome,
   parseJson,
   records,
-  replacementHunks,
   type SessionBuilder,
   string,
   type ToolCall,
@@ -68,7 +68,7 @@ function editOf(call: ToolCall, structured: Fields): FileEdit {
   const path = editedPath(call.input);
   const content = string(structured.content) ?? string(call.input.content);
   if (content !== null && (structured.type === 'create' || call.output?.startsWith('File created'))) {
-    return { path, action: 'create', hunks: replacementHunks('', content) };
+    return { path, action: 'create', hunks: fileHunks('', content) };
   }
   const hunks = recordedHunks(structured.structuredPatch);
   const unchanged = content !== null && structured.originalFile === content;

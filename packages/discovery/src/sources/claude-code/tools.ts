@@ -2,9 +2,9 @@ import {
   excerptHunks,
   type Fields,
   type FileEdit,
+  fileHunks,
   type Question,
   records,
-  replacementHunks,
   string,
   type Todo,
   type ToolDetail,
@@ -99,7 +99,7 @@ export const editedPath = (input: Fields): string => text(input.file_path ?? inp
 /** The edit that a call's arguments ask for. */
 export function intendedEdit(input: Fields): FileEdit {
   const path = editedPath(input);
-  if (typeof input.content === 'string') return { path, action: 'write', hunks: replacementHunks('', input.content) };
+  if (typeof input.content === 'string') return { path, action: 'write', hunks: fileHunks('', input.content) };
   const changes = Array.isArray(input.edits) ? records(input.edits) : [input];
   return {
     path,

@@ -33,6 +33,7 @@ function listingsOf(path: string, stored: StoredSession[]): Listing[] {
       source: string(source) ?? '',
       assistant: string(assistant) ?? '',
       path,
+      bundled: true,
       load: () => explained(path, load),
     };
   });

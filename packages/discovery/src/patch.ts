@@ -1,0 +1,70 @@
+import { type Content, type EditContent, type FileEdit, fileHunks, linesOf } from '@vibe-replay/model';
+
+export interface RecordedEdit {
+  edit: FileEdit;
+  content: EditContent;
+}
+
+export function wholeFileEdit(path: string, before: Content, after: string): RecordedEdit {
+  const action = before === undefined ? 'write' : before === null ? 'create' : 'modify';
+  return { edit: { path, action, hunks: fileHunks(before ?? '', after) }, content: { before, after } };
+}
+
+export const deletion = (path: string, before?: string): RecordedEdit => ({
+  edit: { path, action: 'delete', hunks: fileHunks(before ?? '', '') },
+  content: { before, after: null },
+});
+
+/** Applies hunks by their text. Undefined unless each fits in exactly one place, or at the place that it names. */
+export function applyHunks(content: string, hunks: FileEdit['hunks']): Content {
+  const lines = content.split('\n');
+  const result: string[][] = [];
+  let position = 0;
+  for (const { diff, oldStart } of hunks) {
+    const side = (other: string): string[] =>
+      diff.split('\n').flatMap((line) => (line[0] === other ? [] : [line.slice(1)]));
+    const old = side('+');
+    const fitsAt = (start: number): boolean =>
+      start >= position && old.every((line, offset) => lines[start + offset] === line);
+    const places = oldStart ? [oldStart - 1].filter(fitsAt) : [...lines.keys()].filter(fitsAt);
+    const [start] = places;
+    if (start === undefined || places.length > 1 || !old.length) return undefined;
+    result.push(lines.slice(position, start), side('-'));
+    position = start + old.length;
+  }
+  return [...result, lines.slice(position)].flat().join('\n');
+}
+
+export const hunkEdit = (path: string, hunks: FileEdit['hunks']): RecordedEdit => ({
+  edit: { path, action: 'modify', hunks },
+  content: { apply: hunks.length ? (before) => applyHunks(before, hunks) : undefined },
+});
+
+function sectionEdits(action: string, path: string, lines: string[]): RecordedEdit[] {
+  if (action === 'Delete') return [deletion(path)];
+  if (action === 'Add')
+    return [wholeFileEdit(path, null, lines.flatMap((line) => (line[0] === '+' ? `${line.slice(1)}\n` : [])).join(''))];
+  const hunks: string[][] = [[]];
+  for (const line of lines) {
+    if (line.startsWith('@@')) hunks.push([]);
+    else if (!line.startsWith('*** ')) hunks.at(-1)?.push(/^[ +-]/.test(line) ? line : ` ${line}`);
+  }
+  const movedTo = lines.find((line) => line.startsWith('*** Move to: '))?.slice('*** Move to: '.length);
+  const update = hunkEdit(
+    movedTo ?? path,
+    hunks.filter((hunk) => hunk.length).map((hunk) => ({ oldStart: null, newStart: null, diff: hunk.join('\n') })),
+  );
+  return movedTo ? [deletion(path), update] : [update];
+}
+
+/** The edits of a patch in OpenAI's format, which runs from `*** Begin Patch` and has no line numbers. */
+export function patchEdits(patch: string): RecordedEdit[] {
+  const sections: { action: string; path: string; lines: string[] }[] = [];
+  for (const line of linesOf(patch)) {
+    const [, action, path] = /^\*\*\* (Add|Update|Delete) File: (.+)/.exec(line) ?? [];
+    if (action && path) sections.push({ action, path: path.trim(), lines: [] });
+    else if (line.startsWith('*** End Patch')) break;
+    else sections.at(-1)?.lines.push(line);
+  }
+  return sections.flatMap(({ action, path, lines }) => sectionEdits(action, path, lines));
+}

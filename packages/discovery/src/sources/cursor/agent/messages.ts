@@ -1,0 +1,146 @@
+import {
+  at,
+  type Fields,
+  fields,
+  isFields,
+  notice,
+  parseJson,
+  records,
+  type SessionBuilder,
+  type SessionEvent,
+  string,
+} from '@vibe-replay/model';
+import { bestOf, type CallResult, Calls } from '../calls.ts';
+import { kindOf } from '../tools.ts';
+import { userTextOf } from '../user-text.ts';
+import type { BinaryCall } from './binary-call.ts';
+
+/** A message of the CLI's store or of a transcript, or a place where one is missing. */
+export type Message = { id: string } & ({ value: Fields; time?: string | null } | { gap: string });
+
+export interface MessageContext {
+  builder: SessionBuilder;
+  project: string | null;
+  /** Embeds a picture that a prompt names by path. */
+  addImageFile(path: string): string[];
+  /** What the store's second view of the chat knows of each call, by id. */
+  binaryCalls?: Map<string, BinaryCall>;
+}
+
+export function blocksOf(message: Fields): Fields[] {
+  const content = message.content ?? fields(message.message).content;
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : records(content);
+}
+
+export const textOf = (message: Fields): string =>
+  blocksOf(message)
+    .flatMap((block) => (block.type === 'text' && string(block.text)) || [])
+    .join('\n');
+
+const optionsOf = (holder: Fields): Fields => fields(fields(holder.providerOptions).cursor);
+
+function imageData(block: Fields): string[] {
+  if (block.type !== 'image') return [];
+  const hex = string(fields(block.image).hex);
+  const data = hex
+    ? Buffer.from(hex, 'hex').toString('base64')
+    : string(block.image ?? block.data ?? fields(block.source).data);
+  return data ? [data.replace(/^data:[^,]*,/, '')] : [];
+}
+
+const isResult = (block: Fields): boolean => block.type === 'tool-result' || block.type === 'tool_result';
+
+function resultOf(block: Fields, message: Fields, name: string): CallResult {
+  const parts = records(block.experimental_content ?? block.content);
+  const output =
+    string(block.result ?? block.content) ??
+    (parts.length ? textOf({ content: parts }) : (JSON.stringify(block.result) ?? null));
+  const verdict = fields(optionsOf(message).highLevelToolCallResult);
+  const exit =
+    kindOf(name) === 'shell' ? /(?:^Exit code: |Finished with exit code )(-?\d{1,10})/m.exec(output ?? '') : null;
+  const exitCode = Number(exit?.[1]) || null;
+  const rejected =
+    'rejected' in fields(verdict.output) ||
+    /^(?:Error: )?(?:Rejected|(?:The )?[Uu]ser (?:rejected|declined))/.test(output ?? '');
+  const failed = exitCode || (verdict.isError ?? block.isError ?? block.is_error ?? /^Error[: ]/.test(output ?? ''));
+  return {
+    outcome: rejected ? 'rejected' : failed ? 'failed' : 'ok',
+    output,
+    exitCode,
+    images: parts.flatMap(imageData),
+  };
+}
+
+/** `[REDACTED]`, alone or ending a text, stands for reasoning that Cursor hid. */
+const withoutHiddenReasoning = (text: string): string =>
+  text.replace(/(?:^|\n)\[REDACTED\]\s*$| \[REDACTED\]$/, '').trimEnd();
+
+function userEvent(message: Fields, id: string, recorded: string | null, context: MessageContext): SessionEvent[] {
+  const raw = textOf(message);
+  if (optionsOf(message).isSummary)
+    return [{ type: 'compaction', ...at(id, recorded), summary: raw, tokensBefore: null, tokensAfter: null }];
+  const { text, injected, imagePaths, time: stamped } = userTextOf(raw);
+  const time = recorded ?? stamped;
+  if (injected) return [notice(id, time, 'info', 'Added by Cursor', text)];
+  const inline = blocksOf(message).flatMap(imageData);
+  const images = inline.length
+    ? inline.flatMap((data) => context.builder.addImage(data))
+    : imagePaths.flatMap(context.addImageFile);
+  return text || inline.length || imagePaths.length
+    ? [{ type: 'prompt', ...at(id, time), text, images, midTurn: false }]
+    : [];
+}
+
+/** The events of a list of messages, in either spelling: `tool-call` in the store, `tool_use` in transcripts. */
+export function messageEvents(messages: Message[], context: MessageContext): SessionEvent[] {
+  const { builder, binaryCalls } = context;
+  const calls = new Calls(builder, context.project);
+  // Ids repeat in some chats, so each call takes the first result under its id that is still free.
+  const results = new Map<unknown, [block: Fields, message: Fields][]>();
+  for (const message of messages) {
+    for (const block of 'value' in message ? blocksOf(message.value).filter(isResult) : []) {
+      const id = block.toolCallId ?? block.tool_use_id;
+      if (id && 'value' in message) results.set(id, [...(results.get(id) ?? []), [block, message.value]]);
+    }
+  }
+
+  const blockEvent = (block: Fields, id: string, time: string | null): SessionEvent[] => {
+    const model = string(optionsOf(block).modelName);
+    if (model && model !== 'default') builder.models.add(model);
+    if (block.type === 'tool-call' || block.type === 'tool_use') {
+      const callId = string(block.toolCallId ?? block.id);
+      const name = string(block.toolName ?? block.name) ?? '';
+      const given = block.args ?? block.input;
+      const parsed = typeof given === 'string' ? parseJson(given) : given;
+      const [answer, binary] = [results.get(callId)?.shift(), binaryCalls?.get(callId ?? '')];
+      const result = bestOf(answer && resultOf(...answer, name), binary?.result);
+      // The text of a failure does not always say so.
+      if (binary && result.outcome === 'ok' && binary.result.outcome !== 'unknown')
+        result.outcome = binary.result.outcome;
+      return [calls.build({ id, time: binary?.time ?? time, name, input: isFields(parsed) ? parsed : given }, result)];
+    }
+    const raw = string(block.text ?? block.thinking) ?? '';
+    const text = withoutHiddenReasoning(raw);
+    if (block.type === 'redacted-reasoning' || text !== raw.trimEnd())
+      builder.note('Cursor hid some of the reasoning.');
+    if (!text.trim()) return [];
+    return [{ type: block.type === 'text' ? 'reply' : 'thinking', ...at(id, time), text }];
+  };
+
+  return messages.flatMap((message): SessionEvent[] => {
+    const { id } = message;
+    if ('gap' in message) {
+      builder.warn(message.gap);
+      return [notice(id, null, 'gap', message.gap)];
+    }
+    const { value, time = null } = message;
+    if (value.role === 'user') return userEvent(value, id, time, context);
+    if (value.role === 'assistant')
+      return blocksOf(value).flatMap((block, index) => blockEvent(block, `${id}:${index}`, time));
+    if (value.type === 'turn_ended' && /abort|cancel/.test(`${value.status} ${value.error}`.toLowerCase())) {
+      return [notice(id, time, 'interrupt', 'Interrupted by the user')];
+    }
+    const failed = value.type === 'error' || (value.type === 'turn_ended' && value.status === 'error');
+    return failed ? [notice(id, time, 'apiError', string(value.error ?? value.message) ?? 'The request failed')] : [];
+  });
+}

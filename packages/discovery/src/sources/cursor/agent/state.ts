@@ -1,0 +1,129 @@
+import { type Fields, fields, isFields, isoTime, parseJson, type SessionEvent } from '@vibe-replay/model';
+import { decode } from '../../../files.ts';
+import { Proto } from '../../../protobuf.ts';
+import { userTextOf } from '../user-text.ts';
+import { type BinaryCall, binaryCall } from './binary-call.ts';
+import { type Message, type MessageContext, messageEvents, textOf } from './messages.ts';
+
+/** Blobs by the hex of their SHA-256. They never change, so they need not come from one commit. */
+export type Blobs = (id: string) => Uint8Array | undefined;
+
+/** Fields of the root, `agent.v1.ConversationStateStructure`. */
+export const ROOT = {
+  messages: 1,
+  oldTurns: 2,
+  turns: 8,
+  workspaces: 9,
+  oldArchive: 11,
+  archives: 13,
+  branch: 19,
+  start: 26,
+};
+
+/** Message ids in order. After a summary the root lists only the recent ones; archives hold the rest. */
+export function messageIds(root: Proto, blobs: Blobs): string[] {
+  const archiveIds = root.has(ROOT.archives) ? root.ids(ROOT.archives) : root.ids(ROOT.oldArchive);
+  const archives = archiveIds.map((id) => ({ id, blob: blobs(id) }));
+  const lists = archives.map(({ id, blob }) => (blob ? [...new Proto(blob).ids(1), ...new Proto(blob).ids(4)] : [id]));
+  // Equal messages share an id, and a user may say "yes" twice. So only the overlap of two lists is dropped.
+  return [...lists, root.ids(ROOT.messages)].reduce((all, next) => {
+    const seen = new Set(all);
+    const fresh = next.findIndex((id) => !seen.has(id));
+    const overlap = fresh < 0 ? next.length : fresh;
+    const tail = new Set(all.slice(-overlap - 1));
+    const isRepeat = (id: string): boolean => tail.has(id) || !isSpoken(blobs(id));
+    return all.concat(next.filter((id, index) => index >= overlap || !isRepeat(id)));
+  }, []);
+}
+
+const jsonOf = (blob: Uint8Array | undefined): unknown => (blob?.[0] === 0x7b ? parseJson(decode(blob)) : undefined);
+
+/** Not the system prompt or the context that opens every list. */
+function isSpoken(blob: Uint8Array | undefined): boolean {
+  const message = fields(jsonOf(blob));
+  return message.role === 'user' ? userTextOf(textOf(message)).text !== '' : message.role !== 'system';
+}
+
+interface Turn {
+  prompt: string;
+  time: string | null;
+  steps: Proto[];
+}
+
+/** The second view of a chat, with clean prompts, times and whole-file edits. */
+function turnsOf(root: Proto, blobs: Blobs): Turn[] {
+  const load = (id: string | undefined): Proto => new Proto(id ? blobs(id) : undefined);
+  const turns = root.has(ROOT.turns)
+    ? root.ids(ROOT.turns).map((id) => load(id).at(1))
+    : root.ids(ROOT.oldTurns).map(load);
+  return turns
+    .filter((turn) => turn.has(1))
+    .map((turn) => {
+      const message = load(turn.ids(1)[0]);
+      const moved = blobs(message.ids(18)[0] ?? '');
+      return {
+        prompt: message.text(1) || (moved ? decode(moved) : ''),
+        time: isoTime(message.number(25)),
+        steps: turn.ids(2).map(load),
+      };
+    });
+}
+
+/** Some stores' messages are not plain JSON. Their turns then stand in for them. */
+function messagesOfTurns(turns: Turn[], calls: Map<Proto, BinaryCall>): Message[] {
+  const block = (step: Proto): Fields => {
+    const call = calls.get(step);
+    if (call) return { type: 'tool-call', toolCallId: call.id, toolName: call.name, args: call.args };
+    return step.has(3) ? { type: 'reasoning', text: step.at(3).text(1) } : { type: 'text', text: step.at(1).text(1) };
+  };
+  return turns.flatMap(({ prompt, time, steps }, index) => [
+    { id: `turn${index + 1}`, time, value: { role: 'user', content: `<user_query>\n${prompt}\n</user_query>` } },
+    { id: `turn${index + 1}:reply`, value: { role: 'assistant', content: steps.map(block) } },
+  ]);
+}
+
+export function firstPrompt(root: Proto, blobs: Blobs): string | null {
+  for (const id of messageIds(root, blobs)) {
+    const message = fields(jsonOf(blobs(id)));
+    const said = message.role === 'user' ? userTextOf(textOf(message)) : null;
+    if (said?.text && !said.injected) return said.text;
+  }
+  return turnsOf(root, blobs)[0]?.prompt ?? null;
+}
+
+/** The conversation that a root describes. Row order says nothing: only the root's lists give the order. */
+export function stateEvents(root: Proto, blobs: Blobs, context: MessageContext): SessionEvent[] {
+  const turns = turnsOf(root, blobs);
+  const blobText = (id: string): string | undefined => decode(blobs(id) ?? new Uint8Array()) || undefined;
+  const calls = new Map<Proto, BinaryCall>();
+  for (const step of turns.flatMap(({ steps }) => steps)) {
+    if (!step.has(2)) continue;
+    const call = binaryCall(step.at(2), blobText);
+    calls.set(step, { ...call, id: call.id ?? `call${calls.size + 1}` });
+  }
+
+  let nextTurn = 0;
+  const timeOf = (message: Fields): string | null => {
+    const prompt = message.role === 'user' && userTextOf(textOf(message)).text;
+    const index = prompt ? turns.findIndex((turn, at) => at >= nextTurn && turn.prompt.trim() === prompt) : -1;
+    if (index >= 0) nextTurn = index + 1;
+    return turns[index]?.time ?? null;
+  };
+  let messages = messageIds(root, blobs).map((blobId, index): Message => {
+    const id = `${blobId.slice(0, 12)}-${index + 1}`;
+    const blob = blobs(blobId);
+    const value = jsonOf(blob);
+    return isFields(value)
+      ? { id, value, time: timeOf(value) }
+      : { id, gap: `Message ${index + 1} is ${blob ? 'not readable' : 'missing from the store'}.` };
+  });
+  if (turns.length && !messages.some((message) => 'value' in message && message.value.role === 'assistant')) {
+    if (messages.some((message) => 'gap' in message))
+      context.builder.note('The store’s messages were not readable, so its list of turns was used.');
+    messages = messagesOfTurns(turns, calls);
+  }
+  return messageEvents(messages, {
+    ...context,
+    binaryCalls: new Map([...calls.values()].map((call) => [call.id ?? '', call])),
+  });
+}

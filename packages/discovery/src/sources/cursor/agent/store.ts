@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+import { type Fields, fields, isoTime, parseJson, shortTitle, string } from '@vibe-replay/model';
+import { decode, readSideJson, statOf } from '../../../files.ts';
+import { Proto } from '../../../protobuf.ts';
+import type { Cell, LiveDatabase } from '../../../sqlite/database.ts';
+import type { Chat, ChatReading, Conversation } from '../chat.ts';
+import { local, type Place, placeOfUri } from '../places.ts';
+import { type Blobs, firstPrompt, ROOT, stateEvents } from './state.ts';
+
+/** Values are declared as blobs, but either kind occurs. */
+export const cellBytes = (cell: Cell | undefined): Uint8Array | undefined =>
+  typeof cell === 'string' ? Buffer.from(cell) : cell instanceof Uint8Array ? cell : undefined;
+
+export const metaFileOf = (store: string): string => join(dirname(store), 'meta.json');
+
+/** The CLI's database for one chat. */
+function open(database: LiveDatabase): { meta: Fields; root: Proto; blobs: Blobs; title: string } {
+  const blobs: Blobs = (id) =>
+    cellBytes(database.read((query) => query('SELECT data FROM blobs WHERE id = ?', id))[0]?.[0]);
+  const text =
+    string(database.read((query) => query("SELECT CAST(value AS TEXT) FROM meta WHERE key = '0'"))[0]?.[0]) ?? '';
+  const meta = {
+    ...readSideJson(metaFileOf(database.path)),
+    ...fields(parseJson(text) ?? parseJson(decode(Buffer.from(text, 'hex')))),
+  };
+  const title = [meta.title, meta.name].map(string).find((name) => name && name !== 'New Agent') ?? '';
+  return { meta, root: new Proto(blobs(string(meta.latestRootBlobId) ?? '')), blobs, title };
+}
+
+function projectOf(path: string, meta: Fields, root: Proto, blobs: Blobs): Place | null {
+  const opening = root
+    .ids(ROOT.messages)
+    .slice(0, 3)
+    .map((id) => decode(blobs(id) ?? new Uint8Array()));
+  const stated = opening.map((json) => string(parseJson(`"${/Workspace Path: (.*?)\\n/.exec(json)?.[1] ?? ''}"`)));
+  const places = [meta.cwd, ...root.texts(ROOT.workspaces), ...stated].flatMap((uri) => placeOfUri(uri) ?? []);
+  // The folder above a chat's is the MD5 of its working directory, which settles between candidates.
+  const confirmed = places.find(
+    ({ project }) => createHash('md5').update(project).digest('hex') === basename(dirname(dirname(path))),
+  );
+  return confirmed ? local(confirmed.project) : (places[0] ?? null);
+}
+
+/** Null for a chat that was opened and never used. */
+export function describeStore(database: LiveDatabase): Chat | null {
+  const { path } = database;
+  const { meta, root, blobs, title } = open(database);
+  const prompt = firstPrompt(root, blobs);
+  if (prompt === null && !root.has(ROOT.messages)) return null;
+  const written = Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0));
+  return {
+    layer: 'store',
+    path,
+    id: string(meta.agentId) ?? basename(dirname(path)),
+    title: title || shortTitle(prompt ?? ''),
+    ...(projectOf(path, meta, root, blobs) ?? { project: null, remote: null }),
+    updatedAt: isoTime(meta.updatedAtMs) ?? isoTime(written),
+  };
+}
+
+export function readStore(database: LiveDatabase, reading: ChatReading): Conversation {
+  const { meta, root, blobs, title } = open(database);
+  const { builder } = reading;
+  if (!root.has(ROOT.messages) && !root.has(ROOT.turns))
+    builder.warn('The root of the CLI’s store is missing or damaged.');
+  const events = stateEvents(root, blobs, reading);
+  const model = string(meta.lastUsedModel);
+  if (model && model !== 'default') builder.models.add(model);
+  const startedAt = isoTime(meta.createdAt ?? meta.createdAtMs ?? root.number(ROOT.start));
+  return { events, title, branch: root.text(ROOT.branch) ?? null, startedAt, threads: [] };
+}

@@ -1,0 +1,100 @@
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type Fields, fields, isFields, isoTime, list, shortTitle, string } from '@vibe-replay/model';
+import { decode, readHead, readSideJson, readText, refuseOversized } from '../../../files.ts';
+import { findEarlyRecord, readRecords } from '../../../jsonl.ts';
+import type { Chat, ChatReading, Conversation } from '../chat.ts';
+import { projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';
+import { ancestorsOf, isAbsolute, slugOf } from '../places.ts';
+import { folderOf, pathOf } from '../tools.ts';
+import { userTextOf } from '../user-text.ts';
+import { blocksOf, type Message, messageEvents, textOf } from './messages.ts';
+import { textMessages } from './text-transcript.ts';
+
+/** The text form is read as one string. */
+const MAX_TEXT_BYTES = 500_000_000;
+
+const isText = (path: string): boolean => /^\s*user:\r?\n/.test(decode(readHead(path, 64)));
+
+const isRecord = (value: Fields): boolean => ('role' in value && 'message' in value) || value.type === 'turn_ended';
+
+export function isTranscript(path: string): boolean {
+  if (isText(path)) return true;
+  const first = findEarlyRecord(path, (record) => isFields(record.message));
+  return !!first && !('type' in first) && (first.role === 'user' || first.role === 'assistant');
+}
+
+function* messagesOf(path: string, prefix = ''): Generator<Message> {
+  refuseOversized(path, isText(path) ? MAX_TEXT_BYTES : undefined);
+  if (isText(path)) {
+    for (const message of textMessages(readText(path))) yield { ...message, id: prefix + message.id };
+    return;
+  }
+  let count = 0;
+  for (const entry of readRecords(path, { isRecord })) {
+    const id = `${prefix}message${++count}`;
+    yield entry.record
+      ? { id, value: entry.record }
+      : { id, gap: `Line ${entry.line} of ${basename(path)} ${entry.damage}.` };
+  }
+}
+
+function pathsIn(message: Fields): string[] {
+  return blocksOf(message)
+    .map((block) => fields(block.input))
+    .flatMap((args) => [
+      pathOf(args),
+      folderOf(args),
+      string(list(args.paths)[0]) ?? '',
+      /^cd "?([^"\s]+)/.exec(string(args.command) ?? '')?.[1] ?? '',
+    ])
+    .filter(isAbsolute);
+}
+
+/** Null for a transcript with no message. Its id is only in its name. */
+export function describeTranscript(path: string): Chat | null {
+  const folder = projectFolderOf(path);
+  const slug = folder && basename(folder).toLowerCase();
+  let project = folder && string(readSideJson(join(folder, '.workspace-trusted')).workspacePath);
+  let title: string | null = null;
+  let time: string | null = null;
+  for (const message of messagesOf(path)) {
+    if (!('value' in message) || !message.value.role) continue;
+    const said = message.value.role === 'user' ? userTextOf(textOf(message.value)) : null;
+    title ||= said && !said.injected ? shortTitle(said.text) : '';
+    time = said?.time ?? time;
+    if (slug)
+      project ??=
+        pathsIn(message.value)
+          .flatMap(ancestorsOf)
+          .find((each) => slugOf(each) === slug) ?? null;
+  }
+  if (title === null) return null;
+  // A copy has a new file time, so a time in the text is the better one.
+  return {
+    layer: 'transcript',
+    path,
+    id: transcriptId(path),
+    title,
+    project,
+    updatedAt: time ?? isoTime(statSync(path).mtimeMs),
+  };
+}
+
+export function subagentThreads(path: string, reading: ChatReading): Conversation['threads'] {
+  return subagentTranscripts(path).map((file) => {
+    const agentId = transcriptId(file);
+    return { agentId, callId: null, task: null, events: messageEvents([...messagesOf(file, `${agentId}:`)], reading) };
+  });
+}
+
+export function readTranscript(path: string, reading: ChatReading): Conversation {
+  if (isText(path)) reading.builder.note('A text transcript does not mark where reasoning ends, so that was inferred.');
+  return {
+    events: messageEvents([...messagesOf(path)], reading),
+    threads: [],
+    title: '',
+    branch: null,
+    startedAt: null,
+  };
+}

@@ -1,0 +1,57 @@
+import { fields, list, type SessionEvent, string } from '@vibe-replay/model';
+import { type Description, toDescription } from '../../source.ts';
+import type { AgentThread } from '../../subagents.ts';
+import type { MessageContext } from './agent/messages.ts';
+
+export const IDENTITY = { source: 'cursor', assistant: 'Cursor' };
+
+const LAYERS = ['editor', 'workspace', 'store', 'transcript'] as const;
+
+/** One layer's record of a chat. The layers are merged by id. */
+export interface Chat extends Description {
+  /** In order of fullness. `workspace` is a chat from before the editor kept them all in one database. */
+  layer: (typeof LAYERS)[number];
+  path: string;
+  /** The title was recorded, not cut from a prompt. */
+  named?: boolean;
+  /** The project was inferred rather than recorded. */
+  guessed?: boolean;
+  /** Sub-agents, which are stored as chats but are not listed as such. */
+  children?: string[];
+  isChild?: boolean;
+}
+
+export const byFullness = (a: Chat, b: Chat): number => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer);
+
+/** Checks chats that come from the cache. Null if it has none under that stamp. */
+export function toChats(value: unknown): Chat[] | null {
+  if (!Array.isArray(value)) return null;
+  return value.flatMap((item) => {
+    const { layer, path, named, guessed, children, isChild } = fields(item);
+    const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
+    if (!description || !known) return [];
+    const ids = list(children).flatMap((child) => string(child) ?? []);
+    return {
+      ...description,
+      layer: known,
+      path: String(path),
+      named: !!named,
+      guessed: !!guessed,
+      children: ids,
+      isChild: !!isChild,
+    };
+  });
+}
+
+export interface ChatReading extends MessageContext {
+  /** The sub-agent that each call started, by the id of the call's event. */
+  agentIds: Map<string, string>;
+}
+
+export interface Conversation {
+  events: SessionEvent[];
+  threads: AgentThread[];
+  title: string;
+  branch: string | null;
+  startedAt: string | null;
+}

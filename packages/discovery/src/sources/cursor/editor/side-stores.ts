@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { type Fields, fields, type Hunk, list, pathKey, records, whole } from '@vibe-replay/model';
+import { entriesOf, readSideJson, readText, statOf } from '../../../files.ts';
+import { placeOfUri } from '../places.ts';
+
+/** The editor's checkpoints and local history. Neither names a call, so each is used only where one alone can be meant. */
+export class SideStores {
+  private requests: Map<unknown, string> | undefined;
+  private histories: Map<string, { folder: string; entries: Fields[] }> | undefined;
+
+  constructor(private readonly userFolder: string) {}
+
+  /** The lines that one request added to a file. What it removed is not kept. */
+  addedByRequest(requestId: string, path: string): Hunk[] {
+    this.requests ??= new Map(
+      entriesOf(join(this.userFolder, 'globalStorage', 'anysphere.cursor-commits', 'checkpoints')).map((folder) => [
+        readSideJson(join(folder, 'metadata.json')).agentRequestId,
+        folder,
+      ]),
+    );
+    const folder = this.requests.get(requestId);
+    const diffs = folder ? entriesOf(join(folder, 'diffs')).map(readSideJson) : [];
+    return records(diffs.find(({ fsPath }) => pathKey(String(fsPath)) === pathKey(path))?.diffChanges)
+      .filter(({ addedLines }) => list(addedLines).length)
+      .map(({ addedLines, modifiedStartLineNumber, modified }) => ({
+        oldStart: null,
+        newStart: whole(modifiedStartLineNumber ?? fields(modified).startLineNumber),
+        diff: `+${list(addedLines).join('\n+')}`,
+      }));
+  }
+
+  /** The file before and after a span of time, if it was saved exactly once in it and at some time before. */
+  savedBetween(path: string, start: number, end: number): [before: string, after: string] | undefined {
+    this.histories ??= new Map(
+      entriesOf(join(this.userFolder, 'History')).map((folder) => {
+        const { resource, entries } = readSideJson(join(folder, 'entries.json'));
+        return [pathKey(placeOfUri(resource)?.project ?? ''), { folder, entries: records(entries) }];
+      }),
+    );
+    const { folder = '', entries = [] } = this.histories.get(pathKey(path)) ?? {};
+    const saves = entries
+      .map(({ id, timestamp }) => ({ id: String(id), time: Number(timestamp) }))
+      .sort((a, b) => a.time - b.time);
+    const during = saves.filter(({ time }) => time >= start && time <= end);
+    const [before, after] = [
+      saves.findLast(({ time }) => time < start),
+      during.length === 1 ? during[0] : undefined,
+    ].map((save) =>
+      save && /^[\w.-]+$/.test(save.id) && statOf(join(folder, save.id))?.isFile()
+        ? readText(join(folder, save.id))
+        : undefined,
+    );
+    return before === undefined || after === undefined ? undefined : [before, after];
+  }
+}

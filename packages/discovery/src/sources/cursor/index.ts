@@ -1,0 +1,74 @@
+import { basename, dirname, resolve } from 'node:path';
+import { UserError } from '@vibe-replay/model';
+import { statOf } from '../../files.ts';
+import type { Found, Source } from '../../source.ts';
+import { isSqliteFile, LiveDatabase } from '../../sqlite/database.ts';
+import { isTranscript } from './agent/transcript.ts';
+import { type Chat, IDENTITY } from './chat.ts';
+import { rootsOf, storesIn, transcriptId, transcriptsIn } from './locate.ts';
+import { mergeChats } from './merge.ts';
+import { Survey } from './survey.ts';
+
+export const cursor: Source = {
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
+  aliases: [],
+  hint: 'Set CURSOR_DB_PATH, CURSOR_CONFIG_DIR or CURSOR_DATA_DIR if its files are elsewhere.',
+
+  async find(context) {
+    const { host, idPrefix, progress } = context;
+    const survey = new Survey(context);
+    const roots = rootsOf(host);
+    const places: Found['places'] = [];
+    let chats: Chat[] = [];
+    const search = async (root: string, files: string[], read: (path: string) => Promise<Chat[]>): Promise<void> => {
+      const found: Chat[] = [];
+      progress.start('Finding Cursor chats', files.length);
+      for (const path of files) {
+        for (const chat of await read(path)) found.push(chat);
+        progress.advance(1);
+      }
+      chats = chats.concat(found);
+      places.push({
+        path: root,
+        exists: statOf(root) !== null,
+        sessions: found.filter((chat) => !chat.isChild).length,
+      });
+    };
+    const wanted = (id: string): boolean => id.toLowerCase().startsWith(idPrefix);
+    for (const root of roots.editors) await search(root, [root], (path) => survey.editor(path));
+    for (const root of roots.stores) {
+      await search(
+        root,
+        storesIn(root, survey.onUnreadable).filter((path) => wanted(basename(dirname(path)))),
+        (path) => survey.store(path),
+      );
+    }
+    for (const root of roots.projects) {
+      await search(
+        root,
+        transcriptsIn(root, survey.onUnreadable).filter((path) => wanted(transcriptId(path))),
+        (path) => survey.transcript(path),
+      );
+    }
+    if (host.env.CURSOR_DB_PATH && !places[0]?.exists)
+      survey.onUnreadable(roots.editors[0] ?? '', 'CURSOR_DB_PATH names a file that does not exist');
+    return { listings: mergeChats(chats, survey.folders, host, idPrefix), places, skipped: survey.skipped };
+  },
+
+  async open(given, context) {
+    const path = resolve(given);
+    const survey = new Survey(context);
+    let chats: Chat[];
+    if (isSqliteFile(path)) {
+      const tables = await LiveDatabase.use(path, context.host.platform, (database) => database.tables());
+      if (tables.has('blobs') && tables.has('meta')) chats = await survey.store(path);
+      else if (tables.has('ItemTable') || tables.has('cursorDiskKV')) chats = await survey.editor(path);
+      else return null;
+    } else if (isTranscript(path)) chats = await survey.transcript(path);
+    else return null;
+    const failure = survey.skipped.find((skipped) => skipped.failed && skipped.path === path);
+    if (failure) throw new UserError(`Cannot read ${given}: ${failure.reason}.`);
+    return mergeChats(chats, survey.folders, context.host, context.idPrefix);
+  },
+};

@@ -1,0 +1,23 @@
+import type { Database, SqlJsStatic } from 'sql.js';
+import initSqlJs from 'sql.js/dist/sql-wasm-inline.js';
+import type { Snapshot } from './snapshot.ts';
+
+let loading: Promise<SqlJsStatic> | undefined;
+
+/**
+ * Gives a way to open a snapshot without loading it. sql.js hands its argument to an in-memory file system,
+ * which calls `slice()` once and then `subarray()` for every read, so this object is a read-only file of any
+ * size. That leans on its internals: the version is pinned, and a test counts the bytes that a query reads.
+ */
+export async function loadDriver(): Promise<(snapshot: Snapshot) => Database> {
+  loading ??= initSqlJs();
+  const sql = await loading;
+  return (snapshot) => {
+    const file = {
+      length: snapshot.length,
+      slice: () => file,
+      subarray: (start: number, end: number) => snapshot.read(start, end),
+    };
+    return new sql.Database(file as unknown as Uint8Array);
+  };
+}

@@ -1,0 +1,49 @@
+import { compareSteps } from './events.ts';
+import { wholeLines } from './splice.ts';
+import type { Hunk, Splice } from './types.ts';
+
+/** A line's index in the base, the step that wrote it, or null for one written outside the recorded edits. */
+type Origin = number | string | null;
+
+/** Follows a file's lines through its edits, to say which steps made each hunk of its net diff. */
+export class Blame {
+  private origins: Origin[];
+  private readonly removedBy = new Map<number, string>();
+
+  constructor(base: string) {
+    this.origins = wholeLines(base).map((_, index) => index);
+  }
+
+  apply({ splice, replaced }: { splice: Splice; replaced: string[] }, step: string | null): void {
+    // A splice spans untouched lines between its changes. Those keep their origin.
+    const spanned = new Map<string, Origin[]>();
+    replaced.forEach((text, offset) => {
+      if (!spanned.has(text)) spanned.set(text, []);
+      spanned.get(text)?.push(this.origins[splice.line + offset] ?? null);
+    });
+    const written = wholeLines(splice.text).map((text) => {
+      const origin = spanned.get(text)?.shift();
+      return origin === undefined ? step : origin;
+    });
+    for (const origins of step ? spanned.values() : []) {
+      for (const origin of origins) if (typeof origin === 'number') this.removedBy.set(origin, step ?? '');
+    }
+    this.origins = this.origins.slice(0, splice.line).concat(written, this.origins.slice(splice.line + splice.removed));
+  }
+
+  stepsOf({ diff, oldStart, newStart }: Hunk): string[] {
+    let [oldLine, newLine] = [Math.max(0, (oldStart ?? 1) - 1), Math.max(0, (newStart ?? 1) - 1)];
+    const changes: { origin: Origin | undefined; telling: boolean }[] = [];
+    for (const line of diff.split('\n')) {
+      const telling = /\w/.test(line);
+      if (line[0] === '+') changes.push({ origin: this.origins[newLine], telling });
+      if (line[0] === '-') changes.push({ origin: this.removedBy.get(oldLine), telling });
+      if (line[0] === '+' || line[0] === ' ') newLine++;
+      if (line[0] === '-' || line[0] === ' ') oldLine++;
+    }
+    // Blank lines and braces match by chance, so they name a step only where nothing else does.
+    const written = changes.filter(({ origin }) => typeof origin === 'string');
+    const evidence = written.some(({ telling }) => telling) ? written.filter(({ telling }) => telling) : written;
+    return [...new Set(evidence.map(({ origin }) => String(origin)))].sort(compareSteps);
+  }
+}
