@@ -191,6 +191,8 @@ describe('bad input', () => {
     ['list', '--source', 'x'],
     ['list', '--since', 'soon'],
     ['a', 'b'],
+    ['--no-redact', 'export'],
+    ['-o', ''],
   ])('%s %s is wrong usage', (...args) => expectRefusal(args, /error/, {}, 2));
 
   test.runIf(process.platform === 'linux')('a full disk is named', () =>

@@ -54,6 +54,30 @@ test('Markdown is rendered without losing what only looks like it', async ({ pag
   for (const text of [...literal, 'EXTRA']) await expect(reply).toContainText(text);
 });
 
+test('a prompt keeps every character and number that was typed', async ({ page, open }) => {
+  const typed =
+    'a*b + c*d, rm -rf *foo*\n- old\n+ new\n\n1. yes\n3. no\n\n    indented\n# not a heading\n\n[a]: b\n[a]: c';
+  await open(replayOf([user(typed), assistant('1. yes\n3. no, `npm test` now')]));
+  expect(await step(page, 1).textContent()).toContain(typed);
+  await expect(step(page, 2).getByRole('listitem').last()).toHaveAttribute('value', '3');
+  await page.getByRole('searchbox').fill('npm test now');
+  await expect(page.getByRole('search')).toContainText('1 of 1');
+});
+
+test('search visits far-apart matches in one output, and leaves the reader there', async ({ page, open }) => {
+  const filler = 'filler\n'.repeat(4000);
+  await open(
+    replayOf([user('a'), tool('Bash', { command: 'x' }, `${filler}needle one\n${filler}needle two\n${filler}`)]),
+  );
+  await page.getByRole('searchbox').fill('needle');
+  await expect(page.getByText('needle one', { exact: true })).toBeInViewport();
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('needle two', { exact: true })).toBeInViewport();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: 'Show less' })).toBeVisible();
+  await expect(page.getByText('needle two', { exact: true })).toBeInViewport();
+});
+
 test('code is coloured', async ({ page, open }) => {
   await open(replayOf([user('a'), assistant('```python\ndef total(): return "x"\n```')]));
   await expect(page.locator('.syntax-keyword').first()).toHaveText('def');

@@ -15,6 +15,7 @@ export async function chooseAll(args: string[], options: SessionOptions): Promis
   }
   const wanted = session === undefined || within ? args : [session];
   if (wanted.includes('')) throw new UsageError('SESSION is empty. Give an id, "latest" or a path.');
+  if (options.output === '') throw new UsageError('The path after -o is empty.');
   if (options.demo && wanted.length) throw new UsageError('Give either SESSION or --demo, not both.');
   const filters = await toFilters(options, host);
   if (options.demo) return demoSession();

@@ -17,7 +17,11 @@ export const program = new Command('vibe-replay')
   .helpCommand('help [COMMAND]', 'show the help of a command')
   .enablePositionalOptions()
   .showHelpAfterError('Add --help to see the options.')
-  .exitOverride();
+  .exitOverride()
+  .hook('preSubcommand', (main, command) => {
+    const early = main.options.find((option) => main.getOptionValueSource(option.attributeName()) === 'cli');
+    if (early) main.error(`error: put ${early.long} after the command "${command.name()}"`);
+  });
 
 addSessionOptions(program.argument('[SESSION]', SESSION))
   .option('-o, --output <FILE>', 'where to write the replay (default: replay.html)')
@@ -53,7 +57,12 @@ addFilters(
 addSessionOptions(
   program.command('export').description('write sessions as HTML or JSON').argument('[SESSION...]', SESSION),
 )
-  .addOption(new Option('-f, --format <FORMAT>', 'what to write').choices(['html', 'json']).default('html'))
+  .addOption(
+    new Option('-f, --format <FORMAT>', 'what to write (default: by the extension of -o, else html)').choices([
+      'html',
+      'json',
+    ]),
+  )
   .option('-o, --output <PATH>', 'a file, or - for standard output (default: replay.html; standard output for text)')
   .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
   .addHelpText(

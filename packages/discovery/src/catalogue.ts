@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isInside, pathKey, UserError, withoutWorktree } from '@vibe-replay/model';
 import { Cache } from './cache.ts';
 import { causeOf } from './files.ts';
@@ -112,7 +113,8 @@ export async function openFile(
 
 /** Whether a file is an assistant's own record, which no output may replace. */
 export async function isAssistantFile(path: string, host: Host): Promise<boolean> {
-  if (isSqliteFile(path)) return true;
+  if (isSqliteFile(path) || /[\\/]\.(?:claude|cursor)[\\/][^\\/]+\.jsonl?$|\.(?:vsc)?db-\w+$/.test(resolve(path)))
+    return true;
   const context = contextFor(host, NO_PROGRESS);
   for (const source of SOURCES) if (await source.open(path, context).catch(() => true)) return true;
   return false;

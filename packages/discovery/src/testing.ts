@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import initSqlJs from 'sql.js';
 
 export const FIXTURES = fileURLToPath(new URL('../../../fixtures', import.meta.url));
 export const SESSION_ID = '11111111-2222-4333-8444-555555555555';
@@ -27,6 +28,20 @@ export function writeFiles(folder, files) {
     writeFileSync(join(folder, name), Array.isArray(content) ? lines(content) : content);
   }
   return folder;
+}
+
+/** Writes a real SQLite file, with these rows in each table. Objects are stored as JSON text. */
+export async function writeDatabase(path, schema, tables) {
+  const database = new (await initSqlJs()).Database();
+  database.run(schema);
+  const cell = (value) => (typeof value === 'object' && value && !(value instanceof Uint8Array) ? JSON.stringify(value) : value);
+  for (const [table, rows] of Object.entries(tables)) {
+    for (const row of rows) database.run(`INSERT INTO ${table} VALUES (${row.map(() => '?')})`, row.map(cell));
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, database.export());
+  database.close();
+  return path;
 }
 
 export const hostAt = (home, more = {}) => ({ home, cwd: home, platform: 'linux', env: {}, now: Date.now, ...more });

@@ -105,7 +105,7 @@ export const eventSchema: z.ZodType<SessionEvent> = z
     event('reply', { text }),
     event('thinking', { text }),
     toolCall,
-    event('command', { kind: z.enum(['slash', 'shell']), text, output: text.nullable() }),
+    event('command', { kind: z.enum(['slash', 'shell']), text, images: imageIds, output: text.nullable() }),
     event('compaction', { summary: text.nullable(), tokensBefore: count.nullable(), tokensAfter: count.nullable() }),
     event('notice', { kind: z.enum(['interrupt', 'apiError', 'gap', 'info']), text, detail: text.nullable() }),
     event('abandoned', { events }).describe('Turns that a rewind left behind'),

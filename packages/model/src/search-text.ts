@@ -51,7 +51,11 @@ function texts(event: SessionEvent): (string | null)[] {
 /** All that one event says, folded or not, without colour codes and without its nested events. */
 export const searchText = (event: SessionEvent): string => plainText(texts(event).filter(Boolean).join('\n'));
 
-/** Matches the query as literal text, in any case. */
-export const literalPattern = (query: string, flags = 'i'): RegExp => new RegExp(escapeRegExp(query), flags);
+/** Matches the query as literal text, in any case, also where Markdown's marks stand between its words. */
+export const literalPattern = (query: string, flags = 'i'): RegExp =>
+  new RegExp(
+    escapeRegExp(query).replace(/ (?=.)|(?<=\w)(?=[,:;!]|\\\.)/g, (gap) => (gap ? '[*`]{0,3} [*`]{0,3}' : '[*`]{0,3}')),
+    flags,
+  );
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -35,6 +35,7 @@ export interface Command extends EventBase {
   type: 'command';
   kind: 'slash' | 'shell';
   text: string;
+  images: string[];
   output: string | null;
 }
 

@@ -5,7 +5,7 @@ const COMMON = new Set(
   chase chip circleci claude client cloud code coder codespace codespaces codex components config console container content
   core cursor dart dashboard data database dawn debian default demo deploy deployer desktop dev devel develop developer
   development devops django docker docs drew dummy ec2-user edit elastic elasticsearch email engineer example examples fake
-  fedora feed foobar frank frontend gemini ghost git github gitlab gitpod grace grafana grant graph guest hello home hope
+  fedora feed foo foobar bar baz someone me myuser frank frontend gemini ghost git github gitlab gitpod grace grafana grant graph guest hello home hope
   host hunter images index info jack java jenkins jovyan kali keycloak laptop laravel layout linux linuxbrew list local
   localhost login macbook main manager mariadb mark masked mason master max media member miles minio minioadmin mobile mock
   mongo mongodb mysql name nginx nobody node none ollama openai operator oracle other owner page pages pass passphrase passwd

@@ -14,6 +14,7 @@ const RULES: Rule[] = [
     pattern: /:\/\/[^\s:/"'<>]{0,100}:([^\s/"'<>]{1,200})(?=@[\w[$])/g,
     accepts: (value) => !/^\d+[?#]/.test(value),
   },
+  { name: 'Password in a DSN', pattern: /:([^\s:"'`]{3,200})(?=@(?:tcp|unix)\()/g },
   { name: 'Token in a URL', pattern: /:\/\/([\w-]{20,200})(?=:?@)/g, accepts: looksRandom },
   {
     name: 'Signed URL',
@@ -23,7 +24,7 @@ const RULES: Rule[] = [
   {
     name: 'Authorization header',
     pattern:
-      /authorization\\?["']?\]? ?[:=,] ?\\?["'`]?(?:(?:bearer|basic|token|bot|apikey) +|(?=[\w.-]{20}))([\w.~+/=-]{6,})/gi,
+      /authorization\\?["']?\]? ?[:=,] ?\\?["'`]?(?:(?:bearer|basic|token|bot|apikey) +|(?=[\w.-]{20}))((?:\d+\|)?[\w.~+/=-]{6,})/gi,
     accepts: (value) => looksRandom(value) || value.endsWith('=') || !/token|key|cred|auth/i.test(value),
   },
   {
@@ -43,11 +44,13 @@ const RULES: Rule[] = [
   },
   {
     name: 'curl password',
-    pattern: /curl [^\n|]{0,300}?(?:-u|--user) ?["']?[^\s:"']{1,100}:([^\s"']{1,200})/g,
+    pattern: /curl (?:[^\n|]{0,300}? )?(?:-u|--user) ?["']?[^\s:"']{1,100}:([^\s"']{1,200})/g,
   },
   {
     name: 'Command-line password',
-    pattern: /(?:mysql(?:dump|admin)? (?:[^\n|]{0,200}? )?-p|sshpass -p ?)["']?([^\s"']{3,200})/g,
+    pattern:
+      /(?:mysql(?:dump|admin)? (?:[^\n|]{0,200}? )?-p|sshpass -p ?|docker login (?:[^\n|]{0,200}? )?-p )["']?([^\s"']{3,200})/g,
+    accepts: (value) => !/^\d+:\d+$/.test(value),
   },
   { name: 'Password in XML', pattern: /<[Pp]assword>([^\s<]{3,200})(?=<\/)/g },
   {

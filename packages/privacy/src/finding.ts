@@ -15,7 +15,7 @@ export const secretAt = (start: number, length: number, rule: string): Finding =
 });
 
 /** An escape, a percent code or a colour code ends in a letter or digit, yet is no part of the next word. */
-const ENDS_IN_CODE = /(?:\\[nrt]|%[0-9A-Fa-f]{2}|\[[\d;]*m)$/;
+const ENDS_IN_CODE = /(?:\\[nrt]|%[0-9A-Fa-f]{2}|\[[\d;]*[mK])$/;
 
 export function startsWord(text: string, index: number): boolean {
   return !/[A-Za-z0-9]/.test(text[index - 1] ?? '') || ENDS_IN_CODE.test(text.slice(Math.max(0, index - 24), index));
@@ -37,7 +37,7 @@ export function matchAt(text: string, index: number, pattern: RegExp): RegExpExe
 }
 
 const PLACEHOLDER =
-  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|%\w+%$|%[sd(]|[<{[]|your[-_ ]|x+$|[*•.…_-]+$)|[$#]\{|\$\(|\{\{|\.\.\.$|x{8}|\*{3}/i;
+  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$[({]|%\w+%$|%[sd]$|%\(|<.*>$|\{.*\}$|\[.*\]$|<[a-z]|\{\{|your[-_ ]|x+$|[*•.…_-]+$)|[$#]\{[\w.:-]+\}|\[masked:|\.\.\.$|x{8}|\*{4}/i;
 
 /** A reference to a secret, or a blank to fill in, rather than a secret. */
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
@@ -46,4 +46,12 @@ export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 export function looksRandom(value: string): boolean {
   if (/\d/.test(value) && /[A-Za-z]/.test(value)) return true;
   return value.length >= 12 && (value.match(/[a-z][A-Z]|[A-Z]{2}/g)?.length ?? 0) > value.length / 4;
+}
+
+/** Random-looking, and not made of words as `Base64String` is. */
+export function isGibberish(value: string): boolean {
+  const words = (value.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g) ?? []).filter(
+    (run) => run.length > 2 && run.length < 15 && /[aeiouy]/i.test(run),
+  );
+  return looksRandom(value) && words.join('').length < value.replace(/[\W_]/g, '').length * 0.55;
 }

@@ -6,11 +6,17 @@ const SLASH = String.raw`(?:\\{1,4}|/)`;
 /** What can stand before `Users` or `home`: a drive, in any of its spellings. */
 const ROOT = `(?:/?[A-Za-z](?::|%3[Aa])|/mnt/[a-z]|/[a-z](?=/Users)|/var|/usr|/export)?${SLASH}`;
 const NAME = String.raw`[\w\u00c0-\u1fff\u3040-\ud7ff](?:[\w.@\u00c0-\u1fff\u3040-\ud7ff-]{0,62}[\w\u00c0-\u1fff\u3040-\ud7ff])?`;
-const HOME = new RegExp(`(Users|home)${SLASH}(${NAME})`, 'g');
+const HOME = new RegExp(String.raw`(Users|home)${SLASH}(${NAME}(?: [A-Z][\w-]+){1,2}(?=\\)|${NAME})`, 'g');
 const ROOT_BEFORE = new RegExp(String.raw`(?:^|[^\w./\\~-]|\\[nrt]|\[[\d;]*m|://|\n-)${ROOT}$`);
 const PROJECT_HOME = new RegExp(String.raw`^(?:\\\\wsl[^\\]*\\[^\\]+)?${ROOT}(?:[Uu]sers|home)${SLASH}([^\\/]+)`);
-/** The client's own folder gives away a home that follows no convention. */
-const UNUSUAL_HOME = /\/\.claude\/(?<=(?:^|[\s"'=])((?:\/[\w.-]{1,64}){1,5})\/\.claude\/)(?:projects|plans)\//;
+/** Homes on shared machines: `/nfs/home/NAME`, `/data/users/NAME`, `/home/DOMAIN/NAME`. */
+const SITE_HOME = /^(?:(?:\/[\w.-]+){1,2}\/(?:homes?|users)|\/(?:homes|u|home\/(?!USER\/)[A-Z][A-Z.]+))\/([^/]+)/;
+/** The client's own folder, or the variable, gives away a home that follows no convention. */
+const STATED_HOME =
+  /\/\.claude\/(?<=(?:^|[\s"'=])((?:\/[\w.-]{1,64}){1,5})\/\.claude\/)(?:projects|plans)\/|HOME=(?<!\wHOME=)((?:\/[\w.-]{1,64}){2,5})/;
+/** What only a home folder has below it. */
+const IN_HOME = /^[\\/]+(?:\.\w|Library|Documents|Desktop|Downloads|AppData|OneDrive)/;
+const FILE_BELOW = /^(?:[\\/]+[\w.@-]+){1,12}\.[a-z]\w{0,4}\b/;
 const SHARED_FOLDERS = /^(?:Shared|Public|Default|All|linuxbrew|\d+|.*\.(?:[jt]sx?|html?|css|vue|php|md|json))$/;
 
 const isDistinctive = (login: string): boolean => login.length >= 3 && !isCommonWord(login);
@@ -38,24 +44,33 @@ export class Identity {
 
   addProject(project: string): void {
     const login = PROJECT_HOME.exec(project)?.[1];
-    if (login && !SHARED_FOLDERS.test(login)) this.authors.add(login);
+    const [siteHome, siteLogin = ''] = SITE_HOME.exec(project) ?? [];
+    if (siteHome && isDistinctive(siteLogin)) this.unusualHomes.add(siteHome);
+    else if (login && !SHARED_FOLDERS.test(login)) this.authors.add(login);
     else if (/^\/root(?:\/|$)/.test(project)) this.unusualHomes.add('/root');
   }
 
   collect(text: string): void {
     if (!this.authors.size && !this.unusualHomes.size) {
-      const home = UNUSUAL_HOME.exec(text)?.[1];
+      const home = STATED_HOME.exec(text)?.slice(1).find(Boolean);
       if (home && !PROJECT_HOME.test(home)) this.unusualHomes.add(home);
     }
     eachMatch(text, HOME, ({ 0: whole, 1: parent, 2: login = '', index }) => {
       if (this.authors.has(login) || SHARED_FOLDERS.test(login)) return;
-      if (!ROOT_BEFORE.test(text.slice(Math.max(0, index - 32), index))) return;
-      // `/home/settings` is as likely a route as a folder; a dot folder or a deep path below it settles that.
-      const below = text.slice(index + whole.length, index + whole.length + 80);
-      const certain =
-        parent === 'Users' || /^\/\.\w/.test(below) || /HOME=\/$/.test(text.slice(Math.max(0, index - 6), index));
-      if (!certain && (!below.startsWith('/') || (isCommonWord(login) && !/^\/[\w.-]+\/[\w-]+[./]/.test(below))))
+      const before = text.slice(Math.max(0, index - 32), index);
+      if (
+        !ROOT_BEFORE.test(before) ||
+        this.unusualHomes.has(`/${whole}${/^\/[^/\s]+/.exec(text.slice(index + whole.length))?.[0]}`)
+      )
         return;
+      // `/home/orders` and `/Users/Create` are as likely routes as folders. What lies below settles that.
+      const below = text.slice(index + whole.length, index + whole.length + 200);
+      const certain = IN_HOME.test(below) || FILE_BELOW.test(below) || /HOME=\/$|:[\\/]+$/.test(before);
+      const likely =
+        parent === 'Users'
+          ? /^[a-z]/.test(login) || /^\/\w/.test(below)
+          : /^\/[A-Za-z]/.test(below) && !isCommonWord(login);
+      if (!certain && !likely) return;
       const known = this.seen.get(login);
       this.seen.set(login, { count: (known?.count ?? 0) + 1, certain: certain || !!known?.certain });
     });
@@ -68,7 +83,7 @@ export class Identity {
     const authors =
       this.authors.size || unusual.length ? [...this.authors] : byCount.slice(0, 1).map(([login]) => login);
     const certain = [
-      ...authors,
+      ...this.authors,
       ...unusual.map(baseName),
       ...byCount.flatMap(([login, it]) => (it.certain ? [login] : [])),
     ];
@@ -96,7 +111,10 @@ export class Identity {
     };
     // A short name can be part of an ordinary word.
     const maskWord = (login: string, index: number, text: string): string =>
-      login.length >= 9 || (login && startsWord(text, index) && !/[a-z]/.test(text[index + login.length] ?? ''))
+      login.length >= 9 ||
+      (login &&
+        startsWord(text, index) &&
+        !(/[a-z]/.test(login) ? /[a-z]/ : /[A-Za-z]/).test(text[index + login.length] ?? ''))
         ? maskLogin(login)
         : login;
 

@@ -73,6 +73,33 @@ describe('secrets', () => {
     ['curl -u admin:SECRET https://x', 'hunter2'],
     ['deploy --token SECRET', random(24)],
     ['the password is SECRET.', 'Tr0ub4dor'],
+    ['POSTGRES_PASSWORD: SECRET\n', 'MyPlainPass'],
+    ['DB_PASSWORD=SECRET', 'my_own_pass'],
+    ['password=SECRET&user=x', 'Tr0ub&dor3xyz'],
+    ['password: SECRET', 'p@ss;w0rd!x'],
+    ["SECRET_KEY = 'SECRET'", `a$(${random(30)}`],
+    ['app:SECRET@tcp(db:3306)/x', 'hunter2'],
+    ['docker login -u me -p SECRET', 'hunter2'],
+    ...[
+      'DB_PASSWORD_PROD=SECRET',
+      'API_KEY_2=SECRET',
+      'dbPass: "SECRET"',
+      'const apiKey =\n  "SECRET";',
+      '**Password:** SECRET',
+      '**API key**: `SECRET`',
+      '- name: DB_PASSWORD\n  value: "SECRET"',
+      "define('DB_PASSWORD', 'SECRET');",
+      '<add key="ApiKey" value="SECRET"/>',
+      'ENV DB_PASSWORD SECRET',
+      'os.environ.get("DB_PASSWORD", "SECRET")',
+      'password = process.env.PW || "SECRET"',
+      'const API_KEY: &str = "SECRET";',
+      'var password string = "SECRET"',
+      'password = b"SECRET"',
+      'client-key-data: SECRET',
+      "{ password: \x1b[32m'SECRET'\x1b[39m }",
+      '\x1b[34m"password"\x1b[0m: \x1b[32m"SECRET"\x1b[0m',
+    ].map((template) => [template, 'Xk29fjq0Lm']),
   ])('masks the secret in %s', (template, secret) => {
     expect(maskedOne(template.replace('SECRET@', `${secret}@`).replace(/SECRET(?!_)/, secret))).toBe(
       template.replace(/SECRET(?!_)/, '[masked:secret]'),
@@ -83,10 +110,19 @@ describe('secrets', () => {
   const key = (separator) =>
     ['-----BEGIN RSA PRIVATE KEY-----', ...keyLines, '-----END RSA PRIVATE KEY-----'].join(separator);
 
-  test.each(['\n', '\\n', '\n+', '\n    12\t'])('masks a private key line by line, between %j', (separator) => {
-    const result = maskedOne(key(separator));
-    for (const line of keyLines) expect(result).not.toContain(line.slice(1));
-    expect(result.split('\n')).toHaveLength(key(separator).split('\n').length);
+  test.each(['\n', '\\n', '\n+', '\n    12\t', '\napi-1  | ', '\nkeys/a.pem-2-', ' '])(
+    'masks a private key line by line, between %j',
+    (separator) => {
+      const result = maskedOne(key(separator));
+      for (const line of keyLines) expect(result).not.toContain(line.slice(1));
+      expect(result.split('\n')).toHaveLength(key(separator).split('\n').length);
+    },
+  );
+
+  test('a colour code inside a token does not hide it', () => {
+    expect(maskedOne(`\x1b[01;31m\x1b[Ksk-ant\x1b[m\x1b[K-api03-${random(40)} x`)).toBe(
+      '\x1b[01;31m\x1b[K[masked:secret] x',
+    );
   });
 
   test('masks a private key that was cut short, and counts it once', () => {
@@ -144,7 +180,19 @@ describe('identity', () => {
     );
   });
 
+  test.each(['{"url":"https://x.com","email":"_"}', '1,https://x.com,_', 'https://x.com?email=_'])(
+    'masks the address in %s',
+    (template) => {
+      for (const address of ['Jane.Roe@Corp.Com', 'jane@münchen.de']) {
+        expect(maskedOne(template.replace('_', address))).toBe(template.replace('_', '[masked:email]'));
+      }
+    },
+  );
+
   test.each([
+    ['/nfs/home/jsmith/app', 'HOME=/nfs/home/jsmith USER=jsmith', 'HOME=~ USER=[masked:user]'],
+    ['/home/CORP/jsmith/app', '/home/CORP/jsmith/app', '~/app'],
+    ['D:\\work', 'C:\\Users\\John Smith\\AppData', '~\\AppData'],
     ['/Users/alicewonder/app', 'see /Users/alicewonder/app/a.js', 'see ~/app/a.js'],
     ['/Users/alicewonder/app', '-Users-alicewonder-app by AliceWonder', '-Users-[masked:user]-app by [masked:user]'],
     ['/Users/alicewonder/app', '%2FUsers%2Falicewonder%2Fapp', '%2FUsers%2F[masked:user]%2Fapp'],
@@ -188,7 +236,12 @@ test.each([
   'Author: somebody',
   '--- PASS: TestLogin2 (0.00s)',
   'Authorization: Bearer ${token} for bearer authentication',
-  'PWD=/srv/app',
+  'PWD=/Data/app',
+  '{ pass: "passed", "confirmPassword": "Confirm", "password": "Passwort", newPassword: "too short" }',
+  'private_key: ed25519.Ed25519PrivateKey\napi_key: Base64String\ntoken_id = "a8f3k2j9x0q1"',
+  'GET /Users/Create, CREATE TABLE orders, <Link to="/home/orders/42">',
+  'curl -X POST http://auth-users:8080/health; docker run --name mysql -p3306:3306',
+  'Fix the refresh token\n3f78685a Add a test',
   'import Home from "./pages/home/Home.tsx"; go("/home/settings")',
   'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return parse(pem);',
 ])('leaves %s alone', (text) => {

@@ -1,5 +1,6 @@
-import type { MaskCounts, Session } from '@vibe-replay/model';
+import { type MaskCounts, plainText, type Session } from '@vibe-replay/model';
 import { findAssignments, isSecretLiteral } from './assignments.ts';
+import { findThroughColours } from './colours.ts';
 import { findCredentials } from './credentials.ts';
 import { findEmails } from './emails.ts';
 import { type Finding, MASKS, secretAt } from './finding.ts';
@@ -9,13 +10,16 @@ import { findPrivateKeys } from './private-keys.ts';
 import { rewriteStrings } from './strings.ts';
 import { findTokens } from './tokens.ts';
 
-const FINDERS = [findTokens, findPrivateKeys, findAssignments, findCredentials, findEmails];
 /** No rule matches anything shorter: `a@b.io`. */
 const SHORTEST_FINDING = 6;
 /** Paths, names and commands recur all through a session, and are scanned once. */
 const REPEATED_LENGTH = 300;
 /** A key's short last line, or a word of its header, says nothing about the same letters elsewhere. */
 const SHORTEST_KEY_LINE = 20;
+
+function findAll(text: string, found: Finding[]): void {
+  for (const find of [findTokens, findPrivateKeys, findAssignments, findCredentials, findEmails]) find(text, found);
+}
 
 /** In order, with overlapping findings joined. */
 function merged(findings: Finding[]): Finding[] {
@@ -51,16 +55,16 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
     }
     if (text.length < SHORTEST_FINDING || scanned.has(text)) return text;
     if (text.length < REPEATED_LENGTH) scanned.add(text);
-    const found: Finding[] = [];
     identity.collect(text);
-    for (const find of FINDERS) find(text, found);
+    const found = findThroughColours(text, findAll);
     if (!found.length) return text;
     findingsIn.set(text, found);
     let last: Finding | undefined;
     for (const finding of merged(found)) {
-      const value = text.slice(finding.start, finding.end);
+      const value = plainText(text.slice(finding.start, finding.end));
       const isKey = finding.rule === 'Private key';
-      const continuesKey = isKey && last?.rule === finding.rule && finding.start - last.end < SHORTEST_KEY_LINE;
+      const continuesKey =
+        isKey && last?.rule === finding.rule && !text.slice(last.end, finding.start).includes('-----');
       last = finding;
       if (finding.kind === 'email') emails.add(value.toLowerCase());
       else if (!continuesKey) secrets.add(value);
@@ -87,17 +91,24 @@ export function redact(sessions: Session[]): Session[] {
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
     const redacted = rewriteStrings(session, (text, key) => {
-      const found = findingsIn.get(text)?.slice() ?? [];
+      const found = findThroughColours(text, findKnown).concat(findingsIn.get(text) ?? []);
       if (key && isSecretLiteral(key, text)) found.push(secretAt(0, text.length, 'Assigned secret'));
-      findKnown(text, found);
       return maskIdentity(found.length ? withMasks(text, found) : text);
     });
     const counts = { secrets, emails, homes: identity.maskedHomes.size, logins: identity.maskedLogins.size };
-    return { ...redacted, masked: addCounts([counts, session.masked]) };
+    const changes = redacted.changes.map((change, index) => {
+      const original = session.changes[index];
+      return change.hunks === original?.hunks && change.versions === original.versions
+        ? change
+        : { ...change, masked: true };
+    });
+    return { ...redacted, changes, masked: addCounts([counts, session.masked]) };
   });
 }
 
 export function addCounts(counts: (MaskCounts | null)[]): MaskCounts {
   const sum = (kind: keyof MaskCounts): number => counts.reduce((total, each) => total + (each?.[kind] ?? 0), 0);
-  return { secrets: sum('secrets'), emails: sum('emails'), homes: sum('homes'), logins: sum('logins') };
+  // Sessions that are shared together nearly always have one author.
+  const most = (kind: keyof MaskCounts): number => Math.max(0, ...counts.map((each) => each?.[kind] ?? 0));
+  return { secrets: sum('secrets'), emails: sum('emails'), homes: most('homes'), logins: most('logins') };
 }

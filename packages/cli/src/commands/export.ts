@@ -28,6 +28,7 @@ export async function writeSessions(
   return path;
 }
 
-export async function exportSessions(args: string[], options: SessionOptions & { format: FormatName }): Promise<void> {
-  await writeSessions(await chooseAll(args, options), options.format, options);
+export async function exportSessions(args: string[], options: SessionOptions & { format?: FormatName }): Promise<void> {
+  const format = options.format ?? (options.output?.endsWith('.json') ? 'json' : 'html');
+  await writeSessions(await chooseAll(args, options), format, options);
 }

@@ -15,3 +15,6 @@ export const TabIndex = createContext<0 | -1>(0);
 
 /** The text being searched for, inside the step that search has led to. Folds that hide it open. */
 export const Sought = createContext<RegExp | null>(null);
+
+/** Names the step or file being rendered. */
+export const Place = createContext('');

@@ -4,8 +4,8 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { SearchResults } from '../search/results.tsx';
 import type { Search } from '../search/search.ts';
+import { isNarrow } from '../shell/narrow.ts';
 import { hashOf, reflect, route } from '../shell/route.ts';
-import { useIsNarrow } from '../shell/use-is-narrow.ts';
 import { ChapterMenu, Outline } from './outline.tsx';
 import type { Reader } from './reader.ts';
 import { focusSteps, useReplayKeys } from './replay-keys.ts';
@@ -26,7 +26,7 @@ function Announcement({ reader }: { reader: Reader }): JSX.Element {
 }
 
 export function ReplayView({ reader, search }: { reader: Reader; search: Search }): JSX.Element {
-  const narrow = useIsNarrow();
+  const narrow = isNarrow();
   const wanted = route.value;
   const hasSteps = reader.index.value.steps.length > 0;
   useReplayKeys(reader);

@@ -62,13 +62,26 @@ export function useFoundMarks(scroller: RefObject<HTMLElement | null>, search: S
       cancelAnimationFrame(frame);
       frame = requestAnimationFrame(mark);
     };
+    search.withinStep = (by) => {
+      const row = [...root.querySelectorAll<HTMLElement>('.row')].find((each) => each.dataset.key === visit?.step);
+      const ranges = row ? rangesIn(row, query) : [];
+      const { top, bottom } = root.getBoundingClientRect();
+      const next =
+        by > 0
+          ? ranges.find((range) => range.getBoundingClientRect().bottom > bottom)
+          : ranges.findLast((range) => range.getBoundingClientRect().top < top);
+      settledAt = 0;
+      if (next) bringIntoView(next, root);
+      return !!next;
+    };
     const observer = new MutationObserver(schedule);
     observer.observe(root, { childList: true, characterData: true, subtree: true });
     schedule();
     return () => {
+      search.withinStep = () => false;
       observer.disconnect();
       cancelAnimationFrame(frame);
       CSS.highlights?.delete('found');
     };
-  }, [scroller, query, visit]);
+  }, [scroller, search, query, visit]);
 }

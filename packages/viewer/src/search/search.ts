@@ -18,6 +18,8 @@ export class Search {
   /** A new object at every visit, so that going to the same hit again scrolls to it again. */
   readonly visit = signal<{ index: number; step: string } | null>(null);
   readonly pattern = computed(() => (this.query.value ? literalPattern(this.query.value) : null));
+  /** Set by the list: scrolls to the next match in the same step, if one is out of sight. */
+  withinStep: (by: 1 | -1) => boolean = () => false;
   private run = 0;
   /** The folds that were opened only to show the current hit. */
   private opened: string[] = [];
@@ -63,7 +65,7 @@ export class Search {
   }
 
   move(by: 1 | -1): void {
-    this.goTo((this.visit.value?.index ?? -1) + by);
+    if (!this.withinStep(by)) this.goTo((this.visit.value?.index ?? -1) + by);
   }
 
   /** What the last hit opened stays open. */

@@ -12,6 +12,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { Sought, useSession } from '../data/context.ts';
 import { Icon } from '../shell/icon.tsx';
+import { isNarrow } from '../shell/narrow.ts';
 import { diffLines } from '../text/diff-lines.ts';
 import { Code, Lines, Output } from '../text/lines.tsx';
 import { ExternalLink } from '../text/link.tsx';
@@ -149,7 +150,7 @@ function details(call: ToolCall, hasSteps: boolean): ComponentChildren[] {
     case 'shell': {
       const about = [call.description, call.exitCode && `exit code ${call.exitCode}`].filter(Boolean).join(' · ');
       // A short command is all on the folded line already.
-      const long = call.command.length > 28 || call.command.includes('\n');
+      const long = isNarrow() || call.command.length > 28 || call.command.includes('\n');
       return [
         about && <Caption>{plainText(about)}</Caption>,
         long && <Code code={call.command} language="shellscript" />,
@@ -182,7 +183,11 @@ function details(call: ToolCall, hasSteps: boolean): ComponentChildren[] {
       return [<Questions call={call} />, reason];
     default: {
       const isJson = /^\s*[[{]/.test(call.output ?? '') && parseJson(call.output) !== undefined;
-      return [<Arguments input={call.input} />, isJson ? <Code code={call.output ?? ''} language="json" /> : result];
+      return [
+        call.name.length > 16 && <Caption>{call.name}</Caption>,
+        <Arguments input={call.input} />,
+        isJson ? <Code code={call.output ?? ''} language="json" /> : result,
+      ];
     }
   }
 }

@@ -3,7 +3,7 @@ import { baseName, plural, type SessionEvent } from '@vibe-replay/model';
 import { MARKS } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { Sought, TabIndex } from '../data/context.ts';
+import { Place, Sought, TabIndex } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
 import type { Row } from '../replay/rows.ts';
 import type { Search } from '../search/search.ts';
@@ -90,15 +90,17 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
       <div class="row-content">
         <TabIndex.Provider value={isCurrent ? 0 : -1}>
           <Sought.Provider value={sought}>
-            {!event ? (
-              <div class="fold-line" />
-            ) : row.kind === 'group' ? (
-              <Group row={row} reader={reader} state={state} />
-            ) : row.kind === 'end' ? (
-              <End event={event} />
-            ) : (
-              <Step event={event} state={state} contents={reader.index.value.folds[row.step]} />
-            )}
+            <Place.Provider value={`${reader.session.number} ${row.key}`}>
+              {!event ? (
+                <div class="fold-line" />
+              ) : row.kind === 'group' ? (
+                <Group row={row} reader={reader} state={state} />
+              ) : row.kind === 'end' ? (
+                <End event={event} />
+              ) : (
+                <Step event={event} state={state} contents={reader.index.value.folds[row.step]} />
+              )}
+            </Place.Provider>
           </Sought.Provider>
         </TabIndex.Provider>
       </div>

@@ -25,7 +25,7 @@ function FromUser({
   note?: string;
   children: ComponentChildren;
 }): JSX.Element {
-  const time = event.time && new Date(event.time);
+  const time = event.time && !event.timeInferred && new Date(event.time);
   return (
     <div class="from-user">
       <p class="speaker">
@@ -64,7 +64,7 @@ export function Step({ event, state, contents }: Props): JSX.Element {
     case 'prompt':
       return (
         <FromUser event={event} note={event.midTurn ? 'while it was working' : undefined}>
-          <Markdown text={event.text} />
+          <Markdown text={event.text} typed />
           <Images ids={event.images} />
         </FromUser>
       );
@@ -72,6 +72,7 @@ export function Step({ event, state, contents }: Props): JSX.Element {
       return (
         <FromUser event={event} note={event.kind === 'shell' ? 'ran a shell command' : 'ran a command'}>
           <code class="command">{`${event.kind === 'shell' ? '! ' : ''}${plainText(event.text)}`}</code>
+          <Images ids={event.images} />
           {event.output?.trim() && <Output text={event.output} />}
         </FromUser>
       );

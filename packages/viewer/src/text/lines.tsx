@@ -1,7 +1,7 @@
 import { formatNumber, linesOf, plainText, plural } from '@vibe-replay/model';
 import type { JSX } from 'preact';
-import { useContext, useMemo, useRef, useState } from 'preact/hooks';
-import { Sought, TabIndex } from '../data/context.ts';
+import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Place, Sought, TabIndex } from '../data/context.ts';
 import { CopyButton } from '../shell/copy.tsx';
 import { terminalLines } from './ansi.ts';
 import { excerptOf, type Line } from './line.ts';
@@ -10,6 +10,11 @@ import { LineBlock, StyledLines } from './line-block.tsx';
 const BLOCK_LINES = 40;
 const MAX_BLOCKS = 1000;
 const LEAD_LINES = 40;
+/** Laying out one line of millions of characters would freeze the page. */
+const LONGEST_PIECE = 120_000;
+
+/** The texts that were expanded, which rows forget when they scroll away. */
+const expanded = new Set<string>();
 
 interface Props {
   lines: Line[];
@@ -20,16 +25,27 @@ interface Props {
   whole?: boolean;
 }
 
-function Blocks({ lines, language }: Props): JSX.Element {
-  const size = Math.max(BLOCK_LINES, Math.ceil(lines.length / MAX_BLOCKS));
-  const starts = Array.from({ length: Math.ceil(lines.length / size) }, (_, index) => index * size);
+function Blocks({ lines: whole, language }: Props): JSX.Element {
+  const { lines, starts } = useMemo(() => {
+    const pieces = whole.flatMap((line) =>
+      line.text.length <= LONGEST_PIECE
+        ? line
+        : Array.from({ length: Math.ceil(line.text.length / LONGEST_PIECE) }, (_, index) => ({
+            text: line.text.slice(index * LONGEST_PIECE, (index + 1) * LONGEST_PIECE),
+          })),
+    );
+    const size = Math.max(BLOCK_LINES, Math.ceil(pieces.length / MAX_BLOCKS));
+    const opensBlock = (index: number): boolean =>
+      index % size === 0 || pieces[index - 1]?.text.length === LONGEST_PIECE;
+    return { lines: pieces, starts: [...pieces.keys()].filter(opensBlock) };
+  }, [whole]);
   return (
     <>
-      {starts.map((start) => (
+      {starts.map((start, index) => (
         <LineBlock
           key={start}
           first={start === 0}
-          lines={lines.slice(start, start + size)}
+          lines={lines.slice(start, starts[index + 1])}
           lead={lines.slice(Math.max(0, start - LEAD_LINES), start)}
           language={language}
         />
@@ -53,13 +69,20 @@ export function Lines({ lines, language, copy, whole }: Props): JSX.Element {
   const sought = useContext(Sought);
   const tabIndex = useContext(TabIndex);
   const box = useRef<HTMLDivElement>(null);
-  const [asked, setAsked] = useState<boolean | null>(null);
+  const memoryKey = `${useContext(Place)} ${lines.length}`;
+  const [asked, setAsked] = useState(expanded.has(memoryKey));
   const excerpt = useMemo(() => (whole ? null : excerptOf(lines)), [lines, whole]);
   const gutter = useMemo(() => gutterOf(lines), [lines]);
   const holdsSought = useMemo(() => !!sought && lines.some((line) => sought.test(line.text)), [lines, sought]);
   const open = holdsSought || asked;
+  const setOpen = (value: boolean): void => {
+    expanded[value ? 'add' : 'delete'](memoryKey);
+    setAsked(value);
+  };
+  // It stays open when the search ends, or the reader would lose their place.
+  useEffect(() => void (holdsSought && excerpt && setOpen(true)), [holdsSought, excerpt]);
   const toggle = (): void => {
-    setAsked(!open);
+    setOpen(!open);
     if (open) requestAnimationFrame(() => box.current?.scrollIntoView({ block: 'nearest' }));
   };
   const tailStart = lines.length - (excerpt?.tail.length ?? 0);

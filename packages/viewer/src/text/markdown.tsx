@@ -19,7 +19,8 @@ function table(token: Tokens.Table, render: (tokens: Token[]) => ComponentChildr
       .trim()
       .replace(/^\||\|$|\\\|/g, '')
       .split('|').length;
-  if (token.raw.split('\n').some((row) => cellsIn(row) > token.header.length)) return <p>{token.raw.trim()}</p>;
+  if (!token.rows.length || token.raw.split('\n').some((row) => cellsIn(row) > token.header.length))
+    return <p>{token.raw.trim()}</p>;
   const align = (column: number) => ({ textAlign: token.align[column] ?? 'start' });
   return (
     <table>
@@ -55,7 +56,11 @@ function table(token: Tokens.Table, render: (tokens: Token[]) => ComponentChildr
 function element(token: MarkedToken, depth: number): ComponentChildren {
   if (depth > MAX_DEPTH) return token.raw;
   const render = (tokens: Token[]): ComponentChildren =>
-    tokens.map((child) => element(child as MarkedToken, depth + 1));
+    tokens.map((child, index) => {
+      // A star inside a word is a product or a glob.
+      const isInWord = child.type === 'em' && /\w$/.test(tokens[index - 1]?.raw ?? '');
+      return isInWord ? child.raw : element(child as MarkedToken, depth + 1);
+    });
   switch (token.type) {
     case 'space':
       return null;
@@ -76,8 +81,15 @@ function element(token: MarkedToken, depth: number): ComponentChildren {
       );
     }
     case 'list': {
-      const items = token.items.map((item, index) => <li key={index}>{render(item.tokens)}</li>);
-      return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
+      // Items keep the numbers that they were given, unless all have the same one.
+      const numbers = token.items.map((item) => Number.parseInt(item.raw, 10));
+      const numberOf = (index: number): number | undefined => (numbers[0] === numbers[1] ? undefined : numbers[index]);
+      const items = token.items.map((item, index) => (
+        <li key={index} value={token.ordered ? numberOf(index) : undefined}>
+          {render(item.tokens)}
+        </li>
+      ));
+      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
     }
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
@@ -100,7 +112,7 @@ function element(token: MarkedToken, depth: number): ComponentChildren {
       return /^__\w+__$/.test(token.raw) ? token.raw : <strong>{render(token.tokens)}</strong>;
     case 'em':
       // Nor is the stretch between two globs or products.
-      return /^\*[./]|[./]\*$|^\*\d/.test(token.raw) ? token.raw : <em>{render(token.tokens)}</em>;
+      return /^\*[./),\d]|[/(]\*$/.test(token.raw) ? token.raw : <em>{render(token.tokens)}</em>;
     case 'del':
       // Single tildes are home folders.
       return token.raw.startsWith('~~') ? <del>{render(token.tokens)}</del> : token.raw;
@@ -118,9 +130,28 @@ function element(token: MarkedToken, depth: number): ComponentChildren {
   }
 }
 
-function tokensOf(text: string): Token[] | null {
+const FENCE = /^( {0,3}(?:```|~~~).*\n[\s\S]*?\n {0,3}(?:```+|~~~+)[ \t]*)$/m;
+
+/** People type code, globs and lists of their own, so only code and links are picked out of what they typed. */
+function typedElements(text: string): ComponentChildren[] {
+  const isPicked = ({ type, raw }: Token): boolean =>
+    type === 'codespan' || type === 'image' || (type === 'link' && !raw.startsWith('['));
+  return text.split(FENCE).map((part, index) => {
+    if (index % 2) return Lexer.lex(part).map((token) => element(token as MarkedToken, 0));
+    const tokens = Lexer.lexInline(part.trimEnd().replace(/^\n+/, ''));
+    return (
+      tokens.length > 0 && (
+        <p>{tokens.map((token) => (isPicked(token) ? element(token as MarkedToken, 0) : token.raw))}</p>
+      )
+    );
+  });
+}
+
+function elementsOf(text: string, typed: boolean): ComponentChildren[] | null {
+  if (text.length > MAX_MARKDOWN_LENGTH) return null;
   try {
-    return text.length > MAX_MARKDOWN_LENGTH ? null : Lexer.lex(plainText(text), { gfm: true });
+    const plain = plainText(text);
+    return typed ? typedElements(plain) : Lexer.lex(plain).map((token) => element(token as MarkedToken, 0));
   } catch {
     // Thousands of nested quotes overflow the lexer's stack.
     return null;
@@ -128,7 +159,7 @@ function tokensOf(text: string): Token[] | null {
 }
 
 /** Markdown as elements built from its tokens. No session text ever reaches the HTML parser. */
-export function Markdown({ text }: { text: string }): JSX.Element {
-  const content = useMemo(() => tokensOf(text)?.map((token) => element(token as MarkedToken, 0)), [text]);
+export function Markdown({ text, typed = false }: { text: string; typed?: boolean }): JSX.Element {
+  const content = useMemo(() => elementsOf(text, typed), [text, typed]);
   return content ? <div class="prose">{content}</div> : <Output text={text} />;
 }

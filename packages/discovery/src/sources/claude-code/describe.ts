@@ -6,7 +6,7 @@ import { readLines } from '../../lines.ts';
 import type { Description } from '../../source.ts';
 import { Header, type LeafTitle, titleByLeaf } from './header.ts';
 import { isMessage, isWholeRecord } from './records.ts';
-import { userTextOf } from './user-text.ts';
+import { userTextsOf } from './user-text.ts';
 
 const MAX_TITLE_LINE_BYTES = 4096;
 const TITLE_RECORD = /"type": ?"(?:custom-title|ai-title|summary)"/;
@@ -23,7 +23,7 @@ function openingWords(path: string, header: Header): string | null {
   for (const record of recordsOf(path)) {
     if (!isMessage(record) || record.isSidechain) continue;
     header.add(record);
-    const said = userTextOf(record);
+    const said = userTextsOf(record).at(-1);
     if (said?.is === 'prompt' && said.text) return said.text;
     if (record.type === 'assistant' && /^\/\S+\s+\S/.test(command)) return command;
     if (said) command = said.is === 'command' ? said.text : '';

@@ -14,7 +14,7 @@ import {
 import type { Calls } from './calls.ts';
 import { blocksOf } from './records.ts';
 import { requestsOf } from './usage.ts';
-import { type UserText, userTextOf } from './user-text.ts';
+import { type UserText, userTextsOf } from './user-text.ts';
 
 /** The client writes this itself when a session ends on a user line. */
 const PLACEHOLDER_REPLY = 'No response requested.';
@@ -41,9 +41,9 @@ export class LineEvents {
       for (const block of results)
         this.calls.answer({ block, structured, denied: !!record.toolDenialKind, time }, events);
     }
-    const said = userTextOf(record);
-    const event = said ? this.user(said, id, time) : record.type === 'system' && this.system(record, id, time);
-    if (event) events.push(event);
+    const said = userTextsOf(record).map((each, index) => this.user(each, index ? `${id}:${index}` : id, time));
+    for (const event of record.type === 'system' ? [...said, this.system(record, id, time)] : said)
+      if (event) events.push(event);
     return events;
   }
 
@@ -83,9 +83,11 @@ export class LineEvents {
         const images = said.images.flatMap((data) => this.builder.addImage(data));
         return { type: 'prompt', ...at(id, time), text: said.text, images, midTurn: said.midTurn };
       }
-      case 'command':
-        this.command = { type: 'command', ...at(id, time), kind: said.kind, text: said.text, output: null };
+      case 'command': {
+        const images = (said.images ?? []).flatMap((data) => this.builder.addImage(data));
+        this.command = { type: 'command', ...at(id, time), kind: said.kind, text: said.text, images, output: null };
         return this.command;
+      }
       case 'output':
         if (!command) return said.text.trim() ? notice(id, time, 'info', 'Output of a command', said.text) : null;
         command.output = said.text;

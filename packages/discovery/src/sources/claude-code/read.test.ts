@@ -293,6 +293,22 @@ describe('what the user typed', () => {
     expect(session.images).toMatchObject([{ mediaType: 'image/png' }]);
   });
 
+  test('text beside a command is kept, and so is a tag that a person pasted', () => {
+    const blocks = [
+      '<command-name>/model</command-name>',
+      '<local-command-stdout>Set</local-command-stdout>',
+      'now fix it',
+    ];
+    const pasted = '<bash-stdout>err</bash-stdout> why?';
+    expect(
+      read([user(blocks.map((text) => ({ type: 'text', text }))), user(pasted, { origin: { kind: 'human' } })]).events,
+    ).toMatchObject([
+      { type: 'command', text: '/model', output: 'Set' },
+      { type: 'prompt', text: 'now fix it' },
+      { type: 'prompt', text: pasted },
+    ]);
+  });
+
   test('a queued notification is not a prompt', () => {
     const queued = (commandMode, prompt) => ({
       type: 'attachment',

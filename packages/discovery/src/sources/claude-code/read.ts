@@ -8,7 +8,7 @@ import { folderTitles, titleByLeaf } from './header.ts';
 import { flatAgentFiles, nestedAgentFiles, sessionFolderOf } from './locate.ts';
 import { isMessage } from './records.ts';
 import { type Reading, readTranscript } from './transcript.ts';
-import { userTextOf } from './user-text.ts';
+import { userTextsOf } from './user-text.ts';
 
 export const IDENTITY = { source: 'claude-code', assistant: 'Claude Code' };
 
@@ -18,7 +18,7 @@ const SIDE_REQUEST = /^a(?:compact|prompt_suggestion)-/;
 /** Client 2.0 starts agents with this prompt to fill its cache, whether or not a session follows. */
 function isWarmup(path: string): boolean {
   const first = findEarlyRecord(path, isMessage);
-  const said = first && userTextOf(first);
+  const said = first && userTextsOf(first)[0];
   return said?.is === 'prompt' && said.text === 'Warmup';
 }
 

@@ -5,7 +5,7 @@ import { blocksOf, blockText, imageData } from './records.ts';
 /** What a user line really is. Most were typed by nobody. */
 export type UserText =
   | { is: 'prompt'; text: string; images: string[]; midTurn: boolean }
-  | { is: 'command'; kind: 'slash' | 'shell'; text: string }
+  | { is: 'command'; kind: 'slash' | 'shell'; text: string; images?: string[] }
   | { is: 'output' | 'summary' | 'notification'; text: string }
   | { is: 'injected'; label: string; text: string }
   | { is: 'interrupt' };
@@ -51,38 +51,58 @@ function tagged(text: string): UserText | null {
   return null;
 }
 
-function classify(content: unknown, origin: unknown, midTurn: boolean): UserText | null {
+/** What follows the last of a command's own tags is typed text. */
+function remainderOf(text: string): string {
+  const ends = [...text.matchAll(/<\/(?:command-\w+|bash-\w+|local-command-\w+)>/g)].at(-1);
+  return ends ? text.slice(ends.index + ends[0].length).trim() : '';
+}
+
+function classify(content: unknown, origin: unknown, midTurn: boolean): UserText[] {
   const blocks = blocksOf(content);
-  const text = blocks
-    .map((block) => withoutOuterTags(blockText(block) ?? '', CONTEXT_TAGS))
-    .filter((part) => part.trim())
-    .join('\n\n');
-  const images = blocks.flatMap((block) => imageData(block) ?? []);
-  if (!text && !images.length) return null;
-  if (/^\[Request interrupted by user[\w ]*\]$/.test(text.trim())) return { is: 'interrupt' };
-  const special = tagged(text);
-  if (special) return special;
-  if (text.startsWith(SUMMARY_OPENING)) return { is: 'summary', text };
   const sender = string(fields(origin).kind);
+  const said: UserText[] = [];
+  const typed: string[] = [];
+  for (const block of blocks) {
+    const text = withoutOuterTags(blockText(block) ?? '', CONTEXT_TAGS);
+    const special = tagged(text);
+    // A person can paste any tag. Only a command is both theirs and tagged by the client.
+    if (special && (sender !== 'human' || special.is === 'command')) {
+      said.push(special);
+      if (special.is === 'command' || special.is === 'output') typed.push(remainderOf(text));
+    } else if (/^\[Request interrupted by user[\w ]*\]$/.test(text.trim())) said.push({ is: 'interrupt' });
+    else if (text.startsWith(SUMMARY_OPENING) && sender !== 'human') said.push({ is: 'summary', text });
+    else typed.push(text);
+  }
+  const text = typed.filter((part) => part.trim()).join('\n\n');
+  const images = blocks.flatMap((block) => imageData(block) ?? []);
+  const [first] = said;
+  if (!text && first?.is === 'command') first.images = images;
+  if (!text && (first || !images.length)) return said;
   const besideResult = blocks.some((block) => block.type === 'tool_result');
-  if (sender ? sender !== 'human' : besideResult) return { is: 'injected', label: 'Added by the client', text };
-  return { is: 'prompt', text, images, midTurn: midTurn || besideResult };
+  const isInjected = sender ? sender !== 'human' : besideResult;
+  return [
+    ...said,
+    isInjected
+      ? { is: 'injected', label: 'Added by the client', text }
+      : { is: 'prompt', text, images, midTurn: midTurn || besideResult },
+  ];
 }
 
 /** The user's side of a record, apart from tool results. Listing and reading share this. */
-export function userTextOf(record: Fields): UserText | null {
+export function userTextsOf(record: Fields): UserText[] {
   if (record.type === 'attachment') {
     // A prompt typed while a tool runs has no user line.
     const { type, prompt, commandMode = 'prompt', origin, isMeta } = fields(record.attachment);
-    if (type !== 'queued_command' || isMeta) return null;
+    if (type !== 'queued_command' || isMeta) return [];
     return classify(prompt, commandMode === 'prompt' ? origin : { kind: commandMode }, true);
   }
   if (record.type === 'system' && record.subtype === 'local_command') {
     const text = string(record.content) ?? '';
-    return tagged(text) ?? (text.startsWith('/') ? { is: 'command', kind: 'slash', text } : null);
+    const said = tagged(text) ?? (text.startsWith('/') ? ({ is: 'command', kind: 'slash', text } as const) : null);
+    return said ? [said] : [];
   }
-  if (record.type !== 'user' || record.isMeta) return null;
+  if (record.type !== 'user' || record.isMeta) return [];
   const { content } = fields(record.message);
   if (!record.isCompactSummary) return classify(content, record.origin, false);
-  return { is: 'summary', text: blocksOf(content).map(blockText).join('\n') };
+  return [{ is: 'summary', text: blocksOf(content).map(blockText).join('\n') }];
 }

@@ -7,4 +7,5 @@ query.addEventListener('change', () => {
   narrow.value = query.matches;
 });
 
-export const useIsNarrow = (): boolean => narrow.value;
+/** A component that asks renders again when the answer changes. */
+export const isNarrow = (): boolean => narrow.value;
