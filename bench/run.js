@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../scripts/checkout.js';
 import { benchGeneration } from './generation.js';
+import { benchListing } from './listing.js';
 import { generated } from './measure.js';
 
 const { values, positionals } = parseArgs({
@@ -26,7 +27,11 @@ const sessions = () =>
     ? positionals.map(fromUser)
     : [2, 20, 200].map((size) => generated(generator, 'session', `${size}.jsonl`, size));
 
-const PARTS = { generation: () => benchGeneration(sessions()) };
+const PARTS = {
+  generation: () => benchGeneration(sessions()),
+  // Its inputs can only be generated.
+  listing: () => positionals.length || benchListing(generator),
+};
 
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
 for (const [name, part] of Object.entries(PARTS)) if (!values.only || values.only === name) await part();

@@ -4,6 +4,7 @@ import { copyFileSync, readdirSync, readFileSync, truncateSync, watch, writeFile
 import { join } from 'node:path';
 import Ajv from 'ajv/dist/2020.js';
 import { afterAll, describe, expect, test } from 'vitest';
+import { asked, chatRows, GLOBAL, writeEditor } from '../packages/discovery/src/sources/cursor/testing.ts';
 import {
   assistant,
   FIXTURES,
@@ -61,6 +62,40 @@ describe('choosing a session', () => {
   test('only the bare command falls back on the demo', () => {
     expectRefusal(['latest'], /No sessions found/, { home: scratch() });
     expectRefusal(['export'], /No sessions found/, { home: scratch() });
+  });
+});
+
+describe('a Cursor database given by path', async () => {
+  const chat = (id, lastUpdatedAt) => chatRows(id, [asked(`About ${id}`)], { lastUpdatedAt });
+  const several = await writeEditor(
+    scratch(),
+    { ...chat('first', 1.7e12), ...chat('second', 1.8e12) },
+    { path: 'copy' },
+  );
+
+  test('with one chat needs no name', async () => {
+    expect(exported([await writeEditor(scratch(), chat('only', 1.7e12))])).toMatchObject({
+      source: 'cursor',
+      title: 'About only',
+    });
+  });
+
+  test('with several lists them, and needs one named', () => {
+    expect(listed(several).map(({ id }) => id)).toEqual(['second', 'first']);
+    expectRefusal([several], /holds 2 sessions[\s\S]*--session/);
+    expectRefusal([several, '-s', 'third'], /holds no session "third"/);
+    expect([exported([several, '-s', 'fir']).id, exported([several, '-s', 'latest']).id]).toEqual(['first', 'second']);
+  });
+
+  test('is found through CURSOR_DB_PATH, and never replaced by an output', () => {
+    expect(exported(['first'], { env: { CURSOR_DB_PATH: several } }).id).toBe('first');
+    expectRefusal(['--demo', '-o', several], /assistant's session/);
+  });
+
+  test('that is corrupt is named as such, and is not passed off as no sessions', () => {
+    const own = scratch({ [GLOBAL]: 'x'.repeat(5000) });
+    expectRefusal([join(own, GLOBAL)], /is corrupt/);
+    expectRefusal([], /is corrupt[\s\S]*No session could be read/, { home: own });
   });
 });
 

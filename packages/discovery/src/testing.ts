@@ -34,7 +34,8 @@ export function writeFiles(folder, files) {
 export async function writeDatabase(path, schema, tables) {
   const database = new (await initSqlJs()).Database();
   database.run(schema);
-  const cell = (value) => (typeof value === 'object' && value && !(value instanceof Uint8Array) ? JSON.stringify(value) : value);
+  const cell = (value) =>
+    typeof value === 'object' && value && !(value instanceof Uint8Array) ? JSON.stringify(value) : value;
   for (const [table, rows] of Object.entries(tables)) {
     for (const row of rows) database.run(`INSERT INTO ${table} VALUES (${row.map(() => '?')})`, row.map(cell));
   }

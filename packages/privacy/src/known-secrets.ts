@@ -10,7 +10,9 @@ const NAME_OF_A_SECRET = /^[A-Za-z_]+(?:_key|_id|_token|Key|Id|Token)$/;
 
 /** A short run of letters or of digits is too likely to be an ordinary word or number elsewhere. */
 const isDistinctive = (value: string): boolean =>
-  value.length >= (/^(?:\d+|[A-Za-z]+)$/.test(value) ? 8 : PREFIX_LENGTH) && !isCommonWord(value) && !NAME_OF_A_SECRET.test(value);
+  value.length >= (/^(?:\d+|[A-Za-z]+)$/.test(value) ? 8 : PREFIX_LENGTH) &&
+  !isCommonWord(value) &&
+  !NAME_OF_A_SECRET.test(value);
 
 function spellings(value: string): string[] {
   try {

@@ -19,6 +19,8 @@ export interface Chat extends Description {
   /** Sub-agents, which are stored as chats but are not listed as such. */
   children?: string[];
   isChild?: boolean;
+  /** It has no readable message, and is a session only if another layer has the chat. */
+  isHollow?: boolean;
 }
 
 export const byFullness = (a: Chat, b: Chat): number => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer);
@@ -27,7 +29,7 @@ export const byFullness = (a: Chat, b: Chat): number => LAYERS.indexOf(a.layer) 
 export function toChats(value: unknown): Chat[] | null {
   if (!Array.isArray(value)) return null;
   return value.flatMap((item) => {
-    const { layer, path, named, guessed, children, isChild } = fields(item);
+    const { layer, path, named, guessed, children, isChild, isHollow } = fields(item);
     const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
     if (!description || !known) return [];
     const ids = list(children).flatMap((child) => string(child) ?? []);
@@ -39,6 +41,7 @@ export function toChats(value: unknown): Chat[] | null {
       guessed: !!guessed,
       children: ids,
       isChild: !!isChild,
+      isHollow: !!isHollow,
     };
   });
 }

@@ -32,7 +32,7 @@ export const cursor: Source = {
       places.push({
         path: root,
         exists: statOf(root) !== null,
-        sessions: found.filter((chat) => !chat.isChild).length,
+        sessions: found.filter((chat) => !chat.isChild && !chat.isHollow).length,
       });
     };
     const wanted = (id: string): boolean => id.toLowerCase().startsWith(idPrefix);
@@ -60,7 +60,7 @@ export const cursor: Source = {
     const path = resolve(given);
     const survey = new Survey(context);
     let chats: Chat[];
-    if (isSqliteFile(path)) {
+    if (isSqliteFile(path) || /\.vscdb$|^store\.db$/.test(basename(path))) {
       const tables = await LiveDatabase.use(path, context.host.platform, (database) => database.tables());
       if (tables.has('blobs') && tables.has('meta')) chats = await survey.store(path);
       else if (tables.has('ItemTable') || tables.has('cursorDiskKV')) chats = await survey.editor(path);

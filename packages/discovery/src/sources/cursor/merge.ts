@@ -37,18 +37,20 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
     return bySlug.get(slug) ?? null;
   };
 
-  return [...byId.values()].map((layers) => {
-    const [{ id, path, updatedAt }] = layers;
-    const place =
-      layers.find(({ project, guessed }) => project && !guessed) ??
-      placeOfSlug(layers.find(({ layer }) => layer === 'transcript')) ??
-      layers.find(({ project }) => project);
-    const title = layers.find((layer) => layer.title)?.title ?? 'Untitled session';
-    const description = { id, title, project: place?.project ?? null, remote: place?.remote ?? null, updatedAt };
-    const load: Listing['load'] = async (progress) => {
-      progress.start('Reading', 0);
-      return (await import('./read.ts')).readChat(layers, { ...description, guessed: place?.guessed }, host);
-    };
-    return { ...description, ...IDENTITY, path, load };
-  });
+  return [...byId.values()]
+    .filter((layers) => layers.some((layer) => !layer.isHollow))
+    .map((layers) => {
+      const [{ id, path, updatedAt }] = layers;
+      const place =
+        layers.find(({ project, guessed }) => project && !guessed) ??
+        placeOfSlug(layers.find(({ layer }) => layer === 'transcript')) ??
+        layers.find(({ project }) => project);
+      const title = layers.find((layer) => layer.title)?.title ?? 'Untitled session';
+      const description = { id, title, project: place?.project ?? null, remote: place?.remote ?? null, updatedAt };
+      const load: Listing['load'] = async (progress) => {
+        progress.start('Reading', 0);
+        return (await import('./read.ts')).readChat(layers, { ...description, guessed: place?.guessed }, host);
+      };
+      return { ...description, ...IDENTITY, path, load };
+    });
 }

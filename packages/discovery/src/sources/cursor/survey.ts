@@ -45,7 +45,8 @@ export class Survey {
       const chats =
         toChats(cache.get(path, 'cursor', current)) ??
         cache.set(path, 'cursor', current, [(await describe()) ?? []].flat());
-      if (!chats.length) this.skipped.push({ path, reason: 'holds no conversation', failed: false });
+      if (chats.every((chat) => chat.isHollow))
+        this.skipped.push({ path, reason: 'holds no conversation', failed: false });
       return chats;
     });
   }

@@ -25,15 +25,24 @@ export function messageIds(root: Proto, blobs: Blobs): string[] {
   const archiveIds = root.has(ROOT.archives) ? root.ids(ROOT.archives) : root.ids(ROOT.oldArchive);
   const archives = archiveIds.map((id) => ({ id, blob: blobs(id) }));
   const lists = archives.map(({ id, blob }) => (blob ? [...new Proto(blob).ids(1), ...new Proto(blob).ids(4)] : [id]));
-  // Equal messages share an id, and a user may say "yes" twice. So only the overlap of two lists is dropped.
+  // Equal messages share an id, and a user may say "yes" twice. So only a list's opening run is taken as overlap.
   return [...lists, root.ids(ROOT.messages)].reduce((all, next) => {
     const seen = new Set(all);
     const fresh = next.findIndex((id) => !seen.has(id));
-    const overlap = fresh < 0 ? next.length : fresh;
-    const tail = new Set(all.slice(-overlap - 1));
-    const isRepeat = (id: string): boolean => tail.has(id) || !isSpoken(blobs(id));
-    return all.concat(next.filter((id, index) => index >= overlap || !isRepeat(id)));
+    const known = fresh < 0 ? next.length : fresh;
+    const opening = next.slice(0, known).filter((id) => isSpoken(blobs(id)));
+    return all.concat(opening.slice(overlapOf(all, opening)), next.slice(known));
   }, []);
+}
+
+/** How many of the first items of `next` repeat the end of `all`, where a summary may have come in between. */
+function overlapOf(all: string[], next: string[]): number {
+  for (let length = next.length; length > 0; length--) {
+    const tail = new Set(all.slice(-length));
+    if (tail.size === new Set(next.slice(0, length)).size && next.slice(0, length).every((id) => tail.has(id)))
+      return length;
+  }
+  return 0;
 }
 
 const jsonOf = (blob: Uint8Array | undefined): unknown => (blob?.[0] === 0x7b ? parseJson(decode(blob)) : undefined);

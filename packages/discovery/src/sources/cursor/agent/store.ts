@@ -42,18 +42,18 @@ function projectOf(path: string, meta: Fields, root: Proto, blobs: Blobs): Place
   return confirmed ? local(confirmed.project) : (places[0] ?? null);
 }
 
-/** Null for a chat that was opened and never used. */
-export function describeStore(database: LiveDatabase): Chat | null {
+export function describeStore(database: LiveDatabase): Chat {
   const { path } = database;
   const { meta, root, blobs, title } = open(database);
   const prompt = firstPrompt(root, blobs);
-  if (prompt === null && !root.has(ROOT.messages)) return null;
   const written = Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0));
   return {
     layer: 'store',
     path,
     id: string(meta.agentId) ?? basename(dirname(path)),
     title: title || shortTitle(prompt ?? ''),
+    named: title !== '',
+    isHollow: prompt === null,
     ...(projectOf(path, meta, root, blobs) ?? { project: null, remote: null }),
     updatedAt: isoTime(meta.updatedAtMs) ?? isoTime(written),
   };
@@ -62,8 +62,6 @@ export function describeStore(database: LiveDatabase): Chat | null {
 export function readStore(database: LiveDatabase, reading: ChatReading): Conversation {
   const { meta, root, blobs, title } = open(database);
   const { builder } = reading;
-  if (!root.has(ROOT.messages) && !root.has(ROOT.turns))
-    builder.warn('The root of the CLI’s store is missing or damaged.');
   const events = stateEvents(root, blobs, reading);
   const model = string(meta.lastUsedModel);
   if (model && model !== 'default') builder.models.add(model);

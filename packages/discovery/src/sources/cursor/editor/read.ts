@@ -63,7 +63,7 @@ function loadChat(database: LiveDatabase, id: string, { builder }: ChatReading, 
 /** In early 2026 a sub-agent's chat could be embedded in the bubble of its call. */
 function embeddedChats(bubbles: Fields[], reading: ChatReading): [string, Fields][] {
   return bubbles.flatMap(({ bubbleId, toolFormerData }): [string, Fields][] => {
-    const id = reading.agentIds.get(String(bubbleId));
+    const id = toolFormerData ? reading.agentIds.get(String(bubbleId)) : undefined;
     return id ? [[id, fields(parseJson(string(fields(fields(toolFormerData).additionalData).composerData)))]] : [];
   });
 }
