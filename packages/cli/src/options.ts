@@ -17,6 +17,7 @@ export interface SessionOptions extends FilterOptions {
   title?: string;
   demo?: boolean;
   redact: boolean;
+  withFiles?: boolean;
   output?: string;
 }
 
@@ -40,6 +41,7 @@ export const addSessionOptions = (command: Command): Command =>
       .option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
       .option('-t, --title <TEXT>', 'the title to show')
       .option('--demo', 'use the bundled session')
+      .option('--with-files', 'include the whole of each edited file, for time travel')
       .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name'),
   );
 

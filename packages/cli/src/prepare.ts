@@ -38,14 +38,19 @@ export async function load(listing: Listing): Promise<Session> {
 export async function prepare(listings: Listing[], options: SessionOptions): Promise<Session[]> {
   const { prices } = await readConfig(host);
   let sessions: Session[] = [];
+  const context: string[] = [];
   for (const listing of listings) {
     const session = await load(listing);
     const title = (sessions.length === 0 && options.title) || session.title;
-    sessions.push({ ...session, title, usage: priceUsage(session.usage, prices) });
+    const changes = options.withFiles ? session.changes : withoutBases(session.changes);
+    // A hunk can show part of a key that only the whole file reveals as one.
+    for (const [index, change] of changes.entries())
+      if (!change.versions) context.push(session.changes[index]?.versions?.[0]?.splice.text ?? '');
+    sessions.push({ ...session, title, changes, usage: priceUsage(session.usage, prices) });
   }
   if (options.redact) {
     progress.start('Masking secrets', 0);
-    sessions = redact(sessions);
+    sessions = redact(sessions, context);
   }
-  return sessions.map((session) => ({ ...session, title: titleOf(session), changes: withoutBases(session.changes) }));
+  return sessions.map((session) => ({ ...session, title: titleOf(session) }));
 }

@@ -1,11 +1,12 @@
 import { describeCost, formatDuration, oneLine, plural, type Session, statsOf } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import type { SessionOptions } from './options.ts';
 import { say, warn } from './terminal.ts';
 
 const MAX_WARNINGS = 10;
 
 /** Tells the user what is about to leave their machine. */
-export function reportOn(sessions: Session[], redacted: boolean): void {
+export function reportOn(sessions: Session[], { redact: redacted, withFiles }: SessionOptions): void {
   for (const session of sessions) {
     const stats = statsOf(session);
     const facts = [
@@ -22,6 +23,10 @@ export function reportOn(sessions: Session[], redacted: boolean): void {
         'dim',
       );
     }
+    if (withFiles)
+      say(
+        `The whole of ${plural(session.changes.filter((change) => change.versions).length, 'edited file')} is included.`,
+      );
     for (const note of session.notes) say(note, 'dim');
     session.warnings.slice(0, MAX_WARNINGS).forEach(warn);
     if (session.warnings.length > MAX_WARNINGS) warn('There are more warnings in the output itself.');

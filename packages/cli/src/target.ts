@@ -19,7 +19,7 @@ function isSource(path: string, sources: Listing[]): boolean {
 function freeName(path: string, sources: Listing[]): string {
   const extension = extname(path);
   for (let number = 1; ; number++) {
-    const name = number === 1 ? path : `${path.slice(0, -extension.length)}-${number}${extension}`;
+    const name = number === 1 ? path : `${path.slice(0, path.length - extension.length)}-${number}${extension}`;
     const stat = statOf(name);
     if (!stat || (stat.isFile() && isReplayFile(name) && !isSource(name, sources))) return name;
   }

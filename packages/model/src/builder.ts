@@ -27,7 +27,7 @@ const IMAGE_SIGNATURES: [string, Image['mediaType']][] = [
   ['UklGR', 'image/webp'],
 ];
 
-export type UsageDraft = Omit<Usage, 'step' | 'agent' | 'costUsd'>;
+export type UsageDraft = Omit<Usage, 'step' | 'agent' | 'costUsd' | 'uncachedCostUsd'>;
 export type HeaderDraft = Pick<SessionHeader, 'id' | 'source' | 'assistant' | 'title'> & Partial<SessionHeader>;
 
 /** The fields that open every event. Steps are numbered when the session is finished. */
@@ -150,6 +150,7 @@ export class SessionBuilder {
         step: event?.step || null,
         agent: (event && agentOf.get(event)) ?? null,
         costUsd: null,
+        uncachedCostUsd: null,
       })),
       images: [...this.images.values()],
     };

@@ -1,9 +1,9 @@
-import { checksIn } from './checks.ts';
+import { checkRunOf } from './check-runs.ts';
 import { plural } from './format.ts';
 import { countLines, type LineCounts } from './hunks.ts';
-import { describeTests, type TestCounts, testCounts } from './test-counts.ts';
+import { describeTests } from './test-counts.ts';
 import { linesOf, oneLine, plainText } from './text.ts';
-import type { ToolCall, ToolOf } from './types.ts';
+import type { ToolCall } from './types.ts';
 
 /** A call in one line. */
 export interface CallSummary {
@@ -17,9 +17,6 @@ export interface CallSummary {
 
 const TARGET_LENGTH = 240;
 const RESULT_LENGTH = 120;
-
-export const testsOf = (call: ToolOf<'shell'>): TestCounts | null =>
-  call.output && checksIn(call.command).includes('test') ? testCounts(call.output) : null;
 
 /** The line most likely to say why a call failed. */
 export function errorLine(output: string | null): string {
@@ -44,7 +41,7 @@ const TODO_VERBS = { pending: 'To do:', active: 'Started:', done: 'Done:' };
 function describe(call: ToolCall): CallSummary {
   switch (call.kind) {
     case 'shell': {
-      const tests = testsOf(call);
+      const tests = checkRunOf(call)?.tests;
       return { verb: '', target: commandLine(call.command), result: tests ? describeTests(tests) : undefined };
     }
     case 'read': {

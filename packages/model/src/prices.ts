@@ -80,6 +80,10 @@ export function priceUsage(usage: Usage[], overrides: PriceOverrides = {}): Usag
     const override = own.get(key);
     if (!override && request.costUsd !== null) return request;
     const price = override ?? table.get(key)?.findLast(({ from }) => !from || !request.time || from <= request.time);
-    return { ...request, costUsd: price ? costAt(price, request, price.fast ?? FAST_FACTORS[key]) : null };
+    if (!price) return request;
+    const fast = price.fast ?? FAST_FACTORS[key];
+    const input = request.input + request.cacheRead + request.cacheWrite;
+    const uncached = { ...request, input, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
+    return { ...request, costUsd: costAt(price, request, fast), uncachedCostUsd: costAt(price, uncached, fast) };
   });
 }

@@ -126,6 +126,7 @@ const usage = z.object({
   webSearches: count,
   fast: z.boolean(),
   costUsd: dollars.describe('Null if the model has no known price'),
+  uncachedCostUsd: dollars.describe('What the request would have cost with no cache'),
 });
 
 const image = z.object({

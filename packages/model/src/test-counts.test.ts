@@ -22,7 +22,7 @@ test.each([
   ['.NET', 'Failed!  - Failed:     2, Passed:     7, Skipped:     1, Total:    10', 7, 2, 1],
   ['RSpec', '10 examples, 2 failures, 1 pending', 7, 2, 1],
   ['Minitest', '9 runs, 20 assertions, 1 failures, 1 errors, 0 skips', 7, 2, 0],
-  ['ExUnit', '2 doctests, 7 tests, 2 failures', 7, 2, 0],
+  ['ExUnit', '2 doctests, 9 tests, 2 failures', 7, 2, 0],
   ['PHPUnit', 'Tests: 9, Assertions: 20, Failures: 2.', 7, 2, 0],
   ['PHPUnit passing', 'OK (7 tests, 20 assertions)', 7, 0, 0],
 ])('reads the summary of %s', (_, output, passed, failed, skipped) => {

@@ -4,6 +4,8 @@ export interface TestCounts {
   passed: number;
   failed: number;
   skipped: number;
+  /** Set where the runner counts packages, not tests. */
+  packages?: true;
 }
 
 /** Summaries stand at the end of a run. */
@@ -40,7 +42,9 @@ const wordThenCount = (lines: string): TestCounts => ({
 });
 
 /** "4 tests, 1 failure" and "Tests run: 4, Failures: 1" */
-function outOfTotal(lines: string): TestCounts {
+function outOfTotal(summary: string): TestCounts {
+  // ExUnit counts doctests and properties apart from its tests, and so do we.
+  const lines = summary.replace(/\d+ (?:doctests?|propert\w+), (?=.*\d tests?,)/g, '');
   const total = sum(
     lines,
     /(?:Ran|Tests(?: run)?:) (\d+)|(?<!Ran )\b(\d+) (?:(?:doc)?tests?|propert|examples?|runs?)/g,
@@ -78,6 +82,11 @@ const READERS: Reader[] = [
     const count = (word: string): number => lines.split(word).length - 1;
     return { passed: count('PASS'), failed: count('FAIL'), skipped: count('SKIP') };
   }),
+  // go test
+  reader(/^(?:ok {1,2}|FAIL)\t\S+[\t ].*/gm, 'all', (lines) => {
+    const count = (pattern: RegExp): number => lines.match(pattern)?.length ?? 0;
+    return { passed: count(/^ok/gm), failed: count(/^FAIL/gm), skipped: 0, packages: true };
+  }),
 ];
 
 /** The counts that a test runner printed, or null if the output has none. */
@@ -90,8 +99,11 @@ export function testCounts(output: string): TestCounts | null {
   return null;
 }
 
-export function describeTests({ passed, failed, skipped }: TestCounts): string {
-  return [failed && `${failed} failed`, passed && `${passed} passed`, skipped && `${skipped} skipped`]
-    .filter(Boolean)
-    .join(', ');
+export function describeTests({ passed, failed, skipped, packages }: TestCounts): string {
+  return (
+    (packages ? 'packages: ' : '') +
+    [failed && `${failed} failed`, passed && `${passed} passed`, skipped && `${skipped} skipped`]
+      .filter(Boolean)
+      .join(', ')
+  );
 }

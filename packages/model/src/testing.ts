@@ -41,6 +41,7 @@ export const request = (more = {}) => ({
   webSearches: 0,
   fast: false,
   costUsd: null,
+  uncachedCostUsd: null,
   ...more,
 });
 

@@ -177,6 +177,7 @@ export interface Usage extends Tokens {
   webSearches: number;
   fast: boolean;
   costUsd: number | null;
+  uncachedCostUsd: number | null;
 }
 
 export interface Image {

@@ -42,6 +42,16 @@ function withMasks(text: string, findings: Finding[]): string {
   return result + text.slice(position);
 }
 
+const spreads = ({ kind, rule }: Finding, value: string): boolean =>
+  kind === 'secret' && (rule !== 'Private key' || value.length >= SHORTEST_KEY_LINE);
+
+function secretsIn(text: string): string[] {
+  return merged(findThroughColours(text, findAll)).flatMap((finding) => {
+    const value = text.slice(finding.start, finding.end);
+    return spreads(finding, value) ? [value] : [];
+  });
+}
+
 /** What one session gives away, and where. */
 function collect(session: Session, identity: Identity, findingsIn: Map<string, Finding[]>) {
   const spread = new Set<string>();
@@ -68,7 +78,7 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
       last = finding;
       if (finding.kind === 'email') emails.add(value.toLowerCase());
       else if (!continuesKey) secrets.add(value);
-      if (finding.kind === 'secret' && (!isKey || value.length >= SHORTEST_KEY_LINE)) spread.add(value);
+      if (spreads(finding, value)) spread.add(value);
     }
     return text;
   });
@@ -78,13 +88,17 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
 /**
  * Masks secrets, e-mail addresses, home folders and login names in every string.
  * All the sessions are read first, so that what is recognised once is masked wherever else it stands.
+ * `context` is text that is not shared, but whose secrets are masked too.
  */
-export function redact(sessions: Session[]): Session[] {
+export function redact(sessions: Session[], context: string[] = []): Session[] {
   const identity = new Identity();
   for (const { project } of sessions) if (project) identity.addProject(project);
   const findingsIn = new Map<string, Finding[]>();
   const collected = sessions.map((session) => ({ session, ...collect(session, identity, findingsIn) }));
-  const findKnown = knownSecretFinder(collected.flatMap(({ spread }) => [...spread]));
+  const findKnown = knownSecretFinder([
+    ...collected.flatMap(({ spread }) => [...spread]),
+    ...context.flatMap(secretsIn),
+  ]);
   const maskIdentity = identity.masker();
 
   return collected.map(({ session, secrets, emails }) => {

@@ -1,4 +1,15 @@
-import type { Chapter, FileChange, Image, SessionEvent, SessionHeader, Stats, Usage } from '@vibe-replay/model';
+import type {
+  FileChange,
+  FileSummary,
+  Image,
+  Insights,
+  Overview,
+  SessionEvent,
+  SessionHeader,
+  Stats,
+  Unapplied,
+  Usage,
+} from '@vibe-replay/model';
 
 /** The replay file, version 1. docs/replay-file.md describes the layout. */
 export const REPLAY_VERSION = 1;
@@ -13,7 +24,7 @@ export const PART_CLOSE = '</script>';
 export interface SessionEntry {
   header: SessionHeader;
   stats: Stats;
-  chapters: Chapter[];
+  overview: Overview;
   /** How many events each chunk holds. Events are stored flat, in reading order, nested ones included. */
   chunks: number[];
   usageChunks: number;
@@ -42,6 +53,7 @@ export const MARKS = {
   stopped: 'x',
   compaction: 'm',
   command: 'k',
+  abandoned: 'b',
   other: 'o',
 } as const;
 
@@ -67,7 +79,10 @@ export interface StepIndex {
 export interface SessionParts {
   events: SessionEvent[];
   index: StepIndex;
+  /** The changed files, in the order of their `change` parts. */
+  files: { changed: FileSummary[]; unapplied: Unapplied[] };
   change: FileChange;
+  insights: Insights;
   usage: Usage[];
 }
 

@@ -1,4 +1,4 @@
-import { describeCost, formatDuration, oneLine, plural } from '@vibe-replay/model';
+import { describeCost, describeTests, describeTrouble, formatDuration, oneLine, plural } from '@vibe-replay/model';
 import { type Manifest, REPLAY_VERSION, type SessionEntry, SIGNATURE } from './format.ts';
 
 /** The built viewer. Neither text holds its own closing tag. */
@@ -7,13 +7,17 @@ export interface Viewer {
   styles: string;
 }
 
-const MAX_SUMMARY_CHAPTERS = 50;
+const MAX_SUMMARY_ITEMS = 30;
 
 const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
 const element = (tag: string, text: string): string => `<${tag}>${escapeHtml(text)}</${tag}>`;
 
-function plainSummary({ header, stats, chapters }: SessionEntry): string {
+const listOf = (tag: string, items: string[]): string =>
+  `<${tag}>${[...items.slice(0, MAX_SUMMARY_ITEMS), ...(items.length > MAX_SUMMARY_ITEMS ? ['…'] : [])].map((item) => element('li', item)).join('')}</${tag}>`;
+
+function plainSummary({ header, stats, overview }: SessionEntry): string {
+  const { asked, outcome, tests, changed, trouble, chapters } = overview;
   const facts = [
     header.assistant,
     header.startedAt?.slice(0, 10),
@@ -22,9 +26,25 @@ function plainSummary({ header, stats, chapters }: SessionEntry): string {
     stats.activeMs && formatDuration(stats.activeMs),
     describeCost(stats),
   ];
-  const items = chapters.slice(0, MAX_SUMMARY_CHAPTERS).map((chapter) => element('li', chapter.title));
-  if (chapters.length > items.length) items.push(element('li', `and ${chapters.length - items.length} more`));
-  return `${element('h1', oneLine(header.title, 200))}${element('p', facts.filter(Boolean).join(' · '))}<ol>${items.join('')}</ol>`;
+  const answers = [
+    asked && `Asked: ${oneLine(asked.text, 400)}`,
+    outcome && `Outcome: ${oneLine(outcome.text, 400)}`,
+    `Tests: ${tests ? `${tests.command}: ${tests.counts ? describeTests(tests.counts) : 'no counts'}` : 'no test run seen'}`,
+    `Changed: ${plural(changed.files, 'file')}, +${changed.added} −${changed.removed}`,
+    ...trouble.map(describeTrouble),
+  ];
+  return [
+    element('h1', oneLine(header.title, 200)),
+    element('p', facts.filter(Boolean).join(' · ')),
+    listOf(
+      'ul',
+      answers.flatMap((answer) => answer ?? []),
+    ),
+    listOf(
+      'ol',
+      chapters.map((chapter) => chapter.title),
+    ),
+  ].join('');
 }
 
 /** Allows the one script with this hash, its workers, and embedded images: no request of any kind. */

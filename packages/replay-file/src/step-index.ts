@@ -15,7 +15,6 @@ function markOf(event: SessionEvent): Mark {
       return event.kind === 'read' || event.kind === 'search' || event.kind === 'edit' ? MARKS[event.kind] : MARKS.call;
     case 'notice':
       return event.kind === 'apiError' ? MARKS.failed : event.kind === 'interrupt' ? MARKS.stopped : MARKS.other;
-    case 'abandoned':
     case 'subagent':
       return MARKS.other;
     default:

@@ -1,4 +1,13 @@
-import { chaptersOf, flatten, type Session, type SessionEvent, statsOf } from '@vibe-replay/model';
+import {
+  flatten,
+  insightsOf,
+  overviewOf,
+  type Session,
+  type SessionEvent,
+  statsOf,
+  summariseFile,
+  unappliedEdits,
+} from '@vibe-replay/model';
 import { type Manifest, PART_CLOSE, PART_OPEN, partName, REPLAY_VERSION } from './format.ts';
 import { languagesOf } from './languages.ts';
 import { PAGE_CLOSING, pageOpening, pageScript, type Viewer } from './page.ts';
@@ -69,6 +78,7 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
 
   sessions.forEach((session, number) => {
     const { events, changes, usage, images, ...header } = session;
+    const overview = overviewOf(session);
     const flat = flatten(events);
     const chunks = chunksOf(flat);
     const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
@@ -76,13 +86,18 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
     manifest.sessions.push({
       header,
       stats: statsOf(session),
-      chapters: chaptersOf(events),
+      overview,
       chunks: chunks.map((chunk) => chunk.length),
       usageChunks,
       files: changes.length,
       images: images.map(({ id, mediaType }) => ({ id, mediaType })),
     });
     rest.push([partName.of(number, 'index'), json(stepIndexOf(flat, usage))]);
+    rest.push([
+      partName.of(number, 'files'),
+      json({ changed: changes.map(summariseFile), unapplied: unappliedEdits(events) }),
+    ]);
+    rest.push([partName.of(number, 'insights'), json(insightsOf(session, overview.chapters))]);
     chunks.forEach((chunk, index) => {
       const content = (): Promise<string> => {
         tools.onEvents?.(chunk.length);

@@ -23,7 +23,7 @@ export async function writeSessions(
   const pieces = format.write(sessions, { assets: ASSETS, onEvents: progress.advance });
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);
   await (path ? writeFile(path, pieces) : writeStdout(pieces));
-  reportOn(sessions, options.redact);
+  reportOn(sessions, options);
   if (path) say(`Wrote ${path} (${formatBytes(statOf(path)?.size ?? 0)})`, 'green');
   return path;
 }

@@ -8,7 +8,7 @@ function currentChapter(reader: Reader): number {
   const step = mainStep(reader.current.value?.step ?? '1');
   return Math.max(
     0,
-    reader.session.entry.chapters.findLastIndex((chapter) => mainStep(chapter.step) <= step),
+    reader.session.entry.overview.chapters.findLastIndex((chapter) => mainStep(chapter.step) <= step),
   );
 }
 
@@ -20,7 +20,7 @@ export function Outline({ reader }: { reader: Reader }): JSX.Element {
     <nav class="side" aria-label="Chapters">
       <h2>Chapters</h2>
       <div class="scroller">
-        <Virtualizer ref={list} data={reader.session.entry.chapters} keepMounted={[current]}>
+        <Virtualizer ref={list} data={reader.session.entry.overview.chapters} keepMounted={[current]}>
           {(chapter: Chapter, index: number) => (
             <button
               key={chapter.step}
@@ -51,10 +51,10 @@ export function ChapterMenu({ reader }: { reader: Reader }): JSX.Element {
   return (
     <select
       aria-label="Chapter"
-      value={reader.session.entry.chapters[currentChapter(reader)]?.step}
+      value={reader.session.entry.overview.chapters[currentChapter(reader)]?.step}
       onChange={(event) => reader.scrubTo(event.currentTarget.value)}
     >
-      {reader.session.entry.chapters.map((chapter, index) => (
+      {reader.session.entry.overview.chapters.map((chapter, index) => (
         <option key={chapter.step} value={chapter.step}>
           {index + 1}. {chapter.title}
         </option>

@@ -17,7 +17,7 @@ export function useReplayKeys(reader: Reader): void {
   const chapter = (direction: 1 | -1) =>
     moving(() => {
       const next = reader.nextAmong(
-        reader.session.entry.chapters.map((each) => each.step),
+        reader.session.entry.overview.chapters.map((each) => each.step),
         direction,
       );
       if (next) reader.scrubTo(next);

@@ -20,7 +20,7 @@ export function Timeline({ reader }: { reader: Reader }): JSX.Element {
   const marks = useMemo(() => {
     const marked = (mark: string): number[] =>
       index.steps.filter((each, at) => index.marks[at] === mark && !each.includes('.')).map(mainStep);
-    const chapters = reader.session.entry.chapters.slice(1).map((chapter) => mainStep(chapter.step));
+    const chapters = reader.session.entry.overview.chapters.slice(1).map((chapter) => mainStep(chapter.step));
     return (
       <svg viewBox={`0 0 ${COLUMNS} 32`} preserveAspectRatio="none" aria-hidden="true">
         {chapters.length < COLUMNS / 4 && <path class="chapter-marks" d={strokes(chapters, last, 13, 6)} />}

@@ -1,9 +1,10 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { plural, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
 import { causeOf, readSideJson, refuseOversized, statOf } from '../../files.ts';
 import { findEarlyRecord } from '../../jsonl.ts';
 import type { Progress } from '../../source.ts';
 import { type AgentThread, attachAgents } from '../../subagents.ts';
+import { FileContents } from './file-contents.ts';
 import { folderTitles, titleByLeaf } from './header.ts';
 import { flatAgentFiles, nestedAgentFiles, sessionFolderOf } from './locate.ts';
 import { isMessage } from './records.ts';
@@ -48,6 +49,7 @@ export function readSession(path: string, progress: Progress): Session {
     seen: new Map(),
     agentIds: new Map(),
     taskSubjects: new Map(),
+    files: new FileContents(builder.contents, resolve(path)),
     unknownTypes: new Map(),
   };
   const nested = nestedAgentFiles(reading.sessionFolder);

@@ -16,6 +16,7 @@ import {
 } from '@vibe-replay/model';
 import { openingTag, tagText, withoutOuterTags } from '../../tags.ts';
 import { countHits, withoutLineNumbers } from '../../tool-output.ts';
+import type { FileContents } from './file-contents.ts';
 import { blocksOf, blockText, imageData } from './records.ts';
 import { restoreSideOutput } from './side-output.ts';
 import type { TaskList } from './tasks.ts';
@@ -34,6 +35,7 @@ export interface ResultContext {
   builder: SessionBuilder;
   sessionFolder: string;
   tasks: TaskList;
+  files: FileContents;
 }
 
 const REMINDERS = new Set(['system-reminder']);
@@ -85,11 +87,12 @@ function answerTo(question: string, structured: Fields, output: string): string 
   return string(answer) ?? (quoted ? (/^([\s\S]*?)"(?:[,.] |\.?$)/.exec(quoted)?.[1] ?? null) : null);
 }
 
-function applyDetail(call: ToolCall, { block, structured }: Result, tasks: TaskList): void {
+function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, files }: ResultContext): void {
   const output = call.output ?? '';
   const ok = call.outcome === 'ok';
   switch (call.kind) {
     case 'shell': {
+      files.forgetReads();
       const exit = call.outcome === 'failed' && /^Exit code (-?\d{1,10})(?:\n|$)/.exec(output);
       if (exit) Object.assign(call, { exitCode: Number(exit[1]), output: output.slice(exit[0].length) });
       return;
@@ -97,11 +100,15 @@ function applyDetail(call: ToolCall, { block, structured }: Result, tasks: TaskL
     case 'read': {
       const file = ok && withoutLineNumbers(output);
       if (file) Object.assign(call, { output: file.text, startLine: file.startLine });
+      files.addRead(call, structured);
       return;
     }
-    case 'edit':
-      call.edits = [editOf(call, structured)];
+    case 'edit': {
+      const edit = editOf(call, structured);
+      call.edits = [edit];
+      if (ok) files.addEdit(call, edit, structured);
       return;
+    }
     case 'search':
       if (ok && call.name !== 'LS') call.hits = countHits(output);
       return;
@@ -142,5 +149,5 @@ export function applyResult(call: ToolCall, result: Result, context: ResultConte
   call.outcome = outcomeOf(result, call.output);
   call.durationMs = millisecondsBetween(call.time, result.time);
   restoreSideOutput(call, result.structured, context.sessionFolder);
-  applyDetail(call, result, context.tasks);
+  applyDetail(call, result, context);
 }

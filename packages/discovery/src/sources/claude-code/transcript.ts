@@ -11,6 +11,7 @@ import {
 import { readRecords } from '../../jsonl.ts';
 import type { Progress } from '../../source.ts';
 import { Calls } from './calls.ts';
+import type { FileContents } from './file-contents.ts';
 import { Header } from './header.ts';
 import { LineEvents } from './line-events.ts';
 import { isKnownType, isWholeRecord } from './records.ts';
@@ -28,6 +29,7 @@ export interface Reading {
   /** The sub-agent that each call started, by call id. */
   agentIds: Map<string, string>;
   taskSubjects: Map<string, string>;
+  files: FileContents;
   unknownTypes: Map<string, number>;
 }
 
@@ -47,10 +49,10 @@ function roleOf(record: Fields, events: SessionEvent[]): TreeNode['role'] {
 
 /** Reads one file: a session's own, or a sub-agent's. */
 export function readTranscript(path: string, reading: Reading): Transcript {
-  const { builder, sessionFolder, seen, agentIds, unknownTypes } = reading;
+  const { builder, sessionFolder, seen, agentIds, files, unknownTypes } = reading;
   const isSession = path === reading.transcript;
   const header = new Header(path);
-  const calls = new Calls({ builder, sessionFolder, tasks: new TaskList(reading.taskSubjects) }, agentIds);
+  const calls = new Calls({ builder, sessionFolder, files, tasks: new TaskList(reading.taskSubjects) }, agentIds);
   const lineEvents = new LineEvents(builder, calls);
   const main = new Thread();
   const sidechains: Thread[] = [];
@@ -91,6 +93,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     const type = string(record.type) ?? 'untyped';
     header.add(record);
     if (!isKnownType(type)) unknownTypes.set(type, (unknownTypes.get(type) ?? 0) + 1);
+    if (type.startsWith('file-history')) files.addBackups(record, header.cwd);
     if (type === 'last-prompt') leaf = { uuid: string(record.leafUuid) ?? '', nodesBefore: main.nodes.length };
     if (type === 'pr-link' && typeof record.prUrl === 'string' && !links.has(record.prUrl)) {
       links.add(record.prUrl);

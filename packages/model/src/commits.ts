@@ -1,0 +1,57 @@
+import { COMMIT_LINE, checkRunOf } from './check-runs.ts';
+import { simpleCommands } from './checks.ts';
+import { oneLine } from './text.ts';
+import type { SessionEvent } from './types.ts';
+
+export interface Commit {
+  step: string;
+  /** Null where git's report was not recorded, or was silenced. */
+  sha: string | null;
+  subject: string;
+  amends: boolean;
+}
+
+function messageIn(command: string): string {
+  const rest = command.slice(Math.max(0, command.search(/\bcommit\b/)));
+  const [, hereDocument, double, single, bare] =
+    /<<-? ?['"]?\w+['"]?.*\n\s*(.+)|(?: -\w*m ?|--message[ =])(?:"(?!\$\()([^"\n]+)|'([^'\n]+)|([^\s"']+))/.exec(
+      rest,
+    ) ?? [];
+  return hereDocument ?? double ?? single ?? bare ?? '';
+}
+
+/** The commit that a call made. One whose outcome was not recorded is taken as made. */
+export function commitOf(event: SessionEvent): Commit | null {
+  const run = checkRunOf(event);
+  if (!run?.kinds.includes('commit')) return null;
+  const { command, output, outcome, step } = run.call;
+  const [, sha = null, subject = messageIn(command)] = COMMIT_LINE.exec(output ?? '') ?? [];
+  const made =
+    sha ||
+    ((run.succeeded.includes('commit') || outcome === 'unknown') &&
+      !/nothing (?:added )?to commit|no changes added/.test(output ?? ''));
+  return made
+    ? {
+        step,
+        sha,
+        subject: oneLine(subject, 120),
+        amends: simpleCommands(command).some((each) => / commit .*--amend\b/.test(each)),
+      }
+    : null;
+}
+
+/** The commits that stand: an amend replaces the one before it. */
+export function commitsOf(events: SessionEvent[]): Commit[] {
+  const commits: Commit[] = [];
+  for (const commit of events.flatMap((event) => commitOf(event) ?? [])) {
+    const replaced = commit.amends ? commits.pop() : undefined;
+    commits.push({ ...commit, subject: commit.subject || replaced?.subject || '' });
+  }
+  return commits;
+}
+
+export const isPush = (event: SessionEvent): boolean =>
+  event.type === 'tool' &&
+  event.kind === 'shell' &&
+  event.command.includes('push') &&
+  simpleCommands(event.command).some((each) => /^git (?:-C \S+ )?push\b/.test(each));
