@@ -10,6 +10,10 @@ import './text/text.css';
 import './steps/steps.css';
 import './replay/replay.css';
 import './search/search.css';
+import './overview/overview.css';
+import './changes/changes.css';
+import './insights/insights.css';
+import './print/print.css';
 
 async function start(root: HTMLElement): Promise<void> {
   // The summary for readers without JavaScript comes back if the replay cannot be opened.

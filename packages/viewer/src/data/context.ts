@@ -18,3 +18,6 @@ export const Sought = createContext<RegExp | null>(null);
 
 /** Names the step or file being rendered. */
 export const Place = createContext('');
+
+/** On paper nothing is folded, paged or left for later. */
+export const Printing = createContext(false);

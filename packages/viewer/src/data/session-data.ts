@@ -13,6 +13,7 @@ export class SessionData {
   readonly damage = signal<string | null>(null);
   /** The position of each chunk's first event. */
   readonly chunkStarts: number[] = [];
+  private readonly images = new Map<string, Signal<string>>();
   private readonly parts = new Map<string, Signal<unknown>>();
 
   constructor(
@@ -48,7 +49,8 @@ export class SessionData {
       this.load(kind, chunk).then((value) => {
         part.value = value;
       }, this.report);
-      const [oldest] = this.parts.keys();
+      // A view's own summary is small, and dropping it would restart the view.
+      const oldest = [...this.parts.keys()].find((key) => /^(?:events|change)\//.test(key));
       if (oldest && this.parts.size > KEPT_PARTS) this.parts.delete(oldest);
     }
     return part.value as SessionParts[Kind] | undefined;
@@ -60,8 +62,15 @@ export class SessionData {
     return this.read('events', chunk)?.[position - (this.chunkStarts[chunk] ?? 0)];
   }
 
-  async imageUrl(id: string): Promise<string> {
+  async loadImage(id: string): Promise<void> {
     const type = this.entry.images.find((image) => image.id === id)?.mediaType;
-    return `data:${type};base64,${await this.replay.part(partName.image(this.number, id))}`;
+    this.image(id).value ||= `data:${type};base64,${await this.replay.part(partName.image(this.number, id))}`;
+  }
+
+  /** An image's URL, which is empty until it has been loaded. */
+  image(id: string): Signal<string> {
+    const url = this.images.get(id) ?? signal('');
+    this.images.set(id, url);
+    return url;
   }
 }

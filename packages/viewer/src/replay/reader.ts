@@ -3,7 +3,7 @@ import { mainStep, parentStep } from '@vibe-replay/model';
 import { MARKS, type StepIndex } from '@vibe-replay/replay-file';
 import type { SessionData } from '../data/session-data.ts';
 import { Playback, type PlaybackState } from './playback.ts';
-import { groupKey, lookupRun, type Row, rowsOf } from './rows.ts';
+import { type Filter, filteredRows, groupKey, lookupRun, type Row, rowsOf } from './rows.ts';
 
 const NO_STEPS: StepIndex = { steps: [], marks: '', pauses: [], folds: {} };
 
@@ -26,7 +26,16 @@ export class Reader {
   private readonly toggled = signal(new Map<string, boolean>());
   private readonly chosen = signal<Pick<Row, 'key' | 'at'>>({ key: '', at: 0 });
 
-  readonly rows = computed(() => rowsOf(this.index.value, this.isOpen));
+  readonly filter = signal<Filter>('everything');
+  /** The steps of the overview's trouble. A test run can be among them though its command succeeded. */
+  readonly trouble: Set<string>;
+
+  readonly rows = computed(() => {
+    const filter = this.filter.value;
+    return filter === 'everything'
+      ? rowsOf(this.index.value, this.isOpen)
+      : filteredRows(this.index.value, filter, this.trouble);
+  });
 
   /** The current row. Where the chosen one has been folded away, the one that holds it. */
   readonly position = computed(() => {
@@ -53,14 +62,26 @@ export class Reader {
   );
 
   constructor(readonly session: SessionData) {
+    this.trouble = new Set(session.entry.overview.trouble.flatMap(({ steps }) => steps));
     this.ready = session.load('index').then((index) => {
       this.index.value = index;
     }, session.report);
   }
 
-  /** Failures start open, since their output is what a reader came for. */
-  isOpen = (key: string, at: number): boolean =>
-    this.toggled.value.get(key) ?? this.index.value.marks[at] === MARKS.failed;
+  /** Failures start open, since their output is what a reader came for. So do edits, when only they are shown. */
+  isOpen = (key: string, at: number): boolean => {
+    const mark = this.index.value.marks[at];
+    return (
+      this.toggled.value.get(key) ?? (mark === MARKS.failed || (mark === MARKS.edit && this.filter.value === 'edits'))
+    );
+  };
+
+  setFilter(filter: Filter): void {
+    batch(() => {
+      this.filter.value = filter;
+      this.scrollRequest.value = { align: 'start' };
+    });
+  }
 
   setOpen(keys: string[], open: boolean): void {
     this.toggled.value = new Map([...this.toggled.value, ...keys.map((key) => [key, open] as const)]);
@@ -122,6 +143,7 @@ export class Reader {
     const opened = keys.filter((key) => !this.isOpen(key, index.steps.indexOf(key)));
     batch(() => {
       this.playback.set({ playing: false });
+      if (!this.rows.value.some((row) => row.key === step)) this.filter.value = 'everything';
       this.setOpen(opened, true);
       this.choose({ key: step, at }, 'start');
     });

@@ -1,7 +1,7 @@
-import { MARKS } from '@vibe-replay/replay-file';
 import { copyLink } from '../shell/copy.tsx';
 import { useKeys } from '../shell/keys.ts';
 import { toast } from '../shell/toast.tsx';
+import { FILTERS } from './filters.tsx';
 import type { Reader } from './reader.ts';
 import { STEP_LIST_ID } from './step-list.tsx';
 
@@ -24,11 +24,7 @@ export function useReplayKeys(reader: Reader): void {
     });
   const trouble = (direction: 1 | -1) =>
     moving(() => {
-      const { steps, marks } = reader.index.value;
-      const next = reader.nextAmong(
-        steps.filter((_, at) => marks[at] === MARKS.failed || marks[at] === MARKS.stopped),
-        direction,
-      );
+      const next = reader.nextAmong([...reader.trouble], direction);
       if (next) reader.reveal(next);
       else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
     });
@@ -41,6 +37,11 @@ export function useReplayKeys(reader: Reader): void {
     T: trouble(-1),
     Home: moving(() => reader.moveTo(0, 'start')),
     End: moving(() => reader.moveTo(Number.POSITIVE_INFINITY, 'start')),
+    f: moving(() =>
+      reader.setFilter(
+        FILTERS[FILTERS.findIndex(([filter]) => filter === reader.filter.value) + 1]?.[0] ?? 'everything',
+      ),
+    ),
     Enter: () => reader.toggle(reader.current.value),
     ' ': () => reader.togglePlaying(),
     '-': () => reader.playback.shiftSpeed(-1),

@@ -1,11 +1,13 @@
 import { useSignalEffect } from '@preact/signals';
-import { oneLine, searchText } from '@vibe-replay/model';
+import { mainStep, oneLine, plural, searchText } from '@vibe-replay/model';
+import { MARKS } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { SearchResults } from '../search/results.tsx';
 import type { Search } from '../search/search.ts';
 import { isNarrow } from '../shell/narrow.ts';
 import { hashOf, reflect, route } from '../shell/route.ts';
+import { Filters } from './filters.tsx';
 import { ChapterMenu, Outline } from './outline.tsx';
 import type { Reader } from './reader.ts';
 import { focusSteps, useReplayKeys } from './replay-keys.ts';
@@ -25,6 +27,21 @@ function Announcement({ reader }: { reader: Reader }): JSX.Element {
   );
 }
 
+/** Says what a filter has left, above all when that is nothing but the prompts. */
+function Shown({ reader }: { reader: Reader }): JSX.Element {
+  const filter = reader.filter.value;
+  const { marks, steps } = reader.index.value;
+  if (filter === 'everything')
+    return <p class="muted">{steps.length > 0 && plural(mainStep(steps.at(-1) ?? ''), 'step')}</p>;
+  const count = reader.rows.value.filter(({ at }) => marks[at] !== MARKS.prompt && marks[at] !== MARKS.command).length;
+  const noun = {
+    conversation: ['reply', 'replies'],
+    edits: ['edit', 'edits'],
+    failures: ['failure or stop', 'failures and stops'],
+  }[filter];
+  return <p class="muted">{plural(count, noun[0] ?? '', noun[1])}, with the prompts</p>;
+}
+
 export function ReplayView({ reader, search }: { reader: Reader; search: Search }): JSX.Element {
   const narrow = isNarrow();
   const wanted = route.value;
@@ -32,7 +49,7 @@ export function ReplayView({ reader, search }: { reader: Reader; search: Search 
   useReplayKeys(reader);
   useLayoutEffect(() => {
     if (hasSteps && wanted.step) reader.reveal(wanted.step);
-    if (hasSteps && (wanted.step || document.activeElement === document.body)) focusSteps();
+    if (hasSteps && !document.activeElement?.closest('search')) focusSteps();
   }, [wanted, hasSteps, reader]);
   useSignalEffect(() => {
     const step = reader.current.value?.step;
@@ -40,16 +57,12 @@ export function ReplayView({ reader, search }: { reader: Reader; search: Search 
   });
   useEffect(() => () => reader.playback.set({ playing: false }), [reader]);
   return (
-    <main class="replay">
-      {narrow ? (
-        <div class="list-bar">
-          <ChapterMenu reader={reader} />
-        </div>
-      ) : search.query.value ? (
-        <SearchResults search={search} />
-      ) : (
-        <Outline reader={reader} />
-      )}
+    <main class="replay" aria-label="Replay">
+      {!narrow && (search.query.value ? <SearchResults search={search} /> : <Outline reader={reader} />)}
+      <div class="toolbar">
+        {narrow ? <ChapterMenu reader={reader} /> : <Shown reader={reader} />}
+        <Filters reader={reader} />
+      </div>
       {reader.session.entry.chunks.length ? (
         <StepList reader={reader} search={search} />
       ) : (

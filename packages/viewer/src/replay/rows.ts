@@ -32,6 +32,32 @@ export function lookupRun({ steps, marks }: StepIndex, at: number): { start: num
   return { start, end };
 }
 
+export type Filter = 'everything' | 'conversation' | 'edits' | 'failures';
+
+/** Every filter keeps what the user typed, so that each step it shows has its reason above it. */
+const SPOKEN: string[] = [MARKS.prompt, MARKS.command];
+const KEPT: Record<Exclude<Filter, 'everything'>, string[]> = {
+  conversation: [MARKS.reply],
+  edits: [MARKS.edit],
+  failures: [MARKS.failed, MARKS.stopped],
+};
+
+/** Edits and failures are lifted out of sub-agents. Abandoned branches are left out. `trouble` counts as failure. */
+export function filteredRows({ steps, marks }: StepIndex, filter: keyof typeof KEPT, trouble: Set<string>): Row[] {
+  let abandoned: string | null = null;
+  return steps.flatMap((step, at): Row[] => {
+    const mark = marks[at] ?? '';
+    if (abandoned && step.startsWith(abandoned)) return [];
+    abandoned = mark === MARKS.abandoned ? `${step}.` : null;
+    const isMain = !step.includes('.');
+    const kept =
+      SPOKEN.includes(mark) ||
+      (KEPT[filter].includes(mark) && (isMain || filter !== 'conversation')) ||
+      (filter === 'failures' && trouble.has(step));
+    return kept ? [{ key: step, kind: 'event', at, count: 1, step, depth: isMain ? 0 : 1 }] : [];
+  });
+}
+
 /** The rows to show, given which folds are open. */
 export function rowsOf(index: StepIndex, isOpen: (key: string, at: number) => boolean): Row[] {
   const { steps, folds } = index;

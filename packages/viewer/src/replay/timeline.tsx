@@ -1,4 +1,4 @@
-import { mainStep } from '@vibe-replay/model';
+import { isUnresolved, mainStep } from '@vibe-replay/model';
 import { MARKS } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
@@ -20,12 +20,18 @@ export function Timeline({ reader }: { reader: Reader }): JSX.Element {
   const marks = useMemo(() => {
     const marked = (mark: string): number[] =>
       index.steps.filter((each, at) => index.marks[at] === mark && !each.includes('.')).map(mainStep);
+    const trouble = (unresolved: boolean): number[] =>
+      reader.session.entry.overview.trouble
+        .filter((each) => isUnresolved(each) === unresolved)
+        .flatMap(({ steps }) => steps.map(mainStep));
+    // Trouble stands above the line; every failure has a small mark below it.
     const chapters = reader.session.entry.overview.chapters.slice(1).map((chapter) => mainStep(chapter.step));
     return (
       <svg viewBox={`0 0 ${COLUMNS} 32`} preserveAspectRatio="none" aria-hidden="true">
         {chapters.length < COLUMNS / 4 && <path class="chapter-marks" d={strokes(chapters, last, 13, 6)} />}
-        <path class="stopped" d={strokes(marked(MARKS.stopped), last, 22, 5)} />
-        <path class="failed" d={strokes(marked(MARKS.failed), last, 5, 5)} />
+        <path class="muted" d={strokes([...marked(MARKS.failed), ...marked(MARKS.stopped)], last, 22, 3)} />
+        <path class="stopped" d={strokes(trouble(false), last, 3, 8)} />
+        <path class="failed" d={strokes(trouble(true), last, 3, 8)} />
       </svg>
     );
   }, [index, last, reader]);

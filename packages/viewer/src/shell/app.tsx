@@ -1,40 +1,47 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import { ChangesView } from '../changes/changes-view.tsx';
 import { SessionContext } from '../data/context.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 import { SessionData } from '../data/session-data.ts';
+import { InsightsView } from '../insights/insights-view.tsx';
+import { Overview } from '../overview/overview.tsx';
+import { usePrinting } from '../print/printing.tsx';
 import { Reader } from '../replay/reader.ts';
 import { ReplayView } from '../replay/replay-view.tsx';
 import { Search } from '../search/search.ts';
 import { SearchBox } from '../search/search-box.tsx';
-import { About } from './about.tsx';
-import { Dialog } from './dialog.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
 import { IconButton } from './icon.tsx';
 import { useKeys } from './keys.ts';
+import { Page } from './page.tsx';
 import { route } from './route.ts';
+import { Tabs } from './tabs.tsx';
 import { switchTheme } from './theme.ts';
 import { Toast } from './toast.tsx';
 
 function SessionPage({ session }: { session: SessionData }): JSX.Element {
   const reader = useMemo(() => new Reader(session), [session]);
   const search = useMemo(() => new Search(session, reader), [session, reader]);
-  const dialog = useSignal<'help' | 'about' | null>(null);
-  const show = (name: typeof dialog.value) => (): void => {
-    dialog.value = name;
+  const print = usePrinting(reader);
+  const helping = useSignal(false);
+  const setHelping = (value: boolean) => (): void => {
+    helping.value = value;
   };
   useEffect(() => () => search.close(), [search]);
-  useKeys({ '?': show('help') });
+  useKeys({ '?': setHelping(true) });
+  const { view } = route.value;
   return (
     <SessionContext.Provider value={session}>
       <Header>
+        <Tabs />
         <div class="tools">
           <SearchBox search={search} />
-          <IconButton icon="info" label="About this replay" onClick={show('about')} />
+          <IconButton icon="print" label="Print" class="wide-only" onClick={print} />
           <IconButton icon="theme" label="Switch theme" onClick={switchTheme} />
-          <IconButton icon="keys" label="Keys" class="wide-only" onClick={show('help')} />
+          <IconButton icon="keys" label="Keys" class="wide-only" onClick={setHelping(true)} />
         </div>
       </Header>
       {session.damage.value && (
@@ -42,13 +49,15 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
           {session.damage.value}
         </p>
       )}
-      <ReplayView reader={reader} search={search} />
-      {dialog.value === 'help' && <Help onClose={show(null)} />}
-      {dialog.value === 'about' && (
-        <Dialog title="About this replay" onClose={show(null)}>
-          <About />
-        </Dialog>
+      {view === 'overview' && (
+        <Page name="Overview" id={`overview ${session.number}`}>
+          <Overview />
+        </Page>
       )}
+      {view === 'replay' && <ReplayView reader={reader} search={search} />}
+      {view === 'changes' && <ChangesView reader={reader} />}
+      {view === 'insights' && <InsightsView />}
+      {helping.value && <Help onClose={setHelping(false)} />}
       <Toast />
     </SessionContext.Provider>
   );

@@ -1,4 +1,4 @@
-import { baseName, describeCost, formatDuration, oneLine, withoutWorktree } from '@vibe-replay/model';
+import { baseName, oneLine, withoutWorktree } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
 import { useSession } from '../data/context.ts';
 import { hashOf, navigate, route } from './route.ts';
@@ -19,14 +19,13 @@ function SessionSwitch(): JSX.Element {
 
 export function Header({ children }: { children: ComponentChildren }): JSX.Element {
   const { entry, replay } = useSession();
-  const { header, stats } = entry;
+  const { header } = entry;
   const title = oneLine(header.title, 300);
   const facts = [
     header.assistant,
-    header.project && baseName(withoutWorktree(header.project)),
+    header.project && baseName(withoutWorktree(header.project)) + (header.remote ? ` (${header.remote})` : ''),
+    header.branch !== 'HEAD' && header.branch,
     header.startedAt && new Date(header.startedAt).toLocaleDateString(undefined, { dateStyle: 'medium' }),
-    stats.activeMs && formatDuration(stats.activeMs),
-    describeCost(stats),
   ];
   return (
     <header class="header">

@@ -2,10 +2,12 @@ import type { JSX } from 'preact';
 import { Dialog } from './dialog.tsx';
 
 const KEYS: [keys: string, action: string][] = [
-  ['j k', 'Next or previous step'],
+  ['1 2 3 4', 'Overview, Replay, Changes, Insights'],
+  ['j k', 'Next or previous step, or file'],
   ['J K', 'Next or previous chapter'],
   ['t T', 'Next or previous trouble'],
   ['Home End', 'First or last step'],
+  ['f', 'Next filter'],
   ['Enter', 'Open or fold the step'],
   ['Space', 'Play or pause'],
   ['- +', 'Slower or faster'],

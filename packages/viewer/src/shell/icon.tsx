@@ -29,6 +29,12 @@ const PATHS = {
   pause: 'M5.5 3v10M10.5 3v10',
   copy: 'M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3',
   theme: 'M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0zM8 2v12M8 5l2.3-2.3M8 8.5l4.4-4.4M8 12l5.7-5.7',
+  overview: 'M2.5 3.5h11M2.5 8h11M2.5 12.5h6',
+  replay: 'M4.5 2.8v10.4L13 8z',
+  changes: 'M8 2.5v7M4.5 6h7M4.5 13h7',
+  insights: 'M3.5 13.5V9M8 13.5v-11M12.5 13.5V6',
+  download: 'M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10',
+  print: 'M4.5 5.5v-3h7v3M4.5 11.5H2v-6h12v6h-2.5M4.5 9h7v4.5h-7z',
   keys: 'M1.5 4h13v8h-13zM4.5 6.7v.1M8 6.7v.1M11.5 6.7v.1M5 9.5h6',
 };
 

@@ -1,26 +1,29 @@
 import { signal } from '@preact/signals';
 
-export const VIEWS = ['replay'] as const;
+export const VIEWS = ['overview', 'replay', 'changes', 'insights'] as const;
 export type View = (typeof VIEWS)[number];
 
-/** The URL's fragment: `#replay` or `#step=12.3`, with `&session=2` where a file holds several. */
+/** The URL's fragment: a view, `#step=12.3` or `#file=PATH`, with `&session=2` where a file holds several. */
 export interface Route {
   view: View;
   session: number;
   step?: string;
+  file?: string;
 }
 
 export function parseRoute(hash: string): Route {
   const parameters = new URLSearchParams(hash.slice(1));
   const step = parameters.get('step') ?? undefined;
-  const view = step ? 'replay' : (VIEWS.find((name) => parameters.has(name)) ?? VIEWS[0]);
-  return { view, step, session: (Number(parameters.get('session')) || 1) - 1 };
+  const file = parameters.get('file') ?? undefined;
+  const view = step ? 'replay' : file ? 'changes' : (VIEWS.find((name) => parameters.has(name)) ?? VIEWS[0]);
+  return { view, step, file, session: (Number(parameters.get('session')) || 1) - 1 };
 }
 
 export const route = signal(parseRoute(location.hash));
 
-export function hashOf({ view = 'replay', step, session = route.peek().session }: Partial<Route>): string {
-  return `#${step ? `step=${step}` : view}${session ? `&session=${session + 1}` : ''}`;
+export function hashOf({ view = 'replay', step, file, session = route.peek().session }: Partial<Route>): string {
+  const place = step ? `step=${step}` : file ? new URLSearchParams({ file }) : view;
+  return `#${place}${session ? `&session=${session + 1}` : ''}`;
 }
 
 /** The page's own address is not to be relied on inside a frame, so the route is kept here too. */

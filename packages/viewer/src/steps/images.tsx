@@ -6,9 +6,9 @@ import { Dialog } from '../shell/dialog.tsx';
 function Picture({ id, label }: { id: string; label: string }): JSX.Element | null {
   const session = useSession();
   const tabIndex = useContext(TabIndex);
-  const [url, setUrl] = useState('');
+  const url = session.image(id).value;
   const [enlarged, setEnlarged] = useState(false);
-  useEffect(() => void session.imageUrl(id).then(setUrl, session.report), [session, id]);
+  useEffect(() => void session.loadImage(id).catch(session.report), [session, id]);
   if (!url) return null;
   return (
     <>

@@ -108,4 +108,7 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
   );
 }
 
-export const StepRow = memo(StepRowView, (a, b) => a.row.key === b.row.key && a.row.inGroup === b.row.inGroup);
+export const StepRow = memo(
+  StepRowView,
+  (a, b) => a.row.key === b.row.key && a.row.inGroup === b.row.inGroup && a.row.depth === b.row.depth,
+);

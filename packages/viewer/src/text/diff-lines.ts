@@ -35,6 +35,7 @@ export function hunkLines({ diff, oldStart, newStart }: Hunk): Line[] {
   let removed: Line[] = [];
   let added: Line[] = [];
   const lines = diff.split('\n').map((raw): Line => {
+    if (raw[0] === '\\') return { text: raw.slice(2), kind: 'heading' };
     const kind = raw[0] === '+' ? 'added' : raw[0] === '-' ? 'removed' : undefined;
     const numbers = [
       kind === 'added' || oldNumber === null ? null : oldNumber++,

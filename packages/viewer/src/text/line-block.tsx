@@ -5,7 +5,7 @@ import { useHighlight } from './highlight.ts';
 import { type Line, type Stretch, segmentsOf } from './line.ts';
 import { useNearScreen } from './use-near-screen.ts';
 
-const SIGNS = { added: '+', removed: '−', heading: '' };
+const SIGNS = { added: '+', removed: '−', heading: '', blank: '' };
 /** Past this, a line's colours would cost more elements than a screenful of code. */
 const MAX_STRETCHES = 200;
 
@@ -44,12 +44,26 @@ interface BlockProps {
 }
 
 export function StyledLines({ lines, lead = [], language }: BlockProps): JSX.Element {
-  const syntax = useHighlight(textOf([...lead, ...lines]), language);
+  const all = [...lead, ...lines];
+  const isSplit = !!lines[0]?.beside;
+  const left = useHighlight(textOf(all), language);
+  const right = useHighlight(
+    isSplit ? textOf(all.flatMap((line) => line.beside ?? [])) : '',
+    isSplit ? language : null,
+  );
   return (
     <>
-      {lines.map((line, index) => (
-        <LineView key={index} line={line} syntax={syntax?.[lead.length + index]} />
-      ))}
+      {lines.map((line, index) => {
+        const view = <LineView key={index} line={line} syntax={left?.[lead.length + index]} />;
+        return line.beside ? (
+          <div key={index} class="pair">
+            {view}
+            <LineView line={line.beside} syntax={right?.[lead.length + index]} />
+          </div>
+        ) : (
+          view
+        );
+      })}
     </>
   );
 }

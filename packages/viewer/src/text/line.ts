@@ -11,10 +11,12 @@ export interface Line {
   text: string;
   /** Line numbers: one for a listing, the old and the new for a diff. */
   numbers?: (number | null)[];
-  kind?: 'added' | 'removed' | 'heading';
+  kind?: 'added' | 'removed' | 'heading' | 'blank';
   stretches?: Stretch[];
   /** The line that this one replaces or is replaced by, to mark the words that differ. */
   counterpart?: string;
+  /** In a side-by-side diff, the line on the right. */
+  beside?: Line;
 }
 
 export interface Segment {

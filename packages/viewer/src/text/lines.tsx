@@ -1,11 +1,11 @@
 import { formatNumber, linesOf, plainText, plural } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Place, Sought, TabIndex } from '../data/context.ts';
+import { Place, Printing, Sought, TabIndex } from '../data/context.ts';
 import { CopyButton } from '../shell/copy.tsx';
 import { terminalLines } from './ansi.ts';
 import { excerptOf, type Line } from './line.ts';
-import { LineBlock, StyledLines } from './line-block.tsx';
+import { LineBlock, LineView, StyledLines } from './line-block.tsx';
 
 const BLOCK_LINES = 40;
 const MAX_BLOCKS = 1000;
@@ -56,16 +56,19 @@ function Blocks({ lines: whole, language }: Props): JSX.Element {
 
 /** How many columns of line numbers there are, and how wide each is. */
 function gutterOf(lines: Line[]): { className: string; digits: number } {
-  const largest = lines.reduce((most, { numbers = [] }) => Math.max(most, numbers[0] ?? 0, numbers[1] ?? 0), 0);
-  const isDiff = lines.some((line) => line.numbers?.length === 2);
+  const numbers = lines.flatMap((line) => [...(line.numbers ?? []), line.beside?.numbers?.[1] ?? null]);
+  const largest = numbers.reduce<number>((most, number) => Math.max(most, number ?? 0), 0);
+  const isDiff = lines.some((line) => line.numbers?.length === 2 || line.beside);
+  const isSingle = isDiff && !lines.some((line) => line.numbers?.[0]);
   return {
-    className: `${isDiff ? 'diff' : ''} ${largest ? 'numbered' : ''}`,
+    className: `${isDiff ? 'diff' : ''} ${largest ? 'numbered' : ''} ${isSingle ? 'single' : ''}`,
     digits: largest ? String(largest).length : 0,
   };
 }
 
 /** Code, a diff or output. A long one shows its head and tail, then all of it on request. */
 export function Lines({ lines, language, copy, whole }: Props): JSX.Element {
+  const printing = useContext(Printing);
   const sought = useContext(Sought);
   const tabIndex = useContext(TabIndex);
   const box = useRef<HTMLDivElement>(null);
@@ -85,6 +88,18 @@ export function Lines({ lines, language, copy, whole }: Props): JSX.Element {
     setOpen(!open);
     if (open) requestAnimationFrame(() => box.current?.scrollIntoView({ block: 'nearest' }));
   };
+  if (printing) {
+    // Output is one run of text, which keeps a long session's printout light.
+    return (
+      <div class={`lines ${gutter.className}`} style={{ '--digits': gutter.digits }}>
+        {gutter.className.trim() ? (
+          lines.map((line) => <LineView line={line} />)
+        ) : (
+          <div class="line">{lines.map(({ text }) => text).join('\n')}</div>
+        )}
+      </div>
+    );
+  }
   const tailStart = lines.length - (excerpt?.tail.length ?? 0);
   const hidden = excerpt?.hiddenLines
     ? `${plural(lines.length, 'line')}`

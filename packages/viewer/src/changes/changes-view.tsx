@@ -1,0 +1,156 @@
+import { signal, useSignal } from '@preact/signals';
+import { fitsInPatch, patchText, plural } from '@vibe-replay/model';
+import type { SessionParts } from '@vibe-replay/replay-file';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { Place, useSession } from '../data/context.ts';
+import type { SessionData } from '../data/session-data.ts';
+import type { Reader } from '../replay/reader.ts';
+import { Choice } from '../shell/choice.tsx';
+import { download } from '../shell/download.ts';
+import { Icon } from '../shell/icon.tsx';
+import { useKeys } from '../shell/keys.ts';
+import { isNarrow } from '../shell/narrow.ts';
+import { hashOf, reflect, route } from '../shell/route.ts';
+import { toast } from '../shell/toast.tsx';
+import { Counts } from '../text/line-counts.tsx';
+import { FileHeading } from './file-heading.tsx';
+import { FileList } from './file-list.tsx';
+import { HunkView } from './hunk.tsx';
+import { LeftOut } from './left-out.tsx';
+import { type ChangeRow, changeRows, type FileMode } from './rows.ts';
+import { TimeTravel } from './time-travel.tsx';
+
+const wantsSplit = signal(false);
+/** By session and file. It outlives the view, so that following a step and coming back changes nothing. */
+const modes = signal(new Map<string, FileMode>());
+
+async function downloadPatch(session: SessionData, { changed }: SessionParts['files']): Promise<void> {
+  const { project, masked } = session.entry.header;
+  const fitting = [...changed.keys()].filter((index) => changed[index] && fitsInPatch(changed[index], project));
+  const changes = await Promise.all(fitting.map((index) => session.load('change', index)));
+  download('session.patch', patchText(changes, project));
+  const left = changed.length - fitting.length;
+  if (left) toast(`${plural(left, 'file')} left out: removed, outside the project, or without a net diff`);
+  else if (masked && changes.some((change) => change.masked))
+    toast('Some text in this patch is masked, so it may not apply');
+}
+
+function Changes({ files, reader }: { files: SessionParts['files']; reader: Reader }): JSX.Element {
+  const session = useSession();
+  const { changed: totals } = session.entry.overview;
+  const list = useRef<VirtualizerHandle>(null);
+  const scroller = useRef<HTMLElement>(null);
+  const current = useSignal(0);
+  /** The file that was jumped to stays current even where the list cannot scroll it to the top. */
+  const jumped = useRef(false);
+  const narrow = isNarrow();
+  const modeOf = (file: number): FileMode => modes.value.get(`${session.number} ${file}`) ?? 'net';
+  const rows = useMemo(() => changeRows(files, modeOf), [files, modes.value]);
+
+  const setCurrent = (file: number): void => {
+    current.value = file;
+    reflect(hashOf({ view: 'changes', file: files.changed[file]?.path }));
+  };
+  const goTo = (wanted: number): void => {
+    const file = Math.max(0, Math.min(wanted, files.changed.length));
+    jumped.current = true;
+    setCurrent(file);
+    list.current?.scrollToIndex(
+      rows.findIndex((row) => row.file === file),
+      { align: 'start' },
+    );
+  };
+  const wanted = route.value;
+  useLayoutEffect(() => {
+    scroller.current?.focus({ preventScroll: true });
+    if (wanted.file) goTo(files.changed.findIndex(({ path }) => path === wanted.file));
+  }, [wanted]);
+  const move = (by: number) => (): void => goTo(current.value + by);
+  useKeys({ j: move(1), k: move(-1), J: move(1), K: move(-1) });
+  const byHand = (): void => {
+    jumped.current = false;
+  };
+
+  const content = (row: ChangeRow): JSX.Element | null => {
+    const file = files.changed[row.file];
+    if (!file) return <LeftOut {...files} />;
+    if (row.kind === 'heading') {
+      const setMode = (mode: FileMode): void => {
+        modes.value = new Map(modes.value).set(`${session.number} ${row.file}`, mode);
+      };
+      return <FileHeading file={file} mode={modeOf(row.file)} setMode={setMode} />;
+    }
+    const change = session.read('change', row.file);
+    if (!change) return <div class="hunk loading" />;
+    const hunk = row.kind === 'hunk' && change.hunks[row.hunk];
+    return hunk ? (
+      <HunkView hunk={hunk} path={file.path} split={wantsSplit.value && !narrow} />
+    ) : (
+      <TimeTravel change={change} reader={reader} />
+    );
+  };
+
+  return (
+    <main class={`changes ${narrow || !files.changed.length ? 'alone' : ''}`} aria-label="Changes">
+      {!narrow && files.changed.length > 0 && <FileList files={files} current={current.value} goTo={goTo} />}
+      {files.changed.length > 0 && (
+        <div class="toolbar">
+          <p>
+            {plural(totals.files, 'file')} changed <Counts lines={totals} />
+          </p>
+          {!narrow && (
+            <Choice
+              label="Layout"
+              options={[
+                [false, 'Unified'],
+                [true, 'Side by side'],
+              ]}
+              value={wantsSplit.value}
+              onChange={(value) => {
+                wantsSplit.value = value;
+              }}
+            />
+          )}
+          {files.changed.some((file) => fitsInPatch(file, session.entry.header.project)) && (
+            <button type="button" class="button" onClick={() => downloadPatch(session, files).catch(session.report)}>
+              <Icon name="download" /> Patch
+            </button>
+          )}
+        </div>
+      )}
+      <section
+        ref={scroller}
+        class="diffs scroller"
+        aria-label="Diffs"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+        tabIndex={0}
+        onWheel={byHand}
+        onTouchMove={byHand}
+        onPointerDown={byHand}
+        onKeyDown={byHand}
+      >
+        <Virtualizer
+          ref={list}
+          data={rows}
+          bufferSize={600}
+          onScroll={(offset: number) =>
+            jumped.current || setCurrent(rows[list.current?.findItemIndex(offset + 24) ?? 0]?.file ?? 0)
+          }
+        >
+          {(row: ChangeRow) => (
+            <div key={row.key} class="change-row">
+              <Place.Provider value={`${session.number} change ${row.key}`}>{content(row)}</Place.Provider>
+            </div>
+          )}
+        </Virtualizer>
+      </section>
+    </main>
+  );
+}
+
+export function ChangesView({ reader }: { reader: Reader }): JSX.Element {
+  const files = useSession().read('files');
+  return files ? <Changes files={files} reader={reader} /> : <main class="changes" />;
+}

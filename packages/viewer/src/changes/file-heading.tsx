@@ -1,0 +1,49 @@
+import type { FileSummary } from '@vibe-replay/model';
+import type { JSX } from 'preact';
+import { Choice } from '../shell/choice.tsx';
+import { Icon } from '../shell/icon.tsx';
+import { StepLink } from '../shell/step-link.tsx';
+import { Counts } from '../text/line-counts.tsx';
+import { Path } from '../text/path.tsx';
+import { cautionsOf, statusOf } from './file-status.ts';
+import type { FileMode } from './rows.ts';
+
+export function FileHeading({
+  file,
+  mode,
+  setMode,
+}: {
+  file: FileSummary;
+  mode: FileMode;
+  setMode(mode: FileMode): void;
+}): JSX.Element {
+  const open = mode !== 'folded';
+  const modes: [FileMode, string][] = [
+    ['net', file.basis === 'net' ? 'Net' : 'All edits'],
+    ['steps', 'By step'],
+  ];
+  return (
+    <div class="file-heading">
+      <div>
+        <h2>
+          <button type="button" aria-expanded={open} onClick={() => setMode(open ? 'folded' : 'net')}>
+            <Icon name={open ? 'down' : 'next'} />
+            <Path path={file.path} />
+            <Counts lines={file} />
+            <span class="caption">{statusOf(file)}</span>
+          </button>
+        </h2>
+        {open && <Choice label={`Show ${file.path} as`} options={modes} value={mode} onChange={setMode} />}
+      </div>
+      {open && file.removedAt && (
+        <p class="caption stopped">
+          <Icon name="warning" /> A shell command later removed this file, at <StepLink step={file.removedAt} />.
+        </p>
+      )}
+      {mode === 'net' && cautionsOf(file).map((caution) => <p class="caption">{caution}</p>)}
+      {mode === 'net' && file.hunks === 0 && (
+        <p class="caption">No changed lines {file.basis === 'net' ? 'remain' : 'were recorded'}.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import { depthOf, type SessionEvent } from '@vibe-replay/model';
+import { type JSX, render } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { Printing, SessionContext } from '../data/context.ts';
+import { Overview } from '../overview/overview.tsx';
+import type { Reader } from '../replay/reader.ts';
+import { Header } from '../shell/header.tsx';
+import { toast } from '../shell/toast.tsx';
+import { Step } from '../steps/step.tsx';
+
+/** A session of up to this many chunks is made ready beforehand, as the browser's own Print cannot be kept waiting. */
+const PRELOADED_CHUNKS = 24;
+const OPEN = { open: true, toggle() {} };
+
+function Printout({ events }: { events: SessionEvent[] | null }): JSX.Element {
+  return (
+    <>
+      <Header>{null}</Header>
+      <Overview />
+      {!events && (
+        <p class="damage">
+          This session is too long to be printed from the browser’s menu. Use the Print button, or Ctrl+P.
+        </p>
+      )}
+      {events?.map((event) => (
+        <article
+          key={event.step}
+          class={`row row-${event.type} ${depthOf(event.step) ? 'nested' : ''}`}
+          style={{ '--depth': Math.min(depthOf(event.step), 4) }}
+        >
+          <span class="step-number">{event.step}</span>
+          <div class="row-content">
+            <Step event={event} state={OPEN} />
+          </div>
+        </article>
+      ))}
+    </>
+  );
+}
+
+/** The screen holds only some steps, so printing renders all of them, unfolded, into a document of its own. */
+class Printer {
+  private events: SessionEvent[] | null = null;
+  private readonly sheet = Object.assign(document.createElement('div'), { id: 'printout' });
+
+  constructor(private readonly reader: Reader) {}
+
+  async prepare(): Promise<void> {
+    const { session } = this.reader;
+    if (this.events) return;
+    const chunks: SessionEvent[][] = [];
+    for (const chunk of session.entry.chunks.keys()) chunks.push(await session.load('events', chunk));
+    await Promise.all(session.entry.images.map(({ id }) => session.loadImage(id)));
+    this.events = chunks.flat();
+  }
+
+  show = (): void => {
+    if (this.sheet.isConnected) return;
+    document.body.append(this.sheet);
+    render(
+      <SessionContext.Provider value={this.reader.session}>
+        <Printing.Provider value={true}>
+          <Printout events={this.events} />
+        </Printing.Provider>
+      </SessionContext.Provider>,
+      this.sheet,
+    );
+  };
+
+  hide = (): void => {
+    render(null, this.sheet);
+    this.sheet.remove();
+  };
+
+  print = async (): Promise<void> => {
+    if (!this.events) toast('Preparing the whole session…');
+    await this.prepare().then(() => window.print(), this.reader.session.report);
+  };
+}
+
+export function usePrinting(reader: Reader): () => void {
+  const printer = useMemo(() => new Printer(reader), [reader]);
+  useEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    const media = matchMedia('print');
+    // A part that cannot be read is reported by the view that needs it.
+    if (reader.session.entry.chunks.length <= PRELOADED_CHUNKS)
+      reader.ready.then(() => printer.prepare()).catch(() => {});
+    addEventListener('beforeprint', printer.show, { signal });
+    addEventListener('afterprint', printer.hide, { signal });
+    media.addEventListener('change', () => (media.matches ? printer.show() : printer.hide()), { signal });
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== 'p' || !(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
+      event.preventDefault();
+      printer.print();
+    };
+    addEventListener('keydown', onKey, { signal });
+    return () => listening.abort();
+  }, [printer, reader]);
+  return printer.print;
+}

@@ -1,0 +1,52 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+
+interface Props {
+  label: string;
+  heading?: string;
+  count: number;
+  current: number;
+  onChoose(index: number): void;
+  children(index: number): ComponentChildren;
+}
+
+/** The list beside a view. It is one tab stop, within which the arrow keys move. */
+export function SideList({ label, heading = label, count, current, onChoose, children }: Props): JSX.Element {
+  const list = useRef<VirtualizerHandle>(null);
+  const nav = useRef<HTMLElement>(null);
+  const indexes = useMemo(() => [...Array(count).keys()], [count]);
+  const chosen = Math.min(current, count - 1);
+  useEffect(() => list.current?.scrollToIndex(chosen, { align: 'nearest' }), [chosen]);
+  useLayoutEffect(() => {
+    if (nav.current?.contains(document.activeElement))
+      nav.current.querySelector<HTMLElement>('[aria-current=true]')?.focus({ preventScroll: true });
+  }, [chosen]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const next = chosen + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? Number.NaN);
+    if (!(next >= 0 && next < count)) return;
+    event.preventDefault();
+    onChoose(next);
+  };
+  return (
+    <nav ref={nav} class="side" aria-label={label} onKeyDown={onKeyDown}>
+      <h2>{heading}</h2>
+      <div class="scroller">
+        <Virtualizer ref={list} data={indexes} keepMounted={count ? [chosen] : []}>
+          {(index: number) => (
+            <button
+              key={index}
+              type="button"
+              class="side-item"
+              aria-current={index === chosen}
+              tabIndex={index === chosen ? 0 : -1}
+              onClick={() => onChoose(index)}
+            >
+              {children(index)}
+            </button>
+          )}
+        </Virtualizer>
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,18 @@
+import type { JSX } from 'preact';
+import { Icon } from './icon.tsx';
+import { useKeys } from './keys.ts';
+import { hashOf, navigate, route, VIEWS } from './route.ts';
+
+export function Tabs(): JSX.Element {
+  useKeys(Object.fromEntries(VIEWS.map((view, index) => [index + 1, () => navigate(hashOf({ view }))])));
+  return (
+    <nav class="tabs" aria-label="Views">
+      {VIEWS.map((view) => (
+        <a key={view} href={hashOf({ view })} aria-current={view === route.value.view ? 'page' : undefined}>
+          <Icon name={view} />
+          {view.replace(/^./, (first) => first.toUpperCase())}
+        </a>
+      ))}
+    </nav>
+  );
+}
