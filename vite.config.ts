@@ -1,9 +1,26 @@
-import { defineConfig, type UserConfig } from 'vite';
+import { gzipSync } from 'node:zlib';
+import { build, defineConfig, type Plugin, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
+
+/** `import code from './x.ts?gzipped-worker'` gives a worker's bundle, gzipped, in base64. */
+function gzippedWorkers(): Plugin {
+  return {
+    name: 'gzipped-workers',
+    enforce: 'pre',
+    async load(id) {
+      const [entry = '', query] = id.split('?');
+      if (query !== 'gzipped-worker') return null;
+      const lib = { entry, name: 'worker', formats: ['iife' as const] };
+      const built = await build({ configFile: false, logLevel: 'warn', build: { write: false, lib } });
+      const code = [built].flat().flatMap((each) => ('output' in each ? each.output[0].code : []))[0] ?? '';
+      return `export default ${JSON.stringify(gzipSync(code, { level: 9 }).toString('base64'))}`;
+    },
+  };
+}
 
 const viewer: UserConfig = {
   root: 'templates',
-  plugins: [viteSingleFile()],
+  plugins: [gzippedWorkers(), viteSingleFile()],
   resolve: { alias: { react: 'preact/compat', 'react-dom': 'preact/compat' } },
   build: {
     outDir: '../dist',

@@ -7,6 +7,7 @@ import { root } from '../scripts/checkout.js';
 import { benchGeneration } from './generation.js';
 import { benchListing } from './listing.js';
 import { generated } from './measure.js';
+import { benchViewer } from './viewer.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,6 +30,7 @@ const sessions = () =>
 
 const PARTS = {
   generation: () => benchGeneration(sessions()),
+  viewer: () => benchViewer(sessions()),
   // Its inputs can only be generated.
   listing: () => positionals.length || benchListing(generator),
 };

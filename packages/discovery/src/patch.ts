@@ -68,3 +68,13 @@ export function patchEdits(patch: string): RecordedEdit[] {
   }
   return sections.flatMap(({ action, path, lines }) => sectionEdits(action, path, lines));
 }
+
+/** The hunks of one file's unified diff. */
+export function unifiedHunks(diff: string): FileEdit['hunks'] {
+  return diff.split(/^(?=@@ -\d)/m).flatMap((hunk) => {
+    const [header = '', ...lines] = linesOf(hunk);
+    const [, oldStart, newStart] = /^@@ -(\d{1,9})\S* \+(\d{1,9})/.exec(header) ?? [];
+    const body = lines.filter((line) => line[0] !== '\\').map((line) => line || ' ');
+    return newStart ? [{ oldStart: Number(oldStart), newStart: Number(newStart), diff: body.join('\n') }] : [];
+  });
+}

@@ -21,7 +21,8 @@ const RESULT_LENGTH = 120;
 /** The line most likely to say why a call failed. */
 export function errorLine(output: string | null): string {
   const lines = linesOf(plainText((output ?? '').slice(-4000))).filter((line) => /\w/.test(line));
-  const telling = /error|fatal|failed|exception|not found|no such|denied|cannot/i;
+  const telling =
+    /error|fatal|failed|exception|not found|no such|denied|cannot|found \d|\d (?:warning|problem|offense)/i;
   const line = lines.findLast((each) => telling.test(each)) ?? lines.at(-1) ?? '';
   return oneLine(line.replace(/[=_*━─-]{4,}/g, ''), RESULT_LENGTH);
 }

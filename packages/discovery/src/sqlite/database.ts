@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { fields, messageOf, UserError } from '@vibe-replay/model';
 import type { Database as Connection } from 'sql.js';
-import { readHead, stampOf } from '../files.ts';
+import { readHead, stampOf, statOf } from '../files.ts';
 import { Snapshot } from './snapshot.ts';
 
 export type Cell = string | number | Uint8Array | null;
@@ -19,6 +19,7 @@ export class DatabaseError extends UserError {
 
 const PATIENCE_MS = 4000;
 const RETRY_MS = 10;
+const STALE_JOURNAL_MS = 60_000;
 
 export const isSqliteFile = (path: string): boolean => readHead(path, 16).toString('latin1') === 'SQLite format 3\0';
 
@@ -28,6 +29,8 @@ export const databaseStamp = (path: string): string => `${stampOf(path)} ${stamp
 /** A SQLite database that another program may be writing to. It is never copied, locked or written. */
 export class LiveDatabase {
   private open: { snapshot: Snapshot; connection: Connection } | null = null;
+
+  private reading: Query | null = null;
 
   private constructor(
     readonly path: string,
@@ -63,8 +66,10 @@ export class LiveDatabase {
   /**
    * Gives the result of `queries`, all of which saw one commit. They run again if a writer got in the way,
    * so they must have no other effect. A torn read often gives wrong rows and no error.
+   * A read inside another is part of it.
    */
   read<Result>(queries: (query: Query) => Result): Result {
+    if (this.reading) return queries(this.reading);
     let reason = '';
     // A read that takes longer than the patience still gets a few tries.
     for (let tries = 0, deadline = Date.now() + this.patienceMs; tries < 4 || Date.now() < deadline; tries++) {
@@ -76,6 +81,12 @@ export class LiveDatabase {
         : 'the database is busy, and kept changing while it was read; try again';
       if (!snapshot.settled) {
         snapshot.close();
+        // A journal left by a crash will not go away by itself.
+        if (
+          snapshot.journalIsLive &&
+          Date.now() - (statOf(`${this.path}-journal`)?.mtimeMs ?? Date.now()) > STALE_JOURNAL_MS
+        )
+          break;
         continue;
       }
       this.open ??= { snapshot, connection: this.connect(snapshot) };
@@ -99,12 +110,15 @@ export class LiveDatabase {
       }
     };
     try {
+      this.reading = query;
       const result = queries(query);
       return () => result;
     } catch (error) {
       return () => {
         throw error;
       };
+    } finally {
+      this.reading = null;
     }
   }
 

@@ -1,19 +1,27 @@
-/** Calls a worker as if it were a function. The worker starts at the first call. */
-export function callsTo<Request, Reply>(start: () => Worker): (request: Request) => Promise<Reply> {
+import { gunzip } from './inflate.ts';
+
+/** Calls a worker as if it were a function. Its gzipped code is inflated and started at the first call. */
+export function callsTo<Request, Reply>(code: string): (request: Request) => Promise<Reply> {
   const waiting = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>();
-  let worker: Worker | undefined;
-  let nextId = 0;
-  return (request) =>
-    new Promise((resolve, reject) => {
-      worker ??= start();
-      worker.onmessage = ({ data }: MessageEvent<{ id: number; reply: Reply; error?: string }>) => {
-        if (data.error === undefined) waiting.get(data.id)?.resolve(data.reply);
-        else waiting.get(data.id)?.reject(new Error(data.error));
-        waiting.delete(data.id);
-      };
-      waiting.set(++nextId, { resolve, reject });
-      worker.postMessage({ id: nextId, request });
+  let started: Promise<Worker> | undefined;
+  let lastId = 0;
+  const start = async (): Promise<Worker> => {
+    const worker = new Worker(URL.createObjectURL(new Blob([await gunzip(code).text()], { type: 'text/javascript' })));
+    worker.onmessage = ({ data }: MessageEvent<{ id: number; reply: Reply; error?: string }>) => {
+      if (data.error === undefined) waiting.get(data.id)?.resolve(data.reply);
+      else waiting.get(data.id)?.reject(new Error(data.error));
+      waiting.delete(data.id);
+    };
+    return worker;
+  };
+  return async (request) => {
+    started ??= start();
+    const worker = await started;
+    return new Promise((resolve, reject) => {
+      waiting.set(++lastId, { resolve, reject });
+      worker.postMessage({ id: lastId, request });
     });
+  };
 }
 
 /** The worker's side. */

@@ -2,7 +2,6 @@ import { describeTrouble, isUnresolved, type Trouble } from '@vibe-replay/model'
 import type { ComponentChildren, JSX } from 'preact';
 import { Icon, type IconName } from '../shell/icon.tsx';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
-import { Path } from '../text/path.tsx';
 
 function lookOf(trouble: Trouble): { icon: IconName; tone: string } {
   if (trouble.kind === 'stopped') return { icon: 'stopped', tone: 'stopped' };
@@ -18,7 +17,7 @@ function detailOf(trouble: Trouble): ComponentChildren {
     case 'stopped':
       return trouble.rejected && <code>{trouble.rejected}</code>;
     case 'editsMissed':
-      return <Path path={trouble.path} />;
+      return null;
     case 'apiError':
       return <span>{trouble.text}</span>;
   }

@@ -6,9 +6,9 @@ import { callsTo } from '../data/worker-calls.ts';
 import type { Reader } from '../replay/reader.ts';
 import { hashOf, navigate, route } from '../shell/route.ts';
 import type { Hit, SearchRequest } from './search.worker.ts';
-import SearchWorker from './search.worker.ts?worker&inline';
+import workerCode from './search.worker.ts?gzipped-worker';
 
-const searchChunk = callsTo<SearchRequest, Hit[]>(() => new SearchWorker());
+const searchChunk = callsTo<SearchRequest, Hit[]>(workerCode);
 
 /** Searches the data, not the page, a chunk at a time, so that the first hits come at once. */
 export class Search {

@@ -31,7 +31,7 @@ export function Header({ children }: { children: ComponentChildren }): JSX.Eleme
     <header class="header">
       <div class="identity">
         <h1 title={title}>{title}</h1>
-        <p>{facts.filter(Boolean).join(' · ')}</p>
+        <p>{[...new Set(facts)].filter(Boolean).join(' · ')}</p>
       </div>
       {replay.manifest.sessions.length > 1 && <SessionSwitch />}
       {children}

@@ -69,7 +69,10 @@ export function changedWords({ text, counterpart, kind }: Line): Stretch[] {
   for (const change of diffArrays(wordsOf(before), wordsOf(after))) {
     if (kind === 'added' ? change.removed : change.added) continue;
     const end = start + change.value.join('').length;
-    if (change.added || change.removed) stretches.push({ start, end, className: 'changed' });
+    // Changed words with only a space between them read as one change.
+    const last = stretches.at(-1);
+    if (last && (change.added || change.removed) && !text.slice(last.end, start).trim()) last.end = end;
+    else if (change.added || change.removed) stretches.push({ start, end, className: 'changed' });
     start = end;
   }
   return stretches;

@@ -3,10 +3,10 @@ import { useEffect, useState } from 'preact/hooks';
 import { useSession } from '../data/context.ts';
 import { callsTo } from '../data/worker-calls.ts';
 import type { HighlightRequest } from './highlight.worker.ts';
-import HighlightWorker from './highlight.worker.ts?worker&inline';
+import workerCode from './highlight.worker.ts?gzipped-worker';
 import type { Stretch } from './line.ts';
 
-const highlight = callsTo<HighlightRequest, Stretch[][]>(() => new HighlightWorker());
+const highlight = callsTo<HighlightRequest, Stretch[][]>(workerCode);
 
 /** One request at a time, so that code which has scrolled away is never worked on. */
 let queue: Promise<unknown> = Promise.resolve();

@@ -16,7 +16,7 @@ import type { RecordedEdit } from '../../patch.ts';
 import { countHits, withoutLineNumbers } from '../../tool-output.ts';
 import { editsFromArguments } from './edits.ts';
 import { resolveIn } from './places.ts';
-import { pathOf, toolDetail } from './tools.ts';
+import { pathOf, toolDetail, withoutPrivate } from './tools.ts';
 
 /** What any of Cursor's layers recorded of a call's result. */
 export interface CallResult {
@@ -45,7 +45,10 @@ export function bestOf(...results: (CallResult | undefined)[]): CallResult {
     for (const [key, value] of Object.entries(result ?? {}))
       if (value != null && value !== 'unknown') best[key] = value;
   }
-  return { ...(best as unknown as CallResult), isFileText: text?.isFileText };
+  // Success is only a default, so any record of another outcome outranks it.
+  const outcome =
+    results.find((result) => result && ['failed', 'rejected'].includes(result.outcome))?.outcome ?? best.outcome;
+  return { ...best, outcome, isFileText: text?.isFileText } as CallResult;
 }
 
 export interface CallRecord {
@@ -77,6 +80,7 @@ export class Calls {
   build({ id, time, name, input, extra }: CallRecord, result: CallResult): ToolCall {
     // Names can hold control characters and run over several lines.
     const base = this.builder.startCall(id, time, plainText(name).trim().split('\n')[0] || 'unknown', input);
+    base.input = Object.fromEntries(Object.entries(base.input).filter(([key]) => withoutPrivate(key, true)));
     const args = { ...extra, ...base.input };
     const call: ToolCall = Object.assign(base, toolDetail(base.name, args));
     call.outcome = result.outcome;

@@ -53,6 +53,14 @@ test('the transcript stands in where the database has lost every message, or the
   });
 });
 
+test('an empty editor row still names and places its transcript', async () => {
+  const home = scratch(transcriptOf('chat'));
+  await writeEditor(home, {
+    'composerData:chat': { name: 'Named', workspaceIdentifier: { uri: 'vscode-remote://ssh-remote+box/app' } },
+  });
+  expect(await listed(home)).toMatchObject([{ title: 'Named', project: '/app', remote: 'ssh box' }]);
+});
+
 test('a corrupt database is named, and the other sources still list', async () => {
   const home = scratch({
     ...transcriptOf('t'),

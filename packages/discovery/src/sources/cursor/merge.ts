@@ -23,10 +23,10 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
   const recorded = chats.flatMap(({ project, remote = null, guessed }) =>
     project && !guessed ? [{ project, remote }] : [],
   );
-  const bySlug = new Map<string, (Place & { guessed?: boolean }) | null>();
+  const bySlug = new Map<string, Place | null>();
   for (const place of new Map([...recorded, ...folders].map((each) => [each.project, each])).values())
     bySlug.set(slugOf(place.project), place);
-  const placeOfSlug = (transcript: Chat | undefined): (Place & { guessed?: boolean }) | null => {
+  const placeOfSlug = (transcript: Chat | undefined): Place | null => {
     const folder = transcript && projectFolderOf(transcript.path);
     const slug = folder ? basename(folder).toLowerCase() : '';
     if (!slug || hasNoFolder(slug)) return null;
@@ -40,7 +40,7 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
   return [...byId.values()]
     .filter((layers) => layers.some((layer) => !layer.isHollow))
     .map((layers) => {
-      const [{ id, path, updatedAt }] = layers;
+      const { id, path, updatedAt } = layers.find((layer) => !layer.isHollow) ?? layers[0];
       const place =
         layers.find(({ project, guessed }) => project && !guessed) ??
         placeOfSlug(layers.find(({ layer }) => layer === 'transcript')) ??

@@ -6,6 +6,8 @@ import { entriesOf, readSideJson, readText, statOf } from '../../files.ts';
 export interface Place {
   project: string;
   remote: string | null;
+  /** Inferred rather than recorded. */
+  guessed?: boolean;
 }
 
 export const local = (project: string): Place => ({ project, remote: null });
@@ -69,7 +71,9 @@ export function foldersOfWorkspace(file: Place | null): Place[] {
     return (key === 'uri' ? placeOfUri(value) : local(paths.resolve(folder, value))) ?? [];
   });
   // An unsaved workspace's file is among the editor's own, which says nothing of the project.
-  return roots.length || !file.project.endsWith('.code-workspace') ? roots : [{ ...file, project: folder }];
+  return roots.length || !file.project.endsWith('.code-workspace')
+    ? roots
+    : [{ ...file, project: folder, guessed: true }];
 }
 
 /** The folders that a `workspaceStorage` entry stands for. None for a window without a folder. */

@@ -25,13 +25,16 @@ function readLayer({ layer, path, id }: Chat, reading: ChatReading, host: Host):
   );
 }
 
-/** Gives an event without a time that of the one before it, or else the first that is known, and marks it. */
+/** Gives an event without a time that of a neighbour, and marks it. A prompt is nearer to what follows it. */
 function inferTimes(events: SessionEvent[], start: string | null): void {
+  const next: (string | null)[] = [];
+  for (let index = events.length - 1; index >= 0; index--)
+    next[index] = events[index]?.time ?? (events[index + 1]?.type === 'prompt' ? null : (next[index + 1] ?? null));
   let time = start ?? events.find((event) => event.time)?.time ?? null;
-  for (const event of events) {
-    if (event.time) time = event.time;
-    else if (time) Object.assign(event, { time, timeInferred: true });
-  }
+  events.forEach((event, index) => {
+    time = event.time ?? ((event.type === 'prompt' && next[index]) || time);
+    if (time && !event.time) Object.assign(event, { time, timeInferred: true });
+  });
 }
 
 function noteOmissions(session: Session): Session {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { fields, list, string } from '@vibe-replay/model';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../../files.ts';
@@ -8,7 +9,7 @@ import { describeTranscript } from './agent/transcript.ts';
 import { type Chat, toChats } from './chat.ts';
 import { describeEditor } from './editor/describe.ts';
 import { describeWorkspace, type Workspace, workspaceAt, workspaceDatabase } from './editor/workspaces.ts';
-import { userFolderOf } from './locate.ts';
+import { projectFolderOf, userFolderOf } from './locate.ts';
 import type { Place } from './places.ts';
 
 /** Gathers the chats of each layer, through the cache. A file that cannot be read costs only itself. */
@@ -54,14 +55,14 @@ export class Survey {
   transcript(path: string): Promise<Chat[]> {
     return this.single(
       path,
-      () => stampOf(path),
+      () => [path, dirname(path), join(projectFolderOf(path) ?? '', '.workspace-trusted')].map(stampOf).join(' '),
       () => describeTranscript(path),
     );
   }
 
   store(path: string): Promise<Chat[]> {
     const describe = (database: LiveDatabase): Chat | null =>
-      database.tables().has('blobs') ? describeStore(database) : null;
+      database.tables().has('blobs') ? database.read(() => describeStore(database)) : null;
     return this.single(
       path,
       () => `${databaseStamp(path)} ${stampOf(metaFileOf(path))}`,
@@ -106,7 +107,7 @@ export class Survey {
     }
     if (!statOf(path) || this.skipped.some((each) => each.path === path && each.failed)) return old.flat();
     const current = await this.contained(path, async () => {
-      const stamp = `${databaseStamp(path)} ${workspaces.length} ${workspaces.reduce((count, { chatIds }) => count + chatIds.length, 0)}`;
+      const stamp = `${databaseStamp(path)} ${createHash('sha1').update(JSON.stringify(workspaces)).digest('base64')}`;
       const known = toChats(cache.get(path, 'cursor', stamp));
       if (known) return known;
       const chats = await this.use(path, (database) => describeEditor(database, workspaces, idPrefix, progress));

@@ -93,8 +93,11 @@ export function toolDetail(name: string, args: Fields): ToolDetail {
   }
 }
 
-/** Account ids, keys and signatures. */
-const PRIVATE = /^repositoryInfo$|encryptionKey$|^signature$/i;
+/** Cursor's own fields that hold an account id or a key. */
+const PRIVATE = /^(?:repositoryInfo|blobEncryptionKey|speculativeSummarizationEncryptionKey)$/;
 
 /** A `JSON.parse` reviver that keeps those out of the model, at any depth. */
 export const withoutPrivate = (key: string, value: unknown): unknown => (PRIVATE.test(key) ? undefined : value);
+
+/** The same for a text that will not parse. */
+export const withoutPrivateText = (json: string): string => json.replace(/"repositoryInfo":\s*\{[^}]*\}?,?/g, '');

@@ -46,13 +46,11 @@ export function parseTimestamp(text: string): string | null {
 export function userTextOf(raw: string): UserText {
   const query = tagText(raw, 'user_query');
   const context = query === null ? raw : raw.slice(0, raw.indexOf('<user_query>'));
-  const isNotification = query === null && openingTag(raw) === 'system_notification';
-  const isContext = query === null && openingTag(raw) === 'user_info';
-  const bare = isNotification
-    ? (tagText(raw, 'system_notification') ?? raw)
-    : isContext
-      ? ''
-      : withoutOuterTags(raw, CONTEXT_TAGS);
+  const notification = tagText(context, 'system_notification');
+  // A typed query opens on a line of its own.
+  const isNotification = notification !== null && !query?.startsWith('\n');
+  const isContext = query === null && CONTEXT_TAGS.has(openingTag(raw)) && /<\/[\w-]+>\s*$/.test(raw.slice(-80));
+  const bare = isNotification ? notification : isContext ? '' : withoutOuterTags(raw, CONTEXT_TAGS);
   return {
     text: (query ?? bare).trim(),
     injected: isNotification || INJECTED.test(query ?? ''),

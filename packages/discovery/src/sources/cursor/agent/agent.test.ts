@@ -71,6 +71,32 @@ describe("the CLI's store", () => {
     expect(outline(events)).toEqual(['yes', 'one', 'go', 'two', 'compaction', 'yes', 'three']);
   });
 
+  test('an archive need not open as the root does', async () => {
+    const summary = { role: 'user', content: 'So far', providerOptions: { cursor: { isSummary: true } } };
+    const tail = [user('go'), reply('two')];
+    const { events } = await read((put) => ({
+      13: put(proto({ 1: [user('yes'), reply('one'), ...tail].map(put), 4: put(summary) })),
+      1: [...opening, summary, ...tail, user('more')].map(put),
+    }));
+    expect(outline(events)).toEqual(['yes', 'one', 'go', 'two', 'compaction', 'more']);
+  });
+
+  test('context in any tags is hidden, a notification is no prompt, and output cannot overrule a recorded success', async () => {
+    const [asking, answer] = call('1', 'Shell', { command: 'cat log' }, 'Rejected: x\nFinished with exit code 1.');
+    const success = {
+      ...answer,
+      providerOptions: { cursor: { highLevelToolCallResult: { output: { success: {} }, isError: false } } },
+    };
+    const injected = [
+      '<rules>a</rules><mcp_instructions>b</mcp_instructions>',
+      '<timestamp>t</timestamp>\n<system_notification>n</system_notification>',
+    ];
+    const { events } = await read((put) => ({
+      1: [...injected.map((content) => ({ role: 'user', content })), asking, success].map(put),
+    }));
+    expect(events).toMatchObject([{ type: 'notice' }, { outcome: 'ok', exitCode: null }]);
+  });
+
   const time = Date.UTC(2026, 5, 1);
   const editStep = {
     2: {

@@ -1,5 +1,5 @@
 import { type Fields, isoTime, whole } from '@vibe-replay/model';
-import { deletion, wholeFileEdit } from '../../../patch.ts';
+import { deletion, hunkEdit, unifiedHunks, wholeFileEdit } from '../../../patch.ts';
 import type { Proto } from '../../../protobuf.ts';
 import { type CallResult, NO_RESULT } from '../calls.ts';
 
@@ -42,10 +42,14 @@ function edit(result: Proto, args: Fields): CallResult {
   if (!result.has(SUCCESS)) return { outcome: 'failed', output: result.at(7).text(2) ?? null };
   const [before, after] = [result.at(SUCCESS).text(6), result.at(SUCCESS).text(7)];
   // An empty text is left out, so a missing "before" is a new file and a missing "after" an emptied one.
-  const edits =
-    before === undefined && after === undefined
-      ? undefined
-      : [wholeFileEdit(String(args.path ?? ''), before || null, after ?? '')];
+  const path = String(args.path ?? '');
+  const hunks = unifiedHunks(result.at(SUCCESS).text(5) ?? '');
+  const isWhole = before !== undefined || after !== undefined;
+  const edits = isWhole
+    ? [wholeFileEdit(path, before || null, after ?? '')]
+    : hunks.length
+      ? [hunkEdit(path, hunks)]
+      : undefined;
   return { outcome: 'ok', output: null, edits };
 }
 

@@ -16,7 +16,10 @@ import { userTextOf } from '../user-text.ts';
 import type { BinaryCall } from './binary-call.ts';
 
 /** A message of the CLI's store or of a transcript, or a place where one is missing. */
-export type Message = { id: string } & ({ value: Fields; time?: string | null } | { gap: string });
+export type Message = { id: string } & (
+  | { value: Fields; time?: string | null; isSimulated?: boolean }
+  | { gap: string }
+);
 
 export interface MessageContext {
   builder: SessionBuilder;
@@ -39,6 +42,8 @@ export const textOf = (message: Fields): string =>
 
 const optionsOf = (holder: Fields): Fields => fields(fields(holder.providerOptions).cursor);
 
+export const isSummary = (message: Fields): boolean => !!optionsOf(message).isSummary;
+
 function imageData(block: Fields): string[] {
   if (block.type !== 'image') return [];
   const hex = string(fields(block.image).hex);
@@ -56,13 +61,25 @@ function resultOf(block: Fields, message: Fields, name: string): CallResult {
     string(block.result ?? block.content) ??
     (parts.length ? textOf({ content: parts }) : (JSON.stringify(block.result) ?? null));
   const verdict = fields(optionsOf(message).highLevelToolCallResult);
+  // The text is consulted only where no verdict was recorded, and only at its ends, which are the tool's own.
+  const stated = isFields(verdict.output) ? Object.keys(verdict.output)[0] : undefined;
   const exit =
-    kindOf(name) === 'shell' ? /(?:^Exit code: |Finished with exit code )(-?\d{1,10})/m.exec(output ?? '') : null;
-  const exitCode = Number(exit?.[1]) || null;
-  const rejected =
-    'rejected' in fields(verdict.output) ||
-    /^(?:Error: )?(?:Rejected|(?:The )?[Uu]ser (?:rejected|declined))/.test(output ?? '');
-  const failed = exitCode || (verdict.isError ?? block.isError ?? block.is_error ?? /^Error[: ]/.test(output ?? ''));
+    kindOf(name) === 'shell'
+      ? /^(?:Exit code: |Finished with exit code )(-?\d{1,10})|Finished with exit code (-?\d{1,10})\.\s*$/.exec(
+          output ?? '',
+        )
+      : null;
+  const exitCode =
+    (stated === 'success' && !output?.startsWith('Exit code') ? null : Number(exit?.[1] ?? exit?.[2])) || null;
+  const rejected = stated
+    ? stated === 'rejected'
+    : /^(?:Error: )?(?:Rejected(?::|\.?$| by)|(?:The )?[Uu]ser (?:rejected|declined))/.test(output ?? '');
+  const failed =
+    exitCode ||
+    (verdict.isError ??
+      block.isError ??
+      block.is_error ??
+      (stated ? stated !== 'success' : /^Error[: ]/.test(output ?? '')));
   return {
     outcome: rejected ? 'rejected' : failed ? 'failed' : 'ok',
     output,
@@ -75,13 +92,19 @@ function resultOf(block: Fields, message: Fields, name: string): CallResult {
 const withoutHiddenReasoning = (text: string): string =>
   text.replace(/(?:^|\n)\[REDACTED\]\s*$| \[REDACTED\]$/, '').trimEnd();
 
-function userEvent(message: Fields, id: string, recorded: string | null, context: MessageContext): SessionEvent[] {
+function userEvent(
+  message: Fields,
+  id: string,
+  recorded: string | null,
+  isSimulated: boolean,
+  context: MessageContext,
+): SessionEvent[] {
   const raw = textOf(message);
-  if (optionsOf(message).isSummary)
+  if (isSummary(message))
     return [{ type: 'compaction', ...at(id, recorded), summary: raw, tokensBefore: null, tokensAfter: null }];
   const { text, injected, imagePaths, time: stamped } = userTextOf(raw);
   const time = recorded ?? stamped;
-  if (injected) return [notice(id, time, 'info', 'Added by Cursor', text)];
+  if (injected || isSimulated) return [notice(id, time, 'info', 'Added by Cursor', text)];
   const inline = blocksOf(message).flatMap(imageData);
   const images = inline.length
     ? inline.flatMap((data) => context.builder.addImage(data))
@@ -114,9 +137,6 @@ export function messageEvents(messages: Message[], context: MessageContext): Ses
       const parsed = typeof given === 'string' ? parseJson(given) : given;
       const [answer, binary] = [results.get(callId)?.shift(), binaryCalls?.get(callId ?? '')];
       const result = bestOf(answer && resultOf(...answer, name), binary?.result);
-      // The text of a failure does not always say so.
-      if (binary && result.outcome === 'ok' && binary.result.outcome !== 'unknown')
-        result.outcome = binary.result.outcome;
       return [calls.build({ id, time: binary?.time ?? time, name, input: isFields(parsed) ? parsed : given }, result)];
     }
     const raw = string(block.text ?? block.thinking) ?? '';
@@ -133,11 +153,14 @@ export function messageEvents(messages: Message[], context: MessageContext): Ses
       builder.warn(message.gap);
       return [notice(id, null, 'gap', message.gap)];
     }
-    const { value, time = null } = message;
-    if (value.role === 'user') return userEvent(value, id, time, context);
+    const { value, time = null, isSimulated = false } = message;
+    if (value.role === 'user') return userEvent(value, id, time, isSimulated, context);
     if (value.role === 'assistant')
       return blocksOf(value).flatMap((block, index) => blockEvent(block, `${id}:${index}`, time));
-    if (value.type === 'turn_ended' && /abort|cancel/.test(`${value.status} ${value.error}`.toLowerCase())) {
+    if (
+      value.type === 'turn_ended' &&
+      /^(?:abort|cancel)|\buser (?:abort|cancel)/i.test(`${value.status} ${value.error}`)
+    ) {
       return [notice(id, time, 'interrupt', 'Interrupted by the user')];
     }
     const failed = value.type === 'error' || (value.type === 'turn_ended' && value.status === 'error');

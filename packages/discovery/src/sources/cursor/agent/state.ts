@@ -3,7 +3,7 @@ import { decode } from '../../../files.ts';
 import { Proto } from '../../../protobuf.ts';
 import { userTextOf } from '../user-text.ts';
 import { type BinaryCall, binaryCall } from './binary-call.ts';
-import { type Message, type MessageContext, messageEvents, textOf } from './messages.ts';
+import { isSummary, type Message, type MessageContext, messageEvents, textOf } from './messages.ts';
 
 /** Blobs by the hex of their SHA-256. They never change, so they need not come from one commit. */
 export type Blobs = (id: string) => Uint8Array | undefined;
@@ -25,36 +25,36 @@ export function messageIds(root: Proto, blobs: Blobs): string[] {
   const archiveIds = root.has(ROOT.archives) ? root.ids(ROOT.archives) : root.ids(ROOT.oldArchive);
   const archives = archiveIds.map((id) => ({ id, blob: blobs(id) }));
   const lists = archives.map(({ id, blob }) => (blob ? [...new Proto(blob).ids(1), ...new Proto(blob).ids(4)] : [id]));
-  // Equal messages share an id, and a user may say "yes" twice. So only a list's opening run is taken as overlap.
-  return [...lists, root.ids(ROOT.messages)].reduce((all, next) => {
-    const seen = new Set(all);
-    const fresh = next.findIndex((id) => !seen.has(id));
-    const known = fresh < 0 ? next.length : fresh;
-    const opening = next.slice(0, known).filter((id) => isSpoken(blobs(id)));
-    return all.concat(opening.slice(overlapOf(all, opening)), next.slice(known));
-  }, []);
-}
-
-/** How many of the first items of `next` repeat the end of `all`, where a summary may have come in between. */
-function overlapOf(all: string[], next: string[]): number {
-  for (let length = next.length; length > 0; length--) {
-    const tail = new Set(all.slice(-length));
-    if (tail.size === new Set(next.slice(0, length)).size && next.slice(0, length).every((id) => tail.has(id)))
-      return length;
+  if (!lists.length) return root.ids(ROOT.messages);
+  const [all, spoken]: [string[], string[]] = [[], []];
+  for (const list of [...lists, root.ids(ROOT.messages)]) {
+    const roles = new Map(list.map((id) => [id, roleOf(blobs(id))]));
+    const next = list.filter((id) => roles.get(id) === 'spoken');
+    // A list opens with the tail of the one before. Other repeats are real: a user may say "yes" twice.
+    let overlap = Math.min(next.length, spoken.length);
+    while (overlap && !spoken.slice(-overlap).every((id, index) => id === next[index])) overlap--;
+    for (const id of list) {
+      if (roles.get(id) === 'summary' && !all.includes(id)) all.push(id);
+      if (roles.get(id) === 'spoken' && overlap-- <= 0) for (const each of [all, spoken]) each.push(id);
+    }
   }
-  return 0;
+  return all;
 }
 
 const jsonOf = (blob: Uint8Array | undefined): unknown => (blob?.[0] === 0x7b ? parseJson(decode(blob)) : undefined);
 
-/** Not the system prompt or the context that opens every list. */
-function isSpoken(blob: Uint8Array | undefined): boolean {
+/** `context` is the system prompt and the like, with which every list opens. */
+function roleOf(blob: Uint8Array | undefined): 'spoken' | 'summary' | 'context' {
   const message = fields(jsonOf(blob));
-  return message.role === 'user' ? userTextOf(textOf(message)).text !== '' : message.role !== 'system';
+  if (isSummary(message)) return 'summary';
+  const isContext =
+    message.role === 'user' && !textOf(message).includes('<user_query>') && userTextOf(textOf(message)).text === '';
+  return isContext || message.role === 'system' ? 'context' : 'spoken';
 }
 
 interface Turn {
   prompt: string;
+  isSimulated: boolean;
   time: string | null;
   steps: Proto[];
 }
@@ -72,6 +72,7 @@ function turnsOf(root: Proto, blobs: Blobs): Turn[] {
       const moved = blobs(message.ids(18)[0] ?? '');
       return {
         prompt: message.text(1) || (moved ? decode(moved) : ''),
+        isSimulated: !!message.number(5),
         time: isoTime(message.number(25)),
         steps: turn.ids(2).map(load),
       };
@@ -85,19 +86,33 @@ function messagesOfTurns(turns: Turn[], calls: Map<Proto, BinaryCall>): Message[
     if (call) return { type: 'tool-call', toolCallId: call.id, toolName: call.name, args: call.args };
     return step.has(3) ? { type: 'reasoning', text: step.at(3).text(1) } : { type: 'text', text: step.at(1).text(1) };
   };
-  return turns.flatMap(({ prompt, time, steps }, index) => [
-    { id: `turn${index + 1}`, time, value: { role: 'user', content: `<user_query>\n${prompt}\n</user_query>` } },
+  return turns.flatMap(({ prompt, time, isSimulated, steps }, index) => [
+    {
+      id: `turn${index + 1}`,
+      time,
+      isSimulated,
+      value: { role: 'user', content: `<user_query>\n${prompt}\n</user_query>` },
+    },
     { id: `turn${index + 1}:reply`, value: { role: 'assistant', content: steps.map(block) } },
   ]);
 }
 
+/** Empty for a chat that has no typed words, and null for one with no message at all. */
 export function firstPrompt(root: Proto, blobs: Blobs): string | null {
+  let fallback: string | null = null;
   for (const id of messageIds(root, blobs)) {
     const message = fields(jsonOf(blobs(id)));
-    const said = message.role === 'user' ? userTextOf(textOf(message)) : null;
+    const said = message.role === 'user' && !isSummary(message) ? userTextOf(textOf(message)) : null;
     if (said?.text && !said.injected) return said.text;
+    if (message.role === 'assistant') fallback = '';
   }
-  return turnsOf(root, blobs)[0]?.prompt ?? null;
+  return fallback ?? turnsOf(root, blobs)[0]?.prompt ?? null;
+}
+
+/** Asks for every blob that reading the conversation will need. */
+export function touchBlobs(root: Proto, blobs: Blobs): void {
+  for (const id of messageIds(root, blobs)) blobs(id);
+  turnsOf(root, blobs);
 }
 
 /** The conversation that a root describes. Row order says nothing: only the root's lists give the order. */
@@ -112,18 +127,29 @@ export function stateEvents(root: Proto, blobs: Blobs, context: MessageContext):
   }
 
   let nextTurn = 0;
-  const timeOf = (message: Fields): string | null => {
-    const prompt = message.role === 'user' && userTextOf(textOf(message)).text;
+  // Recent stores give the time of each piece of text.
+  const said = turns
+    .flatMap(({ steps }) => steps.map((step) => ({ text: step.at(1).text(1), time: isoTime(step.at(1).number(2)) })))
+    .filter(({ time }) => time);
+  let nextSaid = 0;
+  const fromTurns = (message: Fields): { time: string | null; isSimulated?: boolean } => {
+    const text = textOf(message);
+    if (message.role !== 'user') {
+      const index = text ? said.findIndex((each, at) => at >= nextSaid && each.text === text) : -1;
+      if (index >= 0) nextSaid = index + 1;
+      return { time: said[index]?.time ?? null };
+    }
+    const prompt = userTextOf(text).text;
     const index = prompt ? turns.findIndex((turn, at) => at >= nextTurn && turn.prompt.trim() === prompt) : -1;
     if (index >= 0) nextTurn = index + 1;
-    return turns[index]?.time ?? null;
+    return { time: turns[index]?.time ?? null, isSimulated: turns[index]?.isSimulated };
   };
   let messages = messageIds(root, blobs).map((blobId, index): Message => {
     const id = `${blobId.slice(0, 12)}-${index + 1}`;
     const blob = blobs(blobId);
     const value = jsonOf(blob);
     return isFields(value)
-      ? { id, value, time: timeOf(value) }
+      ? { id, value, ...fromTurns(value) }
       : { id, gap: `Message ${index + 1} is ${blob ? 'not readable' : 'missing from the store'}.` };
   });
   if (turns.length && !messages.some((message) => 'value' in message && message.value.role === 'assistant')) {

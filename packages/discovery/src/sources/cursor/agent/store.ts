@@ -6,18 +6,22 @@ import { Proto } from '../../../protobuf.ts';
 import type { Cell, LiveDatabase } from '../../../sqlite/database.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
 import { local, type Place, placeOfUri } from '../places.ts';
-import { type Blobs, firstPrompt, ROOT, stateEvents } from './state.ts';
+import { type Blobs, firstPrompt, ROOT, stateEvents, touchBlobs } from './state.ts';
 
 /** Values are declared as blobs, but either kind occurs. */
-export const cellBytes = (cell: Cell | undefined): Uint8Array | undefined =>
+const cellBytes = (cell: Cell | undefined): Uint8Array | undefined =>
   typeof cell === 'string' ? Buffer.from(cell) : cell instanceof Uint8Array ? cell : undefined;
 
 export const metaFileOf = (store: string): string => join(dirname(store), 'meta.json');
 
 /** The CLI's database for one chat. */
 function open(database: LiveDatabase): { meta: Fields; root: Proto; blobs: Blobs; title: string } {
-  const blobs: Blobs = (id) =>
-    cellBytes(database.read((query) => query('SELECT data FROM blobs WHERE id = ?', id))[0]?.[0]);
+  const fetched = new Map<string, Uint8Array | undefined>();
+  const blobs: Blobs = (id) => {
+    if (!fetched.has(id))
+      fetched.set(id, cellBytes(database.read((query) => query('SELECT data FROM blobs WHERE id = ?', id))[0]?.[0]));
+    return fetched.get(id);
+  };
   const text =
     string(database.read((query) => query("SELECT CAST(value AS TEXT) FROM meta WHERE key = '0'"))[0]?.[0]) ?? '';
   const meta = {
@@ -60,7 +64,11 @@ export function describeStore(database: LiveDatabase): Chat {
 }
 
 export function readStore(database: LiveDatabase, reading: ChatReading): Conversation {
-  const { meta, root, blobs, title } = open(database);
+  const { meta, root, blobs, title } = database.read(() => {
+    const store = open(database);
+    touchBlobs(store.root, store.blobs);
+    return store;
+  });
   const { builder } = reading;
   const events = stateEvents(root, blobs, reading);
   const model = string(meta.lastUsedModel);

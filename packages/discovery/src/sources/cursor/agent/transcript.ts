@@ -77,6 +77,7 @@ export function describeTranscript(path: string): Chat | null {
     id: transcriptId(path),
     title,
     project,
+    children: subagentTranscripts(path).map(transcriptId),
     updatedAt: time ?? isoTime(statSync(path).mtimeMs),
   };
 }

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import {
   at,
+  baseName,
   type Fields,
   fields,
   isFields,
+  isoTime,
   notice,
   parseJson,
   records,
@@ -17,7 +19,7 @@ import { binaryCall } from '../agent/binary-call.ts';
 import { bestOf, Calls } from '../calls.ts';
 import type { ChatReading } from '../chat.ts';
 import { addImageFile } from '../images.ts';
-import { resolveIn } from '../places.ts';
+import { placeOfUri, resolveIn } from '../places.ts';
 import { argument, kindOf, pathOf } from '../tools.ts';
 import { userTextOf } from '../user-text.ts';
 import { EditSources } from './edits.ts';
@@ -82,6 +84,25 @@ function imagesOf(bubble: Fields, { builder, userFolder }: EditorReading): strin
   });
 }
 
+const blobText = (value: string | null): string | undefined =>
+  value && /^(?:[0-9a-f]{2})+$/.test(value) ? Buffer.from(value, 'hex').toString() : (value ?? undefined);
+
+/** The files and selections that the user pointed at, without which "explain this" has no subject. */
+function attachments(bubble: Fields, id: string, time: string | null): SessionEvent[] {
+  const context = fields(bubble.context);
+  const selections = [bubble.selections, context.selections, context.terminalSelections]
+    .flatMap(records)
+    .filter(({ text }) => string(text));
+  const files = records(context.fileSelections).filter(({ addedWithoutMention }) => !addedWithoutMention);
+  const names = new Set(
+    [...files, ...selections].map(({ uri }) => baseName(placeOfUri(uri)?.project ?? 'a selection')),
+  );
+  const quoted = selections.map(({ text }) => (String(text).startsWith('```') ? text : `\`\`\`\`\n${text}\n\`\`\`\``));
+  return names.size
+    ? [notice(`${id}:attached`, time, 'info', `Attached: ${[...names].join(', ')}`, quoted.join('\n\n'))]
+    : [];
+}
+
 /** Before 2025 a reply proposed files as code blocks that its text does not repeat. */
 function replyText(bubble: Fields): string {
   const text = textOfBubble(bubble);
@@ -105,24 +126,28 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
   const editSources = new EditSources(composer, bubbles, editedPaths, reading.row, reading.sideStores);
   let model = string(fields(composer.modelConfig).modelName);
   const summary = string(fields(fields(composer.latestConversationSummary).summary).summary);
-  const lastMarker = bubbles.findLastIndex((bubble) => bubble.capabilityType === SUMMARY_MARKER);
+  const marked = bubbles.findLastIndex((bubble) => bubble.capabilityType === SUMMARY_MARKER);
+  // Older chats have no marker, and name the last bubble that the summary covers.
+  const covered = bubbles.findIndex(
+    ({ bubbleId }) =>
+      bubbleId === fields(fields(composer.latestConversationSummary).summary).truncationLastBubbleIdInclusive,
+  );
+  const summaryAt = marked >= 0 || !summary ? marked : covered >= 0 ? covered : bubbles.length - 1;
+  let replyEnd: string | null = null;
 
   const callOf = (tool: Fields, index: number, id: string, time: string | null): ToolCall => {
     const [name, args, additional] = [String(tool.name), merged[index] ?? {}, fields(tool.additionalData)];
     const parsed = innerJson(tool.result);
     const encoded = string(tool.toolCallBinary);
     const binary = encoded
-      ? binaryCall(
-          new Proto(Buffer.from(encoded, 'base64')),
-          (blob) => reading.row(`agentKv:blob:${blob}`) ?? undefined,
-        )
+      ? binaryCall(new Proto(Buffer.from(encoded, 'base64')), (blob) => blobText(reading.row(`agentKv:blob:${blob}`)))
       : undefined;
     const own = editorResult(name, tool, parsed, args);
-    // Without a result of its own, a bubble's status only says that the call ended.
+    const isBinaryBetter = !own.output && binary?.result.output != null;
     const result =
-      tool.result || own.outcome === 'rejected' ? bestOf(own, binary?.result) : bestOf(binary?.result, own);
-    if (binary?.result.output != null && !tool.result)
-      Object.assign(result, { outputNote: undefined, hits: undefined });
+      isBinaryBetter || (binary && own.outputNote && binary.result.output)
+        ? bestOf(binary?.result, { ...own, outputNote: undefined, hits: undefined })
+        : bestOf(own, binary?.result);
     const path = editedPaths[index];
     if (typeof path === 'string') {
       const call = { index, name, path, args, result: fields(parsed), additional, binary: binary?.result.edits };
@@ -141,7 +166,10 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
 
   return bubbles.flatMap((bubble, index): SessionEvent[] => {
     const id = string(bubble.bubbleId ?? bubble.id) ?? `${composer.composerId}:${index + 1}`;
-    const time = timeOfBubble(bubble);
+    // Old chats time only the first bubble of a reply, which also says when the reply ended.
+    replyEnd = isUserBubble(bubble) ? null : (isoTime(fields(bubble.timingInfo).clientEndTime) ?? replyEnd);
+    const endsReply = isUserBubble(bubbles[index + 1] ?? { type: 1 });
+    const time = timeOfBubble(bubble) ?? (endsReply ? replyEnd : null);
     if (GAP in bubble) {
       const damage = `Message ${index + 1} of chat ${composer.composerId} is ${bubble[GAP]}.`;
       builder.warn(damage);
@@ -157,9 +185,9 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
       const images = imagesOf(bubble, reading);
       if (bubble.isSimulatedMsg || userTextOf(text).injected)
         events.push(notice(id, time, 'info', 'Added by Cursor', text));
-      else if (text.trim() || images.length)
+      else if (text.trim() || records(fields(bubble.context).selectedImages).length)
         events.push({ type: 'prompt', ...at(id, time), text, images, midTurn: false });
-      return events;
+      return [...events, ...attachments(bubble, id, time)];
     }
     const tool = tools[index];
     const thinking = string(fields(bubble.thinking).text ?? bubble.thinking);
@@ -169,11 +197,11 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
     if (text.trim())
       events.push({ type: bubble.isThought ? 'thinking' : 'reply', ...at(tool ? `${id}:text` : id, time), text });
     if (tool) events.push(callOf(tool, index, id, time));
-    if (bubble.capabilityType === SUMMARY_MARKER) {
+    if (bubble.capabilityType === SUMMARY_MARKER || index === summaryAt) {
       events.push({
         type: 'compaction',
         ...at(`${id}:summary`, time),
-        summary: index === lastMarker ? summary : null,
+        summary: index === summaryAt ? summary : null,
         tokensBefore: null,
         tokensAfter: null,
       });

@@ -2,7 +2,7 @@ import { type Fields, fields, isoTime, list, parseJson, records, string } from '
 import type { Progress } from '../../../source.ts';
 import type { LiveDatabase, Query } from '../../../sqlite/database.ts';
 import type { Chat } from '../chat.ts';
-import { busiest, foldersOfIdentifier, type Place } from '../places.ts';
+import { busiest, foldersOfIdentifier, hasNoFolder, type Place } from '../places.ts';
 import { evidenceOf, foldersOfState, placeByEvidence } from './project.ts';
 import { bubblePrefix, IN_RANGE, itemAt, objectIn, rangeOf, timeOfBubble, VALUE, valueAt } from './rows.ts';
 import { titleOfComposer, type Workspace } from './workspaces.ts';
@@ -23,11 +23,12 @@ const FIELDS = {
   subagentInfo: 'subagentInfo',
   attached: 'allAttachedFileCodeChunksUris',
   state: 'conversationState',
+  isAttempt: 'isBestOfNSubcomposer',
 };
 
 export const CHAT_QUERY = `SELECT CASE WHEN json_valid(${VALUE}) THEN json_extract(${VALUE}, ${Object.values(FIELDS)
   .map((path) => `'$.${path}'`)
-  .join(', ')}) END FROM cursorDiskKV WHERE key = ?`;
+  .join(', ')}) END, value IS NULL, length(CAST(value AS BLOB)) FROM cursorDiskKV WHERE key = ?`;
 
 /** Every chat that has a row of its own or any bubble. No index is complete, so the keys are the list. */
 function chatIds(database: LiveDatabase, idPrefix: string): string[] {
@@ -51,7 +52,7 @@ function chatIds(database: LiveDatabase, idPrefix: string): string[] {
 }
 
 /** Both header indexes, which only add detail. The table is the newer, and wins. */
-function headersOf(database: LiveDatabase, tables: Set<string>, idPrefix: string): Map<unknown, Fields> {
+export function headersOf(database: LiveDatabase, tables: Set<string>, idPrefix: string): Map<unknown, Fields> {
   const listed = tables.has('ItemTable')
     ? records(fields(itemAt(database, 'composer.composerHeaders')).allComposers)
     : [];
@@ -80,7 +81,7 @@ class Describer {
     this.known = workspaces.flatMap(({ folders }) => folders);
   }
 
-  private place(query: Query, id: string, chat: Fields, header: Fields): Partial<Chat> | undefined {
+  private place(query: Query, id: string, chat: Fields, header: Fields, isHollow: boolean): Place | undefined {
     const identifiers = [header.workspaceIdentifier, chat.workspaceIdentifier];
     const folders = [
       () => this.byId.get(header.workspaceId),
@@ -88,14 +89,25 @@ class Describer {
       () => foldersOfState(chat.state),
       () => this.byChat.get(id),
     ].reduce<Place[] | undefined>((found, next) => (found?.length ? found : next()), undefined);
-    if (folders?.length === 1) return folders[0];
+    const [only] = folders ?? [];
+    if (isHollow || (only && folders?.length === 1 && !only.guessed)) return only;
+    if (
+      [header.workspaceId, ...identifiers.map((each) => fields(each).id)].some((each) => hasNoFolder(String(each))) &&
+      !only
+    )
+      return undefined;
     const evidence = evidenceOf(query, id, chat.attached);
-    return folders?.length ? busiest(folders, evidence.paths) : placeByEvidence(evidence, this.known);
+    if (only && !only.guessed) return busiest(folders ?? [], evidence.paths);
+    const inferred = placeByEvidence(evidence, this.known);
+    return inferred ? { ...inferred, remote: only?.remote ?? inferred.remote } : only;
   }
 
-  /** Null for an empty tab or a deleted chat. */
+  /** Null for a deleted chat, and for an empty tab with nothing to add to a transcript. */
   describe(query: Query, id: string): Chat | null {
-    const values = list(parseJson(string(query(CHAT_QUERY, `composerData:${id}`)[0]?.[0])));
+    const [json, isDeleted, length] = query(CHAT_QUERY, `composerData:${id}`)[0] ?? [];
+    if (isDeleted) return null;
+    const isBroken = !json && !!length;
+    const values = list(parseJson(string(json)));
     const chat: Fields = Object.fromEntries(Object.keys(FIELDS).map((name, index) => [name, values[index]]));
     const header = this.headers.get(id) ?? {};
     const name = chat.name || header.name;
@@ -103,16 +115,24 @@ class Describer {
       [objectIn(valueAt(query, `${bubblePrefix(id)}${bubbleId}`)) ?? []].flat();
     // A chat that has lost its list of bubbles looks like an empty tab, until the bubbles are looked for.
     const survivors = (): Fields[] =>
-      query(`SELECT ${VALUE} ${IN_RANGE} AND length(value) > 0 LIMIT 200`, ...rangeOf(bubblePrefix(id)))
-        .map(([json]) => objectIn(json))
-        .filter((each) => each !== null)
-        .sort((a, b) => ((timeOfBubble(a) ?? '') < (timeOfBubble(b) ?? '') ? -1 : 1));
+      [`LIMIT 10`, 'DESC LIMIT 1']
+        .flatMap((end) =>
+          query(
+            `SELECT ${VALUE} ${IN_RANGE} AND json_valid(${VALUE}) ORDER BY json_extract(${VALUE}, '$.createdAt') ${end}`,
+            ...rangeOf(bubblePrefix(id)),
+          ),
+        )
+        .map(([text]) => objectIn(text))
+        .filter((each) => each !== null);
     const bubbles = chat.first
       ? [...(name ? [] : bubble(chat.first)), ...bubble(chat.last)]
       : chat.inline
         ? [fields(chat.inline)]
         : survivors();
-    if (!chat.first && !bubbles.length) return null;
+    const isHollow = !chat.first && !bubbles.length && !isBroken;
+    const place = this.place(query, id, chat, header, isHollow);
+    if (isHollow && !name && !place) return null;
+    const title = titleOfComposer(name, bubbles) || (isBroken ? 'A damaged chat' : '');
     const times = [chat.lastUpdatedAt, chat.createdAt, header.lastUpdatedAt]
       .map(isoTime)
       .concat(bubbles.map(timeOfBubble));
@@ -120,10 +140,11 @@ class Describer {
       layer: 'editor',
       path: this.path,
       id,
-      title: titleOfComposer(name, bubbles),
+      title: chat.isAttempt ? `${title} (parallel attempt)` : title,
+      isHollow,
       named: !!string(name)?.trim(),
       project: null,
-      ...this.place(query, id, chat, header),
+      ...place,
       updatedAt: times.filter(Boolean).sort().at(-1) ?? null,
       children: list(chat.children).flatMap((child) => string(child) ?? []),
       isChild: !!(

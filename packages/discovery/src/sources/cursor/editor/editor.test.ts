@@ -109,7 +109,7 @@ describe('generations', () => {
       'bubbleId:rowless:a': asked('alone'),
       'composerData:empty': { text: 'an unsent draft', fullConversationHeadersOnly: [] },
       'composerData:deleted': null,
-      'bubbleId:deleted:a': null,
+      'bubbleId:deleted:a': asked('deleted'),
     });
     expect((await listed(home)).map(({ title }) => title)).toEqual(['first', 'alone']);
     const { events, warnings } = await loaded(home, 'lost');
@@ -390,6 +390,15 @@ describe('edits', () => {
       {},
     ],
     [
+      'a binary diff',
+      toolBubble('edit_file_v2', path, undefined, {
+        toolCallBinary: proto({
+          12: { 2: { 1: { 5: '--- a\n+++ b\n@@ -1,2 +1,2 @@\n one\n-two\n+three\n' } } },
+        }).toString('base64'),
+      }),
+      {},
+    ],
+    [
       'whole contents',
       toolBubble('search_replace', path, { contentsBeforeEdit: 'one\ntwo\n', contentsAfterEdit: 'one\nthree\n' }),
       {},
@@ -476,11 +485,32 @@ describe('edits', () => {
     });
   });
 
-  test('where two saves could be meant, no diff is guessed', async () => {
-    expect((await between(sketch, { files: history(1, 12, 15) })).events[1]).toMatchObject({
-      edits: [{ hunks: [] }],
-      outputNote: expect.stringContaining('did not record'),
-    });
+  test.each([[[1, 12, 15]], [[-86_400, 15]]])(
+    'from saves at %j s, ambiguous or stale, no diff is guessed',
+    async (seconds) => {
+      expect((await between(sketch, { files: history(...seconds) })).events[1]).toMatchObject({
+        edits: [{ hunks: [] }],
+        outputNote: expect.stringContaining('did not record'),
+      });
+    },
+  );
+
+  test('a precomputed diff without context keeps distant changes apart', async () => {
+    const lines = [
+      { type: 'removed', content: '', originalLineNumber: 1 },
+      { type: 'added', content: 'x', modifiedLineNumber: 90 },
+    ];
+    expect(
+      (await callOf(toolBubble('edit_file_v2', path, {}, { additionalData: { precomputedDiff: { lines } } }))).edits,
+    ).toMatchObject([
+      {
+        action: 'modify',
+        hunks: [
+          { oldStart: 1, diff: '-' },
+          { oldStart: 91, newStart: 90, diff: '+x' },
+        ],
+      },
+    ]);
   });
 
   test('a new file has no phantom removed line', async () => {

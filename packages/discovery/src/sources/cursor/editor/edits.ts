@@ -13,12 +13,15 @@ import { deletion, hunkEdit, type RecordedEdit, wholeFileEdit } from '../../../p
 import type { CallResult } from '../calls.ts';
 import { editsFromArguments } from '../edits.ts';
 import { placeOfUri } from '../places.ts';
+import { kindOf } from '../tools.ts';
 import { withLineEdits } from './line-edits.ts';
 import { objectIn, timeOfBubble } from './rows.ts';
 import type { SideStores } from './side-stores.ts';
 
 /** The SHA-256 of no text starts so, and its row may be missing. */
 const EMPTY_CONTENT = /^composer\.content\.e3b0c442/;
+
+const RECENT_SAVE_MS = 10 * 60_000;
 
 export interface EditCall {
   /** The position of its bubble. */
@@ -46,33 +49,26 @@ const chunkHunks = (chunks: unknown): Hunk[] =>
 function precomputedHunks(diff: unknown): { hunks: Hunk[]; isNewFile: boolean } {
   const all = records(fields(diff).lines);
   // A new file starts with the removal of an empty line that never was.
+  const [first, ...rest] = all;
+  const isPhantom = first?.type === 'removed' && !first.content && first.originalLineNumber === 1;
   const isNewFile =
-    all[0]?.type === 'removed' &&
-    !all[0].content &&
-    all.slice(1).every(({ type }) => type === 'added') &&
-    all[0].originalLineNumber === 1;
+    isPhantom &&
+    rest.length > 0 &&
+    rest.every(({ type, modifiedLineNumber }, index) => type === 'added' && modifiedLineNumber === index + 1);
   const hunks: Hunk[] = [];
-  let next = { old: -1, new: -1 };
-  for (const { type, content, originalLineNumber, modifiedLineNumber } of all.slice(isNewFile ? 1 : 0)) {
-    const [old, now] = [
-      type === 'added' ? null : whole(originalLineNumber),
-      type === 'removed' ? null : whole(modifiedLineNumber),
-    ];
+  let [nextOld, nextNew] = [0, 0];
+  for (const { type, content, originalLineNumber, modifiedLineNumber } of isNewFile ? rest : all) {
+    // Unchanged lines may be left out, which shows as a jump in the numbers.
+    const skipped =
+      type === 'added'
+        ? (whole(modifiedLineNumber) ?? nextNew) - nextNew
+        : (whole(originalLineNumber) ?? nextOld) - nextOld;
     const line = (type === 'added' ? '+' : type === 'removed' ? '-' : ' ') + (string(content) ?? '');
     const last = hunks.at(-1);
-    const follows = (number: number | null, expected: number): boolean =>
-      number === null || expected < 0 || number === expected;
-    if (last && follows(old, next.old) && follows(now, next.new))
-      Object.assign(last, {
-        diff: `${last.diff}\n${line}`,
-        oldStart: last.oldStart ?? old,
-        newStart: last.newStart ?? now,
-      });
-    else {
-      hunks.push({ oldStart: old, newStart: now, diff: line });
-      next = { old: -1, new: -1 };
-    }
-    next = { old: old === null ? next.old : old + 1, new: now === null ? next.new : now + 1 };
+    [nextOld, nextNew] = [nextOld + Math.max(0, skipped), nextNew + Math.max(0, skipped)];
+    if (last && skipped <= 0) last.diff += `\n${line}`;
+    else hunks.push({ oldStart: nextOld || null, newStart: nextNew || null, diff: line });
+    [nextOld, nextNew] = [nextOld + Number(type !== 'added'), nextNew + Number(type !== 'removed')];
   }
   return { hunks, isNewFile };
 }
@@ -99,7 +95,9 @@ export class EditSources {
     const { content, contentKey, isNewlyCreated } = fields(this.entryFor(this.composer.originalFileStates, path));
     const stored =
       string(content) ??
-      (/^(?:ofsContent:|composer\.content\.)/.test(String(contentKey)) ? this.row(String(contentKey)) : null);
+      (/^(?:ofsContent:|composer\.content\.)/.test(String(contentKey))
+        ? this.row(String(contentKey))
+        : this.row(`ofsContent:${this.composer.composerId}:file://${encodeURI(path)}`));
     return { text: isNewlyCreated ? '' : stored || undefined, isNew: !!isNewlyCreated };
   }
 
@@ -151,6 +149,16 @@ export class EditSources {
     return [wholeFileEdit(call.path, isNew ? null : before, after)];
   }
 
+  /** An older snapshot may predate a pull or a shell command, whose changes would pass for this edit's. */
+  private sinceUnseenChange({ index }: EditCall): number {
+    const shell = this.bubbles.findLast(
+      (bubble, at) => at < index && kindOf(String(fields(bubble.toolFormerData).name)) === 'shell',
+    );
+    const prompt = this.bubbles.findLast((bubble, at) => at < index && bubble.type === 1);
+    const timeOf = (bubble: Fields | undefined): number => Date.parse(timeOfBubble(bubble ?? {}) ?? '');
+    return Math.max(timeOf(prompt) - RECENT_SAVE_MS, shell ? timeOf(shell) : 0);
+  }
+
   private fromSideStores(call: EditCall): Found {
     const between = this.betweenCheckpoints(call);
     const checkpointed = between[0] === between[1] ? undefined : this.whole(call, between);
@@ -160,7 +168,14 @@ export class EditSources {
     const next = this.bubbles.slice(call.index + 1).find((bubble) => Date.parse(timeOfBubble(bubble) ?? '') > start);
     const alone = next?.type !== 1 && this.isOnlyEdit(call, call.index, this.bubbles.indexOf(next ?? {}));
     const saved =
-      next && alone && this.sideStores?.savedBetween(call.path, start, Date.parse(timeOfBubble(next) ?? ''));
+      next &&
+      alone &&
+      this.sideStores?.savedBetween(
+        call.path,
+        this.sinceUnseenChange(call),
+        start,
+        Date.parse(timeOfBubble(next) ?? ''),
+      );
     if (saved)
       return {
         edits: this.whole(call, saved),
@@ -213,6 +228,10 @@ export class EditSources {
     const after = this.content(result.afterContentId);
     if (typeof after === 'string')
       return { edits: [wholeFileEdit(path, result.beforeContentId ? undefined : null, after)] };
+    // A call's code block holds the whole new file, unless it is the model's abridged sketch.
+    const block = string(records(this.bubbles[call.index]?.codeBlocks)[0]?.content);
+    if (block && block !== args.code_edit && !/\.\.\. ?existing/.test(block))
+      return { edits: [wholeFileEdit(path, undefined, block)] };
     return applied ? this.fromSideStores(call) : {};
   }
 }

@@ -22,7 +22,9 @@ const SAMPLED_BUBBLES = 40;
 
 /** What a chat's own content says about where it ran. */
 export interface Evidence {
-  /** Folders that Cursor itself called the workspace. */
+  /** The folder that Cursor itself called the workspace. */
+  root?: string;
+  /** Folders from which some relative path names a file that is also named in full. */
   roots: string[];
   paths: string[];
 }
@@ -37,7 +39,7 @@ export function evidenceOf(query: Query, id: string, attached: unknown): Evidenc
   );
   const escaped = /^directoryTreeRoot\\":\{\\"absPath\\":(\\".*?\\")/.exec(string(layouts[0]?.[0]) ?? '')?.[1];
   const root = escaped && string(parseJson(string(parseJson(`"${escaped}"`))));
-  if (root) return { roots: [root], paths };
+  if (root) return { root, roots: [], paths };
 
   const projection = `json_extract(${VALUE}, '$.toolFormerData.rawArgs', '$.toolFormerData.params', '$.attachedFileCodeChunksMetadataOnly')`;
   for (const [json] of query(
@@ -58,11 +60,9 @@ export function evidenceOf(query: Query, id: string, attached: unknown): Evidenc
 }
 
 /** For a chat that no index places: a stated root, else a known folder around its files, else what they share. */
-export function placeByEvidence(
-  { roots, paths }: Evidence,
-  known: Place[],
-): (Place & { guessed?: boolean }) | undefined {
-  if (roots[0]) return known.find(({ project }) => project === roots[0]) ?? local(roots[0]);
+export function placeByEvidence({ root, roots, paths }: Evidence, known: Place[]): Place | undefined {
+  if (root) return known.find(({ project }) => project === root) ?? local(root);
+  const outermost = roots.filter((each) => !/node_modules/.test(each)).sort((a, b) => a.length - b.length)[0];
   const own = paths.filter((path) => !/[\\/]\.cursor[\\/]/.test(path));
   const around = known.filter(({ project }) => own.some((path) => isInside(path, project)));
   const best = busiest(
@@ -71,6 +71,6 @@ export function placeByEvidence(
   );
   const folders = own.map((path) => (/\.\w+$/.test(path) ? (ancestorsOf(path)[1] ?? path) : path));
   const shared = ancestorsOf(folders[0] ?? '/').find((folder) => folders.every((each) => isInside(each, folder)));
-  const place = best ?? (shared ? local(shared) : undefined);
+  const place = best ?? [outermost, shared].flatMap((folder) => (folder ? local(folder) : []))[0];
   return place && { ...place, guessed: true };
 }

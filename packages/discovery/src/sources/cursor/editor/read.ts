@@ -4,6 +4,7 @@ import type { AgentThread } from '../../../subagents.ts';
 import type { ChatReading, Conversation } from '../chat.ts';
 import { userFolderOf } from '../locate.ts';
 import { bubbleEvents, type EditorReading, GAP } from './bubbles.ts';
+import { headersOf } from './describe.ts';
 import { bubblePrefix, IN_RANGE, objectIn, rangeOf, timeOfBubble, VALUE, valueAt } from './rows.ts';
 import { SideStores } from './side-stores.ts';
 import { oldChats } from './workspaces.ts';
@@ -23,7 +24,9 @@ function loadChat(database: LiveDatabase, id: string, { builder }: ChatReading, 
     rows: query(BUBBLES_QUERY, ...rangeOf(prefix)),
   }));
   const composer: Fields = { ...(objectIn(json) ?? fallback), composerId: id };
-  if (json && !objectIn(json)) builder.warn(`The record of chat ${id} is not valid JSON.`);
+  const isBroken = json && !objectIn(json);
+  if (isBroken && !rows.length) return { composer, bubbles: [{ [GAP]: 'in a record that is not valid JSON' }] };
+  if (isBroken) builder.warn(`The record of chat ${id} is not valid JSON.`);
   const texts = new Map(rows.map(([key, text]) => [String(key).slice(prefix.length), text]));
   const gap = (bubbleId: string): Fields => ({
     bubbleId,
@@ -92,8 +95,15 @@ export function readEditor(
 
   const threads: AgentThread[] = [];
   const seen = new Set([id]);
+  const headers = old ? [] : [...headersOf(database, database.tables(), '')];
   const addChildren = ({ composer, bubbles }: Stored, depth: number): void => {
-    const listed = list(composer.subagentComposerIds).map((child): [string, Fields] => [String(child), {}]);
+    const byHeader = headers.flatMap(([child, header]) =>
+      fields(header.subagentInfo).parentComposerId === composer.composerId ? [child] : [],
+    );
+    const listed = [...list(composer.subagentComposerIds), ...byHeader].map((child): [string, Fields] => [
+      String(child),
+      {},
+    ]);
     for (const [childId, embedded] of [...embeddedChats(bubbles, reading), ...listed]) {
       if (seen.has(childId) || depth > MAX_AGENT_DEPTH) continue;
       seen.add(childId);

@@ -1,6 +1,6 @@
 import { type Fields, fields, isFields, linesOf, list, type Outcome, records, string, whole } from '@vibe-replay/model';
 import type { CallResult } from '../calls.ts';
-import { argument, kindOf, withoutPrivate } from '../tools.ts';
+import { argument, kindOf, withoutPrivate, withoutPrivateText } from '../tools.ts';
 
 /** `rawArgs`, `params` and `result` are JSON inside JSON, and not always valid. */
 export function innerJson(value: unknown): unknown {
@@ -165,7 +165,7 @@ export function editorResult(name: string, tool: Fields, parsed: unknown, args: 
     ? Object.keys(parsed).length
       ? JSON.stringify(parsed, null, 2)
       : ''
-    : string(parsed ?? tool.result);
+    : (string(parsed) ?? (typeof tool.result === 'string' ? withoutPrivateText(tool.result) : null));
   const recorded = outcomeOf(tool, result, additional);
   const outcome = recorded === 'rejected' ? recorded : (stated ?? recorded);
   const output = known === undefined || (known === null && !isFields(parsed)) ? asIs : known;

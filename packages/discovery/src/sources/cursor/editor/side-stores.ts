@@ -29,8 +29,8 @@ export class SideStores {
       }));
   }
 
-  /** The file before and after a span of time, if it was saved exactly once in it and at some time before. */
-  savedBetween(path: string, start: number, end: number): [before: string, after: string] | undefined {
+  /** The file before and after a span of time, if it was saved exactly once in it, and before it but after `since`. */
+  savedBetween(path: string, since: number, start: number, end: number): [before: string, after: string] | undefined {
     this.histories ??= new Map(
       entriesOf(join(this.userFolder, 'History')).map((folder) => {
         const { resource, entries } = readSideJson(join(folder, 'entries.json'));
@@ -43,7 +43,7 @@ export class SideStores {
       .sort((a, b) => a.time - b.time);
     const during = saves.filter(({ time }) => time >= start && time <= end);
     const [before, after] = [
-      saves.findLast(({ time }) => time < start),
+      saves.findLast(({ time }) => time < start && time >= since),
       during.length === 1 ? during[0] : undefined,
     ].map((save) =>
       save && /^[\w.-]+$/.test(save.id) && statOf(join(folder, save.id))?.isFile()
