@@ -49,3 +49,6 @@ export const sessionOf = (events, more = {}): Session => ({
   ...new SessionBuilder().finish({ id: 'session', source: 'test', assistant: 'Test', title: 'A session' }, events),
   ...more,
 });
+
+export const edit = (path, more = {}, action = 'modify') =>
+  call('edit', { edits: [{ path, action, hunks: [] }], ...more });
