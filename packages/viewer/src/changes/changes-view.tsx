@@ -72,6 +72,16 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
   const byHand = (): void => {
     jumped.current = false;
   };
+  // Tab enters at the current file, since the first rendered row may belong to one that has scrolled away.
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const entering = event.key === 'Tab' && !event.shiftKey && event.target === scroller.current;
+    const control =
+      entering && scroller.current?.querySelector<HTMLElement>(`[data-file="${current.value}"] :is(a, button:enabled)`);
+    if (control) {
+      event.preventDefault();
+      control.focus();
+    } else byHand();
+  };
 
   const content = (row: ChangeRow): JSX.Element | null => {
     const file = files.changed[row.file];
@@ -129,7 +139,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
         onWheel={byHand}
         onTouchMove={byHand}
         onPointerDown={byHand}
-        onKeyDown={byHand}
+        onKeyDown={onKeyDown}
       >
         <Virtualizer
           ref={list}
@@ -140,7 +150,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
           }
         >
           {(row: ChangeRow) => (
-            <div key={row.key} class="change-row">
+            <div key={row.key} class="change-row" data-file={row.file}>
               <Place.Provider value={`${session.number} change ${row.key}`}>{content(row)}</Place.Provider>
             </div>
           )}

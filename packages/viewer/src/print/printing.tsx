@@ -1,4 +1,5 @@
-import { depthOf, type SessionEvent } from '@vibe-replay/model';
+import { depthOf, type FileChange, type SessionEvent } from '@vibe-replay/model';
+import type { SessionParts } from '@vibe-replay/replay-file';
 import { type JSX, render } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { Printing, SessionContext } from '../data/context.ts';
@@ -7,22 +8,31 @@ import type { Reader } from '../replay/reader.ts';
 import { Header } from '../shell/header.tsx';
 import { toast } from '../shell/toast.tsx';
 import { Step } from '../steps/step.tsx';
+import { PrintedChanges } from './printed-changes.tsx';
 
 /** A session of up to this many chunks is made ready beforehand, as the browser's own Print cannot be kept waiting. */
 const PRELOADED_CHUNKS = 24;
 const OPEN = { open: true, toggle() {} };
 
-function Printout({ events }: { events: SessionEvent[] | null }): JSX.Element {
+interface Contents {
+  events: SessionEvent[];
+  files: SessionParts['files'];
+  changes: FileChange[];
+}
+
+function Printout({ contents }: { contents: Contents | null }): JSX.Element {
   return (
     <>
       <Header>{null}</Header>
       <Overview />
-      {!events && (
+      {!contents && (
         <p class="damage">
           This session is too long to be printed from the browser’s menu. Use the Print button, or Ctrl+P.
         </p>
       )}
-      {events?.map((event) => (
+      {contents && <PrintedChanges files={contents.files} changes={contents.changes} />}
+      {contents && <h2 class="part-title">Steps</h2>}
+      {contents?.events.map((event) => (
         <article
           key={event.step}
           class={`row row-${event.type} ${depthOf(event.step) ? 'nested' : ''}`}
@@ -40,18 +50,21 @@ function Printout({ events }: { events: SessionEvent[] | null }): JSX.Element {
 
 /** The screen holds only some steps, so printing renders all of them, unfolded, into a document of its own. */
 class Printer {
-  private events: SessionEvent[] | null = null;
+  private contents: Contents | null = null;
   private readonly sheet = Object.assign(document.createElement('div'), { id: 'printout' });
 
   constructor(private readonly reader: Reader) {}
 
   async prepare(): Promise<void> {
     const { session } = this.reader;
-    if (this.events) return;
+    if (this.contents) return;
     const chunks: SessionEvent[][] = [];
     for (const chunk of session.entry.chunks.keys()) chunks.push(await session.load('events', chunk));
     await Promise.all(session.entry.images.map(({ id }) => session.loadImage(id)));
-    this.events = chunks.flat();
+    const files = await session.load('files');
+    const changes: FileChange[] = [];
+    for (const file of files.changed.keys()) changes.push(await session.load('change', file));
+    this.contents = { events: chunks.flat(), files, changes };
   }
 
   show = (): void => {
@@ -60,7 +73,7 @@ class Printer {
     render(
       <SessionContext.Provider value={this.reader.session}>
         <Printing.Provider value={true}>
-          <Printout events={this.events} />
+          <Printout contents={this.contents} />
         </Printing.Provider>
       </SessionContext.Provider>,
       this.sheet,
@@ -73,7 +86,7 @@ class Printer {
   };
 
   print = async (): Promise<void> => {
-    if (!this.events) toast('Preparing the whole session…');
+    if (!this.contents) toast('Preparing the whole session…');
     await this.prepare().then(() => window.print(), this.reader.session.report);
   };
 }
