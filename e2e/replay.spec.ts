@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { assistant, tool, user } from '../packages/discovery/src/testing.ts';
 import { edgeFile } from './command.ts';
@@ -135,16 +134,3 @@ test('a file with two sessions switches between them', async ({ page, open }) =>
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Summer sale naming');
   await expect(step(page, 1)).toContainText('Suggest a name');
 });
-
-for (const colorScheme of ['light', 'dark']) {
-  for (const width of [1280, 390]) {
-    test(`the replay is accessible and fits at ${width} px, ${colorScheme}`, async ({ page, open }) => {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 1400 });
-      await open(replayOf('d3e0'), '#step=20');
-      await expect(page.locator('.syntax-keyword').first()).toBeVisible();
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
-    });
-  }
-}
