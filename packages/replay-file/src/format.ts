@@ -11,7 +11,7 @@ import type {
   Usage,
 } from '@vibe-replay/model';
 
-/** The replay file, version 1. docs/replay-file.md describes the layout. */
+/** The replay file, version 1. docs/formats.md describes the layout. */
 export const REPLAY_VERSION = 1;
 
 /** Opens every replay, and is how one is recognised. */
