@@ -193,6 +193,16 @@ test.describe('time travel', () => {
     await expect(button(travel, 'Earlier edit')).toBeDisabled();
   });
 
+  test('a file stays at its edit after following the step and coming back', async ({ page, open }) => {
+    await open(replayOf('d3e0'), '#changes');
+    await byStep(page, 'src/cart.js');
+    await button(page, 'Earlier edit').click();
+    await link(page, 'step 19').click();
+    await expectCurrent(page, 19);
+    await page.goBack();
+    await expect(page.getByRole('slider')).toHaveAttribute('aria-valuetext', 'Edit 1 of 2, step 19');
+  });
+
   test('the patch turns the files as they were into the files as they ended', async ({ page, open }) => {
     await open(replayOf('d3e0'), '#changes');
     const { name, text } = await downloadFrom(button(page, 'Patch'));
@@ -213,12 +223,15 @@ test.describe('printing', () => {
   }
 
   test('the printout holds the overview, the changes and every step, whatever is on screen', async ({ page, open }) => {
+    // The printable width of A4.
+    await page.setViewportSize({ width: 718, height: 1000 });
     await open(replayOf('d3e0'));
     await press(page, 'f');
     await print(page);
     await expect(region(page, 'Tests')).toContainText('7 passed');
     const changes = region(page, 'Changes');
     await expect(changes.locator('.file-heading')).toContainText(Object.keys(AFTER));
+    await expect(changes.getByRole('heading', { name: /discounts.js.*new/ })).toBeVisible();
     await expect(changes.locator('.line.added')).toHaveCount(67);
     await expect(changes.locator('.line.removed')).toHaveCount(4);
     const steps = page.getByRole('article');

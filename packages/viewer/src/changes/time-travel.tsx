@@ -10,7 +10,8 @@ import {
 } from '@vibe-replay/model';
 import { languageOfPath } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Place } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
 import { copyText } from '../shell/copy.tsx';
 import { download } from '../shell/download.ts';
@@ -21,6 +22,9 @@ import { Lines } from '../text/lines.tsx';
 import { Origin } from './hunk.tsx';
 
 const LINE_HEIGHT = 20;
+
+/** Where each file was scrubbed to, which its row forgets on scrolling away or following a step. */
+const positions = new Map<string, number>();
 
 /** The whole file, with what the step added and removed marked in it. */
 function wholeFileLines(before: Content, after: string): Line[] {
@@ -67,7 +71,12 @@ export function TimeTravel({ change, reader }: { change: FileChange; reader: Rea
   const steps = versions ? versions.map((version) => version.step) : [null, ...change.steps];
   const first = versions?.[0]?.state === 'known' ? 0 : 1;
   const last = steps.length - 1;
-  const [index, setIndex] = useState(last);
+  const place = useContext(Place);
+  const [index, show] = useState(positions.get(place) ?? last);
+  const setIndex = (value: number): void => {
+    positions.set(place, value);
+    show(value);
+  };
   const [before, content] = useMemo(
     () => [index - 1, index].map((each) => (versions ? contentAt(versions, each) : undefined)),
     [versions, index],
