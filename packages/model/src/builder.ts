@@ -145,13 +145,15 @@ export class SessionBuilder {
       ],
       events,
       changes: changesOf(events, this.contents, header.project ?? null),
-      usage: [...this.usage.values()].map(({ draft, event }) => ({
-        ...draft,
-        step: event?.step || null,
-        agent: (event && agentOf.get(event)) ?? null,
-        costUsd: null,
-        uncachedCostUsd: null,
-      })),
+      usage: [...this.usage.values()].map(({ draft, event }) =>
+        // A spread that adds fields is many times slower.
+        Object.assign(draft, {
+          step: event?.step || null,
+          agent: (event && agentOf.get(event)) ?? null,
+          costUsd: null,
+          uncachedCostUsd: null,
+        }),
+      ),
       images: [...this.images.values()],
     };
   }

@@ -3,7 +3,7 @@ import { findAssignments, isSecretLiteral } from './assignments.ts';
 import { findThroughColours } from './colours.ts';
 import { findCredentials } from './credentials.ts';
 import { findEmails } from './emails.ts';
-import { type Finding, MASKS, secretAt } from './finding.ts';
+import { type Finding, MASKS } from './finding.ts';
 import { Identity } from './identity.ts';
 import { knownSecretFinder } from './known-secrets.ts';
 import { findPrivateKeys } from './private-keys.ts';
@@ -12,8 +12,8 @@ import { findTokens } from './tokens.ts';
 
 /** No rule matches anything shorter: `a@b.io`. */
 const SHORTEST_FINDING = 6;
-/** Paths, names and commands recur all through a session, and are scanned once. */
-const REPEATED_LENGTH = 300;
+/** Text recurs: a call holds its arguments twice, and files are read again. V8 hashes longer strings by length alone. */
+const LONGEST_REMEMBERED = 16_383;
 /** A key's short last line, or a word of its header, says nothing about the same letters elsewhere. */
 const SHORTEST_KEY_LINE = 20;
 
@@ -64,7 +64,7 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
       spread.add(text);
     }
     if (text.length < SHORTEST_FINDING || scanned.has(text)) return text;
-    if (text.length < REPEATED_LENGTH) scanned.add(text);
+    if (text.length <= LONGEST_REMEMBERED) scanned.add(text);
     identity.collect(text);
     const found = findThroughColours(text, findAll);
     if (!found.length) return text;
@@ -104,10 +104,15 @@ export function redact(sessions: Session[], context: string[] = []): Session[] {
   return collected.map(({ session, secrets, emails }) => {
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
+    const done = new Map<string, string>();
     const redacted = rewriteStrings(session, (text, key) => {
+      if (key && isSecretLiteral(key, text)) return MASKS.secret;
+      let masked = done.get(text);
+      if (masked !== undefined) return masked;
       const found = findThroughColours(text, findKnown).concat(findingsIn.get(text) ?? []);
-      if (key && isSecretLiteral(key, text)) found.push(secretAt(0, text.length, 'Assigned secret'));
-      return maskIdentity(found.length ? withMasks(text, found) : text);
+      masked = maskIdentity(found.length ? withMasks(text, found) : text);
+      if (text.length <= LONGEST_REMEMBERED) done.set(text, masked);
+      return masked;
     });
     const counts = { secrets, emails, homes: identity.maskedHomes.size, logins: identity.maskedLogins.size };
     const changes = redacted.changes.map((change, index) => {
