@@ -11,7 +11,7 @@ export class Cancelled extends Error {}
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
-export const isInteractive = (): boolean => !!(process.stdin.isTTY && process.stderr.isTTY) && !process.env.CI;
+export const isInteractive = (): boolean => !!(process.stderr.isTTY && process.stdin.isTTY) && !process.env.CI;
 
 export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
   const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
