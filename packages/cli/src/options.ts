@@ -16,7 +16,12 @@ export interface SessionOptions extends FilterOptions {
   session?: string;
   title?: string;
   demo?: boolean;
-  redact: boolean;
+  /** False for `--no-redact`; otherwise the texts of `--redact`. */
+  redact?: string[] | false;
+  steps?: string;
+  turns?: string;
+  omit?: string[];
+  encrypt?: boolean;
   withFiles?: boolean;
   output?: string;
 }
@@ -25,6 +30,17 @@ function toLimit(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
 }
+
+const addLiteral = (text: string, earlier: string[] | false = []): string[] => {
+  if (!earlier) throw new InvalidArgumentError('It cannot be used with --no-redact.');
+  if (!text.trim()) throw new InvalidArgumentError('Give the text to mask.');
+  return [...earlier, text];
+};
+
+const addNames = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').map((name) => name.trim()),
+];
 
 export const addFilters = (command: Command): Command =>
   command
@@ -42,8 +58,17 @@ export const addSessionOptions = (command: Command): Command =>
       .option('-t, --title <TEXT>', 'the title to show')
       .option('--demo', 'use the bundled session')
       .option('--with-files', 'include the whole of each edited file, for time travel')
-      .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name'),
+      .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
+      .addOption(new Option('--turns <RANGES>', 'only these turns: a prompt and what follows it').conflicts('steps'))
+      .option('--omit <KINDS>', 'leave out any of thinking,tool-output,images,file-contents', addNames)
+      .option('--redact <TEXT>', 'mask this text too; can be repeated', addLiteral),
   );
+
+/** The options of a command that writes something to be shared. */
+export const addSharingOptions = (command: Command): Command =>
+  addSessionOptions(command)
+    .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name')
+    .option('--encrypt', 'lock a replay with a passphrase, asked for or taken from VIBE_REPLAY_PASSPHRASE');
 
 export async function toFilters(options: FilterOptions, host: Host): Promise<Filters> {
   const { SOURCES, sourceNamed } = await import('@vibe-replay/discovery');

@@ -1,10 +1,20 @@
 import { causeOf, type Listing, readConfig } from '@vibe-replay/discovery';
-import { fields, priceUsage, type Session, titleOf, UserError, withoutBases } from '@vibe-replay/model';
-import { redact } from '@vibe-replay/privacy';
+import {
+  fields,
+  mergeComments,
+  plural,
+  priceUsage,
+  type Session,
+  titleOf,
+  UserError,
+  withoutBases,
+} from '@vibe-replay/model';
+import { type OwnRules, redact, select } from '@vibe-replay/privacy';
 import { choose, demoSession, isPath } from './choose.ts';
 import { host } from './host.ts';
 import { type SessionOptions, toFilters } from './options.ts';
-import { progress, UsageError } from './terminal.ts';
+import { toSelection } from './selection.ts';
+import { progress, UsageError, warn } from './terminal.ts';
 
 /** The sessions that a command's arguments and options name, each once. */
 export async function chooseAll(args: string[], options: SessionOptions): Promise<Listing[]> {
@@ -17,6 +27,8 @@ export async function chooseAll(args: string[], options: SessionOptions): Promis
   if (wanted.includes('')) throw new UsageError('SESSION is empty. Give an id, "latest" or a path.');
   if (options.output === '') throw new UsageError('The path after -o is empty.');
   if (options.demo && wanted.length) throw new UsageError('Give either SESSION or --demo, not both.');
+  // Checked before the picker or any long read.
+  toSelection(options);
   const filters = await toFilters(options, host);
   if (options.demo) return demoSession();
   const chosen = new Map<string, Listing>();
@@ -34,13 +46,28 @@ export async function load(listing: Listing): Promise<Session> {
   }
 }
 
-/** Loads, prices, redacts and titles sessions: what every format is written from. */
-export async function prepare(listings: Listing[], options: SessionOptions): Promise<Session[]> {
-  const { prices } = await readConfig(host);
-  let sessions: Session[] = [];
+/** Sessions as they are before masking, with what masking needs. */
+export interface Loaded {
+  sessions: Session[];
+  /** Text that is not shared, but whose secrets are masked too. */
+  context: string[];
+  rules: OwnRules;
+}
+
+/** Loads and prices sessions. Copies of one session become one, with the comments of all. */
+export async function loadAll(listings: Listing[], options: SessionOptions): Promise<Loaded> {
+  const { prices, redact: rules } = await readConfig(host);
+  const sessions: Session[] = [];
   const context: string[] = [];
   for (const listing of listings) {
     const session = await load(listing);
+    const first = sessions.find(({ id, source }) => id === session.id && source === session.source);
+    if (first) {
+      const { comments, homeless } = mergeComments(first, session.comments);
+      first.comments = comments;
+      if (homeless) warn(`${plural(homeless, 'comment')} in ${listing.path} left out: the first copy lacks the step.`);
+      continue;
+    }
     const title = (sessions.length === 0 && options.title) || session.title;
     const changes = options.withFiles ? session.changes : withoutBases(session.changes);
     // A hunk can show part of a key that only the whole file reveals as one.
@@ -48,9 +75,22 @@ export async function prepare(listings: Listing[], options: SessionOptions): Pro
       if (!change.versions) context.push(session.changes[index]?.versions?.[0]?.splice.text ?? '');
     sessions.push({ ...session, title, changes, usage: priceUsage(session.usage, prices) });
   }
-  if (options.redact) {
-    progress.start('Masking secrets', 0);
-    sessions = redact(sessions, context);
-  }
-  return sessions.map((session) => ({ ...session, title: titleOf(session) }));
+  return { sessions, context, rules: { ...rules, literals: [...rules.literals, ...(options.redact || [])] } };
+}
+
+/** The chosen part of each session, with its title. */
+export function selectAll(sessions: Session[], options: SessionOptions): Session[] {
+  const selection = toSelection(options);
+  return sessions.map((session, index) => {
+    const chosen = select(session, selection);
+    return { ...chosen, title: index === 0 && options.title ? session.title : titleOf(chosen) };
+  });
+}
+
+/** What every format is written from. Masking comes first, so that a step left out still gives its secrets away. */
+export async function prepare(listings: Listing[], options: SessionOptions): Promise<Session[]> {
+  const { sessions, context, rules } = await loadAll(listings, options);
+  if (options.redact === false) return selectAll(sessions, options);
+  progress.start('Masking secrets', 0);
+  return selectAll(redact(sessions, context, rules), options);
 }

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
-import { addFilters, addSessionOptions } from './options.ts';
+import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 const examples = (rows: [command: string, purpose: string][]): string => {
   const width = Math.max(...rows.map(([command]) => command.length));
@@ -23,7 +23,7 @@ export const program = new Command('vibe-replay')
     if (early) main.error(`error: put ${early.long} after the command "${command.name()}"`);
   });
 
-addSessionOptions(program.argument('[SESSION]', SESSION))
+addSharingOptions(program.argument('[SESSION]', SESSION))
   .option('-o, --output <FILE>', 'where to write the replay (default: replay.html)')
   .option('--no-open', 'do not open the replay in a browser')
   .addHelpText(
@@ -54,16 +54,26 @@ addFilters(
   )
   .action(async (file, options) => (await import('./commands/list.ts')).list(file, options));
 
-addSessionOptions(
-  program.command('export').description('write sessions as HTML or JSON').argument('[SESSION...]', SESSION),
+addSharingOptions(
+  program
+    .command('export')
+    .description('write sessions as a replay, a site, JSON, Markdown, a summary or a preview')
+    .argument('[SESSION...]', SESSION),
 )
   .addOption(
     new Option('-f, --format <FORMAT>', 'what to write (default: by the extension of -o, else html)').choices([
       'html',
+      'site',
       'json',
+      'markdown',
+      'summary',
+      'svg',
     ]),
   )
-  .option('-o, --output <PATH>', 'a file, or - for standard output (default: replay.html; standard output for text)')
+  .option(
+    '-o, --output <PATH>',
+    "a file, a site's folder, or - for standard output (default: replay.html; standard output for text)",
+  )
   .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
   .addHelpText(
     'after',
@@ -71,9 +81,54 @@ addSessionOptions(
       ['export latest --format json', 'the whole session as JSON, on standard output'],
       ['export replay.html --format json', "the same from a teammate's replay"],
       ['export d3e0 f1c7 -o both.html', 'two sessions in one replay'],
+      ['export d3e0 --turns 2-3 --omit thinking', 'only part of one'],
+      ['export ann.html bo.html -o all.html', 'merge the comments in two copies'],
+      ['export d3e0 --format summary', 'a pull request description'],
+      ['export --format site --since 7d -o site', 'a folder of replays with an index'],
     ]),
   )
-  .action(async (sessions, options) => (await import('./commands/export.ts')).exportSessions(sessions, options));
+  .action(async (sessions, options) =>
+    options.format === 'site'
+      ? (await import('./commands/site.ts')).exportSite(sessions, options)
+      : (await import('./commands/export.ts')).exportSessions(sessions, options),
+  );
+
+addSessionOptions(
+  program
+    .command('scan')
+    .description('show what would be masked in a session, and what else would be shared')
+    .argument('[SESSION...]', SESSION),
+)
+  .option('--json', 'print the report as JSON')
+  .option('--fail', 'exit with 1 if a secret, or anything that looks like one, is found')
+  .addHelpText(
+    'after',
+    examples([
+      ['scan latest --turns 2-3', 'check what you are about to share'],
+      ['scan replay.html --fail', 'check a finished replay, in CI'],
+    ]),
+  )
+  .action(async (sessions, options) => (await import('./commands/scan.ts')).scan(sessions, options));
+
+addSharingOptions(
+  program
+    .command('publish')
+    .description('add replays and their index to a git branch, for GitHub or GitLab Pages')
+    .argument('[SESSION...]', SESSION),
+)
+  .option('--remote <NAME>', 'the remote to push to', 'origin')
+  .option('--branch <NAME>', 'the branch to add to', 'gh-pages')
+  .option('--dir <FOLDER>', 'the folder in that branch (default: replays; public/replays on GitLab)')
+  .option('-y, --yes', 'push without asking')
+  .option('--dry-run', 'show the scan and the destination, and push nothing')
+  .addHelpText(
+    'after',
+    examples([
+      ['publish latest --dry-run', 'see what would go where'],
+      ['publish d3e0 --encrypt', 'publish behind a passphrase'],
+    ]),
+  )
+  .action(async (sessions, options) => (await import('./commands/publish.ts')).publish(sessions, options));
 
 addFilters(
   program

@@ -27,10 +27,12 @@ export function reportOn(sessions: Session[], { redact: redacted, withFiles }: S
       say(
         `The whole of ${plural(session.changes.filter((change) => change.versions).length, 'edited file')} is included.`,
       );
+    for (const sentence of session.leftOut) say(sentence);
+    if (session.comments.length) say(`It has ${plural(session.comments.length, 'comment')}.`);
     for (const note of session.notes) say(note, 'dim');
     session.warnings.slice(0, MAX_WARNINGS).forEach(warn);
     if (session.warnings.length > MAX_WARNINGS) warn('There are more warnings in the output itself.');
   }
-  if (redacted) say(describeMasked(addCounts(sessions.map((session) => session.masked))));
+  if (redacted !== false) say(describeMasked(addCounts(sessions.map((session) => session.masked))));
   else warn('Nothing was masked: the output may hold secrets.');
 }

@@ -1,6 +1,6 @@
-import type { PriceOverrides } from '@vibe-replay/model';
 import { check } from '@vibe-replay/model/schema';
 import * as z from 'zod';
+import type { Config } from './config.ts';
 
 const rate = z.number().nonnegative();
 
@@ -13,5 +13,9 @@ const price = z.strictObject({
   fast: rate.optional(),
 });
 
-export const checkConfig = (value: unknown): { prices: PriceOverrides } =>
-  check(z.object({ prices: z.record(z.string(), price).default({}) }), value);
+const texts = z.array(z.string().min(1)).default([]);
+
+const redact = z.strictObject({ literals: texts, patterns: texts, exceptions: texts }).prefault({});
+
+export const checkConfig = (value: unknown): Config =>
+  check(z.object({ prices: z.record(z.string(), price).default({}), redact }), value);

@@ -4,11 +4,12 @@ import { type Host, ownFiles } from './host.ts';
 
 export interface Config {
   prices: PriceOverrides;
+  redact: { literals: string[]; patterns: string[]; exceptions: string[] };
 }
 
 export async function readConfig(host: Host): Promise<Config> {
   const path = ownFiles(host).config;
-  if (!statOf(path)) return { prices: {} };
+  if (!statOf(path)) return { prices: {}, redact: { literals: [], patterns: [], exceptions: [] } };
   const { checkConfig } = await import('./config-schema.ts');
   try {
     return checkConfig(JSON.parse(readText(path)));

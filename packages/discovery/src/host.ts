@@ -7,6 +7,8 @@ export interface Host {
   platform: NodeJS.Platform;
   env: Record<string, string | undefined>;
   now(): number;
+  /** Gets the passphrase of an encrypted replay from the user. */
+  passphrase?(path: string): Promise<string>;
 }
 
 export const pathsOf = (host: Host): PlatformPath => (host.platform === 'win32' ? win32 : posix);

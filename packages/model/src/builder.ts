@@ -138,6 +138,8 @@ export class SessionBuilder {
       reportedCostUsd: null,
       masked: null,
       ...header,
+      leftOut: [],
+      comments: [],
       notes: [...this.notes],
       warnings: [
         ...this.warnings.slice(0, MAX_WARNINGS),

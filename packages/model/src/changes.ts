@@ -96,6 +96,7 @@ function changeOf(applied: [Applied, ...Applied[]], contents: Contents): FileCha
     changedOutside,
     unconfirmed: applied.some(({ call }) => call.outcome === 'unknown'),
     masked: false,
+    trimmed: false,
     hunks,
     versions,
   };

@@ -3,6 +3,7 @@ export * from './call-summary.ts';
 export * from './changes.ts';
 export * from './chapters.ts';
 export * from './checks.ts';
+export * from './comments.ts';
 export * from './commits.ts';
 export * from './contents.ts';
 export * from './errors.ts';

@@ -15,7 +15,8 @@ function hunkText({ diff, oldStart, newStart }: Hunk): string {
 export const fitsInPatch = (
   change: Omit<FileChange, 'hunks' | 'versions' | 'steps'>,
   project: string | null,
-): boolean => change.basis === 'net' && !change.removedAt && relativePath(change.path, project) !== change.path;
+): boolean =>
+  change.basis === 'net' && !change.trimmed && !change.removedAt && relativePath(change.path, project) !== change.path;
 
 /** The net diffs as a patch that `git apply` takes. */
 export function patchText(changes: FileChange[], project: string | null): string {

@@ -64,6 +64,7 @@ const fileChange = z.object({
   removedAt: step.nullable().describe('The shell command that later removed the file'),
   changedOutside: z.boolean().describe('Something else, such as a formatter, also changed it between edits'),
   unconfirmed: z.boolean().describe('The outcome of some edit was not recorded'),
+  trimmed: z.boolean().default(false).describe('Context, edits or content were left out on purpose'),
   masked: z.boolean().describe('Redaction altered its hunks or versions'),
   hunks: z.array(hunk.extend({ steps: z.array(step).describe('The steps that wrote it') })),
   versions: z.array(fileVersion).nullable().describe('Null where whole files were left out; see --with-files'),
@@ -107,7 +108,11 @@ export const eventSchema: z.ZodType<SessionEvent> = z
     toolCall,
     event('command', { kind: z.enum(['slash', 'shell']), text, images: imageIds, output: text.nullable() }),
     event('compaction', { summary: text.nullable(), tokensBefore: count.nullable(), tokensAfter: count.nullable() }),
-    event('notice', { kind: z.enum(['interrupt', 'apiError', 'gap', 'info']), text, detail: text.nullable() }),
+    event('notice', {
+      kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'leftOut']),
+      text,
+      detail: text.nullable(),
+    }),
     event('abandoned', { events }).describe('Turns that a rewind left behind'),
     event('subagent', agent).describe('A sub-agent that no recorded call started'),
   ])
@@ -135,6 +140,16 @@ const image = z.object({
   data: text.regex(/^[A-Za-z0-9+/]*=*$/).describe('Base64'),
 });
 
+const comment = z.object({
+  id: text,
+  event: text.describe('The id of the event that it is about'),
+  step,
+  replyTo: text.nullable().describe('The comment that opened its thread'),
+  author: text,
+  time: z.iso.datetime(),
+  text,
+});
+
 const header = {
   version: z.literal(FORMAT_VERSION),
   id: text.describe("The assistant's own id"),
@@ -156,6 +171,8 @@ const header = {
     .describe('Distinct secrets, addresses, home folders and login names masked; null if not redacted'),
   notes: z.array(text).describe('Where the data came from, and what was not recorded'),
   warnings: z.array(text).describe('Damage found while reading'),
+  leftOut: z.array(text).default([]).describe('What was left out on purpose, as sentences'),
+  comments: z.array(comment).default([]),
 };
 
 const body = {

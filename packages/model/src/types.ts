@@ -48,7 +48,7 @@ export interface Compaction extends EventBase {
 
 export interface Notice extends EventBase {
   type: 'notice';
-  kind: 'interrupt' | 'apiError' | 'gap' | 'info';
+  kind: 'interrupt' | 'apiError' | 'gap' | 'info' | 'leftOut';
   text: string;
   detail: string | null;
 }
@@ -107,6 +107,7 @@ export interface FileChange {
   changedOutside: boolean;
   unconfirmed: boolean;
   masked: boolean;
+  trimmed: boolean;
   hunks: (Hunk & { steps: string[] })[];
   versions: FileVersion[] | null;
 }
@@ -193,6 +194,17 @@ export interface MaskCounts {
   logins: number;
 }
 
+/** A reader's remark on one event. A reply names the comment that opened its thread. */
+export interface Comment {
+  id: string;
+  event: string;
+  step: string;
+  replyTo: string | null;
+  author: string;
+  time: string;
+  text: string;
+}
+
 export interface SessionHeader {
   version: typeof FORMAT_VERSION;
   id: string;
@@ -211,6 +223,8 @@ export interface SessionHeader {
   masked: MaskCounts | null;
   notes: string[];
   warnings: string[];
+  leftOut: string[];
+  comments: Comment[];
 }
 
 export interface Session extends SessionHeader {

@@ -6,6 +6,7 @@ import { findEmails } from './emails.ts';
 import { type Finding, MASKS } from './finding.ts';
 import { Identity } from './identity.ts';
 import { knownSecretFinder } from './known-secrets.ts';
+import { NO_OWN_RULES, type OwnRules } from './own-rules.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { rewriteStrings } from './strings.ts';
 import { findTokens } from './tokens.ts';
@@ -90,7 +91,7 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
  * All the sessions are read first, so that what is recognised once is masked wherever else it stands.
  * `context` is text that is not shared, but whose secrets are masked too.
  */
-export function redact(sessions: Session[], context: string[] = []): Session[] {
+export function redact(sessions: Session[], context: string[] = [], _own: OwnRules = NO_OWN_RULES): Session[] {
   const identity = new Identity();
   for (const { project } of sessions) if (project) identity.addProject(project);
   const findingsIn = new Map<string, Finding[]>();

@@ -46,6 +46,7 @@ const NOTICE_LOOKS = {
   apiError: { icon: 'warning', tone: 'failed' },
   gap: { icon: 'warning', tone: 'stopped' },
   info: { icon: 'info', tone: 'quiet' },
+  leftOut: { icon: 'stopped', tone: 'quiet' },
 } as const;
 
 interface Props {

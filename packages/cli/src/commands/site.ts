@@ -1,0 +1,1 @@
+export async function exportSite(_args: string[], _options: unknown): Promise<void> {}

@@ -1,0 +1,29 @@
+import { isCancel, password } from '@clack/prompts';
+import { UserError } from '@vibe-replay/model';
+import { Cancelled, clearProgress, isInteractive, UsageError } from './terminal.ts';
+
+const VARIABLE = 'VIBE_REPLAY_PASSPHRASE';
+/** Whoever has the file can guess offline, without limit. */
+const SHORTEST = 8;
+
+async function ask(message: string, refusal: string): Promise<string> {
+  if (!isInteractive()) throw new UsageError(`${refusal} Set ${VARIABLE}, or run this in a terminal.`);
+  clearProgress();
+  const answer = await password({ message, output: process.stderr });
+  if (isCancel(answer)) throw new Cancelled();
+  return answer ?? '';
+}
+
+export const passphraseToOpen = async (path: string): Promise<string> =>
+  process.env[VARIABLE] || ask(`Passphrase of ${path}`, `${path} is encrypted.`);
+
+/** A typed passphrase is asked for twice, since nothing can recover a mistyped one. */
+export async function passphraseToLock(): Promise<string> {
+  const refusal = '--encrypt needs a passphrase.';
+  const given = process.env[VARIABLE];
+  const passphrase = given || (await ask('Choose a passphrase', refusal));
+  if (passphrase.length < SHORTEST) throw new UserError(`A passphrase needs at least ${SHORTEST} characters.`);
+  if (!given && passphrase !== (await ask('Type it again', refusal)))
+    throw new UserError('The two passphrases differ.');
+  return passphrase;
+}

@@ -1,0 +1,126 @@
+import { flatten, type Notice, plural, type Session, type SessionEvent, turnsOf, UserError } from '@vibe-replay/model';
+import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText } from './omit.ts';
+import { inRanges, type Range } from './ranges.ts';
+import { editCallsIn, linesWrittenBy, trimChanges, withoutContext } from './trim-diffs.ts';
+
+export interface Selection {
+  /** Steps of the main thread, each with all that it holds. */
+  steps?: Range[];
+  turns?: Range[];
+  omit?: Omission[];
+  /** Single steps to leave out, nested ones too. */
+  droppedSteps?: string[];
+  droppedImages?: string[];
+}
+
+const isMarker = (event: SessionEvent): event is Notice => event.type === 'notice' && event.kind === 'leftOut';
+
+function refusePastEnd(ranges: Range[], last: number, noun: string): void {
+  const past = ranges.find(([first]) => first > last);
+  if (past) throw new UserError(`There is no ${noun} ${past[0]}: the session ends at ${noun} ${last}.`);
+}
+
+/** The steps that a selection leaves out, without those nested in them. */
+function unwantedSteps(events: SessionEvent[], { steps, turns, droppedSteps = [] }: Selection): Set<string> {
+  const allTurns = turns ? turnsOf(events) : [];
+  if (steps) refusePastEnd(steps, Number(events.at(-1)?.step ?? 0), 'step');
+  if (turns) refusePastEnd(turns, allTurns.length, 'turn');
+  const outside = [
+    ...(steps ? events.filter(({ step }) => !inRanges(steps, Number(step))) : []),
+    ...(turns ? allTurns.filter((_, index) => !inRanges(turns, index + 1)).flat() : []),
+  ];
+  return new Set([...outside.map(({ step }) => step), ...droppedSteps]);
+}
+
+/** Puts one marker in place of each run of unwanted events, and collects them in `removed`. */
+function cut(events: SessionEvent[], unwanted: Set<string>, removed: SessionEvent[]): SessionEvent[] {
+  const kept: SessionEvent[] = [];
+  let marker: Notice | null = null;
+  for (const event of events) {
+    const { step } = event;
+    if (!unwanted.has(step)) {
+      marker = null;
+      // A summary retells all that came before it.
+      if (event.type === 'compaction' && removed.length) kept.push({ ...event, summary: null });
+      else kept.push('events' in event ? { ...event, events: cut(event.events, unwanted, removed) } : event);
+      continue;
+    }
+    removed.push(event);
+    // An earlier marker stands for steps that this copy never had.
+    const last = (isMarker(event) && /–([\d.]+)/.exec(event.text)?.[1]) || step;
+    if (!marker) {
+      marker = { type: 'notice', id: `left-out-${step}`, step, time: null, kind: 'leftOut', text: '', detail: null };
+      kept.push(marker);
+    }
+    marker.text = marker.step === last ? `Step ${step} was left out` : `Steps ${marker.step}–${last} were left out`;
+  }
+  return kept;
+}
+
+const mapEvents = (events: SessionEvent[], change: (event: SessionEvent) => SessionEvent | []): SessionEvent[] =>
+  events.flatMap((event) => change('events' in event ? { ...event, events: mapEvents(event.events, change) } : event));
+
+/** The session without what is not selected. Steps keep their numbers. A title may be cleared, for `titleOf` to fill. */
+export function select(session: Session, selection: Selection): Session {
+  const { omit = [], droppedImages = [] } = selection;
+  const unwanted = unwantedSteps(session.events, selection);
+  if (!unwanted.size && !omit.length && !droppedImages.length) return session;
+
+  const removed: SessionEvent[] = [];
+  const remaining = cut(session.events, unwanted, removed);
+  if (removed.length && remaining.every(isMarker)) throw new UserError('That leaves no step to share.');
+  const hidesText = omit.includes('tool-output') || omit.includes('file-contents');
+  const trimsDiffs = hidesText || removed.length > 0;
+  const hidden = linesWrittenBy(editCallsIn(removed));
+  const keepsImage = (id: string): boolean => !omit.includes('images') && !droppedImages.includes(id);
+
+  const events = mapEvents(remaining, (whole) => {
+    if (whole.type === 'thinking' && omit.includes('thinking')) return [];
+    if (whole.type === 'compaction' && hidesText) return { ...whole, summary: null };
+    let event = omitFrom(whole, omit);
+    if (trimsDiffs && event.type === 'tool' && event.kind === 'edit') {
+      const edits = event.edits.map((edit) => ({
+        ...edit,
+        hunks: edit.hunks.flatMap((hunk) => withoutContext(hunk, hidden)),
+      }));
+      event = { ...withoutEditText(event), edits };
+    }
+    return 'images' in event ? { ...event, images: event.images.filter(keepsImage) } : event;
+  });
+
+  const changes = omit.includes('file-contents')
+    ? trimChanges(session.changes, remaining, hidden).map((change) => ({
+        ...change,
+        hunks: [],
+        versions: null,
+        trimmed: true,
+      }))
+    : trimsDiffs
+      ? trimChanges(session.changes, events, hidden)
+      : session.changes;
+  const all = flatten(events);
+  const ids = new Set(all.map(({ id }) => id));
+  const shownImages = new Set(all.flatMap((event) => ('images' in event ? event.images : [])));
+  const removedSteps = new Set(flatten(removed).map(({ step }) => step));
+  const notes = [
+    ...(removed.length ? ['Some steps were left out, and every figure covers only the rest.'] : []),
+    ...omit.map((kind) => OMISSION_NOTES[kind]),
+    ...(droppedImages.length && !omit.includes('images')
+      ? [`${plural(droppedImages.length, 'image was', 'images were')} left out.`]
+      : []),
+  ];
+  return {
+    ...session,
+    // A recorded title sums up the whole session, as the client's own total does.
+    ...(removed.length > 0 && {
+      title: '',
+      reportedCostUsd: null,
+      usage: session.usage.filter(({ step }) => step && !removedSteps.has(step)),
+    }),
+    leftOut: [...new Set([...session.leftOut, ...notes])],
+    comments: session.comments.filter(({ event }) => ids.has(event)),
+    events,
+    changes,
+    images: session.images.filter(({ id }) => shownImages.has(id)),
+  };
+}
