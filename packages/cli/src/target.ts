@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
-import { causeOf, isAssistantFile, isReplayFile, type Listing, statOf } from '@vibe-replay/discovery';
+import { causeOf, isAssistantFile, isReplayFile, type Listing, mayHaveComments, statOf } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
 import { host } from './host.ts';
 
@@ -15,13 +15,14 @@ function isSource(path: string, sources: Listing[]): boolean {
   });
 }
 
-/** A default name replaces only an earlier replay. Otherwise it takes the next free number. */
+/** A default name replaces only an earlier replay without comments. Otherwise it takes the next free number. */
 function freeName(path: string, sources: Listing[]): string {
   const extension = extname(path);
   for (let number = 1; ; number++) {
     const name = number === 1 ? path : `${path.slice(0, path.length - extension.length)}-${number}${extension}`;
     const stat = statOf(name);
-    if (!stat || (stat.isFile() && isReplayFile(name) && !isSource(name, sources))) return name;
+    if (!stat || (stat.isFile() && isReplayFile(name) && !mayHaveComments(name) && !isSource(name, sources)))
+      return name;
   }
 }
 

@@ -7,7 +7,7 @@ export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
 export class UsageError extends UserError {}
 
 /** The user left a prompt without answering. */
-export class Cancelled extends Error {}
+export class Cancelled extends UserError {}
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 

@@ -4,4 +4,4 @@ export { causeOf, decode, readHead, statOf } from './files.ts';
 export { type Host, ownFiles } from './host.ts';
 export { SOURCES } from './registry.ts';
 export * from './source.ts';
-export { isReplayFile } from './sources/stored/index.ts';
+export { isEncrypted, isReplayFile, mayHaveComments } from './sources/stored/index.ts';

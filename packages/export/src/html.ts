@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Session } from '@vibe-replay/model';
-import { type Viewer, writeReplay } from '@vibe-replay/replay-file';
+import { Cipher, type Viewer, writeReplay } from '@vibe-replay/replay-file';
 import type { ExportOptions } from './options.ts';
 
 /** The default of 6 takes half as long again, for a file 4% smaller. */
@@ -19,13 +19,18 @@ function builtViewer(assets: string): Viewer {
   return { script: inside('script', 0, scriptEnd), styles: inside('style', scriptEnd, page.lastIndexOf('</style>')) };
 }
 
-export function exportHtml(sessions: Session[], { assets, onEvents }: ExportOptions): AsyncIterable<string> {
+export async function* exportHtml(
+  sessions: Session[],
+  { assets, passphrase, onEvents }: ExportOptions,
+): AsyncIterable<string> {
   const compress = promisify(gzip);
-  return writeReplay(sessions, {
-    viewer: builtViewer(assets),
+  const viewer = builtViewer(assets);
+  yield* writeReplay(sessions, {
+    viewer,
+    cipher: passphrase === undefined ? undefined : await Cipher.from(passphrase),
     // With room for a whole chunk's output, the worker thread never waits for the busy main one.
     gzip: async (text) => (await compress(text, { chunkSize: 128 * 1024, level: GZIP_LEVEL })).toString('base64'),
-    sha256: async (text) => createHash('sha256').update(text).digest('base64'),
+    scriptHash: createHash('sha256').update(viewer.script).digest('base64'),
     grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
     onEvents,
   });

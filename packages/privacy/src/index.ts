@@ -1,7 +1,8 @@
 export { describeMasked } from './describe.ts';
 export { MASKS } from './finding.ts';
+export { masksIn, maskTexts, placesOf } from './mask-text.ts';
 export { OMISSIONS, type Omission } from './omit.ts';
 export type { OwnRules } from './own-rules.ts';
-export { parseRanges, type Range } from './ranges.ts';
+export { inRanges, parseRanges, type Range } from './ranges.ts';
 export { addCounts, redact } from './redact.ts';
 export { type Selection, select } from './select.ts';

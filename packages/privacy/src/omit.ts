@@ -20,7 +20,8 @@ export function withoutEditText<Call extends ToolCall & { kind: 'edit' }>(call: 
   const paths = new Set<unknown>(call.edits.map(({ path }) => path));
   const input: JsonObject = Object.fromEntries(Object.entries(call.input).filter(([, value]) => paths.has(value)));
   // A result can quote the file around the edit, and a failure the text that was sought.
-  return { ...call, input, output: null };
+  if (call.outcome === 'failed') return { ...call, input, output: null, outputNote: 'The error was left out.' };
+  return { ...call, input, output: call.outcome === 'rejected' ? call.output : null };
 }
 
 function withoutFileContents(call: ToolCall): ToolCall {

@@ -1,6 +1,7 @@
 import { flatten, type Notice, plural, type Session, type SessionEvent, turnsOf, UserError } from '@vibe-replay/model';
 import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText } from './omit.ts';
 import { inRanges, type Range } from './ranges.ts';
+import { retellingFilter } from './retellings.ts';
 import { editCallsIn, linesWrittenBy, trimChanges, withoutContext } from './trim-diffs.ts';
 
 export interface Selection {
@@ -72,12 +73,13 @@ export function select(session: Session, selection: Selection): Session {
   const hidesText = omit.includes('tool-output') || omit.includes('file-contents');
   const trimsDiffs = hidesText || removed.length > 0;
   const hidden = linesWrittenBy(editCallsIn(removed));
+  const withoutRetold = retellingFilter(removed, remaining);
   const keepsImage = (id: string): boolean => !omit.includes('images') && !droppedImages.includes(id);
 
   const events = mapEvents(remaining, (whole) => {
     if (whole.type === 'thinking' && omit.includes('thinking')) return [];
     if (whole.type === 'compaction' && hidesText) return { ...whole, summary: null };
-    let event = omitFrom(whole, omit);
+    let event = withoutRetold(omitFrom(whole, omit));
     if (trimsDiffs && event.type === 'tool' && event.kind === 'edit') {
       const edits = event.edits.map((edit) => ({
         ...edit,

@@ -1,4 +1,4 @@
-import type { Session } from '@vibe-replay/model';
+import type { Session, SessionEvent } from '@vibe-replay/model';
 
 /** `key` is the name under which a tool's arguments hold the text. */
 export type Rewrite = (text: string, key: string | null) => string;
@@ -59,5 +59,5 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
  * Rewrites every string of a session, whatever field holds it, so that a field added later is covered too.
  * The parts that do not change are shared with the original.
  */
-export const rewriteStrings = (session: Session, rewrite: Rewrite): Session =>
-  visit(session, null, false, rewrite) as Session;
+export const rewriteStrings = <Value extends Session | SessionEvent>(value: Value, rewrite: Rewrite): Value =>
+  visit(value, null, false, rewrite) as Value;

@@ -14,8 +14,21 @@ import type {
 /** The replay file, version 1. docs/formats.md describes the layout. */
 export const REPLAY_VERSION = 1;
 
-/** Opens every replay, and is how one is recognised. */
-export const SIGNATURE = '<meta name="vibe-replay" content="';
+/** The names of the page's own `meta` elements. The first opens every replay, and is how one is recognised. */
+export const META = { version: 'vibe-replay', lock: 'vibe-replay-lock', comments: 'vibe-replay-comments' } as const;
+
+/** They stand within this many bytes of the start. */
+export const HEAD_BYTES = 4096;
+
+export const metaIn = (html: string, name: string): string | null =>
+  new RegExp(`<meta name="${name}" content="([^"]*)"`).exec(html.slice(0, HEAD_BYTES))?.[1] ?? null;
+
+/** Closes a replay, so that a page can tell that it is whole. */
+export const END_ID = 'end';
+
+/** Contents are base64. */
+export type Part = [name: string, content: () => Promise<string>];
+export type PartSource = (name: string) => Promise<string>;
 
 /** A part is an inert element that holds base64. */
 export const PART_OPEN = '<script type="application/octet-stream" data-part="';

@@ -1,4 +1,8 @@
+export { assembleSession } from './assemble.ts';
+export { base64Of, bytesOf } from './base64.ts';
+export { Cipher, randomId, WrongPassphraseError } from './cipher.ts';
 export * from './format.ts';
 export { languageOfFence, languageOfPath } from './languages.ts';
+export { unlockParts } from './lock.ts';
 export type { Viewer } from './page.ts';
 export { type WriterTools, writeReplay } from './write.ts';

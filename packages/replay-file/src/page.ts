@@ -1,5 +1,5 @@
 import { describeCost, describeTests, describeTrouble, formatDuration, oneLine, plural } from '@vibe-replay/model';
-import { type Manifest, REPLAY_VERSION, type SessionEntry, SIGNATURE } from './format.ts';
+import { END_ID, type Manifest, META, REPLAY_VERSION, type SessionEntry } from './format.ts';
 
 /** The built viewer. Neither text holds its own closing tag. */
 export interface Viewer {
@@ -32,6 +32,7 @@ function plainSummary({ header, stats, overview }: SessionEntry): string {
     `Tests: ${tests ? `${tests.command}: ${tests.counts ? describeTests(tests.counts) : 'no counts'}` : 'no test run seen'}`,
     `Changed: ${plural(changed.files, 'file')}, +${changed.added} −${changed.removed}`,
     ...trouble.map(describeTrouble),
+    ...header.leftOut,
   ];
   return [
     element('h1', oneLine(header.title, 200)),
@@ -51,28 +52,32 @@ function plainSummary({ header, stats, overview }: SessionEntry): string {
 const contentPolicy = (scriptHash: string): string =>
   `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; img-src data: blob:; worker-src blob:; base-uri 'none'; form-action 'none'`;
 
-/** All that comes before the first part. */
-export function pageOpening(manifest: Manifest, viewer: Viewer, scriptHash: string): string {
+const meta = (name: string, content: string | number): string => `<meta name="${name}" content="${content}">\n`;
+
+/** All that comes before the first part. With a lock, it says nothing of the sessions. */
+export function pageOpening(manifest: Manifest, viewer: Viewer, scriptHash: string, lock?: string): string {
+  const sessions = lock ? [] : manifest.sessions;
+  const title = oneLine(sessions[0]?.header.title ?? 'Encrypted replay', 200);
+  const comments = sessions.reduce((count, { header }) => count + header.comments.length, 0);
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-${SIGNATURE}${REPLAY_VERSION}">
-<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
+${meta(META.version, REPLAY_VERSION)}${lock ? meta(META.lock, lock) : ''}${comments ? meta(META.comments, comments) : ''}<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
 <link rel="icon" href="data:,">
-${element('title', oneLine(manifest.sessions[0]?.header.title ?? '', 200))}
+${element('title', title)}
 <style id="styles">${viewer.styles}</style>
 </head>
 <body>
-<div id="app"><main class="plain">${manifest.sessions.map(plainSummary).join('\n')}
-<p>Open this file in a browser with JavaScript to see the whole session.</p></main></div>
+<div id="app"><main class="plain">${lock ? element('h1', title) : sessions.map(plainSummary).join('\n')}
+<p>Open this file in a browser with JavaScript to see the whole session. If JavaScript is on, the file was cut short: ask for a new copy.</p></main></div>
 `;
 }
 
 /** A classic script, since a module would wait for the whole file before it drew anything. */
 export const pageScript = (viewer: Viewer): string => `<script id="viewer">${viewer.script}</script>\n`;
 
-export const PAGE_CLOSING = '</body>\n</html>\n';
+export const PAGE_CLOSING = `<template id="${END_ID}"></template>\n</body>\n</html>\n`;

@@ -8,8 +8,10 @@ import {
   summariseFile,
   unappliedEdits,
 } from '@vibe-replay/model';
-import { type Manifest, PART_CLOSE, PART_OPEN, partName, REPLAY_VERSION } from './format.ts';
+import type { Cipher } from './cipher.ts';
+import { type Manifest, PART_CLOSE, PART_OPEN, type Part, partName, REPLAY_VERSION } from './format.ts';
 import { languagesOf } from './languages.ts';
+import { lockParts } from './lock.ts';
 import { PAGE_CLOSING, pageOpening, pageScript, type Viewer } from './page.ts';
 import { stepIndexOf } from './step-index.ts';
 
@@ -17,9 +19,11 @@ import { stepIndexOf } from './step-index.ts';
 export interface WriterTools {
   viewer: Viewer;
   gzip(text: string): Promise<string>;
-  sha256(text: string): Promise<string>;
+  /** The SHA-256 of the viewer's script. */
+  scriptHash: string;
   /** A grammar's JSON, gzipped. */
   grammar(language: string): Promise<string>;
+  cipher?: Cipher;
   onEvents?(count: number): void;
 }
 
@@ -28,8 +32,6 @@ const CHUNK_LENGTH = 256_000;
 const USAGE_PER_CHUNK = 5000;
 /** Chunks being compressed at once, off the main thread. */
 const IN_FLIGHT = 4;
-
-type Part = [name: string, content: () => Promise<string>];
 
 /** About the length of a value's JSON, without building it: the manifest needs the chunk table up front. */
 function weightOf(value: unknown): number {
@@ -117,9 +119,11 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
     (language): Part => [partName.grammar(language), () => tools.grammar(language)],
   );
 
-  yield pageOpening(manifest, tools.viewer, await tools.sha256(tools.viewer.script));
-  yield* written([[partName.manifest, json(manifest)], ...first]);
+  const plain: Part[] = [[partName.manifest, json(manifest)], ...first, ...rest.splice(0, 1), ...grammars, ...rest];
+  const { lock, parts } = tools.cipher ? lockParts(plain, tools.cipher) : { lock: undefined, parts: plain };
+  yield pageOpening(manifest, tools.viewer, tools.scriptHash, lock);
+  yield* written(parts.splice(0, 1 + first.length));
   yield pageScript(tools.viewer);
-  yield* written([...rest.splice(0, 1), ...grammars, ...rest]);
+  yield* written(parts);
   yield PAGE_CLOSING;
 }

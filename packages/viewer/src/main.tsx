@@ -1,6 +1,8 @@
 import { messageOf } from '@vibe-replay/model';
 import { render } from 'preact';
-import { embeddedReplay } from './data/embedded.ts';
+import { embeddedReplay, isLocked, refuseNewerFormat } from './data/embedded.ts';
+import type { ReplayData } from './data/replay-data.ts';
+import { Unlock } from './share/unlock.tsx';
 import { App } from './shell/app.tsx';
 import { followLinks } from './shell/route.ts';
 import { restoreTheme } from './shell/theme.ts';
@@ -13,6 +15,8 @@ import './search/search.css';
 import './overview/overview.css';
 import './changes/changes.css';
 import './insights/insights.css';
+import './share/share.css';
+import './comments/comments.css';
 import './print/print.css';
 
 async function start(root: HTMLElement): Promise<void> {
@@ -20,7 +24,10 @@ async function start(root: HTMLElement): Promise<void> {
   const summary = root.firstElementChild;
   summary?.remove();
   try {
-    render(<App replay={await embeddedReplay()} />, root);
+    refuseNewerFormat();
+    const show = (replay: ReplayData): void => render(<App replay={replay} />, root);
+    if (isLocked()) render(<Unlock onOpen={show} />, root);
+    else show(await embeddedReplay());
   } catch (error) {
     summary?.lastElementChild?.replaceChildren(`This replay cannot be opened. ${messageOf(error)}`);
     root.replaceChildren(summary ?? '');

@@ -1,4 +1,4 @@
-import { type Listing, statOf } from '@vibe-replay/discovery';
+import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName } from '@vibe-replay/export';
 import { flatten, formatBytes } from '@vibe-replay/model';
 import { ASSETS } from '../host.ts';
@@ -6,7 +6,7 @@ import type { SessionOptions } from '../options.ts';
 import { chooseAll, prepare } from '../prepare.ts';
 import { reportOn } from '../report.ts';
 import { targetFile } from '../target.ts';
-import { progress, say } from '../terminal.ts';
+import { progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
 
 /** Gives the path that was written, or null for standard output. */
@@ -19,16 +19,20 @@ export async function writeSessions(
   const toStdout =
     options.output === '-' || options.output === '/dev/stdout' || (options.output === undefined && format.isText);
   const path = toStdout ? null : await targetFile(options.output, format.fileName, listings);
+  const passphrase = options.encrypt ? await (await import('../passphrase.ts')).passphraseToLock() : undefined;
   const sessions = await prepare(listings, options);
-  const pieces = format.write(sessions, { assets: ASSETS, onEvents: progress.advance });
+  const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);
   await (path ? writeFile(path, pieces) : writeStdout(pieces));
   reportOn(sessions, options);
+  if (!passphrase && listings.some((listing) => listing.bundled && isEncrypted(listing.path)))
+    warn('This was read from an encrypted replay, and is not encrypted itself.');
   if (path) say(`Wrote ${path} (${formatBytes(statOf(path)?.size ?? 0)})`, 'green');
   return path;
 }
 
 export async function exportSessions(args: string[], options: SessionOptions & { format?: FormatName }): Promise<void> {
   const format = options.format ?? (options.output?.endsWith('.json') ? 'json' : 'html');
+  if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');
   await writeSessions(await chooseAll(args, options), format, options);
 }

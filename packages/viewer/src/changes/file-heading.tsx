@@ -41,7 +41,7 @@ export function FileHeading({
         </p>
       )}
       {mode === 'net' && cautionsOf(file).map((caution) => <p class="caption">{caution}</p>)}
-      {mode === 'net' && file.hunks === 0 && (
+      {mode === 'net' && file.hunks === 0 && !file.trimmed && (
         <p class="caption">No changed lines {file.basis === 'net' ? 'remain' : 'were recorded'}.</p>
       )}
     </div>

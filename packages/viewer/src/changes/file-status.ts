@@ -10,7 +10,11 @@ export function statusOf(file: FileSummary): string {
 /** What a reader should know before trusting a file's diff. */
 export function cautionsOf(file: FileSummary): string[] {
   return [
-    file.basis === 'edits' && 'The whole file was not recorded, so these are its edits in order, not a net diff.',
+    file.trimmed && 'The author left out its context lines, or more.',
+    file.basis === 'edits' && file.trimmed && 'These are edits in order, not a net diff.',
+    file.basis === 'edits' &&
+      !file.trimmed &&
+      'The whole file was not recorded, so these are its edits in order, not a net diff.',
     file.changedOutside && 'Something else, such as a formatter, also changed it between edits. That is included.',
   ].flatMap((caution) => caution || []);
 }

@@ -59,7 +59,8 @@ function StepHunks({ reader, step, path }: { reader: Reader; step: string; path:
   return lines.length ? <Lines lines={lines} language={languageOfPath(path)} /> : null;
 }
 
-function whyNotWhole({ versions, basis }: FileChange, content: Content): string {
+function whyNotWhole({ versions, basis, trimmed }: FileChange, content: Content): string {
+  if (trimmed) return 'The author left out the whole file, so only the edit is shown.';
   if (content === null) return 'The file did not exist at this point.';
   if (versions || basis === 'edits') return 'The whole file was not recorded at this point, so only the edit is shown.';
   return 'Only the edit is shown. The whole file can hold more than the conversation showed, and is included only in an export made with --with-files.';

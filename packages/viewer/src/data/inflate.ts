@@ -1,9 +1,4 @@
-function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
-}
+import { bytesOf } from '@vibe-replay/replay-file';
 
 export const gunzip = (base64: string): Response =>
   new Response(new Response(bytesOf(base64)).body?.pipeThrough(new DecompressionStream('gzip')));

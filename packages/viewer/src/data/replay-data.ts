@@ -1,8 +1,10 @@
-import type { Manifest } from '@vibe-replay/replay-file';
+import type { Cipher, Manifest } from '@vibe-replay/replay-file';
 
 /** All that the views know of where a replay comes from: this page, or a server. */
 export interface ReplayData {
   manifest: Manifest;
+  /** Set if the replay is encrypted, as all that is saved from it must then be. */
+  cipher?: Cipher;
   /** A part's base64, as soon as it has arrived. */
   part(name: string): Promise<string>;
 }

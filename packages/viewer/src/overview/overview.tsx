@@ -67,7 +67,7 @@ function Figures(): JSX.Element {
 
 /** The first screen: a reviewer's questions, each answer linked to the step that proves it. */
 export function Overview(): JSX.Element {
-  const { overview, stats } = useSession().entry;
+  const { overview, stats, header } = useSession().entry;
   const { asked, outcome, callsAfterOutcome, tests, commits, trouble, chapters } = overview;
   const followUps = stats.prompts > 1 ? `then ${plural(stats.prompts - 1, 'more prompt')}` : undefined;
   const unfinished = callsAfterOutcome
@@ -76,6 +76,11 @@ export function Overview(): JSX.Element {
   return (
     <div class="overview">
       <div class="answers">
+        {header.leftOut.length > 0 && (
+          <Answer label="Excerpt">
+            <p class="stopped">{header.leftOut.join(' ')}</p>
+          </Answer>
+        )}
         <Answer label="Asked">
           {asked ? <Quoted quote={asked} lines={3} typed note={followUps} /> : <None>No prompt was recorded</None>}
         </Answer>

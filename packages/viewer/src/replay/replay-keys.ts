@@ -1,3 +1,4 @@
+import { useStepActions } from '../share/step-actions.tsx';
 import { copyLink } from '../shell/copy.tsx';
 import { useKeys } from '../shell/keys.ts';
 import { toast } from '../shell/toast.tsx';
@@ -28,7 +29,10 @@ export function useReplayKeys(reader: Reader): void {
       if (next) reader.reveal(next);
       else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
     });
+  const { comment, toggleDropped } = useStepActions(reader);
   useKeys({
+    c: comment,
+    x: toggleDropped,
     j: step(1),
     k: step(-1),
     J: chapter(1),

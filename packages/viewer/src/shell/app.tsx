@@ -1,8 +1,11 @@
 import { useSignal } from '@preact/signals';
+import { plural } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { ChangesView } from '../changes/changes-view.tsx';
+import { CommentList } from '../comments/comment-list.tsx';
 import { SessionContext } from '../data/context.ts';
+import { truncation } from '../data/embedded.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 import { SessionData } from '../data/session-data.ts';
 import { InsightsView } from '../insights/insights-view.tsx';
@@ -12,9 +15,12 @@ import { Reader } from '../replay/reader.ts';
 import { ReplayView } from '../replay/replay-view.tsx';
 import { Search } from '../search/search.ts';
 import { SearchBox } from '../search/search-box.tsx';
+import { Copy, CopyContext, useCopy } from '../share/copy.ts';
+import { MaskSelection } from '../share/mask-selection.tsx';
+import { SharePanel } from '../share/share-panel.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
-import { IconButton } from './icon.tsx';
+import { Icon, IconButton } from './icon.tsx';
 import { useKeys } from './keys.ts';
 import { Page } from './page.tsx';
 import { route } from './route.ts';
@@ -26,12 +32,14 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
   const reader = useMemo(() => new Reader(session), [session]);
   const search = useMemo(() => new Search(session, reader), [session, reader]);
   const print = usePrinting(reader);
-  const helping = useSignal(false);
-  const setHelping = (value: boolean) => (): void => {
-    helping.value = value;
+  const dialog = useSignal<'help' | 'comments' | 'share' | null>(null);
+  const show = (name: typeof dialog.value) => (): void => {
+    dialog.value = name;
   };
+  const comments = useCopy().comments.of(session.number).length;
+  const damage = truncation.value ?? session.damage.value;
   useEffect(() => () => search.close(), [search]);
-  useKeys({ '?': setHelping(true) });
+  useKeys({ '?': show('help') });
   const { view } = route.value;
   return (
     <SessionContext.Provider value={session}>
@@ -41,12 +49,25 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
           <SearchBox search={search} />
           <IconButton icon="print" label="Print" class="wide-only" onClick={print} />
           <IconButton icon="theme" label="Switch theme" onClick={switchTheme} />
-          <IconButton icon="keys" label="Keys" class="wide-only" onClick={setHelping(true)} />
+          <IconButton icon="keys" label="Keys" class="wide-only" onClick={show('help')} />
+          {comments > 0 && (
+            <button
+              type="button"
+              class="icon-button counted"
+              aria-label={plural(comments, 'comment')}
+              onClick={show('comments')}
+            >
+              <Icon name="comment" /> {comments}
+            </button>
+          )}
+          <button type="button" class="button share-button" aria-label="Share" onClick={show('share')}>
+            <Icon name="share" /> <span class="wide-only">Share</span>
+          </button>
         </div>
       </Header>
-      {session.damage.value && (
+      {damage && (
         <p class="damage" role="alert">
-          {session.damage.value}
+          {damage}
         </p>
       )}
       {view === 'overview' && (
@@ -57,17 +78,25 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
       {view === 'replay' && <ReplayView reader={reader} search={search} />}
       {view === 'changes' && <ChangesView reader={reader} />}
       {view === 'insights' && <InsightsView />}
-      {helping.value && <Help onClose={setHelping(false)} />}
+      {dialog.value === 'help' && <Help onClose={show(null)} />}
+      {dialog.value === 'comments' && <CommentList onClose={show(null)} />}
+      {dialog.value === 'share' && <SharePanel onClose={show(null)} />}
+      <MaskSelection onMasked={show('share')} />
       <Toast />
     </SessionContext.Provider>
   );
 }
 
-export function App({ replay }: { replay: ReplayData }): JSX.Element | null {
+export function App({ replay }: { replay: ReplayData }): JSX.Element {
   const sessions = useMemo(
     () => replay.manifest.sessions.map((entry, number) => new SessionData(replay, entry, number)),
     [replay],
   );
   const session = sessions[route.value.session] ?? sessions[0];
-  return session ? <SessionPage key={session.number} session={session} /> : null;
+  const copy = useMemo(() => new Copy(replay), [replay]);
+  return (
+    <CopyContext.Provider value={copy}>
+      {session && <SessionPage key={session.number} session={session} />}
+    </CopyContext.Provider>
+  );
 }

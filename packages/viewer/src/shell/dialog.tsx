@@ -14,12 +14,12 @@ export function Dialog({ title, onClose, children }: Props): JSX.Element {
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the click is on the backdrop, whose key is Esc
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the click is on the backdrop, whose key is Esc, or on a link
     <dialog
       ref={dialog}
       aria-label={title}
       onClose={onClose}
-      onClick={(event) => event.target === dialog.current && close()}
+      onClick={({ target }) => (target === dialog.current || (target as Element).closest('a[href^="#"]')) && close()}
     >
       <div class="dialog-body">
         <div class="dialog-title">

@@ -12,6 +12,8 @@ const KEYS: [keys: string, action: string][] = [
   ['Space', 'Play or pause'],
   ['- +', 'Slower or faster'],
   ['/', 'Search, folded text included'],
+  ['c', 'Comment on the step'],
+  ['x', 'Leave the step out of a saved copy'],
   ['y', 'Copy a link to the step'],
   ['?', 'This list'],
   ['Esc', 'Close'],

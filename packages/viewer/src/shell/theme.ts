@@ -1,12 +1,7 @@
+import { withStorage } from './storage.ts';
+
 const STORAGE_KEY = 'vibe-replay-theme';
 const root = document.documentElement;
-
-/** Storage throws in a sandboxed frame or with cookies blocked. The choice then lasts for this visit. */
-function withStorage(use: (storage: Storage) => void): void {
-  try {
-    use(localStorage);
-  } catch {}
-}
 
 export function restoreTheme(): void {
   withStorage((storage) => {

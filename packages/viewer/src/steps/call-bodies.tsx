@@ -28,6 +28,7 @@ export const Caption = ({ children }: { children: ComponentChildren }): JSX.Elem
 function Result({ call }: { call: ToolCall }): JSX.Element | null {
   if (call.output?.trim()) return <Output text={call.output} />;
   if (call.images.length) return null;
+  if (call.output === null && call.outputNote) return null;
   return <Caption>{call.output === null ? 'The result was not recorded.' : 'No output.'}</Caption>;
 }
 

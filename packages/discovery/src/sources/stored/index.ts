@@ -1,11 +1,17 @@
-import { SIGNATURE } from '@vibe-replay/replay-file';
+import { HEAD_BYTES, META, metaIn } from '@vibe-replay/replay-file';
 import { decode, readHead } from '../../files.ts';
 import type { Reader } from '../../source.ts';
 
-const head = (path: string): string => decode(readHead(path, 4096));
+const head = (path: string): string => decode(readHead(path, HEAD_BYTES));
 
 export const isReplayFile = (path: string): boolean =>
-  /^\s*<!doctype html/i.test(head(path)) && head(path).includes(SIGNATURE);
+  /^\s*<!doctype html/i.test(head(path)) && metaIn(head(path), META.version) !== null;
+
+export const isEncrypted = (path: string): boolean => metaIn(head(path), META.lock) !== null;
+
+/** Whether a replay holds what no session can give again. An encrypted one does not tell. */
+export const mayHaveComments = (path: string): boolean =>
+  isEncrypted(path) || metaIn(head(path), META.comments) !== null;
 
 /** An assistant's own records have a version too, but it is a string. */
 const isJsonExport = (path: string): boolean =>
@@ -13,7 +19,7 @@ const isJsonExport = (path: string): boolean =>
 
 // Checking a stored session needs the schema library, which other commands need not load.
 export const replayFile: Reader = {
-  open: async (path) => (isReplayFile(path) ? (await import('./read.ts')).openReplay(path) : null),
+  open: async (path, { host }) => (isReplayFile(path) ? (await import('./read.ts')).openReplay(path, host) : null),
 };
 
 export const jsonExport: Reader = {

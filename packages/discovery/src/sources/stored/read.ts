@@ -1,8 +1,10 @@
 import { gunzipSync } from 'node:zlib';
 import { FORMAT_VERSION, fields, formatBytes, messageOf, parseJson, string, UserError } from '@vibe-replay/model';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
-import { NewerFormatError, partsOf, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
+import { WrongPassphraseError } from '@vibe-replay/replay-file';
+import { NewerFormatError, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
 import { decode, readText, refuseOversized } from '../../files.ts';
+import type { Host } from '../../host.ts';
 import { type Listing, toDescription } from '../../source.ts';
 
 /** A stored file is read as one string, and this is just under the longest that Node makes. */
@@ -13,6 +15,7 @@ async function explained<Value>(path: string, read: () => Promise<Value>): Promi
   try {
     return await read();
   } catch (error) {
+    if (error instanceof WrongPassphraseError) throw new UserError(`That is not the passphrase of ${path}.`);
     if (error instanceof UserError) throw error;
     if (error instanceof NewerFormatError) {
       throw new UserError(`${path} was written by a newer vibe-replay. Update this one to read it.`);
@@ -39,7 +42,7 @@ function listingsOf(path: string, stored: StoredSession[]): Listing[] {
   });
 }
 
-export function openReplay(path: string): Promise<Listing[]> {
+export function openReplay(path: string, host: Host): Promise<Listing[]> {
   refuseOversized(path, MAX_STORED_BYTES);
   let allowance = MAX_INFLATED_BYTES;
   const inflate = async (base64: string): Promise<string> => {
@@ -55,7 +58,9 @@ export function openReplay(path: string): Promise<Listing[]> {
       throw new UserError(`${path} inflates past the limit of ${limits}.`);
     }
   };
-  return explained(path, async () => listingsOf(path, await readReplay(partsOf(readText(path)), inflate)));
+  const passphrase = (): Promise<string> =>
+    host.passphrase?.(path) ?? Promise.reject(new UserError(`${path} is encrypted.`));
+  return explained(path, async () => listingsOf(path, await readReplay(readText(path), inflate, passphrase)));
 }
 
 export function openJson(path: string): Promise<Listing[]> {

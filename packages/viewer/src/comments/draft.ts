@@ -1,0 +1,54 @@
+import { type Comment, fields, isoTime, parseJson, records, string } from '@vibe-replay/model';
+import { base64Of, bytesOf } from '@vibe-replay/replay-file';
+import type { ReplayData } from '../data/replay-data.ts';
+import { withStorage } from '../shell/storage.ts';
+
+/** A comment that is in no file yet, with the id of its session. */
+export type DraftComment = Comment & { session: string };
+
+export interface Draft {
+  author: string;
+  comments: DraftComment[];
+}
+
+const PLACE = 'draft';
+
+/** Every copy of a replay shares its draft. An encrypted one goes by its salt, which is public anyway. */
+const keyOf = ({ cipher, manifest }: ReplayData): string =>
+  `vibe-replay-draft ${cipher?.parameters ?? manifest.sessions.map(({ header }) => header.id).join(' ')}`;
+
+/** Other local pages can write to the same storage. */
+function toDraft(value: unknown): Draft {
+  const text = (field: unknown): string => string(field) ?? '';
+  const comments = records(fields(value).comments).map((each) => ({
+    id: text(each.id),
+    session: text(each.session),
+    event: text(each.event),
+    step: text(each.step),
+    replyTo: string(each.replyTo),
+    author: text(each.author),
+    time: isoTime(each.time) ?? '',
+    text: text(each.text),
+  }));
+  return {
+    author: text(fields(value).author),
+    comments: comments.filter(({ id, time, step }) => id && time && /^\d+(?:\.\d+)*$/.test(step)),
+  };
+}
+
+export async function readDraft(replay: ReplayData): Promise<Draft> {
+  const stored = withStorage((storage) => storage.getItem(keyOf(replay))) ?? null;
+  if (!stored || !replay.cipher) return toDraft(parseJson(stored));
+  const opened = await replay.cipher.open(stored, PLACE).catch(() => '');
+  return toDraft(parseJson(new TextDecoder().decode(bytesOf(opened))));
+}
+
+/** Gives whether the browser kept it. */
+export async function writeDraft(replay: ReplayData, draft: Draft): Promise<boolean> {
+  const json = JSON.stringify(draft);
+  const stored = (await replay.cipher?.seal(base64Of(new TextEncoder().encode(json)), PLACE)) ?? json;
+  return !!withStorage((storage) => {
+    storage.setItem(keyOf(replay), stored);
+    return true;
+  });
+}

@@ -1,0 +1,169 @@
+import { useComputed, useSignal } from '@preact/signals';
+import { compareSteps, messageOf, oneLine, plural, type Session, turnsOf } from '@vibe-replay/model';
+import { OMISSIONS, type Omission } from '@vibe-replay/privacy';
+import type { JSX } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { useSession } from '../data/context.ts';
+import { Dialog } from '../shell/dialog.tsx';
+import { Paged } from '../shell/paged.tsx';
+import { StepLinks } from '../shell/step-link.tsx';
+import { type Choices, toggled, useCopy } from './copy.ts';
+import { Masks } from './masks.tsx';
+import { SaveButton } from './save-button.tsx';
+
+const OMISSION_LABELS: Record<Omission, string> = {
+  thinking: 'Thinking',
+  'tool-output': 'Tool output',
+  images: 'Images',
+  'file-contents': 'File contents',
+};
+
+interface Props {
+  whole: Session;
+  choices: Choices;
+  choose(change: Partial<Choices>): void;
+}
+
+const MAX_SUGGESTED_TURNS = 200;
+
+function Steps({ whole, choices: { steps, droppedSteps }, choose }: Props): JSX.Element {
+  const turns = useMemo(() => turnsOf(whole.events).slice(0, MAX_SUGGESTED_TURNS), [whole]);
+  return (
+    <section>
+      <label>
+        <h3>Steps</h3>
+        <input
+          class="field"
+          list="turns"
+          placeholder={`All, 1-${whole.events.at(-1)?.step ?? 1}. Or ranges, such as 5-20, 31`}
+          value={steps}
+          onInput={(event) => choose({ steps: event.currentTarget.value })}
+        />
+      </label>
+      <datalist id="turns">
+        {turns.map(([first, ...rest]) => (
+          <option key={first?.step} value={`${first?.step}-${(rest.at(-1) ?? first)?.step}`}>
+            {first && 'text' in first && oneLine(first.text, 60)}
+          </option>
+        ))}
+      </datalist>
+      {droppedSteps.length > 0 ? (
+        <p class="caption">
+          Without <StepLinks steps={droppedSteps.toSorted(compareSteps)} />.{' '}
+          <button type="button" class="text-button" onClick={() => choose({ droppedSteps: [] })}>
+            Put back
+          </button>
+        </p>
+      ) : (
+        <p class="caption">Single steps can be left out in the Replay view.</p>
+      )}
+    </section>
+  );
+}
+
+const LeaveOut = ({ whole, choices: { omit, droppedImages }, choose }: Props): JSX.Element => (
+  <section>
+    <h3>Leave out</h3>
+    <div class="checks">
+      {OMISSIONS.map((kind) => (
+        <label key={kind}>
+          <input type="checkbox" checked={omit.includes(kind)} onChange={() => choose({ omit: toggled(omit, kind) })} />
+          {OMISSION_LABELS[kind]}
+        </label>
+      ))}
+    </div>
+    <Paged items={omit.includes('images') ? [] : whole.images} first={5} noun="images">
+      {(images, offset) => (
+        <div class="checks">
+          {images.map(({ id, mediaType, data }, index) => (
+            <label key={id}>
+              <input
+                type="checkbox"
+                checked={droppedImages.includes(id)}
+                onChange={() => choose({ droppedImages: toggled(droppedImages, id) })}
+              />
+              <img src={`data:${mediaType};base64,${data}`} alt={`Attachment ${offset + index + 1}`} />
+            </label>
+          ))}
+        </div>
+      )}
+    </Paged>
+  </section>
+);
+
+function describeCopy({ events, images, changes, comments }: Session): string {
+  const steps = events.filter((event) => event.type !== 'notice' || event.kind !== 'leftOut');
+  const counts: [number, string][] = [
+    [steps.length, 'step'],
+    [images.length, 'image'],
+    [changes.filter(({ versions }) => versions).length, 'whole file'],
+    [comments.length, 'comment'],
+  ];
+  return counts.flatMap(([count, noun]) => (count ? [plural(count, noun)] : [])).join(', ');
+}
+
+function Choosing({ whole }: { whole: Session }): JSX.Element {
+  const copy = useCopy();
+  const { number, replay } = useSession();
+  const props = {
+    whole,
+    choices: copy.choicesOf(number),
+    choose: (change: Partial<Choices>) => copy.choose(number, change),
+  };
+  const { result, fault } = useComputed(() => {
+    try {
+      return { result: copy.resultOf(whole, number) };
+    } catch (error) {
+      return { fault: messageOf(error) };
+    }
+  }).value;
+  const others = replay.manifest.sessions.length - 1;
+  return (
+    <>
+      <section>
+        <label>
+          <h3>Title</h3>
+          <input
+            class="field"
+            placeholder={result?.title}
+            value={props.choices.title}
+            onInput={(event) => props.choose({ title: event.currentTarget.value })}
+          />
+        </label>
+      </section>
+      <Steps {...props} />
+      <LeaveOut {...props} />
+      <Masks whole={whole} />
+      <div class="dialog-end">
+        <p class={fault ? 'failed' : 'muted'} role="status">
+          {result ? describeCopy(result) : fault}
+          {result && others > 0 && `, and ${plural(others, 'other session')}`}
+          {result && replay.cipher && ', encrypted'}
+        </p>
+        <SaveButton disabled={!result} />
+      </div>
+    </>
+  );
+}
+
+export function SharePanel({ onClose }: { onClose(): void }): JSX.Element {
+  const copy = useCopy();
+  const { number } = useSession();
+  const whole = useSignal<Session | string | undefined>('Reading the whole session…');
+  useEffect(() => {
+    copy
+      .loadWhole()
+      .then((sessions) => sessions[number], messageOf)
+      .then((loaded) => {
+        whole.value = loaded;
+      });
+  }, [copy, number, whole]);
+  return (
+    <Dialog title="Share a copy" onClose={onClose}>
+      <div class="share">
+        <p class="caption">What you leave out or mask is absent from the copy. This file stays as it is.</p>
+        {typeof whole.value === 'object' ? <Choosing whole={whole.value} /> : <p role="status">{whole.value}</p>}
+      </div>
+    </Dialog>
+  );
+}
