@@ -1,1 +1,89 @@
-export async function exportSite(_args: string[], _options: unknown): Promise<void> {}
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { causeOf, findSessions, type Listing, readHead, statOf } from '@vibe-replay/discovery';
+import { INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
+import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
+import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import { choose } from '../choose.ts';
+import { host } from '../host.ts';
+import { warnOfFailures } from '../listing-text.ts';
+import { type SessionOptions, toFilters } from '../options.ts';
+import { chooseAll } from '../prepare.ts';
+import { toSelection } from '../selection.ts';
+import { pagesOf, passphraseFor, writePage } from '../site-replays.ts';
+import { cannotWrite, targetFile } from '../target.ts';
+import { EXIT, fail, progress, say, UsageError, warn } from '../terminal.ts';
+import { writeFile } from '../write-output.ts';
+
+async function chooseForSite(args: string[], options: SessionOptions): Promise<Listing[]> {
+  if (args.length || options.session !== undefined || options.demo) return chooseAll(args, options);
+  // Checked once, rather than failing for every session.
+  toSelection(options);
+  const filters = await toFilters(options, host);
+  const catalogue = await findSessions(host, filters, progress);
+  // Asking for the latest of none explains why there are none.
+  if (!catalogue.listings.length) return choose('latest', filters);
+  warnOfFailures(catalogue);
+  return catalogue.listings;
+}
+
+/** Makes the folder if need be, and gives the entries of its index whose replays are still there. */
+function openSite(folder: string): Map<string, SiteEntry> {
+  const index = join(folder, INDEX_NAME);
+  if (statOf(folder)?.isDirectory() === false) throw cannotWrite(folder, 'it is not a folder');
+  try {
+    mkdirSync(folder, { recursive: true });
+    const stat = statOf(index);
+    const page = stat?.isFile() ? readFileSync(index, 'utf8') : '';
+    const entries = stat ? readIndex(page, index, 'Choose another folder with -o.') : [];
+    return new Map(entries.filter(({ file }) => statOf(join(folder, file))).map((entry) => [entry.file, entry]));
+  } catch (error) {
+    throw error instanceof UserError ? error : cannotWrite(index, causeOf(error));
+  }
+}
+
+function checkReplaceable(path: string): void {
+  const stat = statOf(path);
+  const obstacle = stat && obstacleIn(stat.isFile() ? readHead(path, 4096).toString() : '');
+  if (obstacle) throw new UserError(`${path} ${obstacle}, and is left as it is. Move it away to replace it.`);
+}
+
+export async function exportSite(args: string[], options: SessionOptions): Promise<void> {
+  const folder = options.output ?? 'site';
+  if (['', '-', '/dev/stdout'].includes(folder)) throw new UsageError('A site is a folder. Name one with -o.');
+  const listings = await chooseForSite(args, options);
+  const passphrase = await passphraseFor(options);
+  const entries = openSite(folder);
+  const index = join(folder, INDEX_NAME);
+  const writeIndex = (): Promise<void> => writeFile(index, [indexPage(entries.values())]);
+  const pages = pagesOf(listings, options);
+  const masked: (MaskCounts | null)[] = [];
+  for (const page of pages) {
+    const path = join(folder, page.file);
+    const name = `Session ${page.listings[0]?.id}`;
+    try {
+      checkReplaceable(path);
+      const { entry, session } = await writePage(page, await targetFile(path, page.file, page.listings), passphrase);
+      const earlier = entries.get(entry.file);
+      entries.set(entry.file, entry);
+      masked.push(session.masked);
+      // At once, so that an interrupted run leaves no title beside an encrypted replay.
+      if (earlier?.about && !entry.about) await writeIndex();
+      if (earlier?.about === null && entry.about) warn(`${path} was encrypted, and no longer is.`);
+      if (session.warnings.length) warn(`${name} has ${plural(session.warnings.length, 'warning')}: see ${path}.`);
+      if (options.encrypt) say(`${name}: ${path}`);
+    } catch (error) {
+      fail(`${name} was not written: ${messageOf(error)}`);
+      process.exitCode = EXIT.failure;
+    }
+  }
+  if (!masked.length) return;
+  await writeIndex();
+  if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
+  else say(describeMasked(addCounts(masked)));
+  if (options.withFiles) say('The whole of each edited file is included.');
+  const plain = [...entries.values()].filter(({ about }) => about).length;
+  if (options.encrypt && plain) warn(`The site also has ${plural(plain, 'replay')} without a passphrase.`);
+  const failed = pages.length > masked.length ? `; ${pages.length - masked.length} failed` : '';
+  say(`Wrote ${plural(masked.length, 'replay')}${failed}. ${index} lists ${entries.size}.`, 'green');
+}

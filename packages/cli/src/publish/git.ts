@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { causeOf } from '@vibe-replay/discovery';
+import { UserError } from '@vibe-replay/model';
+import { Cancelled, clearProgress } from '../terminal.ts';
+import { withoutCredentials } from './address.ts';
+
+interface Extras {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+interface Result {
+  ok: boolean;
+  output: string;
+  /** What git said, fit to be shown. */
+  complaint: string;
+}
+
+export function tryGit(args: string[], { input = '', env }: Extras = {}): Result {
+  // Git may ask for a password on the terminal.
+  clearProgress();
+  const { status, signal, error, stdout, stderr } = spawnSync('git', args, {
+    input,
+    env: { ...process.env, ...env },
+    encoding: 'utf8',
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (signal === 'SIGINT') throw new Cancelled();
+  if (error && status === null) throw new UserError(`Cannot run git: ${causeOf(error)}. Publishing needs it on PATH.`);
+  const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('hint:'));
+  return { ok: status === 0, output: stdout.trimEnd(), complaint: withoutCredentials(lines.join('\n')) };
+}
+
+/** What git prints. `failure` heads the error if it fails. */
+export function git(args: string[], extras: Extras & { failure?: string } = {}): string {
+  const { ok, output, complaint } = tryGit(args, extras);
+  if (!ok) throw new UserError(`${extras.failure ?? 'Git failed, and nothing was published.'}\n${complaint}`);
+  return output;
+}

@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import {
+  baseName,
+  describeCost,
+  describeTests,
+  oneLine,
+  overviewOf,
+  type Session,
+  statsOf,
+  type TestRun,
+  withoutWorktree,
+} from '@vibe-replay/model';
+import { SIGNATURE } from '@vibe-replay/replay-file';
+
+/** What an index says of a session. */
+export interface About {
+  title: string;
+  project: string | null;
+  assistant: string;
+  date: string | null;
+  files: number;
+  added: number;
+  removed: number;
+  tests: string | null;
+  testsFailed: boolean;
+  cost: string;
+}
+
+export interface SiteEntry {
+  file: string;
+  /** Null for an encrypted replay. */
+  about: About | null;
+}
+
+export const REPLAY_NAME = /^[0-9a-f]{20}\.html$/;
+
+/** A hash is safe whatever the id holds and does not show it, so an encrypted replay can take its plain one's place. */
+export const replayName = ({ source, id }: { source: string; id: string }): string =>
+  `${createHash('sha256').update(`${source}\0${id}`).digest('hex').slice(0, 20)}.html`;
+
+const testsInWords = ({ counts, outcome, editedAfter }: TestRun): string =>
+  ((counts && describeTests(counts)) || (outcome === 'failed' ? 'run failed' : 'no counts')) +
+  (editedAfter.length ? ', edited since' : '');
+
+function aboutOf(session: Session): About {
+  const { changed, tests } = overviewOf(session);
+  return {
+    title: oneLine(session.title, 200) || 'Untitled session',
+    project: session.project && oneLine(baseName(withoutWorktree(session.project)), 80),
+    assistant: session.assistant,
+    date: session.updatedAt ?? session.startedAt,
+    files: changed.files,
+    added: changed.added,
+    removed: changed.removed,
+    tests: tests && testsInWords(tests),
+    testsFailed: !!tests?.counts?.failed || tests?.outcome === 'failed',
+    cost: describeCost(statsOf(session)),
+  };
+}
+
+/** The session must be masked already. */
+export const entryOf = (file: string, session: Session, encrypted: boolean): SiteEntry => ({
+  file,
+  about: encrypted ? null : aboutOf(session),
+});
+
+/** Why a file that starts with this text must not be replaced, if it must not. */
+export function obstacleIn(text: string): string | null {
+  const head = text.slice(0, 4096);
+  if (!/^\s*<!doctype html/i.test(head) || !head.includes(SIGNATURE)) return 'is not a replay';
+  return head.includes('<meta name="vibe-replay-comments"') ? 'holds comments' : null;
+}

@@ -1,0 +1,3 @@
+export { entryOf, obstacleIn, replayName, type SiteEntry } from './site-entry.ts';
+export { INDEX_NAME, readIndex } from './site-list.ts';
+export { indexPage } from './site-page.ts';
