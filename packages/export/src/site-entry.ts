@@ -10,7 +10,7 @@ import {
   type TestRun,
   withoutWorktree,
 } from '@vibe-replay/model';
-import { SIGNATURE } from '@vibe-replay/replay-file';
+import { META, metaIn } from '@vibe-replay/replay-file';
 
 /** What an index says of a session. */
 export interface About {
@@ -66,7 +66,6 @@ export const entryOf = (file: string, session: Session, encrypted: boolean): Sit
 
 /** Why a file that starts with this text must not be replaced, if it must not. */
 export function obstacleIn(text: string): string | null {
-  const head = text.slice(0, 4096);
-  if (!/^\s*<!doctype html/i.test(head) || !head.includes(SIGNATURE)) return 'is not a replay';
-  return head.includes('<meta name="vibe-replay-comments"') ? 'holds comments' : null;
+  if (!/^\s*<!doctype html/i.test(text) || metaIn(text, META.version) === null) return 'is not a replay';
+  return metaIn(text, META.comments) === null ? null : 'holds comments';
 }

@@ -44,7 +44,7 @@ export function Masks({ whole }: { whole: Session }): JSX.Element {
         <input
           class="field"
           aria-label="Text to mask"
-          placeholder="Type here, or select text in the page"
+          placeholder="Type, or select in the page"
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
           onKeyDown={(event) => event.key === 'Enter' && add()}

@@ -35,7 +35,7 @@ function Steps({ whole, choices: { steps, droppedSteps }, choose }: Props): JSX.
         <input
           class="field"
           list="turns"
-          placeholder={`All, 1-${whole.events.at(-1)?.step ?? 1}. Or ranges, such as 5-20, 31`}
+          placeholder={`1-${whole.events.at(-1)?.step ?? 1}`}
           value={steps}
           onInput={(event) => choose({ steps: event.currentTarget.value })}
         />
@@ -55,7 +55,7 @@ function Steps({ whole, choices: { steps, droppedSteps }, choose }: Props): JSX.
           </button>
         </p>
       ) : (
-        <p class="caption">Single steps can be left out in the Replay view.</p>
+        <p class="caption">Ranges, such as 5-20, 31. Single steps can be left out in the Replay view.</p>
       )}
     </section>
   );

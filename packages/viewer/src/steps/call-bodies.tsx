@@ -38,14 +38,14 @@ function Reason({ call }: { call: ToolCall }): JSX.Element | null {
   return call.output && (wentWrong(call) || sought?.test(call.output)) ? <Output text={call.output} /> : null;
 }
 
-function Diff({ edit, named }: { edit: FileEdit; named: boolean }): JSX.Element {
+function Diff({ edit, named, explained }: { edit: FileEdit; named: boolean; explained: boolean }): JSX.Element {
   const lines = useMemo(() => diffLines(edit.hunks), [edit]);
   return (
     <>
       {named && <Path path={edit.path} />}
       {lines.length > 0 && <Lines lines={lines} language={languageOfPath(edit.path)} />}
       {edit.action === 'write' && <Caption>The whole file as written. What it held before was not recorded.</Caption>}
-      {!lines.length && (
+      {!lines.length && (edit.action === 'delete' || !explained) && (
         <Caption>{edit.action === 'delete' ? 'The file was deleted.' : 'No changed lines were recorded.'}</Caption>
       )}
     </>
@@ -162,7 +162,10 @@ function details(call: ToolCall, hasSteps: boolean): ComponentChildren[] {
       if (call.startLine === null || !call.output) return [result];
       return [<Code code={call.output} startLine={call.startLine} language={languageOfPath(call.path)} />];
     case 'edit':
-      return [reason, ...call.edits.map((edit) => <Diff edit={edit} named={call.edits.length > 1} />)];
+      return [
+        reason,
+        ...call.edits.map((edit) => <Diff edit={edit} explained={!!call.outputNote} named={call.edits.length > 1} />),
+      ];
     case 'search':
       return [<Arguments input={call.input} />, <Hits call={call} />];
     case 'web': {
