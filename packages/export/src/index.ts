@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import type { Session } from '@vibe-replay/model';
 import { exportHtml } from './html.ts';
 import { exportJson } from './json.ts';
@@ -6,14 +7,44 @@ import type { ExportOptions } from './options.ts';
 export interface Format {
   /** The file's name where only a folder is given. */
   fileName: string;
+  /** The ending of a path that asks for this format. */
+  extension?: string;
   /** Whether it goes to standard output unless a file is named. */
   isText: boolean;
   write(sessions: Session[], options: ExportOptions): Iterable<string> | AsyncIterable<string>;
 }
 
+/** Loads a format when it is written, so that the others do not wait for it. */
+const lazily = (load: () => Promise<(sessions: Session[]) => Iterable<string>>): Format['write'] =>
+  async function* (sessions) {
+    yield* (await load())(sessions);
+  };
+
 export const FORMATS = {
-  html: { fileName: 'replay.html', isText: false, write: exportHtml },
-  json: { fileName: 'session.json', isText: true, write: exportJson },
+  html: { fileName: 'replay.html', extension: '.html', isText: false, write: exportHtml },
+  json: { fileName: 'session.json', extension: '.json', isText: true, write: exportJson },
+  markdown: {
+    fileName: 'session.md',
+    extension: '.md',
+    isText: true,
+    write: lazily(async () => (await import('./markdown.ts')).exportMarkdown),
+  },
+  summary: {
+    fileName: 'summary.md',
+    isText: true,
+    write: lazily(async () => (await import('./summary.ts')).exportSummary),
+  },
+  svg: {
+    fileName: 'preview.svg',
+    extension: '.svg',
+    isText: false,
+    write: lazily(async () => (await import('./svg.ts')).exportSvg),
+  },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof FORMATS;
+
+export function formatOfPath(path: string): FormatName | undefined {
+  const formats: Record<FormatName, Format> = FORMATS;
+  return (Object.keys(formats) as FormatName[]).find((name) => formats[name].extension === extname(path).toLowerCase());
+}

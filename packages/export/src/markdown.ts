@@ -1,0 +1,72 @@
+import { isStillChanged, overviewOf, type Session, statsOf, type Thread, threadsOf } from '@vibe-replay/model';
+import { diff, html, words } from './markdown-call.ts';
+import { overviewMarkdown } from './markdown-overview.ts';
+import { CLOSE_FOLD, openFold, type StepContext, stepBlocks } from './markdown-steps.ts';
+import { dotted, inert } from './markdown-text.ts';
+import { describeLines } from './wording.ts';
+
+const PIECE_LENGTH = 256_000;
+const STYLE = { heading: '###', quoteLength: 800, listLength: Infinity, lineLength: Infinity, escapeText: inert };
+
+function* netChanges({ changes }: Session): Generator<string> {
+  const files = changes.filter((file) => file.basis === 'net' && file.hunks.length && isStillChanged(file));
+  if (files.length) yield '## Net changes';
+  for (const file of files) {
+    const outside = file.changedOutside && 'includes changes made outside the session';
+    yield* [
+      openFold(dotted(`<code>${html(file.path)}</code>`, describeLines(file), outside)),
+      diff(file.hunks),
+      CLOSE_FOLD,
+    ];
+  }
+}
+
+function* sessionBlocks(session: Session, prefix: string): Generator<string> {
+  const targets = new Set<string>();
+  const step = (number: string): string => {
+    targets.add(number);
+    return `[${number}](#${prefix}${number})`;
+  };
+  const overview = overviewOf(session);
+  yield `# ${words(session.title)}`;
+  yield overviewMarkdown({ session, overview, stats: statsOf(session) }, { ...STYLE, step });
+
+  const threads = new Map<string, Thread[]>();
+  for (const thread of threadsOf(session.comments))
+    threads.set(thread[0].event, [...(threads.get(thread[0].event) ?? []), thread]);
+  if (threads.size)
+    yield `Comments are at ${[...threads.values()].map(([first]) => step(first?.[0].step ?? '')).join(', ')}.`;
+
+  const context: StepContext = {
+    assistant: session.assistant,
+    images: new Map(session.images.map((image) => [image.id, image])),
+    threads,
+    anchor: (number) => (targets.has(number) ? `<a name="${prefix}${number}"></a>` : ''),
+  };
+  const headings = new Map(
+    overview.chapters.map(({ step, title }, index) => [step, `## ${index + 1}. ${words(title)}`]),
+  );
+  for (const event of session.events) {
+    yield headings.get(event.step) ?? '';
+    yield* stepBlocks(event, context);
+  }
+  yield* netChanges(session);
+}
+
+/** Every step of every session, in pieces, since the whole can be longer than one string may be. */
+export function* exportMarkdown(sessions: Session[]): Generator<string> {
+  let piece = '';
+  let gap = '';
+  for (const [index, session] of sessions.entries()) {
+    for (const block of sessionBlocks(session, index ? `session-${index + 1}-step-` : 'step-')) {
+      if (!block) continue;
+      piece += `${gap}${block}\n`;
+      gap = '\n';
+      if (piece.length > PIECE_LENGTH) {
+        yield piece;
+        piece = '';
+      }
+    }
+  }
+  yield piece;
+}
