@@ -1,4 +1,12 @@
-import { formatDuration, type Hunk, jsonText, summariseCall, type ToolCall, wentWrong } from '@vibe-replay/model';
+import {
+  formatDuration,
+  type Hunk,
+  jsonText,
+  relativePath,
+  summariseCall,
+  type ToolCall,
+  wentWrong,
+} from '@vibe-replay/model';
 import { prose } from './markdown-prose.ts';
 import { blocks, code, dotted, escapeHtml, fence, inert, link, quoted, singleLine } from './markdown-text.ts';
 import { describeLines } from './wording.ts';
@@ -18,11 +26,11 @@ export function diff(hunks: Hunk[]): string {
 }
 
 /** One line of HTML. */
-export function callLabel(call: ToolCall): string {
+export function callLabel(call: ToolCall, project: string | null): string {
   const { verb, target, isPath, result, lines } = summariseCall(call);
   const isCode = isPath || ['shell', 'search', 'mcp', 'other'].includes(call.kind);
   return dotted(
-    `${html(verb)} ${target && isCode ? `<code>${html(target)}</code>` : html(target)}`.trim(),
+    `${html(verb)} ${target && isCode ? `<code>${html(isPath ? relativePath(target, project) : target)}</code>` : html(target)}`.trim(),
     lines && describeLines(lines),
     OUTCOMES[call.outcome],
     html(result ?? ''),
@@ -38,6 +46,7 @@ export function callRequest(call: ToolCall): string {
     case 'read':
       return '';
     case 'edit':
+      if (!call.edits.some(({ hunks }) => hunks.length)) return input();
       return blocks(
         ...call.edits.map(({ path, action, hunks }) =>
           blocks(call.edits.length > 1 && `${code(path)} (${action})`, diff(hunks)),

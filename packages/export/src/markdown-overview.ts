@@ -8,6 +8,7 @@ import {
   oneLine,
   plural,
   type Quote,
+  relativePath,
   type Session,
   type Stats,
   type TestRun,
@@ -44,6 +45,7 @@ const sizeOf = ({ added, removed }: FileChange): number => added + removed;
 export function overviewMarkdown({ session, overview, stats }: Digest, style: OverviewStyle): string {
   const { escapeText, listLength, quoteLength, step } = style;
   const short = (text: string): string => oneLine(text, style.lineLength);
+  const path = (whole: string): string => short(relativePath(whole, session.project));
   const words = (text: string): string => escapeText(short(text));
   const section = (title: string, body: string | 0 | null, otherwise = ''): string =>
     (body || otherwise) && blocks(`${style.heading} ${title}`, body || otherwise);
@@ -64,7 +66,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     const { tone, text } = verdictOf(run);
     const { editedAfter: edited, counts } = run;
     const isOne = counts && !counts.packages && counts.passed + counts.failed === 1;
-    const names = edited.length > NAMED ? plural(edited.length, 'file') : edited.map(short).map(code).join(', ');
+    const names = edited.length > NAMED ? plural(edited.length, 'file') : edited.map(path).map(code).join(', ');
     return blocks(
       `${SIGNS[tone]}**${text}** in the last run${isOne ? ', of one test only' : ''}, at step ${step(run.step)}: ${code(run.command)}`,
       names && `⚠️ Edited after this run: ${names}`,
@@ -89,7 +91,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
     row([
-      cellCode(short(each.path), escapeText),
+      cellCode(path(each.path), escapeText),
       each.removedAt ? 'removed' : STATUSES[each.status],
       describeLines(each),
     ]);

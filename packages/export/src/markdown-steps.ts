@@ -5,6 +5,7 @@ import { blocks, dotted, fence, quoted } from './markdown-text.ts';
 
 export interface StepContext {
   assistant: string;
+  project: string | null;
   images: Map<string, Image>;
   /** By the id of their event. */
   threads: Map<string, Thread[]>;
@@ -77,7 +78,7 @@ function* ownBlocks(event: SessionEvent, context: StepContext): Generator<string
       return yield* fold(`Sub-agent ${html(event.task)}`, event.brief && quoted(prose(event.brief)));
     case 'tool': {
       const [request, result] = [callRequest(event), blocks(callResult(event), images)];
-      return yield* fold(callLabel(event), request, result, startsOpen(event, request + result));
+      return yield* fold(callLabel(event, context.project), request, result, startsOpen(event, request + result));
     }
   }
 }

@@ -1,4 +1,12 @@
-import { isStillChanged, overviewOf, type Session, statsOf, type Thread, threadsOf } from '@vibe-replay/model';
+import {
+  isStillChanged,
+  overviewOf,
+  relativePath,
+  type Session,
+  statsOf,
+  type Thread,
+  threadsOf,
+} from '@vibe-replay/model';
 import { diff, html, words } from './markdown-call.ts';
 import { overviewMarkdown } from './markdown-overview.ts';
 import { CLOSE_FOLD, openFold, type StepContext, stepBlocks } from './markdown-steps.ts';
@@ -8,13 +16,13 @@ import { describeLines } from './wording.ts';
 const PIECE_LENGTH = 256_000;
 const STYLE = { heading: '###', quoteLength: 800, listLength: Infinity, lineLength: Infinity, escapeText: inert };
 
-function* netChanges({ changes }: Session): Generator<string> {
+function* netChanges({ changes, project }: Session): Generator<string> {
   const files = changes.filter((file) => file.basis === 'net' && file.hunks.length && isStillChanged(file));
   if (files.length) yield '## Net changes';
   for (const file of files) {
     const outside = file.changedOutside && 'includes changes made outside the session';
     yield* [
-      openFold(dotted(`<code>${html(file.path)}</code>`, describeLines(file), outside)),
+      openFold(dotted(`<code>${html(relativePath(file.path, project))}</code>`, describeLines(file), outside)),
       diff(file.hunks),
       CLOSE_FOLD,
     ];
@@ -39,6 +47,7 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
 
   const context: StepContext = {
     assistant: session.assistant,
+    project: session.project,
     images: new Map(session.images.map((image) => [image.id, image])),
     threads,
     anchor: (number) => (targets.has(number) ? `<a name="${prefix}${number}"></a>` : ''),

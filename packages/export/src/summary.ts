@@ -15,7 +15,7 @@ const SIZES = [
 /** Has no width, and keeps GitHub from recognising the word it is in. */
 const JOINER = '\u2060';
 const CLOSING =
-  /(?<![a-z])(clo|fi|res)(?=(?:se[sd]?|x(?:e[sd])?|olve[sd]?)[\W_]{1,12}(?:[\w./\\-]{0,140}#\u2060?\d|gh-\u2060?\d|https?:))/gi;
+  /(?<![a-z/])(clo|fi|res)(?=(?:se[sd]?|x(?:e[sd])?|olve[sd]?)[\W_]{1,12}(?:[\w./\\-]{0,140}#\u2060?\d|gh-\u2060?\d|https?\\?:))/gi;
 
 const quietly = (text: string): string => inert(text.replace(/@|#(?=\d)|\bgh-(?=\d)/gi, `$&${JOINER}`));
 

@@ -1,17 +1,17 @@
 import {
-  baseName,
   formatNumber,
   isToolCall,
   type LineCounts,
   type Overview,
   plural,
+  relativePath,
   type SessionEvent,
   type Stats,
   summariseCall,
   type ToolCall,
 } from '@vibe-replay/model';
 import { divide } from './svg-scenes.ts';
-import { type Font, fit, widthOf, withoutMarkdown, wrap, xml } from './svg-text.ts';
+import { type Font, fit, fitPath, widthOf, withoutMarkdown, wrap, wrapLines, xml } from './svg-text.ts';
 import { describeLines, effortOf, verdictOf } from './wording.ts';
 
 export const WIDTH = 760;
@@ -23,6 +23,8 @@ export const SMALL: Font = { size: 12 };
 export const BODY: Font = { size: 14 };
 const LARGE: Font = { size: 15 };
 const MONO: Font = { size: 13, isMono: true };
+const LEADING = 22;
+const POSTER_LINES = 7;
 const BARS = 88;
 
 /** `content` is XML. */
@@ -32,18 +34,24 @@ const span = (classes: string, words: string): string => `<tspan class="${classe
 const counts = ({ added, removed }: LineCounts): string =>
   `${span('passed', `+${formatNumber(added)}`)} ${span('failed', `−${formatNumber(removed)}`)}`;
 
-/** The still frame: what was asked, and what came of it. */
-export function poster({ asked, outcome }: Overview): string {
+/** The still frame: what was asked, what came of it and, where there is room, the largest changes. */
+export function poster({ asked, outcome, changed }: Overview, project: string | null): string {
   const x = LEFT + 84;
-  const lines = (words: string, count: number): string[] => wrap(withoutMarkdown(words), RIGHT - x - 8, LARGE, count);
-  const answer = (label: string, y: number, all: string[]): string =>
-    text(LEFT + 4, y, 's b muted', label) + all.map((line, index) => text(x, y + index * 23, 'l', xml(line))).join('');
-  const request = lines(asked?.text.trim() || 'No prompt was recorded', 3);
-  const height = request.length * 23 + 20;
+  const answer = (label: string, y: number, lines: string[]): string =>
+    text(LEFT, y, 's b muted', label) + lines.map((line, index) => text(x, y + index * LEADING, 'l', line)).join('');
+  const request = wrap(withoutMarkdown(asked?.text.trim() || 'No prompt was recorded'), RIGHT - x, LARGE, 2);
+  const room = POSTER_LINES - request.length;
+  const reply = wrapLines(withoutMarkdown(outcome?.text.trim() || 'No reply was recorded'), RIGHT - x, LARGE, room);
+  const files = changed.largest.slice(0, Math.max(0, room - reply.length)).map((file) => {
+    const path = fitPath(relativePath(file.path, project), RIGHT - x - 140, MONO);
+    return `${span('m', path)}<tspan dx="10" class="s">${counts(file)}</tspan>`;
+  });
+  const height = request.length * LEADING + 18;
   return (
-    `<rect x="${LEFT - 10}" y="96" width="${RIGHT - LEFT + 20}" height="${height}" rx="6" class="chosen"/>` +
-    answer('Asked', 123, request) +
-    answer('Outcome', 128 + height, lines(outcome?.text.trim() || 'No reply was recorded', 7 - request.length))
+    `<rect x="${LEFT - 10}" y="94" width="${RIGHT - LEFT + 20}" height="${height}" rx="6" class="chosen"/>` +
+    answer('Asked', 119, request.map(xml)) +
+    answer('Outcome', 120 + height, reply.map(xml)) +
+    (files.length ? answer('Changed', 130 + height + reply.length * LEADING, files) : '')
   );
 }
 
@@ -54,7 +62,7 @@ function toneOf(event: SessionEvent): string {
   return event.outcome === 'rejected' ? 'stopped' : event.kind === 'edit' ? 'passed' : 'quiet';
 }
 
-function callRow(call: ToolCall, x: number, y: number): string {
+function callRow(call: ToolCall, x: number, y: number, project: string | null): string {
   const summary = summariseCall(call);
   const { lines, isPath, target } = summary;
   const result =
@@ -67,14 +75,14 @@ function callRow(call: ToolCall, x: number, y: number): string {
   const isCode = isPath || call.kind === 'shell' || call.kind === 'search';
   const font = isCode ? MONO : BODY;
   const room = RIGHT - x - widthOf(verb, BODY) - widthOf(note, SMALL) - 28;
-  const shown = fit(isPath && widthOf(target, font) > room - font.size ? `…/${baseName(target)}` : target, room, font);
+  const shown = isPath ? fitPath(relativePath(target, project), room, font) : fit(target, room, font);
   return (
     text(x, y, '', `${span('muted', verb)} ${span(isCode ? 'm' : 'text', shown)}`) +
     text(RIGHT, y, 's e', lines ? counts(lines) : span(tone, note))
   );
 }
 
-export function stepRow(event: SessionEvent, y: number): string {
+export function stepRow(event: SessionEvent, y: number, project: string | null): string {
   const x = LEFT + 60;
   const isUser = toneOf(event) === 'link';
   const words = (): string => xml(fit(('text' in event && withoutMarkdown(event.text)) || 'An image', RIGHT - x, BODY));
@@ -84,7 +92,7 @@ export function stepRow(event: SessionEvent, y: number): string {
       : '') +
     text(LEFT + 28, y, 's e muted', event.step) +
     `<circle cx="${LEFT + 44}" cy="${y - 5}" r="3" class="${toneOf(event)}"/>` +
-    (isToolCall(event) ? callRow(event, x, y) : text(x, y, event.type === 'notice' ? 'muted' : '', words()))
+    (isToolCall(event) ? callRow(event, x, y, project) : text(x, y, event.type === 'notice' ? 'muted' : '', words()))
   );
 }
 
@@ -92,12 +100,13 @@ export function stepRow(event: SessionEvent, y: number): string {
 export function track(events: SessionEvent[]): string {
   const heights = { link: 22, failed: 16, stopped: 16, passed: 12, quiet: 6 };
   const runs = divide(events, BARS);
-  const pitch = (RIGHT - LEFT + 3) / runs.length;
+  const pitch = (RIGHT - LEFT) / runs.length;
+  const width = Math.min(5, pitch - 3);
   const paths = new Map<string, string>();
   runs.forEach((run, index) => {
     const tones = new Set(run.map(toneOf));
     const [tone, height] = Object.entries(heights).find(([name]) => tones.has(name)) ?? ['quiet', 0];
-    const bar = `M${(LEFT + index * pitch).toFixed(1)} ${TRACK_Y}v-${height}h${(pitch - 3).toFixed(1)}v${height}z`;
+    const bar = `M${(LEFT + (index + 0.5) * pitch - width / 2).toFixed(1)} ${TRACK_Y}v-${height}h${width.toFixed(1)}v${height}z`;
     paths.set(tone, (paths.get(tone) ?? '') + bar);
   });
   return [...paths].map(([tone, path]) => `<path class="${tone}" d="${path}"/>`).join('');
@@ -116,10 +125,10 @@ export function figures({ changed, tests }: Overview, stats: Stats): string {
     ],
     [
       150,
-      tests?.editedAfter.length ? 'Last test run, before later edits' : 'Last test run',
+      tests?.editedAfter.length ? 'Last test run (files edited since)' : 'Last test run',
       value(verdict.text, 240, verdict.tone),
     ],
-    [400, plural(stats.toolCalls, 'tool call'), value(time, 165)],
+    [400, plural(stats.toolCalls, 'tool call'), value(time.replace(/^time /, ''), 165)],
     [570, isCounted ? 'Client’s own count' : 'Estimated cost', value(cost.replace(/^cost | by the .*/, ''), 150)],
   ];
   return columns

@@ -3,6 +3,7 @@ import { type Chapter, chapterAt, type SessionEvent, summariseCall, wentWrong } 
 /** A stretch of the session, told by a few of its steps. */
 export interface Scene {
   chapter: number;
+  lastChapter: number;
   /** Positions among the main thread's events. */
   shown: number[];
 }
@@ -47,6 +48,6 @@ export function scenesOf(events: SessionEvent[], chapters: Chapter[]): Scene[] {
       seen.push(kindOf(best.event));
       return best.position;
     });
-    return { chapter: candidates[0]?.chapter ?? 0, shown };
+    return { chapter: candidates[0]?.chapter ?? 0, lastChapter: candidates.at(-1)?.chapter ?? 0, shown };
   });
 }

@@ -1,4 +1,4 @@
-import { oneLine } from '@vibe-replay/model';
+import { baseName, oneLine } from '@vibe-replay/model';
 import columnsOf from 'fast-string-width';
 import { escapeHtml } from './markdown-text.ts';
 
@@ -46,6 +46,16 @@ export function wrap(text: string, width: number, font: Font, count: number): st
 }
 
 export const fit = (text: string, width: number, font: Font): string => wrap(text, width, font, 1)[0] ?? '';
+
+export const fitPath = (path: string, width: number, font: Font): string =>
+  fit(widthOf(path, font) > width - font.size && baseName(path) !== path ? `…/${baseName(path)}` : path, width, font);
+
+/** As `wrap`, but each line of the text starts a line, so that a list stays a list. */
+export function wrapLines(text: string, width: number, font: Font, count: number): string[] {
+  const paragraphs = text.split('\n').filter((line) => line.trim());
+  const lines = paragraphs.slice(0, count + 1).flatMap((line) => wrap(line, width, font, count + 1));
+  return lines.length > count ? [...lines.slice(0, count - 1), `${lines[count - 1]?.replace(/[.:…]$/, '')}…`] : lines;
+}
 
 /** A message without the marks that would have been formatting. */
 export const withoutMarkdown = (text: string): string =>

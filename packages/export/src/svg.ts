@@ -44,18 +44,30 @@ function preview(session: Session, sessions: number): string {
     ]);
 
   const head: Keyframe[] = [[0, 'transform:none']];
-  const played = scenes.map(({ chapter, shown }, index) => {
+  const played = scenes.map(({ chapter, lastChapter, shown }, index) => {
     const start = OPENING + index * SCENE;
     const rows = shown.map((position, line) => {
       const at = start + line * ROW;
       const place = `transform:translateX(${Math.round(((position + 0.5) / events.length) * (RIGHT - LEFT))}px)`;
       head.push([at, head.at(-1)?.[1] ?? place], [at + FADE, place]);
       const event = events[position];
-      return event && `<g opacity="0" class="${between(at, start + SCENE)}">${stepRow(event, 146 + line * 29)}</g>`;
+      return (
+        event &&
+        `<g opacity="0" class="${between(at, start + SCENE)}">${stepRow(event, 146 + line * 29, session.project)}</g>`
+      );
     });
-    const count = `Chapter ${chapter + 1} of ${overview.chapters.length}`;
-    const title = fit(overview.chapters[chapter]?.title ?? '', (RIGHT - LEFT - 150) * 0.92, BODY);
-    const heading = text(LEFT, 112, 'b', xml(title)) + text(RIGHT, 112, 's e muted', count);
+    const { title = '', prompt } = overview.chapters[chapter] ?? {};
+    const isOne = chapter === lastChapter;
+    const count = `${isOne ? `Chapter ${chapter + 1}` : `Chapters ${chapter + 1}–${lastChapter + 1}`} of ${overview.chapters.length}`;
+    // A title that is the prompt in the first row would be said twice.
+    const isSaid = title === prompt?.text && events[shown[0] ?? 0]?.step === prompt.step;
+    const name = isOne && !isSaid ? fit(title, RIGHT - LEFT - 170, BODY) : '';
+    const heading = text(
+      LEFT,
+      112,
+      '',
+      `<tspan class="b">${count}</tspan><tspan dx="12" class="muted">${xml(name)}</tspan>`,
+    );
     return `<g opacity="0" class="${between(start, start + SCENE)}">${heading}</g>${rows.join('')}`;
   });
   head.push([end + CLOSING, head.at(-1)?.[1] ?? '']);
@@ -70,11 +82,11 @@ function preview(session: Session, sessions: number): string {
     `<rect width="${WIDTH}" height="${HEIGHT}" rx="12" class="page"/>`,
     `<path class="panel" d="M0 ${HEIGHT - 70}h${WIDTH}v58q0 12-12 12H12q-12 0-12-12z"/>`,
     `<rect x=".5" y=".5" width="${WIDTH - 1}" height="${HEIGHT - 1}" rx="11.5" fill="none" class="edge"/>`,
-    text(LEFT, 42, 'h b', xml(fit(session.title, RIGHT - LEFT - 96, { size: 20.5 }))),
+    text(LEFT, 42, 'h b', xml(fit(session.title, RIGHT - LEFT - 110, { size: 20.5 }))),
     `<path class="link" d="M${RIGHT - 82} 31l9 5-9 5z"/>${text(RIGHT, 40, 's e muted', 'vibe-replay')}`,
     text(LEFT, 64, 's muted', xml(origin)) + text(RIGHT, 64, 's e stopped', scope),
     `<path class="edge" d="M0 80.5h${WIDTH}"/>`,
-    `<g${still}>${poster(overview)}</g>`,
+    `<g${still}>${poster(overview, session.project)}</g>`,
     ...played,
     track(events),
     playhead || '',

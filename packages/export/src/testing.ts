@@ -1,0 +1,87 @@
+import fc from 'fast-check';
+import { abandoned, agent, call, note, prompt, read, reply, sessionOf, shell } from '../../model/src/testing.ts';
+
+const PIECES = [
+  ...[
+    '```',
+    '````',
+    '~~~',
+    '`',
+    '``',
+    '\n',
+    '\n',
+    '\n\n',
+    '\r',
+    '\t',
+    '    ',
+    ' ',
+    ' ',
+    '\\',
+    '|',
+    '\n|-|-|\n',
+    'a',
+    'é',
+  ],
+  ...[
+    '# ',
+    '> ',
+    '- ',
+    '1. ',
+    '7) ',
+    '- [x] ',
+    '\n===',
+    '\n---',
+    '*',
+    '**',
+    '_',
+    '~~',
+    '[',
+    ']',
+    '](',
+    ')',
+    '!',
+    '&',
+    '$',
+  ],
+  ...['<!--', '-->', '</details>', '<details>', '</summary>', '<script>', '<img src=x>', '<pre>', '<', ']]>', '[a]: b'],
+  ...[
+    'http://x.test',
+    'www.x.test',
+    '![a](http://x.test/a)',
+    '[a](javascript:b)',
+    '\x1b[31m',
+    '\0',
+    '\u2028',
+    '\ud800',
+    '漢',
+  ],
+];
+
+export const hostileText = fc.array(fc.constantFrom(...PIECES), { maxLength: 24 }).map((pieces) => pieces.join(''));
+
+/** A session with this text in every place that holds text. */
+export function sessionSaying(text) {
+  const events = [
+    prompt(`Go ${text}`),
+    reply(text),
+    reply(text, { type: 'thinking' }),
+    { ...shell(text, text, 'failed'), description: text, outputNote: text },
+    read(text, { output: text }),
+    call('edit', {
+      edits: [{ path: `p${text}`, action: 'modify', hunks: [{ oldStart: 1, newStart: 1, diff: `+${text}` }] }],
+    }),
+    call('web', { target: text, links: [{ title: text, url: text }] }),
+    call('todo', { todos: [{ text, status: 'done' }], changed: null }),
+    call('plan', { plan: text }),
+    call('question', { questions: [{ text, options: [{ label: text, description: text }], answer: text }] }),
+    call('mcp', { name: text, input: { text }, output: text }),
+    agent([reply(text)], { task: text, brief: text, output: text }),
+    abandoned([prompt(text)]),
+    note('apiError', text),
+    reply(text),
+  ];
+  const session = sessionOf(events, { title: text, branch: text, notes: [text], warnings: [text], leftOut: [text] });
+  const { id, step } = session.events[0];
+  const comment = { id: 'c', event: id, step, replyTo: null, author: text, time: '2026-01-01T00:00:00Z', text };
+  return { ...session, comments: [comment] };
+}
