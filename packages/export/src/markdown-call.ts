@@ -26,13 +26,13 @@ export function diff(hunks: Hunk[]): string {
 }
 
 /** One line of HTML. */
-export function callLabel(call: ToolCall, project: string | null): string {
+export function callLabel(call: ToolCall, project: string | null, hasResults: boolean): string {
   const { verb, target, isPath, result, lines } = summariseCall(call);
   const isCode = isPath || ['shell', 'search', 'mcp', 'other'].includes(call.kind);
   return dotted(
     `${html(verb)} ${target && isCode ? `<code>${html(isPath ? relativePath(target, project) : target)}</code>` : html(target)}`.trim(),
     lines && describeLines(lines),
-    OUTCOMES[call.outcome],
+    hasResults && OUTCOMES[call.outcome],
     html(result ?? ''),
   );
 }

@@ -148,13 +148,9 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       list(
         chapters,
         'chapter',
-        ({ title, step: first, lastStep, calls, failures }) =>
-          row([
-            words(title),
-            step(first) + (lastStep === first ? '' : `–${lastStep}`),
-            formatNumber(calls) + (failures ? ` (${failures} failed)` : ''),
-          ]),
-        '| Chapter | Steps | Calls |\n| --- | --- | --: |',
+        ({ title, step: first, calls, failures }) =>
+          row([words(title), step(first), formatNumber(calls) + (failures ? ` (${failures} failed)` : '')]),
+        '| Chapter | Step | Calls |\n| --- | --- | --: |',
       ),
     ),
     section(

@@ -6,6 +6,8 @@ import { blocks, dotted, fence, quoted } from './markdown-text.ts';
 export interface StepContext {
   assistant: string;
   project: string | null;
+  /** False where no call has a result, which is then not worth saying of each. */
+  hasResults: boolean;
   images: Map<string, Image>;
   /** By the id of their event. */
   threads: Map<string, Thread[]>;
@@ -78,7 +80,12 @@ function* ownBlocks(event: SessionEvent, context: StepContext): Generator<string
       return yield* fold(`Sub-agent ${html(event.task)}`, event.brief && quoted(prose(event.brief)));
     case 'tool': {
       const [request, result] = [callRequest(event), blocks(callResult(event), images)];
-      return yield* fold(callLabel(event, context.project), request, result, startsOpen(event, request + result));
+      return yield* fold(
+        callLabel(event, context.project, context.hasResults),
+        request,
+        result,
+        startsOpen(event, request + result),
+      );
     }
   }
 }

@@ -20,7 +20,7 @@ export const inert = (text: string): string =>
   text
     .replace(MARKUP, '\\$&')
     .replace(/[<`]|&(?=[#\w]|$)/g, (char) => ENTITIES[char] ?? char)
-    .replace(/^( *)([#>+=:-])/gm, '$1\\$2')
+    .replace(/^( *)([#>+=-]|:(?=-))/gm, '$1\\$2')
     .replace(/^( *\d+)([.)])(?!\d)/gm, '$1\\$2');
 
 /** Makes session text safe to place among Markdown. */

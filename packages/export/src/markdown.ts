@@ -1,4 +1,5 @@
 import {
+  flatten,
   isStillChanged,
   overviewOf,
   relativePath,
@@ -48,6 +49,7 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
   const context: StepContext = {
     assistant: session.assistant,
     project: session.project,
+    hasResults: flatten(session.events).some((event) => event.type === 'tool' && event.outcome !== 'unknown'),
     images: new Map(session.images.map((image) => [image.id, image])),
     threads,
     anchor: (number) => (targets.has(number) ? `<a name="${prefix}${number}"></a>` : ''),
