@@ -1,7 +1,48 @@
 import type { Listing } from '@vibe-replay/discovery';
+import { flatten } from '@vibe-replay/model';
+import { type Audit, audit, type Sighting } from '@vibe-replay/privacy';
 import type { SessionOptions } from './options.ts';
+import { loadAll, selectAll } from './prepare.ts';
+import { describeScan } from './scan-text.ts';
+import { progress } from './terminal.ts';
+
+/** What sharing one session would give away. `scan --json` prints an array of these. */
+export interface ScanReport {
+  id: string;
+  title: string;
+  redactions: Sighting[];
+  homes: number;
+  logins: number;
+  lookAlikes: Sighting[];
+  images: { steps: string[]; mediaType: string; bytes: number }[];
+  wholeFiles: { path: string; status: string }[];
+}
+
+function toReport({ session, sightings }: Audit): ScanReport {
+  const showing = flatten(session.events).flatMap((event) => ('images' in event && event.images.length ? [event] : []));
+  return {
+    id: session.id,
+    title: session.title,
+    redactions: sightings.filter(({ kind }) => kind !== 'look-alike'),
+    homes: session.masked?.homes ?? 0,
+    logins: session.masked?.logins ?? 0,
+    lookAlikes: sightings.filter(({ kind }) => kind === 'look-alike'),
+    images: session.images.map(({ id, mediaType, data }) => ({
+      steps: showing.filter(({ images }) => images.includes(id)).map(({ step }) => step),
+      mediaType,
+      bytes: Buffer.byteLength(data, 'base64'),
+    })),
+    wholeFiles: session.changes.filter(({ versions }) => versions).map(({ path, status }) => ({ path, status })),
+  };
+}
+
+export async function scanReports(listings: Listing[], options: SessionOptions): Promise<ScanReport[]> {
+  const { sessions, context, rules } = await loadAll(listings, options);
+  progress.start('Scanning', 0);
+  return audit(sessions, context, rules, (masked) => selectAll(masked, options)).map(toReport);
+}
 
 /** What `scan` prints for these sessions. */
-export async function scanText(_listings: Listing[], _options: SessionOptions): Promise<string> {
-  return '';
+export async function scanText(listings: Listing[], options: SessionOptions): Promise<string> {
+  return describeScan(await scanReports(listings, options), options.redact !== false);
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '@vibe-replay/model';
 import { check } from '@vibe-replay/model/schema';
 import * as z from 'zod';
 import type { Config } from './config.ts';
@@ -15,7 +16,20 @@ const price = z.strictObject({
 
 const texts = z.array(z.string().min(1)).default([]);
 
-const redact = z.strictObject({ literals: texts, patterns: texts, exceptions: texts }).prefault({});
+const pattern = z
+  .string()
+  .min(1)
+  .superRefine((source, context) => {
+    try {
+      new RegExp(source);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: messageOf(error) });
+    }
+  });
+
+const redact = z
+  .strictObject({ literals: texts, patterns: z.array(pattern).default([]), exceptions: texts })
+  .prefault({});
 
 export const checkConfig = (value: unknown): Config =>
   check(z.object({ prices: z.record(z.string(), price).default({}), redact }), value);

@@ -1,9 +1,9 @@
-import type { Finding } from './finding.ts';
+import type { Find, Finding } from './finding.ts';
 
 const CODE = /\x1b\[[\d;:]*[mK]/g;
 
 /** Searches a text as it is shown, without its colour codes, and gives findings at their places in the original. */
-export function findThroughColours(text: string, find: (text: string, found: Finding[]) => void): Finding[] {
+export function findThroughColours(text: string, find: Find): Finding[] {
   const found: Finding[] = [];
   if (!text.includes('\x1b')) {
     find(text, found);

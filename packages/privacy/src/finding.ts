@@ -5,6 +5,9 @@ export interface Finding {
   rule: string;
 }
 
+/** Adds what it finds in a text to `found`. */
+export type Find = (text: string, found: Finding[]) => void;
+
 export const MASKS = { secret: '[masked:secret]', email: '[masked:email]', login: '[masked:user]' } as const;
 
 export const secretAt = (start: number, length: number, rule: string): Finding => ({

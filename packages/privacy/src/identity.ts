@@ -77,7 +77,7 @@ export class Identity {
   }
 
   /** Call after collecting. The author's home becomes `~`, and every login name a mask. */
-  masker(): (text: string) => string {
+  masker(exceptions: Set<string>): (text: string) => string {
     const byCount = [...this.seen].sort((a, b) => b[1].count - a[1].count).slice(0, 200);
     const unusual = [...this.unusualHomes];
     const authors =
@@ -101,6 +101,7 @@ export class Identity {
     const inPlace = new RegExp(logins.map((login) => asLogin(loosely(login))).join('|'), 'g');
 
     const maskLogin = (login: string): string => {
+      if (exceptions.has(login.toLowerCase())) return login;
       this.maskedLogins.add(login.toLowerCase().replace(/[^a-z0-9]/g, ''));
       return MASKS.login;
     };

@@ -1,3 +1,4 @@
+export { type Audit, audit, type Sighting } from './audit.ts';
 export { describeMasked } from './describe.ts';
 export { MASKS } from './finding.ts';
 export { masksIn, maskTexts, placesOf } from './mask-text.ts';

@@ -3,10 +3,10 @@ import { findAssignments, isSecretLiteral } from './assignments.ts';
 import { findThroughColours } from './colours.ts';
 import { findCredentials } from './credentials.ts';
 import { findEmails } from './emails.ts';
-import { type Finding, MASKS } from './finding.ts';
+import { type Find, type Finding, MASKS, secretAt } from './finding.ts';
 import { Identity } from './identity.ts';
 import { knownSecretFinder } from './known-secrets.ts';
-import { NO_OWN_RULES, type OwnRules } from './own-rules.ts';
+import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from './own-rules.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { rewriteStrings } from './strings.ts';
 import { findTokens } from './tokens.ts';
@@ -17,6 +17,9 @@ const SHORTEST_FINDING = 6;
 const LONGEST_REMEMBERED = 16_383;
 /** A key's short last line, or a word of its header, says nothing about the same letters elsewhere. */
 const SHORTEST_KEY_LINE = 20;
+
+/** Gives the text that replaces a finding. */
+type Mask = (finding: Finding, value: string) => string;
 
 function findAll(text: string, found: Finding[]): void {
   for (const find of [findTokens, findPrivateKeys, findAssignments, findCredentials, findEmails]) find(text, found);
@@ -33,12 +36,12 @@ function merged(findings: Finding[]): Finding[] {
   return result;
 }
 
-function withMasks(text: string, findings: Finding[]): string {
+export function withMasks(text: string, findings: Finding[], mask: Mask): string {
   let result = '';
   let position = 0;
-  for (const { start, end, kind } of merged(findings)) {
-    result += text.slice(position, start) + MASKS[kind];
-    position = end;
+  for (const finding of merged(findings)) {
+    result += text.slice(position, finding.start) + mask(finding, text.slice(finding.start, finding.end));
+    position = finding.end;
   }
   return result + text.slice(position);
 }
@@ -46,28 +49,43 @@ function withMasks(text: string, findings: Finding[]): string {
 const spreads = ({ kind, rule }: Finding, value: string): boolean =>
   kind === 'secret' && (rule !== 'Private key' || value.length >= SHORTEST_KEY_LINE);
 
-function secretsIn(text: string): string[] {
-  return merged(findThroughColours(text, findAll)).flatMap((finding) => {
+function secretsIn(text: string, find: Find): string[] {
+  return merged(findThroughColours(text, find)).flatMap((finding) => {
     const value = text.slice(finding.start, finding.end);
     return spreads(finding, value) ? [value] : [];
   });
 }
 
+/** The rules in force. A secret argument is known by its name, and is masked whole. */
+interface Rules {
+  builtIn: Find;
+  own: Find | null;
+  isSecretArgument(key: string | null, text: string): boolean;
+}
+
+function rulesOf(own: OwnRules, exceptions: Set<string>): Rules {
+  return {
+    builtIn: except(exceptions, findAll),
+    own: own.literals.length || own.patterns.length ? except(exceptions, ownFinder(own)) : null,
+    isSecretArgument: (key, text) => !!key && isSecretLiteral(key, text) && !exceptions.has(text.toLowerCase()),
+  };
+}
+
 /** What one session gives away, and where. */
-function collect(session: Session, identity: Identity, findingsIn: Map<string, Finding[]>) {
+function collect(session: Session, rules: Rules, identity: Identity, findingsIn: Map<string, Finding[]>) {
   const spread = new Set<string>();
   const secrets = new Set<string>();
   const emails = new Set<string>();
   const scanned = new Set<string>();
   rewriteStrings(session, (text, key) => {
-    if (key && isSecretLiteral(key, text)) {
+    if (rules.isSecretArgument(key, text)) {
       secrets.add(text);
       spread.add(text);
     }
     if (text.length < SHORTEST_FINDING || scanned.has(text)) return text;
     if (text.length <= LONGEST_REMEMBERED) scanned.add(text);
     identity.collect(text);
-    const found = findThroughColours(text, findAll);
+    const found = findThroughColours(text, rules.builtIn);
     if (!found.length) return text;
     findingsIn.set(text, found);
     let last: Finding | undefined;
@@ -83,7 +101,7 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
     }
     return text;
   });
-  return { spread, secrets: secrets.size, emails: emails.size };
+  return { spread, secrets, emails: emails.size };
 }
 
 /**
@@ -91,31 +109,52 @@ function collect(session: Session, identity: Identity, findingsIn: Map<string, F
  * All the sessions are read first, so that what is recognised once is masked wherever else it stands.
  * `context` is text that is not shared, but whose secrets are masked too.
  */
-export function redact(sessions: Session[], context: string[] = [], _own: OwnRules = NO_OWN_RULES): Session[] {
+export function redact(
+  sessions: Session[],
+  context: string[] = [],
+  own: OwnRules = NO_OWN_RULES,
+  mask: Mask = ({ kind }) => MASKS[kind],
+): Session[] {
+  const exceptions = exceptionsOf(own);
+  const rules = rulesOf(own, exceptions);
   const identity = new Identity();
   for (const { project } of sessions) if (project) identity.addProject(project);
   const findingsIn = new Map<string, Finding[]>();
-  const collected = sessions.map((session) => ({ session, ...collect(session, identity, findingsIn) }));
-  const findKnown = knownSecretFinder([
-    ...collected.flatMap(({ spread }) => [...spread]),
-    ...context.flatMap(secretsIn),
-  ]);
-  const maskIdentity = identity.masker();
+  const collected = sessions.map((session) => ({ session, ...collect(session, rules, identity, findingsIn) }));
+  const findKnown = except(
+    exceptions,
+    knownSecretFinder([
+      ...collected.flatMap(({ spread }) => [...spread]),
+      ...context.flatMap((text) => secretsIn(text, rules.builtIn)),
+    ]),
+  );
+  const maskIdentity = identity.masker(exceptions);
 
   return collected.map(({ session, secrets, emails }) => {
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
     const done = new Map<string, string>();
     const redacted = rewriteStrings(session, (text, key) => {
-      if (key && isSecretLiteral(key, text)) return MASKS.secret;
+      if (rules.isSecretArgument(key, text)) return mask(secretAt(0, text.length, 'Secret argument'), text);
       let masked = done.get(text);
       if (masked !== undefined) return masked;
-      const found = findThroughColours(text, findKnown).concat(findingsIn.get(text) ?? []);
-      masked = maskIdentity(found.length ? withMasks(text, found) : text);
+      const yours = rules.own ? merged(findThroughColours(text, rules.own)) : [];
+      for (const { start, end } of yours) {
+        const value = plainText(text.slice(start, end));
+        if (!secrets.has(value)) secrets.add(value.toLowerCase());
+      }
+      // Where two findings coincide, the first one's rule is reported.
+      const found = yours.concat(findingsIn.get(text) ?? [], findThroughColours(text, findKnown));
+      masked = maskIdentity(found.length ? withMasks(text, found, mask) : text);
       if (text.length <= LONGEST_REMEMBERED) done.set(text, masked);
       return masked;
     });
-    const counts = { secrets, emails, homes: identity.maskedHomes.size, logins: identity.maskedLogins.size };
+    const counts = {
+      secrets: secrets.size,
+      emails,
+      homes: identity.maskedHomes.size,
+      logins: identity.maskedLogins.size,
+    };
     const changes = redacted.changes.map((change, index) => {
       const original = session.changes[index];
       return change.hunks === original?.hunks && change.versions === original.versions

@@ -1,4 +1,4 @@
-import type { Session, SessionEvent } from '@vibe-replay/model';
+import type { Session } from '@vibe-replay/model';
 
 /** `key` is the name under which a tool's arguments hold the text. */
 export type Rewrite = (text: string, key: string | null) => string;
@@ -30,6 +30,11 @@ const STRUCTURAL = new Set([
 
 function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Rewrite): unknown {
   if (typeof value === 'string') return value && rewrite(value, isInput ? key : null);
+  // A PIN or an account number can be passed as a number.
+  if (isInput && typeof value === 'number') {
+    const text = rewrite(String(value), key);
+    return text === String(value) ? value : text;
+  }
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
     const items = value.map((item) => visit(item, key, isInput, rewrite));
@@ -59,5 +64,13 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
  * Rewrites every string of a session, whatever field holds it, so that a field added later is covered too.
  * The parts that do not change are shared with the original.
  */
-export const rewriteStrings = <Value extends Session | SessionEvent>(value: Value, rewrite: Rewrite): Value =>
-  visit(value, null, false, rewrite) as Value;
+export const rewriteStrings = (session: Session, rewrite: Rewrite): Session =>
+  visit(session, null, false, rewrite) as Session;
+
+/** Reads every string that `rewriteStrings` would meet in this part of a session. */
+export function eachString(part: object, read: (text: string) => void): void {
+  visit(part, null, false, (text) => {
+    read(text);
+    return text;
+  });
+}

@@ -1,1 +1,21 @@
-export async function scan(_args: string[], _options: unknown): Promise<void> {}
+import { jsonText } from '@vibe-replay/model';
+import type { SessionOptions } from '../options.ts';
+import { chooseAll } from '../prepare.ts';
+import { type ScanReport, scanReports } from '../scan-report.ts';
+import { describeScan } from '../scan-text.ts';
+import { EXIT, fail, print } from '../terminal.ts';
+
+const isSuspect = ({ redactions, lookAlikes }: ScanReport): boolean =>
+  lookAlikes.length > 0 || redactions.some(({ kind }) => kind === 'secret');
+
+export async function scan(
+  args: string[],
+  options: SessionOptions & { json?: boolean; fail?: boolean },
+): Promise<void> {
+  const reports = await scanReports(await chooseAll(args, options), options);
+  print(options.json ? jsonText(reports, 2) : describeScan(reports, true));
+  if (options.fail && reports.some(isSuspect)) {
+    fail('A secret, or something that looks like one, was found.');
+    process.exitCode = EXIT.failure;
+  }
+}
