@@ -1,4 +1,13 @@
-import { eachMatch, type Finding, isGibberish, isPlaceholder, looksRandom, matchAt, secretAt } from './finding.ts';
+import {
+  eachMatch,
+  type Finding,
+  isGibberish,
+  isJumble,
+  isPlaceholder,
+  looksRandom,
+  matchAt,
+  secretAt,
+} from './finding.ts';
 
 /** The end of a telling name. The vaguer ones count only right before a separator. */
 const NAME_END =
@@ -15,7 +24,7 @@ const LOOSELY_JOINED =
 const NOT_ABOUT_VALUE = /^[a-z]|(?:id|url|uri|hash|sha\d*|name|path|file|type|count|at|arn|ref|version|address)$/i;
 
 const KEY_NAME =
-  /(?:api|access|secret|private|auth|signing|encryption|licen[sc]e|master|account|client|app|service|role|subscription)[_.-]?key(?:_base)?$/i;
+  /(?:api|access|secret|private|auth|signing|encryption|licen[sc]e|master|account|client|app|service|role|subscription|shared)[_.-]?key(?:_base)?$/i;
 const NAME_WORD = /pass|pwd|secret|token|key|credential|auth|hash/i;
 const KEYWORD =
   /^(?:null|nil|none|undefined|true|false|yes|no|on|off|str(?:ing)?|text|any|unknown|number|int|bool(?:ean)?|bytes|required|optional|await|new|the|same|empty|value|input)[.!?]?$/i;
@@ -37,7 +46,9 @@ function kindOfName(name: string): NameKind | null {
 }
 
 const isLocation = (value: string): boolean =>
-  /^(?:\w+:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/(?:[a-z.][\w.-]*|Users|Volumes|Library|Applications)(?:\/|$))/.test(value);
+  /^(?:\w+:\/\/|~\/|\.\.?\/|[A-Z]:\\|\/(?:[a-z.][\w.-]*|Users|Volumes|Library|Applications)(?:\/|$))/.test(value) &&
+  // Base64 can open with a slash.
+  !(/^[A-Za-z\d+/]{40,}=*$/.test(value) && isGibberish(value));
 
 const isNoSecret = (value: string): boolean => isPlaceholder(value) || KEYWORD.test(value) || isLocation(value);
 
@@ -70,12 +81,14 @@ function isBareSecret(name: string, kind: NameKind, value: string, separator: st
   if (inEnvironment && kind !== 'vague') return kind === 'password' || value.length >= 6;
   if (isIdentifier && NAME_WORD.test(value) && !/\d{3}$/.test(value)) return false;
   if (kind !== 'password') {
-    const isType = isIdentifier && /^[A-Z]/.test(value);
+    const isType = isIdentifier && /^[A-Z]/.test(value) && !/^(?:\D+\d+){3}/.test(value);
     return value.length >= (kind === 'secret' ? 8 : 16) && looksRandom(value) && !isType && !/^\d+\w$/.test(value);
   }
   if (value.length < 4) return false;
+  const inConnectionString = separator === '=' && value.length >= 10 && /^[;&]\w/.test(after);
+  if (inConnectionString) return true;
   const inSettings = separator === '=' ? !/^[,)]/.test(after) : separator === ': ' && endsLine(after);
-  return looksRandom(value) || (inSettings && (!isIdentifier || /^[a-z]+$/.test(value)));
+  return looksRandom(value) || (inSettings && (!isIdentifier || /^[a-z]+$/.test(value) || isJumble(value)));
 }
 
 function assigned(text: string, name: string, nameEnd: number): Finding | undefined {

@@ -1,4 +1,4 @@
-import { eachMatch, type Finding, isPlaceholder, looksRandom, secretAt } from './finding.ts';
+import { eachMatch, type Finding, isJumble, isPlaceholder, looksRandom, secretAt } from './finding.ts';
 
 interface Rule {
   name: string;
@@ -6,6 +6,9 @@ interface Rule {
   pattern: RegExp;
   accepts?(value: string): boolean;
 }
+
+const isNoWord = (value: string): boolean =>
+  looksRandom(value) || isJumble(value) || (/^(?=\w{12,}$).*[a-z][A-Z]/.test(value) && !/pass/i.test(value));
 
 /** Secrets that are known by what stands before them. */
 const RULES: Rule[] = [
@@ -35,7 +38,7 @@ const RULES: Rule[] = [
   {
     name: 'Cookie',
     pattern: /[Cc]ookie: ([\w.-]{1,100}=[^\n"'`\\]{16,4000})/g,
-    accepts: looksRandom,
+    accepts: (value) => looksRandom(value) || /[A-Za-z]{24}/.test(value),
   },
   {
     name: 'Command-line secret',
@@ -49,15 +52,18 @@ const RULES: Rule[] = [
   {
     name: 'Command-line password',
     pattern:
-      /(?:mysql(?:dump|admin)? (?:[^\n|]{0,200}? )?-p|sshpass -p ?|docker login (?:[^\n|]{0,200}? )?-p )["']?([^\s"']{3,200})/g,
+      /(?:mysql(?:dump|admin)? (?:[^\n|]{0,200}? )?-p|sshpass -p ?|docker login (?:[^\n|]{0,200}? )?-p |redis-cli (?:[^\n|]{0,200}? )?-a )["']?([^\s"']{3,200})/g,
     accepts: (value) => !/^\d+:\d+$/.test(value),
   },
   { name: 'Password in XML', pattern: /<[Pp]assword>([^\s<]{3,200})(?=<\/)/g },
   {
     name: 'Password in prose',
     pattern: /(?:[Pp]assword is:? ["'`]?|(?:PASSWORD|IDENTIFIED BY) ')([^\s"'`]{5,200}[^\s"'`.,;)])/g,
-    accepts: looksRandom,
+    accepts: isNoWord,
   },
+  { name: 'Password in .netrc', pattern: /login \S{1,100}\s{1,20}password ([^\s"'`]{5,200})/g, accepts: isNoWord },
+  { name: 'Telegram token', pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
+  { name: 'Terraform token', pattern: /\.atlasv1\.([\w=-]{40,})/g },
 ];
 
 export function findCredentials(text: string, found: Finding[]): void {

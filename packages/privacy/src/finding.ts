@@ -51,6 +51,10 @@ export function looksRandom(value: string): boolean {
   return value.length >= 12 && (value.match(/[a-z][A-Z]|[A-Z]{2}/g)?.length ?? 0) > value.length / 4;
 }
 
+/** Letters of both cases, with fewer vowels than words have. */
+export const isJumble = (value: string): boolean =>
+  /^(?=.*[a-z])(?=.+[A-Z])[A-Za-z]{12,}$/.test(value) && value.replace(/[^aeiou]/gi, '').length < value.length * 0.27;
+
 /** Random-looking, and not made of words as `Base64String` is. */
 export function isGibberish(value: string): boolean {
   const words = (value.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g) ?? []).filter(

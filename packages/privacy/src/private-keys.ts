@@ -4,7 +4,7 @@ const BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const MAX_KEY_LENGTH = 20_000;
 const HEADER = /Proc-Type:|DEK-Info:|Version:|Comment:/;
 /** Skips a diff's `+` and line numbers. */
-const BASE64_RUN = /(?!\+|\d+\b(?![+/=]))[A-Za-z0-9+/=]{2,}/g;
+const BASE64_RUN = /(?!\+|\d{1,9}\b(?![+/=]))[A-Za-z0-9+/=]{2,}/g;
 const LONG_RUN = 20;
 
 /** Masks a key line by line, so that a diff, a log or a numbered listing keeps its shape and its prefixes. */

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { describeScan } from './scan-text.ts';
+
+const line = { kind: 'secret', rule: 'Private key', steps: ['2'], elsewhere: [], context: '[masked:secret]' };
+const report = {
+  ...{ id: 'a', title: 'Keys', homes: 1, logins: 0, lookAlikes: [], images: [] },
+  redactions: [line, line, line],
+  wholeFiles: [{ path: 'src/\x1b[2Jcart.js', status: 'created' }],
+};
+
+test('gives values that read alike one row, and lists whole files', () => {
+  expect(describeScan([report], true)).toMatch(/Private key ×3 {2}step 2 .*created {2}src\/cart\.js/s);
+});
+
+test('promises no masking when it is turned off', () => {
+  const text = describeScan([report], false);
+  expect(text).toContain('Would NOT be masked: secrets');
+  expect(text).not.toContain('Would be masked');
+});
