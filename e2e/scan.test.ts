@@ -88,6 +88,11 @@ describe('every kind of secret in every field', { timeout: 60_000 }, () => {
     expect(leaks(written(format))).toEqual([]);
   });
 
+  test('leaves nothing for a second scan to find', () => {
+    const { stdout } = vibeReplay(['scan', fileOf('masked.json', written('json')), '--with-files', '--json']);
+    expect(JSON.parse(stdout)).toMatchObject([{ redactions: [], lookAlikes: [] }]);
+  });
+
   test('is absent from the scan', () => {
     const { stdout } = vibeReplay(['scan', input, '--with-files', '--json']);
     expect(JSON.parse(stdout)[0].redactions.length).toBeGreaterThanOrEqual(secrets.length);

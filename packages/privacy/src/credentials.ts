@@ -62,7 +62,7 @@ const RULES: Rule[] = [
     accepts: isNoWord,
   },
   { name: 'Password in .netrc', pattern: /login \S{1,100}\s{1,20}password ([^\s"'`]{5,200})/g, accepts: isNoWord },
-  { name: 'Telegram token', pattern: /:(?<=\d{8}:)(AA[\w-]{33})(?![\w-])/g },
+  { name: 'Telegram token', pattern: /:(AA[\w-]{33})(?<=\d{8}:.{35})(?![\w-])/g },
   { name: 'Terraform token', pattern: /\.atlasv1\.([\w=-]{40,})/g },
 ];
 
@@ -71,8 +71,9 @@ export function findCredentials(text: string, found: Finding[]): void {
     // Nearly every text has no match, and this is far cheaper than setting out to visit them.
     if (text.search(pattern) < 0) continue;
     eachMatch(text, pattern, ({ 0: whole, 1: value = '', index }) => {
-      if (isPlaceholder(value) || (accepts && !accepts(value))) return;
-      found.push(secretAt(index + whole.length - value.length, value.length, name));
+      const start = index + whole.length - value.length;
+      if (isPlaceholder(value) || text.endsWith('[masked:', start) || (accepts && !accepts(value))) return;
+      found.push(secretAt(start, value.length, name));
     });
   }
 }
