@@ -4,6 +4,8 @@ interface Rule {
   name: string;
   /** Opens with literal text, which the engine skips to quickly, and ends with the secret, as its only group. */
   pattern: RegExp;
+  /** Part of every match. Looking for plain text first is quicker still. */
+  needs?: string;
   accepts?(value: string): boolean;
 }
 
@@ -14,11 +16,12 @@ const isNoWord = (value: string): boolean =>
 const RULES: Rule[] = [
   {
     name: 'Password in a URL',
+    needs: '@',
     pattern: /:\/\/[^\s:/"'<>]{0,100}:([^\s/"'<>]{1,200})(?=@[\w[$])/g,
     accepts: (value) => !/^\d+[?#]/.test(value),
   },
-  { name: 'Password in a DSN', pattern: /:([^\s:"'`]{3,200})(?=@(?:tcp|unix)\()/g },
-  { name: 'Token in a URL', pattern: /:\/\/([\w-]{20,200})(?=:?@)/g, accepts: looksRandom },
+  { name: 'Password in a DSN', needs: '@', pattern: /:([^\s:"'`]{3,200})(?=@(?:tcp|unix)\()/g },
+  { name: 'Token in a URL', needs: '@', pattern: /:\/\/([\w-]{20,200})(?=:?@)/g, accepts: looksRandom },
   {
     name: 'Signed URL',
     pattern:
@@ -37,6 +40,7 @@ const RULES: Rule[] = [
   },
   {
     name: 'Cookie',
+    needs: 'kie: ',
     pattern: /[Cc]ookie: ([\w.-]{1,100}=[^\n"'`\\]{16,4000})/g,
     accepts: (value) => looksRandom(value) || /[A-Za-z]{24}/.test(value),
   },
@@ -47,6 +51,7 @@ const RULES: Rule[] = [
   },
   {
     name: 'curl password',
+    needs: 'url ',
     pattern: /curl (?:[^\n|]{0,300}? )?(?:-u|--user) ?["']?[^\s:"']{1,100}:([^\s"']{1,200})/g,
   },
   {
@@ -55,21 +60,26 @@ const RULES: Rule[] = [
       /(?:mysql(?:dump|admin)? (?:[^\n|]{0,200}? )?-p|sshpass -p ?|docker login (?:[^\n|]{0,200}? )?-p |redis-cli (?:[^\n|]{0,200}? )?-a )["']?([^\s"']{3,200})/g,
     accepts: (value) => !/^\d+:\d+$/.test(value),
   },
-  { name: 'Password in XML', pattern: /<[Pp]assword>([^\s<]{3,200})(?=<\/)/g },
+  { name: 'Password in XML', needs: 'word>', pattern: /<[Pp]assword>([^\s<]{3,200})(?=<\/)/g },
   {
     name: 'Password in prose',
     pattern: /(?:[Pp]assword is:? ["'`]?|(?:PASSWORD|IDENTIFIED BY) ')([^\s"'`]{5,200}[^\s"'`.,;)])/g,
     accepts: isNoWord,
   },
-  { name: 'Password in .netrc', pattern: /login \S{1,100}\s{1,20}password ([^\s"'`]{5,200})/g, accepts: isNoWord },
-  { name: 'Telegram token', pattern: /:(AA[\w-]{33})(?<=\d{8}:.{35})(?![\w-])/g },
-  { name: 'Terraform token', pattern: /\.atlasv1\.([\w=-]{40,})/g },
+  {
+    name: 'Password in .netrc',
+    needs: 'password ',
+    pattern: /login \S{1,100}\s{1,20}password ([^\s"'`]{5,200})/g,
+    accepts: isNoWord,
+  },
+  { name: 'Telegram token', needs: 'AA', pattern: /:(AA[\w-]{33})(?<=\d{8}:.{35})(?![\w-])/g },
+  { name: 'Terraform token', needs: 'v1.', pattern: /\.atlasv1\.([\w=-]{40,})/g },
 ];
 
 export function findCredentials(text: string, found: Finding[]): void {
-  for (const { name, pattern, accepts } of RULES) {
+  for (const { name, needs, pattern, accepts } of RULES) {
     // Nearly every text has no match, and this is far cheaper than setting out to visit them.
-    if (text.search(pattern) < 0) continue;
+    if ((needs && !text.includes(needs)) || text.search(pattern) < 0) continue;
     eachMatch(text, pattern, ({ 0: whole, 1: value = '', index }) => {
       const start = index + whole.length - value.length;
       if (isPlaceholder(value) || text.endsWith('[masked:', start) || (accepts && !accepts(value))) return;
