@@ -161,6 +161,15 @@ describe('export', () => {
     expect(exported([join(FIXTURES, 'formats', name), '--no-redact'])).toMatchObject({ ...frozen, stats });
   });
 
+  test('the frozen encrypted replay opens whole, with its comment', () => {
+    const { events } = JSON.parse(readFileSync(join(FIXTURES, 'formats/export-1.json'), 'utf8'));
+    const env = { VIBE_REPLAY_PASSPHRASE: 'frozen fixture' };
+    expect(exported([join(FIXTURES, 'formats/replay-1-encrypted.html')], { env })).toMatchObject({
+      events,
+      comments: [{ step: '1', text: 'Why this first?' }],
+    });
+  });
+
   test("the user's prices fill in an unpriced model", () => {
     const usage = { input_tokens: 0, output_tokens: 1_000_000 };
     const cwd = scratch({

@@ -14,7 +14,14 @@ function svgSaying(text) {
     ...tool('Bash', { command: text }, text),
     ...tool('Read', { file_path: text }, text),
   ];
-  const { cwd } = vibeReplay(['export', join(scratch({ 's.jsonl': transcript(records) }), 's.jsonl'), '-f', 'svg']);
+  const { cwd } = vibeReplay([
+    'export',
+    join(scratch({ 's.jsonl': transcript(records) }), 's.jsonl'),
+    '-f',
+    'svg',
+    '-o',
+    'preview.svg',
+  ]);
   return readFileSync(join(cwd, 'preview.svg'), 'utf8');
 }
 
@@ -46,7 +53,7 @@ test('wide text stays inside the card', async ({ page }) => {
 });
 
 test('a preview plays, keeps still for reduced motion, and follows the colour scheme', async ({ page }) => {
-  const { cwd } = vibeReplay(['export', 'd3e0', '-f', 'svg'], { home: recordedHome() });
+  const { cwd } = vibeReplay(['export', 'd3e0', '-f', 'svg', '-o', 'preview.svg'], { home: recordedHome() });
   await page.goto(addressOf(readFileSync(join(cwd, 'preview.svg'))));
   const shownAt = (seconds) =>
     page.evaluate((time) => {

@@ -37,7 +37,7 @@ export const FORMATS = {
   svg: {
     fileName: 'preview.svg',
     extension: '.svg',
-    isText: false,
+    isText: true,
     write: lazily(async () => (await import('./svg.ts')).exportSvg),
   },
 } satisfies Record<string, Format>;

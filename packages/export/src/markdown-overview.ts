@@ -11,12 +11,14 @@ import {
   relativePath,
   type Session,
   type Stats,
+  statusOf,
   type TestRun,
   type Trouble,
+  verdictOf,
 } from '@vibe-replay/model';
 import { prose } from './markdown-prose.ts';
 import { blocks, cellCode, code, dotted, type Escape, quoted, row } from './markdown-text.ts';
-import { describeLines, effortOf, originOf, verdictOf } from './wording.ts';
+import { describeLines, effortOf, originOf } from './wording.ts';
 
 /** What differs between the top of a whole session and a pull request's description. */
 export interface OverviewStyle {
@@ -36,8 +38,7 @@ export interface Digest {
 }
 
 const NAMED = 3;
-const STATUSES = { created: 'new', deleted: 'deleted', written: 'written', modified: '' };
-const SIGNS = { passed: '✅ ', failed: '❌ ', stopped: '', muted: '' };
+const SIGNS = { passed: '✅ ', failed: '❌ ', muted: '' };
 
 const sizeOf = ({ added, removed }: FileChange): number => added + removed;
 
@@ -90,11 +91,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   const { asked, outcome, callsAfterOutcome: late, changed, commits, chapters } = overview;
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
-    row([
-      cellCode(path(each.path), escapeText),
-      each.removedAt ? 'removed' : STATUSES[each.status],
-      describeLines(each),
-    ]);
+    row([cellCode(path(each.path), escapeText), statusOf(each), describeLines(each)]);
   const about = [
     ...session.warnings.map((warning) => `Warning: ${warning}`),
     ...session.notes,

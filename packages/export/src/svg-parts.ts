@@ -9,10 +9,11 @@ import {
   type Stats,
   summariseCall,
   type ToolCall,
+  verdictOf,
 } from '@vibe-replay/model';
 import { divide } from './svg-scenes.ts';
 import { type Font, fit, fitPath, widthOf, withoutMarkdown, wrap, wrapLines, xml } from './svg-text.ts';
-import { describeLines, effortOf, verdictOf } from './wording.ts';
+import { describeLines, effortOf } from './wording.ts';
 
 export const WIDTH = 760;
 export const HEIGHT = 432;

@@ -23,3 +23,4 @@ export * from './title.ts';
 export * from './trouble.ts';
 export * from './types.ts';
 export * from './unknown.ts';
+export * from './verdicts.ts';

@@ -1,5 +1,5 @@
 import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
-import { FORMATS, type FormatName } from '@vibe-replay/export';
+import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
 import { flatten, formatBytes } from '@vibe-replay/model';
 import { ASSETS } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
@@ -32,7 +32,7 @@ export async function writeSessions(
 }
 
 export async function exportSessions(args: string[], options: SessionOptions & { format?: FormatName }): Promise<void> {
-  const format = options.format ?? (options.output?.endsWith('.json') ? 'json' : 'html');
+  const format = options.format ?? formatOfPath(options.output ?? '') ?? 'html';
   if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');
   await writeSessions(await chooseAll(args, options), format, options);
 }

@@ -1,11 +1,12 @@
 import type { FileSummary } from '@vibe-replay/model';
+import { statusOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { Choice } from '../shell/choice.tsx';
 import { Icon } from '../shell/icon.tsx';
 import { StepLink } from '../shell/step-link.tsx';
 import { Counts } from '../text/line-counts.tsx';
 import { Path } from '../text/path.tsx';
-import { cautionsOf, statusOf } from './file-status.ts';
+import { cautionsOf } from './file-status.ts';
 import type { FileMode } from './rows.ts';
 
 export function FileHeading({

@@ -1,10 +1,9 @@
-import { baseName, plural, relativePath } from '@vibe-replay/model';
+import { baseName, plural, relativePath, statusOf } from '@vibe-replay/model';
 import type { SessionParts } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useSession } from '../data/context.ts';
 import { SideList } from '../shell/side-list.tsx';
 import { Counts } from '../text/line-counts.tsx';
-import { statusOf } from './file-status.ts';
 
 interface Props {
   files: SessionParts['files'];

@@ -1,6 +1,5 @@
-import { plural } from '@vibe-replay/model';
+import { plural, statusOf } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
-import { statusOf } from '../changes/file-status.ts';
 import { useSession } from '../data/context.ts';
 import { costFigure, TimeFigure } from '../insights/totals.tsx';
 import { ChapterLabel } from '../replay/chapter-label.tsx';
