@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { assistant, PIXEL, removeScratch, scratch, tool, transcript, user } from '../packages/discovery/src/testing.ts';
@@ -86,6 +86,12 @@ describe('every kind of secret in every field', { timeout: 60_000 }, () => {
 
   test.each(Object.keys(FORMATS))('is absent from %s', (format) => {
     expect(leaks(written(format))).toEqual([]);
+  });
+
+  test('is absent from a site, its index included', () => {
+    const site = join(vibeReplay(['export', input, '--with-files', '-f', 'site']).cwd, 'site');
+    const pages = readdirSync(site).map((name) => decodedReplay(join(site, name)));
+    expect(pages.map(leaks)).toEqual([[], []]);
   });
 
   test('leaves nothing for a second scan to find', () => {

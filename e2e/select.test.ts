@@ -135,3 +135,30 @@ test('merging brings back no step that the first copy lacks, and says what it lo
   expect(stdout).not.toMatch(/TURN1|Why/);
   expect(stderr).toMatch(/1 comment in .* left out/);
 });
+
+test('a line that a left-out command wrote is not shown being removed', () => {
+  const path = fileOf([
+    user('Write it'),
+    tool('Bash', { command: "cat > a.txt <<EOF\nHEREDOC line\nEOF\necho 'QUOTED line' >> a.txt" }),
+    user('Change it'),
+    edit('HEREDOC line\nQUOTED line\n', 'HEREDOC line\nQUOTED line', 'new', ['-HEREDOC line', '-QUOTED line', '+new']),
+  ]);
+  const session = exported([path, '--turns', '2']);
+  expect(session.changes[0].hunks[0].diff).toBe('-[left out]\n-[left out]\n+new');
+  expect(JSON.stringify(session)).not.toMatch(/HEREDOC|QUOTED/);
+});
+
+test('an excerpt is cut again by the original numbers, and its time skips the gaps', () => {
+  const options = { home: recordedHome() };
+  const excerpt = join(vibeReplay(['export', 'd3e0', '--turns', '2-3'], options).cwd, 'replay.html');
+  expect(exported([excerpt, '--turns', '3']).events).toEqual(exported(['d3e0', '--turns', '3'], options).events);
+  const [one, other, both] = ['5-9', '30-33', '5-9,30-33'].map(
+    (steps) => exported(['d3e0', '--steps', steps], options).stats.activeMs,
+  );
+  expect(both).toBe(one + other);
+});
+
+test('a comment on a marker is merged onto the step where the marker starts', () => {
+  const { comments, events } = exported([file, commentedCopy(['--turns', '2'])]);
+  expect(comments).toMatchObject([{ event: events[0].id, step: '1' }]);
+});

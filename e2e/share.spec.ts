@@ -122,6 +122,25 @@ test('a copy saved with no choice made is the same session', async ({ page, open
   expect(exported([await save(page), '--with-files'])).toEqual(exported([original, '--with-files']));
 });
 
+test('a draft stays out of an excerpt that lacks its step, and unsent text survives a reload', async ({
+  page,
+  open,
+}) => {
+  await open(replayOf('d3e0'), '#step=1');
+  await press(page, 'c');
+  await write(page, 'Ann', 'A private remark');
+  await open(replayOf('d3e0', '--turns', '2'), '#step=10');
+  await press(page, 'c');
+  await page.keyboard.type('Half a thought');
+  await page.reload();
+  await expectCurrent(page, 10);
+  await press(page, 'c');
+  await expect(page.getByLabel('Comment on step 10')).toHaveValue('Half a thought');
+  await press(page, 'Control+Enter');
+  await listComments(page);
+  expect(exported([await save(page)]).comments.map(({ text }) => text)).toEqual(['Half a thought']);
+});
+
 const encrypted = () =>
   join(vibeReplay(['export', 'd3e0', '--encrypt'], { home: recordedHome(), env }).cwd, 'replay.html');
 
@@ -152,6 +171,9 @@ test('an encrypted replay opens only with its passphrase, and its drafts and cop
   await unlock(page);
   await listComments(page);
   const copy = await save(page);
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await page.getByRole('link', { name: /cart\.js/ }).click();
+  await expect(page).toHaveURL(/#changes$/);
 
   for (const path of [original, copy]) {
     expect(

@@ -70,3 +70,11 @@ test('a nested step is in the chapter of its main step', () => {
   const all = chapters(prompt('One'), reads(2), prompt('Two'), reads(2));
   expect(['1', '3.9', '4', '6.1.2'].map((step) => chapterAt(all, step))).toEqual([0, 0, 1, 1]);
 });
+
+test('a marker opens a chapter only where it hides a prompt', () => {
+  const gap = (turns) => ({ ...note('leftOut', 'Left out'), span: { lastStep: '9', turns } });
+  expect(outline(prompt('One'), gap(0), reads(1), gap(1), reads(2))).toEqual([
+    ['One', 1],
+    ['Left out', 2],
+  ]);
+});

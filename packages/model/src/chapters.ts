@@ -20,7 +20,8 @@ const LONG_CALLS = 30;
 const VERY_LONG_CALLS = 70;
 const FEWEST_CALLS = 10;
 
-function opensTurn(event: SessionEvent, next: SessionEvent | undefined): boolean {
+export function opensTurn(event: SessionEvent, next: SessionEvent | undefined): boolean {
+  if (event.type === 'notice') return !!event.span?.turns;
   if (event.type === 'prompt') return !event.midTurn;
   // A command opens a turn only if the assistant answered it.
   return event.type === 'command' && ['reply', 'thinking', 'tool'].includes(next?.type ?? '');

@@ -1,4 +1,4 @@
-import { compareSteps, flatten } from './events.ts';
+import { compareSteps, flatten, markerId } from './events.ts';
 import type { Comment, Session } from './types.ts';
 
 /** A comment and the replies to it, oldest first. */
@@ -15,10 +15,12 @@ export function mergeComments(
   { events, comments }: Session,
   others: Comment[],
 ): { comments: Comment[]; homeless: number } {
-  const steps = new Map(flatten(events).map(({ id, step }) => [id, step]));
+  const all = flatten(events);
+  const byId = new Map(all.map((event) => [event.id, event]));
   const placed = others.flatMap((comment) => {
-    const step = steps.get(comment.event);
-    return step ? [{ ...comment, step }] : [];
+    // A marker is not in a fuller copy, but the step where it starts is.
+    const event = byId.get(comment.event) ?? all.find(({ step }) => comment.event === markerId(step));
+    return event ? [{ ...comment, event: event.id, step: event.step }] : [];
   });
   return { comments: distinctComments([...comments, ...placed]), homeless: others.length - placed.length };
 }

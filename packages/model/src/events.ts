@@ -1,4 +1,4 @@
-import type { SessionEvent, ToolCall } from './types.ts';
+import type { Notice, SessionEvent, ToolCall } from './types.ts';
 
 export const childrenOf = (event: SessionEvent): SessionEvent[] => ('events' in event ? event.events : []);
 
@@ -18,6 +18,12 @@ export const liveEvents = (events: SessionEvent[]): SessionEvent[] =>
   flatten(events, (event) => event.type !== 'abandoned');
 
 export const isToolCall = (event: SessionEvent): event is ToolCall => event.type === 'tool';
+
+/** Whether this stands for steps that were left out on purpose. */
+export const isMarker = (event: SessionEvent): event is Notice & { kind: 'leftOut' } =>
+  event.type === 'notice' && event.kind === 'leftOut';
+
+export const markerId = (step: string): string => `left-out-${step}`;
 
 export const wentWrong = (call: ToolCall): boolean => call.outcome === 'failed' || call.outcome === 'rejected';
 

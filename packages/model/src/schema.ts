@@ -112,6 +112,10 @@ export const eventSchema: z.ZodType<SessionEvent> = z
       kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'leftOut']),
       text,
       detail: text.nullable(),
+      span: z
+        .object({ lastStep: step, turns: count })
+        .optional()
+        .describe('For leftOut: its last step, and how many turns opened in it'),
     }),
     event('abandoned', { events }).describe('Turns that a rewind left behind'),
     event('subagent', agent).describe('A sub-agent that no recorded call started'),

@@ -1,4 +1,4 @@
-import { flatten, isToolCall, wentWrong } from './events.ts';
+import { flatten, isMarker, isToolCall, wentWrong } from './events.ts';
 import type { Session, SessionEvent, Stats, Tokens, Usage } from './types.ts';
 
 /** A longer silence is taken as the user being away, unless a call was running. */
@@ -27,21 +27,25 @@ export const sumCost = (usage: Usage[]): number | null =>
 
 /** Time with idle gaps left out, and the whole span. Null where fewer than two times were recorded. */
 export function measureTime(events: SessionEvent[]): Pick<Stats, 'activeMs' | 'elapsedMs'> {
+  let gaps = 0;
   const spans = flatten(events)
-    .filter((event) => event.time)
-    .map((event) => {
-      const start = Date.parse(event.time ?? '');
+    .flatMap((event) => {
+      if (isMarker(event)) gaps++;
+      if (!event.time) return [];
+      const start = Date.parse(event.time);
       const duration = (isToolCall(event) && event.durationMs) || 0;
-      return { start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0) };
+      return { start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0), gaps };
     })
     .sort((a, b) => a.start - b.start);
   const first = spans[0];
   if (!first || spans.length < 2) return { activeMs: null, elapsedMs: null };
   let activeMs = 0;
   let reached = first.start;
-  for (const { start, end } of spans) {
+  let stretch = first.gaps;
+  for (const { start, end, gaps } of spans) {
     if (end <= reached) continue;
-    activeMs += end - (start - reached > IDLE_MS ? start : reached);
+    activeMs += end - (start - reached > IDLE_MS || gaps !== stretch ? Math.max(start, reached) : reached);
+    stretch = gaps;
     reached = end;
   }
   return { activeMs, elapsedMs: reached - first.start };

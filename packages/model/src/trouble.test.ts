@@ -53,3 +53,10 @@ test('API errors in a row are listed once', () => {
     { kind: 'apiError', steps: ['1', '2'], text: 'Timed out' },
   ]);
 });
+
+test('nothing is claimed about steps that were left out', () => {
+  const gap = () => note('leftOut');
+  expect(trouble(failing(), gap()).map(describeTrouble)).toEqual(['Tests failed, and later steps were left out']);
+  expect(trouble(failing(), gap(), passing()).map(describeTrouble)).toEqual(['Tests failed, then passed']);
+  expect(trouble(note('interrupt'), gap(), prompt('Something else'))).toMatchObject([{ nextWords: null }]);
+});

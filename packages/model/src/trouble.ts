@@ -1,7 +1,7 @@
 import { commandLine, errorLine, summariseCall } from './call-summary.ts';
 import { type CheckRun, checkRunOf } from './check-runs.ts';
 import type { CheckKind } from './checks.ts';
-import { compareSteps, flatten, wentWrong } from './events.ts';
+import { compareSteps, flatten, isMarker, wentWrong } from './events.ts';
 import { plural } from './format.ts';
 import { baseName } from './paths.ts';
 import { describeTests } from './test-counts.ts';
@@ -10,7 +10,15 @@ import type { SessionEvent } from './types.ts';
 
 /** Somewhere the session did not go smoothly. `steps` are the failures, in order. */
 export type Trouble = { steps: string[] } & (
-  | { kind: 'struggle'; check: CheckKind; command: string; detail: string; fixedAt: string | null; edits: number }
+  | {
+      kind: 'struggle';
+      check: CheckKind;
+      command: string;
+      detail: string;
+      fixedAt: string | null;
+      edits: number;
+      spansGap: boolean;
+    }
   | { kind: 'stopped'; rejected: string | null; nextWords: { step: string; text: string } | null }
   | { kind: 'editsMissed'; path: string }
   | { kind: 'apiError'; text: string }
@@ -28,12 +36,12 @@ const editsIn = (event: SessionEvent): number =>
 /** Failures of one kind of check, up to its next success. */
 function struggles(events: SessionEvent[]): Trouble[] {
   const found: Trouble[] = [];
-  const open = new Map<CheckKind, { runs: CheckRun[]; edits: number }>();
+  const open = new Map<CheckKind, { runs: CheckRun[]; edits: number; spansGap?: boolean }>();
   const close = (check: CheckKind, fixedAt: string | null): void => {
-    const { runs = [], edits = 0 } = open.get(check) ?? {};
+    const { runs = [], edits = 0, spansGap = false } = open.get(check) ?? {};
     open.delete(check);
     const [first] = runs;
-    if (!first || (fixedAt && !edits && runs.length < FAILURES_WORTH_LISTING)) return;
+    if (!first || (fixedAt && !edits && !spansGap && runs.length < FAILURES_WORTH_LISTING)) return;
     // What stood in the way: at first where it was overcome, and at last where it was not.
     const { call, tests } = fixedAt ? first : (runs.at(-1) ?? first);
     const detail = tests?.failed ? describeTests(tests) : errorLine(call.output);
@@ -45,10 +53,13 @@ function struggles(events: SessionEvent[]): Trouble[] {
       detail,
       fixedAt,
       edits,
+      spansGap,
     });
   };
   for (const event of events) {
     if (open.size) for (const struggle of open.values()) struggle.edits += editsIn(event);
+    // Steps that were left out may hold the fix, or the run that passed.
+    if (isMarker(event)) for (const struggle of open.values()) struggle.spansGap = true;
     const run = checkRunOf(event);
     if (!run) continue;
     // Some runners print no counts. The very command that failed, now succeeding, ends the struggle too.
@@ -87,7 +98,9 @@ function stops(events: SessionEvent[]): Trouble[] {
     const { verb = '', target = '', isPath } = call ? summariseCall(call) : {};
     // Feedback can be typed into the refusal itself. Otherwise it is the next prompt, if nothing was done before it.
     const feedback = /the user said:\s*([\s\S]+)/.exec(call?.output ?? '')?.[1];
-    const next = events.slice(end, end + 10).find((event) => event.type === 'prompt' || event.type === 'tool');
+    const next = events
+      .slice(end, end + 10)
+      .find((event) => event.type === 'prompt' || event.type === 'tool' || isMarker(event));
     const words = feedback && call ? { step: call.step, text: feedback } : next?.type === 'prompt' ? next : null;
     return {
       kind: 'stopped',
@@ -138,8 +151,10 @@ export function describeTrouble(trouble: Trouble): string {
   switch (trouble.kind) {
     case 'struggle': {
       const ending = trouble.fixedAt
-        ? `then passed${trouble.edits ? ` after ${plural(trouble.edits, 'edit')}` : ''}`
-        : 'and never passed again';
+        ? `then passed${trouble.edits && !trouble.spansGap ? ` after ${plural(trouble.edits, 'edit')}` : ''}`
+        : trouble.spansGap
+          ? 'and later steps were left out'
+          : 'and never passed again';
       return `${CHECK_NAMES[trouble.check]} failed${times}, ${ending}`;
     }
     case 'stopped':

@@ -51,6 +51,8 @@ export interface Notice extends EventBase {
   kind: 'interrupt' | 'apiError' | 'gap' | 'info' | 'leftOut';
   text: string;
   detail: string | null;
+  /** What a `leftOut` notice stands for: the steps from its own to `lastStep`, and the turns that they opened. */
+  span?: { lastStep: string; turns: number };
 }
 
 export interface Abandoned extends EventBase {

@@ -16,7 +16,8 @@ export function retellingFilter(removed: SessionEvent[], kept: SessionEvent[]): 
   return (event) => {
     if (event.type === 'notice' && gone.has(event.detail?.trim() ?? '')) return { ...event, detail: null };
     if (event.type !== 'tool') return event;
-    if (event.kind === 'agent' && gone.has(event.output?.trim() ?? '')) return { ...event, output: null };
+    if (event.kind === 'agent' && gone.has(event.output?.trim() ?? ''))
+      return { ...event, output: null, outputNote: 'The report was left out.' };
     if (event.kind !== 'todo') return event;
     return {
       ...event,

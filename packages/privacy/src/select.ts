@@ -1,8 +1,18 @@
-import { flatten, type Notice, plural, type Session, type SessionEvent, turnsOf, UserError } from '@vibe-replay/model';
+import {
+  flatten,
+  isMarker,
+  markerId,
+  type Notice,
+  opensTurn,
+  plural,
+  type Session,
+  type SessionEvent,
+  UserError,
+} from '@vibe-replay/model';
 import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText } from './omit.ts';
 import { inRanges, type Range } from './ranges.ts';
 import { retellingFilter } from './retellings.ts';
-import { editCallsIn, linesWrittenBy, trimChanges, withoutContext } from './trim-diffs.ts';
+import { linesWrittenBy, trimChanges, withoutContext } from './trim-diffs.ts';
 
 export interface Selection {
   /** Steps of the main thread, each with all that it holds. */
@@ -14,7 +24,11 @@ export interface Selection {
   droppedImages?: string[];
 }
 
-const isMarker = (event: SessionEvent): event is Notice => event.type === 'notice' && event.kind === 'leftOut';
+const lastStepOf = (event: SessionEvent): string => (isMarker(event) && event.span?.lastStep) || event.step;
+
+/** How many turns open at an event. An excerpt's markers keep the count true. */
+const turnsAt = (event: SessionEvent, next: SessionEvent | undefined): number =>
+  isMarker(event) ? (event.span?.turns ?? 0) : Number(opensTurn(event, next));
 
 function refusePastEnd(ranges: Range[], last: number, noun: string): void {
   const past = ranges.find(([first]) => first > last);
@@ -23,13 +37,13 @@ function refusePastEnd(ranges: Range[], last: number, noun: string): void {
 
 /** The steps that a selection leaves out, without those nested in them. */
 function unwantedSteps(events: SessionEvent[], { steps, turns, droppedSteps = [] }: Selection): Set<string> {
-  const allTurns = turns ? turnsOf(events) : [];
-  if (steps) refusePastEnd(steps, Number(events.at(-1)?.step ?? 0), 'step');
-  if (turns) refusePastEnd(turns, allTurns.length, 'turn');
-  const outside = [
-    ...(steps ? events.filter(({ step }) => !inRanges(steps, Number(step))) : []),
-    ...(turns ? allTurns.filter((_, index) => !inRanges(turns, index + 1)).flat() : []),
-  ];
+  let turn = 0;
+  const outside = events.filter((event, index) => {
+    turn += turnsAt(event, events[index + 1]);
+    return (steps && !inRanges(steps, Number(event.step))) || (turns && !inRanges(turns, Math.max(1, turn)));
+  });
+  if (steps) refusePastEnd(steps, Number(events.map(lastStepOf).at(-1) ?? 0), 'step');
+  if (turns) refusePastEnd(turns, Math.max(1, turn), 'turn');
   return new Set([...outside.map(({ step }) => step), ...droppedSteps]);
 }
 
@@ -37,7 +51,7 @@ function unwantedSteps(events: SessionEvent[], { steps, turns, droppedSteps = []
 function cut(events: SessionEvent[], unwanted: Set<string>, removed: SessionEvent[]): SessionEvent[] {
   const kept: SessionEvent[] = [];
   let marker: Notice | null = null;
-  for (const event of events) {
+  for (const [index, event] of events.entries()) {
     const { step } = event;
     if (!unwanted.has(step)) {
       marker = null;
@@ -47,12 +61,12 @@ function cut(events: SessionEvent[], unwanted: Set<string>, removed: SessionEven
       continue;
     }
     removed.push(event);
-    // An earlier marker stands for steps that this copy never had.
-    const last = (isMarker(event) && /–([\d.]+)/.exec(event.text)?.[1]) || step;
+    const last = lastStepOf(event);
     if (!marker) {
-      marker = { type: 'notice', id: `left-out-${step}`, step, time: null, kind: 'leftOut', text: '', detail: null };
+      marker = { type: 'notice', id: markerId(step), step, time: null, kind: 'leftOut', text: '', detail: null };
       kept.push(marker);
     }
+    marker.span = { lastStep: last, turns: (marker.span?.turns ?? 0) + turnsAt(event, events[index + 1]) };
     marker.text = marker.step === last ? `Step ${step} was left out` : `Steps ${marker.step}–${last} were left out`;
   }
   return kept;
@@ -69,10 +83,9 @@ export function select(session: Session, selection: Selection): Session {
 
   const removed: SessionEvent[] = [];
   const remaining = cut(session.events, unwanted, removed);
-  if (removed.length && remaining.every(isMarker)) throw new UserError('That leaves no step to share.');
   const hidesText = omit.includes('tool-output') || omit.includes('file-contents');
   const trimsDiffs = hidesText || removed.length > 0;
-  const hidden = linesWrittenBy(editCallsIn(removed));
+  const hidden = linesWrittenBy(removed);
   const withoutRetold = retellingFilter(removed, remaining);
   const keepsImage = (id: string): boolean => !omit.includes('images') && !droppedImages.includes(id);
 
@@ -89,6 +102,8 @@ export function select(session: Session, selection: Selection): Session {
     }
     return 'images' in event ? { ...event, images: event.images.filter(keepsImage) } : event;
   });
+
+  if (session.events.length && events.every(isMarker)) throw new UserError('That leaves no step to share.');
 
   const changes = omit.includes('file-contents')
     ? trimChanges(session.changes, remaining, hidden).map((change) => ({

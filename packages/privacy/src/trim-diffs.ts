@@ -10,14 +10,18 @@ import {
 
 type EditCall = ToolOf<'edit'>;
 
-export const editCallsIn = (events: SessionEvent[]): EditCall[] =>
+const editCallsIn = (events: SessionEvent[]): EditCall[] =>
   flatten(events).filter((event): event is EditCall => event.type === 'tool' && event.kind === 'edit');
 
-/** The lines that these calls wrote, as a later diff would show their removal. */
-export function linesWrittenBy(calls: EditCall[]): Set<string> {
-  const diffs = calls.flatMap(({ edits }) => edits.flatMap(({ hunks }) => hunks.map(({ diff }) => diff)));
-  const added = diffs.flatMap((diff) => diff.split('\n').filter((line) => line[0] === '+'));
-  return new Set(added.map((line) => line.slice(1).trim()).filter((line) => /[\p{L}\p{N}]/u.test(line)));
+/** The lines that these events wrote, or may have: a command can write a here-document or a quoted text. */
+export function linesWrittenBy(events: SessionEvent[]): Set<string> {
+  const diffs = editCallsIn(events).flatMap(({ edits }) => edits.flatMap(({ hunks }) => hunks.map(({ diff }) => diff)));
+  const added = diffs.flatMap((diff) => diff.split('\n').flatMap((line) => (line[0] === '+' ? line.slice(1) : [])));
+  const commands = flatten(events).flatMap((event) =>
+    'command' in event ? event.command : event.type === 'command' ? event.text : [],
+  );
+  const typed = commands.flatMap((command) => [/\n/, /\\n|[\n"]/, /\\n|[\n']/].flatMap((end) => command.split(end)));
+  return new Set([...added, ...typed].map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line)));
 }
 
 /** A hunk as its runs of changed lines. Context may be the work of a step that is left out, as may a removed line. */

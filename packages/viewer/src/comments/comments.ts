@@ -29,8 +29,9 @@ export class Comments {
   }
 
   private async load(): Promise<void> {
-    const { author, comments } = await readDraft(this.replay);
+    const { author, comments, unsent } = await readDraft(this.replay);
     this.author.value ||= author;
+    if (!this.composing.value) this.text.value = unsent;
     if (this.isKept.value) this.drafts.value = comments;
   }
 
@@ -38,8 +39,17 @@ export class Comments {
     this.drafts.value = comments;
     // In order, since encrypting takes time.
     this.stored = this.stored.then(async () => {
-      this.isKept.value = await writeDraft(this.replay, { author: this.author.value, comments });
+      this.isKept.value = await writeDraft(this.replay, {
+        author: this.author.value,
+        comments,
+        unsent: this.text.value,
+      });
     });
+  }
+
+  type(text: string): void {
+    this.text.value = text;
+    this.setDrafts(this.drafts.value);
   }
 
   private headerOf = (session: number) => this.replay.manifest.sessions[session]?.header;

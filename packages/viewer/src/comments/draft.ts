@@ -9,13 +9,17 @@ export type DraftComment = Comment & { session: string };
 export interface Draft {
   author: string;
   comments: DraftComment[];
+  /** What has been typed but not yet added. */
+  unsent: string;
 }
 
 const PLACE = 'draft';
 
-/** Every copy of a replay shares its draft. An encrypted one goes by its salt, which is public anyway. */
-const keyOf = ({ cipher, manifest }: ReplayData): string =>
-  `vibe-replay-draft ${cipher?.parameters ?? manifest.sessions.map(({ header }) => header.id).join(' ')}`;
+/** Copies with the same steps share a draft; an excerpt has its own. An encrypted replay goes by its public salt. */
+function keyOf({ cipher, manifest }: ReplayData): string {
+  const steps = manifest.sessions.flatMap(({ chunks }) => chunks).reduce((sum, count) => sum + count, 0);
+  return `vibe-replay-draft ${cipher?.parameters ?? manifest.sessions.map(({ header }) => header.id).join(' ')} ${steps}`;
+}
 
 /** Other local pages can write to the same storage. */
 function toDraft(value: unknown): Draft {
@@ -32,6 +36,7 @@ function toDraft(value: unknown): Draft {
   }));
   return {
     author: text(fields(value).author),
+    unsent: text(fields(value).unsent),
     comments: comments.filter(({ id, time, step }) => id && time && /^\d+(?:\.\d+)*$/.test(step)),
   };
 }

@@ -31,11 +31,9 @@ function Composer({ event, label }: { event: string; label: string }): JSX.Eleme
     key.preventDefault();
     post();
   };
-  const into =
-    (target: typeof text) =>
-    (input: { currentTarget: { value: string } }): void => {
-      target.value = input.currentTarget.value;
-    };
+  const setAuthor = (name: string): void => {
+    author.value = name;
+  };
   return (
     <div class="composer">
       <textarea
@@ -44,7 +42,7 @@ function Composer({ event, label }: { event: string; label: string }): JSX.Eleme
         aria-label={label}
         placeholder={label}
         value={text.value}
-        onInput={into(text)}
+        onInput={(input) => comments.type(input.currentTarget.value)}
         onKeyDown={onKeyDown}
       />
       <div class="field-row">
@@ -53,11 +51,11 @@ function Composer({ event, label }: { event: string; label: string }): JSX.Eleme
           aria-label="Your name"
           placeholder="Your name"
           value={author.value}
-          onInput={into(author)}
+          onInput={(input) => setAuthor(input.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
         <button type="button" class="button" onClick={close}>
-          Cancel
+          Close
         </button>
         <button type="button" class="button primary" disabled={!text.value.trim()} onClick={post}>
           Add

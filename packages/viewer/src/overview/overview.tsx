@@ -68,6 +68,7 @@ function Figures(): JSX.Element {
 export function Overview(): JSX.Element {
   const { overview, stats, header } = useSession().entry;
   const { asked, outcome, callsAfterOutcome, tests, commits, trouble, chapters } = overview;
+  const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
   const followUps = stats.prompts > 1 ? `then ${plural(stats.prompts - 1, 'more prompt')}` : undefined;
   const unfinished = callsAfterOutcome
     ? `${plural(callsAfterOutcome, 'call')} followed, with no further reply`
@@ -81,10 +82,10 @@ export function Overview(): JSX.Element {
           </Answer>
         )}
         <Answer label="Asked">
-          {asked ? <Quoted quote={asked} lines={3} typed note={followUps} /> : <None>No prompt was recorded</None>}
+          {asked ? <Quoted quote={asked} lines={3} typed note={followUps} /> : <None>{`No prompt ${absent}`}</None>}
         </Answer>
         <Answer label="Outcome">
-          {outcome ? <Quoted quote={outcome} lines={4} note={unfinished} /> : <None>No reply was recorded</None>}
+          {outcome ? <Quoted quote={outcome} lines={4} note={unfinished} /> : <None>{`No reply ${absent}`}</None>}
         </Answer>
         <Answer label="Tests">{tests ? <Tests run={tests} /> : <None>No test run seen</None>}</Answer>
         <Answer label="Trouble">

@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { fields, mainStep, type Session, titleOf } from '@vibe-replay/model';
+import { fields, mainStep, mergeComments, type Session, titleOf } from '@vibe-replay/model';
 import { inRanges, maskTexts, type Omission, parseRanges, select } from '@vibe-replay/privacy';
 import { assembleSession } from '@vibe-replay/replay-file';
 import { createContext } from 'preact';
@@ -69,7 +69,8 @@ export class Copy {
     const { steps, title, ...choices } = this.choicesOf(number);
     const ranges = steps.trim() ? parseRanges(steps) : undefined;
     if (ranges === null) throw new Error('Give the steps as numbers, such as 5-20 or 1-4, 9-.');
-    const chosen = select({ ...whole, comments: this.comments.of(number) }, { ...choices, steps: ranges });
+    const { comments } = mergeComments(whole, this.comments.of(number));
+    const chosen = select({ ...whole, comments }, { ...choices, steps: ranges });
     // A title cut from the first prompt can end in the middle of a text to mask, so it is made again.
     const isDerived = chosen.title === titleOf({ ...whole, title: '' });
     const masked = maskTexts({ ...chosen, title: title.trim() || (isDerived ? '' : chosen.title) }, this.masks.value);

@@ -1,5 +1,6 @@
-import { messageOf } from '@vibe-replay/model';
+import { messageOf, plural, type Session } from '@vibe-replay/model';
 import { base64Of, partName, writeReplay } from '@vibe-replay/replay-file';
+import type { ReplayData } from '../data/replay-data.ts';
 import { download } from '../shell/download.ts';
 import { toast } from '../shell/toast.tsx';
 import type { Copy } from './copy.ts';
@@ -12,9 +13,7 @@ async function gzip(text: string): Promise<string> {
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';
 
 /** Writes every part afresh from the model. Only the viewer and the grammars are taken over from this page. */
-async function pageOf(copy: Copy): Promise<string[]> {
-  const { part, cipher } = copy.replay;
-  const sessions = (await copy.loadWhole()).map((whole, number) => copy.resultOf(whole, number));
+async function pageOf(sessions: Session[], { part, cipher }: ReplayData): Promise<string[]> {
   const policy = document.querySelector<HTMLMetaElement>('meta[http-equiv=Content-Security-Policy]')?.content;
   const pieces: string[] = [];
   for await (const piece of writeReplay(sessions, {
@@ -31,8 +30,20 @@ async function pageOf(copy: Copy): Promise<string[]> {
 
 export async function saveCopy(copy: Copy): Promise<void> {
   try {
-    download(copy.comments.drafts.value.length ? 'replay-commented.html' : 'replay-copy.html', await pageOf(copy));
-    toast(copy.replay.cipher ? 'Saved a copy, under the same passphrase' : 'Saved a copy');
+    const sessions = (await copy.loadWhole()).map((whole, number) => copy.resultOf(whole, number));
+    const lost = sessions.reduce(
+      (sum, { comments }, number) => sum + copy.comments.of(number).length - comments.length,
+      0,
+    );
+    download(
+      copy.comments.drafts.value.length ? 'replay-commented.html' : 'replay-copy.html',
+      await pageOf(sessions, copy.replay),
+    );
+    const remarks = [
+      copy.replay.cipher && 'under the same passphrase',
+      lost > 0 && `without ${plural(lost, 'comment')} on steps that it leaves out`,
+    ];
+    toast(['Saved a copy', ...remarks].filter(Boolean).join(', '));
   } catch (error) {
     toast(`No copy was saved. ${messageOf(error)}`);
   }

@@ -1,5 +1,5 @@
 import { useComputed, useSignal } from '@preact/signals';
-import { compareSteps, messageOf, oneLine, plural, type Session, turnsOf } from '@vibe-replay/model';
+import { compareSteps, isMarker, messageOf, oneLine, plural, type Session, turnsOf } from '@vibe-replay/model';
 import { OMISSIONS, type Omission } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
@@ -92,7 +92,7 @@ const LeaveOut = ({ whole, choices: { omit, droppedImages }, choose }: Props): J
 );
 
 function describeCopy({ events, images, changes, comments }: Session): string {
-  const steps = events.filter((event) => event.type !== 'notice' || event.kind !== 'leftOut');
+  const steps = events.filter((event) => !isMarker(event));
   const counts: [number, string][] = [
     [steps.length, 'step'],
     [images.length, 'image'],

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { isLocked } from '../data/embedded.ts';
 
 export const VIEWS = ['overview', 'replay', 'changes', 'insights'] as const;
 export type View = (typeof VIEWS)[number];
@@ -29,7 +30,8 @@ export function hashOf({ view = 'replay', step, file, session = route.peek().ses
 /** The page's own address is not to be relied on inside a frame, so the route is kept here too. */
 function writeHash(method: 'pushState' | 'replaceState', hash: string): void {
   try {
-    history[method](null, '', hash);
+    // The browser's history must not learn an encrypted replay's paths.
+    history[method](null, '', isLocked() ? hash.replace(/file=[^&]*/, 'changes') : hash);
   } catch {}
 }
 
