@@ -27,7 +27,7 @@ export const markerId = (step: string): string => `left-out-${step}`;
 
 export const wentWrong = (call: ToolCall): boolean => call.outcome === 'failed' || call.outcome === 'rejected';
 
-export const depthOf = (step: string): number => step.split('.').length - 1;
+export const depthOf = (step: string): number => (step.includes('.') ? step.split('.').length - 1 : 0);
 
 export function parentStep(step: string): string | null {
   const dot = step.lastIndexOf('.');

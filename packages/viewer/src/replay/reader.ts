@@ -144,7 +144,7 @@ export class Reader {
     batch(() => {
       this.playback.set({ playing: false });
       if (!this.rows.value.some((row) => row.key === step)) this.filter.value = 'everything';
-      this.setOpen(opened, true);
+      if (opened.length) this.setOpen(opened, true);
       this.choose({ key: step, at }, 'start');
     });
     return opened;

@@ -76,7 +76,7 @@ export function rowsOf(index: StepIndex, isOpen: (key: string, at: number) => bo
     if (depth > parents.length) continue;
     if (depth < parents.length) closeParents(depth);
     const row = eventRow(at, depth);
-    const { end } = lookupRun(index, at);
+    const end = isLookup(index.marks[at]) ? lookupRun(index, at).end : at + 1;
     if (end - at === 1) {
       rows.push(row);
       if (folds[row.step] && isOpen(row.key, at)) parents.push(row);

@@ -73,7 +73,7 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
       onPointerDown={(event) => event.target === scroller.current && takeOver()}
       onKeyDown={(event) => SCROLL_KEYS.includes(event.key) && takeOver()}
     >
-      <Virtualizer ref={list} data={rows} bufferSize={400} itemSize={48} onScroll={onScroll}>
+      <Virtualizer ref={list} data={rows} bufferSize={200} itemSize={48} onScroll={onScroll}>
         {(row: Row) => <StepRow key={row.key} row={row} reader={reader} search={search} />}
       </Virtualizer>
     </section>
