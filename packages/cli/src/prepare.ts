@@ -38,6 +38,10 @@ export async function chooseAll(args: string[], options: SessionOptions): Promis
   return [...chosen.values()];
 }
 
+/** The prompt's library is loaded only for `--encrypt`. */
+export const passphraseFor = async ({ encrypt }: SessionOptions): Promise<string | undefined> =>
+  encrypt ? (await import('./passphrase.ts')).passphraseToLock() : undefined;
+
 export async function load(listing: Listing): Promise<Session> {
   try {
     return await listing.load(progress);

@@ -32,9 +32,6 @@ export function pagesOf(listings: Listing[], options: SessionOptions): Page[] {
   return [...pages.values()];
 }
 
-export const passphraseFor = async ({ encrypt }: SessionOptions): Promise<string | undefined> =>
-  encrypt ? (await import('./passphrase.ts')).passphraseToLock() : undefined;
-
 export async function writePage(
   { file, listings, options }: Page,
   path: string,

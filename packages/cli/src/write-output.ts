@@ -9,7 +9,7 @@ import { clearProgress } from './terminal.ts';
 
 type Pieces = Iterable<string> | AsyncIterable<string>;
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function writeStdout(pieces: Pieces): Promise<void> {
   clearProgress();

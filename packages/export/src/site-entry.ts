@@ -10,7 +10,7 @@ import {
   type TestRun,
   withoutWorktree,
 } from '@vibe-replay/model';
-import { META, metaIn } from '@vibe-replay/replay-file';
+import { META, metaIn, opensReplay } from '@vibe-replay/replay-file';
 
 /** What an index says of a session. */
 export interface About {
@@ -66,6 +66,6 @@ export const entryOf = (file: string, session: Session, encrypted: boolean): Sit
 
 /** Why a file that starts with this text must not be replaced, if it must not. */
 export function obstacleIn(text: string): string | null {
-  if (!/^\s*<!doctype html/i.test(text) || metaIn(text, META.version) === null) return 'is not a replay';
+  if (!opensReplay(text)) return 'is not a replay';
   return metaIn(text, META.comments) === null ? null : 'holds comments';
 }

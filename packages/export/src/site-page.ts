@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { formatNumber, plural } from '@vibe-replay/model';
+import { escapeHtml } from '@vibe-replay/replay-file';
 import type { About, SiteEntry } from './site-entry.ts';
 import { storedList } from './site-list.ts';
 import { STYLES } from './site-styles.ts';
@@ -21,8 +22,6 @@ box.hidden = false;
 box.addEventListener('input', filter);
 addEventListener('pageshow', filter);
 `;
-
-const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
 const coloured = (style: string, text: string): string => `<span class="${style}">${escapeHtml(text)}</span>`;
 

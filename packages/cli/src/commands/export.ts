@@ -3,7 +3,7 @@ import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
 import { flatten, formatBytes } from '@vibe-replay/model';
 import { ASSETS } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
-import { chooseAll, prepare } from '../prepare.ts';
+import { chooseAll, passphraseFor, prepare } from '../prepare.ts';
 import { reportOn } from '../report.ts';
 import { targetFile } from '../target.ts';
 import { progress, say, UsageError, warn } from '../terminal.ts';
@@ -19,7 +19,7 @@ export async function writeSessions(
   const toStdout =
     options.output === '-' || options.output === '/dev/stdout' || (options.output === undefined && format.isText);
   const path = toStdout ? null : await targetFile(options.output, format.fileName, listings);
-  const passphrase = options.encrypt ? await (await import('../passphrase.ts')).passphraseToLock() : undefined;
+  const passphrase = await passphraseFor(options);
   const sessions = await prepare(listings, options);
   const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);

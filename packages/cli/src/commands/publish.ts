@@ -6,15 +6,16 @@ import { statOf } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, plural } from '@vibe-replay/model';
 import type { SessionOptions } from '../options.ts';
-import { chooseAll } from '../prepare.ts';
+import { chooseAll, passphraseFor } from '../prepare.ts';
 import { isGitLab, pagesAddress } from '../publish/address.ts';
 import { type Base, fetchBase, pathIn } from '../publish/branch.ts';
 import { type Destination, type DestinationOptions, destinationOf } from '../publish/destination.ts';
 import { pushReplays } from '../publish/push.ts';
 import { reportOn } from '../report.ts';
 import { scanText } from '../scan-report.ts';
-import { pagesOf, passphraseFor, writePage } from '../site-replays.ts';
+import { pagesOf, writePage } from '../site-replays.ts';
 import { Cancelled, isInteractive, print, say, UsageError, warn } from '../terminal.ts';
+import { SIGNALS } from '../write-output.ts';
 
 type PublishOptions = SessionOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
 
@@ -23,7 +24,7 @@ function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'vibe-replay-'));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
   process.once('exit', remove);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const signal of SIGNALS) {
     process.once(signal, () => {
       remove();
       process.kill(process.pid, signal);

@@ -1,11 +1,10 @@
-import { HEAD_BYTES, META, metaIn } from '@vibe-replay/replay-file';
+import { HEAD_BYTES, META, metaIn, opensReplay } from '@vibe-replay/replay-file';
 import { decode, readHead } from '../../files.ts';
 import type { Reader } from '../../source.ts';
 
 const head = (path: string): string => decode(readHead(path, HEAD_BYTES));
 
-export const isReplayFile = (path: string): boolean =>
-  /^\s*<!doctype html/i.test(head(path)) && metaIn(head(path), META.version) !== null;
+export const isReplayFile = (path: string): boolean => opensReplay(head(path));
 
 export const isEncrypted = (path: string): boolean => metaIn(head(path), META.lock) !== null;
 
