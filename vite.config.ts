@@ -41,7 +41,7 @@ const cli: UserConfig = {
     target: 'node20.19',
     license: { fileName: 'licenses/cli.md' },
     rolldownOptions: {
-      input: { 'vibe-replay': 'packages/cli/src/main.ts' },
+      input: { 'vibe-replay': 'packages/cli/src/launch.ts', main: 'packages/cli/src/main.ts' },
       checks: { ineffectiveChunkOptimization: false },
       output: {
         // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.
@@ -50,7 +50,7 @@ const cli: UserConfig = {
         entryFileNames: '[name].cjs',
         // Flat, so that every chunk finds the viewer beside it.
         chunkFileNames: '[name]-[hash].cjs',
-        banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+        banner: ({ name }) => (name === 'vibe-replay' ? '#!/usr/bin/env node' : ''),
       },
     },
   },

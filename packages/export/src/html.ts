@@ -19,6 +19,15 @@ function builtViewer(assets: string): Viewer {
   return { script: inside('script', 0, scriptEnd), styles: inside('style', scriptEnd, page.lastIndexOf('</style>')) };
 }
 
+/** Measuring the bytes first would take as long as writing them. */
+function utf8Of(pieces: string[]): Buffer {
+  const bytes = Buffer.allocUnsafe(3 * pieces.reduce((length, piece) => length + piece.length, 0));
+  return bytes.subarray(
+    0,
+    pieces.reduce((offset, piece) => offset + bytes.write(piece, offset), 0),
+  );
+}
+
 export async function* exportHtml(
   sessions: Session[],
   { assets, passphrase, onEvents }: ExportOptions,
@@ -29,7 +38,8 @@ export async function* exportHtml(
     viewer,
     cipher: passphrase === undefined ? undefined : await Cipher.from(passphrase),
     // With room for a whole chunk's output, the worker thread never waits for the busy main one.
-    gzip: async (text) => (await compress(text, { chunkSize: 128 * 1024, level: GZIP_LEVEL })).toString('base64'),
+    gzip: async (pieces) =>
+      (await compress(utf8Of(pieces), { chunkSize: 128 * 1024, level: GZIP_LEVEL })).toString('base64'),
     scriptHash: createHash('sha256').update(viewer.script).digest('base64'),
     grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
     onEvents,

@@ -77,10 +77,7 @@ function byAgent(events: SessionEvent[], usage: Usage[]): Spend[] {
 function cacheOf(usage: Usage[]): Insights['cache'] {
   const tokens = sumTokens(usage);
   if (tokens.cacheRead + tokens.cacheWrite === 0) return null;
-  const [paid, without] = [
-    sumCost(usage),
-    sumCost(usage.map((request) => ({ ...request, costUsd: request.uncachedCostUsd }))),
-  ];
+  const [paid, without] = [sumCost(usage), sumCost(usage.map((request) => ({ costUsd: request.uncachedCostUsd })))];
   return {
     hitRate: tokens.cacheRead / inputOf(tokens),
     savedUsd: paid === null || without === null ? null : without - paid,
@@ -91,9 +88,8 @@ function contextOf(usage: Usage[]): Insights['context'] {
   const steps = new Set<string>();
   // An advisor's request shares its step with the one that consulted it, which comes first.
   const points = usage
-    .flatMap(({ step, ...tokens }) =>
-      step && !step.includes('.') && !steps.has(step) && steps.add(step) ? [{ step, tokens: inputOf(tokens) }] : [],
-    )
+    .filter(({ step }) => step && !step.includes('.') && !steps.has(step) && steps.add(step))
+    .map((request) => ({ step: request.step ?? '', tokens: inputOf(request) }))
     .sort((a, b) => Number(a.step) - Number(b.step));
   const size = Math.ceil(points.length / CONTEXT_STRETCHES);
   if (size <= 2) return points;

@@ -17,26 +17,28 @@ export function sumTokens(usage: Usage[]): Tokens {
   return total;
 }
 
-const sumPriced = (usage: Usage[]): number => usage.reduce((sum, request) => sum + (request.costUsd ?? 0), 0);
+type Priced = Pick<Usage, 'costUsd'>;
+
+const sumPriced = (usage: Priced[]): number => usage.reduce((sum, request) => sum + (request.costUsd ?? 0), 0);
 
 const toMicroDollars = (usd: number): number => Math.round(usd * 1e6) / 1e6;
 
 /** Null unless every request has a price. */
-export const sumCost = (usage: Usage[]): number | null =>
+export const sumCost = (usage: Priced[]): number | null =>
   usage.length && usage.every((request) => request.costUsd !== null) ? toMicroDollars(sumPriced(usage)) : null;
 
 /** Time with idle gaps left out, and the whole span. Null where fewer than two times were recorded. */
 export function measureTime(events: SessionEvent[]): Pick<Stats, 'activeMs' | 'elapsedMs'> {
   let gaps = 0;
-  const spans = flatten(events)
-    .flatMap((event) => {
-      if (isMarker(event)) gaps++;
-      if (!event.time) return [];
-      const start = Date.parse(event.time);
-      const duration = (isToolCall(event) && event.durationMs) || 0;
-      return { start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0), gaps };
-    })
-    .sort((a, b) => a.start - b.start);
+  const spans: { start: number; end: number; gaps: number }[] = [];
+  for (const event of flatten(events)) {
+    if (isMarker(event)) gaps++;
+    if (!event.time) continue;
+    const start = Date.parse(event.time);
+    const duration = (isToolCall(event) && event.durationMs) || 0;
+    spans.push({ start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0), gaps });
+  }
+  spans.sort((a, b) => a.start - b.start);
   const first = spans[0];
   if (!first || spans.length < 2) return { activeMs: null, elapsedMs: null };
   let activeMs = 0;
@@ -51,7 +53,7 @@ export function measureTime(events: SessionEvent[]): Pick<Stats, 'activeMs' | 'e
   return { activeMs, elapsedMs: reached - first.start };
 }
 
-export function statsOf(session: Session): Stats {
+function measure(session: Session): Stats {
   const { events, usage } = session;
   const calls = events.filter(isToolCall);
   const priced = sumCost(usage);
@@ -75,4 +77,13 @@ export function statsOf(session: Session): Stats {
     models: [...output].sort((a, b) => b[1] - a[1]).map(([model]) => model),
     ...measureTime(events),
   };
+}
+
+/** A finished session is never changed, and its writer and its report both ask. */
+const measured = new WeakMap<Session, Stats>();
+
+export function statsOf(session: Session): Stats {
+  const stats = measured.get(session) ?? measure(session);
+  measured.set(session, stats);
+  return stats;
 }

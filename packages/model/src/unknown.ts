@@ -16,14 +16,16 @@ export const string = (value: unknown): string | null => (typeof value === 'stri
 export const whole = (value: unknown): number | null =>
   typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? Math.round(value) : null;
 
-const CANONICAL_TIME = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T(?:[01]\d|2[0-3]):\d\d:\d\d\.\d{3}Z$/;
+/** A time that needs no parsing to be known as real. */
+const CANONICAL_TIME = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const YEAR_10000 = 253_402_300_800_000;
 
 /** An ISO time in UTC, from an ISO string or epoch milliseconds. */
 export function isoTime(value: unknown): string | null {
+  if (typeof value === 'string' && CANONICAL_TIME.test(value)) return value;
   const ms = typeof value === 'string' && /^\d{4}-/.test(value) ? Date.parse(value) : value;
   if (typeof ms !== 'number' || !(ms > 0 && ms < YEAR_10000)) return null;
-  return typeof value === 'string' && CANONICAL_TIME.test(value) ? value : new Date(ms).toISOString();
+  return new Date(ms).toISOString();
 }
 
 /** The value of a JSON text, or undefined if it is not one. */

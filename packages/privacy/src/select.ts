@@ -37,6 +37,7 @@ function refusePastEnd(ranges: Range[], last: number, noun: string): void {
 
 /** The steps that a selection leaves out, without those nested in them. */
 function unwantedSteps(events: SessionEvent[], { steps, turns, droppedSteps = [] }: Selection): Set<string> {
+  if (!steps && !turns) return new Set(droppedSteps);
   let turn = 0;
   const outside = events.filter((event, index) => {
     turn += turnsAt(event, events[index + 1]);

@@ -37,16 +37,23 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
   }
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
-    const items = value.map((item) => visit(item, key, isInput, rewrite));
-    return items.every((item, index) => item === value[index]) ? value : items;
+    let items = value;
+    for (let index = 0; index < value.length; index++) {
+      const item = visit(value[index], key, isInput, rewrite);
+      if (item === value[index]) continue;
+      if (items === value) items = [...value];
+      items[index] = item;
+    }
+    return items;
   }
   const original = value as Record<string, unknown>;
   let copy = original;
   for (const name in original) {
-    if (!isInput && STRUCTURAL.has(name)) continue;
-    const child = visit(original[name], name, isInput || name === 'input', rewrite);
+    const held = original[name];
+    if (!isInput && (!held || typeof held === 'number' || STRUCTURAL.has(name))) continue;
+    const child = visit(held, name, isInput || name === 'input', rewrite);
     const newName = isInput ? rewrite(name, null) : name;
-    if (child === original[name] && newName === name) continue;
+    if (child === held && newName === name) continue;
     if (copy === original) copy = { ...original };
     if (newName === name) copy[name] = child;
     else {

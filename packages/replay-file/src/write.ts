@@ -18,7 +18,8 @@ import { stepIndexOf } from './step-index.ts';
 /** What the writer needs from its platform, Node or a browser. Every result is base64. */
 export interface WriterTools {
   viewer: Viewer;
-  gzip(text: string): Promise<string>;
+  /** Compresses the pieces as one text. */
+  gzip(pieces: string[]): Promise<string>;
   /** The SHA-256 of the viewer's script. */
   scriptHash: string;
   /** A grammar's JSON, gzipped. */
@@ -33,27 +34,33 @@ const USAGE_PER_CHUNK = 5000;
 /** Chunks being compressed at once, off the main thread. */
 const IN_FLIGHT = 4;
 
-/** About the length of a value's JSON, without building it: the manifest needs the chunk table up front. */
-function weightOf(value: unknown): number {
-  if (typeof value === 'string') return value.length + 3;
-  if (typeof value !== 'object' || value === null) return 5;
-  let weight = 2;
-  for (const key in value) weight += key.length + 3 + weightOf(value[key as keyof typeof value]);
-  return weight;
+/** Each event is its own piece: one wide character would make a whole chunk's text twice as slow to write. */
+function* chunksOf(events: SessionEvent[]): Generator<string[]> {
+  let chunk: string[] = [];
+  let length = 0;
+  for (const event of events) {
+    const json = JSON.stringify('events' in event ? { ...event, events: [] } : event);
+    if (chunk.length && length + json.length > CHUNK_LENGTH) {
+      yield chunk;
+      [chunk, length] = [[], 0];
+    }
+    chunk.push(json);
+    length += json.length;
+  }
+  if (chunk.length) yield chunk;
 }
 
-function chunksOf(events: SessionEvent[]): SessionEvent[][] {
-  const chunks: SessionEvent[][] = [];
-  let weight = Number.POSITIVE_INFINITY;
-  for (const event of events) {
-    const flat = 'events' in event ? { ...event, events: [] } : event;
-    const added = weightOf(flat);
-    if (weight + added > CHUNK_LENGTH) {
-      chunks.push([]);
-      weight = 0;
-    }
-    chunks.at(-1)?.push(flat);
-    weight += added;
+/** The manifest comes first and needs the chunk table, so the compressed events wait in memory. */
+async function compressEvents(
+  events: SessionEvent[],
+  tools: WriterTools,
+): Promise<{ count: number; gzipped: Promise<string> }[]> {
+  const chunks = [];
+  for (const chunk of chunksOf(events)) {
+    const pieces = chunk.flatMap((json, index) => [index ? ',' : '[', json]);
+    chunks.push({ count: chunk.length, gzipped: tools.gzip([...pieces, ']']) });
+    await chunks[chunks.length - IN_FLIGHT]?.gzipped;
+    tools.onEvents?.(chunk.length);
   }
   return chunks;
 }
@@ -72,24 +79,24 @@ async function* written(parts: Part[]): AsyncGenerator<string> {
 
 /** The text of a replay, piece by piece. It is only ever concatenated, so no session text meets a template. */
 export async function* writeReplay(sessions: Session[], tools: WriterTools): AsyncGenerator<string> {
-  const json = (value: unknown) => (): Promise<string> => tools.gzip(JSON.stringify(value));
+  const json = (value: unknown) => (): Promise<string> => tools.gzip([JSON.stringify(value)]);
   const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [] };
   const languages = new Set<string | null>();
   const first: Part[] = [];
   const rest: Part[] = [];
 
-  sessions.forEach((session, number) => {
+  for (const [number, session] of sessions.entries()) {
     const { events, changes, usage, images, ...header } = session;
-    const overview = overviewOf(session);
     const flat = flatten(events);
-    const chunks = chunksOf(flat);
+    const chunks = await compressEvents(flat, tools);
+    const overview = overviewOf(session);
     const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
     for (const event of flat) for (const language of languagesOf(event)) languages.add(language);
     manifest.sessions.push({
       header,
       stats: statsOf(session),
       overview,
-      chunks: chunks.map((chunk) => chunk.length),
+      chunks: chunks.map(({ count }) => count),
       usageChunks,
       files: changes.length,
       images: images.map(({ id, mediaType }) => ({ id, mediaType })),
@@ -100,20 +107,15 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
       json({ changed: changes.map(summariseFile), unapplied: unappliedEdits(events) }),
     ]);
     rest.push([partName.of(number, 'insights'), json(insightsOf(session, overview.chapters))]);
-    chunks.forEach((chunk, index) => {
-      const content = (): Promise<string> => {
-        tools.onEvents?.(chunk.length);
-        return json(chunk)();
-      };
-      (number + index === 0 ? first : rest).push([partName.of(number, 'events', index), content]);
-    });
+    for (const [index, { gzipped }] of chunks.entries())
+      (number + index === 0 ? first : rest).push([partName.of(number, 'events', index), () => gzipped]);
     for (let index = 0; index < usageChunks; index++) {
       const chunk = usage.slice(index * USAGE_PER_CHUNK, (index + 1) * USAGE_PER_CHUNK);
       rest.push([partName.of(number, 'usage', index), json(chunk)]);
     }
     for (const [index, change] of changes.entries()) rest.push([partName.of(number, 'change', index), json(change)]);
     for (const image of images) rest.push([partName.image(number, image.id), async () => image.data]);
-  });
+  }
   manifest.grammars = [...languages].filter((language) => language !== null).sort();
   const grammars = manifest.grammars.map(
     (language): Part => [partName.grammar(language), () => tools.grammar(language)],

@@ -5,8 +5,8 @@ import { download } from '../shell/download.ts';
 import { toast } from '../shell/toast.tsx';
 import type { Copy } from './copy.ts';
 
-async function gzip(text: string): Promise<string> {
-  const stream = new Response(text).body?.pipeThrough(new CompressionStream('gzip'));
+async function gzip(pieces: string[]): Promise<string> {
+  const stream = new Response(pieces.join('')).body?.pipeThrough(new CompressionStream('gzip'));
   return base64Of(new Uint8Array(await new Response(stream).arrayBuffer()));
 }
 

@@ -31,7 +31,6 @@ export class LineEvents {
   ) {}
 
   of(record: Fields, id: string): SessionEvent[] {
-    if (record.type === 'progress') return [];
     const time = isoTime(record.timestamp);
     if (record.type === 'assistant') return this.assistant(record, id, time);
     const events: SessionEvent[] = [];

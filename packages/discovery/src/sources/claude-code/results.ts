@@ -87,6 +87,14 @@ function answerTo(question: string, structured: Fields, output: string): string 
   return string(answer) ?? (quoted ? (/^([\s\S]*?)"(?:[,.] |\.?$)/.exec(quoted)?.[1] ?? null) : null);
 }
 
+/** The record has a read's text without line numbers. That is taken where the output is just long enough to hold it. */
+function recordedRead(output: string, structured: Fields): { text: string; startLine: number } | null {
+  const { content, startLine, numLines } = fields(structured.file);
+  if (typeof content !== 'string' || typeof startLine !== 'number' || typeof numLines !== 'number') return null;
+  const padded = output.length === content.length + numLines * '     1→'.length && output[6] === '→';
+  return padded ? { text: content, startLine } : null;
+}
+
 function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, files }: ResultContext): void {
   const output = call.output ?? '';
   const ok = call.outcome === 'ok';
@@ -98,7 +106,7 @@ function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, fil
       return;
     }
     case 'read': {
-      const file = ok && withoutLineNumbers(output);
+      const file = ok && (recordedRead(output, structured) ?? withoutLineNumbers(output));
       if (file) Object.assign(call, { output: file.text, startLine: file.startLine });
       files.addRead(call, structured);
       return;

@@ -91,6 +91,21 @@ export function readTranscript(path: string, reading: Reading): Transcript {
       continue;
     }
     const type = string(record.type) ?? 'untyped';
+    // Over half of some files' lines only report progress. They pass the chain along, and can name a sub-agent.
+    if (type === 'progress') {
+      const { data, uuid, parentUuid, parentToolUseID } = record;
+      const { agentId } = fields(data);
+      if (typeof agentId === 'string') agentIds.set(String(parentToolUseID), agentId);
+      if (typeof uuid === 'string')
+        threadFor(record, uuid).add({
+          uuid,
+          parentUuid: string(parentUuid),
+          role: 'other',
+          messageId: null,
+          events: null,
+        });
+      continue;
+    }
     header.add(record);
     if (!isKnownType(type)) unknownTypes.set(type, (unknownTypes.get(type) ?? 0) + 1);
     if (type.startsWith('file-history')) files.addBackups(record, header.cwd);
@@ -99,8 +114,6 @@ export function readTranscript(path: string, reading: Reading): Transcript {
       links.add(record.prUrl);
       addLoose(notice(lineId(line), isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`));
     }
-    const { agentId } = fields(type === 'progress' && record.data);
-    if (typeof agentId === 'string') agentIds.set(String(record.parentToolUseID), agentId);
 
     let uuid = string(record.uuid) ?? (type === 'user' || type === 'assistant' ? lineId(line) : null);
     if (uuid === null) continue;
@@ -108,7 +121,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
       if (seen.get(uuid) === record.timestamp || !isSession) continue;
       uuid = `${uuid}:${line}`;
     }
-    if (type !== 'progress') seen.set(uuid, record.timestamp);
+    seen.set(uuid, record.timestamp);
     const events = lineEvents.of(record, uuid);
     threadFor(record, uuid).add({
       uuid,
