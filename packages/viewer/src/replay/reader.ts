@@ -1,4 +1,4 @@
-import { batch, computed, signal } from '@preact/signals';
+import { batch, computed, signal, untracked } from '@preact/signals';
 import { mainStep, parentStep } from '@vibe-replay/model';
 import { MARKS, type StepIndex } from '@vibe-replay/replay-file';
 import type { SessionData } from '../data/session-data.ts';
@@ -30,11 +30,18 @@ export class Reader {
   /** The steps of the overview's trouble. A test run can be among them though its command succeeded. */
   readonly trouble: Set<string>;
 
+  /** Opening a plain step leaves this as it was, and so does not rebuild a long session's rows. */
+  private readonly folding = computed(() =>
+    JSON.stringify(
+      [...this.toggled.value].filter(([key]) => key.startsWith(groupKey('')) || this.index.value.folds[key]),
+    ),
+  );
+
   readonly rows = computed(() => {
-    const filter = this.filter.value;
-    return filter === 'everything'
-      ? rowsOf(this.index.value, this.isOpen)
-      : filteredRows(this.index.value, filter, this.trouble);
+    const [filter, index] = [this.filter.value, this.index.value];
+    if (filter !== 'everything') return filteredRows(index, filter, this.trouble);
+    void this.folding.value;
+    return untracked(() => rowsOf(index, this.isOpen));
   });
 
   /** The current row. Where the chosen one has been folded away, the one that holds it. */
@@ -140,10 +147,13 @@ export class Reader {
     const { start, end } = lookupRun(index, at);
     const keys = end - start > 1 ? [groupKey(index.steps[start] ?? '')] : [];
     for (let each: string | null = step; each; each = parentStep(each)) keys.push(each);
-    const opened = keys.filter((key) => !this.isOpen(key, index.steps.indexOf(key)));
+    const opened = keys.filter(
+      (key) => !this.isOpen(key, key.startsWith(groupKey('')) ? -1 : index.steps.lastIndexOf(key, at)),
+    );
     batch(() => {
       this.playback.set({ playing: false });
-      if (!this.rows.value.some((row) => row.key === step)) this.filter.value = 'everything';
+      if (this.filter.value !== 'everything' && !this.rows.value.some((row) => row.key === step))
+        this.filter.value = 'everything';
       if (opened.length) this.setOpen(opened, true);
       this.choose({ key: step, at }, 'start');
     });

@@ -23,12 +23,16 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
   const all = reader.rows.value;
   const { playing } = reader.playbackState.value;
   const shown = playing ? reader.position.value + 1 : all.length;
-  const rows = useMemo(() => all.slice(0, shown), [all, shown]);
+  const wanted = useMemo(() => (shown < all.length ? all.slice(0, shown) : all), [all, shown]);
   const request = reader.scrollRequest.value;
   const current = reader.current.value;
   // A jump waits for its chunk, so that the rows around it have their true heights.
   const loaded = !!current && !!reader.session.eventAt(current.at);
   const handled = useRef<typeof request | undefined>(undefined);
+  // Until then the old rows stay, since what a jump unfolds would shift them and have them all drawn again.
+  const drawn = useRef(wanted);
+  if (loaded || handled.current === request) drawn.current = wanted;
+  const rows = drawn.current;
 
   useLayoutEffect(() => {
     const handle = list.current;
@@ -73,7 +77,7 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
       onPointerDown={(event) => event.target === scroller.current && takeOver()}
       onKeyDown={(event) => SCROLL_KEYS.includes(event.key) && takeOver()}
     >
-      <Virtualizer ref={list} data={rows} bufferSize={200} itemSize={48} onScroll={onScroll}>
+      <Virtualizer ref={list} data={rows} bufferSize={100} itemSize={56} onScroll={onScroll}>
         {(row: Row) => <StepRow key={row.key} row={row} reader={reader} search={search} />}
       </Virtualizer>
     </section>

@@ -18,6 +18,7 @@ import { SearchBox } from '../search/search-box.tsx';
 import { Copy, CopyContext, useCopy } from '../share/copy.ts';
 import { MaskSelection } from '../share/mask-selection.tsx';
 import { SharePanel } from '../share/share-panel.tsx';
+import { warmUpMarkdown } from '../text/markdown.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
 import { Icon, IconButton } from './icon.tsx';
@@ -93,6 +94,7 @@ export function App({ replay }: { replay: ReplayData }): JSX.Element {
     [replay],
   );
   const session = sessions[route.value.session] ?? sessions[0];
+  useEffect(() => void warmUpMarkdown(), []);
   const copy = useMemo(() => new Copy(replay), [replay]);
   return (
     <CopyContext.Provider value={copy}>

@@ -11,13 +11,20 @@ interface Props {
   children(index: number): ComponentChildren;
 }
 
+const FOLLOW_MS = 120;
+
 /** The list beside a view. It is one tab stop, within which the arrow keys move. */
 export function SideList({ label, heading = label, count, current, onChoose, children }: Props): JSX.Element {
   const list = useRef<VirtualizerHandle>(null);
   const nav = useRef<HTMLElement>(null);
   const indexes = useMemo(() => [...Array(count).keys()], [count]);
   const chosen = Math.min(current, count - 1);
-  useEffect(() => list.current?.scrollToIndex(chosen, { align: 'nearest' }), [chosen]);
+  useEffect(() => {
+    // After a far jump the view itself is drawn first.
+    const delay = nav.current?.contains(document.activeElement) ? 0 : FOLLOW_MS;
+    const timer = setTimeout(() => list.current?.scrollToIndex(chosen, { align: 'nearest' }), delay);
+    return () => clearTimeout(timer);
+  }, [chosen]);
   useLayoutEffect(() => {
     if (nav.current?.contains(document.activeElement))
       nav.current.querySelector<HTMLElement>('[aria-current=true]')?.focus({ preventScroll: true });

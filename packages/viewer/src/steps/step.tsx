@@ -16,6 +16,9 @@ import { Call, describeContents } from './call.tsx';
 import { Fold, type FoldState } from './fold.tsx';
 import { Images } from './images.tsx';
 
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
 function FromUser({
   event,
   note,
@@ -25,14 +28,14 @@ function FromUser({
   note?: string;
   children: ComponentChildren;
 }): JSX.Element {
-  const time = event.time && !event.timeInferred && new Date(event.time);
+  const time = !event.timeInferred && Date.parse(event.time ?? '');
   return (
     <div class="from-user">
       <p class="speaker">
         <strong>You</strong> {note}
-        {time && (
-          <time dateTime={event.time ?? ''} title={time.toLocaleString()}>
-            {time.toLocaleTimeString(undefined, { timeStyle: 'short' })}
+        {!!time && (
+          <time dateTime={event.time ?? ''} title={DAY_AND_TIME.format(time)}>
+            {TIME.format(time)}
           </time>
         )}
       </p>

@@ -163,3 +163,20 @@ export function Markdown({ text, typed = false }: { text: string; typed?: boolea
   const content = useMemo(() => elementsOf(text, typed), [text, typed]);
   return content ? <div class="prose">{content}</div> : <Output text={text} />;
 }
+
+const BLOCKS = [
+  '# h\n\n- a\n  - [x] b\n\n1. c\n2. d',
+  '**a** *b* _c_ ~~d~~ `e` [f](g) <h> \\i http://j',
+  '|a|\n|-|\n|b|\n\n> c\n\n```\nd\n```',
+];
+
+/**
+ * A browser compiles each of the lexer's patterns on its first uses, for narrow and for wide text,
+ * which would add up to 70 ms to an early jump. This does it beforehand, a little at a time.
+ */
+export async function warmUpMarkdown(): Promise<void> {
+  for (const text of BLOCKS.flatMap((block) => [block, block.replace(/\w\b/g, '$&→')])) {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    Lexer.lex(`${text}\n\n${text}`);
+  }
+}
