@@ -4,7 +4,7 @@ import { type Fields, fields } from '@vibe-replay/model';
 import { readSideJson, statOf } from './files.ts';
 
 /** Raise this when what a source stores, or how it derives it, changes. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 /** Remembers what each file held, for as long as its stamp stays the same. It can be deleted at any time. */
 export class Cache {

@@ -6,4 +6,4 @@ import { jsonExport, replayFile } from './sources/stored/index.ts';
 export const SOURCES: Source[] = [claudeCode, cursor];
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
-export const READERS: Reader[] = [replayFile, jsonExport, ...SOURCES.toReversed()];
+export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];

@@ -10,19 +10,35 @@ export interface Description {
   /** The machine or container that the project is on. */
   remote?: string | null;
   updatedAt: string | null;
+  /** Set on a copy that was migrated or installed: the id of its original, or empty where that was not recorded. */
+  copyOf?: string | null;
 }
 
 /** Checks a description that comes from the cache. */
 export function toDescription(value: unknown): Description | null {
-  const { id, title, project, remote, updatedAt } = fields(value);
+  const { id, title, project, remote, updatedAt, copyOf } = fields(value);
   if (typeof id !== 'string' || typeof title !== 'string') return null;
-  return { id, title, project: string(project), remote: string(remote), updatedAt: string(updatedAt) };
+  return {
+    id,
+    title,
+    project: string(project),
+    remote: string(remote),
+    updatedAt: string(updatedAt),
+    copyOf: string(copyOf),
+  };
 }
 
 export interface Progress {
   /** Starts a piece of work whose size is in any one unit. */
   start(label: string, total: number): void;
   advance(amount: number): void;
+}
+
+/** A file that a session is read from. */
+export interface Part {
+  path: string;
+  /** For a database: one that holds only this session's rows, and stands in for the file. */
+  excerpt?: Uint8Array;
 }
 
 export interface Listing extends Description {
@@ -32,6 +48,10 @@ export interface Listing extends Description {
   path: string;
   /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
   bundled?: boolean;
+  /** Changes whenever this session does, and not when another in the same file does. */
+  stamp(): string;
+  /** All that reading it again needs. Copied elsewhere with their folders, these files give the same session. */
+  parts(): Promise<Part[]>;
   load(progress: Progress): Promise<Session>;
 }
 
@@ -75,6 +95,8 @@ export interface Source extends Reader {
   aliases: string[];
   /** How to point at files that are kept elsewhere. */
   hint: string;
+  /** The arguments of the assistant's own command that continues a session, if it has one. */
+  resume?(listing: Listing): string[] | null;
   find(context: SearchContext): Promise<Found>;
 }
 

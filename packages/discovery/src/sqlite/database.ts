@@ -24,7 +24,8 @@ const STALE_JOURNAL_MS = 60_000;
 export const isSqliteFile = (path: string): boolean => readHead(path, 16).toString('latin1') === 'SQLite format 3\0';
 
 /** Changes with any commit, also one that is only in the log. */
-export const databaseStamp = (path: string): string => `${stampOf(path)} ${stampOf(`${realpathSync(path)}-wal`)}`;
+export const databaseStamp = (path: string): string =>
+  statOf(path) ? `${stampOf(path)} ${stampOf(`${realpathSync(path)}-wal`)}` : '';
 
 /** A SQLite database that another program may be writing to. It is never copied, locked or written. */
 export class LiveDatabase {

@@ -4,14 +4,21 @@ import type { Snapshot } from './snapshot.ts';
 
 let loading: Promise<SqlJsStatic> | undefined;
 
+function sqlJs(): Promise<SqlJsStatic> {
+  loading ??= initSqlJs();
+  return loading;
+}
+
+/** A database in memory, to be filled and exported. */
+export const emptyDatabase = async (): Promise<Database> => new (await sqlJs()).Database();
+
 /**
  * Gives a way to open a snapshot without loading it. sql.js hands its argument to an in-memory file system,
  * which calls `slice()` once and then `subarray()` for every read, so this object is a read-only file of any
  * size. That leans on its internals: the version is pinned, and a test counts the bytes that a query reads.
  */
 export async function loadDriver(): Promise<(snapshot: Snapshot) => Database> {
-  loading ??= initSqlJs();
-  const sql = await loading;
+  const sql = await sqlJs();
   return (snapshot) => {
     const file = {
       length: snapshot.length,

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import {
   baseName,
   type Content,
@@ -14,6 +14,7 @@ import {
   type ToolOf,
 } from '@vibe-replay/model';
 import { MAX_LINE_BYTES } from '../../lines.ts';
+import { backupFolderOf } from './locate.ts';
 
 /** Makes an Edit or MultiEdit as the client does. Removing text also removes the line ending after it. */
 function replacer(changes: Fields[]): (before: string) => Content {
@@ -42,12 +43,7 @@ export class FileContents {
   private backup(path: string): Content {
     const name = this.backups.get(path);
     if (!name) return name;
-    const file = join(
-      dirname(dirname(dirname(this.transcript))),
-      'file-history',
-      baseName(this.transcript).replace(/\.jsonl$/, ''),
-      baseName(name),
-    );
+    const file = join(backupFolderOf(this.transcript), baseName(name));
     const stat = lstatSync(file, { throwIfNoEntry: false });
     // Read as it is, byte-order mark and all: this is the file's exact content.
     return stat?.isFile() && stat.size <= MAX_LINE_BYTES ? readFileSync(file, 'utf8') : undefined;

@@ -11,7 +11,7 @@ import {
 } from '../../source.ts';
 import { describe } from './describe.ts';
 import { folderTitles, type LeafTitle, titleFileOf } from './header.ts';
-import { isAgentFile, projectsFolder, transcriptsIn } from './locate.ts';
+import { filesOf, isAgentFile, nestedAgentFiles, projectsFolder, sessionFolderOf, transcriptsIn } from './locate.ts';
 import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
 
@@ -19,6 +19,8 @@ const listingOf = (path: string, description: Description): Listing => ({
   ...description,
   ...IDENTITY,
   path,
+  stamp: () => [path, titleFileOf(path), ...nestedAgentFiles(sessionFolderOf(path))].map(stampOf).join(' '),
+  parts: async () => filesOf(path, description.id).map((each) => ({ path: each })),
   load: async (progress) => readSession(path, progress),
 });
 
@@ -56,6 +58,7 @@ export const claudeCode: Source = {
   assistant: IDENTITY.assistant,
   aliases: ['claude'],
   hint: 'Set CLAUDE_CONFIG_DIR if its folder is elsewhere.',
+  resume: ({ id }) => ['claude', '--resume', id],
 
   async find(context) {
     const root = projectsFolder(context.host);

@@ -1,11 +1,11 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { decode, entriesOf, filesBelow, type OnUnreadable, readHead, statOf } from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 
-export function projectsFolder(host: Host): string {
-  const paths = pathsOf(host);
-  return paths.join(folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? paths.join(host.home, '.claude'), 'projects');
-}
+export const claudeFolder = (host: Host): string =>
+  folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? pathsOf(host).join(host.home, '.claude');
+
+export const projectsFolder = (host: Host): string => pathsOf(host).join(claudeFolder(host), 'projects');
 
 /** Holds the session's sub-agents, oversized output and title. */
 export const sessionFolderOf = (transcript: string): string => transcript.replace(/\.jsonl$/, '');
@@ -35,3 +35,14 @@ export const flatAgentFiles = (folder: string, sessionId: string): string[] =>
   transcriptsIn(folder).filter(
     (path) => isAgentFile(path) && /"sessionId": ?"([^"]+)"/.exec(headOf(path))?.[1] === sessionId,
   );
+
+/** Whole-file backups, beside `projects/`. */
+export const backupFolderOf = (transcript: string): string =>
+  join(dirname(dirname(dirname(transcript))), 'file-history', basename(transcript, '.jsonl'));
+
+/** A transcript with all its side files. */
+export const filesOf = (transcript: string, sessionId: string): string[] => [
+  transcript,
+  ...[sessionFolderOf(transcript), backupFolderOf(transcript)].flatMap((folder) => filesBelow(folder)),
+  ...flatAgentFiles(dirname(transcript), sessionId),
+];

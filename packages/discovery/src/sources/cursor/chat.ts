@@ -12,6 +12,8 @@ export interface Chat extends Description {
   /** In order of fullness. `workspace` is a chat from before the editor kept them all in one database. */
   layer: (typeof LAYERS)[number];
   path: string;
+  /** For a chat that shares its database: what changes when it does. */
+  revision?: string;
   /** The title was recorded, not cut from a prompt. */
   named?: boolean;
   /** The project was inferred rather than recorded. */
@@ -29,7 +31,7 @@ export const byFullness = (a: Chat, b: Chat): number => LAYERS.indexOf(a.layer) 
 export function toChats(value: unknown): Chat[] | null {
   if (!Array.isArray(value)) return null;
   return value.flatMap((item) => {
-    const { layer, path, named, guessed, children, isChild, isHollow } = fields(item);
+    const { layer, path, revision, named, guessed, children, isChild, isHollow } = fields(item);
     const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
     if (!description || !known) return [];
     const ids = list(children).flatMap((child) => string(child) ?? []);
@@ -37,6 +39,7 @@ export function toChats(value: unknown): Chat[] | null {
       ...description,
       layer: known,
       path: String(path),
+      revision: string(revision) ?? undefined,
       named: !!named,
       guessed: !!guessed,
       children: ids,

@@ -14,6 +14,7 @@ export const cursor: Source = {
   assistant: IDENTITY.assistant,
   aliases: [],
   hint: 'Set CURSOR_DB_PATH, CURSOR_CONFIG_DIR or CURSOR_DATA_DIR if its files are elsewhere.',
+  resume: ({ id, path }) => (basename(path) === 'store.db' ? ['cursor-agent', '--resume', id] : null),
 
   async find(context) {
     const { host, idPrefix, progress } = context;

@@ -1,9 +1,16 @@
 import { basename } from 'node:path';
+import { stampOf } from '../../files.ts';
 import type { Host } from '../../host.ts';
 import type { Listing } from '../../source.ts';
+import { databaseStamp } from '../../sqlite/database.ts';
 import { byFullness, type Chat, IDENTITY } from './chat.ts';
-import { projectFolderOf } from './locate.ts';
+import { projectFolderOf, subagentTranscripts } from './locate.ts';
 import { diskRootOf, guessFolder, hasNoFolder, local, type Place, slugOf } from './places.ts';
+
+function stampOfChat({ layer, path, revision }: Chat): string {
+  if (layer === 'transcript') return [path, ...subagentTranscripts(path)].map(stampOf).join(' ');
+  return revision ?? (layer === 'store' ? databaseStamp(path) : '');
+}
 
 /** One session for each id, described by its fullest layer. Sub-agents' chats appear only when asked for by id. */
 export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix: string): Listing[] {
@@ -51,6 +58,8 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
         progress.start('Reading', 0);
         return (await import('./read.ts')).readChat(layers, { ...description, guessed: place?.guessed }, host);
       };
-      return { ...description, ...IDENTITY, path, load };
+      const stamp = (): string => JSON.stringify([description, layers.map(stampOfChat)]);
+      const parts: Listing['parts'] = async () => layers.map((layer) => ({ path: layer.path }));
+      return { ...description, ...IDENTITY, path, stamp, parts, load };
     });
 }

@@ -3,7 +3,7 @@ import { FORMAT_VERSION, fields, formatBytes, messageOf, parseJson, string, User
 import { check, sessionSchema } from '@vibe-replay/model/schema';
 import { WrongPassphraseError } from '@vibe-replay/replay-file';
 import { NewerFormatError, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
-import { decode, readText, refuseOversized } from '../../files.ts';
+import { decode, readText, refuseOversized, stampOf } from '../../files.ts';
 import type { Host } from '../../host.ts';
 import { type Listing, toDescription } from '../../source.ts';
 
@@ -37,6 +37,8 @@ function listingsOf(path: string, stored: StoredSession[]): Listing[] {
       assistant: string(assistant) ?? '',
       path,
       bundled: true,
+      stamp: () => stampOf(path),
+      parts: async () => [{ path }],
       load: () => explained(path, load),
     };
   });

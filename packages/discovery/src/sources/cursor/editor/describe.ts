@@ -139,6 +139,8 @@ class Describer {
     return {
       layer: 'editor',
       path: this.path,
+      // A bubble can be added, or written again under a new row id, with no change to the chat's time.
+      revision: `${length} ${query(`SELECT count(*), max(rowid) ${IN_RANGE}`, ...rangeOf(bubblePrefix(id)))[0]} ${JSON.stringify(bubbles).length}`,
       id,
       title: chat.isAttempt ? `${title} (parallel attempt)` : title,
       isHollow,

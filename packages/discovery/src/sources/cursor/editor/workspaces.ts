@@ -56,6 +56,7 @@ export function describeWorkspace(database: LiveDatabase): WorkspaceContents {
     (chat): Chat => ({
       layer: 'workspace',
       path,
+      revision: String(JSON.stringify(chat).length),
       id: String(chat.composerId),
       title: titleOfComposer(chat.name, records(chat.conversation)),
       ...(place ?? { project: null }),

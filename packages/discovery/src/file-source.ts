@@ -1,0 +1,96 @@
+import { resolve } from 'node:path';
+import { type Session, titleOf, withoutWorktree } from '@vibe-replay/model';
+import { causeOf, type OnUnreadable, refuseOversized, stampOf, statOf } from './files.ts';
+import type { Host } from './host.ts';
+import {
+  type Description,
+  type Found,
+  type Listing,
+  NO_PROGRESS,
+  type Progress,
+  type SearchContext,
+  type Source,
+  toDescription,
+} from './source.ts';
+
+/** An assistant that keeps each session in files of its own. One of them, the main file, stands for the session. */
+export interface FileLayout extends Omit<Source, 'find' | 'open'> {
+  /** The folders to search. */
+  roots(host: Host): string[];
+  /** Whether a root that does not exist is worth showing to the user. By default it is. */
+  isUsual?(root: string): boolean;
+  mainFilesIn(root: string, onUnreadable: OnUnreadable): string[];
+  /** The main file of the session that a file is part of, judged by content. Null for any other file. */
+  recognise(path: string): string | null;
+  /** The files that `read` may open, the main one included. They need not exist. */
+  filesOf(main: string): string[];
+  /** Describes a session without reading all of it. Null if it has no conversation of its own. By default it is read. */
+  describe?(main: string): Description | null | Promise<Description | null>;
+  read(main: string, progress: Progress): Promise<Session>;
+}
+
+export const descriptionOf = (session: Session): Description => ({
+  id: session.id,
+  title: titleOf(session),
+  project: session.project && withoutWorktree(session.project),
+  remote: session.remote,
+  updatedAt: session.updatedAt,
+});
+
+export function fileSource(layout: FileLayout): Source {
+  const stamp = (main: string): string => layout.filesOf(main).map(stampOf).join(' ');
+  const load = (main: string, progress: Progress): Promise<Session> => {
+    refuseOversized(main);
+    return layout.read(main, progress);
+  };
+  const describe = async (main: string): Promise<Description | null> => {
+    if (layout.describe) return layout.describe(main);
+    const session = await load(main, NO_PROGRESS);
+    return session.events.length ? descriptionOf(session) : null;
+  };
+  const listingOf = (main: string, description: Description): Listing => ({
+    ...description,
+    source: layout.name,
+    assistant: layout.assistant,
+    path: main,
+    stamp: () => stamp(main),
+    parts: async () => layout.filesOf(main).flatMap((path) => (statOf(path)?.isFile() ? { path } : [])),
+    load: async (progress) => load(main, progress),
+  });
+
+  async function find({ host, cache, progress, idPrefix }: SearchContext): Promise<Found> {
+    const found: Found = { listings: [], places: [], skipped: [] };
+    const onUnreadable: OnUnreadable = (path, reason) => void found.skipped.push({ path, reason, failed: true });
+    for (const root of new Set(layout.roots(host))) {
+      const exists = statOf(root) !== null;
+      const mains = exists ? layout.mainFilesIn(root, onUnreadable) : [];
+      const before = found.listings.length;
+      progress.start(`Finding ${layout.assistant} sessions`, mains.length);
+      for (const path of mains) {
+        try {
+          const current = stamp(path);
+          const description = toDescription(
+            cache.get(path, layout.name, current) ??
+              cache.set(path, layout.name, current, (await describe(path)) ?? false),
+          );
+          if (!description) found.skipped.push({ path, reason: 'holds no conversation', failed: false });
+          else if (description.id.toLowerCase().startsWith(idPrefix)) found.listings.push(listingOf(path, description));
+        } catch (error) {
+          onUnreadable(path, causeOf(error));
+        }
+        progress.advance(1);
+      }
+      if (exists || (layout.isUsual?.(root) ?? true))
+        found.places.push({ path: root, exists, sessions: found.listings.length - before });
+    }
+    return found;
+  }
+
+  async function open(path: string): Promise<Listing[] | null> {
+    const main = layout.recognise(resolve(path));
+    return main === null ? null : [listingOf(main, descriptionOf(await load(main, NO_PROGRESS)))];
+  }
+
+  const { name, assistant, aliases, hint, resume } = layout;
+  return { name, assistant, aliases, hint, resume, find, open };
+}
