@@ -39,7 +39,7 @@ export function newestFirst(listings: Listing[]): Listing[] {
 }
 
 /** A path selects the projects in that folder; any other text, those whose path contains it. */
-function matchesProject(project: string | null, wanted: string, host: Host): boolean {
+export function matchesProject(project: string | null, wanted: string, host: Host): boolean {
   if (!project) return false;
   if (!/^(?:\.\.?(?:$|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(wanted)) {
     return pathKey(project).toLowerCase().includes(pathKey(wanted).toLowerCase());

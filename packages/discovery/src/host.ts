@@ -38,11 +38,20 @@ function cacheRoot(host: Host): string {
   return folderFromEnv(host, 'XDG_CACHE_HOME') ?? join(host.home, '.cache');
 }
 
-export function ownFiles(host: Host): { config: string; catalogue: string } {
+function dataRoot(host: Host): string {
+  if (host.platform === 'darwin' || host.platform === 'win32') return settingsRoot(host);
+  return folderFromEnv(host, 'XDG_DATA_HOME') ?? pathsOf(host).join(host.home, '.local', 'share');
+}
+
+/** `cache` can be deleted at any time. `data` is the user's. */
+export function ownFiles(host: Host): { config: string; cache: string; catalogue: string; data: string } {
   const { join } = pathsOf(host);
   const own = folderFromEnv(host, 'VIBE_REPLAY_HOME');
+  const cache = own ? join(own, 'cache') : join(cacheRoot(host), 'vibe-replay');
   return {
     config: join(own ?? join(settingsRoot(host), 'vibe-replay'), 'config.json'),
-    catalogue: join(own ? join(own, 'cache') : join(cacheRoot(host), 'vibe-replay'), 'catalogue.json'),
+    cache,
+    catalogue: join(cache, 'catalogue.json'),
+    data: own ? join(own, 'data') : join(dataRoot(host), 'vibe-replay'),
   };
 }

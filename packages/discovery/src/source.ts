@@ -46,6 +46,8 @@ export interface Listing extends Description {
   assistant: string;
   /** The file that holds it. */
   path: string;
+  /** Every file that has a record of it, where there are several. */
+  paths?: string[];
   /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
   bundled?: boolean;
   /** Changes whenever this session does, and not when another in the same file does. */

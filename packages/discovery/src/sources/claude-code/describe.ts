@@ -72,5 +72,6 @@ export function describe(path: string, folderTitles: () => LeafTitle[]): Descrip
     title: title ?? (shortTitle(opening) || 'Untitled session'),
     project: header.cwd && withoutWorktree(header.cwd),
     updatedAt,
+    copyOf: header.copyOf,
   };
 }

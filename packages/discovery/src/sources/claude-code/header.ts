@@ -14,6 +14,7 @@ export class Header {
   cwd: string | null = null;
   branch: string | null = null;
   reportedCostUsd: number | null = null;
+  copyOf: string | null = null;
   readonly leafTitles: LeafTitle[] = [];
   private readonly origins = new Set<string>();
   private customTitle: string | null = null;
@@ -41,6 +42,7 @@ export class Header {
       case 'assistant': {
         this.sessionId = string(record.sessionId) ?? this.sessionId;
         this.cwd ??= string(record.cwd);
+        if (record.entrypoint === 'cursor-migrated') this.copyOf ||= string(fields(record.copiedFrom).id) ?? '';
         this.branch = string(record.gitBranch) || this.branch;
         const origin = string(fields(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
         if (origin) this.origins.add(origin);

@@ -12,12 +12,18 @@ import {
   whole,
 } from '@vibe-replay/model';
 import type { Calls } from './calls.ts';
-import { blocksOf } from './records.ts';
+import { blocksOf, blockText } from './records.ts';
 import { requestsOf } from './usage.ts';
 import { type UserText, userTextsOf } from './user-text.ts';
 
 /** The client writes this itself when a session ends on a user line. */
 const PLACEHOLDER_REPLY = 'No response requested.';
+
+/** A step that our own export wrote as text, which nobody typed or replied. */
+function carried(label: string, record: Fields, id: string, time: string | null): SessionEvent {
+  const texts = blocksOf(fields(record.message).content).flatMap((block) => blockText(block) ?? []);
+  return notice(id, time, 'info', label, texts.join('\n'));
+}
 
 /** Turns the lines of one file into events, in file order. */
 export class LineEvents {
@@ -32,6 +38,7 @@ export class LineEvents {
 
   of(record: Fields, id: string): SessionEvent[] {
     const time = isoTime(record.timestamp);
+    if (typeof record.carries === 'string') return [carried(record.carries, record, id, time)];
     if (record.type === 'assistant') return this.assistant(record, id, time);
     const events: SessionEvent[] = [];
     if (record.type === 'user') {

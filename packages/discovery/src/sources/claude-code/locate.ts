@@ -7,6 +7,20 @@ export const claudeFolder = (host: Host): string =>
 
 export const projectsFolder = (host: Host): string => pathsOf(host).join(claudeFolder(host), 'projects');
 
+const LONGEST_SLUG = 200;
+
+/** The client's name for a working directory's folder. It works on UTF-16 units, so an emoji gives two dashes. */
+function slugOf(cwd: string): string {
+  const slug = cwd.replace(/[^A-Za-z0-9]/g, '-');
+  if (slug.length <= LONGEST_SLUG) return slug;
+  const hash = cwd.split('').reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0);
+  return `${slug.slice(0, LONGEST_SLUG)}-${Math.abs(hash).toString(36)}`;
+}
+
+/** Where the client looks for a session. */
+export const transcriptPath = (host: Host, cwd: string, id: string): string =>
+  pathsOf(host).join(projectsFolder(host), slugOf(cwd), `${id}.jsonl`);
+
 /** Holds the session's sub-agents, oversized output and title. */
 export const sessionFolderOf = (transcript: string): string => transcript.replace(/\.jsonl$/, '');
 

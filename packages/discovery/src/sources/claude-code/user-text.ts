@@ -101,7 +101,7 @@ export function userTextsOf(record: Fields): UserText[] {
     const said = tagged(text) ?? (text.startsWith('/') ? ({ is: 'command', kind: 'slash', text } as const) : null);
     return said ? [said] : [];
   }
-  if (record.type !== 'user' || record.isMeta) return [];
+  if (record.type !== 'user' || record.isMeta || record.carries) return [];
   const { content } = fields(record.message);
   if (!record.isCompactSummary) return classify(content, record.origin, false);
   return [{ is: 'summary', text: blocksOf(content).map(blockText).join('\n') }];

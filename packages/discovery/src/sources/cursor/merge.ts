@@ -60,6 +60,6 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
       };
       const stamp = (): string => JSON.stringify([description, layers.map(stampOfChat)]);
       const parts: Listing['parts'] = async () => layers.map((layer) => ({ path: layer.path }));
-      return { ...description, ...IDENTITY, path, stamp, parts, load };
+      return { ...description, ...IDENTITY, path, paths: layers.map((layer) => layer.path), stamp, parts, load };
     });
 }

@@ -1,0 +1,10 @@
+import { createHash } from 'node:crypto';
+
+export type Pieces = Iterable<string | Uint8Array>;
+
+export function sha256(content: string | Uint8Array | Pieces): string {
+  const hash = createHash('sha256');
+  for (const piece of typeof content === 'string' || content instanceof Uint8Array ? [content] : content)
+    hash.update(piece);
+  return hash.digest('hex');
+}

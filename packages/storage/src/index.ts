@@ -1,0 +1,4 @@
+export * from './atomic.ts';
+export * from './data-file.ts';
+export * from './hash.ts';
+export * from './lock.ts';

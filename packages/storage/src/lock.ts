@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
+import { basename, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { causeOf, entriesOf, statOf } from '@vibe-replay/discovery';
+import { fields, UserError } from '@vibe-replay/model';
+import { isRunning, makePrivateFolder } from './atomic.ts';
+
+/** After a restart, another program can have the claimant's process id. */
+const isLive = (claim: string): boolean =>
+  isRunning(Number.parseInt(basename(claim), 10)) &&
+  (statOf(claim)?.mtimeMs ?? 0) > Date.now() - uptime() * 1000 - 60_000;
+
+/** Each run stakes a claim under its own name and then looks for others, so a dead run's lock is never fought over. */
+function tryClaim(folder: string, own: string): boolean {
+  try {
+    makePrivateFolder(folder);
+    writeFileSync(own, '');
+  } catch (error) {
+    throw fields(error).syscall ? new UserError(`Cannot write in ${folder}: ${causeOf(error)}.`) : error;
+  }
+  const others = entriesOf(folder).filter((claim) => claim !== own);
+  const isFree = !others.some(isLive);
+  for (const claim of isFree ? others.filter((each) => !isLive(each)) : [own]) rmSync(claim, { force: true });
+  return isFree;
+}
+
+/** Runs `work` while no other process holds the lock in `folder`. `onWait` is called once if it has to wait. */
+export async function withLock<Result>(
+  folder: string,
+  work: () => Result | Promise<Result>,
+  onWait?: () => void,
+): Promise<Result> {
+  const own = join(folder, `${process.pid}-${randomUUID()}`);
+  for (let tries = 0; !tryClaim(folder, own); tries++) {
+    if (tries === 10) onWait?.();
+    await setTimeout(20 + Math.random() * 100);
+  }
+  try {
+    return await work();
+  } finally {
+    rmSync(own, { force: true });
+  }
+}
