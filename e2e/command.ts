@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { FIXTURES, scratch } from '../packages/discovery/src/testing.ts';
@@ -19,8 +19,8 @@ export function recordedHome() {
 }
 
 /** Runs the built command in a scratch folder, with a scratch home. */
-export function vibeReplay(args, { home = scratch(), cwd = scratch(), env = {} } = {}) {
-  const options = { cwd, env: { ...cleanEnv(home), ...env }, encoding: 'utf8', maxBuffer: 1 << 28 };
+export function vibeReplay(args, { home = scratch(), cwd = scratch(), env = {}, input = '' } = {}) {
+  const options = { cwd, input, env: { ...cleanEnv(home), ...env }, encoding: 'utf8', maxBuffer: 1 << 28 };
   return { ...spawnSync(process.execPath, [COMMAND, ...args], options), cwd };
 }
 
@@ -36,3 +36,11 @@ export function decodedReplay(path) {
   const parts = [...html.matchAll(/data-part="[^"]*">(H4sI[^<]*)</g)];
   return [html, ...parts.map(([, base64]) => gunzipSync(Buffer.from(base64, 'base64')).toString())].join('\n');
 }
+
+/** The content of every file below a folder, by its relative path. */
+export const filesIn = (folder) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true })
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .map((name) => [name, readFileSync(join(folder, name), 'latin1')]),
+  );

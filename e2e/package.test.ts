@@ -32,7 +32,9 @@ const MAY_IMPORT = {
   viewer: ['model', 'privacy', 'replay-file'],
   discovery: ['model', 'replay-file', 'node'],
   export: ['model', 'replay-file', 'node'],
-  cli: ['model', 'privacy', 'discovery', 'export', 'node'],
+  storage: ['model', 'discovery', 'node'],
+  migrate: ['model', 'discovery', 'storage', 'node'],
+  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'node'],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

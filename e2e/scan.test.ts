@@ -74,7 +74,7 @@ describe('every kind of secret in every field', { timeout: 60_000 }, () => {
   }
 
   function written(format, ...args) {
-    const path = join(scratch(), FORMATS[format].fileName);
+    const path = join(scratch(), FORMATS[format]?.fileName ?? 'session.jsonl');
     const { status, stderr } = vibeReplay(['export', input, '--with-files', '-f', format, '-o', path, ...args]);
     expect(status, stderr).toBe(0);
     return format === 'html' ? decodedReplay(path) : readFileSync(path, 'utf8');
@@ -84,7 +84,7 @@ describe('every kind of secret in every field', { timeout: 60_000 }, () => {
     expect(leaks(written(format, '--no-redact')).length).toBe(secrets.length);
   });
 
-  test.each(Object.keys(FORMATS))('is absent from %s', (format) => {
+  test.each([...Object.keys(FORMATS), 'claude-jsonl'])('is absent from %s', (format) => {
     expect(leaks(written(format))).toEqual([]);
   });
 

@@ -22,7 +22,7 @@ export function shortIds(listings: Listing[]): string[] {
 export const cellsOf = (listing: Listing): string[] => [
   listing.title,
   listing.project ? baseName(listing.project) + (listing.remote ? ` (${listing.remote})` : '') : 'no project',
-  listing.assistant,
+  listing.assistant + (typeof listing.copyOf === 'string' ? ' (migrated)' : ''),
   formatAge(listing.updatedAt, host.now()),
 ];
 

@@ -92,9 +92,11 @@ export function selectAll(sessions: Session[], options: SessionOptions): Session
 }
 
 /** What every format is written from. Masking comes first, so that a step left out still gives its secrets away. */
-export async function prepare(listings: Listing[], options: SessionOptions): Promise<Session[]> {
-  const { sessions, context, rules } = await loadAll(listings, options);
+export function maskAndSelect({ sessions, context, rules }: Loaded, options: SessionOptions): Session[] {
   if (options.redact === false) return selectAll(sessions, options);
   progress.start('Masking secrets', 0);
   return selectAll(redact(sessions, context, rules), options);
 }
+
+export const prepare = async (listings: Listing[], options: SessionOptions): Promise<Session[]> =>
+  maskAndSelect(await loadAll(listings, options), options);

@@ -57,7 +57,7 @@ addFilters(
 addSharingOptions(
   program
     .command('export')
-    .description('write sessions as a replay, a site, JSON, Markdown, a summary or a preview')
+    .description('write sessions as a replay, a site, text, or a session for Claude Code to resume')
     .argument('[SESSION...]', SESSION),
 )
   .addOption(
@@ -68,12 +68,16 @@ addSharingOptions(
       'markdown',
       'summary',
       'svg',
+      'claude-jsonl',
     ]),
   )
   .option(
     '-o, --output <PATH>',
     "a file, a site's folder, or - for standard output (default: replay.html; standard output for text)",
   )
+  .option('--install', 'for claude-jsonl: put it where Claude Code looks, and print how to resume it')
+  .option('--cwd <DIR>', 'for claude-jsonl: continue in this checkout')
+  .option('-y, --yes', 'for --install: do not ask about a session from a file')
   .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
   .addHelpText(
     'after',
@@ -84,14 +88,29 @@ addSharingOptions(
       ['export d3e0 --turns 2-3 --omit thinking', 'only part of one'],
       ['export ann.html bo.html -o all.html', 'merge the comments in two copies'],
       ['export d3e0 --format summary', 'a pull request description'],
+      ['export replay.html --install --cwd .', "continue a teammate's session in Claude Code"],
       ['export --format site --since 7d -o site', 'a folder of replays with an index'],
     ]),
   )
-  .action(async (sessions, options) =>
-    options.format === 'site'
-      ? (await import('./commands/site.ts')).exportSite(sessions, options)
-      : (await import('./commands/export.ts')).exportSessions(sessions, options),
-  );
+  .action(async (sessions, options) => (await import('./commands/export.ts')).exportSessions(sessions, options));
+
+addFilters(
+  program.command('migrate').description("copy Cursor's chats and plans into Claude Code, unmasked, ready to resume"),
+)
+  .option('--dry-run', 'show what would be done, and change nothing')
+  .option('-y, --yes', 'go ahead without asking')
+  .option('--chats-only', 'leave the plans')
+  .addOption(new Option('--plans-only', 'leave the chats').conflicts('chatsOnly'))
+  .option('--undo', 'remove what migrate wrote, except what has been continued or edited')
+  .addHelpText(
+    'after',
+    examples([
+      ['migrate --dry-run', 'see what there is'],
+      ['migrate --project . --chats-only', "this project's chats"],
+      ['migrate --undo', 'take it back'],
+    ]),
+  )
+  .action(async (options) => (await import('./commands/migrate.ts')).migrate(options));
 
 addSessionOptions(
   program

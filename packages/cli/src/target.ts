@@ -26,9 +26,13 @@ function freeName(path: string, sources: Listing[]): string {
   }
 }
 
+export const isStdout = (output: string | undefined): boolean => output === '-' || output === '/dev/stdout';
+
+export const isFolderTarget = (output: string): boolean => /[\\/]$/.test(output) || !!statOf(output)?.isDirectory();
+
 /** The file that `-o` means, checked before any long work. */
 export async function targetFile(output: string | undefined, fileName: string, sources: Listing[]): Promise<string> {
-  const inFolder = output === undefined || /[\\/]$/.test(output) || statOf(output)?.isDirectory();
+  const inFolder = output === undefined || isFolderTarget(output);
   const path = inFolder ? freeName(join(output ?? '', fileName), sources) : output;
   const stat = statOf(path);
   if (stat && !stat.isFile()) return path;

@@ -5,9 +5,10 @@ import { ASSETS } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, passphraseFor, prepare } from '../prepare.ts';
 import { reportOn } from '../report.ts';
-import { targetFile } from '../target.ts';
+import { isStdout, targetFile } from '../target.ts';
 import { progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
+import type { ContinueOptions } from './claude-jsonl.ts';
 
 /** Gives the path that was written, or null for standard output. */
 export async function writeSessions(
@@ -16,8 +17,7 @@ export async function writeSessions(
   options: SessionOptions,
 ): Promise<string | null> {
   const format = FORMATS[name];
-  const toStdout =
-    options.output === '-' || options.output === '/dev/stdout' || (options.output === undefined && format.isText);
+  const toStdout = isStdout(options.output) || (options.output === undefined && format.isText);
   const path = toStdout ? null : await targetFile(options.output, format.fileName, listings);
   const passphrase = await passphraseFor(options);
   const sessions = await prepare(listings, options);
@@ -31,8 +31,15 @@ export async function writeSessions(
   return path;
 }
 
-export async function exportSessions(args: string[], options: SessionOptions & { format?: FormatName }): Promise<void> {
-  const format = options.format ?? formatOfPath(options.output ?? '') ?? 'html';
+type ExportOptions = ContinueOptions & { format?: FormatName | 'site' | 'claude-jsonl' };
+
+export async function exportSessions(args: string[], options: ExportOptions): Promise<void> {
+  const { output = '', install, cwd } = options;
+  const format =
+    options.format ?? (install || output.endsWith('.jsonl') ? 'claude-jsonl' : (formatOfPath(output) ?? 'html'));
+  if (format === 'claude-jsonl') return (await import('./claude-jsonl.ts')).exportClaudeJsonl(args, options);
+  if (install || cwd !== undefined) throw new UsageError('--install and --cwd go with --format claude-jsonl.');
+  if (format === 'site') return (await import('./site.ts')).exportSite(args, options);
   if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');
   await writeSessions(await chooseAll(args, options), format, options);
 }

@@ -23,7 +23,7 @@ export async function list(file: string | undefined, options: FilterOptions & { 
     ? applyFilters(newestFirst(await openFile(file, host, progress)), filters, host)
     : await everywhere(filters);
   if (options.json) {
-    const rows = listings.map(({ id, source, title, project, remote = null, updatedAt, path }) => ({
+    const rows = listings.map(({ id, source, title, project, remote = null, updatedAt, path, copyOf }) => ({
       id,
       source,
       title,
@@ -31,6 +31,8 @@ export async function list(file: string | undefined, options: FilterOptions & { 
       remote,
       updatedAt,
       path,
+      migrated: typeof copyOf === 'string',
+      copyOf: copyOf || null,
     }));
     print(jsonText(rows, 2));
   } else if (listings.length) {

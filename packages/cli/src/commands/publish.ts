@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { confirm, isCancel } from '@clack/prompts';
 import { statOf } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, plural } from '@vibe-replay/model';
+import { agrees } from '../confirm.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, passphraseFor } from '../prepare.ts';
 import { isGitLab, pagesAddress } from '../publish/address.ts';
@@ -14,7 +14,7 @@ import { pushReplays } from '../publish/push.ts';
 import { reportOn } from '../report.ts';
 import { scanText } from '../scan-report.ts';
 import { pagesOf, writePage } from '../site-replays.ts';
-import { Cancelled, isInteractive, print, say, UsageError, warn } from '../terminal.ts';
+import { isInteractive, print, say, UsageError, warn } from '../terminal.ts';
 import { SIGNALS } from '../write-output.ts';
 
 type PublishOptions = SessionOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
@@ -47,12 +47,10 @@ function showPlan(destination: Destination, base: Base, added: SiteEntry[], scra
   say('A Pages site can be public even where its repository is private.', 'dim');
 }
 
-async function agrees(count: number): Promise<boolean> {
-  if (!isInteractive()) throw new UsageError('Nothing was pushed. Outside a terminal, add --yes to push.');
-  const message = `Push ${plural(count, 'replay')}?`;
-  const answer = await confirm({ message, initialValue: false, output: process.stderr });
-  if (isCancel(answer)) throw new Cancelled();
-  return answer;
+async function mayPush(count: number): Promise<boolean> {
+  const unanswered = 'Nothing was pushed. Outside a terminal, add --yes to push.';
+  if (!isInteractive()) throw new UsageError(unanswered);
+  return agrees(`Push ${plural(count, 'replay')}?`, unanswered);
 }
 
 export async function publish(args: string[], options: PublishOptions): Promise<void> {
@@ -78,7 +76,7 @@ export async function publish(args: string[], options: PublishOptions): Promise<
   showPlan(destination, base, added, scratch);
   const address = pagesAddress(url, folder, base.cname);
   if (address) say(`The index will be at ${address}`);
-  if (options.dryRun || !(options.yes || (await agrees(added.length)))) return say('Nothing was pushed.');
+  if (options.dryRun || !(options.yes || (await mayPush(added.length)))) return say('Nothing was pushed.');
 
   const pushed = pushReplays(base, destination, added, scratch);
   say(pushed ? `Pushed ${plural(added.length, 'replay')} to ${branch}.` : `${branch} is already up to date.`, 'green');

@@ -5,6 +5,8 @@ export interface ReplayData {
   manifest: Manifest;
   /** Set if the replay is encrypted, as all that is saved from it must then be. */
   cipher?: Cipher;
+  /** Set where the session is on this machine, and commands can name it by its id. */
+  isServed?: boolean;
   /** A part's base64, as soon as it has arrived. */
   part(name: string): Promise<string>;
 }

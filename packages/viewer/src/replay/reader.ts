@@ -23,6 +23,8 @@ export class Reader {
   readonly playbackState = signal<PlaybackState>({ playing: false, speed: 1 });
   /** Whether the list scrolls along with playback. */
   readonly following = signal(true);
+  /** The step that the reader asked to continue from. */
+  readonly continuing = signal<string | null>(null);
   private readonly toggled = signal(new Map<string, boolean>());
   private readonly chosen = signal<Pick<Row, 'key' | 'at'>>({ key: '', at: 0 });
 

@@ -29,10 +29,11 @@ export function useReplayKeys(reader: Reader): void {
       if (next) reader.reveal(next);
       else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
     });
-  const { comment, toggleDropped } = useStepActions(reader);
+  const { comment, toggleDropped, continueHere } = useStepActions(reader);
   useKeys({
     c: comment,
     x: toggleDropped,
+    r: continueHere,
     j: step(1),
     k: step(-1),
     J: chapter(1),

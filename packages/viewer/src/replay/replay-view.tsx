@@ -5,6 +5,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { SearchResults } from '../search/results.tsx';
 import type { Search } from '../search/search.ts';
+import { ContinueDialog } from '../share/continue-dialog.tsx';
 import { isNarrow } from '../shell/narrow.ts';
 import { hashOf, reflect, route } from '../shell/route.ts';
 import { Filters } from './filters.tsx';
@@ -70,6 +71,14 @@ export function ReplayView({ reader, search }: { reader: Reader; search: Search 
       )}
       <Transport reader={reader} />
       <Announcement reader={reader} />
+      {reader.continuing.value && (
+        <ContinueDialog
+          step={reader.continuing.value}
+          onClose={() => {
+            reader.continuing.value = null;
+          }}
+        />
+      )}
     </main>
   );
 }

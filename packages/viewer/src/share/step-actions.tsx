@@ -9,7 +9,7 @@ export const stepsOfRow = (reader: Reader, { at, count }: Row): string[] =>
   reader.index.value.steps.slice(at, at + count);
 
 /** What can be done with the current step, by button or by key. */
-export function useStepActions(reader: Reader): { comment(): void; toggleDropped(): void } {
+export function useStepActions(reader: Reader): { comment(): void; toggleDropped(): void; continueHere(): void } {
   const copy = useCopy();
   const { number } = reader.session;
   return {
@@ -18,6 +18,10 @@ export function useStepActions(reader: Reader): { comment(): void; toggleDropped
       if (!step) return;
       if (reader.current.value?.kind !== 'event') reader.reveal(step);
       copy.comments.compose(number, step);
+    },
+    continueHere() {
+      const row = reader.current.value;
+      if (row) reader.continuing.value = stepsOfRow(reader, row).at(-1) ?? row.step;
     },
     toggleDropped() {
       const row = reader.current.value;
@@ -34,7 +38,7 @@ export function useStepActions(reader: Reader): { comment(): void; toggleDropped
 }
 
 export function StepActions({ reader }: { reader: Reader }): JSX.Element {
-  const { comment, toggleDropped } = useStepActions(reader);
+  const { comment, toggleDropped, continueHere } = useStepActions(reader);
   const isDropped = useCopy()
     .choicesOf(reader.session.number)
     .droppedSteps.includes(reader.current.value?.step ?? '');
@@ -47,6 +51,7 @@ export function StepActions({ reader }: { reader: Reader }): JSX.Element {
         tabIndex={-1}
         onClick={toggleDropped}
       />
+      <IconButton icon="shell" label="Continue from here" tabIndex={-1} onClick={continueHere} />
     </div>
   );
 }

@@ -14,6 +14,7 @@ const KEYS: [keys: string, action: string][] = [
   ['/', 'Search, folded text included'],
   ['c', 'Comment on the step'],
   ['x', 'Leave the step out of a saved copy'],
+  ['r', 'Continue from the step in Claude Code'],
   ['y', 'Copy a link to the step'],
   ['?', 'This list'],
   ['Esc', 'Close'],

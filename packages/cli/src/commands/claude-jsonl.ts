@@ -1,0 +1,84 @@
+import { resolve } from 'node:path';
+import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
+import { copyOf, install, type Transcript, workingDirectory } from '@vibe-replay/migrate';
+import { commandText, plural, type Session, UserError } from '@vibe-replay/model';
+import { isPath } from '../choose.ts';
+import { warnOfCleanup } from '../cleanup-warning.ts';
+import { agrees } from '../confirm.ts';
+import { host, withTilde } from '../host.ts';
+import type { SessionOptions } from '../options.ts';
+import { chooseAll, loadAll, maskAndSelect } from '../prepare.ts';
+import { reportOn } from '../report.ts';
+import { isFolderTarget, isStdout, targetFile } from '../target.ts';
+import { isInteractive, print, say, UsageError, warn } from '../terminal.ts';
+import { writeFile, writeStdout } from '../write-output.ts';
+
+export type ContinueOptions = SessionOptions & { install?: boolean; cwd?: string; yes?: boolean };
+
+function checkOptions({ install, output, cwd, encrypt }: ContinueOptions): void {
+  if (encrypt) throw new UsageError('Only html and site can be encrypted.');
+  if (install && output !== undefined) throw new UsageError('Give either --install or -o, not both.');
+  if (cwd !== undefined && install && !statOf(cwd)?.isDirectory())
+    throw new UserError(`There is no folder ${cwd}. Give --cwd the checkout to continue in.`);
+}
+
+async function mayInstall(isForeign: boolean, { yes }: ContinueOptions): Promise<boolean> {
+  if (!isForeign) return true;
+  warn(
+    'If this session is someone else’s, read it first: all of it becomes context for an agent with access to your files.',
+  );
+  return yes || !isInteractive() || agrees('Install it?', '');
+}
+
+function sayIfCompacted({ compacted }: Transcript): void {
+  if (compacted)
+    say(
+      `It is too long for the model’s context: the first ${plural(compacted, 'message')} stay in the file, behind a digest.`,
+    );
+}
+
+function installCopy(session: Session, cwd: string): void {
+  const copy = install(session, cwd, host);
+  sayIfCompacted(copy);
+  say(`Installed ${withTilde(copy.path)}`, 'green');
+  if (!statOf(cwd)) warn(`There is no folder ${cwd} here. Add --cwd DIR to continue in a checkout of your own.`);
+  print(`${commandText(['cd', cwd])} && ${commandText(['claude', '--resume', copy.id])}`);
+}
+
+async function writeCopy(
+  session: Session,
+  cwd: string,
+  listings: Listing[],
+  output: string | undefined,
+): Promise<void> {
+  const copy = copyOf(session, cwd, host);
+  sayIfCompacted(copy);
+  if (output === undefined || isStdout(output)) return writeStdout(copy.lines);
+  const path = await targetFile(output, `${copy.id}.jsonl`, listings);
+  await writeFile(path, copy.lines);
+  say(`Wrote ${path}. Claude Code resumes it as ${copy.id}.jsonl in its own folder, where --install puts it.`, 'green');
+}
+
+export async function exportClaudeJsonl(args: string[], options: ContinueOptions): Promise<void> {
+  checkOptions(options);
+  const listings = await chooseAll(args, options);
+  const loaded = await loadAll(listings, options);
+  if (loaded.sessions.length > 1 && !options.install && !(options.output && isFolderTarget(options.output)))
+    throw new UsageError(
+      'Each session needs a file of its own. Give a folder with -o, use --install, or name one with --session.',
+    );
+  const sessions = maskAndSelect(loaded, options);
+  reportOn(sessions, options);
+  if (listings.some(({ bundled, path }) => bundled && isEncrypted(path)))
+    warn('This was read from an encrypted replay, and is not encrypted itself.');
+  const isForeign = [...args, options.session ?? ''].some(isPath) || listings.some(({ bundled }) => bundled);
+  if (options.install && !(await mayInstall(isForeign, options))) return say('Nothing was installed.');
+  for (const [index, session] of sessions.entries()) {
+    // The folder as it was before masking, since the client must be able to find it.
+    const project = options.cwd === undefined ? (loaded.sessions[index]?.project ?? null) : resolve(options.cwd);
+    const cwd = workingDirectory(project, host.cwd, host);
+    if (options.install) installCopy(session, cwd);
+    else await writeCopy(session, cwd, listings, options.output);
+  }
+  if (options.install) warnOfCleanup();
+}

@@ -1,0 +1,123 @@
+import { applyFilters, causeOf, type Filters, findSessions, matchesProject } from '@vibe-replay/discovery';
+import {
+  chatItems,
+  chatRemovals,
+  type Item,
+  Manifests,
+  planItems,
+  planRemovals,
+  type Result,
+} from '@vibe-replay/migrate';
+import { oneLine, plainText, plural } from '@vibe-replay/model';
+import { warnOfCleanup } from '../cleanup-warning.ts';
+import { agrees } from '../confirm.ts';
+import { host, withTilde } from '../host.ts';
+import { nothingFound } from '../listing-text.ts';
+import { type FilterOptions, toFilters } from '../options.ts';
+import { fit } from '../table.ts';
+import { EXIT, print, progress, say, styled, UsageError, warn } from '../terminal.ts';
+
+interface MigrateOptions extends FilterOptions {
+  dryRun?: boolean;
+  yes?: boolean;
+  undo?: boolean;
+  chatsOnly?: boolean;
+  plansOnly?: boolean;
+}
+
+const STYLES = { ok: 'green', skip: 'dim', fail: 'red' } as const;
+const NAME_WIDTH = 44;
+
+const failure = (error: unknown): Result => ({ status: 'fail', detail: causeOf(error) });
+
+function previewOf(item: Item): Result {
+  try {
+    return item.preview();
+  } catch (error) {
+    return failure(error);
+  }
+}
+
+const show = (word: string, { kind, name }: Item, { status, detail }: Result): void =>
+  print(
+    `${styled(STYLES[status], word.padEnd(5), process.stdout)} ${kind}  ${fit(name, NAME_WIDTH)}  ${oneLine(plainText(detail), 300)}`,
+  );
+
+/** A file that cannot be read may hold chats, so it counts as one that failed. */
+function unreadable(path: string, reason: string): Item {
+  const result: Result = { status: 'fail', detail: `${withTilde(path)}: ${reason}` };
+  return { kind: 'chat', name: 'An unreadable file', preview: () => result, run: async () => result };
+}
+
+async function toMigrate(manifests: Manifests, filters: Filters, options: MigrateOptions): Promise<Item[]> {
+  const source = filters.source ?? 'cursor';
+  if (source === 'claude-code')
+    throw new UsageError(
+      'Those sessions are in Claude Code already. To fork or move one, use "vibe-replay export --install".',
+    );
+  const plans = options.chatsOnly || source !== 'cursor' ? [] : planItems(manifests);
+  if (options.plansOnly) return plans;
+  const catalogue = await findSessions(host, { source }, progress);
+  if (!catalogue.listings.length) say(nothingFound(catalogue));
+  const failures = catalogue.bySource.flatMap(({ skipped }) => skipped.filter(({ failed }) => failed));
+  return [
+    ...chatItems(applyFilters(catalogue.listings, filters, host), manifests),
+    ...failures.map(({ path, reason }) => unreadable(path, reason)),
+    ...plans,
+  ];
+}
+
+function toUndo(
+  manifests: Manifests,
+  { source, project, since, until, limit }: Filters,
+  options: MigrateOptions,
+): Item[] {
+  if ([since, until, limit].some((each) => each !== undefined))
+    throw new UsageError('--undo can be narrowed only by --source, --project, --chats-only and --plans-only.');
+  const chats = chatRemovals(
+    manifests,
+    (key, { cwd }) => (!source || key.startsWith(`${source}:`)) && (!project || matchesProject(cwd, project, host)),
+  );
+  const hasPlans = options.plansOnly || !(options.chatsOnly || project || (source && source !== 'cursor'));
+  return [...(options.plansOnly ? [] : chats), ...(hasPlans ? planRemovals(manifests) : [])];
+}
+
+const counted = (items: Item[]): string =>
+  `${plural(items.filter(({ kind }) => kind === 'chat').length, 'chat')} and ${plural(items.filter(({ kind }) => kind === 'plan').length, 'plan')}`;
+
+export async function migrate(options: MigrateOptions): Promise<void> {
+  const filters = await toFilters(options, host);
+  const manifests = new Manifests(host);
+  if (!manifests.script) warn(`${withTilde(manifests.scriptPath)} is not valid JSON, and is left as it is.`);
+  const items = options.undo ? toUndo(manifests, filters, options) : await toMigrate(manifests, filters, options);
+  if (!items.length) return print(options.undo ? 'Nothing to undo.' : 'Nothing to migrate.');
+
+  const previews = items.map((item) => ({ item, result: previewOf(item) }));
+  const pending = previews.flatMap(({ item, result }) => (result.status === 'ok' ? item : []));
+  const verb = options.undo ? 'remove' : 'migrate';
+  if (pending.length || options.dryRun) {
+    for (const { item, result } of previews)
+      if (options.dryRun || result.status === 'ok')
+        show(result.status === 'ok' ? 'would' : result.status, item, result);
+    print(`To ${verb}: ${counted(pending)}${options.undo ? '' : ', with nothing masked'}.`);
+  }
+  if (options.dryRun) return say('This was a dry run: nothing was changed.');
+  const unanswered = `Nothing was changed. Outside a terminal, add --yes to ${verb} them.`;
+  if (pending.length && !options.yes && !(await agrees('Go ahead?', unanswered))) return say('Nothing was changed.');
+
+  const totals = { ok: 0, skip: 0, fail: 0 };
+  const runAll = async (): Promise<void> => {
+    for (const item of items) {
+      const result = await item.run().catch(failure);
+      totals[result.status]++;
+      show(result.status, item, result);
+    }
+  };
+  await manifests.alone(runAll, () => say('Waiting for another run of migrate to end…'));
+  print(`${totals.ok} ok, ${totals.skip} skipped, ${totals.fail} failed`);
+  if (totals.fail) process.exitCode = EXIT.failure;
+  if (!totals.ok || options.undo) return;
+  if (pending.some(({ kind }) => kind === 'chat'))
+    say('To continue a chat, run "claude --resume" in its project’s folder.');
+  warnOfCleanup();
+}

@@ -1,0 +1,7 @@
+export * from './chats.ts';
+export * from './install.ts';
+export type { Item, Result } from './item.ts';
+export * from './manifest.ts';
+export * from './plans.ts';
+export * from './transcript/write.ts';
+export * from './undo.ts';

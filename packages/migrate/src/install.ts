@@ -1,0 +1,42 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { claudeFolder, type Host, readSideJson, statOf, transcriptPath } from '@vibe-replay/discovery';
+import { type Session, UserError, whole } from '@vibe-replay/model';
+import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
+
+/** A project's folder as the client will name it, or `fallback` where the record has no usable one. */
+export function workingDirectory(project: string | null, fallback: string, host: Host): string {
+  const expanded = project?.replace(/^~(?=$|[\\/])/, () => host.home) ?? '';
+  const path = /^(?:\/|[A-Za-z]:[\\/]|\\\\)/.test(expanded) ? expanded : fallback;
+  // The terminal's picker hides a session whose drive letter is in lower case.
+  return (statOf(path) ? realpathSync(path) : path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+export const hashOfFile = (path: string): string | null => (statOf(path)?.isFile() ? sha256(readFileSync(path)) : null);
+
+/** After this many days without use, the client deletes a session or a plan. */
+export const cleanupDays = (host: Host): number =>
+  whole(readSideJson(join(claudeFolder(host), 'settings.json')).cleanupPeriodDays) ?? 30;
+
+/** A copy's id is never its original's, so that installing it cannot hide or replace that. */
+export function copyOf(session: Session, cwd: string, host: Host, number = 0): Transcript & { id: string } {
+  const id = idOf(JSON.stringify([session.source, session.id, cwd, session.events.length, session.leftOut, number]));
+  return { id, ...transcriptOf(session, id, cwd, host.now()) };
+}
+
+/** Puts a copy where the client looks. It replaces nothing: beside a copy that differs, it takes a new id. */
+export function install(session: Session, cwd: string, host: Host): Transcript & { id: string; path: string } {
+  for (let number = 0; ; number++) {
+    const copy = copyOf(session, cwd, host, number);
+    const path = transcriptPath(host, cwd, copy.id);
+    const isTaken = (): boolean => statOf(path) !== null && hashOfFile(path) !== sha256(copy.lines);
+    if (isTaken()) continue;
+    writeAtomically(path, copy.lines, {
+      beforeReplace() {
+        if (isTaken()) throw new UserError(`${path} changed while it was being written. Try again.`);
+      },
+    });
+    return { ...copy, path };
+  }
+}

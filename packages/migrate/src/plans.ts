@@ -1,0 +1,84 @@
+import { lstatSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { claudeFolder, entriesOf, readText, statOf } from '@vibe-replay/discovery';
+import { fields, string, UserError } from '@vibe-replay/model';
+import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { hashOfFile } from './install.ts';
+import { type Item, ok, type Result, skip } from './item.ts';
+import type { Manifests } from './manifest.ts';
+import { bodyOf, convertPlan } from './plan-text.ts';
+
+const exists = (path: string): boolean => !!lstatSync(path, { throwIfNoEntry: false });
+
+class Plan implements Item {
+  readonly kind = 'plan';
+  readonly name: string;
+  private readonly folder: string;
+
+  constructor(
+    private readonly source: string,
+    private readonly manifests: Manifests,
+  ) {
+    this.name = basename(source);
+    this.folder = join(claudeFolder(manifests.host), 'plans');
+  }
+
+  /** The script's copy, unless the script gave that name to several plans and another one has it now. */
+  private scriptsCopy(): string | null {
+    const entries = this.manifests.script?.plans ?? {};
+    const dest = string(fields(entries[this.source]).dest);
+    if (!dest || dirname(dest) !== this.folder || !statOf(dest)?.isFile()) return null;
+    const isShared = Object.values(entries).filter((entry) => fields(entry).dest === dest).length > 1;
+    return (isShared && !this.isBareCopy(dest)) || this.isClaimed(dest) ? null : dest;
+  }
+
+  private isBareCopy = (path: string): boolean =>
+    bodyOf(readText(path)).trim() === bodyOf(readText(this.source)).trim();
+
+  private isClaimed = (path: string): boolean =>
+    Object.values(this.manifests.own.plans).some(({ dest }) => dest === path);
+
+  private freePath(): string {
+    const stem = this.name.replace(/(?:[_-][0-9a-f]{8})?(?:\.plan)?\.md$/, '') || 'plan';
+    for (let number = 1; ; number++) {
+      const path = join(this.folder, `${stem}${number > 1 ? `-${number}` : ''}.md`);
+      if (!exists(path) && !this.isClaimed(path)) return path;
+    }
+  }
+
+  private plan(): Result & { dest: string; text: string } {
+    const text = convertPlan(readText(this.source));
+    const record = this.manifests.own.plans[this.source];
+    const dest = record?.dest ?? this.scriptsCopy() ?? this.freePath();
+    const hash = hashOfFile(dest);
+    if (!exists(dest)) return { ...ok('new'), dest, text };
+    if (hash === sha256(text)) return { ...skip('unchanged'), dest, text };
+    const isUntouched = hash && (record?.hashes.includes(hash) || this.isBareCopy(dest));
+    return { ...(isUntouched ? ok('update') : skip(`${basename(dest)} was edited, and is left as it is`)), dest, text };
+  }
+
+  preview = (): Result => this.plan();
+
+  async run(): Promise<Result> {
+    const { dest, text, ...planned } = this.plan();
+    if (planned.status === 'ok') {
+      const before = hashOfFile(dest);
+      this.manifests.own.plans[this.source] = { dest, hashes: [sha256(text), ...(before ? [before] : [])] };
+      this.manifests.save();
+      writeAtomically(dest, [text], {
+        beforeReplace() {
+          if (hashOfFile(dest) !== before) throw new UserError(`${dest} changed just now.`);
+        },
+      });
+    }
+    this.manifests.mirror('plans', this.source, { dest });
+    return planned.status === 'ok'
+      ? ok(`${planned.detail === 'new' ? 'copied' : 'updated'} as ${basename(dest)}`)
+      : planned;
+  }
+}
+
+export const planItems = (manifests: Manifests): Item[] =>
+  entriesOf(join(manifests.host.home, '.cursor', 'plans'))
+    .filter((path) => path.endsWith('.md') && statOf(path)?.isFile())
+    .map((path) => new Plan(path, manifests));
