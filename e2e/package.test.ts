@@ -34,7 +34,8 @@ const MAY_IMPORT = {
   export: ['model', 'replay-file', 'node'],
   storage: ['model', 'discovery', 'node'],
   migrate: ['model', 'discovery', 'storage', 'node'],
-  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'node'],
+  history: ['model', 'privacy', 'discovery', 'storage', 'node'],
+  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'node'],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {
