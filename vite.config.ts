@@ -41,7 +41,11 @@ const cli: UserConfig = {
     target: 'node20.19',
     license: { fileName: 'licenses/cli.md' },
     rolldownOptions: {
-      input: { 'vibe-replay': 'packages/cli/src/launch.ts', main: 'packages/cli/src/main.ts' },
+      input: {
+        'vibe-replay': 'packages/cli/src/launch.ts',
+        main: 'packages/cli/src/main.ts',
+        worker: 'packages/history/src/reading/worker.ts',
+      },
       checks: { ineffectiveChunkOptimization: false },
       output: {
         // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.

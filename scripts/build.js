@@ -33,6 +33,6 @@ const env = {
   CLAUDE_CONFIG_DIR: resolve('fixtures/claude-code'),
   VIBE_REPLAY_SAVE_BYTECODE: '1',
 };
-for (const args of [['list'], ['list'], ['--demo']])
+for (const args of [['list'], ['list'], ['search', 'discount codes'], ['stats'], ['--demo']])
   execFileSync(process.execPath, [resolve('dist/vibe-replay.cjs'), ...args], { cwd: home, env, stdio: 'pipe' });
 rmSync(home, { recursive: true });

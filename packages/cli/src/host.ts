@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Host } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
@@ -15,6 +15,8 @@ export const host: Host = {
 
 /** The build puts every chunk of the command beside the viewer, its grammars and the demo. */
 export const ASSETS = dirname(fileURLToPath(import.meta.url));
+
+export const COMMAND = join(ASSETS, 'vibe-replay.cjs');
 
 export const withTilde = (path: string): string =>
   host.home.length > 1 && isInside(path, host.home) ? `~${path.slice(host.home.length)}` : path;

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { isMainThread } from 'node:worker_threads';
 
 /**
  * Loads the bundle's chunks with the bytecode that the build saved beside them, which Node 20 cannot do by itself.
@@ -33,4 +34,4 @@ function load(name: string): unknown {
   return module.exports;
 }
 
-load('./main.cjs');
+load(isMainThread ? './main.cjs' : './worker.cjs');

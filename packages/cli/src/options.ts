@@ -1,7 +1,5 @@
 import type { Filters, Host } from '@vibe-replay/discovery';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UsageError } from './terminal.ts';
-import { parsePeriod } from './times.ts';
 
 export interface FilterOptions {
   source?: string;
@@ -10,6 +8,12 @@ export interface FilterOptions {
   since?: string;
   until?: string;
   limit?: number;
+}
+
+export interface HistoryOptions extends FilterOptions {
+  file?: string;
+  topic?: string;
+  json?: boolean;
 }
 
 export interface SessionOptions extends FilterOptions {
@@ -42,14 +46,19 @@ const addNames = (text: string, earlier: string[] = []): string[] => [
   ...text.split(',').map((name) => name.trim()),
 ];
 
-export const addFilters = (command: Command): Command =>
+export const addFilters = (command: Command, limit = 'only the newest N'): Command =>
   command
-    .option('--source <NAME>', "only this assistant's sessions: claude-code or cursor")
+    .option('--source <NAME>', "only this assistant's sessions, such as claude-code or cursor")
     .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
     .option('--project <PATH>', 'only projects in this folder, or whose path has this text')
-    .option('--since <TIME>', 'only sessions active since: a date, 7d, 12h, today, yesterday')
+    .option('--since <TIME>', 'only sessions active since: a date, 7d, yesterday, "last week"')
     .option('--until <TIME>', 'only sessions last active by then')
-    .option('--limit <N>', 'only the newest N', toLimit);
+    .option('--limit <N>', limit, toLimit);
+
+export const addHistoryFilters = (command: Command, limit?: string): Command =>
+  addFilters(command, limit)
+    .option('--file <PATH>', 'only sessions that edited or read this file: a name, a path or a pattern with *')
+    .option('--topic <NAME>', 'only sessions on this topic, such as testing or database');
 
 export const addSessionOptions = (command: Command): Command =>
   addFilters(
@@ -70,18 +79,8 @@ export const addSharingOptions = (command: Command): Command =>
     .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name')
     .option('--encrypt', 'lock a replay with a passphrase, asked for or taken from VIBE_REPLAY_PASSPHRASE');
 
-export async function toFilters(options: FilterOptions, host: Host): Promise<Filters> {
-  const { SOURCES, sourceNamed } = await import('@vibe-replay/discovery');
-  const name = options.source ?? options.provider;
-  const source = name === undefined ? undefined : sourceNamed(name)?.name;
-  if (name !== undefined && !source) {
-    throw new UsageError(`"${name}" is not a source. Use one of: ${SOURCES.map((each) => each.name).join(', ')}.`);
-  }
-  return {
-    source,
-    project: options.project,
-    since: options.since === undefined ? undefined : parsePeriod(options.since, host.now()).start,
-    until: options.until === undefined ? undefined : parsePeriod(options.until, host.now()).end,
-    limit: options.limit,
-  };
-}
+export const toFilters = async (options: FilterOptions, host: Host): Promise<Filters> =>
+  (await import('@vibe-replay/discovery')).parseFilters(
+    { ...options, source: options.source ?? options.provider },
+    host,
+  );

@@ -1,13 +1,8 @@
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
+import { examples, SESSION } from './declare/examples.ts';
+import { declareHistory } from './declare/history.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
-
-const examples = (rows: [command: string, purpose: string][]): string => {
-  const width = Math.max(...rows.map(([command]) => command.length));
-  return `\nExamples:\n${rows.map(([command, purpose]) => `  ${`vibe-replay ${command}`.padEnd(width + 14)}${purpose}`).join('\n')}`;
-};
-
-const SESSION = 'an id or the start of one, "latest", or the path of a session file, database, JSON export or replay';
 
 export const program = new Command('vibe-replay')
   .description('Turn an AI coding session into one offline HTML file.')
@@ -25,6 +20,7 @@ export const program = new Command('vibe-replay')
 
 addSharingOptions(program.argument('[SESSION]', SESSION))
   .option('-o, --output <FILE>', 'where to write the replay (default: replay.html)')
+  .option('--step <N>', 'open the replay at this step')
   .option('--no-open', 'do not open the replay in a browser')
   .addHelpText(
     'after',
@@ -38,21 +34,7 @@ addSharingOptions(program.argument('[SESSION]', SESSION))
   )
   .action(async (session, options) => (await import('./commands/replay.ts')).replay(session, options));
 
-addFilters(
-  program
-    .command('list')
-    .description('list sessions, newest first')
-    .argument('[FILE]', 'only those in this database or replay'),
-)
-  .option('--json', 'print an array of {id, source, title, project, updatedAt}')
-  .addHelpText(
-    'after',
-    examples([
-      ['list --project . --since 7d', "this project's sessions of the last week"],
-      ['list --json --limit 1', 'the newest session, for a script'],
-    ]),
-  )
-  .action(async (file, options) => (await import('./commands/list.ts')).list(file, options));
+declareHistory(program);
 
 addSharingOptions(
   program

@@ -28,3 +28,18 @@ export function alignRows(rows: string[][], flexible: number[], width: number): 
       .trimEnd(),
   );
 }
+
+/** Pads labels to one width, of at most `most`. A path that is too long keeps its end. */
+export function alignColumn(labels: string[], most: number): string[] {
+  const width = Math.max(
+    NARROWEST,
+    Math.min(
+      most,
+      80,
+      labels.reduce((widest, label) => Math.max(widest, widthOf(label)), 0),
+    ),
+  );
+  return labels.map((label) =>
+    fit(label.length > width && /[\\/]/.test(label) ? `…${label.slice(1 - width)}` : label, width),
+  );
+}

@@ -4,7 +4,7 @@ import { plainText, UserError } from '@vibe-replay/model';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
 
-export class UsageError extends UserError {}
+export { UsageError } from '@vibe-replay/model';
 
 /** The user left a prompt without answering. */
 export class Cancelled extends UserError {}

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isInside, pathKey, UserError, withoutWorktree } from '@vibe-replay/model';
+import { isInside, pathKey, UsageError, UserError, withoutWorktree } from '@vibe-replay/model';
 import { Cache } from './cache.ts';
 import { causeOf } from './files.ts';
 import { type Host, ownFiles, pathsOf } from './host.ts';
+import { parsePeriod } from './periods.ts';
 import { READERS, SOURCES } from './registry.ts';
 import { type Found, type Listing, NO_PROGRESS, type Progress, type SearchContext, type Source } from './source.ts';
 import { isSqliteFile } from './sqlite/database.ts';
@@ -33,6 +34,24 @@ const contextFor = (host: Host, progress: Progress, idPrefix = ''): SearchContex
 export const sourceNamed = (name: string): Source | undefined =>
   SOURCES.find((source) => [source.name, ...source.aliases].includes(name.toLowerCase()));
 
+/** Filters as a person or an agent words them. */
+export function parseFilters(
+  words: { source?: string; project?: string; since?: string; until?: string; limit?: number },
+  host: Host,
+): Filters {
+  const { source: name, project, since, until, limit } = words;
+  const source = name === undefined ? undefined : sourceNamed(name)?.name;
+  if (name !== undefined && !source)
+    throw new UsageError(`"${name}" is not a source. Use one of: ${SOURCES.map((each) => each.name).join(', ')}.`);
+  return {
+    source,
+    project,
+    since: since === undefined ? undefined : parsePeriod(since, host.now()).start,
+    until: until === undefined ? undefined : parsePeriod(until, host.now()).end,
+    limit,
+  };
+}
+
 export function newestFirst(listings: Listing[]): Listing[] {
   const key = (listing: Listing): string => `${listing.updatedAt ?? ''} ${listing.id}`;
   return listings.toSorted((a, b) => (key(a) < key(b) ? 1 : -1));
@@ -47,7 +66,11 @@ export function matchesProject(project: string | null, wanted: string, host: Hos
   return isInside(project, withoutWorktree(wanted.startsWith('.') ? pathsOf(host).resolve(host.cwd, wanted) : wanted));
 }
 
-export function applyFilters(listings: Listing[], filters: Filters, host: Host): Listing[] {
+export function applyFilters<Item extends Pick<Listing, 'source' | 'project' | 'updatedAt'>>(
+  listings: Item[],
+  filters: Filters,
+  host: Host,
+): Item[] {
   const { source, project, since, until, limit } = filters;
   return listings
     .filter((listing) => {

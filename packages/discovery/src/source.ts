@@ -84,6 +84,18 @@ export interface SearchContext {
   idPrefix: string;
 }
 
+/** A prompt from an assistant's input history, which outlives its sessions. */
+export interface LoosePrompt {
+  source: string;
+  assistant: string;
+  /** The history's file. */
+  path: string;
+  text: string;
+  sessionId: string | null;
+  project: string | null;
+  updatedAt: string | null;
+}
+
 /** A kind of file that holds sessions. */
 export interface Reader {
   /** The sessions in a file, or null if its content is not of this kind. */
@@ -99,6 +111,7 @@ export interface Source extends Reader {
   hint: string;
   /** The arguments of the assistant's own command that continues a session, if it has one. */
   resume?(listing: Listing): string[] | null;
+  promptHistory?(host: Host, cache: Cache): Promise<LoosePrompt[]>;
   find(context: SearchContext): Promise<Found>;
 }
 

@@ -51,7 +51,9 @@ export function modelKey(model: string): string {
     .replace(/^(claude-\w+-\d)-0$/, '$1');
 }
 
-function costAt(price: Price, usage: Usage, fastFactor: number | undefined): number | null {
+type Priceable = Omit<Usage, 'id' | 'step' | 'agent' | keyof Costs>;
+
+function costAt(price: Price, usage: Priceable, fastFactor: number | undefined): number | null {
   const factor = usage.fast ? fastFactor : 1;
   if (factor === undefined) return null;
   const context = usage.input + usage.cacheRead + usage.cacheWrite;
@@ -68,22 +70,28 @@ function costAt(price: Price, usage: Usage, fastFactor: number | undefined): num
 const byKey = <Value>(table: Record<string, Value>): Map<string, Value> =>
   new Map(Object.entries(table).map(([model, value]) => [modelKey(model), value]));
 
-/** Prices each request by its own model. An override wins, then a cost already stored, then the table. */
-export function priceUsage(usage: Usage[], overrides: PriceOverrides = {}): Usage[] {
+type Costs = Pick<Usage, 'costUsd' | 'uncachedCostUsd'>;
+
+/** Prices a request by its own model. An override wins, then a cost already stored, then the table. */
+export function pricer(overrides: PriceOverrides = {}): (request: Priceable & Costs) => Costs {
   const table = byKey<Price[]>({ ...NEWER, ...generated });
   const own = byKey(overrides);
   const keys = new Map<string, string>();
-  return usage.map((request) => {
-    if (!request.model) return request;
-    const key = keys.get(request.model) ?? modelKey(request.model);
-    keys.set(request.model, key);
-    const override = own.get(key);
-    if (!override && request.costUsd !== null) return request;
-    const price = override ?? table.get(key)?.findLast(({ from }) => !from || !request.time || from <= request.time);
-    if (!price) return request;
+  return (request) => {
+    const { model, time, costUsd, uncachedCostUsd } = request;
+    if (model && !keys.has(model)) keys.set(model, modelKey(model));
+    const key = keys.get(model ?? '') ?? '';
+    const listed = costUsd === null ? table.get(key) : undefined;
+    const price = own.get(key) ?? listed?.findLast(({ from }) => !from || !time || from <= time);
+    if (!price) return { costUsd, uncachedCostUsd };
     const fast = price.fast ?? FAST_FACTORS[key];
     const input = request.input + request.cacheRead + request.cacheWrite;
     const uncached = { ...request, input, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
-    return { ...request, costUsd: costAt(price, request, fast), uncachedCostUsd: costAt(price, uncached, fast) };
-  });
+    return { costUsd: costAt(price, request, fast), uncachedCostUsd: costAt(price, uncached, fast) };
+  };
+}
+
+export function priceUsage(usage: Usage[], overrides: PriceOverrides = {}): Usage[] {
+  const price = pricer(overrides);
+  return usage.map((request) => ({ ...request, ...price(request) }));
 }

@@ -59,3 +59,10 @@ export const literalPattern = (query: string, flags = 'i'): RegExp =>
   );
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** The same in two parts: what was said or asked for, and what came back. */
+export function saidAndOutput(event: SessionEvent): [said: string, output: string] {
+  const all = texts(event);
+  const output = 'output' in event && all.at(-1) === event.output ? all.pop() : null;
+  return [plainText(all.filter(Boolean).join('\n')), plainText(output ?? '')];
+}

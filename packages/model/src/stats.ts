@@ -27,16 +27,22 @@ const toMicroDollars = (usd: number): number => Math.round(usd * 1e6) / 1e6;
 export const sumCost = (usage: Priced[]): number | null =>
   usage.length && usage.every((request) => request.costUsd !== null) ? toMicroDollars(sumPriced(usage)) : null;
 
-/** Time with idle gaps left out, and the whole span. Null where fewer than two times were recorded. */
-export function measureTime(events: SessionEvent[]): Pick<Stats, 'activeMs' | 'elapsedMs'> {
+/**
+ * Time with idle gaps left out, and the whole span. Null where fewer than two times were recorded.
+ * `onActive` hears what each event adds.
+ */
+export function measureTime(
+  events: SessionEvent[],
+  onActive?: (event: SessionEvent, ms: number) => void,
+): Pick<Stats, 'activeMs' | 'elapsedMs'> {
   let gaps = 0;
-  const spans: { start: number; end: number; gaps: number }[] = [];
+  const spans: { event: SessionEvent; start: number; end: number; gaps: number }[] = [];
   for (const event of flatten(events)) {
     if (isMarker(event)) gaps++;
     if (!event.time) continue;
     const start = Date.parse(event.time);
     const duration = (isToolCall(event) && event.durationMs) || 0;
-    spans.push({ start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0), gaps });
+    spans.push({ event, start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0), gaps });
   }
   spans.sort((a, b) => a.start - b.start);
   const first = spans[0];
@@ -44,9 +50,11 @@ export function measureTime(events: SessionEvent[]): Pick<Stats, 'activeMs' | 'e
   let activeMs = 0;
   let reached = first.start;
   let stretch = first.gaps;
-  for (const { start, end, gaps } of spans) {
+  for (const { event, start, end, gaps } of spans) {
     if (end <= reached) continue;
-    activeMs += end - (start - reached > IDLE_MS || gaps !== stretch ? Math.max(start, reached) : reached);
+    const ms = end - (start - reached > IDLE_MS || gaps !== stretch ? Math.max(start, reached) : reached);
+    activeMs += ms;
+    onActive?.(event, ms);
     stretch = gaps;
     reached = end;
   }

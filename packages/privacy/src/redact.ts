@@ -1,4 +1,4 @@
-import { type MaskCounts, plainText, type Session } from '@vibe-replay/model';
+import { type MaskCounts, plainText, type Session, SessionBuilder } from '@vibe-replay/model';
 import { findAssignments, isSecretLiteral } from './assignments.ts';
 import { findThroughColours } from './colours.ts';
 import { findCredentials } from './credentials.ts';
@@ -72,7 +72,7 @@ function rulesOf(own: OwnRules, exceptions: Set<string>): Rules {
 }
 
 /** What one session gives away, and where. */
-function collect(session: Session, rules: Rules, identity: Identity, findingsIn: Map<string, Finding[]>) {
+function collect(session: Session, rules: Rules, identity: Identity | null, findingsIn: Map<string, Finding[]>) {
   const spread = new Set<string>();
   const secrets = new Set<string>();
   const emails = new Set<string>();
@@ -84,7 +84,7 @@ function collect(session: Session, rules: Rules, identity: Identity, findingsIn:
     }
     if (text.length < SHORTEST_FINDING || scanned.has(text)) return text;
     if (text.length <= LONGEST_REMEMBERED) scanned.add(text);
-    identity.collect(text);
+    identity?.collect(text);
     const found = findThroughColours(text, rules.builtIn);
     if (!found.length) return text;
     findingsIn.set(text, found);
@@ -112,15 +112,18 @@ function collect(session: Session, rules: Rules, identity: Identity, findingsIn:
 export function redact(
   sessions: Session[],
   context: string[] = [],
-  own: OwnRules = NO_OWN_RULES,
+  own: OwnRules & { keepsIdentity?: boolean } = NO_OWN_RULES,
   mask: Mask = ({ kind }) => MASKS[kind],
 ): Session[] {
   const exceptions = exceptionsOf(own);
   const rules = rulesOf(own, exceptions);
   const identity = new Identity();
-  for (const { project } of sessions) if (project) identity.addProject(project);
+  for (const { project } of sessions) if (project && !own.keepsIdentity) identity.addProject(project);
   const findingsIn = new Map<string, Finding[]>();
-  const collected = sessions.map((session) => ({ session, ...collect(session, rules, identity, findingsIn) }));
+  const collected = sessions.map((session) => ({
+    session,
+    ...collect(session, rules, own.keepsIdentity ? null : identity, findingsIn),
+  }));
   const findKnown = except(
     exceptions,
     knownSecretFinder([
@@ -163,6 +166,16 @@ export function redact(
     });
     return { ...redacted, changes, masked: addCounts([counts, session.masked]) };
   });
+}
+
+/** For what stays on this machine and must keep its paths usable: masks all but home folders and login names. */
+export const maskSecrets = (session: Session, own: OwnRules = NO_OWN_RULES): Session =>
+  redact([session], [], { ...own, keepsIdentity: true })[0] ?? session;
+
+/** The same for texts that belong together, outside any session. */
+export function maskSecretsIn(texts: string[], own?: OwnRules): string[] {
+  const holder = new SessionBuilder().finish({ id: '', source: '', assistant: '', title: '' }, []);
+  return maskSecrets({ ...holder, notes: texts }, own).notes;
 }
 
 export function addCounts(counts: (MaskCounts | null)[]): MaskCounts {

@@ -1,49 +1,94 @@
-import { applyFilters, type Filters, findSessions, type Listing, newestFirst, openFile } from '@vibe-replay/discovery';
+import {
+  applyFilters,
+  type Catalogue,
+  findSessions,
+  type Listing,
+  newestFirst,
+  openFile,
+} from '@vibe-replay/discovery';
+import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../host.ts';
 import { cellsOf, hasFailures, nothingFound, shortIds, warnOfFailures } from '../listing-text.ts';
-import { type FilterOptions, toFilters } from '../options.ts';
+import { type HistoryOptions, toFilters } from '../options.ts';
+import { qualityText } from '../quality-text.ts';
 import { alignRows } from '../table.ts';
-import { EXIT, print, progress, say, styled } from '../terminal.ts';
+import { EXIT, print, progress, say, styled, UsageError } from '../terminal.ts';
 
-async function everywhere(filters: Filters): Promise<Listing[]> {
-  const catalogue = await findSessions(host, filters, progress);
-  warnOfFailures(catalogue);
-  if (!catalogue.listings.length) {
-    const filtered = catalogue.bySource.some((found) => found.listings.length);
-    say(filtered ? 'No session passes those filters.' : nothingFound(catalogue));
-    if (hasFailures(catalogue) && !filtered) process.exitCode = EXIT.failure;
-  }
-  return catalogue.listings;
+type ListOptions = HistoryOptions & { quality?: boolean };
+
+interface Listed {
+  listings: Listing[];
+  digests?: Map<Listing, Digest>;
 }
 
-export async function list(file: string | undefined, options: FilterOptions & { json?: boolean }): Promise<void> {
+function explainNone(catalogue: Catalogue): void {
+  const filtered = catalogue.bySource.some((found) => found.listings.length);
+  say(filtered ? 'No session passes those filters.' : nothingFound(catalogue));
+  if (hasFailures(catalogue) && !filtered) process.exitCode = EXIT.failure;
+}
+
+/** Files, topics and quality need each session read once, which a plain list does not. */
+async function withDigests(options: ListOptions): Promise<Listed> {
+  const { library, filters } = await (await import('../library.ts')).openLibrary(options);
+  const listings = await library.select(filters);
+  if (!listings.length) explainNone(library.catalogue);
+  return { listings, digests: await library.facts('digest', listings) };
+}
+
+async function find(file: string | undefined, options: ListOptions): Promise<Listed> {
+  const needsDigests = options.quality || options.file !== undefined || options.topic !== undefined;
+  if (needsDigests && file)
+    throw new UsageError('--file, --topic and --quality work on your own sessions, not on a FILE.');
+  if (needsDigests) return withDigests(options);
   const filters = await toFilters(options, host);
-  const listings = file
-    ? applyFilters(newestFirst(await openFile(file, host, progress)), filters, host)
-    : await everywhere(filters);
-  if (options.json) {
-    const rows = listings.map(({ id, source, title, project, remote = null, updatedAt, path, copyOf }) => ({
-      id,
-      source,
-      title,
-      project,
-      remote,
-      updatedAt,
-      path,
-      migrated: typeof copyOf === 'string',
-      copyOf: copyOf || null,
-    }));
-    print(jsonText(rows, 2));
-  } else if (listings.length) {
-    const ids = shortIds(listings);
-    const rows = listings.map((listing, index) => [ids[index] ?? '', ...cellsOf(listing)]);
-    const width = process.stdout.columns || Number.POSITIVE_INFINITY;
-    const [heading = '', ...lines] = alignRows(
-      [['ID', 'TITLE', 'PROJECT', 'ASSISTANT', 'UPDATED'], ...rows],
-      [1, 2],
-      width,
+  if (file) return { listings: applyFilters(newestFirst(await openFile(file, host, progress)), filters, host) };
+  const catalogue = await findSessions(host, filters, progress);
+  warnOfFailures(catalogue);
+  if (!catalogue.listings.length) explainNone(catalogue);
+  return catalogue;
+}
+
+function jsonOf(listing: Listing, digest: Digest | undefined): object {
+  const { id, source, title, project, remote = null, updatedAt, path, copyOf } = listing;
+  const migrated = typeof copyOf === 'string';
+  return {
+    id,
+    source,
+    title,
+    project,
+    remote,
+    updatedAt,
+    path,
+    migrated,
+    copyOf: copyOf || null,
+    topics: digest?.topics,
+    quality: digest?.quality,
+  };
+}
+
+export async function list(file: string | undefined, options: ListOptions): Promise<void> {
+  const { listings, digests } = await find(file, options);
+  if (options.json)
+    return print(
+      jsonText(
+        listings.map((listing) => jsonOf(listing, digests?.get(listing))),
+        2,
+      ),
     );
-    print([styled('dim', heading, process.stdout), ...lines].join('\n'));
-  }
+  if (!listings.length) return;
+  const ids = shortIds(listings);
+  const rows = listings.map((listing, index) => [ids[index] ?? '', ...cellsOf(listing)]);
+  const width = process.stdout.columns || Number.POSITIVE_INFINITY;
+  const [heading = '', ...lines] = alignRows(
+    [['ID', 'TITLE', 'PROJECT', 'ASSISTANT', 'UPDATED'], ...rows],
+    [1, 2],
+    width,
+  );
+  const dim = (text: string): string => styled('dim', text, process.stdout);
+  const withQuality = lines.flatMap((line, index) => {
+    const digest = options.quality && digests?.get(listings[index] as Listing);
+    return digest ? [line, dim(`  ${qualityText(digest)}`)] : line;
+  });
+  print([dim(heading), ...withQuality].join('\n'));
 }

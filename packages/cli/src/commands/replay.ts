@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { type Listing, statOf } from '@vibe-replay/discovery';
+import { showReplay } from '../browser.ts';
 import { demoSession, NothingFound } from '../choose.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll } from '../prepare.ts';
-import { isInteractive, say } from '../terminal.ts';
+import { say, UsageError } from '../terminal.ts';
 import { writeSessions } from './export.ts';
 
 async function chooseOrDemo(session: string | undefined, options: SessionOptions): Promise<Listing[]> {
@@ -19,15 +18,13 @@ async function chooseOrDemo(session: string | undefined, options: SessionOptions
   }
 }
 
-async function openInBrowser(path: string): Promise<void> {
-  const url = pathToFileURL(resolve(path)).href;
-  // The address is printed first, since a machine without a desktop fails to open it in silence.
-  say(`Opening ${url}`, 'dim');
-  const { default: open } = await import('open');
-  await open(url).catch(() => say('No browser could be started. Open the file yourself.'));
-}
-
-export async function replay(session: string | undefined, options: SessionOptions & { open: boolean }): Promise<void> {
+export async function replay(
+  session: string | undefined,
+  options: SessionOptions & { open: boolean; step?: string },
+): Promise<void> {
+  const { step } = options;
+  if (step !== undefined && !/^[1-9]\d*(?:\.[1-9]\d*)*$/.test(step))
+    throw new UsageError(`"${step}" is not a step. Give one such as 12 or 12.3.`);
   const path = await writeSessions(await chooseOrDemo(session, options), 'html', options);
-  if (path && options.open && isInteractive() && statOf(path)?.isFile()) await openInBrowser(path);
+  if (path && statOf(path)?.isFile()) await showReplay(path, step, options.open);
 }

@@ -9,7 +9,6 @@ function sqlJs(): Promise<SqlJsStatic> {
   return loading;
 }
 
-/** A database in memory, to be filled and exported. */
 export const emptyDatabase = async (): Promise<Database> => new (await sqlJs()).Database();
 
 /**

@@ -1,4 +1,4 @@
-import type { Cell, LiveDatabase } from './database.ts';
+import { type Cell, type LiveDatabase, newDatabase } from './database.ts';
 
 /** The rows of a table that pass a condition. The name and condition are ours, never a user's. */
 export type Rows = [table: string, where: string, ...parameters: (string | number)[]];
@@ -25,7 +25,7 @@ export async function excerptOf(database: LiveDatabase, wanted: Rows[]): Promise
       };
     }),
   );
-  const copy = await (await import('./driver.ts')).emptyDatabase();
+  const copy = await newDatabase();
   try {
     for (const schema of new Set(tables.map((each) => each.schema))) copy.run(schema);
     copy.run('BEGIN');

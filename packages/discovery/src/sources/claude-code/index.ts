@@ -12,6 +12,7 @@ import {
 import { describe } from './describe.ts';
 import { folderTitles, type LeafTitle, titleFileOf } from './header.ts';
 import { filesOf, isAgentFile, nestedAgentFiles, projectsFolder, sessionFolderOf, transcriptsIn } from './locate.ts';
+import { promptHistory } from './prompt-history.ts';
 import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
 
@@ -58,6 +59,7 @@ export const claudeCode: Source = {
   assistant: IDENTITY.assistant,
   aliases: ['claude'],
   hint: 'Set CLAUDE_CONFIG_DIR if its folder is elsewhere.',
+  promptHistory,
   resume: ({ id }) => ['claude', '--resume', id],
 
   async find(context) {

@@ -7,6 +7,7 @@ import { isTranscript } from './agent/transcript.ts';
 import { type Chat, IDENTITY } from './chat.ts';
 import { rootsOf, storesIn, transcriptId, transcriptsIn } from './locate.ts';
 import { mergeChats } from './merge.ts';
+import { promptHistory } from './prompt-history.ts';
 import { Survey } from './survey.ts';
 
 export const cursor: Source = {
@@ -14,6 +15,7 @@ export const cursor: Source = {
   assistant: IDENTITY.assistant,
   aliases: [],
   hint: 'Set CURSOR_DB_PATH, CURSOR_CONFIG_DIR or CURSOR_DATA_DIR if its files are elsewhere.',
+  promptHistory,
   resume: ({ id, path }) => (basename(path) === 'store.db' ? ['cursor-agent', '--resume', id] : null),
 
   async find(context) {

@@ -23,7 +23,8 @@ type ItemKey =
   | 'composer.composerHeaders'
   | 'composer.composerData'
   | 'workbench.panel.aichat.view.aichat.chatdata'
-  | 'aiService.prompts';
+  | 'aiService.prompts'
+  | 'aiService.generations';
 
 export const itemAt = (database: LiveDatabase, key: ItemKey): unknown =>
   parseJson(string(database.read((query) => query(`SELECT ${VALUE} FROM ItemTable WHERE key = ?`, key))[0]?.[0]));

@@ -1,0 +1,30 @@
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ownFiles } from '@vibe-replay/discovery';
+import { host } from './host.ts';
+import { isInteractive, say } from './terminal.ts';
+
+export async function openInBrowser(url: string): Promise<void> {
+  const { default: open } = await import('open');
+  await open(url).catch(() => say('No browser could be started. Open it yourself.'));
+}
+
+/** macOS and Windows drop the fragment of a file's address, so they are given a page that leads on to it. */
+async function pageLeadingTo(url: string): Promise<string> {
+  const path = join(ownFiles(host).cache, 'open.html');
+  (await import('@vibe-replay/storage')).writeAtomically(
+    path,
+    [`<meta http-equiv="refresh" content="0;url=${url.replaceAll('&', '&amp;')}">`],
+    { isCache: true },
+  );
+  return pathToFileURL(path).href;
+}
+
+/** In a terminal, opens a replay. A step's address is printed either way. */
+export async function showReplay(path: string, step: string | undefined, mayOpen: boolean): Promise<void> {
+  const url = pathToFileURL(resolve(path)).href + (step ? `#step=${step}` : '');
+  if (!mayOpen || !isInteractive()) return step ? say(`Step ${step} is at ${url}`) : undefined;
+  // The address is printed first, since a machine without a desktop fails to open it in silence.
+  say(`Opening ${url}`, 'dim');
+  await openInBrowser(step && host.platform !== 'linux' ? await pageLeadingTo(url) : url);
+}

@@ -1,0 +1,84 @@
+import type { Listing } from '@vibe-replay/discovery';
+import { type Digest, type Excerpt, type Hit, openCommand, resumeCommand, search } from '@vibe-replay/history';
+import { baseName, jsonText, oneLine, plainText } from '@vibe-replay/model';
+import { host } from '../host.ts';
+import { openLibrary } from '../library.ts';
+import { cellsOf, nothingFound, shortIds } from '../listing-text.ts';
+import type { HistoryOptions } from '../options.ts';
+import { print, type Style, say, styled, UsageError } from '../terminal.ts';
+import { formatAge } from '../times.ts';
+
+const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
+
+function marked({ text, marks }: Excerpt): string {
+  const pieces = marks.map(
+    ([start, end], index) => text.slice(marks[index - 1]?.[1] ?? 0, start) + out('yellow', text.slice(start, end)),
+  );
+  return pieces.join('') + text.slice(marks.at(-1)?.[1] ?? 0);
+}
+
+function jsonOf({ listing, prompt, step, excerpt, kind, time, score }: Hit, digest: Digest | undefined): object {
+  const { source, project } = listing ?? prompt;
+  return {
+    sessionId: listing ? listing.id : prompt.sessionId,
+    step,
+    excerpt: excerpt.text,
+    kind,
+    time,
+    score: Number(score.toPrecision(4)),
+    source,
+    project,
+    title: listing?.title ?? null,
+    promptOnly: !listing,
+    topics: digest?.topics ?? [],
+    quality: digest?.quality ?? null,
+    open: listing ? openCommand(listing.id, step) : null,
+    resume: listing ? resumeCommand(listing) : null,
+  };
+}
+
+/** A session's hits stand together, under its best one's place. */
+function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined): string {
+  const [{ listing, prompt, excerpt, step }] = hits;
+  if (!listing) {
+    const facts = [
+      prompt.project && baseName(prompt.project),
+      prompt.assistant,
+      formatAge(prompt.updatedAt, host.now()),
+    ];
+    return `${out('bold', 'Only in the prompt history')}  ${out('dim', facts.filter(Boolean).join(' · '))}\n  ${marked(excerpt)}`;
+  }
+  const [title = '', ...facts] = cellsOf(listing);
+  if (digest) facts.push(digest.topics.join(', '), `quality ${digest.quality.score}`);
+  return [
+    `${out('bold', oneLine(title, 70))}  ${out('dim', oneLine(facts.join(' · '), 200))}`,
+    ...hits.map((hit) => `  ${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`),
+    out('dim', `  open:   ${openCommand(id, step)}`),
+    out('dim', `  resume: ${resumeCommand(listing)}`),
+  ].join('\n');
+}
+
+export async function searchHistory(words: string[], options: HistoryOptions): Promise<void> {
+  const query = words.join(' ');
+  if (!query.trim()) throw new UsageError('QUERY is empty. Give some words to search for.');
+  const { library, filters } = await openLibrary(options);
+  const hits = await search(library, query, filters);
+  const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
+  if (!hits.length)
+    say(library.listings.length ? `Nothing matches "${oneLine(query, 80)}".` : nothingFound(library.catalogue));
+  if (options.json)
+    return print(
+      jsonText(
+        hits.map((hit) => jsonOf(hit, hit.listing && digests.get(hit.listing))),
+        2,
+      ),
+    );
+  const groups = new Map<Listing | Hit, [Hit, ...Hit[]]>();
+  for (const hit of hits) if (!groups.get(hit.listing ?? hit)?.push(hit)) groups.set(hit.listing ?? hit, [hit]);
+  const ids = shortIds(library.listings);
+  const blocks = [...groups.values()].map((group) => {
+    const listing = group[0].listing as Listing;
+    return blockOf(group, ids[library.listings.indexOf(listing)] ?? '', digests.get(listing));
+  });
+  if (blocks.length) print(blocks.join('\n\n'));
+}

@@ -1,0 +1,31 @@
+import type { Figures, UsageReport } from '@vibe-replay/history';
+
+type Cell = string | number | boolean | null | undefined;
+
+function cell(value: Cell): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  // A spreadsheet would run a branch or project whose name looks like a formula.
+  const text = /^\s*[=+@-]|^[\t\r]/.test(value) ? `'${value}` : value;
+  return /[",;\r\n\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function columnsOf({ tokens, unpriced, unrecorded, ...figures }: Figures): Record<string, Cell> {
+  return {
+    ...figures,
+    inputTokens: tokens?.input,
+    outputTokens: tokens?.output,
+    cacheReadTokens: tokens?.cacheRead,
+    cacheWriteTokens: tokens?.cacheWrite,
+    unpricedTokens: unpriced.tokens,
+    unrecordedSessions: unrecorded.sessions,
+    partialSessions: unrecorded.partialSessions,
+  };
+}
+
+export const statsCsv = ({ by, totals, groups }: UsageReport): string =>
+  [
+    [by, ...Object.keys(columnsOf(totals))],
+    ...groups.map(({ key, ...figures }) => [key, ...Object.values(columnsOf(figures))]),
+  ]
+    .map((row) => row.map(cell).join(','))
+    .join('\n');

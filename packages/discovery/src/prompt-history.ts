@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import { Cache } from './cache.ts';
+import { type Host, ownFiles } from './host.ts';
+import { SOURCES } from './registry.ts';
+import type { LoosePrompt } from './source.ts';
+
+/** Every assistant's input history. These are extras, so one that cannot be read is passed over. */
+export async function findLoosePrompts(host: Host, source?: string): Promise<LoosePrompt[]> {
+  const cache = new Cache(join(ownFiles(host).cache, 'prompts.json'));
+  const found: LoosePrompt[][] = [];
+  for (const each of SOURCES)
+    if (!source || each.name === source) found.push((await each.promptHistory?.(host, cache).catch(() => [])) ?? []);
+  cache.save();
+  return found.flat();
+}

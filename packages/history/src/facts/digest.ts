@@ -1,0 +1,65 @@
+import { flatten, liveEvents, overviewOf, type Session, shortened, titleOf, wentWrong } from '@vibe-replay/model';
+import { hashOf } from '../hash.ts';
+import { type Quality, qualityOf } from './quality.ts';
+import { topicsOf } from './topics.ts';
+
+/** What lists and filters need to know of a session. Its secrets are masked. */
+export interface Digest {
+  title: string;
+  startedAt: string | null;
+  branch: string | null;
+  models: string[];
+  asked: string | null;
+  outcome: string | null;
+  steps: number;
+  prompts: number;
+  replies: number;
+  toolCalls: number;
+  /** Characters in prompts and replies. */
+  length: number;
+  /** Fenced blocks in replies, and edits. */
+  codeBlocks: number;
+  edited: string[];
+  /** Files that were read and not edited. */
+  read: string[];
+  topics: string[];
+  quality: Quality;
+  /** For telling which prompts of an input history still have a session. */
+  promptHashes: number[];
+}
+
+const QUOTE_LENGTH = 600;
+
+export const promptHash = (text: string): number => hashOf(text.replace(/\s+/g, ''));
+
+export function digestOf(session: Session, masked: Session): Digest {
+  const { events, startedAt, branch, models } = masked;
+  const overview = overviewOf({ ...masked, changes: session.changes });
+  const textsOf = (type: 'prompt' | 'reply'): string[] =>
+    events.flatMap((event) => (event.type === type ? event.text : []));
+  const [prompts, replies] = [textsOf('prompt'), textsOf('reply')];
+  const calls = liveEvents(events).filter((event) => event.type === 'tool' && !wentWrong(event));
+  const edited = new Set(session.changes.map(({ path }) => path));
+  return {
+    title: titleOf(masked),
+    startedAt,
+    branch,
+    models,
+    asked: overview.asked && shortened(overview.asked.text, QUOTE_LENGTH),
+    outcome: overview.outcome && shortened(overview.outcome.text, QUOTE_LENGTH),
+    steps: events.length,
+    prompts: prompts.length,
+    replies: replies.length,
+    toolCalls: events.filter(({ type }) => type === 'tool').length,
+    length: [...prompts, ...replies].reduce((sum, text) => sum + text.length, 0),
+    codeBlocks: replies.reduce(
+      (sum, text) => sum + (text.split('```').length >> 1),
+      calls.filter((call) => 'edits' in call).length,
+    ),
+    edited: [...edited],
+    read: [...new Set(calls.flatMap((call) => ('path' in call && !edited.has(call.path) ? call.path : [])))],
+    topics: topicsOf({ ...masked, changes: session.changes }),
+    quality: qualityOf(events, overview),
+    promptHashes: flatten(session.events).flatMap((event) => (event.type === 'prompt' ? promptHash(event.text) : [])),
+  };
+}

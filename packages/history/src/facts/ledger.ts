@@ -1,0 +1,128 @@
+import type { Listing } from '@vibe-replay/discovery';
+import {
+  flatten,
+  isStillChanged,
+  liveEvents,
+  mainStep,
+  measureTime,
+  type Session,
+  type SessionEvent,
+  wentWrong,
+} from '@vibe-replay/model';
+import { hashOf } from '../hash.ts';
+import { firstOwnStep } from './copied.ts';
+
+const REQUEST = [
+  'id',
+  'time',
+  'model',
+  'tool',
+  'input',
+  'output',
+  'cacheRead',
+  'cacheWrite',
+  'cacheWrite1h',
+  'webSearches',
+  'fast',
+  'costUsd',
+  'uncachedCostUsd',
+] as const;
+const ACTIVITY = [
+  'id',
+  'time',
+  'model',
+  'tool',
+  'isCopied',
+  'activeMs',
+  'prompts',
+  'toolCalls',
+  'toolErrors',
+  'compactions',
+  'linesAdded',
+  'linesRemoved',
+] as const;
+
+type Columns<Names extends readonly string[]> = Record<Names[number], Float64Array>;
+
+/**
+ * A session's requests and steps, as columns of numbers, so that totals over years take milliseconds.
+ * An `id` is equal in a fork. NaN stands for what was not recorded, and `model` and `tool` are positions in `names`.
+ */
+export interface Ledger {
+  names: string[];
+  requests: Columns<typeof REQUEST>;
+  activity: Columns<typeof ACTIVITY>;
+  branch: string | null;
+  startedAt: string | null;
+  forkOf: string | null;
+  usageIsPartial: boolean;
+  reportedCostUsd: number | null;
+}
+
+const columns = <Names extends readonly string[]>(names: Names, length: number): Columns<Names> =>
+  Object.fromEntries(names.map((name) => [name, new Float64Array(length)])) as Columns<Names>;
+
+/** Short ids, such as line numbers, are unique only within their session. */
+const SHORTEST_GLOBAL_ID = 16;
+
+/** The first tool that each request called, by the request's step, and the model that was answering at each event. */
+function attribute({ usage, models }: Session, events: SessionEvent[]) {
+  const modelAt = new Map(usage.toReversed().map(({ step, model }) => [step, model]));
+  const toolAt = new Map<string | null, string>();
+  let [request, model]: [string | null, string | null] = [null, usage[0]?.model ?? models[0] ?? null];
+  const answering = events.map((event) => {
+    if (modelAt.has(event.step)) [request, model] = [event.step, modelAt.get(event.step) ?? null];
+    if (event.type === 'tool' && request && !toolAt.has(request)) toolAt.set(request, event.name);
+    return model;
+  });
+  return { toolAt, answering };
+}
+
+export function ledgerOf(listing: Listing, session: Session): Ledger {
+  const { usage, branch, startedAt, forkOf, usageIsPartial, reportedCostUsd } = session;
+  const events = flatten(session.events);
+  const { toolAt, answering } = attribute(session, events);
+  const names = new Map<string, number>();
+  const nameOf = (name: string | null | undefined): number => {
+    if (name && !names.has(name)) names.set(name, names.size);
+    return names.get(name ?? '') ?? Number.NaN;
+  };
+  const idOf = (id: string, more = ''): number => hashOf(id.length < SHORTEST_GLOBAL_ID ? session.id + id : id + more);
+
+  const requests = columns(REQUEST, usage.length);
+  usage.forEach((request, row) => {
+    requests.id[row] = idOf(request.id);
+    requests.time[row] = Date.parse(request.time ?? '');
+    requests.model[row] = nameOf(request.model);
+    requests.tool[row] = nameOf(toolAt.get(request.step));
+    for (const name of REQUEST.slice(4) as Exclude<(typeof REQUEST)[number], 'id' | 'time' | 'model' | 'tool'>[])
+      requests[name][row] = Number(request[name] ?? Number.NaN);
+  });
+
+  const activity = columns(ACTIVITY, events.length);
+  const rows = new Map(events.map(({ step }, row) => [step, row]));
+  const live = new Set(liveEvents(session.events));
+  const own = firstOwnStep(listing, session);
+  events.forEach((event, row) => {
+    const call = event.type === 'tool' && live.has(event) ? event : null;
+    activity.id[row] = idOf(event.id, event.time && !event.timeInferred ? event.time : session.id);
+    activity.time[row] = Date.parse(event.time ?? '');
+    activity.model[row] = nameOf(answering[row]);
+    activity.tool[row] = nameOf(call?.name);
+    activity.isCopied[row] = Number(mainStep(event.step) < own);
+    activity.prompts[row] = Number(event.type === 'prompt' && !event.step.includes('.'));
+    activity.toolCalls[row] = Number(!!call);
+    activity.toolErrors[row] = Number(!!call && wentWrong(call));
+    activity.compactions[row] = Number(event.type === 'compaction');
+  });
+  const add = (column: Float64Array, step: string | undefined, amount: number): void => {
+    const row = rows.get(step ?? '') ?? 0;
+    column[row] = (column[row] ?? 0) + amount;
+  };
+  measureTime(session.events, ({ step }, ms) => add(activity.activeMs, step, ms));
+  for (const { steps, added, removed } of session.changes.filter(isStillChanged)) {
+    add(activity.linesAdded, steps.at(-1), added);
+    add(activity.linesRemoved, steps.at(-1), removed);
+  }
+  return { names: [...names.keys()], requests, activity, branch, startedAt, forkOf, usageIsPartial, reportedCostUsd };
+}

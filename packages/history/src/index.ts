@@ -1,0 +1,12 @@
+export * from './commands.ts';
+export type { Digest } from './facts/digest.ts';
+export type { Quality } from './facts/quality.ts';
+export { TOPICS } from './facts/topics.ts';
+export { fileMatcher } from './file-filter.ts';
+export * from './library.ts';
+export { type Kind, RECALL_MARK } from './search/documents.ts';
+export type { Excerpt } from './search/excerpt.ts';
+export * from './search/search.ts';
+export { GROUPINGS, type Grouping } from './stats/groups.ts';
+export * from './stats/stats.ts';
+export type { Figures } from './stats/tally.ts';

@@ -1,0 +1,167 @@
+import { join } from 'node:path';
+import {
+  applyFilters,
+  type Catalogue,
+  type Filters,
+  findSessions,
+  type Host,
+  type Listing,
+  NO_PROGRESS,
+  ownFiles,
+  type Progress,
+  statOf,
+} from '@vibe-replay/discovery';
+import { UsageError } from '@vibe-replay/model';
+import { withLock } from '@vibe-replay/storage';
+import { TOPICS } from './facts/topics.ts';
+import { fileMatcher } from './file-filter.ts';
+import { readAll } from './reading/pool.ts';
+import type { Depth, Report } from './reading/reader.ts';
+import { compact } from './search/compact.ts';
+import { SegmentList } from './search/segment-list.ts';
+import { type Facts, keyOf, Shelf, stampOfListing } from './shelf.ts';
+
+export interface HistoryFilters extends Filters {
+  /** Sessions that edited or read this file. */
+  file?: string;
+  topic?: string;
+}
+
+export interface LibraryOptions {
+  /** Only this assistant's files are looked at. */
+  source?: string;
+  progress?: Progress;
+  /** A script that runs `reading/worker.ts`. */
+  workerScript?: string;
+  /** Hears of a session that could not be read, and of waiting for another process. */
+  onNotice?(message: string): void;
+}
+
+/** Every session as it was when this was opened. What is derived from one is cached until that session changes. */
+export class Library {
+  /** Newest first. */
+  readonly listings: Listing[];
+  private readonly shelf: Shelf;
+  private readonly indexFolder: string;
+  private readonly stamps = new Map<Listing, number>();
+  private readonly known = new Map<string, Partial<Facts>>();
+  /** Sessions that were read, or found unreadable, for the index since this was opened. */
+  private readonly tried = new Set<string>();
+  private readonly failed = new Set<string>();
+
+  private constructor(
+    readonly host: Host,
+    readonly catalogue: Catalogue,
+    private readonly options: LibraryOptions,
+  ) {
+    this.listings = catalogue.listings;
+    this.shelf = new Shelf(join(ownFiles(host).cache, 'facts'));
+    this.indexFolder = join(ownFiles(host).cache, 'index');
+  }
+
+  static async open(host: Host, options: LibraryOptions = {}): Promise<Library> {
+    return new Library(host, await findSessions(host, { source: options.source }, options.progress), options);
+  }
+
+  private stampOf(listing: Listing): number {
+    const stamp = this.stamps.get(listing) ?? stampOfListing(listing);
+    this.stamps.set(listing, stamp);
+    return stamp;
+  }
+
+  private read(listings: Listing[], depth: Depth, list?: SegmentList): Promise<void> {
+    const { progress = NO_PROGRESS, workerScript, onNotice } = this.options;
+    const onReport = (report: Report): void => {
+      if (report.key === undefined) {
+        // Saved as it goes, so that an interrupted run has not worked in vain.
+        list?.add(report.additions);
+        list?.save();
+      } else if (report.failure !== undefined) {
+        this.failed.add(report.key);
+        onNotice?.(`Session ${report.key} is left out. ${report.failure}`);
+      } else {
+        this.shelf.put(report.key, report.stamp, report.facts);
+        if (depth !== 'text') this.known.set(report.key, report.facts);
+      }
+    };
+    return readAll(listings, {
+      host: this.host,
+      progress,
+      workerScript,
+      depth,
+      indexFolder: this.indexFolder,
+      onReport,
+    });
+  }
+
+  /** One fact of each of these sessions, in their order. Those that cannot be read are left out. */
+  async facts<Kind extends keyof Facts>(kind: Kind, listings: Listing[]): Promise<Map<Listing, Facts[Kind]>> {
+    const get = (listing: Listing): Facts[Kind] | undefined => {
+      const key = keyOf(listing);
+      const known = this.known.get(key) ?? {};
+      known[kind] ??= this.shelf.get(kind, key, this.stampOf(listing));
+      this.known.set(key, known);
+      return known[kind] as Facts[Kind] | undefined;
+    };
+    const missing = listings.filter((listing) => !get(listing) && !this.failed.has(keyOf(listing)));
+    if (missing.length) await this.read(missing, kind === 'ledger' ? 'ledger' : 'facts');
+    return new Map(
+      listings.flatMap((listing) => [get(listing)].flatMap((fact) => (fact ? [[listing, fact] as const] : []))),
+    );
+  }
+
+  /** The sessions that pass the filters, newest first. `willSearch` saves reading a session once for each purpose. */
+  async select({ file, topic, limit, ...filters }: HistoryFilters, willSearch = false): Promise<Listing[]> {
+    const listings = applyFilters(this.listings, filters, this.host);
+    if (file === undefined && topic === undefined) return listings.slice(0, limit);
+    const wanted = topic?.toLowerCase();
+    if (wanted !== undefined && !TOPICS.includes(wanted))
+      throw new UsageError(`"${topic}" is not a topic. Use one of: ${TOPICS.join(', ')}.`);
+    if (willSearch) await this.index(listings);
+    const isFile = fileMatcher(file ?? '', this.host);
+    return [...(await this.facts('digest', listings))]
+      .filter(
+        ([, { topics, edited, read }]) =>
+          (!wanted || topics.includes(wanted)) && (!file || edited.some(isFile) || read.some(isFile)),
+      )
+      .map(([listing]) => listing)
+      .slice(0, limit);
+  }
+
+  /** What the index holds of sessions that were deleted. One that merely was not looked for stays. */
+  private goneFrom({ sessions }: SegmentList): string[] {
+    const [keys, paths] = [new Set(this.listings.map(keyOf)), new Set(this.listings.map(({ path }) => path))];
+    return Object.entries(sessions).flatMap(([key, { path }]) =>
+      !keys.has(key) && (paths.has(path) || !statOf(path)) ? key : [],
+    );
+  }
+
+  /** The search index, with these sessions up to date in it. */
+  async index(listings: Listing[]): Promise<SegmentList> {
+    const staleIn = ({ sessions }: SegmentList): Listing[] =>
+      listings.filter((listing) => {
+        const key = keyOf(listing);
+        return (
+          !this.failed.has(key) &&
+          sessions[key]?.stamp !== this.stampOf(listing) &&
+          !(sessions[key] && this.tried.has(key))
+        );
+      });
+    const current = new SegmentList(this.indexFolder);
+    if (!staleIn(current).length && !this.goneFrom(current).length) return current;
+    const update = async (): Promise<SegmentList> => {
+      const list = new SegmentList(this.indexFolder);
+      const [stale, gone] = [staleIn(list), this.goneFrom(list)];
+      for (const key of gone) delete list.sessions[key];
+      this.shelf.remove(gone);
+      if (stale.length) await this.read(stale, 'text', list);
+      for (const listing of stale) this.tried.add(keyOf(listing));
+      await compact(list);
+      list.saveAndSweep();
+      return list;
+    };
+    return withLock(join(this.indexFolder, 'lock'), update, () =>
+      this.options.onNotice?.('Waiting for another vibe-replay to finish indexing.'),
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import { Worker } from 'node:worker_threads';
+import { type Host, type Listing, type Progress, statOf } from '@vibe-replay/discovery';
+import { UserError } from '@vibe-replay/model';
+import { keyOf } from '../shelf.ts';
+import type { Depth, Report } from './reader.ts';
+
+export interface WorkerData {
+  host: Omit<Host, 'now' | 'passphrase'>;
+  /** Set if all the sessions are one assistant's. */
+  source: string | undefined;
+  depth: Depth;
+  indexFolder: string;
+}
+
+export interface Batch extends Pick<WorkerData, 'depth' | 'indexFolder'> {
+  host: Host;
+  progress: Progress;
+  /** A script that runs `worker.ts`. Without one, all is read in this thread. */
+  workerScript?: string;
+  onReport(report: Report): void;
+}
+
+/** Each worker holds a whole session in memory, so more of them would trade memory for little time. */
+const WORKERS = 2;
+/** Less than this is read sooner than a worker starts. */
+const WORTH_A_WORKER = 6_000_000;
+/** A guess at one chat's share of a database. */
+const CHAT_BYTES = 300_000;
+
+const sizeOf = ({ path }: Listing): number => (/db$/.test(path) ? CHAT_BYTES : (statOf(path)?.size ?? 0) + 10_000);
+
+function inWorker(
+  script: string,
+  workerData: WorkerData,
+  next: () => Listing | undefined,
+  onReport: Batch['onReport'],
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(script, { workerData });
+    const fail = (error: unknown): void => void worker.terminate().finally(() => reject(error));
+    const assign = (listing = next()): void => worker.postMessage(listing ? keyOf(listing) : null);
+    worker.on('message', (report: Report | { fatal: string }) => {
+      try {
+        if ('fatal' in report) throw new UserError(report.fatal);
+        if (report.key) assign();
+        onReport(report);
+      } catch (error) {
+        worker.removeAllListeners('exit');
+        fail(error);
+      }
+    });
+    worker.once('error', reject).once('exit', () => resolve());
+    assign();
+  });
+}
+
+/** Reads each session once, on both cores where that pays. */
+export async function readAll(listings: Listing[], batch: Batch): Promise<void> {
+  const { host, progress, workerScript, depth, indexFolder } = batch;
+  const sizes = new Map(listings.map((listing) => [keyOf(listing), sizeOf(listing)]));
+  const total = [...sizes.values()].reduce((a, b) => a + b, 0);
+  const onReport = (report: Report): void => {
+    batch.onReport(report);
+    progress.advance(sizes.get(report.key ?? '') ?? 0);
+  };
+  progress.start(depth === 'text' ? 'Indexing sessions' : 'Reading sessions', total);
+  if (!workerScript || total < WORTH_A_WORKER) {
+    const reader = new (await import('./reader.ts')).SessionReader(depth, indexFolder, onReport);
+    for (const listing of listings) await reader.read(listing);
+    return reader.finish();
+  }
+  const { now: _, passphrase: __, ...plainHost } = host;
+  const [source, other] = new Set(listings.map((listing) => listing.source));
+  const data = { host: { ...plainHost, env: { ...host.env } }, source: other ? undefined : source, depth, indexFolder };
+  // The workers start from opposite ends, so the two largest sessions are not in memory together.
+  const queue = listings.toSorted((a, b) => (sizes.get(keyOf(a)) ?? 0) - (sizes.get(keyOf(b)) ?? 0));
+  const ends = [() => queue.pop(), () => queue.shift()].slice(0, Math.min(WORKERS, queue.length));
+  const outcomes = await Promise.allSettled(ends.map((next) => inWorker(workerScript, data, next, onReport)));
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}

@@ -1,0 +1,25 @@
+import { on } from 'node:events';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { findSessions } from '@vibe-replay/discovery';
+import { messageOf } from '@vibe-replay/model';
+import { keyOf } from '../shelf.ts';
+import type { WorkerData } from './pool.ts';
+import { SessionReader } from './reader.ts';
+
+/** Takes one session's key at a time, and null when there are no more. A listing cannot be sent, so it finds its own. */
+async function work(port: MessagePort, { host, source, depth, indexFolder }: WorkerData): Promise<void> {
+  const keys = on(port, 'message');
+  const { listings } = await findSessions({ ...host, now: Date.now }, { source });
+  const byKey = new Map(listings.map((listing) => [keyOf(listing), listing]));
+  const reader = new SessionReader(depth, indexFolder, (report) => port.postMessage(report));
+  for await (const [key] of keys) {
+    if (key === null) break;
+    const listing = byKey.get(key);
+    if (listing) await reader.read(listing);
+    else port.postMessage({ key, failure: 'It is no longer there.' });
+  }
+  reader.finish();
+}
+
+const port = parentPort as MessagePort;
+work(port, workerData).catch((error: unknown) => port.postMessage({ fatal: messageOf(error) }));

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { LiveDatabase } from '@vibe-replay/discovery';
+import type { Document } from './documents.ts';
+import { documentsAt } from './segment.ts';
+import type { SegmentList, Span } from './segment-list.ts';
+import { SEGMENT_LENGTH, SegmentWriter } from './segment-writer.ts';
+
+const SMALL = SEGMENT_LENGTH / 16;
+const MOST_SMALL_SEGMENTS = 12;
+
+export const readSpan = (folder: string, { segment, from, to }: Omit<Span, 'length'>): Promise<Document[]> =>
+  LiveDatabase.use(join(folder, segment), 'linux', (database) =>
+    database.read((query) => documentsAt(query, from, to)),
+  );
+
+/** Every update adds a segment, and every search opens them all. This joins small and mostly dead ones, from their own text. */
+export async function compact(list: SegmentList): Promise<void> {
+  const live = [...list.liveLengths()];
+  const small = live.filter(([, length]) => length < SMALL);
+  const hollow = live.filter(([name, length]) => length * 4 < (list.segments[name]?.length ?? 0) - SMALL);
+  const victims = new Set([...hollow, ...(small.length > MOST_SMALL_SEGMENTS ? small : [])].map(([name]) => name));
+  const kept = new Map<string, Span[]>();
+  const writer = new SegmentWriter(list.folder, (additions) => {
+    for (const [key, session] of Object.entries(additions.sessions)) session.spans.unshift(...(kept.get(key) ?? []));
+    list.add(additions);
+  });
+  for (const [key, session] of victims.size ? Object.entries(list.sessions) : []) {
+    const moved = session.spans.filter(({ segment }) => victims.has(segment));
+    if (!moved.length) continue;
+    kept.set(
+      key,
+      session.spans.filter((span) => !moved.includes(span)),
+    );
+    const documents = await Promise.all(moved.map((span) => readSpan(list.folder, span))).catch(() => null);
+    if (documents) await writer.add(key, session, documents.flat());
+    else delete list.sessions[key];
+  }
+  writer.flush();
+}

@@ -1,0 +1,49 @@
+import { type Term, withoutAccents } from './query.ts';
+
+export interface Excerpt {
+  text: string;
+  /** Where the query's words stand in `text`. */
+  marks: [start: number, end: number][];
+}
+
+const LENGTH = 220;
+const LEAD = 60;
+const MOST_MATCHES = 200;
+
+const opensWord = (text: string, index: number): boolean =>
+  !/[a-z]/i.test(text[index - 1] ?? '') || !/[a-z]/.test(text[index] ?? '');
+
+export function matchesIn(text: string, terms: Term[]): { term: Term; start: number; end: number }[] {
+  const plain = withoutAccents(text);
+  const matches = terms.flatMap((term) => {
+    const found = [];
+    for (const { index, 0: match } of plain.matchAll(term.pattern))
+      if (opensWord(plain, index) && found.push({ term, start: index, end: index + match.length }) >= MOST_MATCHES)
+        break;
+    return found;
+  });
+  return matches.sort((a, b) => a.start - b.start);
+}
+
+/** One line around the place where most of the terms stand together. */
+export function excerptOf(whole: string, terms: Term[]): Excerpt {
+  const matches = matchesIn(whole, terms);
+  const variety = matches.map(
+    ({ start }, index) =>
+      new Set(matches.slice(index, index + 30).flatMap((next) => (next.end <= start + LENGTH - LEAD ? next.term : [])))
+        .size,
+  );
+  const at = matches[variety.indexOf(Math.max(...variety))]?.start ?? 0;
+  const from = Math.max(0, Math.min(at - LEAD, whole.length - LENGTH));
+  let text = whole.slice(from, from + LENGTH).toWellFormed();
+  if (from > 0)
+    text = `…${text
+      .slice(0, at - from)
+      .replace(/^\S{0,20}\s/, '')
+      .trimStart()}${text.slice(at - from)}`;
+  if (from + LENGTH < whole.length) text = `${text.replace(/\s\S{0,20}$/, '')}…`;
+  text = text.replace(/\s+/g, ' ').trim();
+  const marks: Excerpt['marks'] = [];
+  for (const { start, end } of matchesIn(text, terms)) if (start >= (marks.at(-1)?.[1] ?? 0)) marks.push([start, end]);
+  return { text, marks };
+}

@@ -1,0 +1,69 @@
+import { escapeRegExp } from '@vibe-replay/model';
+import { partsOf, wordsOf } from './words.ts';
+
+/** One word or quoted phrase of a query. Any of its forms may match. */
+export interface Term {
+  /** FTS phrases, each with what a match counts for. They hold only letters and digits, so none is a syntax error. */
+  forms: { phrase: string; weight: number }[];
+  /** Finds it in text without accents. */
+  pattern: RegExp;
+}
+
+export interface ParsedQuery {
+  terms: Term[];
+  /** Several words as they were typed, which rank higher where they stand together. */
+  together: string | null;
+}
+
+const MOST_TERMS = 24;
+const MOST_WORDS = 48;
+const SHORTEST_PREFIX = 3;
+const PREFIX_WEIGHT = 0.4;
+const COMMON = new Set(
+  'a an and are as at be by did do does for from how i in is it of on or that the this to was we what when where why with'.split(
+    ' ',
+  ),
+);
+
+/** Keeps every character's position, so that a match can be shown in the original. */
+export const withoutAccents = (text: string): string =>
+  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (char) => char.normalize('NFD')[0] ?? char);
+
+const phraseOf = (words: string[], ending = ''): string =>
+  `"${words.slice(0, MOST_WORDS).join(' ').toLowerCase()}${ending}"`;
+
+function termOf(words: string[], isQuoted: boolean): Term {
+  const parts = words.flatMap(partsOf);
+  const last = words.at(-1) ?? '';
+  const isOpen = !isQuoted && last.length >= SHORTEST_PREFIX && !COMMON.has(last.toLowerCase());
+  // A plural finds its singular too.
+  const stem = (all: string[]): string[] =>
+    isOpen ? all.with(-1, (all.at(-1) ?? '').replace(/(?<=\p{L}{3}[^s\d])s$/iu, '')) : all;
+  const forms = [
+    { phrase: phraseOf(words), weight: 1 },
+    ...(isOpen ? [{ phrase: phraseOf(stem(words), '*'), weight: PREFIX_WEIGHT }] : []),
+    ...(parts.length > words.length ? [{ phrase: phraseOf(parts), weight: PREFIX_WEIGHT }] : []),
+  ];
+  const source = stem(parts)
+    .slice(0, MOST_WORDS)
+    .map((part) => escapeRegExp(withoutAccents(part)))
+    .join('[^\\p{L}\\p{N}]{0,40}');
+  return { forms, pattern: new RegExp(source, 'giu') };
+}
+
+/** Words and "quoted phrases". There are no operators: `foo-bar`, `a.b(` and `NOT` are all just text. */
+export function parseQuery(query: string): ParsedQuery {
+  const pieces = [...query.matchAll(/["“]([^"”]*)["”]|[^\s"]+/g)]
+    .map(([piece, quoted]) => ({ words: wordsOf(piece), isQuoted: quoted !== undefined }))
+    .filter(({ words }) => words.length);
+  const telling = pieces.filter(({ words, isQuoted }) => isQuoted || !COMMON.has(words.join(' ').toLowerCase()));
+  return {
+    terms: (telling.length ? telling : pieces)
+      .slice(0, MOST_TERMS)
+      .map(({ words, isQuoted }) => termOf(words, isQuoted)),
+    together: pieces.length > 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null,
+  };
+}
+
+export const expressionOf = (terms: Term[]): string =>
+  terms.map(({ forms }) => `(${forms.map(({ phrase }) => phrase).join(' OR ')})`).join(' ');

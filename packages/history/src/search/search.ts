@@ -1,0 +1,148 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt } from '@vibe-replay/discovery';
+import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
+import { promptHash } from '../facts/digest.ts';
+import type { HistoryFilters, Library } from '../library.ts';
+import { readSpan } from './compact.ts';
+import { type Document, type Kind, WEIGHTS } from './documents.ts';
+import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
+import { type ParsedQuery, parseQuery } from './query.ts';
+import { type Candidate, DamagedSegment, Ranking } from './rank.ts';
+import type { SegmentList } from './segment-list.ts';
+
+export type Hit = { kind: Kind; time: string | null; score: number; excerpt: Excerpt } & (
+  | { listing: Listing; step: string; prompt?: undefined }
+  /** A prompt that survives only in an assistant's input history. */
+  | { listing?: undefined; step: null; prompt: LoosePrompt }
+);
+
+export interface SearchOptions extends HistoryFilters {
+  /** Searches only these, which the filters then do not narrow, and no input history. */
+  listings?: Listing[];
+  kinds?: Kind[];
+  /** The most hits from any one session. By default a few, unless that leaves room. */
+  perSession?: number;
+  /** Masks secrets in the excerpts, by the built-in rules and these. */
+  mask?: OwnRules;
+}
+
+export const DEFAULT_HITS = 20;
+const USUAL_PER_SESSION = 3;
+/** A step that has only some of the words ranks below the steps that have all. */
+const SCATTERED = 1e-3;
+
+const bestFirst = (a: Candidate, b: Candidate): number =>
+  b.score - a.score || (b.listing.updatedAt ?? '').localeCompare(a.listing.updatedAt ?? '') || a.number - b.number;
+
+/** One long session must not crowd out the others, so its further hits wait their turn. */
+function inTurn(candidates: Candidate[], perSession: number | undefined): Candidate[] {
+  const taken = new Map<Listing, number>();
+  const [first, later]: [Candidate[], Candidate[]] = [[], []];
+  for (const candidate of candidates.sort(bestFirst)) {
+    const count = taken.get(candidate.listing) ?? 0;
+    taken.set(candidate.listing, count + 1);
+    (count < (perSession ?? USUAL_PER_SESSION) ? first : later).push(candidate);
+  }
+  return perSession ? first : first.concat(later);
+}
+
+function excerptFrom(
+  { texts, masked = texts }: Pick<Document, 'texts' | 'masked'>,
+  { terms }: ParsedQuery,
+  mask?: OwnRules,
+): Excerpt {
+  // Masked whole and cut afterwards, since half a secret matches no rule.
+  return excerptOf((mask ? maskSecretsIn(masked, mask) : texts).join('\n'), terms);
+}
+
+async function sessionHits(
+  list: SegmentList,
+  ranking: Ranking,
+  query: ParsedQuery,
+  options: SearchOptions,
+  limit: number,
+): Promise<Hit[]> {
+  const candidates = await ranking.steps();
+  if (candidates.length < limit && query.terms.length > 1) {
+    const found = new Set(candidates.map(({ listing }) => listing));
+    for (const each of await ranking.sessions())
+      if (!found.has(each.listing)) candidates.push({ ...each, score: each.score * SCATTERED });
+  }
+  const hits: Hit[] = [];
+  const seen = new Set<string>();
+  for (const { listing, segment, number, score } of inTurn(candidates, options.perSession)) {
+    if (hits.length >= limit) break;
+    const [document] = await readSpan(list.folder, { segment, from: number, to: number + 1 }).catch(() => []);
+    if (!document) throw new DamagedSegment(segment);
+    const { step, time, kind } = document;
+    // A title stands at the first step, which can be a hit already.
+    if (seen.has(`${listing.id} ${step}`)) continue;
+    seen.add(`${listing.id} ${step}`);
+    hits.push({ listing, step, time, kind, score, excerpt: excerptFrom(document, query, options.mask) });
+  }
+  return hits;
+}
+
+async function looseHits(
+  library: Library,
+  ranking: Ranking,
+  query: ParsedQuery,
+  options: SearchOptions,
+  limit: number,
+): Promise<Hit[]> {
+  const ids = new Set(library.listings.map(({ id }) => id));
+  const all = applyFilters(
+    await findLoosePrompts(library.host, options.source),
+    { ...options, limit: undefined },
+    library.host,
+  );
+  const scored = new Map<string, { prompt: LoosePrompt; score: number }>();
+  for (const prompt of all.filter(({ sessionId }) => !ids.has(sessionId ?? ''))) {
+    const matches = matchesIn(prompt.text, query.terms);
+    const scores = query.terms.map((term) =>
+      ranking.scoreOf(term, matches.filter((match) => match.term === term).length, prompt.text.length),
+    );
+    if (scores.every(Boolean))
+      scored.set(prompt.text, { prompt, score: WEIGHTS.prompt * scores.reduce((a, b) => a + b) });
+  }
+  // Most histories do not name the session, so only a prompt's text can tell whether it still has one.
+  const isUnnamed = [...scored.values()].some(({ prompt }) => !prompt.sessionId);
+  const digests = isUnnamed ? await library.facts('digest', library.listings) : new Map();
+  const kept = new Set([...digests.values()].flatMap(({ promptHashes }) => promptHashes));
+  return [...scored.values()]
+    .filter(({ prompt }) => prompt.sessionId || !kept.has(promptHash(prompt.text)))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit)
+    .map(({ prompt, score }) => ({
+      prompt,
+      step: null,
+      kind: 'prompt',
+      time: prompt.updatedAt,
+      score,
+      excerpt: excerptFrom({ texts: [prompt.text, ''] }, query, options.mask),
+    }));
+}
+
+/** The best steps for a query, best first. `limit` counts hits. */
+export async function search(library: Library, text: string, options: SearchOptions = {}): Promise<Hit[]> {
+  const query = parseQuery(text);
+  const { limit = DEFAULT_HITS } = options;
+  const listings = options.listings ?? (await library.select({ ...options, limit: undefined }, true));
+  if (!query.terms.length) return [];
+  for (let tries = 0; ; tries++) {
+    const list = await library.index(listings);
+    try {
+      const ranking = new Ranking(list, listings, query, options.kinds);
+      const hits = await sessionHits(list, ranking, query, options, limit);
+      const isNarrowed =
+        options.listings || options.file || options.topic || options.kinds?.includes('prompt') === false;
+      const loose = isNarrowed ? [] : await looseHits(library, ranking, query, options, limit);
+      return [...hits, ...loose].sort((a, b) => b.score - a.score).slice(0, limit);
+    } catch (error) {
+      if (!(error instanceof DamagedSegment) || tries > Object.keys(list.segments).length) throw error;
+      // Either it is damaged, or another process has just replaced it. Its sessions are indexed again if need be.
+      rmSync(join(list.folder, error.segment), { force: true });
+    }
+  }
+}

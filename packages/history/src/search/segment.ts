@@ -1,0 +1,70 @@
+import { inflateSync } from 'node:zlib';
+import type { Query } from '@vibe-replay/discovery';
+import { type Document, KINDS, type Kind } from './documents.ts';
+
+/**
+ * A segment is a SQLite file that is written once. `words` is its full-text index, and `blocks` holds the documents,
+ * compressed, each block under the number of its first.
+ */
+export const SCHEMA = `
+  PRAGMA page_size = 16384; PRAGMA journal_mode = OFF;
+  CREATE VIRTUAL TABLE words USING fts4(said, output, parts, content="", matchinfo=fts3, tokenize=unicode61);
+  CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB)`;
+
+const COLUMNS = 3;
+const LENGTH_STEPS = 8;
+
+export const lengthOf = ({ texts }: Document): number => texts[0].length + texts[1].length;
+
+/** A row's id carries all that ranking needs, so ranking reads nothing but the index. */
+export const rowIdOf = (number: number, document: Document): number =>
+  number * 4096 +
+  (Math.round(Math.log2(lengthOf(document) + 1) * LENGTH_STEPS) & 255) * 16 +
+  KINDS.indexOf(document.kind) * 2 +
+  Number(document.isCopied);
+
+export interface Match {
+  number: number;
+  length: number;
+  kind: Kind;
+  isCopied: boolean;
+  /** How often the query's phrase at this position occurs in a column. */
+  count(phrase: number, column: number): number;
+}
+
+/** Calls `onMatch` for each document that an FTS expression matches, in order. */
+export function eachMatch(query: Query, expression: string, onMatch: (match: Match) => void): void {
+  // One string crosses from WebAssembly many times faster than rows do. The OFFSET keeps `matchinfo` out of the aggregate.
+  const sql = `SELECT group_concat(docid || ':' || hex(counts)) FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE words MATCH ? LIMIT -1 OFFSET 0)`;
+  const all = query(sql, expression)[0]?.[0];
+  for (const row of typeof all === 'string' ? all.split(',') : []) {
+    const start = row.indexOf(':') + 1;
+    const id = Number(row.slice(0, start - 1));
+    const low = id % 4096;
+    onMatch({
+      number: (id - low) / 4096,
+      length: 2 ** ((low >> 4) / LENGTH_STEPS),
+      kind: KINDS[(low >> 1) & 7] ?? 'note',
+      isCopied: (low & 1) === 1,
+      count(phrase, column) {
+        const at = start + (phrase * COLUMNS + column) * 8;
+        // Four little-endian bytes. Past 255, more occurrences no longer move a score.
+        return row.startsWith('000000', at + 2) ? Number.parseInt(row.slice(at, at + 2), 16) : 255;
+      },
+    });
+  }
+}
+
+export const countMatches = (query: Query, expression: string): number =>
+  Number(query('SELECT count(*) FROM words WHERE words MATCH ?', expression)[0]?.[0]);
+
+/** The documents numbered `from` up to `to`. */
+export function documentsAt(query: Query, from: number, to: number): Document[] {
+  const sql =
+    'SELECT first, documents FROM blocks WHERE first >= (SELECT max(first) FROM blocks WHERE first <= ?1) AND first < ?2';
+  const blocks = query(sql, from, to);
+  const first = Number(blocks[0]?.[0]);
+  return blocks
+    .flatMap(([, bytes]): Document[] => JSON.parse(inflateSync(bytes as Uint8Array).toString()))
+    .slice(from - first, to - first);
+}

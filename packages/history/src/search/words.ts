@@ -1,0 +1,38 @@
+/** Scripts that are written without spaces. Each character is a word, and a query for several is a phrase. */
+const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\u{20000}-\u{323af}]/gu;
+const MAY_NEED_WORK = /[\u0300-\u036f\u0e00-\u0eff\u3040-\uffef]/;
+const HUMP = /[a-z\d][A-Z]|[A-Z][A-Z][a-z]/g;
+/** Anything longer is encoded data. */
+const LONGEST_IDENTIFIER = 60;
+
+/** Text as SQLite's tokenizer needs it. That itself folds case and accents, and splits at punctuation. */
+export const spaced = (text: string): string =>
+  MAY_NEED_WORK.test(text) ? text.normalize('NFKC').replace(UNSPACED, ' $& ') : text;
+
+export const wordsOf = (text: string): string[] => spaced(text).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+
+/** `parseHTMLTag` has the parts `parse`, `HTML` and `Tag`. */
+export const partsOf = (word: string): string[] => word.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/);
+
+const isAlphanumeric = (code: number): boolean =>
+  (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
+
+/** The parts of each camel-case word in a text, and their neighbouring pairs, so that `username` finds `getUserName`. */
+export function identifierParts(text: string): string {
+  const words = new Set<string>();
+  HUMP.lastIndex = 0;
+  while (HUMP.test(text)) {
+    let [start, end] = [HUMP.lastIndex, HUMP.lastIndex];
+    while (isAlphanumeric(text.charCodeAt(start - 1))) start--;
+    while (isAlphanumeric(text.charCodeAt(end))) end++;
+    if (end - start <= LONGEST_IDENTIFIER) words.add(text.slice(start, end));
+    HUMP.lastIndex = end;
+  }
+  let all = '';
+  for (const parts of [...words].map(partsOf)) {
+    const pairs = parts.length > 2 ? parts.slice(1).map((part, index) => parts[index] + part) : [];
+    // The filler keeps a phrase from running on into the next word's parts.
+    all += `${[...parts, ...pairs].join(' ')} 0 `;
+  }
+  return all;
+}

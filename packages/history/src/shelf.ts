@@ -1,0 +1,59 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { crc32 } from 'node:zlib';
+import { entriesOf, type Listing } from '@vibe-replay/discovery';
+import { writeAtomically } from '@vibe-replay/storage';
+import type { Digest } from './facts/digest.ts';
+import type { Ledger } from './facts/ledger.ts';
+import { hashOf } from './hash.ts';
+
+/** Raise this when a reader, or anything that is derived for the history, gives another result. */
+export const HISTORY_VERSION = 1;
+
+export interface Facts {
+  ledger: Ledger;
+  digest: Digest;
+}
+
+export const keyOf = ({ source, id }: Pick<Listing, 'source' | 'id'>): string => `${source}:${id}`;
+
+export const stampOfListing = (listing: Listing): number => hashOf(`${HISTORY_VERSION} ${listing.stamp()}`);
+
+const nameOf = (key: string): string => hashOf(key).toString(36);
+
+/** A cache of what was derived from each session. Each fact is a file of its own, so no two processes need agree. */
+export class Shelf {
+  constructor(private readonly folder: string) {}
+
+  /** Undefined if it is missing, stale or damaged. */
+  get<Kind extends keyof Facts>(kind: Kind, key: string, stamp: number): Facts[Kind] | undefined {
+    try {
+      const bytes = readFileSync(join(this.folder, `${nameOf(key)}.${kind}`));
+      const body = bytes.subarray(16);
+      return bytes.readDoubleLE(0) === stamp && bytes.readDoubleLE(8) === crc32(body) ? deserialize(body) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  put(key: string, stamp: number, facts: Partial<Facts>): void {
+    for (const [kind, fact] of Object.entries(facts)) {
+      const body = serialize(fact);
+      const head = Buffer.alloc(16);
+      head.writeDoubleLE(stamp, 0);
+      head.writeDoubleLE(crc32(body), 8);
+      try {
+        writeAtomically(join(this.folder, `${nameOf(key)}.${kind}`), [head, body], { isCache: true });
+      } catch {
+        // A read-only home or a full disk only makes the next run slower.
+      }
+    }
+  }
+
+  remove(keys: string[]): void {
+    const names = new Set(keys.map(nameOf));
+    for (const path of names.size ? entriesOf(this.folder) : [])
+      if (names.has(basename(path).split('.')[0] ?? '')) rmSync(path, { force: true });
+  }
+}

@@ -1,0 +1,17 @@
+import { formatTokens, formatUsd, plural } from '@vibe-replay/model';
+import type { Figures } from './tally.ts';
+
+/** What a total leaves out or rests on, in sentences. */
+export function caveatsOf({ unrecorded, unpriced, clientCostUsd }: Figures): string[] {
+  return [
+    unrecorded.sessions > 0 && `Not recorded: the usage of ${plural(unrecorded.sessions, 'session')}.`,
+    unrecorded.partialSessions > 0 &&
+      `Only partly recorded: the usage of ${plural(unrecorded.partialSessions, 'session')}.`,
+    unpriced.requests > 0 && `Not priced: ${formatTokens(unpriced.tokens)} tokens of ${unpriced.models.join(', ')}.`,
+    clientCostUsd > 0 && `${formatUsd(clientCostUsd)} is the assistants’ own count, for want of prices.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** A cost, marked where the true one is higher. */
+export const costText = ({ costUsd, lowerBound }: Figures): string =>
+  costUsd === null ? 'unknown' : lowerBound ? `≥ $${costUsd.toFixed(2)}` : formatUsd(costUsd);

@@ -1,0 +1,38 @@
+import type { Listing } from '@vibe-replay/discovery';
+import type { Ledger } from '../facts/ledger.ts';
+
+export const GROUPINGS = ['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export const isByTime = (by: Grouping): boolean => by === 'day' || by === 'week' || by === 'month';
+
+/** Every zone's midnight falls on a quarter of an hour. */
+const QUARTER_HOUR = 900_000;
+
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
+
+/** A local day, the Monday of its week, or its month. */
+function periodOf(time: number, by: Grouping): string {
+  const date = new Date(time);
+  if (by === 'week') date.setDate(date.getDate() - ((date.getDay() + 6) % 7));
+  const month = `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}`;
+  return by === 'month' ? month : `${month}-${twoDigits(date.getDate())}`;
+}
+
+/** The group of one row of a session's ledger, or null where what it is grouped by was not recorded. */
+export type GroupOf = (time: number, model: number, tool: number) => string | null;
+
+export function grouper(by: Grouping, listing: Listing, { names, branch }: Ledger): GroupOf {
+  if (by === 'model') return (_, model) => names[model] ?? null;
+  if (by === 'tool') return (_, __, tool) => names[tool] ?? null;
+  if (!isByTime(by)) {
+    const key = by === 'project' ? listing.project : by === 'source' ? listing.source : branch;
+    return () => key;
+  }
+  let [quarter, key]: [number, string | null] = [Number.NaN, null];
+  return (time) => {
+    if (Math.floor(time / QUARTER_HOUR) !== quarter)
+      [quarter, key] = [Math.floor(time / QUARTER_HOUR), Number.isNaN(time) ? null : periodOf(time, by)];
+    return key;
+  };
+}
