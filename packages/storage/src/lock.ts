@@ -7,10 +7,12 @@ import { causeOf, entriesOf, statOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
 import { isRunning, makePrivateFolder } from './atomic.ts';
 
-/** After a restart, another program can have the claimant's process id. */
-const isLive = (claim: string): boolean =>
-  isRunning(Number.parseInt(basename(claim), 10)) &&
-  (statOf(claim)?.mtimeMs ?? 0) > Date.now() - uptime() * 1000 - 60_000;
+/** After a restart another program can have the claimant's process id, and in a container each run gets the same one. */
+function isLive(claim: string): boolean {
+  const pid = Number.parseInt(basename(claim), 10);
+  const longestAge = pid === process.pid ? process.uptime() : uptime() + 60;
+  return isRunning(pid) && (statOf(claim)?.mtimeMs ?? 0) > Date.now() - longestAge * 1000;
+}
 
 /** Each run stakes a claim under its own name and then looks for others, so a dead run's lock is never fought over. */
 function tryClaim(folder: string, own: string): boolean {
