@@ -4,15 +4,19 @@ import { once } from 'node:events';
 import {
   appendFileSync,
   existsSync,
+  mkdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   statSync,
+  symlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { writeStore } from '../packages/discovery/src/sources/cursor/testing.ts';
 import { FIXTURES, removeScratch, scratch, writeDatabase, writeFiles } from '../packages/discovery/src/testing.ts';
 import { random } from '../packages/privacy/src/testing.ts';
 import { resume, textOf } from './client.ts';
@@ -98,6 +102,8 @@ test('every layer is migrated unmasked, under the script’s id, and resumes; Cu
   const run = migrate('--yes');
   expect([run.status, totals(run)]).toEqual([0, '5 ok, 0 skipped, 0 failed']);
   expect(run.stderr).toContain('30 days');
+  expect(run.stdout).toContain(`cd ${cwd} && claude --resume ${id}\n`);
+  expect(run.stdout).toMatch(/Editor chat .*folder is not here/);
   expect([filesIn(join(home, '.cursor')), filesIn(join(home, '.config'))]).toEqual(before);
 
   const records = read(dest).trimEnd().split('\n').map(JSON.parse);
@@ -117,6 +123,17 @@ test('every layer is migrated unmasked, under the script’s id, and resumes; Cu
       .sort(),
   ).toEqual(['editor', 'flat', 'nested']);
   expect(textOf(await resume(id, { home, cwd }))).toMatch(new RegExp(`Add tax[^]*Added, with ${TOKEN}[^]*npm test`));
+});
+
+test('a chat from the command line’s store resumes, and is skipped next time', async () => {
+  const home = realpathSync(scratch());
+  await writeStore(home, 'cli', home, (put) => ({
+    1: turn('Add tax', 'Added').map(({ role, message }) => put({ role, content: message.content.slice(0, 1) })),
+    9: `file://${home}`,
+  }));
+  const id = /--resume (.*)/.exec(vibeReplay(['migrate', '-y'], { home }).stdout)[1];
+  expect(vibeReplay(['migrate', '-y'], { home }).stdout).toMatch(/skip .*unchanged/);
+  expect(textOf(await resume(id, { home, cwd: home }))).toMatch(/Add tax[\s\S]*Added/);
 });
 
 test('a dry run, a refusal and no answer all change nothing', async () => {
@@ -161,6 +178,59 @@ test('a chat that was continued in Claude Code is neither overwritten nor remove
   rmSync(join(home, '.local'), { recursive: true });
   migrate('-y');
   expect(read(dest)).toBe(continued);
+});
+
+test('a copy outlives the database that it came from, but follows a chat that was rewound', async () => {
+  const { home, nested, dest, migrate } = await cursorHome();
+  writeFiles(dirname(dirname(nested)), { 'editor.jsonl': turn('Explain', '').slice(0, 1) });
+  migrate('-y');
+  rmSync(join(home, '.config'), { recursive: true });
+  writeFiles(dirname(nested), { 'nested.jsonl': turn('Add tax', 'No') });
+  expect(migrate('-y').stdout).toMatch(/skip .*Explain .*fuller copy/);
+  expect(Object.values(filesIn(join(home, '.claude/projects/-srv-other'))).join()).toContain('Explained');
+  expect(read(dest)).not.toContain(TOKEN);
+});
+
+test('a project’s folder that a link also leads to keeps its chats', async () => {
+  const { home, nested, dest, migrate } = await cursorHome();
+  migrate('-y');
+  symlinkSync(dirname(dest), join(home, '.claude/projects/-alias'));
+  expect(totals(migrate('-y'))).toBe('0 ok, 5 skipped, 0 failed');
+  writeFiles(dirname(nested), { 'nested.jsonl': turn('Add tax', 'Changed') });
+  migrate('-y');
+  expect(read(dest)).toContain('Changed');
+  expect(totals(migrate('--undo', '-y'))).toBe('5 ok, 0 skipped, 0 failed');
+  expect(filesIn(join(home, '.claude/projects/-alias'))).toEqual({});
+});
+
+test('undo finds a chat whose move to another folder failed', async () => {
+  const { home, cwd, dest, migrate } = await cursorHome();
+  migrate('-y');
+  renameSync(cwd, join(home, 'my.app2'));
+  writeFiles(join(home, '.claude/projects'), { [home.replace(/[^A-Za-z0-9]/g, '-')]: 'in the way' });
+  expect(totals(migrate('-y'))).toBe('0 ok, 3 skipped, 2 failed');
+  migrate('--undo', '-y');
+  expect(existsSync(dest)).toBe(false);
+});
+
+test('a plan whose checklist was deleted counts as edited', async () => {
+  const { home, migrate } = await cursorHome();
+  migrate('-y');
+  writeFiles(home, { '.claude/plans/tax.md': '# Tax\n\nFirst\n' });
+  expect(totals(migrate('-y'))).toBe('0 ok, 5 skipped, 0 failed');
+});
+
+test('nothing is written among Cursor’s plans where Claude Code’s folder is a link to them', async () => {
+  const { home, migrate } = await cursorHome();
+  mkdirSync(join(home, '.claude'));
+  symlinkSync(join(home, '.cursor/plans'), join(home, '.claude/plans'));
+  expect(totals(migrate('-y', '--plans-only'))).toBe('0 ok, 2 skipped, 0 failed');
+});
+
+test('a script’s manifest that cannot be read is named', async () => {
+  const { migrate, scriptManifest } = await cursorHome();
+  mkdirSync(scriptManifest, { recursive: true });
+  expect(migrate('-y')).toMatchObject({ status: 1, stderr: expect.stringContaining(`Cannot read ${scriptManifest}`) });
 });
 
 describe('a copy that the script made', () => {

@@ -1,20 +1,13 @@
 import { rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import {
-  entriesOf,
-  type Listing,
-  NO_PROGRESS,
-  projectsFolder,
-  readRecords,
-  statOf,
-  transcriptPath,
-} from '@vibe-replay/discovery';
+import { basename, dirname } from 'node:path';
+import { type Listing, NO_PROGRESS, readRecords, statOf, transcriptPath } from '@vibe-replay/discovery';
 import { fields, string, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
-import { hashOfFile, workingDirectory } from './install.ts';
+import { copiesOf, isSameFile } from './copies.ts';
+import { resumeCommand, workingDirectory } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
-import { idOf, NothingToContinue, transcriptOf } from './transcript/write.ts';
+import { idOf, NothingToContinue, type Transcript, transcriptOf } from './transcript/write.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const CONTINUED = skip('continued in Claude Code, and left as it is');
@@ -53,23 +46,21 @@ class Chat implements Item {
     return this.record?.sessionId ?? (UUID.test(scripts) ? scripts : idOf(this.transcript ?? this.key));
   }
 
-  /** The script misnames some projects' folders, and the client moves a session that enters a worktree. */
-  private copies(): { path: string; by: 'us' | 'script' | 'user'; hash: string | null }[] {
-    const name = `${this.sessionId}.jsonl`;
-    return entriesOf(projectsFolder(this.manifests.host))
-      .map((folder) => join(folder, name))
-      .filter((path) => statOf(path))
-      .map((path) => {
-        const hash = hashOfFile(path);
-        const by = this.record?.hashes.includes(hash ?? '') ? 'us' : hash && isScriptsOwn(path) ? 'script' : 'user';
-        return { path, hash, by };
-      });
+  private copies(): { path: string; by: 'us' | 'script' | 'user'; hash: string }[] {
+    return copiesOf(this.manifests.host, this.sessionId).map(({ path, hash }) => {
+      const by = this.record?.hashes.includes(hash) ? 'us' : hash && isScriptsOwn(path) ? 'script' : 'user';
+      return { path, hash, by };
+    });
   }
 
   /** Whether the one copy on disk is the last that we wrote. */
-  private isInPlace(): boolean {
-    const [copy, other] = this.copies();
-    return !!copy && !other && copy.path === this.record?.dest && copy.hash === this.record.hashes[0];
+  private isInPlace(copies: { path: string; hash: string }[]): boolean {
+    const { record } = this;
+    return (
+      !!record &&
+      copies.length > 0 &&
+      copies.every(({ path, hash }) => hash === record.hashes[0] && isSameFile(path, record.dest))
+    );
   }
 
   preview(): Result {
@@ -77,7 +68,7 @@ class Chat implements Item {
     if (copies.some(({ by }) => by === 'user')) return CONTINUED;
     if (copies.some(({ by }) => by === 'script')) return ok('repair the script’s copy');
     if (!copies.length) return ok('new');
-    return this.record?.stamp === this.listing.stamp() && this.isInPlace() ? skip('unchanged') : ok('update');
+    return this.record?.stamp === this.listing.stamp() && this.isInPlace(copies) ? skip('unchanged') : ok('update');
   }
 
   async run(): Promise<Result> {
@@ -97,25 +88,31 @@ class Chat implements Item {
     const session = await listing.load(NO_PROGRESS);
     const cwd = workingDirectory(session.project, host.home, host);
     const dest = transcriptPath(host, cwd, sessionId);
-    let lines: string[];
+    let converted: Transcript;
     try {
-      ({ lines } = transcriptOf(session, sessionId, cwd, host.now()));
+      converted = transcriptOf(session, sessionId, cwd, host.now());
     } catch (error) {
       if (error instanceof NothingToContinue) return skip('holds no message');
       throw error;
     }
+    const { lines, tokens } = converted;
+    const copies = this.copies();
     const words = sha256(lines.map((line) => line.replace(/"timestamp":"[^"]*"/, '')));
-    if (record?.words === words && this.isInPlace()) {
+    if (record?.words === words && this.isInPlace(copies)) {
       record.stamp = stamp;
+      record.from = listing.path;
       manifests.save();
       return skip('unchanged');
     }
 
-    const copies = this.copies();
     const hashes = [sha256(lines), ...copies.flatMap(({ by, hash }) => (by === 'us' && hash) || [])];
     // A copy of the user's must not be recorded as ours, so that is checked first.
     if (copies.some(({ by }) => by === 'user')) return CONTINUED;
-    manifests.own.chats[this.key] = { dest, hashes, sessionId, cwd, title: listing.title, stamp, words, transcript };
+    // A chat that was rewound shrinks too, but is still read whole from the same file.
+    if (record && copies.length && tokens < record.tokens && (listing.path !== record.from || session.warnings.length))
+      return skip('part of its source is gone or unreadable, so the fuller copy is kept');
+    const { title, path: from } = listing;
+    manifests.own.chats[this.key] = { dest, hashes, sessionId, cwd, title, stamp, words, transcript, from, tokens };
     manifests.save();
     writeAtomically(dest, lines, {
       beforeReplace: () => {
@@ -123,10 +120,11 @@ class Chat implements Item {
           throw new UserError('it was continued in Claude Code just now.');
       },
     });
-    for (const { path } of copies) if (path !== dest) rmSync(path);
+    for (const { path } of copies) if (!isSameFile(path, dest)) rmSync(path, { force: true });
     const verb = copies.some(({ by }) => by === 'script') ? 'repaired' : copies.length ? 'updated' : 'migrated';
     const damage = session.warnings.length ? `, with damage: ${session.warnings[0]}` : '';
-    return ok(`${verb} as ${sessionId}${damage}`);
+    const missing = statOf(cwd) ? '' : ', but its folder is not here';
+    return { ...ok(`${verb}${missing}${damage}`), command: resumeCommand(cwd, sessionId) };
   }
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeFolder, type Host, readSideJson, statOf, transcriptPath } from '@vibe-replay/discovery';
-import { type Session, UserError, whole } from '@vibe-replay/model';
+import { commandText, type Session, UserError, whole } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
 
@@ -12,6 +12,9 @@ export function workingDirectory(project: string | null, fallback: string, host:
   // The terminal's picker hides a session whose drive letter is in lower case.
   return (statOf(path) ? realpathSync(path) : path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
+
+export const resumeCommand = (cwd: string, sessionId: string): string =>
+  `${commandText(['cd', cwd])} && ${commandText(['claude', '--resume', sessionId])}`;
 
 export const hashOfFile = (path: string): string | null => (statOf(path)?.isFile() ? sha256(readFileSync(path)) : null);
 

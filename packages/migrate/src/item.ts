@@ -2,6 +2,8 @@ export interface Result {
   status: 'ok' | 'skip' | 'fail';
   /** What was done, or why nothing was. */
   detail: string;
+  /** Resumes the chat that was written. */
+  command?: string;
 }
 
 /** A chat or a plan. */

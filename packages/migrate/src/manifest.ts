@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeFolder, type Host, ownFiles, readText, statOf } from '@vibe-replay/discovery';
-import { type Fields, fields, isFields, jsonText, parseJson } from '@vibe-replay/model';
+import { isDeepStrictEqual } from 'node:util';
+import { causeOf, claudeFolder, type Host, ownFiles, readText, statOf } from '@vibe-replay/discovery';
+import { type Fields, fields, isFields, jsonText, parseJson, UserError } from '@vibe-replay/model';
 import { check } from '@vibe-replay/model/schema';
 import { DataFile, withLock, writeAtomically } from '@vibe-replay/storage';
 import * as z from 'zod';
@@ -21,6 +22,9 @@ const chat = written.extend({
   words: z.string(),
   /** Its key in the script's manifest. */
   transcript: z.string().nullable(),
+  /** The file that it was read from, and how much that gave. */
+  from: z.string().default(''),
+  tokens: z.number().default(0),
 });
 
 const records = z.object({ chats: z.record(z.string(), chat), plans: z.record(z.string(), written) });
@@ -38,7 +42,6 @@ export class Manifests {
   readonly scriptPath: string;
   private readonly file: DataFile<z.infer<typeof schema>>;
   private all: z.infer<typeof schema> = { version: 1, folders: {} };
-  private savedScript = '';
 
   constructor(readonly host: Host) {
     this.scriptPath = join(claudeFolder(host), '.cursor-migration-manifest.json');
@@ -50,9 +53,16 @@ export class Manifests {
     this.all = this.file.read();
     this.own = this.all.folders[claudeFolder(this.host)] ?? { chats: {}, plans: {} };
     this.all.folders[claudeFolder(this.host)] = this.own;
-    const script = statOf(this.scriptPath) ? parseJson(readText(this.scriptPath)) : {};
+    const script = statOf(this.scriptPath) ? parseJson(this.scriptText()) : {};
     this.script = isFields(script) ? { ...script, chats: fields(script.chats), plans: fields(script.plans) } : null;
-    this.savedScript = jsonText(this.script, 2);
+  }
+
+  private scriptText(): string {
+    try {
+      return readText(this.scriptPath);
+    } catch (error) {
+      throw new UserError(`Cannot read ${this.scriptPath}: ${causeOf(error)}.\nMake it readable, or move it away.`);
+    }
   }
 
   /** Runs `work` as the only run, on what earlier runs left. */
@@ -71,11 +81,11 @@ export class Manifests {
   /** Tells the script of a file, so that it does not migrate it again; or, with null, that it is gone. */
   mirror(kind: 'chats' | 'plans', source: string, entry: Fields | null): void {
     if (!this.script) return;
-    if (entry) this.script[kind][source] = { ...entry, mtime: secondsOf(source) };
-    else delete this.script[kind][source];
-    const text = jsonText(this.script, 2);
-    if (text !== this.savedScript) writeAtomically(this.scriptPath, [`${text}\n`]);
-    this.savedScript = text;
+    const mirrored = entry ? { ...entry, mtime: secondsOf(source) } : undefined;
+    if (isDeepStrictEqual(this.script[kind][source], mirrored)) return;
+    const script = { ...this.script, [kind]: { ...this.script[kind], [source]: mirrored } };
+    writeAtomically(this.scriptPath, [`${jsonText(script, 2)}\n`]);
+    this.script = script;
   }
 }
 

@@ -28,3 +28,12 @@ test('an older plan loses its ids, and keeps its rules and its own checklist', (
 test('front matter that is not valid YAML is kept as text', () => {
   expect(convertPlan('---\ntodos:\n  - content: Fix: the cart\n---\n# Cart\n')).toContain('Fix: the cart');
 });
+
+test('text between two opening rules is kept', () => {
+  const plan = '---\nRead this first.\n---\n\n# Tax\n';
+  expect(convertPlan(plan)).toBe(plan);
+});
+
+test('to-dos that are plain text are kept', () => {
+  expect(convertPlan('---\ntodos:\n  - Round\n---\n# Tax\n')).toContain('- [ ] Round');
+});

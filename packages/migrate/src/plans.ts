@@ -3,10 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { claudeFolder, entriesOf, readText, statOf } from '@vibe-replay/discovery';
 import { fields, string, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { isSameFile } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { Manifests } from './manifest.ts';
 import { bodyOf, convertPlan } from './plan-text.ts';
+
+const SHARED = skip('Cursor and Claude Code share this folder');
 
 const exists = (path: string): boolean => !!lstatSync(path, { throwIfNoEntry: false });
 
@@ -53,13 +56,16 @@ class Plan implements Item {
     const hash = hashOfFile(dest);
     if (!exists(dest)) return { ...ok('new'), dest, text };
     if (hash === sha256(text)) return { ...skip('unchanged'), dest, text };
-    const isUntouched = hash && (record?.hashes.includes(hash) || this.isBareCopy(dest));
+    const isUntouched = hash && (record ? record.hashes.includes(hash) : this.isBareCopy(dest));
     return { ...(isUntouched ? ok('update') : skip(`${basename(dest)} was edited, and is left as it is`)), dest, text };
   }
 
-  preview = (): Result => this.plan();
+  private isLinked = (): boolean => isSameFile(dirname(this.source), this.folder);
+
+  preview = (): Result => (this.isLinked() ? SHARED : this.plan());
 
   async run(): Promise<Result> {
+    if (this.isLinked()) return SHARED;
     const { dest, text, ...planned } = this.plan();
     if (planned.status === 'ok') {
       const before = hashOfFile(dest);

@@ -1,6 +1,7 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { entriesOf, statOf } from '@vibe-replay/discovery';
+import { copiesOf } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
@@ -14,18 +15,29 @@ function removal(
   name: string,
   scriptKey: string | null,
 ): Item {
-  const preview = (): Result => {
+  /** A chat that was being moved when a run was cut short is still in its old folder. */
+  const files = (): { path: string; hash: string | null }[] => {
     const record = manifests.own[kind][key];
-    if (!record || !statOf(record.dest)) return GONE;
-    if (record.hashes.includes(hashOfFile(record.dest) ?? '')) return ok('remove');
+    if (record && 'sessionId' in record) return copiesOf(manifests.host, String(record.sessionId));
+    return record && statOf(record.dest) ? [{ path: record.dest, hash: hashOfFile(record.dest) }] : [];
+  };
+  const verdict = (found: ReturnType<typeof files>): Result => {
+    if (!found.length) return GONE;
+    if (found.every(({ hash }) => manifests.own[kind][key]?.hashes.includes(hash ?? ''))) return ok('remove');
     return skip(`${kind === 'chats' ? 'continued in Claude Code' : 'edited'}, and left as it is`);
   };
+  const preview = (): Result => verdict(files());
   const run = async (): Promise<Result> => {
-    const planned = preview();
-    const dest = manifests.own[kind][key]?.dest;
-    if (!dest || (planned.status === 'skip' && planned !== GONE)) return planned;
-    rmSync(dest, { force: true });
-    if (kind === 'chats' && statOf(dirname(dest)) && !entriesOf(dirname(dest)).length) rmdirSync(dirname(dest));
+    const found = files();
+    const planned = verdict(found);
+    if (!manifests.own[kind][key] || (planned.status === 'skip' && planned !== GONE)) return planned;
+    for (const { path } of found) {
+      rmSync(path, { force: true });
+      const folder = dirname(path);
+      // A folder that is a link, or that a link leads to, is the user's.
+      if (kind === 'chats' && found.length === 1 && lstatSync(folder).isDirectory() && !entriesOf(folder).length)
+        rmdirSync(folder);
+    }
     if (scriptKey) manifests.mirror(kind, scriptKey, null);
     delete manifests.own[kind][key];
     manifests.save();

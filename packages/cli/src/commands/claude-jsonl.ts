@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
-import { copyOf, install, type Transcript, workingDirectory } from '@vibe-replay/migrate';
-import { commandText, plural, type Session, UserError } from '@vibe-replay/model';
+import { copyOf, install, resumeCommand, type Transcript, workingDirectory } from '@vibe-replay/migrate';
+import { plural, type Session, UserError } from '@vibe-replay/model';
 import { isPath } from '../choose.ts';
 import { warnOfCleanup } from '../cleanup-warning.ts';
 import { agrees } from '../confirm.ts';
@@ -42,7 +42,7 @@ function installCopy(session: Session, cwd: string): void {
   sayIfCompacted(copy);
   say(`Installed ${withTilde(copy.path)}`, 'green');
   if (!statOf(cwd)) warn(`There is no folder ${cwd} here. Add --cwd DIR to continue in a checkout of your own.`);
-  print(`${commandText(['cd', cwd])} && ${commandText(['claude', '--resume', copy.id])}`);
+  print(resumeCommand(cwd, copy.id));
 }
 
 async function writeCopy(

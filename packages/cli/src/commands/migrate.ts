@@ -111,13 +111,12 @@ export async function migrate(options: MigrateOptions): Promise<void> {
       const result = await item.run().catch(failure);
       totals[result.status]++;
       show(result.status, item, result);
+      if (result.command) print(`      ${plainText(result.command)}`);
     }
   };
   await manifests.alone(runAll, () => say('Waiting for another run of migrate to end…'));
   print(`${totals.ok} ok, ${totals.skip} skipped, ${totals.fail} failed`);
   if (totals.fail) process.exitCode = EXIT.failure;
   if (!totals.ok || options.undo) return;
-  if (pending.some(({ kind }) => kind === 'chat'))
-    say('To continue a chat, run "claude --resume" in its project’s folder.');
   warnOfCleanup();
 }

@@ -9,6 +9,8 @@ export interface Transcript {
   lines: string[];
   /** How many messages lie behind the compaction boundary. */
   compacted: number;
+  /** An estimate for all of its messages. */
+  tokens: number;
 }
 
 export class NothingToContinue extends UserError {}
@@ -20,6 +22,8 @@ export const idOf = (text: string): string =>
 /** The API refuses a lone surrogate, in this request and every later one. */
 const lineOf = (record: Fields): string =>
   `${jsonText(record, undefined, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value))}\n`;
+
+const tokensIn = (messages: Message[]): number => messages.reduce((sum, message) => sum + tokensOf(message), 0);
 
 function bodyOf({ role, text, images }: Message, uuid: string): Fields {
   const content = [
@@ -97,7 +101,7 @@ export function transcriptOf(session: Session, sessionId: string, cwd: string, n
   if (start) {
     const compactMetadata = {
       trigger: 'manual',
-      preTokens: earlier.reduce((sum, message) => sum + tokensOf(message), 0),
+      preTokens: tokensIn(earlier),
     };
     const boundary = {
       type: 'system',
@@ -127,5 +131,5 @@ export function transcriptOf(session: Session, sessionId: string, cwd: string, n
     lineOf({ type: 'last-prompt', lastPrompt, leafUuid, sessionId }),
     queue('dequeue', times.at(-1)),
   );
-  return { lines, compacted: start };
+  return { lines, compacted: start, tokens: tokensIn(messages) };
 }

@@ -1,0 +1,15 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { entriesOf, type Host, projectsFolder, statOf } from '@vibe-replay/discovery';
+import { hashOfFile } from './install.ts';
+
+/** Whether two paths lead to one file, through a link or on a disk that ignores case. */
+export const isSameFile = (a: string, b: string): boolean =>
+  !!statOf(a) && !!statOf(b) && realpathSync.native(a) === realpathSync.native(b);
+
+/** A session's files in every project's folder: the script misnames some, and the client moves one that enters a worktree. */
+export const copiesOf = (host: Host, sessionId: string): { path: string; hash: string }[] =>
+  entriesOf(projectsFolder(host))
+    .map((folder) => join(folder, `${sessionId}.jsonl`))
+    .filter((path) => statOf(path))
+    .map((path) => ({ path, hash: hashOfFile(path) ?? '' }));
