@@ -1,23 +1,16 @@
 // Writing a replay, beside claude-replay and a bare read-and-parse of the same file.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { root, run } from '../scripts/checkout.js';
-import { COMMAND, compare, runNode, verdict, WORK } from './measure.js';
+import { root } from '../scripts/checkout.js';
+import { COMMAND, compare, installed, runNode, verdict, WORK } from './measure.js';
 
 const TARGETS = [
   { megabytes: 20, time: 1, memory: 150 },
   { megabytes: 200, time: 0.6, memory: 300 },
 ];
 
-function installedRival() {
-  const folder = join(WORK, 'rival', 'node_modules', 'claude-replay');
-  const install = ['install', '--prefix', join(WORK, 'rival'), '--no-save', '--ignore-scripts', 'claude-replay@0.9.0'];
-  if (!existsSync(folder)) run(process.execPath, [process.env.npm_execpath, ...install]);
-  return join(folder, JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).bin['claude-replay']);
-}
-
 export function benchGeneration(files) {
-  const rival = installedRival();
+  const rival = installed('claude-replay', '0.9.0');
   const viewerBytes = statSync(join(root, 'dist', 'viewer.html')).size;
   console.log('\nViewer');
   verdict('size without data or grammars', viewerBytes / 1000, 350, ' kB');

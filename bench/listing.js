@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMAND, compare, generated, runNode, verdict, WORK } from './measure.js';
+import { COMMAND, compare, generated, runNode, show, verdict, WORK } from './measure.js';
 
 const CACHE = join(WORK, 'cache');
 
@@ -18,13 +18,6 @@ const listed = (env) =>
       maxBuffer: 1e8,
     }),
   );
-
-function show(results) {
-  for (const [name, { error, ms, mb }] of Object.entries(results)) {
-    if (error !== undefined) throw new Error(error);
-    console.log(`  ${name.padEnd(20)}${ms.toFixed(0).padStart(6)} ms ${mb.toFixed(0).padStart(6)} MB peak`);
-  }
-}
 
 function benchDatabase(path) {
   const env = { CURSOR_DB_PATH: path };

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from '../scripts/checkout.js';
 
@@ -19,10 +19,17 @@ export function runNode(args, env = {}) {
     ['--require', join(root, 'bench', 'peak-memory.cjs'), ...args],
     {
       env: { HOME: EMPTY_HOME, USERPROFILE: EMPTY_HOME, ...env },
-      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      maxBuffer: 1e8,
     },
   );
-  return { failed: status !== 0, error: String(output[2]), ms: performance.now() - start, mb: Number(output[3]) / 1e6 };
+  return {
+    failed: status !== 0,
+    stdout: String(output[1]),
+    error: String(output[2]),
+    ms: performance.now() - start,
+    mb: Number(output[3]) / 1e6,
+  };
 }
 
 /** Takes turns between programs, so that a busy moment is shared. Gives median times and the highest memory. */
@@ -33,6 +40,7 @@ export function compare(programs, rounds) {
   }
   const summary = (runs) => ({
     error: runs.find((each) => each.failed)?.error,
+    stdout: runs[0].stdout,
     ms: median(runs.map((each) => each.ms)),
     mb: Math.max(...runs.map((each) => each.mb)),
   });
@@ -55,4 +63,21 @@ export function verdict(label, value, limit, unit) {
   if (!met) process.exitCode = 1;
   const shown = (number) => `${Number(number.toFixed(number < 10 ? 2 : 0))}${unit}`;
   console.log(`  ${met ? 'met   ' : 'MISSED'}  ${label}: ${shown(value)} (at most ${shown(limit)})`);
+}
+
+export function show(results) {
+  for (const [name, { error, ms, mb }] of Object.entries(results)) {
+    if (error !== undefined) throw new Error(error);
+    console.log(
+      `  ${name.padEnd(32)}${ms.toFixed(0).padStart(6)} ms${mb ? `${mb.toFixed(0).padStart(7)} MB peak` : ''}`,
+    );
+  }
+}
+
+/** Installs a tool to compare with, once, and gives the path of its command. */
+export function installed(name, version) {
+  const [prefix, folder] = [join(WORK, name), join(WORK, name, 'node_modules', name)];
+  const install = ['install', '--prefix', prefix, '--no-save', '--ignore-scripts', `${name}@${version}`];
+  if (!existsSync(folder)) run(process.execPath, [process.env.npm_execpath, ...install]);
+  return join(folder, JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).bin[name]);
 }

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../scripts/checkout.js';
 import { benchGeneration } from './generation.js';
+import { benchHistory } from './history.js';
 import { benchListing } from './listing.js';
 import { generated } from './measure.js';
 import { benchViewer } from './viewer.js';
@@ -31,8 +32,9 @@ const sessions = () =>
 const PARTS = {
   generation: () => benchGeneration(sessions()),
   viewer: () => benchViewer(sessions()),
-  // Its inputs can only be generated.
+  // Their inputs can only be generated.
   listing: () => positionals.length || benchListing(generator),
+  history: () => positionals.length || benchHistory(generator),
 };
 
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);

@@ -2,7 +2,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { isMainThread } from 'node:worker_threads';
 
 /**
  * Loads the bundle's chunks with the bytecode that the build saved beside them, which Node 20 cannot do by itself.
@@ -34,4 +33,4 @@ function load(name: string): unknown {
   return module.exports;
 }
 
-load(isMainThread ? './main.cjs' : './worker.cjs');
+load(process.argv[2] === '--history-worker' ? './worker.cjs' : './main.cjs');

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Listing } from '@vibe-replay/discovery';
 import { type Digest, type Excerpt, type Hit, openCommand, resumeCommand, search } from '@vibe-replay/history';
 import { baseName, jsonText, oneLine, plainText } from '@vibe-replay/model';
@@ -62,6 +63,9 @@ export async function searchHistory(words: string[], options: HistoryOptions): P
   const query = words.join(' ');
   if (!query.trim()) throw new UsageError('QUERY is empty. Give some words to search for.');
   const { library, filters } = await openLibrary(options);
+  await library.index(await library.select({ ...filters, limit: undefined }, true));
+  // One query ends before optimised code for SQLite would be ready, and the process would wait for that on its way out.
+  setFlagsFromString('--wasm-tier-up-filter=0');
   const hits = await search(library, query, filters);
   const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
   if (!hits.length)

@@ -1,11 +1,13 @@
-import type { Database, SqlJsStatic } from 'sql.js';
-import initSqlJs from 'sql.js/dist/sql-wasm-inline.js';
+import initSqlJs, { type Database, type SqlJsStatic } from 'sql.js';
+import wasm from 'sql.js/dist/sql-wasm.wasm?url&inline';
 import type { Snapshot } from './snapshot.ts';
 
 let loading: Promise<SqlJsStatic> | undefined;
 
 function sqlJs(): Promise<SqlJsStatic> {
-  loading ??= initSqlJs();
+  loading ??= initSqlJs({
+    wasmBinary: new Uint8Array(Buffer.from(wasm.slice(wasm.indexOf(',') + 1), 'base64')).buffer,
+  });
   return loading;
 }
 

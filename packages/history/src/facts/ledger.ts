@@ -62,7 +62,7 @@ export interface Ledger {
 const columns = <Names extends readonly string[]>(names: Names, length: number): Columns<Names> =>
   Object.fromEntries(names.map((name) => [name, new Float64Array(length)])) as Columns<Names>;
 
-/** Short ids, such as line numbers, are unique only within their session. */
+/** Short ids, such as line numbers, can recur by chance in another session. */
 const SHORTEST_GLOBAL_ID = 16;
 
 /** The first tool that each request called, by the request's step, and the model that was answering at each event. */
@@ -87,11 +87,11 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
     if (name && !names.has(name)) names.set(name, names.size);
     return names.get(name ?? '') ?? Number.NaN;
   };
-  const idOf = (id: string, more = ''): number => hashOf(id.length < SHORTEST_GLOBAL_ID ? session.id + id : id + more);
 
   const requests = columns(REQUEST, usage.length);
   usage.forEach((request, row) => {
-    requests.id[row] = idOf(request.id);
+    const { id, input, output, cacheRead } = request;
+    requests.id[row] = hashOf(id.length < SHORTEST_GLOBAL_ID ? `${id} ${input} ${output} ${cacheRead}` : id);
     requests.time[row] = Date.parse(request.time ?? '');
     requests.model[row] = nameOf(request.model);
     requests.tool[row] = nameOf(toolAt.get(request.step));
@@ -105,7 +105,7 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
   const own = firstOwnStep(listing, session);
   events.forEach((event, row) => {
     const call = event.type === 'tool' && live.has(event) ? event : null;
-    activity.id[row] = idOf(event.id, event.time && !event.timeInferred ? event.time : session.id);
+    activity.id[row] = hashOf(event.id + (event.time && !event.timeInferred ? event.time : session.id));
     activity.time[row] = Date.parse(event.time ?? '');
     activity.model[row] = nameOf(answering[row]);
     activity.tool[row] = nameOf(call?.name);

@@ -36,7 +36,7 @@ function inWorker(
   onReport: Batch['onReport'],
 ): Promise<void> {
   return new Promise((resolve, reject) => {
-    const worker = new Worker(script, { workerData });
+    const worker = new Worker(script, { workerData, argv: ['--history-worker'] });
     const fail = (error: unknown): void => void worker.terminate().finally(() => reject(error));
     const assign = (listing = next()): void => worker.postMessage(listing ? keyOf(listing) : null);
     worker.on('message', (report: Report | { fatal: string }) => {

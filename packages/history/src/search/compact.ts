@@ -1,16 +1,16 @@
-import { join } from 'node:path';
-import { LiveDatabase } from '@vibe-replay/discovery';
 import type { Document } from './documents.ts';
-import { documentsAt } from './segment.ts';
+import { documentsAt, withSegments } from './segment.ts';
 import type { SegmentList, Span } from './segment-list.ts';
 import { SEGMENT_LENGTH, SegmentWriter } from './segment-writer.ts';
 
 const SMALL = SEGMENT_LENGTH / 16;
 const MOST_SMALL_SEGMENTS = 12;
 
-export const readSpan = (folder: string, { segment, from, to }: Omit<Span, 'length'>): Promise<Document[]> =>
-  LiveDatabase.use(join(folder, segment), 'linux', (database) =>
-    database.read((query) => documentsAt(query, from, to)),
+const readSpans = (folder: string, spans: Span[]): Promise<Document[]> =>
+  withSegments(
+    folder,
+    spans.map(({ segment }) => segment),
+    (read) => spans.flatMap(({ segment, from, to }) => read(segment, (query) => documentsAt(query, from, to))),
   );
 
 /** Every update adds a segment, and every search opens them all. This joins small and mostly dead ones, from their own text. */
@@ -31,8 +31,8 @@ export async function compact(list: SegmentList): Promise<void> {
       key,
       session.spans.filter((span) => !moved.includes(span)),
     );
-    const documents = await Promise.all(moved.map((span) => readSpan(list.folder, span))).catch(() => null);
-    if (documents) await writer.add(key, session, documents.flat());
+    const documents = await readSpans(list.folder, moved).catch(() => null);
+    if (documents) await writer.add(key, session, documents);
     else delete list.sessions[key];
   }
   writer.flush();

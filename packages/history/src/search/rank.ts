@@ -1,10 +1,9 @@
-import { join } from 'node:path';
-import { type Listing, LiveDatabase, type Query } from '@vibe-replay/discovery';
+import type { Listing, Query } from '@vibe-replay/discovery';
 import { repeatsAnother } from '../facts/copied.ts';
 import { keyOf } from '../shelf.ts';
 import { type Kind, OUTPUT_WEIGHT, WEIGHTS } from './documents.ts';
 import { expressionOf, type ParsedQuery, type Term } from './query.ts';
-import { countMatches, eachMatch, type Match } from './segment.ts';
+import { countMatches, eachMatch, type Match, numbersMatching, type ReadSegment } from './segment.ts';
 import type { SegmentList, Span } from './segment-list.ts';
 
 const K1 = 1.2;
@@ -12,6 +11,7 @@ const B = 0.75;
 /** For a match in what was said, in what came back, and in part of an identifier. */
 const COLUMN_WEIGHTS = [1, OUTPUT_WEIGHT, OUTPUT_WEIGHT];
 const TOGETHER_BONUS = 1.5;
+const ENOUGH_MATCHES = 1000;
 
 export interface Candidate {
   listing: Listing;
@@ -20,21 +20,16 @@ export interface Candidate {
   score: number;
 }
 
-export class DamagedSegment extends Error {
-  constructor(readonly segment: string) {
-    super(`The index segment ${segment} cannot be read.`);
-  }
-}
-
 /** BM25 over all segments as if they were one, for the documents of some sessions. */
 export class Ranking {
   private readonly owners = new Map<string, (Span & { listing: Listing; skipsCopied: boolean })[]>();
-  private readonly documents: number;
+  private readonly sizes: { name: string; size: number }[];
   private readonly averageLength: number;
   private readonly rarity = new Map<Term, number>();
+  readonly segments: string[];
 
   constructor(
-    private readonly list: SegmentList,
+    list: SegmentList,
     listings: Listing[],
     private readonly query: ParsedQuery,
     private readonly kinds?: Kind[],
@@ -47,19 +42,12 @@ export class Ranking {
       }
     }
     for (const owners of this.owners.values()) owners.sort((a, b) => a.from - b.from);
-    const segments = [...this.owners.keys()].flatMap((name) => list.segments[name] ?? []);
-    this.documents = segments.reduce((sum, { documents }) => sum + documents, 0);
-    this.averageLength = segments.reduce((sum, { length }) => sum + length, 0) / this.documents || 1;
-  }
-
-  private async inEachSegment(work: (query: Query, segment: string) => void): Promise<void> {
-    for (const segment of this.owners.keys()) {
-      await LiveDatabase.use(join(this.list.folder, segment), 'linux', (database) =>
-        database.read((query) => work(query, segment)),
-      ).catch(() => {
-        throw new DamagedSegment(segment);
-      });
-    }
+    this.segments = [...this.owners.keys()];
+    this.sizes = this.segments
+      .map((name) => ({ name, size: list.segments[name]?.documents ?? 0 }))
+      .sort((a, b) => b.size - a.size);
+    const length = this.segments.reduce((sum, name) => sum + (list.segments[name]?.length ?? 0), 0);
+    this.averageLength = length / this.sizes.reduce((sum, { size }) => sum + size, 0) || 1;
   }
 
   scoreOf(term: Term, frequency: number, length: number): number {
@@ -70,15 +58,17 @@ export class Ranking {
   }
 
   private score(match: Match, terms: Term[]): number {
-    let [phrase, score] = [0, 0];
+    let phrase = 0;
+    let score = 0;
     for (const term of terms) {
-      let [frequency, best] = [0, 0];
+      let frequency = 0;
+      let best = 0;
       for (const { weight } of term.forms) {
-        COLUMN_WEIGHTS.forEach((share, column) => {
+        for (let column = 0; column < COLUMN_WEIGHTS.length; column++) {
           const count = match.count(phrase, column);
           frequency += count * weight;
-          if (count) best = Math.max(best, share * weight);
-        });
+          if (count) best = Math.max(best, (COLUMN_WEIGHTS[column] ?? 0) * weight);
+        }
         phrase++;
       }
       // Outside the saturation, so that no amount of repetition in an output outweighs a prompt.
@@ -87,64 +77,68 @@ export class Ranking {
     return score * WEIGHTS[match.kind];
   }
 
-  private collect(query: Query, segment: string, terms: Term[], into: Candidate[]): void {
-    const owners = this.owners.get(segment) ?? [];
+  /** The `keep` best of each session's steps in one segment, best first. */
+  private bestIn(query: Query, segment: string, terms: Term[], keep: number, together: string | null): Candidate[] {
+    const owners = (this.owners.get(segment) ?? []).map((owner) => ({ ...owner, best: [] as Candidate[] }));
+    const adjacent = new Set(together ? numbersMatching(query, together) : []);
     let next = 0;
     eachMatch(query, expressionOf(terms), (match) => {
-      while ((owners[next]?.to ?? Number.POSITIVE_INFINITY) <= match.number) next++;
+      const { number } = match;
+      while ((owners[next]?.to ?? Number.POSITIVE_INFINITY) <= number) next++;
       const owner = owners[next];
       if (
         !owner ||
-        match.number < owner.from ||
+        number < owner.from ||
         (match.isCopied && owner.skipsCopied) ||
         this.kinds?.includes(match.kind) === false
       )
         return;
-      into.push({ listing: owner.listing, segment, number: match.number, score: this.score(match, terms) });
+      const score = this.score(match, terms) * (adjacent.has(number) ? TOGETHER_BONUS : 1);
+      const { best, listing } = owner;
+      let place = best.length;
+      while (place > 0 && (best[place - 1] as Candidate).score < score) place--;
+      if (place < keep) best.splice(place, 0, { listing, segment, number, score });
+      if (best.length > keep) best.pop();
     });
+    return owners.flatMap(({ best }) => best);
   }
 
-  /** The steps that have every term. */
-  async steps(): Promise<Candidate[]> {
+  private best(read: ReadSegment, terms: Term[], keep: number, together: string | null = null): Candidate[] {
+    return this.segments.flatMap((segment) =>
+      read(segment, (query) => this.bestIn(query, segment, terms, keep, together)),
+    );
+  }
+
+  /** The steps that have every term, at least the `keep` best of each session. */
+  steps(read: ReadSegment, keep: number): Candidate[] {
     const { terms, together } = this.query;
-    // A lone term's rarity scales every score alike.
-    const counts = terms.map(() => 0);
-    if (terms.length > 1) {
-      await this.inEachSegment((query) => {
-        for (const [index, term] of terms.entries())
-          counts[index] = (counts[index] ?? 0) + countMatches(query, expressionOf([term]));
-      });
-      for (const [index, count] of counts.entries())
-        this.rarity.set(terms[index] as Term, Math.log(1 + (this.documents - count + 0.5) / (count + 0.5)));
+    // A lone term's rarity would scale every score alike.
+    for (const term of terms.length > 1 ? terms : []) {
+      let [count, documents] = [0, 0];
+      // So many matches tell well enough how common a word is.
+      for (const { name, size } of this.sizes) {
+        if (count > ENOUGH_MATCHES) break;
+        count += read(name, (query) => countMatches(query, expressionOf([term])));
+        documents += size;
+      }
+      if (!count) return [];
+      this.rarity.set(term, Math.log(1 + (documents - count + 0.5) / (count + 0.5)));
     }
-    const candidates: Candidate[] = [];
-    if (terms.length > 1 && counts.includes(0)) return candidates;
-    await this.inEachSegment((query, segment) => {
-      const start = candidates.length;
-      this.collect(query, segment, terms, candidates);
-      if (!together || candidates.length === start) return;
-      const adjacent = new Set<number>();
-      eachMatch(query, together, ({ number }) => adjacent.add(number));
-      for (const candidate of candidates.slice(start))
-        if (adjacent.has(candidate.number)) candidate.score *= TOGETHER_BONUS;
-    });
-    return candidates;
+    return this.best(read, terms, keep, together);
   }
 
   /** For each session that has every term somewhere, its best step. Call this after `steps`. */
-  async sessions(): Promise<Candidate[]> {
-    let best: Map<Listing, Candidate> | null = null;
+  sessions(read: ReadSegment): Candidate[] {
+    let found: Map<Listing, Candidate> | null = null;
     for (const term of this.query.terms.toSorted((a, b) => (this.rarity.get(b) ?? 0) - (this.rarity.get(a) ?? 0))) {
-      if (best?.size === 0) break;
-      const candidates: Candidate[] = [];
-      await this.inEachSegment((query, segment) => this.collect(query, segment, [term], candidates));
+      if (found?.size === 0) break;
       const next = new Map<Listing, Candidate>();
-      for (const candidate of candidates) {
-        const known = next.get(candidate.listing) ?? (best ? best.get(candidate.listing) : candidate);
+      for (const candidate of this.best(read, [term], 1)) {
+        const known = next.get(candidate.listing) ?? (found ? found.get(candidate.listing) : candidate);
         if (known) next.set(candidate.listing, known.score >= candidate.score ? known : candidate);
       }
-      best = next;
+      found = next;
     }
-    return [...(best?.values() ?? [])];
+    return [...(found?.values() ?? [])];
   }
 }

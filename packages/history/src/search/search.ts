@@ -4,12 +4,11 @@ import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt } from '
 import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
 import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
-import { readSpan } from './compact.ts';
 import { type Document, type Kind, WEIGHTS } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
 import { type ParsedQuery, parseQuery } from './query.ts';
-import { type Candidate, DamagedSegment, Ranking } from './rank.ts';
-import type { SegmentList } from './segment-list.ts';
+import { type Candidate, Ranking } from './rank.ts';
+import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
 
 export type Hit = { kind: Kind; time: string | null; score: number; excerpt: Excerpt } & (
   | { listing: Listing; step: string; prompt?: undefined }
@@ -33,7 +32,10 @@ const USUAL_PER_SESSION = 3;
 const SCATTERED = 1e-3;
 
 const bestFirst = (a: Candidate, b: Candidate): number =>
-  b.score - a.score || (b.listing.updatedAt ?? '').localeCompare(a.listing.updatedAt ?? '') || a.number - b.number;
+  b.score - a.score ||
+  Number((a.listing.updatedAt ?? '') < (b.listing.updatedAt ?? '')) -
+    Number((a.listing.updatedAt ?? '') > (b.listing.updatedAt ?? '')) ||
+  a.number - b.number;
 
 /** One long session must not crowd out the others, so its further hits wait their turn. */
 function inTurn(candidates: Candidate[], perSession: number | undefined): Candidate[] {
@@ -56,24 +58,24 @@ function excerptFrom(
   return excerptOf((mask ? maskSecretsIn(masked, mask) : texts).join('\n'), terms);
 }
 
-async function sessionHits(
-  list: SegmentList,
+function sessionHits(
+  read: ReadSegment,
   ranking: Ranking,
   query: ParsedQuery,
   options: SearchOptions,
   limit: number,
-): Promise<Hit[]> {
-  const candidates = await ranking.steps();
+): Hit[] {
+  const candidates = ranking.steps(read, (options.perSession ?? limit) + 1);
   if (candidates.length < limit && query.terms.length > 1) {
     const found = new Set(candidates.map(({ listing }) => listing));
-    for (const each of await ranking.sessions())
+    for (const each of ranking.sessions(read))
       if (!found.has(each.listing)) candidates.push({ ...each, score: each.score * SCATTERED });
   }
   const hits: Hit[] = [];
   const seen = new Set<string>();
   for (const { listing, segment, number, score } of inTurn(candidates, options.perSession)) {
     if (hits.length >= limit) break;
-    const [document] = await readSpan(list.folder, { segment, from: number, to: number + 1 }).catch(() => []);
+    const [document] = read(segment, (sql) => documentsAt(sql, number, number + 1));
     if (!document) throw new DamagedSegment(segment);
     const { step, time, kind } = document;
     // A title stands at the first step, which can be a hit already.
@@ -134,7 +136,9 @@ export async function search(library: Library, text: string, options: SearchOpti
     const list = await library.index(listings);
     try {
       const ranking = new Ranking(list, listings, query, options.kinds);
-      const hits = await sessionHits(list, ranking, query, options, limit);
+      const hits = await withSegments(list.folder, ranking.segments, (read) =>
+        sessionHits(read, ranking, query, options, limit),
+      );
       const isNarrowed =
         options.listings || options.file || options.topic || options.kinds?.includes('prompt') === false;
       const loose = isNarrowed ? [] : await looseHits(library, ranking, query, options, limit);

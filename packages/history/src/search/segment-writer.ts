@@ -11,7 +11,7 @@ import { identifierParts, spaced } from './words.ts';
 
 /** Characters of text in a segment. It is built in memory, so this bounds what indexing needs. */
 export const SEGMENT_LENGTH = 16_000_000;
-const BLOCK_LENGTH = 48_000;
+const BLOCK_LENGTH = 24_000;
 
 interface Open {
   name: string;
@@ -84,7 +84,8 @@ export class SegmentWriter {
     this.open = null;
     if (open) {
       this.endBlock(open);
-      open.database.run('COMMIT');
+      // One b-tree instead of dozens makes every later query quicker.
+      open.database.run("COMMIT; INSERT INTO words(words) VALUES ('optimize'); VACUUM");
       const bytes = open.database.export();
       open.database.close();
       const path = join(this.folder, open.name);

@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import type { Query } from '@vibe-replay/discovery';
+import { LiveDatabase, type Query } from '@vibe-replay/discovery';
 import { type Document, KINDS, type Kind } from './documents.ts';
 
 /**
@@ -49,11 +50,15 @@ export function eachMatch(query: Query, expression: string, onMatch: (match: Mat
       count(phrase, column) {
         const at = start + (phrase * COLUMNS + column) * 8;
         // Four little-endian bytes. Past 255, more occurrences no longer move a score.
+        if (row.startsWith('00000000', at)) return 0;
         return row.startsWith('000000', at + 2) ? Number.parseInt(row.slice(at, at + 2), 16) : 255;
       },
     });
   }
 }
+
+export const numbersMatching = (query: Query, expression: string): number[] =>
+  JSON.parse(String(query('SELECT json_group_array(docid / 4096) FROM words WHERE words MATCH ?', expression)[0]?.[0]));
 
 export const countMatches = (query: Query, expression: string): number =>
   Number(query('SELECT count(*) FROM words WHERE words MATCH ?', expression)[0]?.[0]);
@@ -67,4 +72,38 @@ export function documentsAt(query: Query, from: number, to: number): Document[] 
   return blocks
     .flatMap(([, bytes]): Document[] => JSON.parse(inflateSync(bytes as Uint8Array).toString()))
     .slice(from - first, to - first);
+}
+
+export class DamagedSegment extends Error {
+  constructor(readonly segment: string) {
+    super(`The index segment ${segment} cannot be read.`);
+  }
+}
+
+export type ReadSegment = <Result>(segment: string, queries: (query: Query) => Result) => Result;
+
+/** Keeps these segments open while `work` runs. */
+export function withSegments<Result>(
+  folder: string,
+  names: string[],
+  work: (read: ReadSegment) => Result | Promise<Result>,
+): Promise<Result> {
+  const open = new Map<string, LiveDatabase>();
+  const read: ReadSegment = (segment, queries) => {
+    try {
+      return (open.get(segment) as LiveDatabase).read(queries);
+    } catch {
+      throw new DamagedSegment(segment);
+    }
+  };
+  const from = async (index: number): Promise<Result> => {
+    const name = names[index];
+    if (name === undefined) return work(read);
+    // Nothing writes to a segment, so it needs none of the extra checks that Windows gets.
+    return LiveDatabase.use(join(folder, name), 'linux', (database) => {
+      open.set(name, database);
+      return from(index + 1);
+    });
+  };
+  return from(0);
 }

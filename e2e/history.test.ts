@@ -1,0 +1,125 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { afterAll, describe, expect, test } from 'vitest';
+import { assistant, removeScratch, scratch, tool, user } from '../packages/discovery/src/testing.ts';
+import { sessionFiles } from '../packages/history/src/testing.ts';
+import { COMMAND, cleanEnv, exported, recordedHome, vibeReplay } from './command.ts';
+
+afterAll(removeScratch);
+
+const home = recordedHome();
+const json = (args, at = home) => JSON.parse(vibeReplay([...args, '--json'], { home: at }).stdout);
+
+test('a hit has an excerpt, its step, and commands that open and resume it', () => {
+  const [hit] = json(['search', 'unknown', 'code', '422']);
+  expect(hit).toMatchObject({
+    sessionId: expect.stringMatching(/^d3e0/),
+    excerpt: expect.stringContaining('should be a 422'),
+    kind: 'prompt',
+  });
+  expect(exported([hit.sessionId], { home }).events[hit.step - 1].text).toContain('should be a 422');
+  expect(hit.resume).toBe(`cd /home/dev/shop-api && claude --resume ${hit.sessionId}`);
+  expect(vibeReplay(hit.open.split(' ').slice(1), { home }).stderr).toContain(`replay.html#step=${hit.step}`);
+});
+
+test('no match is an empty list, whatever the query looks like; an unknown time or topic is wrong usage', () => {
+  for (const query of ['zzyzx', '--zzyzx', '"(*', '🙂'])
+    expect(vibeReplay(['search', query, '--json'], { home })).toMatchObject({ status: 0, stdout: '[]\n' });
+  for (const args of [
+    ['search', ' '],
+    ['search', 'a', '--since', 'soon'],
+    ['list', '--topic', 'soup'],
+    ['stats', '--by', 'mood'],
+  ])
+    expect(vibeReplay(args, { home }).status).toBe(2);
+});
+
+test('list filters by file and shows why a session scored as it did', () => {
+  expect(json(['list', '--file', 'discounts.js', '--topic', 'testing']).map(({ id }) => id.slice(0, 4))).toEqual([
+    'd3e0',
+  ]);
+  expect(vibeReplay(['list', '--quality'], { home }).stdout).toContain('made 1 commit +25');
+});
+
+test('stats counts each request once, as the sessions’ own exports do', () => {
+  const requests = new Map(
+    json(['list'])
+      .flatMap(({ id }) => exported([id], { home }).usage)
+      .map((request) => [request.id, request]),
+  );
+  const sum = (name) => [...requests.values()].reduce((total, request) => total + request[name], 0);
+  expect(json(['stats']).totals).toMatchObject({
+    tokens: { input: sum('input'), output: sum('output'), cacheRead: sum('cacheRead'), cacheWrite: sum('cacheWrite') },
+    costUsd: expect.closeTo(sum('costUsd'), 5),
+  });
+});
+
+test('a migrated copy is neither counted nor found twice', () => {
+  const row = (role, text) => ({ role, message: { content: [{ type: 'text', text }] } });
+  const at = scratch({
+    '.cursor/projects/srv-app/agent-transcripts/a/a.jsonl': [row('user', 'Feed the otter'), row('assistant', 'Fed')],
+  });
+  const counted = () => [json(['stats'], at).totals, json(['search', 'otter'], at).map(({ sessionId }) => sessionId)];
+  const before = counted();
+  vibeReplay(['migrate', '-y'], { home: at });
+  expect(json(['list'], at).length).toBe(2);
+  expect(counted()).toEqual(before);
+});
+
+test('a lower bound is marked in the table, and a name stays text in a spreadsheet', () => {
+  const paid = {
+    message: { id: 'a', model: 'claude-opus-4-5', usage: { input_tokens: 1e6 } },
+    gitBranch: '=cmd("x"),y',
+  };
+  const at = scratch(sessionFiles([[user('A'), assistant('B', paid)], [user('C')]]));
+  expect(vibeReplay(['stats'], { home: at }).stdout).toMatch(
+    /Total .* ≥ \$5\.00\n[\s\S]*Not recorded: the usage of 1 session/,
+  );
+  expect(vibeReplay(['stats', '--by', 'branch', '--csv'], { home: at }).stdout.split('\n')[1]).toMatch(
+    /^"'=cmd\(""x""\),y",1,1,5,false/,
+  );
+});
+
+describe('with enough to read for worker threads', () => {
+  const SESSIONS = 14;
+  const output = (n) =>
+    Array.from(
+      { length: 30_000 },
+      (_, line) => `session ${n}, line ${line}: all is well so far, and there is nothing to report here at all`,
+    ).join('\n');
+  const bigHome = () =>
+    scratch(
+      sessionFiles(
+        Array.from({ length: SESSIONS }, (_, n) => [
+          user(`otter ${n}`),
+          tool('Bash', { command: 'cat log' }, output(n).repeat(2)),
+        ]),
+      ),
+    );
+  const ARGS = [COMMAND, 'search', 'otter', '--json'];
+
+  test('two searches at once both find everything', async () => {
+    const env = cleanEnv(bigHome());
+    const runs = await Promise.all([0, 1].map(() => promisify(execFile)(process.execPath, ARGS, { env })));
+    expect(runs.map(({ stdout }) => JSON.parse(stdout).length)).toEqual([SESSIONS, SESSIONS]);
+  });
+
+  test('a first index that is killed keeps what it had finished', async () => {
+    const at = bigHome();
+    const list = join(at, '.cache/vibe-replay/index/list');
+    const indexed = () =>
+      existsSync(list) ? Object.entries(JSON.parse(readFileSync(list, 'utf8').split('\n')[1]).sessions) : [];
+    const run = spawn(process.execPath, ARGS, { env: cleanEnv(at), stdio: 'ignore' });
+    const ended = once(run, 'exit');
+    while (!indexed().length) await setTimeout(5);
+    run.kill('SIGKILL');
+    await ended;
+    const finished = indexed();
+    expect(json(['search', 'otter'], at).length).toBe(SESSIONS);
+    expect(indexed()).toEqual(expect.arrayContaining(finished));
+  });
+});

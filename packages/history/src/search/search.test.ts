@@ -1,0 +1,276 @@
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { assistant, removeScratch, scratch, tool, user, writeDatabase } from '@vibe-replay/discovery/testing';
+import fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { random } from '../../../privacy/src/testing.ts';
+import { homeWith, pathOf, sessionFiles, uuid } from '../testing.ts';
+import { search } from './search.ts';
+import { documentsAt, withSegments } from './segment.ts';
+import { SegmentList } from './segment-list.ts';
+import { SegmentWriter } from './segment-writer.ts';
+
+afterAll(removeScratch);
+
+/** Each hit as the session's number and its step. */
+async function places(home, query, options?) {
+  const hits = await search(await home.open(), query, options);
+  return hits.map(({ listing, step }) => (listing ? `${Number.parseInt(listing.id, 10)}:${step}` : 'history'));
+}
+
+const NO_RULES = { literals: [], patterns: [], exceptions: [] };
+
+describe('finds', () => {
+  const home = homeWith([
+    [
+      user('The café shows a rounding error on GitHub'),
+      assistant('I will call parseHTMLTag and getUserName.'),
+      tool('Bash', { command: 'npm run lint --fix-all' }, '\x1b[31mECONN\x1b[0mREFUSED 127.0.0.1'),
+      tool(
+        'Write',
+        { file_path: '/srv/app/src/cart.test.js', content: 'const max_retry_count = 3;' },
+        'File created successfully',
+      ),
+      user('请修复购物车的cache问题, ＦＵＬＬ'),
+      assistant('An error in the rounding of discounts. Ещё раз.'),
+    ],
+  ]);
+
+  test.each([
+    ['rounding error', ['1:1', '1:6']],
+    ['"rounding error"', ['1:1']],
+    ['CAFE', ['1:1']],
+    ['github', ['1:1']],
+    ['getUserName', ['1:2']],
+    ['username', ['1:2']],
+    ['get_user_name', ['1:2']],
+    ['html', ['1:2']],
+    ['--fix-all', ['1:3']],
+    ['econnrefused', ['1:3']],
+    ['cart.test.js', ['1:4']],
+    ['retry', ['1:4']],
+    ['maxRetryCount', ['1:4']],
+    ['购物', ['1:5']],
+    ['车', ['1:5']],
+    ['cache', ['1:5']],
+    ['full', ['1:5']],
+    ['物购', []],
+    ['discount', ['1:6']],
+    ['ещё', ['1:6']],
+    ['how to lint', ['1:3']],
+    ['github retry', ['1:1']],
+    ['github absent', []],
+  ])('%s', async (query, expected) => {
+    expect(await places(home, query)).toEqual(expected);
+  });
+
+  test('with the words marked in an excerpt', async () => {
+    const [{ excerpt }] = await search(await home.open(), 'cafe rounding');
+    expect(excerpt.marks.map(([start, end]) => excerpt.text.slice(start, end))).toEqual(['café', 'rounding']);
+  });
+
+  test('without any query being a syntax error', async () => {
+    const library = await home.open();
+    const piece = fc.oneof(
+      fc.constantFrom(...'" ( ) * - ^ : OR AND NOT NEAR/2 said: error \0 \ud83d é'.split(' '), ' '),
+      fc.string({ unit: 'binary' }),
+    );
+    const index = join(home.home, '.cache/vibe-replay/index');
+    await search(library, 'error');
+    const before = readdirSync(index);
+    await fc.assert(
+      fc.asyncProperty(fc.array(piece, { maxLength: 60, size: 'max' }), async (pieces) =>
+        Array.isArray(await search(library, pieces.join(''))),
+      ),
+      { seed: 7, numRuns: 150 },
+    );
+    // A query that SQLite refused would have passed for damage.
+    expect(readdirSync(index)).toEqual(before);
+  });
+});
+
+describe('ranks', () => {
+  test('the user’s words above a reply, and that above output which repeats them', async () => {
+    const home = homeWith([
+      [user('Go'), tool('Bash', { command: 'cat log' }, 'webhook '.repeat(30))],
+      [user('Go'), assistant('Look at the webhook')],
+      [user('Look at the webhook')],
+    ]);
+    expect(await places(home, 'webhook')).toEqual(['3:1', '2:2', '1:2']);
+  });
+
+  test('a whole word above a longer one, and a short step above a long one', async () => {
+    const home = homeWith([
+      [user('the author left')],
+      [user('the auth broke')],
+      [user(`the auth broke ${'and more '.repeat(6)}`)],
+    ]);
+    expect(await places(home, 'auth')).toEqual(['2:1', '3:1', '1:1']);
+  });
+
+  test('without one session crowding out the others', async () => {
+    const home = homeWith([
+      Array.from({ length: 9 }, (_, n) => user(`deploy ${n}`)),
+      [user('Go'), assistant('We could deploy it, some day')],
+    ]);
+    expect(await places(home, 'deploy', { limit: 4 })).toEqual(['1:1', '1:2', '1:3', '2:2']);
+  });
+});
+
+test('what our own tools recalled is not found again', async () => {
+  const home = homeWith([
+    [
+      user('Recall'),
+      tool('mcp__vibe-replay__search_conversations', {}, 'zebra'),
+      tool('Bash', { command: 'vibe-replay search x' }, 'zebra'),
+    ],
+  ]);
+  expect(await places(home, 'zebra')).toEqual([]);
+});
+
+test('masked excerpts hide a secret that only another step gives away', async () => {
+  const secret = random(20);
+  const library = await homeWith([
+    [user(`DB_PASSWORD=${secret}`), assistant(`Connected to Zorblax with ${secret}`)],
+  ]).open();
+  expect((await search(library, 'connected'))[0].excerpt.text).toContain(secret);
+  const [masked] = await search(library, 'connected', { mask: { ...NO_RULES, literals: ['Zorblax'] } });
+  expect(masked.excerpt.text).toBe('Connected to [masked:secret] with [masked:secret]');
+});
+
+test('prompts that survive only in an input history are found, and those with a session are not repeated', async () => {
+  const home = homeWith([[user('kept walrus')]], {
+    '.claude/history.jsonl': [
+      { display: 'kept walrus', sessionId: uuid(1) },
+      { display: 'kept  walrus' },
+      {
+        display: 'expired [Pasted text]',
+        pastedContents: { 1: { content: 'walrus' } },
+        sessionId: uuid(2),
+        project: '/srv/old',
+        timestamp: 1767225600000,
+      },
+    ],
+    '.cursor/prompt_history.json': '["walrus in the CLI", 7]',
+  });
+  await writeDatabase(
+    join(home.home, '.config/Cursor/User/workspaceStorage/w/state.vscdb'),
+    'CREATE TABLE ItemTable (key TEXT, value BLOB)',
+    {
+      ItemTable: [['aiService.prompts', [{ text: 'walrus in the editor' }]]],
+    },
+  );
+  const hits = await search(await home.open(), 'walrus');
+  expect(hits.map(({ prompt, excerpt }) => `${prompt?.source ?? 'session'}: ${excerpt.text}`).sort()).toEqual([
+    'claude-code: expired [Pasted text] walrus',
+    'cursor: walrus in the CLI',
+    'cursor: walrus in the editor',
+    'session: kept walrus',
+  ]);
+  expect(await places(home, 'walrus', { project: 'old' })).toEqual(['history']);
+});
+
+describe('the index', () => {
+  const two = () => homeWith([[user('first otter')], [user('second otter')]]);
+  const folderOf = ({ home }) => join(home, '.cache/vibe-replay/index');
+  const segmentsOf = (home) =>
+    readdirSync(folderOf(home))
+      .filter((name) => name.endsWith('.segment'))
+      .map((name) => join(folderOf(home), name));
+
+  test('reads again only a session that changed, and forgets one that was deleted', async () => {
+    const home = two();
+    await places(home, 'otter');
+    home.write(sessionFiles([[user('first beaver'), assistant('and an otter')]]));
+    expect((await places(home, 'otter')).sort()).toEqual(['1:2', '2:1']);
+    expect(home.loaded.slice(2)).toEqual([uuid(1)]);
+    rmSync(join(home.home, pathOf(2)));
+    expect(await places(home, 'otter')).toEqual(['1:2']);
+    expect(segmentsOf(home).length).toBe(1);
+  });
+
+  test('tracks each chat of a database by itself, even if its time stays the same', async () => {
+    const home = homeWith([]);
+    const write = (...more) =>
+      writeDatabase(
+        join(home.home, '.config/Cursor/User/globalStorage/state.vscdb'),
+        'CREATE TABLE cursorDiskKV (key TEXT UNIQUE, value BLOB)',
+        {
+          cursorDiskKV: [
+            ...['1', '2'].flatMap((id) => [
+              [`composerData:${id}`, { lastUpdatedAt: 1767225600000 }],
+              [`bubbleId:${id}:a`, { type: 1, text: 'otter' }],
+            ]),
+            ...more,
+          ],
+        },
+      );
+    await write();
+    await places(home, 'otter');
+    await write(['bubbleId:2:b', { type: 2, text: 'beaver' }]);
+    expect(await places(home, 'beaver')).toEqual(['2:2']);
+    expect(home.loaded.slice(2)).toEqual(['2']);
+  });
+
+  test.each([
+    ['a cut segment', (home) => truncateSync(segmentsOf(home)[0], 20_000)],
+    ['a missing segment', (home) => rmSync(segmentsOf(home)[0])],
+    ['a broken list', (home) => writeFileSync(join(folderOf(home), 'list'), 'nonsense')],
+    [
+      'a segment that went bad unnoticed',
+      (home) => {
+        const [path] = segmentsOf(home);
+        writeFileSync(path, readFileSync(path).fill(7, 16_384));
+        utimesSync(path, 1e9, 1e9);
+        const list = JSON.parse(readFileSync(join(folderOf(home), 'list'), 'utf8').split('\n')[1]);
+        for (const segment of Object.values(list.segments)) segment.stamp = `${statSync(path).size}:${1e12}`;
+        const repaired = new SegmentList(folderOf(home));
+        repaired.add(list);
+        repaired.save();
+      },
+    ],
+  ])('is rebuilt after %s', async (_, damage) => {
+    const home = two();
+    await places(home, 'otter');
+    damage(home);
+    expect((await places(home, 'otter')).sort()).toEqual(['1:1', '2:1']);
+  });
+
+  test('joins small segments without reading their sessions again', async () => {
+    const home = homeWith([]);
+    for (let number = 1; number <= 15; number++) {
+      home.write(sessionFiles([[user(`otter ${number}`)]], number));
+      expect((await places(home, 'otter')).length).toBe(number);
+    }
+    expect([home.loaded.length, segmentsOf(home).length]).toEqual([15, 3]);
+  });
+
+  test('splits a long session between segments, and reports it only when all are written', async () => {
+    const folder = scratch();
+    const list = new SegmentList(folder);
+    const writer = new SegmentWriter(folder, (additions) => list.add(additions), 100);
+    const documents = Array.from({ length: 5 }, (_, n) => ({
+      step: `${n}`,
+      time: null,
+      kind: 'reply',
+      isCopied: false,
+      texts: ['x'.repeat(60), ''],
+    }));
+    await writer.add('long', { stamp: 1, path: '' }, documents);
+    expect([Object.keys(list.segments).length, list.sessions]).toEqual([2, {}]);
+    writer.flush();
+    const { spans } = list.sessions.long;
+    const read = await withSegments(folder, Object.keys(list.segments), (at) =>
+      spans.flatMap(({ segment, from, to }) => at(segment, (query) => documentsAt(query, from, to))),
+    );
+    expect(read).toEqual(documents);
+  });
+
+  test('leaves out a session that cannot be read, and says so', async () => {
+    const home = two();
+    const library = await home.open();
+    library.listings.find(({ id }) => id === uuid(2)).load = () => Promise.reject(new Error('It is broken.'));
+    expect((await search(library, 'otter')).length).toBe(1);
+    expect(home.notices).toEqual([expect.stringContaining('It is broken.')]);
+  });
+});
