@@ -12,7 +12,7 @@ import {
 } from '@vibe-replay/discovery';
 import { oneLine, plural, UserError } from '@vibe-replay/model';
 import { ASSETS, host } from './host.ts';
-import { hasFailures, nothingFound, warnOfFailures } from './listing-text.ts';
+import { foundAny, hasFailures, nothingFound, warnOfFailures } from './listing-text.ts';
 import { isInteractive, progress, say } from './terminal.ts';
 
 const MAX_CANDIDATES = 5;
@@ -35,13 +35,13 @@ async function allOrFail(filters: Filters): Promise<[Listing, ...Listing[]]> {
   const catalogue = await search(filters);
   const [newest, ...others] = catalogue.listings;
   if (newest) return [newest, ...others];
-  if (catalogue.bySource.some((found) => found.listings.length)) {
+  if (foundAny(catalogue)) {
     throw new UserError('No session passes those filters. Run "vibe-replay list" to see them all.');
   }
   throw new (hasFailures(catalogue) ? UserError : NothingFound)(nothingFound(catalogue));
 }
 
-function onlyMatch(listings: Listing[], wanted: string): Listing | undefined {
+export function onlyMatch(listings: Listing[], wanted: string): Listing | undefined {
   const matches = listings.filter(({ id }) => id.toLowerCase().startsWith(wanted.toLowerCase()));
   const exact = matches.find(({ id }) => id.length === wanted.length);
   if (exact || matches.length < 2) return exact ?? matches[0];

@@ -1,4 +1,4 @@
-import { cleanupDays } from '@vibe-replay/migrate';
+import { cleanupDays } from '@vibe-replay/discovery';
 import { plural } from '@vibe-replay/model';
 import { host } from './host.ts';
 import { warn } from './terminal.ts';

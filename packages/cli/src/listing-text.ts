@@ -18,16 +18,27 @@ export function shortIds(listings: Listing[]): string[] {
   return listings.map(({ id }) => id.slice(0, lengths.get(id)));
 }
 
+function marksOf({ copyOf, archived, host: machine }: Listing): string {
+  const marks = [
+    typeof copyOf === 'string' && 'migrated',
+    archived && (machine ? `archived on ${machine}` : 'archived'),
+  ];
+  return marks.some(Boolean) ? ` (${marks.filter(Boolean).join(', ')})` : '';
+}
+
 /** Title, project, assistant and age. */
 export const cellsOf = (listing: Listing): string[] => [
   listing.title,
   listing.project ? baseName(listing.project) + (listing.remote ? ` (${listing.remote})` : '') : 'no project',
-  listing.assistant + (typeof listing.copyOf === 'string' ? ' (migrated)' : ''),
+  listing.assistant + marksOf(listing),
   formatAge(listing.updatedAt, host.now()),
 ];
 
-export const hasFailures = ({ bySource }: Catalogue): boolean =>
-  bySource.some(({ skipped }) => skipped.some(({ failed }) => failed));
+export const foundAny = ({ bySource, archive }: Catalogue): boolean =>
+  [...bySource, archive].some(({ listings }) => listings.length);
+
+export const hasFailures = ({ bySource, archive }: Catalogue): boolean =>
+  [...bySource, archive].some(({ skipped }) => skipped.some(({ failed }) => failed));
 
 export function nothingFound(catalogue: Catalogue): string {
   if (hasFailures(catalogue)) return 'No session could be read.';
@@ -35,8 +46,8 @@ export function nothingFound(catalogue: Catalogue): string {
 }
 
 /** A source that could not be read must not pass for one without sessions. */
-export function warnOfFailures({ bySource }: Catalogue): void {
-  for (const { path, reason, failed } of bySource.flatMap(({ skipped }) => skipped)) {
+export function warnOfFailures({ bySource, archive }: Omit<Catalogue, 'listings'>): void {
+  for (const { path, reason, failed } of [...bySource, archive].flatMap(({ skipped }) => skipped)) {
     if (failed) warn(`Skipped ${withTilde(path)}: ${reason}.`);
   }
 }

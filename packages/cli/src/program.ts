@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
+import { declareArchive } from './declare/archive.ts';
 import { examples, SESSION } from './declare/examples.ts';
 import { declareHistory } from './declare/history.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
@@ -149,6 +150,8 @@ addFilters(
     ]),
   )
   .action(async (session, file, options) => (await import('./commands/restore.ts')).restore(session, file, options));
+
+declareArchive(program);
 
 program
   .command('doctor')

@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isInside, pathKey, UsageError, UserError, withoutWorktree } from '@vibe-replay/model';
+import { compareWithLive, type FoundInArchive, findArchived, fullestOfEach, sessionKey } from './archive/find.ts';
+import { ownArchives } from './archive/locate.ts';
 import { Cache } from './cache.ts';
 import { causeOf } from './files.ts';
 import { type Host, ownFiles, pathsOf } from './host.ts';
@@ -21,7 +23,10 @@ export interface Filters {
 export interface Catalogue {
   /** Newest first, each session once. */
   listings: Listing[];
+  /** What the assistants themselves have. */
   bySource: (Found & { source: Source })[];
+  /** All that the user's archive has, live sessions included. */
+  archive: FoundInArchive;
 }
 
 const contextFor = (host: Host, progress: Progress, idPrefix = ''): SearchContext => ({
@@ -85,7 +90,29 @@ export function applyFilters<Item extends Pick<Listing, 'source' | 'project' | '
     .slice(0, limit);
 }
 
-/** Every session in the assistants' own folders. */
+function searchArchives(folders: string[], context: SearchContext): FoundInArchive {
+  const all = folders.map((folder) => findArchived(folder, context));
+  return {
+    listings: fullestOfEach(all.flatMap(({ listings }) => listings)),
+    places: all.flatMap(({ places }) => places),
+    skipped: all.flatMap(({ skipped }) => skipped),
+  };
+}
+
+/** The sessions in these archive folders, each once. */
+export function findInArchives(
+  folders: string[],
+  host: Host,
+  progress: Progress = NO_PROGRESS,
+  idPrefix = '',
+): FoundInArchive {
+  const context = contextFor(host, progress, idPrefix);
+  const found = searchArchives(folders, context);
+  context.cache.save();
+  return found;
+}
+
+/** Every session in the assistants' own folders and the user's archive. */
 export async function findSessions(
   host: Host,
   options: Filters & { idPrefix?: string } = {},
@@ -98,14 +125,20 @@ export async function findSessions(
     // A whole id needs no further search, and so a Claude Code session never waits for SQLite.
     if (bySource.at(-1)?.listings.some(({ id }) => id.toLowerCase() === context.idPrefix)) break;
   }
+  const archive = searchArchives(ownArchives(host), context);
   context.cache.save();
   // A session that moved to a worktree's folder can leave an older copy behind.
   const unique = new Map<string, Listing>();
   for (const listing of newestFirst(bySource.flatMap((found) => found.listings))) {
-    const key = `${listing.source} ${listing.id}`;
+    const key = sessionKey(listing);
     if (!unique.has(key)) unique.set(key, listing);
   }
-  return { listings: applyFilters([...unique.values()], options, host), bySource };
+  for (const listing of archive.listings) {
+    const live = unique.get(sessionKey(listing));
+    if (!live || compareWithLive(listing, live) > 0)
+      unique.set(sessionKey(listing), live ? { ...listing, live } : listing);
+  }
+  return { listings: applyFilters(newestFirst([...unique.values()]), options, host), bySource, archive };
 }
 
 /** The sessions in one file, whose kind is recognised by its content. */

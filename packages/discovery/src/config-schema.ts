@@ -32,4 +32,7 @@ const redact = z
   .prefault({});
 
 export const checkConfig = (value: unknown): Config =>
-  check(z.object({ prices: z.record(z.string(), price).default({}), redact }), value);
+  check(
+    z.object({ archive: z.string().min(1).optional(), prices: z.record(z.string(), price).default({}), redact }),
+    value,
+  );

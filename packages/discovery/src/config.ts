@@ -3,6 +3,8 @@ import { readText, statOf } from './files.ts';
 import { type Host, ownFiles } from './host.ts';
 
 export interface Config {
+  /** The archive's folder. */
+  archive?: string;
   prices: PriceOverrides;
   redact: { literals: string[]; patterns: string[]; exceptions: string[] };
 }

@@ -91,6 +91,7 @@ export function fileSource(layout: FileLayout): Source {
     return main === null ? null : [listingOf(main, descriptionOf(await load(main, NO_PROGRESS)))];
   }
 
-  const { name, assistant, aliases, hint, resume } = layout;
-  return { name, assistant, aliases, hint, resume, find, open };
+  const { name, assistant, aliases, hint, retentionDays, sideFolders } = layout;
+  const resume: Source['resume'] = (listing) => (listing.archived ? null : (layout.resume?.(listing) ?? null));
+  return { name, assistant, aliases, hint, resume, retentionDays, sideFolders, find, open };
 }

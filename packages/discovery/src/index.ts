@@ -1,12 +1,24 @@
+export * from './archive/entry.ts';
+export * from './archive/find.ts';
+export * from './archive/locate.ts';
+export { loadCopy, withMirror } from './archive/mirror.ts';
 export * from './catalogue.ts';
 export * from './config.ts';
+export { descriptionOf } from './file-source.ts';
 export { causeOf, decode, entriesOf, readHead, readSideJson, readText, stampOf, statOf } from './files.ts';
 export { folderFromEnv, type Host, ownFiles } from './host.ts';
 export { readRecords } from './jsonl.ts';
 export { type Period, parsePeriod } from './periods.ts';
 export { findLoosePrompts } from './prompt-history.ts';
+export { isRunning } from './processes.ts';
 export { SOURCES } from './registry.ts';
 export * from './source.ts';
-export { claudeFolder, projectsFolder, transcriptPath } from './sources/claude-code/locate.ts';
+export {
+  claudeFolder,
+  cleanupDays,
+  projectsFolder,
+  relocatedFiles,
+  transcriptPath,
+} from './sources/claude-code/locate.ts';
 export { isEncrypted, isReplayFile, mayHaveComments } from './sources/stored/index.ts';
 export { DatabaseError, LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

@@ -37,7 +37,7 @@ export interface Progress {
 /** A file that a session is read from. */
 export interface Part {
   path: string;
-  /** For a database: one that holds only this session's rows, and stands in for the file. */
+  /** Stands in for the file with this session's share of it: for a database, one that holds only its rows. */
   excerpt?: Uint8Array;
 }
 
@@ -50,6 +50,14 @@ export interface Listing extends Description {
   paths?: string[];
   /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
   bundled?: boolean;
+  /** It is read from an archive, because its assistant no longer has it, or has less of it. */
+  archived?: true;
+  /** For an archived session: the machine that it came from, unless that is this one. */
+  host?: string;
+  /** For an archived session: the lesser copy that its assistant still has. */
+  live?: Listing;
+  /** What `Source.reopen` needs beside the parts, as JSON. Archives keep it for good. */
+  memo?(): unknown;
   /** Changes whenever this session does, and not when another in the same file does. */
   stamp(): string;
   /** All that reading it again needs. Copied elsewhere with their folders, these files give the same session. */
@@ -102,6 +110,15 @@ export interface Reader {
   open(path: string, context: SearchContext): Promise<Listing[] | null>;
 }
 
+/** A session whose parts have been copied elsewhere. */
+export interface Moved {
+  description: Description;
+  /** What the listing's `memo` gave. */
+  memo: unknown;
+  /** Where a file is now. */
+  mirrored(path: string): string;
+}
+
 /** An assistant: a reader that also knows where its files are kept. */
 export interface Source extends Reader {
   name: string;
@@ -112,6 +129,12 @@ export interface Source extends Reader {
   /** The arguments of the assistant's own command that continues a session, if it has one. */
   resume?(listing: Listing): string[] | null;
   promptHistory?(host: Host, cache: Cache): Promise<LoosePrompt[]>;
+  /** After how many days without a change to its main file the assistant deletes a session. Null if it never does. */
+  retentionDays?(host: Host): number | null;
+  /** Where it keeps more of its sessions' data than in the places that `find` reports. */
+  sideFolders?(host: Host): string[];
+  /** Reads a session from a copy of its parts, where opening the main file would not give all of it. */
+  reopen?(moved: Moved, host: Host): Promise<Session>;
   find(context: SearchContext): Promise<Found>;
 }
 

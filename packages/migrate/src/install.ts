@@ -1,7 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
-import { claudeFolder, type Host, readSideJson, statOf, transcriptPath } from '@vibe-replay/discovery';
-import { commandText, type Session, UserError, whole } from '@vibe-replay/model';
+import { type Host, statOf, transcriptPath } from '@vibe-replay/discovery';
+import { commandText, type Session, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
 
@@ -17,10 +16,6 @@ export const resumeCommand = (cwd: string, sessionId: string): string =>
   `${commandText(['cd', cwd])} && ${commandText(['claude', '--resume', sessionId])}`;
 
 export const hashOfFile = (path: string): string | null => (statOf(path)?.isFile() ? sha256(readFileSync(path)) : null);
-
-/** After this many days without use, the client deletes a session or a plan. */
-export const cleanupDays = (host: Host): number =>
-  whole(readSideJson(join(claudeFolder(host), 'settings.json')).cleanupPeriodDays) ?? 30;
 
 /** A copy's id is never its original's, so that installing it cannot hide or replace that. */
 export function copyOf(session: Session, cwd: string, host: Host, number = 0): Transcript & { id: string } {

@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFil
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { causeOf, entriesOf } from '@vibe-replay/discovery';
+import { causeOf, entriesOf, isRunning } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
 import { type Pieces, sha256 } from './hash.ts';
 
@@ -13,14 +13,6 @@ export interface WriteOptions {
   isCache?: boolean;
   /** Runs when the content is on disk and about to take its place. It can throw to leave all as it was. */
   beforeReplace?(): void;
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return fields(error).code === 'EPERM';
-  }
 }
 
 /** A folder can be synced between machines, whose processes cannot be seen from here. */

@@ -3,9 +3,9 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { causeOf, entriesOf, statOf } from '@vibe-replay/discovery';
+import { causeOf, entriesOf, isRunning, statOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
-import { isRunning, makePrivateFolder } from './atomic.ts';
+import { makePrivateFolder } from './atomic.ts';
 
 /** After a restart another program can have the claimant's process id, and in a container each run gets the same one. */
 function isLive(claim: string): boolean {

@@ -1,7 +1,17 @@
-import { type Catalogue, findSessions, ownFiles, readConfig, statOf } from '@vibe-replay/discovery';
-import { jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
+import {
+  archiveFolder,
+  type Catalogue,
+  type Found,
+  findSessions,
+  ownFiles,
+  readConfig,
+  statOf,
+} from '@vibe-replay/discovery';
+import { bytesAt, SOON_DAYS, type SourceStatus, withStatuses } from '@vibe-replay/history/archive';
+import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
 import { version } from '../../../../package.json';
 import { host, withTilde } from '../host.ts';
+import { hasFailures } from '../listing-text.ts';
 import { EXIT, print, progress, type Style, styled } from '../terminal.ts';
 
 const MAX_HARMLESS_SKIPS = 20;
@@ -11,11 +21,10 @@ const line = (word: string, style: Style, text: string): string =>
 
 const heading = (text: string): string => `\n${styled('bold', text, process.stdout)}`;
 
-function sourceLines({ source, places, skipped, listings }: Catalogue['bySource'][number]): string[] {
+function foundLines({ places, skipped }: Found): string[] {
   const harmless = skipped.filter(({ failed }) => !failed);
   const unlisted = harmless.length - MAX_HARMLESS_SKIPS;
   return [
-    heading(`${source.assistant}: ${plural(listings.length, 'session')}`),
     ...places.map(({ path, exists, sessions }) =>
       exists
         ? line('found', 'green', `${withTilde(path)} (${plural(sessions, 'session')})`)
@@ -28,24 +37,50 @@ function sourceLines({ source, places, skipped, listings }: Catalogue['bySource'
       .slice(0, MAX_HARMLESS_SKIPS)
       .map(({ path, reason }) => line('skipped', 'dim', `${withTilde(path)}: ${reason}`)),
     ...(unlisted > 0 ? [line('skipped', 'dim', `${unlisted} more; --json lists them all`)] : []),
+  ];
+}
+
+function sourceLines(found: Catalogue['bySource'][number] & SourceStatus): string[] {
+  const { source, listings, bytes, expiring, retentionDays } = found;
+  const expiry =
+    `${plural(expiring, 'session')} not archived will expire within ${SOON_DAYS} days: ` +
+    `${source.assistant} deletes after ${plural(retentionDays ?? 0, 'day')}. Run "vibe-replay archive".`;
+  return [
+    heading(`${source.assistant}: ${plural(listings.length, 'session')}`),
+    ...foundLines(found),
+    ...(bytes ? [line('disk', 'dim', formatBytes(bytes))] : []),
+    ...(expiring ? [line('expires', 'yellow', expiry)] : []),
     line('hint', 'dim', source.hint),
   ];
 }
 
 export async function doctor(options: { json?: boolean }): Promise<void> {
-  const { bySource } = await findSessions(host, {}, progress);
+  const found = await findSessions(host, {}, progress);
+  const bySource = withStatuses(found, host);
+  const { listings: archived, places, skipped } = found.archive;
+  const archive = {
+    path: archiveFolder(host),
+    sessions: archived.length,
+    bytes: places.reduce((sum, { path }) => sum + bytesAt(path), 0),
+    places,
+    skipped,
+  };
   const { config, catalogue } = ownFiles(host);
   const configError = await readConfig(host).then(() => null, messageOf);
-  if (configError || bySource.some(({ skipped }) => skipped.some(({ failed }) => failed)))
-    process.exitCode = EXIT.failure;
+  if (configError || hasFailures(found)) process.exitCode = EXIT.failure;
   if (options.json) {
-    const sources = bySource.map(({ source, listings, places, skipped }) => ({
+    const sources = bySource.map(({ source, listings, places, skipped, bytes, retentionDays, expiring }) => ({
       source: source.name,
       sessions: listings.length,
       places,
       skipped,
+      bytes,
+      retentionDays,
+      expiring,
     }));
-    print(jsonText({ version, node: process.versions.node, sources, config, configError, cache: catalogue }, 2));
+    print(
+      jsonText({ version, node: process.versions.node, sources, archive, config, configError, cache: catalogue }, 2),
+    );
     return;
   }
   const own = (path: string, purpose: string): string =>
@@ -56,6 +91,9 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     [
       `vibe-replay ${version}, Node ${process.versions.node}, ${host.platform}`,
       ...bySource.flatMap(sourceLines),
+      heading(`Archive: ${plural(archive.sessions, 'session')}`),
+      ...foundLines(found.archive),
+      ...(archive.bytes ? [line('disk', 'dim', formatBytes(archive.bytes))] : []),
       heading('Own files'),
       configError
         ? line('failed', 'red', configError.replaceAll('\n', ' '))

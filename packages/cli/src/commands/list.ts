@@ -9,7 +9,7 @@ import {
 import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../host.ts';
-import { cellsOf, hasFailures, nothingFound, shortIds, warnOfFailures } from '../listing-text.ts';
+import { cellsOf, foundAny, hasFailures, nothingFound, shortIds, warnOfFailures } from '../listing-text.ts';
 import { type HistoryOptions, toFilters } from '../options.ts';
 import { qualityText } from '../quality-text.ts';
 import { alignRows } from '../table.ts';
@@ -23,7 +23,7 @@ interface Listed {
 }
 
 function explainNone(catalogue: Catalogue): void {
-  const filtered = catalogue.bySource.some((found) => found.listings.length);
+  const filtered = foundAny(catalogue);
   say(filtered ? 'No session passes those filters.' : nothingFound(catalogue));
   if (hasFailures(catalogue) && !filtered) process.exitCode = EXIT.failure;
 }
@@ -62,6 +62,8 @@ function jsonOf(listing: Listing, digest: Digest | undefined): object {
     path,
     migrated,
     copyOf: copyOf || null,
+    archived: !!listing.archived,
+    host: listing.host ?? null,
     topics: digest?.topics,
     quality: digest?.quality,
   };

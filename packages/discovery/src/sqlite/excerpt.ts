@@ -3,10 +3,13 @@ import { type Cell, type LiveDatabase, newDatabase } from './database.ts';
 /** The rows of a table that pass a condition. The name and condition are ours, never a user's. */
 export type Rows = [table: string, where: string, ...parameters: (string | number)[]];
 
+/** A row to add to one of the copied tables. */
+export type NewRow = [table: string, ...cells: string[]];
+
 const quoted = (name: Cell | undefined): string => `"${String(name).replaceAll('"', '""')}"`;
 
 /** A new database that holds only these rows, all from one commit, each value with its type and exact bytes. */
-export async function excerptOf(database: LiveDatabase, wanted: Rows[]): Promise<Uint8Array> {
+export async function excerptOf(database: LiveDatabase, wanted: Rows[], added: NewRow[] = []): Promise<Uint8Array> {
   const tables = database.read((query) =>
     wanted.flatMap(([table, where, ...parameters]) => {
       const schema = query("SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?", table)[0]?.[0];
@@ -34,6 +37,8 @@ export async function excerptOf(database: LiveDatabase, wanted: Rows[]): Promise
       const insert = copy.prepare(`INSERT OR IGNORE INTO ${quoted(table)} VALUES (${values})`);
       for (const row of rows) insert.run(row);
     }
+    for (const [table, ...cells] of added)
+      copy.run(`INSERT INTO ${quoted(table)} VALUES (${cells.map(() => '?')})`, cells);
     copy.run('COMMIT');
     return copy.export();
   } finally {

@@ -1,27 +1,45 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { causeOf, entriesOf, stampOf, statOf } from '../../files.ts';
 import { findEarlyRecord } from '../../jsonl.ts';
 import {
   type Description,
   type Found,
   type Listing,
+  type Part,
   type SearchContext,
   type Source,
   toDescription,
 } from '../../source.ts';
 import { describe } from './describe.ts';
 import { folderTitles, type LeafTitle, titleFileOf } from './header.ts';
-import { filesOf, isAgentFile, nestedAgentFiles, projectsFolder, sessionFolderOf, transcriptsIn } from './locate.ts';
+import {
+  claudeFolder,
+  cleanupDays,
+  filesOf,
+  isAgentFile,
+  nestedAgentFiles,
+  projectsFolder,
+  sessionFolderOf,
+  transcriptsIn,
+} from './locate.ts';
 import { promptHistory } from './prompt-history.ts';
 import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
 
-const listingOf = (path: string, description: Description): Listing => ({
+function partsOf(path: string, { id, title }: Description, sharedTitles: () => LeafTitle[]): Part[] {
+  const parts: Part[] = filesOf(path, id).map((each) => ({ path: each }));
+  // Client 2.0 wrote a title into some other session's file. It is kept where later clients put one.
+  if (!statOf(titleFileOf(path)) && sharedTitles().some(([, shared]) => shared === title))
+    parts.push({ path: titleFileOf(path), excerpt: Buffer.from(JSON.stringify({ customTitle: title })) });
+  return parts;
+}
+
+const listingOf = (path: string, description: Description, sharedTitles = (): LeafTitle[] => []): Listing => ({
   ...description,
   ...IDENTITY,
   path,
   stamp: () => [path, titleFileOf(path), ...nestedAgentFiles(sessionFolderOf(path))].map(stampOf).join(' '),
-  parts: async () => filesOf(path, description.id).map((each) => ({ path: each })),
+  parts: async () => partsOf(path, description, sharedTitles),
   load: async (progress) => readSession(path, progress),
 });
 
@@ -45,7 +63,7 @@ function findInProject(folder: string, paths: string[], { cache, progress }: Sea
         });
         if (description) cache.set(path, 'claude', stamp, description);
       }
-      if (description) found.listings.push(listingOf(path, description));
+      if (description) found.listings.push(listingOf(path, description, sharedTitles));
       else found.skipped.push({ path, reason: statOf(path)?.size ? 'holds no conversation' : 'empty', failed: false });
     } catch (error) {
       found.skipped.push({ path, reason: causeOf(error), failed: true });
@@ -60,7 +78,9 @@ export const claudeCode: Source = {
   aliases: ['claude'],
   hint: 'Set CLAUDE_CONFIG_DIR if its folder is elsewhere.',
   promptHistory,
-  resume: ({ id }) => ['claude', '--resume', id],
+  resume: ({ id, archived }) => (archived ? ['vibe-replay', 'archive', 'restore', id] : ['claude', '--resume', id]),
+  retentionDays: cleanupDays,
+  sideFolders: (host) => [join(claudeFolder(host), 'file-history')],
 
   async find(context) {
     const root = projectsFolder(context.host);

@@ -1,11 +1,17 @@
-import { basename, dirname, join } from 'node:path';
-import { decode, entriesOf, filesBelow, type OnUnreadable, readHead, statOf } from '../../files.ts';
+import { lstatSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { whole } from '@vibe-replay/model';
+import { decode, entriesOf, filesBelow, type OnUnreadable, readHead, readSideJson, statOf } from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 
 export const claudeFolder = (host: Host): string =>
   folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? pathsOf(host).join(host.home, '.claude');
 
 export const projectsFolder = (host: Host): string => pathsOf(host).join(claudeFolder(host), 'projects');
+
+/** After this many days without use, the client deletes a session or a plan. */
+export const cleanupDays = (host: Host): number =>
+  whole(readSideJson(join(claudeFolder(host), 'settings.json')).cleanupPeriodDays) ?? 30;
 
 const LONGEST_SLUG = 200;
 
@@ -44,19 +50,42 @@ export function headOf(path: string): string {
   }
 }
 
+/** A sub-agent never changes session, and each session of a folder asks about all of them. */
+const sessionsOfAgents = new Map<string, string | undefined>();
+
+function sessionOfAgent(path: string): string | undefined {
+  if (!sessionsOfAgents.get(path) && statOf(path)?.isFile())
+    sessionsOfAgents.set(path, /"sessionId": ?"([^"]+)"/.exec(headOf(path))?.[1]);
+  return sessionsOfAgents.get(path);
+}
+
 /** Client 2.0 keeps every session's sub-agents beside the sessions. */
 export const flatAgentFiles = (folder: string, sessionId: string): string[] =>
-  transcriptsIn(folder).filter(
-    (path) => isAgentFile(path) && /"sessionId": ?"([^"]+)"/.exec(headOf(path))?.[1] === sessionId,
-  );
+  entriesOf(folder).filter((path) => isAgentFile(path) && sessionOfAgent(path) === sessionId);
 
 /** Whole-file backups, beside `projects/`. */
 export const backupFolderOf = (transcript: string): string =>
   join(dirname(dirname(dirname(transcript))), 'file-history', basename(transcript, '.jsonl'));
 
+/** Reading takes no output or backup through a link, and a copy of one would be an ordinary file. */
+const isOwnFile = (path: string): boolean =>
+  isAgentFile(path) || !!lstatSync(path, { throwIfNoEntry: false })?.isFile();
+
 /** A transcript with all its side files. */
 export const filesOf = (transcript: string, sessionId: string): string[] => [
   transcript,
-  ...[sessionFolderOf(transcript), backupFolderOf(transcript)].flatMap((folder) => filesBelow(folder)),
+  ...[sessionFolderOf(transcript), backupFolderOf(transcript)]
+    .flatMap((folder) => filesBelow(folder))
+    .filter(isOwnFile),
   ...flatAgentFiles(dirname(transcript), sessionId),
 ];
+
+/** Each of a session's files, with its place once the transcript is at `target`. */
+export function relocatedFiles(transcript: string, sessionId: string, target: string): [from: string, to: string][] {
+  return filesOf(transcript, sessionId).map((path) => {
+    if (path === transcript) return [path, target];
+    const folderOf =
+      [sessionFolderOf, backupFolderOf].find((each) => !relative(each(transcript), path).startsWith('..')) ?? dirname;
+    return [path, join(folderOf(target), relative(folderOf(transcript), path))];
+  });
+}

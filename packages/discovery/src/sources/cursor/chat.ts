@@ -49,7 +49,17 @@ export function toChats(value: unknown): Chat[] | null {
   });
 }
 
+/** What reading a chat has drawn on, beyond its layers. */
+export interface Used {
+  files: Set<string>;
+  /** Its own and its sub-agents'. */
+  chatIds: Set<string>;
+  /** Rows of the editor's database. */
+  keys: Set<string>;
+}
+
 export interface ChatReading extends MessageContext {
+  used?: Used;
   /** The sub-agent that each call started, by the id of the call's event. */
   agentIds: Map<string, string>;
 }

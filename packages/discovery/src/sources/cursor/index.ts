@@ -1,11 +1,11 @@
-import { basename, dirname, resolve } from 'node:path';
-import { UserError } from '@vibe-replay/model';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fields, UserError } from '@vibe-replay/model';
 import { statOf } from '../../files.ts';
 import type { Found, Source } from '../../source.ts';
 import { isSqliteFile, LiveDatabase } from '../../sqlite/database.ts';
 import { isTranscript } from './agent/transcript.ts';
-import { type Chat, IDENTITY } from './chat.ts';
-import { rootsOf, storesIn, transcriptId, transcriptsIn } from './locate.ts';
+import { type Chat, IDENTITY, toChats } from './chat.ts';
+import { rootsOf, storesIn, transcriptId, transcriptsIn, userFolderOf } from './locate.ts';
 import { mergeChats } from './merge.ts';
 import { promptHistory } from './prompt-history.ts';
 import { Survey } from './survey.ts';
@@ -17,6 +17,18 @@ export const cursor: Source = {
   hint: 'Set CURSOR_DB_PATH, CURSOR_CONFIG_DIR or CURSOR_DATA_DIR if its files are elsewhere.',
   promptHistory,
   resume: ({ id, path }) => (basename(path) === 'store.db' ? ['cursor-agent', '--resume', id] : null),
+  sideFolders: (host) =>
+    rootsOf(host)
+      .editors.flatMap((path) => userFolderOf(path) ?? [])
+      .map((user) => join(user, 'workspaceStorage')),
+
+  // A chat's layers are merged, and placed by files that belong to no one chat.
+  async reopen({ description, memo, mirrored }, host) {
+    const { layers, guessed } = fields(memo);
+    const chats = (toChats(layers) ?? []).map((chat) => ({ ...chat, path: mirrored(chat.path) }));
+    if (!chats.length) throw new UserError(`The archived chat ${description.id} is damaged: it names no record.`);
+    return (await import('./read.ts')).readChat(chats, { ...description, guessed: !!guessed }, host);
+  },
 
   async find(context) {
     const { host, idPrefix, progress } = context;

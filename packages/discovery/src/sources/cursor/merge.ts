@@ -59,7 +59,11 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
         return (await import('./read.ts')).readChat(layers, { ...description, guessed: place?.guessed }, host);
       };
       const stamp = (): string => JSON.stringify([description, layers.map(stampOfChat)]);
-      const parts: Listing['parts'] = async () => layers.map((layer) => ({ path: layer.path }));
-      return { ...description, ...IDENTITY, path, paths: layers.map((layer) => layer.path), stamp, parts, load };
+      const parts: Listing['parts'] = async () => (await import('./parts.ts')).partsOfChat(layers, description, host);
+      const memo = (): unknown => ({
+        layers: layers.map(({ layer, path, title, named }) => ({ layer, path, id, title, named: !!named })),
+        guessed: !!place?.guessed,
+      });
+      return { ...description, ...IDENTITY, path, paths: layers.map((layer) => layer.path), stamp, parts, memo, load };
     });
 }

@@ -6,7 +6,7 @@ import { DatabaseError, LiveDatabase } from '../../sqlite/database.ts';
 import { attachAgents } from '../../subagents.ts';
 import { readStore } from './agent/store.ts';
 import { readTranscript, subagentThreads } from './agent/transcript.ts';
-import { type Chat, type ChatReading, type Conversation, IDENTITY } from './chat.ts';
+import { type Chat, type ChatReading, type Conversation, IDENTITY, type Used } from './chat.ts';
 import { readEditor } from './editor/read.ts';
 import { addImageFile } from './images.ts';
 import { projectFolderOf } from './locate.ts';
@@ -18,11 +18,27 @@ const ORIGINS: Record<Chat['layer'], string> = {
   transcript: 'Read from an agent transcript.',
 };
 
-function readLayer({ layer, path, id }: Chat, reading: ChatReading, host: Host): Promise<Conversation> | Conversation {
+export function readLayer(
+  { layer, path, id }: Chat,
+  reading: ChatReading,
+  host: Host,
+): Promise<Conversation> | Conversation {
   if (layer === 'transcript') return readTranscript(path, reading);
   return LiveDatabase.use(path, host.platform, (database) =>
     layer === 'store' ? readStore(database, reading) : readEditor(database, id, layer, reading),
   );
+}
+
+export function readingOf(chats: Chat[], { project }: Description, builder: SessionBuilder, used?: Used): ChatReading {
+  const transcript = chats.find(({ layer }) => layer === 'transcript')?.path;
+  const folder = transcript && projectFolderOf(transcript);
+  return {
+    builder,
+    project,
+    used,
+    agentIds: new Map(),
+    addImageFile: (path) => addImageFile(folder ? join(folder, 'assets', baseName(path)) : null, { builder, used }),
+  };
 }
 
 /** Gives an event without a time that of a neighbour, and marks it. A prompt is nearer to what follows it. */
@@ -63,16 +79,10 @@ export async function readChat(
   host: Host,
 ): Promise<Session> {
   const transcript = chats.find(({ layer }) => layer === 'transcript')?.path;
-  const folder = transcript && projectFolderOf(transcript);
   const passedOver: string[] = [];
   for (const [index, chat] of chats.entries()) {
     const builder = new SessionBuilder();
-    const reading: ChatReading = {
-      builder,
-      project: description.project,
-      agentIds: new Map(),
-      addImageFile: (path) => addImageFile(folder ? join(folder, 'assets', baseName(path)) : null, builder),
-    };
+    const reading = readingOf(chats, description, builder);
     const isLast = index === chats.length - 1;
     builder.note(ORIGINS[chat.layer]);
     let conversation: Conversation;

@@ -72,14 +72,14 @@ function toolsOf(composer: Fields, bubbles: Fields[]): (Fields | null)[] {
   );
 }
 
-function imagesOf(bubble: Fields, { builder, userFolder }: EditorReading): string[] {
+function imagesOf(bubble: Fields, { builder, used, userFolder }: EditorReading): string[] {
   return records(fields(bubble.context).selectedImages).flatMap(({ path }) => {
     // Only from the editor's own folder, which may have moved since the path was written.
     const [, workspace, name] =
       /workspaceStorage[\\/]([\w-]+)[\\/]images[\\/]([^\\/]+)$/.exec(string(path) ?? '') ?? [];
     return addImageFile(
       userFolder && workspace && name ? join(userFolder, 'workspaceStorage', workspace, 'images', name) : null,
-      builder,
+      { builder, used },
     );
   });
 }

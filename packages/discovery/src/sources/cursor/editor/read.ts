@@ -17,7 +17,8 @@ interface Stored {
 export const BUBBLES_QUERY = `SELECT key, ${VALUE}, rowid ${IN_RANGE}`;
 
 /** A chat and its bubbles, from one commit. They are parsed afterwards, to keep the read short. */
-function loadChat(database: LiveDatabase, id: string, { builder }: ChatReading, fallback?: Fields): Stored {
+function loadChat(database: LiveDatabase, id: string, { builder, used }: ChatReading, fallback?: Fields): Stored {
+  used?.chatIds.add(id);
   const prefix = bubblePrefix(id);
   const { json, rows } = database.read((query) => ({
     json: valueAt(query, `composerData:${id}`),
@@ -85,9 +86,12 @@ export function readEditor(
   const userFolder = userFolderOf(database.path);
   const reading: EditorReading = {
     ...chatReading,
-    row: (key) => (layer === 'editor' ? database.read((query) => valueAt(query, key)) : null),
+    row(key) {
+      chatReading.used?.keys.add(key);
+      return layer === 'editor' ? database.read((query) => valueAt(query, key)) : null;
+    },
     userFolder,
-    sideStores: userFolder ? new SideStores(userFolder) : null,
+    sideStores: userFolder ? new SideStores(userFolder, chatReading.used?.files) : null,
   };
   const old = layer === 'workspace' ? (oldChats(database).find(({ composerId }) => composerId === id) ?? {}) : null;
   const chat = old ? { composer: old, bubbles: records(old.conversation) } : loadChat(database, id, reading);

@@ -8,7 +8,10 @@ export class SideStores {
   private requests: Map<unknown, string> | undefined;
   private histories: Map<string, { folder: string; entries: Fields[] }> | undefined;
 
-  constructor(private readonly userFolder: string) {}
+  constructor(
+    private readonly userFolder: string,
+    private readonly usedFiles?: Set<string>,
+  ) {}
 
   /** The lines that one request added to a file. What it removed is not kept. */
   addedByRequest(requestId: string, path: string): Hunk[] {
@@ -19,7 +22,9 @@ export class SideStores {
       ]),
     );
     const folder = this.requests.get(requestId);
-    const diffs = folder ? entriesOf(join(folder, 'diffs')).map(readSideJson) : [];
+    const files = folder ? [join(folder, 'metadata.json'), ...entriesOf(join(folder, 'diffs'))] : [];
+    for (const file of files) this.usedFiles?.add(file);
+    const diffs = files.slice(1).map(readSideJson);
     return records(diffs.find(({ fsPath }) => pathKey(String(fsPath)) === pathKey(path))?.diffChanges)
       .filter(({ addedLines }) => list(addedLines).length)
       .map(({ addedLines, modifiedStartLineNumber, modified }) => ({
@@ -46,10 +51,10 @@ export class SideStores {
       saves.findLast(({ time }) => time < start && time >= since),
       during.length === 1 ? during[0] : undefined,
     ].map((save) =>
-      save && /^[\w.-]+$/.test(save.id) && statOf(join(folder, save.id))?.isFile()
-        ? readText(join(folder, save.id))
-        : undefined,
+      save && /^[\w.-]+$/.test(save.id) && statOf(join(folder, save.id))?.isFile() ? join(folder, save.id) : undefined,
     );
-    return before === undefined || after === undefined ? undefined : [before, after];
+    if (!before || !after) return undefined;
+    for (const file of [join(folder, 'entries.json'), before, after]) this.usedFiles?.add(file);
+    return [readText(before), readText(after)];
   }
 }

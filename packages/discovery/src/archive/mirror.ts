@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream, mkdirSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
+import { Cache } from '../cache.ts';
+import { causeOf, statOf } from '../files.ts';
+import type { Host } from '../host.ts';
+import { SOURCES } from '../registry.ts';
+import type { Progress } from '../source.ts';
+import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from './entry.ts';
+import { mirrorsFolder, sweepMirrors } from './sweep.ts';
+
+const CHUNK_BYTES = 1 << 20;
+
+/** The place of any machine's path below `root`. No path leads out of it. */
+function below(root: string, path: string): string {
+  const names = path.replace(/^([A-Za-z]):/, '$1').split(/[\\/]/);
+  const forbidden = process.platform === 'win32' ? /^[. ]+$|[\0-\x1f<>:"|?*]/g : /^\.+$|\0/g;
+  return join(root, ...names.map((name) => name.replace(forbidden, '_')));
+}
+
+async function inflate(gzip: string, file: ArchivedFile, target: string, progress: Progress): Promise<void> {
+  const damaged = (): Error => new EntryError(gzip, 'it is damaged: its content is not what was archived');
+  if (!statOf(gzip)?.isFile()) throw new EntryError(gzip, 'it is missing; if the archive is synced, let that finish');
+  async function* checked(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    const hash = createHash('sha256');
+    let size = 0;
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      if (size > file.size) throw damaged();
+      hash.update(chunk);
+      progress.advance(chunk.length);
+      yield chunk;
+    }
+    if (hash.digest('hex') !== file.sha256) throw damaged();
+  }
+  mkdirSync(dirname(target), { recursive: true });
+  const chunkSize = Math.max(1024, Math.min(CHUNK_BYTES, Math.ceil(file.size)));
+  await pipeline(createReadStream(gzip), createGunzip({ chunkSize }), checked, createWriteStream(target)).catch(
+    (error: unknown) => {
+      throw String(fields(error).code).startsWith('Z_') ? damaged() : error;
+    },
+  );
+  // Times pass through seconds in floating point, and must stay in their millisecond.
+  const seconds = (Math.floor(file.mtimeMs) + Math.min(0.99, Math.max(0.01, file.mtimeMs % 1))) / 1000;
+  utimesSync(target, seconds, seconds);
+}
+
+/** Inflates a copy into a private mirror of its original folders, for as long as `work` runs. */
+export async function withMirror<Result>(
+  entryPath: string,
+  { files }: Copy,
+  { host, progress }: { host: Host; progress: Progress },
+  work: (mirrored: (path: string) => string) => Result | Promise<Result>,
+): Promise<Result> {
+  const size = sizeOfFiles(files);
+  if (size > MAX_SESSION_BYTES)
+    throw new EntryError(entryPath, `it inflates to more than the limit of ${formatBytes(MAX_SESSION_BYTES)}`);
+  sweepMirrors(host);
+  const mirrors = mirrorsFolder(host);
+  let root = '';
+  try {
+    try {
+      mkdirSync(mirrors, { recursive: true, mode: 0o700 });
+      root = mkdtempSync(join(mirrors, `${process.pid}-`));
+      progress.start('Unpacking', size);
+      for (const file of files) await inflate(gzipPath(entryPath, file.sha256), file, below(root, file.path), progress);
+    } catch (error) {
+      if (!fields(error).syscall) throw error;
+      throw new UserError(`Cannot unpack ${dirname(entryPath)} into ${mirrors}: ${causeOf(error)}.`);
+    }
+    return await work((path) => below(root, path));
+  } finally {
+    if (root) rmSync(root, { recursive: true, force: true });
+  }
+}
+
+/** Reads an archived copy with the reader of its own assistant. */
+export async function loadCopy(
+  entryPath: string,
+  sourceName: string,
+  copy: Copy,
+  { host, progress }: { host: Host; progress: Progress },
+): Promise<Session> {
+  const source = SOURCES.find(({ name }) => name === sourceName);
+  if (!source) throw new EntryError(entryPath, `this vibe-replay does not know "${sourceName}"; update it`);
+  const { description, memo, paths } = copy;
+  return withMirror(entryPath, copy, { host, progress }, async (mirrored) => {
+    if (source.reopen) return source.reopen({ description, memo, mirrored }, host);
+    const context = { host, progress, idPrefix: '', cache: new Cache(mirrored('cache')) };
+    const listings = (await source.open(mirrored(paths[0]), context)) ?? [];
+    // A file that holds one session may know it by another id until it is read, as a fork's does.
+    const listing = listings.length === 1 ? listings[0] : listings.find(({ id }) => id === description.id);
+    if (!listing) throw new EntryError(entryPath, 'its files do not hold that session');
+    const session = await listing.load(progress);
+    // A reader that goes by where the files are, or by others around them, cannot place the session from here.
+    const isPlaced = session.project !== null && !isInside(session.project, mirrored(''));
+    return isPlaced ? session : { ...session, project: description.project, remote: description.remote ?? null };
+  });
+}

@@ -1,0 +1,3 @@
+export * from './restore.ts';
+export * from './status.ts';
+export * from './write.ts';

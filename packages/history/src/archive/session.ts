@@ -1,0 +1,140 @@
+import { rmSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import {
+  ARCHIVE_VERSION,
+  type ArchivedFile,
+  type Copy,
+  type Description,
+  descriptionOf,
+  ENTRY_NAME,
+  type Entry,
+  entriesOf,
+  type Host,
+  type Listing,
+  latestCopy,
+  loadCopy,
+  MAX_SESSION_BYTES,
+  mainFileOf,
+  NO_PROGRESS,
+  readEntry,
+  safeName,
+  sizeOfFiles,
+  statOf,
+} from '@vibe-replay/discovery';
+import { formatBytes, jsonText, type Session, UserError } from '@vibe-replay/model';
+import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { holdsAllOf } from './containment.ts';
+import { isIntact, storePart } from './store.ts';
+
+export type Change = 'added' | 'updated' | 'unchanged' | 'diverged';
+
+async function describe(listing: Listing): Promise<Description> {
+  // A file that was given by its path may be listed with nothing but its name.
+  const known = listing.updatedAt ? listing : descriptionOf(await listing.load(NO_PROGRESS));
+  const { id, title, project, remote = null, updatedAt } = known;
+  return { id, title, project, remote, updatedAt, copyOf: listing.copyOf ?? null };
+}
+
+/** Only a database is trusted to be as its stamp says, since finding its share again means reading the session. */
+const isCurrent = (entryPath: string, copy: Copy, stamp: string): boolean =>
+  copy.stamp === stamp && !!mainFileOf(copy)?.excerpt && copy.files.every((file) => isIntact(entryPath, file));
+
+function refuseOversized(size: number): void {
+  if (size > MAX_SESSION_BYTES)
+    throw new UserError(`Its files are ${formatBytes(size)}, over the limit of ${formatBytes(MAX_SESSION_BYTES)}.`);
+}
+
+interface Taken {
+  copy: Copy;
+  /** How it stands to the last copy's files: each only grew, or none is missing or shorter, or neither. */
+  standing: 'extends' | 'noShorter' | 'shorter';
+}
+
+async function takeCopy(listing: Listing, head: Copy, entryPath: string, entry: Entry | null): Promise<Taken> {
+  const last = entry && latestCopy(entry);
+  const known = entry?.copies.flatMap(({ files }) => files) ?? [];
+  const parts = (await listing.parts()).map((part) => ({ ...part, path: resolve(part.path) }));
+  if (!parts.some(({ path }) => path === head.paths[0])) throw new UserError(`${listing.path} is gone.`);
+  refuseOversized(parts.reduce((sum, { path, excerpt }) => sum + (excerpt?.length ?? statOf(path)?.size ?? 0), 0));
+
+  // A session that has moved, or lost one of its records, has no place for the files that it left behind.
+  const isInPlace = !last || last.paths.every((path) => head.paths.includes(path));
+  const keyOf = (path: string): string => (isInPlace ? path : basename(path));
+  const unmatched = new Set(last?.files);
+  const byKey = new Map(last?.files.map((file) => [keyOf(file.path), file]));
+  const files: ArchivedFile[] = [];
+  let [isExtension, isShorter] = [true, false];
+  for (const part of parts) {
+    const earlier = byKey.get(keyOf(part.path));
+    // A side file can go between being listed and being read.
+    if (!part.excerpt && part.path !== head.paths[0] && !statOf(part.path)) continue;
+    const { file, extendsEarlier } = storePart(part, entryPath, known, earlier);
+    files.push(file);
+    if (earlier) unmatched.delete(earlier);
+    isExtension &&= extendsEarlier;
+    isShorter ||= file.size < (earlier?.size ?? 0);
+  }
+  if (isInPlace) for (const file of unmatched) files.push({ ...file, gone: true });
+  else isShorter ||= unmatched.size > 0;
+  refuseOversized(sizeOfFiles(files));
+  // A title or a project can come from a file that is gone, and the copy still has that file.
+  const onlyLost = isInPlace && unmatched.size && files.every((file) => byKey.get(file.path)?.sha256 === file.sha256);
+  return {
+    copy: { ...head, description: last && onlyLost ? last.description : head.description, files },
+    standing: isShorter ? 'shorter' : isExtension ? 'extends' : 'noShorter',
+  };
+}
+
+/** What stays of the last copy once the next is in: nothing, if the next has all of it. */
+async function remainsOf(
+  last: Copy,
+  { copy, standing }: Taken,
+  load: (copy: Copy) => Promise<Session>,
+): Promise<Copy[]> {
+  if (standing === 'extends') return [];
+  // Some assistants write their whole file afresh at every turn, so only reading tells growth from loss.
+  const isHeld = await load(last)
+    .then(async (earlier) => holdsAllOf(await load(copy), earlier))
+    .catch(() => false);
+  if (!isHeld) return [last];
+  return standing === 'shorter' ? [{ ...last, outgrown: true }] : [];
+}
+
+/** Content that the entry does not name is an earlier state's, or a killed run's. */
+function removeUnnamed(entryPath: string, { copies }: Entry): void {
+  const named = new Set(copies.flatMap(({ files }) => files.map((file) => `${file.sha256}.gz`)));
+  for (const path of entriesOf(dirname(entryPath)))
+    if (/^[0-9a-f]{64}\.gz$/.test(basename(path)) && !named.has(basename(path))) rmSync(path, { force: true });
+}
+
+/** Brings one session's entry up to date. Content goes in first and the entry last, so it is whole at every moment. */
+export async function archiveSession(listing: Listing, machineFolder: string, host: Host): Promise<Change> {
+  const { source, assistant } = listing;
+  // Taken first, so that whatever is written during the copy counts as a change next time.
+  const stamp = listing.stamp();
+  const description = await describe(listing);
+  const name = `${safeName(description.id)}-${sha256(description.id).slice(0, 8)}`;
+  const entryPath = join(machineFolder, safeName(source), name, ENTRY_NAME);
+  const entry = statOf(entryPath) && readEntry(entryPath);
+  const last = entry && latestCopy(entry);
+  if (last && isCurrent(entryPath, last, stamp)) return 'unchanged';
+
+  const main = resolve(listing.path);
+  const paths: Copy['paths'] = [main, ...(listing.paths ?? []).filter((path) => resolve(path) !== main)];
+  const head = { description, stamp, paths, memo: listing.memo?.(), files: [] };
+  const taken = await takeCopy(listing, head, entryPath, entry);
+  if (entry && jsonText(taken.copy) === jsonText(last)) {
+    removeUnnamed(entryPath, entry);
+    return 'unchanged';
+  }
+
+  const load = (copy: Copy): Promise<Session> => loadCopy(entryPath, source, copy, { host, progress: NO_PROGRESS });
+  const remains = last ? await remainsOf(last, taken, load) : [];
+  const [oldest = taken.copy, ...later] = [...(entry?.copies.slice(0, -1) ?? []), ...remains, taken.copy];
+  const next: Entry = { version: ARCHIVE_VERSION, source, assistant, host: hostname(), copies: [oldest, ...later] };
+  writeAtomically(entryPath, [`${jsonText(next, 2)}\n`]);
+  removeUnnamed(entryPath, next);
+  if (!entry) return 'added';
+  return remains.some(({ outgrown }) => !outgrown) ? 'diverged' : 'updated';
+}
