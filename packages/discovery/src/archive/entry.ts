@@ -96,10 +96,10 @@ export const mainFileOf = ({ files, paths }: Copy): ArchivedFile | undefined =>
 
 export const latestCopy = ({ copies }: Entry): Copy => copies.at(-1) ?? copies[0];
 
-/** The copy that stands for the session. Of two of one size, the later. */
+/** The copy that stands for the session. Of two of one size, the earlier: it was kept for what the later lacks. */
 export const fullestCopy = (entry: Entry): Copy =>
   entry.copies.reduceRight(
-    (best, copy) => (!copy.outgrown && sizeOfFiles(copy.files) > sizeOfFiles(best.files) ? copy : best),
+    (best, copy) => (!copy.outgrown && sizeOfFiles(copy.files) >= sizeOfFiles(best.files) ? copy : best),
     latestCopy(entry),
   );
 

@@ -135,10 +135,9 @@ export function findArchived(folder: string, { host, cache, progress, idPrefix }
 export function compareWithLive({ measures, updatedAt }: ArchivedListing, live: Listing): number {
   const { mainName, mainSize, seenStamp, hadLess } = measures;
   if (hadLess && live.stamp() === seenStamp) return 1;
-  const isSameKind = baseName(live.path) === mainName;
-  if (isSameKind && mainSize !== null) return mainSize - (statOf(live.path)?.size ?? 0);
+  if (baseName(live.path) === mainName && mainSize !== null) return mainSize - (statOf(live.path)?.size ?? 0);
+  // A session that has left its database lives on in a poorer record, whose date can be later.
+  if (mainSize === null && !(live.paths ?? [live.path]).map(baseName).includes(mainName)) return 1;
   const [archivedAt, liveAt] = [updatedAt ?? '', live.updatedAt ?? ''];
-  // At one date, a session that has left its database lives on only in a poorer record.
-  if (archivedAt === liveAt) return Number(!isSameKind && mainSize === null);
-  return archivedAt > liveAt ? 1 : -1;
+  return Number(archivedAt > liveAt) - Number(archivedAt < liveAt);
 }

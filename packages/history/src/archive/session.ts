@@ -131,7 +131,10 @@ export async function archiveSession(listing: Listing, machineFolder: string, ho
 
   const load = (copy: Copy): Promise<Session> => loadCopy(entryPath, source, copy, { host, progress: NO_PROGRESS });
   const remains = last ? await remainsOf(last, taken, load) : [];
-  const [oldest = taken.copy, ...later] = [...(entry?.copies.slice(0, -1) ?? []), ...remains, taken.copy];
+  // A session that has been restored has an earlier copy's content again.
+  const hashes = new Set(taken.copy.files.map((file) => file.sha256));
+  const older = entry?.copies.slice(0, -1).filter(({ files }) => files.some((file) => !hashes.has(file.sha256)));
+  const [oldest = taken.copy, ...later] = [...(older ?? []), ...remains, taken.copy];
   const next: Entry = { version: ARCHIVE_VERSION, source, assistant, host: hostname(), copies: [oldest, ...later] };
   writeAtomically(entryPath, [`${jsonText(next, 2)}\n`]);
   removeUnnamed(entryPath, next);

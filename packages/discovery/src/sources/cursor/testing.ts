@@ -1,9 +1,12 @@
+import { deepStrictEqual } from 'node:assert';
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { findSessions } from '../../catalogue.ts';
 import { NO_PROGRESS } from '../../source.ts';
-import { hostAt, writeDatabase } from '../../testing.ts';
+import { hostAt, scratch, writeDatabase } from '../../testing.ts';
+import { cursor } from './index.ts';
 
 export const USER = '.config/Cursor/User';
 export const GLOBAL = `${USER}/globalStorage/state.vscdb`;
@@ -92,8 +95,19 @@ export function writeStore(home, id, cwd, build, meta = {}) {
 
 export const listed = async (home, more = {}) => (await findSessions(hostAt(home, more))).listings;
 
-export const loaded = async (home, id?) =>
-  (await listed(home)).find((listing) => !id || listing.id === id).load(NO_PROGRESS);
+/** Reads a chat, and checks that its parts alone give the same, so that every test of reading is one of archiving. */
+export async function loaded(home, id?) {
+  const listing = (await listed(home)).find((each) => !id || each.id === id);
+  const session = await listing.load(NO_PROGRESS);
+  const parts = (await listing.parts()).map(({ path, excerpt }) => [
+    relative(home, path),
+    excerpt ?? readFileSync(path),
+  ]);
+  const copy = scratch(Object.fromEntries(parts));
+  const moved = { description: listing, memo: listing.memo(), mirrored: (path) => join(copy, relative(home, path)) };
+  deepStrictEqual(await cursor.reopen(moved, hostAt(copy)), session);
+  return session;
+}
 
 export const outline = (events) =>
   events.map((event) => (event.events?.length ? outline(event.events) : (event.text ?? event.name ?? event.type)));
