@@ -58,8 +58,10 @@ export function parseFilters(
 }
 
 export function newestFirst(listings: Listing[]): Listing[] {
-  const key = (listing: Listing): string => `${listing.updatedAt ?? ''} ${listing.id}`;
-  return listings.toSorted((a, b) => (key(a) < key(b) ? 1 : -1));
+  return listings
+    .map((listing) => ({ listing, key: `${listing.updatedAt ?? ''} ${listing.id}` }))
+    .sort((a, b) => (a.key < b.key ? 1 : -1))
+    .map(({ listing }) => listing);
 }
 
 /** A path selects the projects in that folder; any other text, those whose path contains it. */

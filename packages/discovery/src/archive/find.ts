@@ -52,8 +52,8 @@ function listingOf(path: string, summary: unknown, isOwn: boolean, host: Host): 
   const description = toDescription(summary);
   const known = fields(summary);
   if (!description) return null;
-  return {
-    ...description,
+  // Not a spread, which is several times slower with this many fields.
+  return Object.assign<Description, Omit<ArchivedListing, keyof Description>>(description, {
     source: String(known.source),
     assistant: String(known.assistant),
     path,
@@ -76,7 +76,7 @@ function listingOf(path: string, summary: unknown, isOwn: boolean, host: Host): 
       const entry = readEntry(path);
       return loadCopy(path, entry.source, fullestCopy(entry), { host, progress });
     },
-  };
+  });
 }
 
 export const sessionKey = ({ source, id }: Listing): string => `${source} ${id}`;
