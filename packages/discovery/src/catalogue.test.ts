@@ -60,6 +60,8 @@ test("knows each platform's folders", () => {
   expect(projectsFolder(windows)).toBe('C:\\Users\\Sam\\.claude\\projects');
   expect(ownFiles(windows)).toEqual({
     config: 'C:\\Users\\Sam\\AppData\\Roaming\\vibe-replay\\config.json',
+    cache: 'D:\\Local\\vibe-replay',
+    data: 'C:\\Users\\Sam\\AppData\\Roaming\\vibe-replay',
     catalogue: 'D:\\Local\\vibe-replay\\catalogue.json',
   });
   expect(ownFiles(hostAt('/Users/sam', { platform: 'darwin' })).catalogue).toBe(

@@ -9,8 +9,8 @@ export { causeOf, decode, entriesOf, readHead, readSideJson, readText, stampOf, 
 export { folderFromEnv, type Host, ownFiles } from './host.ts';
 export { readRecords } from './jsonl.ts';
 export { type Period, parsePeriod } from './periods.ts';
-export { findLoosePrompts } from './prompt-history.ts';
 export { isRunning } from './processes.ts';
+export { findLoosePrompts } from './prompt-history.ts';
 export { SOURCES } from './registry.ts';
 export * from './source.ts';
 export {

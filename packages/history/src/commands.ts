@@ -9,5 +9,5 @@ export const openCommand = (id: string, step: string | null): string =>
 export function resumeCommand(listing: Listing): string {
   const own = sourceNamed(listing.source)?.resume?.(listing);
   if (!own) return commandText(['vibe-replay', 'export', listing.id, '--install']);
-  return (listing.project ? `${commandText(['cd', listing.project])} && ` : '') + commandText(own);
+  return (listing.project && !listing.archived ? `${commandText(['cd', listing.project])} && ` : '') + commandText(own);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { examples } from './examples.ts';
 import { addFilters } from '../options.ts';
+import { examples } from './examples.ts';
 
 export function declareArchive(program: Command): void {
   const archive = addFilters(
