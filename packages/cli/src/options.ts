@@ -18,6 +18,8 @@ export interface HistoryOptions extends FilterOptions {
 
 export interface SessionOptions extends FilterOptions {
   session?: string;
+  /** A range of commits, whose sessions are meant. */
+  commits?: string;
   title?: string;
   demo?: boolean;
   /** False for `--no-redact`; otherwise the texts of `--redact`. */
@@ -30,7 +32,7 @@ export interface SessionOptions extends FilterOptions {
   output?: string;
 }
 
-function toLimit(text: string): number {
+export function toLimit(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
 }
@@ -66,6 +68,12 @@ export const addSessionOptions = (command: Command): Command =>
       .option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
       .option('-t, --title <TEXT>', 'the title to show')
       .option('--demo', 'use the bundled session')
+      .addOption(
+        new Option('--commits <RANGE>', 'the sessions behind these commits, such as main..HEAD').conflicts([
+          'demo',
+          'session',
+        ]),
+      )
       .option('--with-files', 'include the whole of each edited file, for time travel')
       .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
       .addOption(new Option('--turns <RANGES>', 'only these turns: a prompt and what follows it').conflicts('steps'))

@@ -31,6 +31,10 @@ export async function chooseAll(args: string[], options: SessionOptions): Promis
   toSelection(options);
   const filters = await toFilters(options, host);
   if (options.demo) return demoSession();
+  if (options.commits !== undefined) {
+    if (wanted.length) throw new UsageError('Give either SESSION or --commits, not both.');
+    return (await import('./commit-sessions.ts')).sessionsBehind(options.commits, options);
+  }
   const chosen = new Map<string, Listing>();
   for (const each of wanted.length ? wanted : [undefined]) {
     for (const listing of await choose(each, filters, within)) chosen.set(`${listing.path} ${listing.id}`, listing);

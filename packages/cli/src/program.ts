@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { declareArchive } from './declare/archive.ts';
 import { examples, SESSION } from './declare/examples.ts';
 import { declareHistory } from './declare/history.ts';
+import { declareLinks } from './declare/links.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 export const program = new Command('vibe-replay')
@@ -36,6 +37,7 @@ addSharingOptions(program.argument('[SESSION]', SESSION))
   .action(async (session, options) => (await import('./commands/replay.ts')).replay(session, options));
 
 declareHistory(program);
+declareLinks(program);
 
 addSharingOptions(
   program

@@ -5,7 +5,17 @@ export { loadCopy, withMirror } from './archive/mirror.ts';
 export * from './catalogue.ts';
 export * from './config.ts';
 export { descriptionOf } from './file-source.ts';
-export { causeOf, decode, entriesOf, readHead, readSideJson, readText, stampOf, statOf } from './files.ts';
+export {
+  causeOf,
+  decode,
+  entriesOf,
+  readHead,
+  readSideJson,
+  readText,
+  refuseOversized,
+  stampOf,
+  statOf,
+} from './files.ts';
 export { folderFromEnv, type Host, ownFiles } from './host.ts';
 export { readRecords } from './jsonl.ts';
 export { type Period, parsePeriod } from './periods.ts';
@@ -20,5 +30,6 @@ export {
   relocatedFiles,
   transcriptPath,
 } from './sources/claude-code/locate.ts';
+export { type AiShare, cursorAiShares } from './sources/cursor/ai-share.ts';
 export { isEncrypted, isReplayFile, mayHaveComments } from './sources/stored/index.ts';
 export { DatabaseError, LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

@@ -6,6 +6,7 @@ import { entriesOf, type Listing } from '@vibe-replay/discovery';
 import { writeAtomically } from '@vibe-replay/storage';
 import type { Digest } from './facts/digest.ts';
 import type { Ledger } from './facts/ledger.ts';
+import type { Reasons, Writes } from './facts/writes.ts';
 import { hashOf } from './hash.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
@@ -14,6 +15,8 @@ export const HISTORY_VERSION = 1;
 export interface Facts {
   ledger: Ledger;
   digest: Digest;
+  writes: Writes;
+  reasons: Reasons;
 }
 
 export const keyOf = ({ source, id }: Pick<Listing, 'source' | 'id'>): string => `${source}:${id}`;

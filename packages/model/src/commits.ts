@@ -1,6 +1,6 @@
 import { COMMIT_LINE, checkRunOf } from './check-runs.ts';
 import { simpleCommands } from './checks.ts';
-import { oneLine } from './text.ts';
+import { oneLine, plainText } from './text.ts';
 import type { SessionEvent } from './types.ts';
 
 export interface Commit {
@@ -10,6 +10,10 @@ export interface Commit {
   subject: string;
   amends: boolean;
 }
+
+export const SUBJECT_LENGTH = 120;
+
+const COMMITTING = /(?:^|[ /])git (?:-[Cc] \S+ |--\S+ )*(?:commit|cherry-pick|revert|merge|rebase --continue)\b/;
 
 function messageIn(command: string): string {
   const rest = command.slice(Math.max(0, command.search(/\bcommit\b/)));
@@ -34,10 +38,21 @@ export function commitOf(event: SessionEvent): Commit | null {
     ? {
         step,
         sha,
-        subject: oneLine(subject, 120),
+        subject: oneLine(subject, SUBJECT_LENGTH),
         amends: simpleCommands(command).some((each) => / commit .*--amend\b/.test(each)),
       }
     : null;
+}
+
+/** Every commit that a shell call or the user's own command reports. A hash that `git log` or `cat` showed is not one. */
+export function commitsReportedBy(event: SessionEvent): Pick<Commit, 'sha' | 'subject'>[] {
+  const command = event.type === 'command' ? event.text : 'command' in event ? event.command : '';
+  const commits = command.includes('git') && simpleCommands(command).some((each) => COMMITTING.test(each));
+  const output = commits && 'output' in event ? (event.output ?? '') : '';
+  const reported = [...plainText(output).matchAll(new RegExp(COMMIT_LINE, 'gm'))];
+  if (reported.length)
+    return reported.map(([, sha = null, subject = '']) => ({ sha, subject: oneLine(subject, SUBJECT_LENGTH) }));
+  return [commitOf(event) ?? []].flat();
 }
 
 /** The commits that stand: an amend replaces the one before it. */

@@ -16,7 +16,8 @@ import { EXIT, fail, progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile } from '../write-output.ts';
 
 async function chooseForSite(args: string[], options: SessionOptions): Promise<Listing[]> {
-  if (args.length || options.session !== undefined || options.demo) return chooseAll(args, options);
+  if (args.length || options.session !== undefined || options.demo || options.commits !== undefined)
+    return chooseAll(args, options);
   // Checked once, rather than failing for every session.
   toSelection(options);
   const filters = await toFilters(options, host);

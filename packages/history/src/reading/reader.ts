@@ -4,6 +4,7 @@ import { maskSecrets } from '@vibe-replay/privacy';
 import { firstOwnStep } from '../facts/copied.ts';
 import { digestOf } from '../facts/digest.ts';
 import { ledgerOf } from '../facts/ledger.ts';
+import { reasonsOf, writesOf } from '../facts/writes.ts';
 import { documentsOf } from '../search/documents.ts';
 import type { Additions } from '../search/segment-list.ts';
 import { SegmentWriter } from '../search/segment-writer.ts';
@@ -40,6 +41,8 @@ export class SessionReader {
     if (this.depth !== 'ledger') {
       const masked = maskSecrets({ ...session, changes: [], usage: [] });
       facts.digest = digestOf(session, masked);
+      facts.writes = writesOf(session);
+      facts.reasons = reasonsOf(masked, facts.writes);
       if (this.depth === 'text')
         await this.segments.add(
           key,

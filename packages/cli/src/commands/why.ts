@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import { cursorAiShares } from '@vibe-replay/discovery';
+import type { Library } from '@vibe-replay/history';
+import { type Answer, linkJson, parseTarget, why } from '@vibe-replay/history/links';
+import { jsonText, UserError } from '@vibe-replay/model';
+import { showReplay } from '../browser.ts';
+import { host } from '../host.ts';
+import { openLibrary } from '../library.ts';
+import { answerText } from '../link-text.ts';
+import type { HistoryOptions } from '../options.ts';
+import { print, UsageError } from '../terminal.ts';
+
+export async function printAnswer(answer: Answer, library: Library, json: boolean | undefined): Promise<void> {
+  const shares = await cursorAiShares(
+    host,
+    answer.commits.flatMap(({ hash }) => hash ?? []),
+  );
+  print(
+    json
+      ? jsonText(
+          answer.links.map((link) => linkJson(link, shares)),
+          2,
+        )
+      : answerText(answer, library.listings, shares),
+  );
+}
+
+export async function explain(
+  text: string,
+  options: HistoryOptions & { repo?: string; open?: boolean; output?: string },
+): Promise<void> {
+  if (!text) throw new UsageError('Give a commit, a range such as main..HEAD, a file, or FILE:LINE.');
+  const target = parseTarget(host, text, resolve(options.repo ?? '.'));
+  const { library, filters } = await openLibrary(options);
+  const answer = await why(library, target, await library.select({ ...filters, limit: undefined }));
+  const links = answer.links.slice(0, filters.limit);
+  const isCut = (commit: Answer['commits'][number]): boolean =>
+    [answer.links, links].filter((some) => some.some((link) => link.commit === commit)).length === 1;
+  await printAnswer({ commits: answer.commits.filter((commit) => !isCut(commit)), links }, library, options.json);
+  if (!options.open) return;
+  const best = links.find(({ listing }) => listing);
+  if (!best?.listing) throw new UserError('There is no session to open.');
+  const path = await (await import('./export.ts')).writeSessions([best.listing], 'html', { output: options.output });
+  if (path) await showReplay(path, best.step ?? undefined, true);
+}

@@ -1,0 +1,23 @@
+import type { Listing } from '@vibe-replay/discovery';
+import { commitsTarget, Repository, why } from '@vibe-replay/history/links';
+import { plural, UserError } from '@vibe-replay/model';
+import { host } from './host.ts';
+import { openLibrary } from './library.ts';
+import type { FilterOptions } from './options.ts';
+import { say } from './terminal.ts';
+
+/** The sessions behind a range, in the order of their first commits. A guess is not enough to share a session on. */
+export async function sessionsBehind(range: string, options: FilterOptions): Promise<Listing[]> {
+  const target = commitsTarget(Repository.at(host, host.cwd), range);
+  const { library, filters } = await openLibrary(options);
+  const { commits, links } = await why(library, target, await library.select(filters));
+  const firm = links.filter(({ evidence, listing }) => evidence !== 'guess' && listing).reverse();
+  const listings = [...new Set(firm.flatMap(({ listing }) => listing ?? []))];
+  if (!listings.length)
+    throw new UserError(`No session is known to be behind ${range}. "vibe-replay link add" states one.`);
+  const linked = new Set(firm.map(({ commit }) => commit)).size;
+  say(
+    `Found ${plural(listings.length, 'session')} behind ${linked} of ${plural(commits.length, 'commit')}. Each is included whole.`,
+  );
+  return listings;
+}

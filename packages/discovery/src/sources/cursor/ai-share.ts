@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { type Fields, whole } from '@vibe-replay/model';
+import { statOf } from '../../files.ts';
+import { folderFromEnv, type Host } from '../../host.ts';
+import { LiveDatabase } from '../../sqlite/database.ts';
+
+/** Cursor's own count of a commit's added lines. It names no chat, so it can support a link but not make one. */
+export interface AiShare {
+  percent: number | null;
+  composerLines: number | null;
+  tabLines: number | null;
+  humanLines: number | null;
+}
+
+function shareOf(row: Fields): AiShare {
+  const percent = Number.parseFloat(String(row.v2AiPercentage ?? row.v1AiPercentage));
+  return {
+    percent: Number.isNaN(percent) ? null : percent,
+    composerLines: whole(row.composerLinesAdded),
+    tabLines: whole(row.tabLinesAdded),
+    humanLines: whole(row.humanLinesAdded),
+  };
+}
+
+/** By commit hash. This is an extra, so a database that cannot be read gives none. */
+export async function cursorAiShares(host: Host, hashes: string[]): Promise<Map<string, AiShare>> {
+  const path = join(
+    folderFromEnv(host, 'CURSOR_DATA_DIR') ?? join(host.home, '.cursor'),
+    'ai-tracking',
+    'ai-code-tracking.db',
+  );
+  const read = (database: LiveDatabase): Fields[] =>
+    database.read((query) => {
+      // Its columns vary by version.
+      const names = query("SELECT name FROM pragma_table_info('scored_commits')").map(([name]) => String(name));
+      const rows = query(
+        'SELECT * FROM scored_commits WHERE commitHash IN (SELECT value FROM json_each(?))',
+        JSON.stringify(hashes),
+      );
+      return rows.map((row) => Object.fromEntries(names.map((name, index) => [name, row[index]])));
+    });
+  const rows = hashes.length && statOf(path) ? await LiveDatabase.use(path, host.platform, read).catch(() => []) : [];
+  return new Map(
+    rows
+      .map((row) => [String(row.commitHash), shareOf(row)] as const)
+      .filter(([, share]) => Object.values(share).some((value) => value !== null)),
+  );
+}

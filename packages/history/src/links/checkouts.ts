@@ -1,0 +1,84 @@
+import { dirname } from 'node:path';
+import { statOf } from '@vibe-replay/discovery';
+import { baseName, escapeRegExp, isInside, pathKey, relativePath, withoutWorktree } from '@vibe-replay/model';
+import type { Writes } from '../facts/writes.ts';
+import { Repository, realPlace } from './repository.ts';
+
+const USUAL_BRANCHES = ['main', 'master', 'develop', 'dev', 'trunk', 'HEAD'];
+
+function memoised<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
+}
+
+const firstCommitsOf = (repository: Repository): string[] =>
+  repository.ask(['rev-list', '--max-parents=0', 'HEAD'])?.match(/\w+/g) ?? [];
+
+/** Tells which folders in sessions are, or were, checkouts of one repository. The same lines in another project are no link. */
+export class Checkouts {
+  private readonly roots: string[];
+  private readonly names: string[];
+  private firstCommits: string[] | undefined;
+
+  constructor(private readonly repository: Repository) {
+    const worktrees = repository
+      .lines(['worktree', 'list', '--porcelain'])
+      .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
+    this.roots = [repository.root, ...worktrees];
+    this.names = [
+      ...new Set([dirname(repository.commonDir), repository.root].map((root) => baseName(root).toLowerCase())),
+    ];
+  }
+
+  /** Null where the folder is not on this disk. */
+  private readonly isOnDisk = memoised((folder): boolean | null => {
+    if (this.roots.some((root) => pathKey(root) === pathKey(folder))) return true;
+    if (!statOf(folder)) return null;
+    const other = Repository.find(this.repository.host, folder);
+    if (!other || pathKey(other.root) !== pathKey(realPlace(folder).path)) return false;
+    if (other.commonDir === this.repository.commonDir) return true;
+    this.firstCommits ??= firstCommitsOf(this.repository);
+    return firstCommitsOf(other).some((hash) => this.firstCommits?.includes(hash));
+  });
+
+  private readonly hasCommit = memoised((revision) => this.repository.hashOf(revision) !== null);
+
+  /** A worktree that was removed, a project that was moved, or another machine's clone. */
+  private wasCheckout(folder: string, { commits, branch }: Writes): boolean {
+    const words = `-${folder.toLowerCase().split(/[\\/]/).slice(-3).join('/')}`;
+    const name = baseName(folder).toLowerCase();
+    return (
+      this.names.some(
+        (each) => name === each || new RegExp(`[-/]${escapeRegExp(each)}(?:/|[-._]worktrees?[-/.])`).test(`${words}/`),
+      ) ||
+      commits.slice(-5).some(({ sha }) => sha && this.hasCommit(sha)) ||
+      (!!branch && !USUAL_BRANCHES.includes(branch) && this.hasCommit(`refs/heads/${branch}`))
+    );
+  }
+
+  private isCheckout(folder: string, writes: Writes): boolean {
+    return this.isOnDisk(withoutWorktree(folder)) ?? this.wasCheckout(withoutWorktree(folder), writes);
+  }
+
+  /** Whether a path in a session is this file of the repository. */
+  isFile(path: string, file: string, writes: Writes): boolean {
+    const whole = /^(?:[\\/~]|[A-Za-z]:)/.test(path) ? path : `${writes.cwd ?? '?'}/${path.replace(/^\.\//, '')}`;
+    const folder = whole.slice(0, -file.length - 1);
+    return pathKey(whole) === pathKey(`${folder}/${file}`) && this.isCheckout(folder, writes);
+  }
+
+  /** A path of this checkout, as the repository names it. */
+  nameOf = (path: string): string | null =>
+    isInside(path, this.repository.root) ? relativePath(path, this.repository.root) : null;
+
+  /** Whether a session ran in a checkout, below one or just above one. */
+  ranNear(writes: Writes): boolean {
+    const { cwd } = writes;
+    if (!cwd) return false;
+    const real = statOf(cwd) ? realPlace(cwd).path : cwd;
+    return (
+      this.roots.some((root) => isInside(real, root) || pathKey(dirname(root)) === pathKey(real)) ||
+      this.isCheckout(cwd, writes)
+    );
+  }
+}

@@ -1,0 +1,152 @@
+import { parseJson, string } from '@vibe-replay/model';
+import { essenceOf, without } from '../facts/line-key.ts';
+import { hashOf } from '../hash.ts';
+import type { Repository } from './repository.ts';
+
+export interface Line {
+  key: number;
+  /** Its number in the file after the commit; for a removed line, of its place. */
+  number: number;
+  length: number;
+  /** Whether it is too particular to have been written twice by chance. */
+  isTelling: boolean;
+}
+
+export interface ChangedFile {
+  path: string;
+  /** Differs from `path` after a rename. */
+  oldPath: string;
+  isNew: boolean;
+  added: Line[];
+  removed: Line[];
+}
+
+export interface Commit {
+  /** Null for what is not committed yet. */
+  hash: string | null;
+  parent: string | null;
+  author: string;
+  /** Epoch milliseconds. Rebasing and amending keep the first, and renew the second. */
+  authorTime: number;
+  commitTime: number;
+  subject: string;
+  body: string;
+  /** Its note in git-ai's `refs/notes/ai`. */
+  note: string;
+  files: ChangedFile[];
+}
+
+const GENERATED =
+  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?|[^/]+\.min\.(?:js|css)|[^/]+\.map)$/;
+const COMMON =
+  /^(?:import|from[\w.]+import|using|use[\w:]+::|#include|package\w+$|require\b|"usestrict"|#!\/)|^(?:\W|else|end|try|catch|finally|return|break|continue|pass|null|nil|None|undefined|true|false|if|err(?:or)?|e|self|this|result|value|data|Ok|throw|exports?|module|default)*$/;
+const SHORTEST_TELLING = 10;
+
+export const isGenerated = ({ path }: ChangedFile): boolean => GENERATED.test(path);
+
+export function lineOf(text: string, number: number): Line {
+  const essence = essenceOf(text);
+  const { length } = essence;
+  // Only a short line can be a stock phrase, and that also bounds the pattern's work.
+  return {
+    key: hashOf(essence),
+    number,
+    length,
+    isTelling:
+      length >= SHORTEST_TELLING &&
+      !COMMON.test(length > 24 ? `${essence.slice(0, 60).replace(/^\W+/, 'x')}x` : essence),
+  };
+}
+
+/** Git quotes a name that holds a tab, a quote or a backslash, and ends one that holds a space with a tab. */
+export const unquoted = (name: string): string =>
+  (name.startsWith('"') && string(parseJson(name.trimEnd()))) || name.replace(/\t$/, '');
+
+export function parseDiff(diff: string): ChangedFile[] {
+  return diff
+    .split(/^diff --git /m)
+    .slice(1)
+    .map((section) => {
+      const start = section.indexOf('\n@@ ');
+      const header = start < 0 ? section : section.slice(0, start);
+      const named = (label: string): string | undefined =>
+        new RegExp(`^${label} (.*)`, 'm').exec(header)?.slice(1).map(unquoted)[0];
+      const both = header.slice(0, header.indexOf('\n'));
+      const path = named('rename to') ?? unquoted(both.slice((both.length + 1) / 2)).slice('b/'.length);
+      const file: ChangedFile = {
+        path,
+        oldPath: named('rename from') ?? path,
+        isNew: header.includes('\nnew file mode'),
+        added: [],
+        removed: [],
+      };
+      let number = 0;
+      for (const line of start < 0 || isGenerated(file) ? [] : section.slice(start + 1).split('\n')) {
+        if (line[0] === '@') number = Number(/\+(\d+)/.exec(line)?.[1]);
+        else if (line[0] === '+' || line[0] === '-') {
+          if (/\S/.test(line.slice(1))) file[line[0] === '+' ? 'added' : 'removed'].push(lineOf(line.slice(1), number));
+          if (line[0] === '+') number++;
+        }
+      }
+      const keyOf = ({ key }: Line): number => key;
+      return {
+        ...file,
+        added: without(file.added, file.removed, keyOf),
+        removed: without(file.removed, file.added, keyOf),
+      };
+    });
+}
+
+/** Whatever the user's settings, a plain diff without context. */
+export const DIFF = [
+  '--patch',
+  '--unified=0',
+  '--inter-hunk-context=0',
+  '--find-renames',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+  '--submodule=short',
+];
+/** No line of a text diff starts with a NUL. */
+const FORMAT = '--format=%x00%x01%H%x00%P%x00%an <%ae>%x00%at%x00%ct%x00%s%x00%b%x00%N%x00';
+
+/** The commits that these arguments of `git log` select, each with its changes against its first parent. */
+export function commitsIn(repository: Repository, args: string[], input?: string): Commit[] {
+  const log = repository.git(
+    ['log', FORMAT, '--no-notes', '--notes=ai', '--root', '--diff-merges=first-parent', ...DIFF, ...args],
+    input,
+  );
+  return `\n${log}`
+    .split('\n\0\x01')
+    .slice(1)
+    .map((entry) => {
+      const [
+        hash = '',
+        parents = '',
+        author = '',
+        authorTime,
+        commitTime,
+        subject = '',
+        body = '',
+        note = '',
+        ...diff
+      ] = entry.split('\0');
+      return {
+        hash,
+        parent: parents.split(' ')[0] || null,
+        author,
+        authorTime: Number(authorTime) * 1000,
+        commitTime: Number(commitTime) * 1000,
+        subject,
+        body,
+        note,
+        files: parseDiff(diff.join('\0')),
+      };
+    });
+}
+
+export const commitsAt = (repository: Repository, hashes: string[]): Commit[] =>
+  hashes.length ? commitsIn(repository, ['--no-walk=unsorted', '--stdin'], hashes.join('\n')) : [];

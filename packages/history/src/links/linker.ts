@@ -1,0 +1,193 @@
+import type { Listing } from '@vibe-replay/discovery';
+import { formatDuration, plural } from '@vibe-replay/model';
+import type { Quote, Writes } from '../facts/writes.ts';
+import type { Library } from '../library.ts';
+import { Authorship, keysOf, type Match, type SessionEdit, type Side } from './authorship.ts';
+import { Checkouts } from './checkouts.ts';
+import type { Commit } from './commit-log.ts';
+import { declaredFor } from './declared.ts';
+import { madeBy } from './made-commit.ts';
+import { type ManualLink, ManualLinks } from './manual.ts';
+import type { Repository } from './repository.ts';
+
+/** Strongest first. */
+export const EVIDENCE = ['manual', 'declared', 'commit', 'lines', 'guess'] as const;
+
+export interface Link {
+  sessionId: string;
+  /** Null for a declared session that is not on this machine. */
+  listing: Listing | null;
+  step: string | null;
+  commit: Commit | null;
+  evidence: (typeof EVIDENCE)[number];
+  confidence: number;
+  reason: string;
+  /** The commit's files that the session wrote in. */
+  files: string[];
+  prompt?: Quote | null;
+  reasoning?: Quote | null;
+}
+
+/** Some lines of one file of a commit, by their numbers there. */
+export interface Focus {
+  path: string;
+  numbers: number[];
+}
+
+const BOT = /\[bot\]|\b(?:dependabot|renovate|github-actions)\b/i;
+const ENOUGH_LINES = 5;
+const ENOUGH_LENGTH = 25;
+
+function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+/** A stray line can coincide. Most of the commit, most of one edit, or several telling lines cannot. */
+function isConvincing(matches: Match[], total: number, side: Side): boolean {
+  const telling = matches.filter(({ line }) => line.isTelling);
+  const isMostOf = ([edit, own]: [SessionEdit, Match[]]): boolean =>
+    own.length * 2 >= keysOf(edit, side).length &&
+    own.reduce((sum, { line }) => sum + (line.isTelling ? line.length : 0), 0) >= ENOUGH_LENGTH;
+  if (!telling.length)
+    return matches.length === total && matches.every(({ edit }) => keysOf(edit, side).length <= total);
+  return (
+    telling.length >= ENOUGH_LINES ||
+    matches.length * 2 >= total ||
+    [...grouped(matches, ({ edit }) => edit)].some(isMostOf)
+  );
+}
+
+const strongestFirst = (a: Link, b: Link): number =>
+  Number(b.evidence === 'manual') - Number(a.evidence === 'manual') || b.confidence - a.confidence;
+
+/** Links the commits of one repository to sessions, by evidence that is on disk already. */
+export class Linker {
+  readonly authorship: Authorship;
+  private readonly checkouts: Checkouts;
+
+  private constructor(
+    private readonly library: Library,
+    private readonly repository: Repository,
+    private readonly sessions: Map<Listing, Writes>,
+    readonly manual: ManualLink[],
+  ) {
+    this.checkouts = new Checkouts(repository);
+    this.authorship = new Authorship(repository, this.checkouts, sessions);
+  }
+
+  static async open(library: Library, repository: Repository, listings = library.listings): Promise<Linker> {
+    // Oldest first, so that an original comes before its forks.
+    return new Linker(
+      library,
+      repository,
+      await library.facts('writes', listings.toReversed()),
+      await new ManualLinks(library.host).all(),
+    );
+  }
+
+  private byLines(commit: Commit, focus?: Focus): Link[] {
+    const side = commit.files.some(({ added }) => added.length) ? 'added' : 'removed';
+    const total = commit.files.reduce((sum, file) => sum + file[side].length, 0);
+    return [...grouped(this.authorship.matches(commit, side), ({ edit }) => edit.listing)].flatMap(
+      ([listing, matches]): Link[] => {
+        const asked = matches.filter(
+          ({ file, line }) => !focus || (file.path === focus.path && focus.numbers.includes(line.number)),
+        );
+        const isTelling = asked.some(({ line }) => line.isTelling);
+        if (!asked.length || !isConvincing(matches, total, side)) return [];
+        const [edit] = [...grouped(asked, (match) => match.edit)].reduce((a, b) => (b[1].length > a[1].length ? b : a));
+        const counts = `${matches.length} of ${plural(total, side === 'added' ? 'added line' : 'removed line')}`;
+        const lines = focus?.numbers.length === 1 ? 'this line' : `${asked.length} of these lines`;
+        const reason = focus ? `wrote ${lines}, and ${counts}` : `${side === 'added' ? 'wrote' : 'removed'} ${counts}`;
+        const share = focus && isTelling ? 1 : Math.max(matches.length / total, Math.min(0.6, matches.length / 20));
+        const confidence = Math.round(60 + share * (matches.some(({ line }) => line.isTelling) ? 35 : 5)) / 100;
+        return [
+          {
+            sessionId: listing.id,
+            listing,
+            step: edit.step,
+            commit,
+            evidence: 'lines',
+            confidence,
+            reason,
+            files: [...new Set(matches.map(({ file }) => file.path))],
+          },
+        ];
+      },
+    );
+  }
+
+  private guesses(commit: Commit): Link[] {
+    const recent = BOT.test(commit.author) ? [] : this.authorship.recentEdits(commit);
+    return [...grouped(recent, ({ edit }) => edit.listing)].map(([listing, edits]) => {
+      const files = [...new Set(edits.map(({ file }) => file.path))];
+      const { step, time } = edits.map(({ edit }) => edit).reduce((a, b) => ((b.time ?? 0) >= (a.time ?? 0) ? b : a));
+      const reason = `a guess: edited ${files.length} of its ${plural(commit.files.length, 'file')} ${formatDuration(Math.max(0, commit.authorTime - (time ?? 0)))} before, but no line matches`;
+      return {
+        sessionId: listing.id,
+        listing,
+        step,
+        commit,
+        evidence: 'guess',
+        confidence: Math.round(20 + (20 * files.length) / commit.files.length) / 100,
+        reason,
+        files,
+      };
+    });
+  }
+
+  /** `part` is the commit with only the files that are asked about, if not all. */
+  linksOf(commit: Commit, part = commit, focus?: Focus): Link[] {
+    const links = new Map(this.byLines(part, focus).map((link) => [link.sessionId, link]));
+    const blank = { commit, step: null, files: [] };
+    const hasAuthor = links.size > 0;
+    for (const [listing, writes] of commit.hash ? this.sessions : []) {
+      const made = writes.commits.length ? madeBy(writes, commit, this.repository, this.checkouts) : null;
+      const wrote = links.get(listing.id);
+      if (made && wrote)
+        Object.assign(wrote, {
+          evidence: 'commit',
+          confidence: Math.max(wrote.confidence, made.confidence) + 0.04,
+          reason: `${made.reason}; ${wrote.reason}`,
+        });
+      // Committing is not authoring, and whoever asks about lines is after their author.
+      else if (made && !(focus && hasAuthor)) {
+        const reason = `${made.reason}; no recorded edit of its own matches${focus ? ' here' : ''}`;
+        links.set(listing.id, {
+          ...blank,
+          sessionId: listing.id,
+          listing,
+          step: made.step,
+          evidence: 'commit',
+          confidence: focus || hasAuthor ? 0.55 : made.confidence - 0.15,
+          reason,
+        });
+      }
+      // A fork repeats its original's commits.
+      if (made) break;
+    }
+    for (const declared of commit.hash ? declaredFor(commit, this.repository, this.manual).reverse() : []) {
+      const known = links.get(declared.sessionId);
+      const listing = this.library.listings.find(({ id }) => id === declared.sessionId) ?? null;
+      const reason = known && known.evidence !== 'declared' ? `${declared.reason}; ${known.reason}` : declared.reason;
+      links.set(declared.sessionId, { ...blank, ...known, ...declared, listing, reason });
+    }
+    const isWrittenElsewhere = focus && !links.size && this.byLines(part).length > 0;
+    const all = links.size || isWrittenElsewhere ? [...links.values()] : this.guesses(part);
+    return all
+      .map((link) => ({ ...link, commit, confidence: Number(link.confidence.toFixed(2)) }))
+      .sort(strongestFirst);
+  }
+
+  /** Adds the prompt and the reasoning behind each link's step. */
+  async explained(links: Link[]): Promise<Link[]> {
+    const reasons = await this.library.facts('reasons', [...new Set(links.flatMap(({ listing }) => listing ?? []))]);
+    return links.map((link) => {
+      const { prompt = null, reasoning = null } =
+        (link.listing && reasons.get(link.listing)?.get(link.step ?? '')) || {};
+      return { ...link, step: link.step ?? prompt?.step ?? null, prompt, reasoning };
+    });
+  }
+}

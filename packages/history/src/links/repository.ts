@@ -1,0 +1,102 @@
+import { spawnSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { causeOf, type Host, statOf } from '@vibe-replay/discovery';
+import { fields, formatBytes, UserError } from '@vibe-replay/model';
+
+const MAX_OUTPUT_BYTES = 300_000_000;
+/** A hook's own repository must not stand in for the one that is asked about. */
+const INHERITED = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
+const SETTINGS = [
+  'core.quotePath=false',
+  'log.showSignature=false',
+  'log.follow=false',
+  'diff.relative=false',
+  'i18n.logOutputEncoding=UTF-8',
+];
+
+interface Outcome {
+  ok: boolean;
+  output: string;
+  complaint: string;
+}
+
+function runGit(host: Host, folder: string, args: string[], input = ''): Outcome {
+  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !INHERITED.test(name)));
+  const { status, error, stdout, stderr } = spawnSync(
+    'git',
+    ['-C', folder, '--literal-pathspecs', '--no-optional-locks', ...SETTINGS.flatMap((each) => ['-c', each]), ...args],
+    { input, env: { ...env, LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1' }, encoding: 'utf8', maxBuffer: MAX_OUTPUT_BYTES },
+  );
+  if (fields(error).code === 'ENOBUFS')
+    throw new UserError(
+      `Those changes are over the limit of ${formatBytes(MAX_OUTPUT_BYTES)}. Ask about fewer commits, or one file.`,
+    );
+  if (error && status === null)
+    throw new UserError(`Cannot run git: ${causeOf(error)}. Install it, or put it on PATH.`);
+  return { ok: status === 0, output: stdout, complaint: (/^fatal: (.*)/m.exec(stderr)?.[1] ?? stderr).trim() };
+}
+
+/** The nearest folder at or above a path that exists, and the path with that folder's links resolved. */
+export function realPlace(path: string): { folder: string; path: string } {
+  let folder = path;
+  while (!statOf(folder)?.isDirectory() && dirname(folder) !== folder) folder = dirname(folder);
+  const real = realpathSync(folder);
+  return { folder: real, path: real + path.slice(folder.length) };
+}
+
+/** One checkout of a git repository. Git is only ever asked to read. */
+export class Repository {
+  private constructor(
+    readonly host: Host,
+    readonly root: string,
+    /** The same for all worktrees of one repository. */
+    readonly commonDir: string,
+  ) {}
+
+  private static open(host: Host, folder: string): Repository | string {
+    const { ok, output, complaint } = runGit(host, folder, ['rev-parse', '--show-toplevel', '--git-common-dir']);
+    const [root = '', commonDir = ''] = output.split('\n');
+    return ok ? new Repository(host, resolve(root), realpathSync(resolve(folder, commonDir))) : complaint;
+  }
+
+  static find(host: Host, folder: string): Repository | null {
+    const found = statOf(folder)?.isDirectory() ? Repository.open(host, folder) : '';
+    return typeof found === 'string' ? null : found;
+  }
+
+  static at(host: Host, folder: string): Repository {
+    const found = Repository.open(host, folder);
+    if (typeof found !== 'string') return found;
+    throw new UserError(
+      found.startsWith('not a git repository')
+        ? `${folder} is not in a git repository. Run this inside one.`
+        : `Git cannot use ${folder}: ${found}.`,
+    );
+  }
+
+  /** Null if git fails. */
+  ask(args: string[], input?: string): string | null {
+    const { ok, output } = runGit(this.host, this.root, args, input);
+    return ok ? output : null;
+  }
+
+  git(args: string[], input?: string): string {
+    const { ok, output, complaint } = runGit(this.host, this.root, args, input);
+    if (!ok) throw new UserError(`Git says: ${complaint}`);
+    return output;
+  }
+
+  lines = (args: string[]): string[] => this.git(args).split('\n').filter(Boolean);
+
+  hashOf = (revision: string): string | null =>
+    this.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])?.trim() ?? null;
+
+  mustHashOf(revision: string, wanted = 'commit'): string {
+    const hash = this.hashOf(revision);
+    if (hash) return hash;
+    if (/^[0-9a-f]{4,}$/i.test(revision) && this.lines(['rev-parse', `--disambiguate=${revision}`]).length > 1)
+      throw new UserError(`"${revision}" is ambiguous: it starts several hashes. Give more of it.`);
+    throw new UserError(`There is no ${wanted} "${revision}" in ${this.root}.`);
+  }
+}
