@@ -73,15 +73,22 @@ test('a migrated copy is neither counted nor found twice', () => {
 test('a lower bound is marked in the table, and a name stays text in a spreadsheet', () => {
   const paid = {
     message: { id: 'a', model: 'claude-opus-4-5', usage: { input_tokens: 1e6 } },
-    gitBranch: '=cmd("x"),y',
+    gitBranch: '\x1b[2J=cmd("x"),y',
   };
   const at = scratch(sessionFiles([[user('A'), assistant('B', paid)], [user('C')]]));
   expect(vibeReplay(['stats'], { home: at }).stdout).toMatch(
-    /Total .* ≥ \$5\.00\n[\s\S]*Not recorded: the usage of 1 session/,
+    /Total .* ≥ 1M .* ≥ \$5\.00\n[\s\S]*Not recorded: the usage of 1 session/,
   );
   expect(vibeReplay(['stats', '--by', 'branch', '--csv'], { home: at }).stdout.split('\n')[1]).toMatch(
     /^"'=cmd\(""x""\),y",1,1,5,false/,
   );
+});
+
+test('a tool that no request is credited to has no cost, rather than an unknown one', () => {
+  const message = { id: 'a', model: 'claude-opus-4-5', usage: { input_tokens: 1e6 } };
+  const calls = ['Read', 'Glob'].map((name) => ({ type: 'tool_use', id: name, name, input: {} }));
+  const at = scratch(sessionFiles([[user('A'), assistant(calls, { message })]]));
+  expect(vibeReplay(['stats', '--by', 'tool'], { home: at }).stdout).toMatch(/Glob .* – +█+\nRead .* \$5\.00/);
 });
 
 describe('with enough to read for worker threads', () => {

@@ -22,12 +22,17 @@ const NONE = '–';
 
 const tokensOf = ({ tokens }: Figures): number => (tokens ? inputOf(tokens) + tokens.output : 0);
 
+function tokensText(figures: Figures): string {
+  const { sessions, partialSessions } = figures.unrecorded;
+  return figures.tokens ? (sessions + partialSessions ? '≥ ' : '') + formatTokens(tokensOf(figures)) : NONE;
+}
+
 /** In a narrow terminal, columns give way from the lowest `priority` up. */
 const COLUMNS: { heading: string; priority: number; only?: Grouping; text(figures: Figures): string }[] = [
   { heading: 'SESSIONS', priority: 5, text: ({ sessions }) => formatNumber(sessions) },
   { heading: 'CALLS', priority: 9, only: 'tool', text: ({ toolCalls }) => formatNumber(toolCalls) },
   { heading: 'FAILED', priority: 7, only: 'tool', text: ({ toolErrors }) => formatNumber(toolErrors) },
-  { heading: 'TOKENS', priority: 6, text: (figures) => (figures.tokens ? formatTokens(tokensOf(figures)) : NONE) },
+  { heading: 'TOKENS', priority: 6, text: tokensText },
   {
     heading: 'CACHED',
     priority: 2,
@@ -46,7 +51,12 @@ const COLUMNS: { heading: string; priority: number; only?: Grouping; text(figure
       linesAdded + linesRemoved ? `+${formatNumber(linesAdded)} −${formatNumber(linesRemoved)}` : NONE,
   },
   { heading: 'COMPACTED', priority: 0, text: ({ compactions }) => (compactions ? formatNumber(compactions) : NONE) },
-  { heading: 'COST', priority: 8, text: costText },
+  // A group can have no request of its own, as a tool that was never the first to be called.
+  {
+    heading: 'COST',
+    priority: 8,
+    text: (figures) => (figures.requests || figures.lowerBound ? costText(figures) : NONE),
+  },
 ];
 
 /** Working time is counted in hours, however many. */
