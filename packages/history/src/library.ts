@@ -11,7 +11,7 @@ import {
   type Progress,
   statOf,
 } from '@vibe-replay/discovery';
-import { UsageError } from '@vibe-replay/model';
+import { UsageError, UserError } from '@vibe-replay/model';
 import { withLock } from '@vibe-replay/storage';
 import { TOPICS } from './facts/topics.ts';
 import { fileMatcher } from './file-filter.ts';
@@ -48,6 +48,7 @@ export class Library {
   /** Sessions that were read, or found unreadable, for the index since this was opened. */
   private readonly tried = new Set<string>();
   private readonly failed = new Set<string>();
+  private isIndexStuck = false;
 
   private constructor(
     readonly host: Host,
@@ -148,7 +149,7 @@ export class Library {
         );
       });
     const current = new SegmentList(this.indexFolder);
-    if (!staleIn(current).length && !this.goneFrom(current).length) return current;
+    if (this.isIndexStuck || (!staleIn(current).length && !this.goneFrom(current).length)) return current;
     const update = async (): Promise<SegmentList> => {
       const list = new SegmentList(this.indexFolder);
       const [stale, gone] = [staleIn(list), this.goneFrom(list)];
@@ -162,6 +163,17 @@ export class Library {
     };
     return withLock(join(this.indexFolder, 'lock'), update, () =>
       this.options.onNotice?.('Waiting for another vibe-replay to finish indexing.'),
-    );
+    ).catch((error: unknown) => this.asItStands(error));
+  }
+
+  /** On a full or read-only disk, an index that is behind is better than none. */
+  private asItStands(error: unknown): SegmentList {
+    if (!(error instanceof UserError && error.message.startsWith('Cannot write'))) throw error;
+    const list = new SegmentList(this.indexFolder);
+    if (!Object.keys(list.sessions).length)
+      throw new UserError(`${error.message}\nSearch needs an index. Make room for it, or make that folder writable.`);
+    this.isIndexStuck = true;
+    this.options.onNotice?.(`${error.message} What is not yet in the index is not searched.`);
+    return list;
   }
 }

@@ -10,7 +10,7 @@ import type { Reasons, Writes } from './facts/writes.ts';
 import { hashOf } from './hash.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
-export const HISTORY_VERSION = 1;
+export const HISTORY_VERSION = 2;
 
 export interface Facts {
   ledger: Ledger;

@@ -47,7 +47,7 @@ function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined):
       prompt.assistant,
       formatAge(prompt.updatedAt, host.now()),
     ];
-    return `${out('bold', 'Only in the prompt history')}  ${out('dim', facts.filter(Boolean).join(' · '))}\n  ${marked(excerpt)}`;
+    return `${out('bold', 'Only in the prompt history')}  ${out('dim', oneLine(facts.filter(Boolean).join(' · '), 200))}\n  ${marked(excerpt)}`;
   }
   const [title = '', ...facts] = cellsOf(listing);
   if (digest) facts.push(digest.topics.join(', '), `quality ${digest.quality.score}`);

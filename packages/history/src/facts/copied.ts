@@ -1,5 +1,10 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { mainStep, type Session } from '@vibe-replay/model';
+import { mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
+import { hashOf } from '../hash.ts';
+
+/** Equal for a step and its repetition in a fork. An id alone can be a mere position. */
+export const identityOf = (event: SessionEvent, session: Session): number =>
+  hashOf(event.id + (event.time && !event.timeInferred ? event.time : session.id));
 
 /** The first main-thread step that is a session's own. A migrated copy has none until the prompt of its first real request. */
 export function firstOwnStep({ copyOf }: Listing, { usage, events }: Session): number {

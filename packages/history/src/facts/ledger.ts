@@ -10,7 +10,7 @@ import {
   wentWrong,
 } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
-import { firstOwnStep } from './copied.ts';
+import { firstOwnStep, identityOf } from './copied.ts';
 
 const REQUEST = [
   'id',
@@ -105,7 +105,7 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
   const own = firstOwnStep(listing, session);
   events.forEach((event, row) => {
     const call = event.type === 'tool' && live.has(event) ? event : null;
-    activity.id[row] = hashOf(event.id + (event.time && !event.timeInferred ? event.time : session.id));
+    activity.id[row] = identityOf(event, session);
     activity.time[row] = Date.parse(event.time ?? '');
     activity.model[row] = nameOf(answering[row]);
     activity.tool[row] = nameOf(call?.name);

@@ -1,4 +1,5 @@
 import { flatten, mainStep, type Session, type SessionEvent, saidAndOutput } from '@vibe-replay/model';
+import { identityOf } from '../facts/copied.ts';
 
 /** What a match in each kind of step counts for. The user's own words weigh most. */
 export const WEIGHTS = {
@@ -24,6 +25,9 @@ export interface Document {
   kind: Kind;
   /** Part of a migrated copy that its original has too. */
   isCopied: boolean;
+  /** Equal in a fork. A title has none. */
+  identity?: number;
+  inFork?: true;
   texts: [said: string, output: string];
   /** The texts with their secrets masked, where they had any. */
   masked?: [said: string, output: string];
@@ -76,6 +80,8 @@ export function* documentsOf(session: Session, masked: Session, firstOwnStep: nu
       time,
       kind,
       isCopied: mainStep(step) < firstOwnStep,
+      identity: identityOf(event, session),
+      inFork: session.forkOf ? true : undefined,
       texts,
       masked: twin === event ? undefined : saidAndOutput(twin),
     };

@@ -13,21 +13,38 @@ const MOST_MATCHES = 200;
 const opensWord = (text: string, index: number): boolean =>
   !/[a-z]/i.test(text[index - 1] ?? '') || !/[a-z]/.test(text[index] ?? '');
 
-export function matchesIn(text: string, terms: Term[]): { term: Term; start: number; end: number }[] {
+interface Match {
+  term: Term;
+  start: number;
+  end: number;
+  /** Whether the word ends where the match does. */
+  isWhole: boolean;
+}
+
+export function matchesIn(text: string, terms: Term[]): Match[] {
   const plain = withoutAccents(text);
   const matches = terms.flatMap((term) => {
-    const found = [];
-    for (const { index, 0: match } of plain.matchAll(term.pattern))
-      if (opensWord(plain, index) && found.push({ term, start: index, end: index + match.length }) >= MOST_MATCHES)
-        break;
+    const found: Match[] = [];
+    for (const { index: start, 0: match } of plain.matchAll(term.pattern)) {
+      const end = start + match.length;
+      const isWhole = opensWord(plain, end);
+      if (opensWord(plain, start) && (isWhole || term.isOpen)) found.push({ term, start, end, isWhole });
+      if (found.length >= MOST_MATCHES) break;
+    }
     return found;
   });
   return matches.sort((a, b) => a.start - b.start);
 }
 
 /** One line around the place where most of the terms stand together. */
-export function excerptOf(whole: string, terms: Term[]): Excerpt {
-  const matches = matchesIn(whole, terms);
+export function excerptOf(original: string, terms: Term[]): Excerpt {
+  let whole = original;
+  let matches = matchesIn(whole, terms);
+  if (!matches.length) {
+    // The index takes full-width letters and separate accents for their usual forms.
+    whole = whole.normalize('NFKC');
+    matches = matchesIn(whole, terms);
+  }
   const variety = matches.map(
     ({ start }, index) =>
       new Set(matches.slice(index, index + 30).flatMap((next) => (next.end <= start + LENGTH - LEAD ? next.term : [])))

@@ -1,6 +1,14 @@
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assistant, removeScratch, scratch, tool, user, writeDatabase } from '@vibe-replay/discovery/testing';
+import {
+  assistant,
+  removeScratch,
+  scratch,
+  tool,
+  transcript,
+  user,
+  writeDatabase,
+} from '@vibe-replay/discovery/testing';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { random } from '../../../privacy/src/testing.ts';
@@ -87,6 +95,43 @@ describe('finds', () => {
     // A query that SQLite refused would have passed for damage.
     expect(readdirSync(index)).toEqual(before);
   });
+});
+
+test.each([
+  ['queries', 'a slow query'],
+  ['query', 'slow queries'],
+  ['processes', 'kill the process'],
+  ['failing', 'it failed'],
+  ['viet', 'tiếng Việt'],
+  ['C++', 'port it to c++17'],
+  ['c#', 'C#, please'],
+  ['full', `${'so '.repeat(200)}ＦＵＬＬ`],
+])('%s finds and marks its other spelling, in a session and in an input history', async (query, text) => {
+  const home = homeWith([[user(text), assistant('grep -c on the C: drive')]], {
+    '.claude/history.jsonl': [text, 'cd to the cache'].map((display) => ({ display, sessionId: uuid(2) })),
+  });
+  const hits = await search(await home.open(), query);
+  expect(hits.map(({ excerpt }) => excerpt.marks.length)).toEqual([1, 1]);
+});
+
+test('an input history is matched and ranked as sessions are, and loses its control codes', async () => {
+  const home = homeWith([[user('go and mend the auth')]], {
+    '.claude/history.jsonl': [{ display: 'good \x1b[2J\x1b[31mauthor\x07', sessionId: uuid(2) }],
+  });
+  expect(await places(home, 'go')).toEqual(['1:1']);
+  expect(await places(home, '"auth"')).toEqual(['1:1']);
+  const hits = await search(await home.open(), 'auth');
+  expect(hits.map(({ excerpt }) => excerpt.text)).toEqual(['go and mend the auth', 'good author']);
+});
+
+test('a step that a fork repeats is found once, in the original', async () => {
+  const shared = [user('feed the otter'), assistant('Done')];
+  const file = (number, records) => transcript(records, { sessionId: uuid(number) }, 'shared-');
+  const home = homeWith([], {
+    [pathOf(1)]: file(1, shared),
+    [pathOf(2)]: file(2, [...shared, user('feed the otter')]),
+  });
+  expect((await places(home, 'otter')).sort()).toEqual(['1:1', '2:3']);
 });
 
 describe('ranks', () => {
@@ -234,6 +279,22 @@ describe('the index', () => {
     await places(home, 'otter');
     damage(home);
     expect((await places(home, 'otter')).sort()).toEqual(['1:1', '2:1']);
+  });
+
+  test('is searched as it stands when it cannot be written, or else the error says what to do', async () => {
+    const home = two();
+    const block = () => {
+      rmSync(join(folderOf(home), 'lock'), { recursive: true, force: true });
+      home.write({ '.cache/vibe-replay/index/lock': '' });
+    };
+    block();
+    await expect(places(home, 'otter')).rejects.toThrow('Search needs an index');
+    rmSync(folderOf(home), { recursive: true });
+    await places(home, 'otter');
+    block();
+    home.write(sessionFiles([[user('third otter')]], 3));
+    expect((await places(home, 'otter')).sort()).toEqual(['1:1', '2:1']);
+    expect(home.notices).toEqual([expect.stringContaining('is not searched')]);
   });
 
   test('joins small segments without reading their sessions again', async () => {

@@ -1,12 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt } from '@vibe-replay/discovery';
+import { plainText } from '@vibe-replay/model';
 import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
 import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Document, type Kind, WEIGHTS } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
-import { type ParsedQuery, parseQuery } from './query.ts';
+import { type ParsedQuery, PREFIX_WEIGHT, parseQuery } from './query.ts';
 import { type Candidate, Ranking } from './rank.ts';
 import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
 
@@ -73,15 +74,24 @@ function sessionHits(
   }
   const hits: Hit[] = [];
   const seen = new Set<string>();
+  const shown = new Map<string, { at: number; order: string }>();
   for (const { listing, segment, number, score } of inTurn(candidates, options.perSession)) {
     if (hits.length >= limit) break;
     const [document] = read(segment, (sql) => documentsAt(sql, number, number + 1));
     if (!document) throw new DamagedSegment(segment);
-    const { step, time, kind } = document;
+    const { step, time, kind, identity, inFork } = document;
     // A title stands at the first step, which can be a hit already.
     if (seen.has(`${listing.id} ${step}`)) continue;
     seen.add(`${listing.id} ${step}`);
-    hits.push({ listing, step, time, kind, score, excerpt: excerptFrom(document, query, options.mask) });
+    const excerpt = excerptFrom(document, query, options.mask);
+    // A step that forks share is one hit, which goes to the original as it does in the statistics.
+    const key = `${identity ?? listing.id} ${excerpt.text}`;
+    const order = `${Number(!!inFork)} ${listing.updatedAt}`;
+    const twin = shown.get(key);
+    if (twin && twin.order <= order) continue;
+    const at = twin?.at ?? hits.length;
+    shown.set(key, { at, order });
+    hits[at] = { listing, step, time, kind, score: hits[at]?.score ?? score, excerpt };
   }
   return hits;
 }
@@ -101,10 +111,12 @@ async function looseHits(
   );
   const scored = new Map<string, { prompt: LoosePrompt; score: number }>();
   for (const prompt of all.filter(({ sessionId }) => !ids.has(sessionId ?? ''))) {
-    const matches = matchesIn(prompt.text, query.terms);
-    const scores = query.terms.map((term) =>
-      ranking.scoreOf(term, matches.filter((match) => match.term === term).length, prompt.text.length),
-    );
+    const text = plainText(prompt.text).normalize('NFKC');
+    const scores = query.terms.map((term) => {
+      const matches = matchesIn(text, [term]);
+      const weight = matches.some(({ isWhole }) => isWhole) ? 1 : PREFIX_WEIGHT;
+      return weight * ranking.scoreOf(term, matches.length, text.length);
+    });
     if (scores.every(Boolean))
       scored.set(prompt.text, { prompt, score: WEIGHTS.prompt * scores.reduce((a, b) => a + b) });
   }
@@ -122,7 +134,7 @@ async function looseHits(
       kind: 'prompt',
       time: prompt.updatedAt,
       score,
-      excerpt: excerptFrom({ texts: [prompt.text, ''] }, query, options.mask),
+      excerpt: excerptFrom({ texts: [plainText(prompt.text), ''] }, query, options.mask),
     }));
 }
 

@@ -9,7 +9,7 @@ import { type Document, KINDS, type Kind } from './documents.ts';
  */
 export const SCHEMA = `
   PRAGMA page_size = 16384; PRAGMA journal_mode = OFF;
-  CREATE VIRTUAL TABLE words USING fts4(said, output, parts, content="", matchinfo=fts3, tokenize=unicode61);
+  CREATE VIRTUAL TABLE words USING fts4(said, output, parts, content="", matchinfo=fts3, tokenize=unicode61 "remove_diacritics=2");
   CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB)`;
 
 const COLUMNS = 3;

@@ -17,6 +17,18 @@ export const partsOf = (word: string): string[] => word.split(/(?<=[a-z\d])(?=[A
 const isAlphanumeric = (code: number): boolean =>
   (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
 
+/** Names that are a lone letter without their punctuation, and the word that each is indexed as. */
+export const SYMBOL_NAMES = new Map([
+  ['c++', 'cplusplus'],
+  ['c#', 'csharp'],
+  ['f#', 'fsharp'],
+]);
+
+function symbolNames(text: string): string {
+  const names = /[+][+]|#/.test(text) ? text.match(/\b(?:c\+\+|[cf]#(?![a-z]))/gi) : null;
+  return names?.map((name) => `${SYMBOL_NAMES.get(name.toLowerCase())} 0 `).join('') ?? '';
+}
+
 /** The parts of each camel-case word in a text, and their neighbouring pairs, so that `username` finds `getUserName`. */
 export function identifierParts(text: string): string {
   const words = new Set<string>();
@@ -28,7 +40,7 @@ export function identifierParts(text: string): string {
     if (end - start <= LONGEST_IDENTIFIER) words.add(text.slice(start, end));
     HUMP.lastIndex = end;
   }
-  let all = '';
+  let all = symbolNames(text);
   for (const parts of [...words].map(partsOf)) {
     const pairs = parts.length > 2 ? parts.slice(1).map((part, index) => parts[index] + part) : [];
     // The filler keeps a phrase from running on into the next word's parts.
