@@ -47,10 +47,10 @@ export class Authorship {
     }
   }
 
-  editsOf(path: string): SessionEdit[] {
-    return (this.byName.get(baseName(path).toLowerCase()) ?? []).filter((edit) =>
-      this.checkouts.isFile(edit.path, path, edit.writes),
-    );
+  /** `mayMatter` goes first, since placing a folder can take a call to git. */
+  editsOf(path: string, mayMatter: (edit: SessionEdit) => boolean = () => true): SessionEdit[] {
+    const namesakes = this.byName.get(baseName(path).toLowerCase()) ?? [];
+    return namesakes.filter((edit) => mayMatter(edit) && this.checkouts.isFile(edit.path, path, edit.writes));
   }
 
   /** Edits of files that are not there now, since a shell command may have renamed them before any commit. */
@@ -83,17 +83,20 @@ export class Authorship {
   private matchesIn(file: ChangedFile, edits: SessionEdit[], side: Side): Match[] {
     const writers = new Map<number, SessionEdit[]>(file[side].map(({ key }) => [key, []]));
     for (const edit of edits) for (const key of keysOf(edit, side)) writers.get(key)?.push(edit);
+    const counts = new Map<number, number>();
+    for (const { key } of file[side]) counts.set(key, (counts.get(key) ?? 0) + 1);
+    const isAnchor = (line: Line): boolean => line.isTelling && counts.get(line.key) === 1;
     const matches = file[side].flatMap((line) =>
-      (line.isTelling ? (writers.get(line.key)?.slice(0, 1) ?? []) : []).map((edit) => ({ file, line, edit })),
+      (isAnchor(line) ? (writers.get(line.key)?.slice(0, 1) ?? []) : []).map((edit) => ({ file, line, edit })),
     );
-    // A brace or an import could be anyone's. It goes to the nearest telling line's session, if that wrote it too.
+    // A brace, an import or a repeated line could be anyone's. It goes to the nearest telling line's session, if that wrote it too.
     let next = 0;
     const plain = file[side].flatMap((line) => {
       while ((matches[next]?.line.number ?? Number.POSITIVE_INFINITY) < line.number) next++;
       const near = [matches[next - 1], matches[next]]
         .flatMap((match) => match ?? [])
         .sort((a, b) => Math.abs(a.line.number - line.number) - Math.abs(b.line.number - line.number));
-      const all = line.isTelling ? [] : (writers.get(line.key) ?? []);
+      const all = isAnchor(line) ? [] : (writers.get(line.key) ?? []);
       const edit =
         near.flatMap(
           (match) =>
@@ -106,7 +109,9 @@ export class Authorship {
 
   matches(commit: Commit, side: Side): Match[] {
     const found = commit.files.flatMap((file) => {
-      const edits = [...new Set([file.path, file.oldPath])].flatMap((path) => this.editsOf(path));
+      const keys = new Set(file[side].map(({ key }) => key));
+      const sharesLine = (edit: SessionEdit): boolean => keysOf(edit, side).some((key) => keys.has(key));
+      const edits = [...new Set([file.path, file.oldPath])].flatMap((path) => this.editsOf(path, sharesLine));
       if (edits.length || !file.isNew) return this.matchesIn(file, this.likeliestFirst(edits, commit), side);
       const moved = this.matchesIn(file, this.likeliestFirst(this.vanishedEdits(), commit), side);
       return moved.filter(({ line }) => line.isTelling).length >= FEWEST_IN_MOVED_FILE &&
@@ -133,11 +138,7 @@ export class Authorship {
     const isRecent = ({ time }: SessionEdit): boolean =>
       !!time && time <= commit.authorTime + SLACK_MS && commit.authorTime - time < RECENT_MS;
     const recent = commit.files.flatMap((file) =>
-      isGenerated(file)
-        ? []
-        : this.editsOf(file.oldPath)
-            .filter(isRecent)
-            .map((edit) => ({ file, edit })),
+      isGenerated(file) ? [] : this.editsOf(file.oldPath, isRecent).map((edit) => ({ file, edit })),
     );
     const earlier = this.earlier(
       commit,

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { statOf } from '@vibe-replay/discovery';
 import { baseName, escapeRegExp, isInside, pathKey, relativePath, withoutWorktree } from '@vibe-replay/model';
 import type { Writes } from '../facts/writes.ts';
@@ -11,16 +11,20 @@ function memoised<Value>(compute: (key: string) => Value): (key: string) => Valu
   return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
 }
 
-const firstCommitsOf = (repository: Repository): string[] =>
-  repository.ask(['rev-list', '--max-parents=0', 'HEAD'])?.match(/\w+/g) ?? [];
+const namesIn = ({ commits, branch }: Writes): string[] => [
+  ...commits.flatMap(({ sha }) => sha ?? []),
+  ...(branch && /^\S+$/.test(branch) && !USUAL_BRANCHES.includes(branch) ? [`refs/heads/${branch}`] : []),
+];
 
 /** Tells which folders in sessions are, or were, checkouts of one repository. The same lines in another project are no link. */
 export class Checkouts {
   private readonly roots: string[];
   private readonly names: string[];
-  private firstCommits: string[] | undefined;
 
-  constructor(private readonly repository: Repository) {
+  constructor(
+    private readonly repository: Repository,
+    private readonly sessions: Writes[],
+  ) {
     const worktrees = repository
       .lines(['worktree', 'list', '--porcelain'])
       .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
@@ -34,25 +38,37 @@ export class Checkouts {
   private readonly isOnDisk = memoised((folder): boolean | null => {
     if (this.roots.some((root) => pathKey(root) === pathKey(folder))) return true;
     if (!statOf(folder)) return null;
-    const other = Repository.find(this.repository.host, folder);
-    if (!other || pathKey(other.root) !== pathKey(realPlace(folder).path)) return false;
-    if (other.commonDir === this.repository.commonDir) return true;
-    this.firstCommits ??= firstCommitsOf(this.repository);
-    return firstCommitsOf(other).some((hash) => this.firstCommits?.includes(hash));
+    const other = statOf(join(folder, '.git')) && Repository.find(this.repository.host, folder);
+    return (
+      !!other && (other.commonDir === this.repository.commonDir || other.hashOf(this.firstCommit('HEAD')) !== null)
+    );
   });
 
-  private readonly hasCommit = memoised((revision) => this.repository.hashOf(revision) !== null);
+  /** A clone has it too. */
+  private readonly firstCommit = memoised(
+    (tip) => this.repository.ask(['rev-list', '--max-parents=0', tip])?.match(/\w+/)?.[0] ?? '',
+  );
+
+  private known: Set<string> | undefined;
+
+  /** Which of the sessions' commits and branches this repository has, asked of git all at once. */
+  private has(name: string): boolean {
+    if (!this.known) {
+      const names = [...new Set(this.sessions.flatMap(namesIn))];
+      const answers = this.repository.git(['cat-file', '--batch-check=%(objecttype)'], names.join('\n')).split('\n');
+      this.known = new Set(names.filter((_, index) => answers[index] === 'commit'));
+    }
+    return this.known.has(name);
+  }
 
   /** A worktree that was removed, a project that was moved, or another machine's clone. */
-  private wasCheckout(folder: string, { commits, branch }: Writes): boolean {
+  private wasCheckout(folder: string, writes: Writes): boolean {
     const words = `-${folder.toLowerCase().split(/[\\/]/).slice(-3).join('/')}`;
     const name = baseName(folder).toLowerCase();
     return (
       this.names.some(
         (each) => name === each || new RegExp(`[-/]${escapeRegExp(each)}(?:/|[-._]worktrees?[-/.])`).test(`${words}/`),
-      ) ||
-      commits.slice(-5).some(({ sha }) => sha && this.hasCommit(sha)) ||
-      (!!branch && !USUAL_BRANCHES.includes(branch) && this.hasCommit(`refs/heads/${branch}`))
+      ) || namesIn(writes).some((each) => this.has(each))
     );
   }
 

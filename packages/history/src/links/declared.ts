@@ -46,16 +46,14 @@ export function declaredFor(commit: Commit, repository: Repository, manual: Manu
     (reason: string) =>
     (sessionId: string): Declared => ({ sessionId, evidence: 'declared', confidence: 1, reason });
   return [
-    ...manual
-      .filter(isMeant)
-      .map(
-        ({ sessionId, confidence }): Declared => ({
-          sessionId,
-          evidence: 'manual',
-          confidence,
-          reason: 'linked manually',
-        }),
-      ),
+    ...manual.filter(isMeant).map(
+      ({ sessionId, confidence }): Declared => ({
+        sessionId,
+        evidence: 'manual',
+        confidence,
+        reason: 'linked manually',
+      }),
+    ),
     ...byGitAi(commit).map(declared('named by the commit’s git-ai note')),
     ...byEntire(commit, repository).map(declared('named by the commit’s Entire checkpoint')),
   ];

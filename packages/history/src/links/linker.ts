@@ -73,7 +73,7 @@ export class Linker {
     private readonly sessions: Map<Listing, Writes>,
     readonly manual: ManualLink[],
   ) {
-    this.checkouts = new Checkouts(repository);
+    this.checkouts = new Checkouts(repository, [...sessions.values()]);
     this.authorship = new Authorship(repository, this.checkouts, sessions);
   }
 
