@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Session } from '@vibe-replay/model';
-import { Cipher, type Viewer, writeReplay } from '@vibe-replay/replay-file';
+import { Cipher, type Viewer, type WriterTools, writeReplay } from '@vibe-replay/replay-file';
 import type { ExportOptions } from './options.ts';
 
 /** The default of 6 takes half as long again, for a file 4% smaller. */
 const GZIP_LEVEL = 4;
 
 /** The script and styles that the build inlined into its page. */
-function builtViewer(assets: string): Viewer {
-  const page = readFileSync(join(assets, 'viewer.html'), 'utf8');
+export function builtPage(path: string): Viewer {
+  const page = readFileSync(path, 'utf8');
   const scriptEnd = page.lastIndexOf('</script>');
   const inside = (tag: string, from: number, end: number): string =>
     page.slice(page.indexOf('>', page.indexOf(`<${tag}`, from)) + 1, end);
@@ -28,20 +28,23 @@ function utf8Of(pieces: string[]): Buffer {
   );
 }
 
-export async function* exportHtml(
-  sessions: Session[],
-  { assets, passphrase, onEvents }: ExportOptions,
-): AsyncIterable<string> {
+export function writerTools(assets: string): WriterTools {
   const compress = promisify(gzip);
-  const viewer = builtViewer(assets);
-  yield* writeReplay(sessions, {
+  const viewer = builtPage(join(assets, 'viewer.html'));
+  return {
     viewer,
-    cipher: passphrase === undefined ? undefined : await Cipher.from(passphrase),
     // With room for a whole chunk's output, the worker thread never waits for the busy main one.
     gzip: async (pieces) =>
       (await compress(utf8Of(pieces), { chunkSize: 128 * 1024, level: GZIP_LEVEL })).toString('base64'),
     scriptHash: createHash('sha256').update(viewer.script).digest('base64'),
     grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
-    onEvents,
-  });
+  };
+}
+
+export async function* exportHtml(
+  sessions: Session[],
+  { assets, passphrase, onEvents }: ExportOptions,
+): AsyncIterable<string> {
+  const cipher = passphrase === undefined ? undefined : await Cipher.from(passphrase);
+  yield* writeReplay(sessions, { ...writerTools(assets), cipher, onEvents });
 }

@@ -4,6 +4,8 @@ import { exportHtml } from './html.ts';
 import { exportJson } from './json.ts';
 import type { ExportOptions } from './options.ts';
 
+export { builtPage, writerTools } from './html.ts';
+
 export interface Format {
   /** The file's name where only a folder is given. */
   fileName: string;

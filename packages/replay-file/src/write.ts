@@ -77,8 +77,11 @@ async function* written(parts: Part[]): AsyncGenerator<string> {
   yield* pending;
 }
 
-/** The text of a replay, piece by piece. It is only ever concatenated, so no session text meets a template. */
-export async function* writeReplay(sessions: Session[], tools: WriterTools): AsyncGenerator<string> {
+/** A replay's parts in the file's order. The first screen needs only the first `opening` of them. */
+export async function replayParts(
+  sessions: Session[],
+  tools: WriterTools,
+): Promise<{ manifest: Manifest; parts: Part[]; opening: number }> {
   const json = (value: unknown) => (): Promise<string> => tools.gzip([JSON.stringify(value)]);
   const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [] };
   const languages = new Set<string | null>();
@@ -121,10 +124,16 @@ export async function* writeReplay(sessions: Session[], tools: WriterTools): Asy
     (language): Part => [partName.grammar(language), () => tools.grammar(language)],
   );
 
-  const plain: Part[] = [[partName.manifest, json(manifest)], ...first, ...rest.splice(0, 1), ...grammars, ...rest];
+  const parts: Part[] = [[partName.manifest, json(manifest)], ...first, ...rest.splice(0, 1), ...grammars, ...rest];
+  return { manifest, parts, opening: 1 + first.length };
+}
+
+/** The text of a replay, piece by piece. It is only ever concatenated, so no session text meets a template. */
+export async function* writeReplay(sessions: Session[], tools: WriterTools): AsyncGenerator<string> {
+  const { manifest, parts: plain, opening } = await replayParts(sessions, tools);
   const { lock, parts } = tools.cipher ? lockParts(plain, tools.cipher) : { lock: undefined, parts: plain };
   yield pageOpening(manifest, tools.viewer, tools.scriptHash, lock);
-  yield* written(parts.splice(0, 1 + first.length));
+  yield* written(parts.splice(0, opening));
   yield pageScript(tools.viewer);
   yield* written(parts);
   yield PAGE_CLOSING;
