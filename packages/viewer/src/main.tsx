@@ -6,21 +6,7 @@ import { Unlock } from './share/unlock.tsx';
 import { App } from './shell/app.tsx';
 import { followLinks } from './shell/route.ts';
 import { restoreTheme } from './shell/theme.ts';
-import './shell/theme.css';
-import './shell/shell.css';
-import './shell/header.css';
-import './shell/controls.css';
-import './shell/overlays.css';
-import './text/text.css';
-import './steps/steps.css';
-import './replay/replay.css';
-import './search/search.css';
-import './overview/overview.css';
-import './changes/changes.css';
-import './insights/insights.css';
-import './share/share.css';
-import './comments/comments.css';
-import './print/print.css';
+import './styles.ts';
 
 async function start(root: HTMLElement): Promise<void> {
   // The summary for readers without JavaScript comes back if the replay cannot be opened.

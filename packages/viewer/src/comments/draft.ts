@@ -16,8 +16,11 @@ export interface Draft {
 const PLACE = 'draft';
 
 /** Copies with the same steps share a draft; an excerpt has its own. An encrypted replay goes by its public salt. */
-function keyOf({ cipher, manifest }: ReplayData): string {
-  const steps = manifest.sessions.flatMap(({ chunks }) => chunks).reduce((sum, count) => sum + count, 0);
+function keyOf({ cipher, manifest, isServed }: ReplayData): string {
+  // A served session keeps its draft as it grows.
+  const steps = isServed
+    ? ''
+    : manifest.sessions.flatMap(({ chunks }) => chunks).reduce((sum, count) => sum + count, 0);
   return `vibe-replay-draft ${cipher?.parameters ?? manifest.sessions.map(({ header }) => header.id).join(' ')} ${steps}`;
 }
 

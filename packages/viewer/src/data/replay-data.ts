@@ -1,4 +1,4 @@
-import type { Cipher, Manifest } from '@vibe-replay/replay-file';
+import type { Cipher, Manifest, WriterTools } from '@vibe-replay/replay-file';
 
 /** All that the views know of where a replay comes from: this page, or a server. */
 export interface ReplayData {
@@ -9,4 +9,8 @@ export interface ReplayData {
   isServed?: boolean;
   /** A part's base64, as soon as it has arrived. */
   part(name: string): Promise<string>;
+  /** The offline viewer for a saved copy, where this page is not one. */
+  offlineViewer?(): Promise<Pick<WriterTools, 'viewer' | 'scriptHash'>>;
+  /** Calls `show` whenever a running session has changed `manifest` and the parts. Gives a function that stops it. */
+  follow?(show: () => Promise<void>): () => void;
 }

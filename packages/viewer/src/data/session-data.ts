@@ -1,4 +1,4 @@
-import { type Signal, signal } from '@preact/signals';
+import { computed, type Signal, signal } from '@preact/signals';
 import { messageOf, type SessionEvent } from '@vibe-replay/model';
 import { partName, type SessionEntry, type SessionParts } from '@vibe-replay/replay-file';
 import { inflate } from './inflate.ts';
@@ -11,20 +11,45 @@ const KEPT_PARTS = 48;
 export class SessionData {
   /** Why some part could not be read. */
   readonly damage = signal<string | null>(null);
+  private readonly shown: Signal<SessionEntry>;
   /** The position of each chunk's first event. */
-  readonly chunkStarts: number[] = [];
+  private readonly chunkStarts = computed(() => {
+    const starts = [0];
+    for (const count of this.entry.chunks) starts.push((starts.at(-1) ?? 0) + count);
+    return starts.slice(0, -1);
+  });
   private readonly images = new Map<string, Signal<string>>();
   private readonly parts = new Map<string, Signal<unknown>>();
 
   constructor(
     readonly replay: ReplayData,
-    readonly entry: SessionEntry,
+    entry: SessionEntry,
     readonly number: number,
   ) {
-    entry.chunks.reduce((start, count) => {
-      this.chunkStarts.push(start);
-      return start + count;
-    }, 0);
+    this.shown = signal(entry);
+  }
+
+  get entry(): SessionEntry {
+    return this.shown.value;
+  }
+
+  /** Reads the parts in use again, for a session that has changed. Gives a function that shows them all at once. */
+  async reload(): Promise<() => void> {
+    const entry = this.replay.manifest.sessions[this.number] ?? this.entry;
+    const fresh = new Map<string, unknown>();
+    for (const name of [...this.parts.keys()]) {
+      const [kind, chunk] = name.split('/');
+      // A session that was rewound has fewer parts.
+      fresh.set(name, await this.load(kind as keyof SessionParts, Number(chunk)).catch(() => undefined));
+    }
+    return () => {
+      for (const [name, part] of this.parts) {
+        if (fresh.get(name)) part.value = fresh.get(name);
+        else if (fresh.has(name)) this.parts.delete(name);
+      }
+      this.shown.value = entry;
+      this.damage.value = null;
+    };
   }
 
   async load<Kind extends keyof SessionParts>(kind: Kind, chunk = 0): Promise<SessionParts[Kind]> {
@@ -58,8 +83,9 @@ export class SessionData {
 
   /** The event at a position in reading order. */
   eventAt(position: number): SessionEvent | undefined {
-    const chunk = this.chunkStarts.findLastIndex((start) => start <= position);
-    return this.read('events', chunk)?.[position - (this.chunkStarts[chunk] ?? 0)];
+    const starts = this.chunkStarts.value;
+    const chunk = starts.findLastIndex((start) => start <= position);
+    return this.read('events', chunk)?.[position - (starts[chunk] ?? 0)];
   }
 
   async loadImage(id: string): Promise<void> {

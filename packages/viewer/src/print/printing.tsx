@@ -92,7 +92,7 @@ class Printer {
 }
 
 export function usePrinting(reader: Reader): () => void {
-  const printer = useMemo(() => new Printer(reader), [reader]);
+  const printer = useMemo(() => new Printer(reader), [reader, reader.session.entry]);
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;

@@ -25,12 +25,16 @@ export class Reader {
   readonly following = signal(true);
   /** The step that the reader asked to continue from. */
   readonly continuing = signal<string | null>(null);
+  /** Whether a running session has grown since the reader was last at its end. */
+  readonly hasNewSteps = signal(false);
+  /** Set while the list is on screen: whether the reader is at its end. */
+  isAtEnd?: () => boolean;
   private readonly toggled = signal(new Map<string, boolean>());
   private readonly chosen = signal<Pick<Row, 'key' | 'at'>>({ key: '', at: 0 });
 
   readonly filter = signal<Filter>('everything');
   /** The steps of the overview's trouble. A test run can be among them though its command succeeded. */
-  readonly trouble: Set<string>;
+  readonly trouble = computed(() => new Set(this.session.entry.overview.trouble.flatMap(({ steps }) => steps)));
 
   /** Opening a plain step leaves this as it was, and so does not rebuild a long session's rows. */
   private readonly folding = computed(() =>
@@ -41,7 +45,7 @@ export class Reader {
 
   readonly rows = computed(() => {
     const [filter, index] = [this.filter.value, this.index.value];
-    if (filter !== 'everything') return filteredRows(index, filter, this.trouble);
+    if (filter !== 'everything') return filteredRows(index, filter, this.trouble.value);
     void this.folding.value;
     return untracked(() => rowsOf(index, this.isOpen));
   });
@@ -71,10 +75,23 @@ export class Reader {
   );
 
   constructor(readonly session: SessionData) {
-    this.trouble = new Set(session.entry.overview.trouble.flatMap(({ steps }) => steps));
     this.ready = session.load('index').then((index) => {
       this.index.value = index;
     }, session.report);
+  }
+
+  /** Takes in what a running session has added. Only a reader at the end is moved. */
+  async update(): Promise<void> {
+    await this.ready;
+    const [index, show] = await Promise.all([this.session.load('index'), this.session.reload()]);
+    const follows = !this.playbackState.value.playing && this.isAtEnd?.();
+    const before = this.rows.value.length;
+    batch(() => {
+      show();
+      this.index.value = index;
+      if (follows) this.moveTo(Number.POSITIVE_INFINITY, 'end');
+      else if (this.rows.value.length > before) this.hasNewSteps.value = true;
+    });
   }
 
   /** Failures start open, since their output is what a reader came for. So do edits, when only they are shown. */
@@ -112,6 +129,7 @@ export class Reader {
   moveTo(position: number, align: ScrollRequest['align'] | null): void {
     const row = this.rows.value[Math.max(0, Math.min(position, this.rows.value.length - 1))];
     if (row) this.choose(row, align);
+    if (row === this.rows.value.at(-1)) this.hasNewSteps.value = false;
   }
 
   private choose(chosen: Pick<Row, 'key' | 'at'>, align: ScrollRequest['align'] | null): void {

@@ -25,7 +25,7 @@ export function useReplayKeys(reader: Reader): void {
     });
   const trouble = (direction: 1 | -1) =>
     moving(() => {
-      const next = reader.nextAmong([...reader.trouble], direction);
+      const next = reader.nextAmong([...reader.trouble.value], direction);
       if (next) reader.reveal(next);
       else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
     });

@@ -46,6 +46,18 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
     handle.scrollToIndex(position, { align, offset: align === 'start' ? -HEADROOM : 0 });
   }, [request, loaded, reader]);
 
+  const isScrolledToEnd = (): boolean => {
+    const handle = list.current;
+    return !!handle && handle.scrollOffset + handle.viewportSize >= handle.scrollSize - 1;
+  };
+
+  useLayoutEffect(() => {
+    reader.isAtEnd = () => (byHand.current ? isScrolledToEnd() : reader.current.value === reader.rows.value.at(-1));
+    return () => {
+      reader.isAtEnd = undefined;
+    };
+  }, [reader]);
+
   const takeOver = (): void => {
     byHand.current = true;
     reader.following.value = false;
@@ -56,7 +68,8 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
     if (!handle || !byHand.current || playing) return;
     const first = handle.findItemIndex(offset + HEADROOM);
     const position = reader.position.value;
-    const atEnd = offset > 0 && offset + handle.viewportSize >= handle.scrollSize - 1;
+    const atEnd = offset > 0 && isScrolledToEnd();
+    if (atEnd) reader.hasNewSteps.value = false;
     if (position < first || position > handle.findItemIndex(offset + handle.viewportSize)) {
       reader.moveTo(atEnd ? rows.length - 1 : first, null);
     }

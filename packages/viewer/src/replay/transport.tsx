@@ -37,6 +37,11 @@ export function Transport({ reader }: { reader: Reader }): JSX.Element {
           <Icon name="down" /> Follow playback
         </button>
       )}
+      {!playing && reader.hasNewSteps.value && (
+        <button type="button" class="button follow" onClick={() => reader.moveTo(Number.POSITIVE_INFINITY, 'end')}>
+          <Icon name="down" /> New steps
+        </button>
+      )}
     </section>
   );
 }

@@ -34,12 +34,14 @@ const labelOf = (event: SessionEvent): string =>
       : event.type.replace(/^./, (first) => first.toUpperCase());
 
 async function searchables(name: string, chunk: string): Promise<Searchable[]> {
-  const known = kept.get(name);
+  // A running session's chunks change, and gzip ends in a checksum.
+  const key = name + chunk.slice(-16);
+  const known = kept.get(key);
   if (known) return known;
   const events = await inflate<SessionEvent[]>(chunk);
   const steps = events.map((event) => ({ step: event.step, label: labelOf(event), text: searchText(event) }));
   room -= steps.reduce((length, { text }) => length + text.length, 0);
-  if (room > 0) kept.set(name, steps);
+  if (room > 0) kept.set(key, steps);
   return steps;
 }
 

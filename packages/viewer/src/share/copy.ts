@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { fields, mainStep, mergeComments, type Session, titleOf } from '@vibe-replay/model';
 import { inRanges, maskTexts, type Omission, parseRanges, select } from '@vibe-replay/privacy';
-import { assembleSession } from '@vibe-replay/replay-file';
+import { assembleSession, type Manifest } from '@vibe-replay/replay-file';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Comments } from '../comments/comments.ts';
@@ -29,7 +29,7 @@ export class Copy {
   /** Texts to mask, in every session. They are secrets, so they are not kept in the browser's storage. */
   readonly masks = signal<string[]>([]);
   private readonly choices = signal<Record<number, Choices>>({});
-  private loading?: Promise<Session[]>;
+  private readonly loading = new WeakMap<Manifest, Promise<Session[]>>();
 
   constructor(readonly replay: ReplayData) {
     this.comments = new Comments(replay);
@@ -58,10 +58,15 @@ export class Copy {
   loadWhole(): Promise<Session[]> {
     const { manifest, part } = this.replay;
     const json = async (name: string): Promise<unknown> => inflate(await part(name));
-    this.loading ??= Promise.all(
-      manifest.sessions.map((entry, number) => assembleSession(fields(entry), number, part, json) as Promise<Session>),
-    );
-    return this.loading;
+    const sessions =
+      this.loading.get(manifest) ??
+      Promise.all(
+        manifest.sessions.map(
+          (entry, number) => assembleSession(fields(entry), number, part, json) as Promise<Session>,
+        ),
+      );
+    this.loading.set(manifest, sessions);
+    return sessions;
   }
 
   /** A session as it will be saved. Throws if the choices make no sense. */

@@ -13,12 +13,13 @@ async function gzip(pieces: string[]): Promise<string> {
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';
 
 /** Writes every part afresh from the model. Only the viewer and the grammars are taken over from this page. */
-async function pageOf(sessions: Session[], { part, cipher }: ReplayData): Promise<string[]> {
+async function pageOf(sessions: Session[], { part, cipher, offlineViewer }: ReplayData): Promise<string[]> {
   const policy = document.querySelector<HTMLMetaElement>('meta[http-equiv=Content-Security-Policy]')?.content;
   const pieces: string[] = [];
   for await (const piece of writeReplay(sessions, {
     viewer: { script: textOf('viewer'), styles: textOf('styles') },
     scriptHash: /'sha256-([^']+)'/.exec(policy ?? '')?.[1] ?? '',
+    ...(await offlineViewer?.()),
     gzip,
     // Masking can change a file's extension, and with it the language.
     grammar: (language) => part(partName.grammar(language)).catch(() => ''),

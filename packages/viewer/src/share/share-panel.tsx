@@ -148,7 +148,7 @@ function Choosing({ whole }: { whole: Session }): JSX.Element {
 
 export function SharePanel({ onClose }: { onClose(): void }): JSX.Element {
   const copy = useCopy();
-  const { number } = useSession();
+  const { number, replay } = useSession();
   const whole = useSignal<Session | string | undefined>('Reading the whole session…');
   useEffect(() => {
     copy
@@ -161,7 +161,10 @@ export function SharePanel({ onClose }: { onClose(): void }): JSX.Element {
   return (
     <Dialog title="Share a copy" onClose={onClose}>
       <div class="share">
-        <p class="caption">What you leave out or mask is absent from the copy. This file stays as it is.</p>
+        <p class="caption">
+          What you leave out or mask is absent from the copy. This {replay.isServed ? 'session' : 'file'} stays as it
+          is.
+        </p>
         {typeof whole.value === 'object' ? <Choosing whole={whole.value} /> : <p role="status">{whole.value}</p>}
       </div>
     </Dialog>

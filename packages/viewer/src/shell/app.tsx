@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import { plural } from '@vibe-replay/model';
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { ChangesView } from '../changes/changes-view.tsx';
 import { CommentList } from '../comments/comment-list.tsx';
@@ -29,7 +29,17 @@ import { Tabs } from './tabs.tsx';
 import { switchTheme } from './theme.ts';
 import { Toast } from './toast.tsx';
 
-function SessionPage({ session }: { session: SessionData }): JSX.Element {
+/** What a page that holds the viewer adds to it. */
+interface Extras {
+  /** Before the title. */
+  lead?: ComponentChildren;
+  /** Beside Share. */
+  tools?: ComponentChildren;
+  /** Below the header. */
+  notice?: ComponentChildren;
+}
+
+function SessionPage({ session, lead, tools, notice }: Extras & { session: SessionData }): JSX.Element {
   const reader = useMemo(() => new Reader(session), [session]);
   const search = useMemo(() => new Search(session, reader), [session, reader]);
   const print = usePrinting(reader);
@@ -38,18 +48,19 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
     dialog.value = name;
   };
   const comments = useCopy().comments.of(session.number).length;
-  const damage = truncation.value ?? session.damage.value;
+  const damage = (!session.replay.isServed && truncation.value) || session.damage.value;
+  useEffect(() => session.replay.follow?.(() => reader.update()), [reader]);
   useEffect(() => () => search.close(), [search]);
   useKeys({ '?': show('help') });
   const { view } = route.value;
   return (
     <SessionContext.Provider value={session}>
-      <Header>
+      <Header lead={lead}>
         <Tabs />
         <div class="tools">
           <SearchBox search={search} />
           <IconButton icon="print" label="Print" class="wide-only" onClick={print} />
-          <IconButton icon="theme" label="Switch theme" onClick={switchTheme} />
+          <IconButton icon="theme" label="Switch theme" class="theme-switch" onClick={switchTheme} />
           <IconButton icon="keys" label="Keys" class="wide-only" onClick={show('help')} />
           {comments > 0 && (
             <button
@@ -61,11 +72,13 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
               <Icon name="comment" /> {comments}
             </button>
           )}
+          {tools}
           <button type="button" class="button share-button" aria-label="Share" onClick={show('share')}>
             <Icon name="share" /> <span class="wide-only">Share</span>
           </button>
         </div>
       </Header>
+      {notice}
       {damage && (
         <p class="damage" role="alert">
           {damage}
@@ -88,7 +101,7 @@ function SessionPage({ session }: { session: SessionData }): JSX.Element {
   );
 }
 
-export function App({ replay }: { replay: ReplayData }): JSX.Element {
+export function App({ replay, ...extras }: Extras & { replay: ReplayData }): JSX.Element {
   const sessions = useMemo(
     () => replay.manifest.sessions.map((entry, number) => new SessionData(replay, entry, number)),
     [replay],
@@ -98,7 +111,7 @@ export function App({ replay }: { replay: ReplayData }): JSX.Element {
   const copy = useMemo(() => new Copy(replay), [replay]);
   return (
     <CopyContext.Provider value={copy}>
-      {session && <SessionPage key={session.number} session={session} />}
+      {session && <SessionPage key={session.number} session={session} {...extras} />}
     </CopyContext.Provider>
   );
 }

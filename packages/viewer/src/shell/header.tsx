@@ -17,7 +17,7 @@ function SessionSwitch(): JSX.Element {
   );
 }
 
-export function Header({ children }: { children: ComponentChildren }): JSX.Element {
+export function Header({ lead, children }: { lead?: ComponentChildren; children: ComponentChildren }): JSX.Element {
   const { entry, replay } = useSession();
   const { header } = entry;
   const title = oneLine(header.title, 300);
@@ -29,6 +29,7 @@ export function Header({ children }: { children: ComponentChildren }): JSX.Eleme
   ];
   return (
     <header class="header">
+      {lead}
       <div class="identity">
         <h1 title={title}>{title}</h1>
         <p>{[...new Set(facts)].filter(Boolean).join(' · ')}</p>

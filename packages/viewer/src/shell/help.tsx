@@ -20,10 +20,10 @@ const KEYS: [keys: string, action: string][] = [
   ['Esc', 'Close'],
 ];
 
-export const Help = ({ onClose }: { onClose(): void }): JSX.Element => (
+export const Help = ({ keys: all = KEYS, onClose }: { keys?: typeof KEYS; onClose(): void }): JSX.Element => (
   <Dialog title="Keys" onClose={onClose}>
     <dl class="keys">
-      {KEYS.map(([keys, action]) => (
+      {all.map(([keys, action]) => (
         <div key={keys}>
           <dt>
             {keys.split(' ').map((key) => (

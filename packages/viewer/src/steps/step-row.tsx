@@ -118,7 +118,6 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
   );
 }
 
-export const StepRow = memo(
-  StepRowView,
-  (a, b) => a.row.key === b.row.key && a.row.inGroup === b.row.inGroup && a.row.depth === b.row.depth,
+export const StepRow = memo(StepRowView, (a, b) =>
+  (['key', 'at', 'count', 'inGroup', 'depth'] as const).every((field) => a.row[field] === b.row[field]),
 );

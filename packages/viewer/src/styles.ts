@@ -1,0 +1,15 @@
+import './shell/theme.css';
+import './shell/shell.css';
+import './shell/header.css';
+import './shell/controls.css';
+import './shell/overlays.css';
+import './text/text.css';
+import './steps/steps.css';
+import './replay/replay.css';
+import './search/search.css';
+import './overview/overview.css';
+import './changes/changes.css';
+import './insights/insights.css';
+import './share/share.css';
+import './comments/comments.css';
+import './print/print.css';
