@@ -18,21 +18,22 @@ function gzippedWorkers(): Plugin {
   };
 }
 
-const viewer: UserConfig = {
+/** One of the pages in templates/, with its script and styles inlined. */
+const page = (name: string): UserConfig => ({
   root: 'templates',
   plugins: [gzippedWorkers(), viteSingleFile()],
   resolve: { alias: { react: 'preact/compat', 'react-dom': 'preact/compat' } },
   build: {
     outDir: '../dist',
     modulePreload: false,
-    license: { fileName: 'licenses/viewer.md' },
+    license: { fileName: `licenses/${name}.md` },
     rolldownOptions: {
-      input: 'templates/viewer.html',
+      input: `templates/${name}.html`,
       output: { format: 'iife' },
       checks: { moduleLevelDirective: false },
     },
   },
-};
+});
 
 const cli: UserConfig = {
   ssr: { noExternal: true },
@@ -61,6 +62,6 @@ const cli: UserConfig = {
 };
 
 export default defineConfig(({ mode }) => {
-  const config = mode === 'viewer' ? viewer : cli;
+  const config = mode === 'viewer' || mode === 'dashboard' ? page(mode) : cli;
   return { ...config, logLevel: 'warn', build: { ...config.build, emptyOutDir: false } };
 });

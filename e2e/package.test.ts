@@ -35,7 +35,8 @@ const MAY_IMPORT = {
   storage: ['model', 'discovery', 'node'],
   migrate: ['model', 'discovery', 'storage', 'node'],
   history: ['model', 'privacy', 'discovery', 'storage', 'node'],
-  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'node'],
+  dashboard: ['model', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
+  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'dashboard', 'node'],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

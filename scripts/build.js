@@ -1,4 +1,4 @@
-// Builds dist/: the viewer, the command, one grammar for each language, the demo session and the command's bytecode.
+// Builds dist/: the two pages, the command, one grammar for each language, the demo session and the command's bytecode.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,6 +10,7 @@ const DEMO = 'fixtures/claude-code/projects/-home-dev-shop-api/d3e0a7c1-5b42-4f6
 
 rmSync('dist', { recursive: true, force: true });
 await build({ mode: 'viewer' });
+await build({ mode: 'dashboard' });
 await build({ mode: 'cli' });
 chmodSync('dist/vibe-replay.cjs', 0o755);
 copyFileSync(DEMO, 'dist/demo.jsonl');

@@ -4,6 +4,7 @@ import { declareArchive } from './declare/archive.ts';
 import { examples, SESSION } from './declare/examples.ts';
 import { declareHistory } from './declare/history.ts';
 import { declareLinks } from './declare/links.ts';
+import { declareServe } from './declare/serve.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 export const program = new Command('vibe-replay')
@@ -34,10 +35,15 @@ addSharingOptions(program.argument('[SESSION]', SESSION))
       ['--demo', 'see a replay without a session of your own'],
     ]),
   )
-  .action(async (session, options) => (await import('./commands/replay.ts')).replay(session, options));
+  .action(async (session, options) =>
+    options.dashboard
+      ? (await import('./commands/serve.ts')).serve(options)
+      : (await import('./commands/replay.ts')).replay(session, options),
+  );
 
 declareHistory(program);
 declareLinks(program);
+declareServe(program);
 
 addSharingOptions(
   program

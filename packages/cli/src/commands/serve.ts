@@ -1,0 +1,22 @@
+import { startDashboard } from '@vibe-replay/dashboard';
+import { openInBrowser } from '../browser.ts';
+import { ASSETS, host } from '../host.ts';
+import { LIBRARY_OPTIONS } from '../library.ts';
+import { prepare } from '../prepare.ts';
+import { clearProgress, isInteractive, print, say } from '../terminal.ts';
+
+/** Ctrl-C is left to its default, which ends the process even in the middle of a long read. The caches allow for that. */
+export async function serve({ port, open }: { port?: number; open: boolean }): Promise<void> {
+  const { address, movedFrom, indexAll } = await startDashboard({
+    host,
+    port,
+    assets: ASSETS,
+    library: LIBRARY_OPTIONS,
+    prepare: (listing) => prepare([listing], {}).finally(clearProgress),
+  });
+  if (movedFrom) say(`Port ${movedFrom} is taken, so this uses ${new URL(address).port}.`);
+  print(address);
+  say('The dashboard is at this address, on this machine only. Press Ctrl-C to stop it.', 'dim');
+  if (open && isInteractive()) await openInBrowser(address);
+  await indexAll();
+}

@@ -1,0 +1,77 @@
+// What the server answers, and the page reads.
+import type { Digest, Excerpt, Kind, UsageReport } from '@vibe-replay/history';
+import type { Manifest } from '@vibe-replay/replay-file';
+
+/** The same names in the page's address and in a request. `day` keeps the sessions that had a step on that day. */
+export const FILTERS = ['project', 'source', 'topic', 'since', 'until', 'file', 'day'] as const;
+export type FilterName = (typeof FILTERS)[number];
+
+export const PERIODS = ['day', 'week', 'month'] as const;
+export type Period = (typeof PERIODS)[number];
+
+export interface Failure {
+  error: string;
+  /** The parameter at fault. */
+  field?: string;
+}
+
+/** Sent on the event stream at once, and whenever it changes. */
+export interface Status {
+  /** Changes when the history does, or the one session that was asked about. Null if that session is gone. */
+  revision: string | null;
+  /** Set until the first index is done. `share` is from 0 to 1. */
+  indexing: { label: string; share: number } | null;
+}
+
+export interface Choices {
+  projects: { path: string; sessions: number }[];
+  sources: { name: string; assistant: string }[];
+  topics: string[];
+  /** The folders that were searched. */
+  places: string[];
+  /** What could not be read. */
+  notices: string[];
+}
+
+export interface Match {
+  step: string | null;
+  kind: Kind;
+  excerpt: Excerpt;
+}
+
+/** A session in a list, or a prompt that survives only in an input history. */
+export interface Entry {
+  /** Null for such a prompt. */
+  session: { key: string; title: string; marks: string[]; resume: string } | null;
+  project: string | null;
+  assistant: string;
+  updatedAt: string | null;
+  /** Missing until the session has been read. */
+  digest?: Pick<Digest, 'branch' | 'steps' | 'topics' | 'quality'> & { edited: number };
+  matches: Match[];
+}
+
+export interface Listed {
+  entries: Entry[];
+  /** How many sessions pass the filters, and how many of those come before `entries`. */
+  total: number;
+  offset: number;
+  page: number;
+}
+
+export interface Found {
+  entries: Entry[];
+  hasMore: boolean;
+}
+
+export interface Usage {
+  days: UsageReport;
+  periods: UsageReport & { by: Period };
+  projects: UsageReport;
+  models: UsageReport;
+}
+
+export interface Opened {
+  revision: string;
+  manifest: Manifest;
+}

@@ -1,0 +1,72 @@
+import type { FormatName } from '@vibe-replay/export';
+import { messageOf } from '@vibe-replay/model';
+import { Dialog } from '@vibe-replay/viewer/shell/dialog.tsx';
+import { download } from '@vibe-replay/viewer/shell/download.ts';
+import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
+import { toast } from '@vibe-replay/viewer/shell/toast.tsx';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { queryOf } from '../address.ts';
+import { request } from '../server.ts';
+
+const FORMATS: [format: FormatName, name: string, purpose: string][] = [
+  ['html', 'Replay', 'One offline page, with all four views'],
+  ['markdown', 'Markdown', 'The whole conversation as text'],
+  ['summary', 'Summary', 'A pull request description'],
+  ['json', 'JSON', 'Every event, for a script'],
+  ['svg', 'SVG', 'An animated preview, for a README'],
+];
+
+/** Fetched, not linked: some systems store a download's address with the file, and that would hold the token. */
+async function save(session: string, format: FormatName): Promise<string> {
+  const response = await request('export', queryOf({ session, format }));
+  const name = /filename="(.*)"/.exec(response.headers.get('Content-Disposition') ?? '')?.[1] ?? format;
+  download(name, [await response.blob()]);
+  return name;
+}
+
+function Formats({ session }: { session: string }): JSX.Element {
+  const [writing, setWriting] = useState<FormatName | null>(null);
+  const [fault, setFault] = useState('');
+  const choose = async (format: FormatName, dialog: HTMLDialogElement | null): Promise<void> => {
+    if (writing) return;
+    setWriting(format);
+    try {
+      toast(`Saved ${await save(session, format)}`);
+      dialog?.close();
+    } catch (error) {
+      setFault(`Nothing was saved. ${messageOf(error)}`);
+    }
+    setWriting(null);
+  };
+  return (
+    <div class="formats">
+      <p class="caption">The whole session, with secrets masked. To choose steps, use Share.</p>
+      {FORMATS.map(([format, name, purpose]) => (
+        <button key={format} type="button" onClick={(event) => choose(format, event.currentTarget.closest('dialog'))}>
+          <strong>{name}</strong> <span class="caption">{writing === format ? 'Writing…' : purpose}</span>
+          <Icon name="download" />
+        </button>
+      ))}
+      {fault && (
+        <p class="failed" role="alert">
+          {fault}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function ExportMenu({ session }: { session: string }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <IconButton icon="download" label="Export" onClick={() => setOpen(true)} />
+      {isOpen && (
+        <Dialog title="Export" onClose={() => setOpen(false)}>
+          <Formats session={session} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Listing } from '@vibe-replay/discovery';
+import { type Digest, type Library, search, TOPICS } from '@vibe-replay/history';
+import { Hono } from 'hono';
+import type { Choices, Found, Listed } from '../api.ts';
+import { entriesOfHits, entryOf } from './entries.ts';
+import { filtersOf, oneOf, pageOf, type Query, selected } from './filters.ts';
+import type { History } from './history.ts';
+
+const SESSIONS_PER_PAGE = 50;
+const HITS_PER_PAGE = 40;
+const MOST_HITS = 1000;
+/** An index that is up to date is ready within this, which saves showing the list twice. */
+const PATIENCE_MS = 400;
+
+async function bestFirst(library: Library, listings: Listing[]): Promise<Listing[]> {
+  const digests = await library.facts('digest', listings);
+  const scoreOf = (listing: Listing): number => digests.get(listing)?.quality.score ?? -1;
+  return listings.toSorted((a, b) => scoreOf(b) - scoreOf(a));
+}
+
+async function list(history: History, query: Query): Promise<Listed> {
+  const filters = filtersOf(query, history.host);
+  const [wantedPage, isByQuality] = [pageOf(query), oneOf(query, 'sort', ['newest', 'quality']) === 'quality'];
+  const needsIndex = isByQuality || filters.topic || filters.file || filters.day;
+  const indexed = await Promise.race([history.whenIndexed(), ...(needsIndex ? [] : [setTimeout(PATIENCE_MS)])]);
+  const library = indexed ?? (await history.look()).library;
+  const passing = await selected(library, filters);
+  const page = Math.min(wantedPage, Math.ceil(passing.length / SESSIONS_PER_PAGE) || 1);
+  const offset = (page - 1) * SESSIONS_PER_PAGE;
+  const shown = (isByQuality ? await bestFirst(library, passing) : passing).slice(offset, offset + SESSIONS_PER_PAGE);
+  const digests = history.indexing ? new Map<Listing, Digest>() : await library.facts('digest', shown);
+  return {
+    entries: shown.map((listing) => entryOf(listing, digests.get(listing))),
+    total: passing.length,
+    offset,
+    page,
+  };
+}
+
+/** A later page holds the earlier ones too, since its hits may belong with their sessions. */
+async function find(history: History, query: Query): Promise<Found> {
+  const filters = filtersOf(query, history.host);
+  const limit = Math.min(MOST_HITS, pageOf(query) * HITS_PER_PAGE);
+  const library = await history.whenIndexed();
+  const listings = filters.day && (await selected(library, filters));
+  const hits = await search(library, query.q ?? '', { ...filters, listings, limit });
+  const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
+  return { entries: entriesOfHits(hits, digests), hasMore: hits.length === limit && limit < MOST_HITS };
+}
+
+async function choices(history: History): Promise<Choices> {
+  const { listings, catalogue } = (await history.look()).library;
+  const projects = new Map<string, number>();
+  for (const { project } of listings) if (project) projects.set(project, (projects.get(project) ?? 0) + 1);
+  const sources = new Map(listings.map(({ source, assistant }) => [source, assistant]));
+  return {
+    projects: [...projects].map(([path, sessions]) => ({ path, sessions })),
+    sources: [...sources].map(([name, assistant]) => ({ name, assistant })),
+    topics: TOPICS,
+    places: catalogue.bySource.flatMap(({ places }) => places.map(({ path }) => path)),
+    notices: [...history.notices],
+  };
+}
+
+export const browseRoutes = (history: History): Hono =>
+  new Hono()
+    .get('/sessions', async (c) => c.json(await list(history, c.req.query())))
+    .get('/search', async (c) => c.json(await find(history, c.req.query())))
+    .get('/choices', async (c) => c.json(await choices(history)));

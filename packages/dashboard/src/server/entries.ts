@@ -1,0 +1,46 @@
+import type { Listing } from '@vibe-replay/discovery';
+import { type Digest, type Hit, resumeCommand } from '@vibe-replay/history';
+import type { Entry } from '../api.ts';
+import { keyOf } from './history.ts';
+
+/** The labels beside a title. A new kind is one more line here. */
+const marksOf = (listing: Listing): string[] =>
+  [
+    typeof listing.copyOf === 'string' && 'Migrated copy',
+    listing.remote && `On ${listing.remote}`,
+    // Next: `listing.archived && 'Archived'`, and `listing.host`.
+  ].flatMap((mark) => mark || []);
+
+export function entryOf(listing: Listing, digest: Digest | undefined): Entry {
+  const { title, project, assistant, updatedAt } = listing;
+  return {
+    session: { key: keyOf(listing), title, marks: marksOf(listing), resume: resumeCommand(listing) },
+    project,
+    assistant,
+    updatedAt,
+    digest: digest && {
+      branch: digest.branch,
+      steps: digest.steps,
+      topics: digest.topics,
+      quality: digest.quality,
+      edited: digest.edited.length,
+    },
+    matches: [],
+  };
+}
+
+/** A session's hits stand together, in its best one's place. */
+export function entriesOfHits(hits: Hit[], digests: Map<Listing, Digest>): Entry[] {
+  const entries = new Map<object, Entry>();
+  for (const { listing, prompt, step, kind, excerpt } of hits) {
+    const { project, assistant, updatedAt } = listing ?? prompt;
+    const entry =
+      entries.get(listing ?? prompt) ??
+      (listing
+        ? entryOf(listing, digests.get(listing))
+        : { session: null, project, assistant, updatedAt, matches: [] });
+    entry.matches.push({ step, kind, excerpt });
+    entries.set(listing ?? prompt, entry);
+  }
+  return [...entries.values()];
+}

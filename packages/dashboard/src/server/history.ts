@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto';
+import type { Host, Listing, Progress } from '@vibe-replay/discovery';
+import { Library, type LibraryOptions } from '@vibe-replay/history';
+import { messageOf } from '@vibe-replay/model';
+import type { Status } from '../api.ts';
+
+export const keyOf = ({ source, id }: Listing): string => `${source}:${id}`;
+
+export const revisionOf = (...listings: Listing[]): string =>
+  listings
+    .reduce((hash, listing) => hash.update(`${keyOf(listing)} ${listing.title} ${listing.stamp()}`), createHash('sha1'))
+    .digest('hex');
+
+interface Look {
+  library: Library;
+  revision: string;
+  byKey: Map<string, Listing>;
+}
+
+/** The folders are looked at again at most this often, and for at most a tenth of the time. */
+const SHORTEST_REST_MS = 1000;
+const REST_FACTOR = 9;
+const LONGEST_REST_MS = 15_000;
+
+/** The library as it is now. Nothing is watched: the folders are looked at only while a page asks. */
+export class History {
+  indexing: Status['indexing'] = { label: 'Finding sessions', share: 0 };
+  readonly notices = new Set<string>();
+  private readonly indexed: Promise<void>;
+  private finishIndex = (): void => {};
+  private last?: Look;
+  private looking?: Promise<Look>;
+  private restsUntil = 0;
+
+  constructor(
+    readonly host: Host,
+    private readonly options: LibraryOptions,
+  ) {
+    this.indexed = new Promise((resolve) => {
+      this.finishIndex = resolve;
+    });
+  }
+
+  /** Each look meets the same damaged files, so each is told of once. */
+  private notify = (message: string): void => {
+    if (!this.notices.has(message)) this.options.onNotice?.(message);
+    this.notices.add(message);
+  };
+
+  private firstProgress(): Progress {
+    let total = 0;
+    return {
+      start: (label, size) => {
+        total = size;
+        this.indexing &&= { label, share: 0 };
+      },
+      advance: (amount) => {
+        if (this.indexing && total) this.indexing.share = Math.min(1, this.indexing.share + amount / total);
+      },
+    };
+  }
+
+  private async lookAgain(): Promise<Look> {
+    const started = performance.now();
+    const progress = this.last ? undefined : this.firstProgress();
+    const library = await Library.open(this.host, { ...this.options, progress, onNotice: this.notify });
+    for (const { path, reason, failed } of library.catalogue.bySource.flatMap(({ skipped }) => skipped))
+      if (failed) this.notify(`Skipped ${path}: ${reason}.`);
+    const revision = revisionOf(...library.listings);
+    // An unchanged library keeps what it has read.
+    if (revision !== this.last?.revision)
+      this.last = { library, revision, byKey: new Map(library.listings.map((each) => [keyOf(each), each])) };
+    const now = performance.now();
+    this.restsUntil = now + Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, REST_FACTOR * (now - started)));
+    return this.last;
+  }
+
+  async look(): Promise<Look> {
+    if (this.last && performance.now() < this.restsUntil) return this.last;
+    this.looking ??= this.lookAgain().finally(() => {
+      this.looking = undefined;
+    });
+    return this.looking;
+  }
+
+  /** For what reads every session, which the first index is doing already. */
+  async whenIndexed(): Promise<Library> {
+    await this.indexed;
+    return (await this.look()).library;
+  }
+
+  async indexAll(): Promise<void> {
+    try {
+      const { library } = await this.look();
+      await library.index(library.listings);
+    } catch (error) {
+      this.notify(`The index could not be built. ${messageOf(error)}`);
+    }
+    this.indexing = null;
+    this.finishIndex();
+  }
+}

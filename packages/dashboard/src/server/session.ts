@@ -1,0 +1,47 @@
+import { Readable } from 'node:stream';
+import type { Listing } from '@vibe-replay/discovery';
+import { FORMATS, type FormatName, writerTools } from '@vibe-replay/export';
+import { type Context, Hono } from 'hono';
+import { Refusal } from './errors.ts';
+import { oneOf } from './filters.ts';
+import type { History } from './history.ts';
+import type { DashboardOptions } from './options.ts';
+import { Replays } from './replays.ts';
+
+const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
+const WORDS_IN_NAME = 6;
+
+/** Only ASCII letters and digits of the masked title are used, so the name is safe in a header and on any disk. */
+const fileNameOf = (title: string, ending: string): string =>
+  [...(title.toLowerCase().match(/[a-z0-9]{1,20}/g) ?? []).slice(0, WORDS_IN_NAME), ending].join('-');
+
+/** A request names a session and a part only as keys of a map, never as a path. */
+export function sessionRoutes(history: History, { assets, prepare }: DashboardOptions): Hono {
+  const tools = writerTools(assets);
+  const replays = new Replays(tools, prepare);
+  const listingOf = async (c: Context): Promise<Listing> => {
+    const listing = (await history.look()).byKey.get(c.req.query('session') ?? '');
+    if (!listing) throw new Refusal(404, 'There is no such session. Its assistant may have deleted it.');
+    return listing;
+  };
+  return new Hono()
+    .get('/viewer', (c) => c.json({ viewer: tools.viewer, scriptHash: tools.scriptHash }))
+    .get('/session', async (c) => c.json(await replays.open(await listingOf(c))))
+    .get('/part', async (c) => {
+      const part = await replays.part(await listingOf(c), c.req.query('name') ?? '');
+      if (part === undefined) throw new Refusal(404, 'This session has no such part.');
+      return c.text(part);
+    })
+    .get('/export', async (c) => {
+      const format = FORMATS[oneOf(c.req.query(), 'format', FORMAT_NAMES) ?? 'html'];
+      const sessions = await prepare(await listingOf(c));
+      c.header('Content-Type', 'application/octet-stream');
+      c.header(
+        'Content-Disposition',
+        `attachment; filename="${fileNameOf(sessions[0]?.title ?? '', format.fileName)}"`,
+      );
+      return c.body(
+        Readable.toWeb(Readable.from(format.write(sessions, { assets }), { objectMode: false })) as ReadableStream,
+      );
+    });
+}
