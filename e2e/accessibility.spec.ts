@@ -1,16 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { expectAccessible } from './accessible.ts';
 import { press, replayOf, test } from './page.ts';
-
-/** Soft, so that one run names every screen at fault. */
-async function expectAccessible(page, screen) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const faults = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
-  );
-  expect.soft(faults, screen).toEqual([]);
-  expect.soft(await page.evaluate('document.documentElement.scrollWidth'), screen).toBe(page.viewportSize().width);
-}
 
 for (const colorScheme of ['light', 'dark']) {
   for (const width of [1280, 390]) {

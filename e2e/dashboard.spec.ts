@@ -1,0 +1,230 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect } from '@playwright/test';
+import { assistant, scratch, tool, user, writeFiles } from '../packages/discovery/src/testing.ts';
+import { expectAccessible } from './accessible.ts';
+import { decodedReplay, recordedHome, vibeReplay } from './command.ts';
+import { expectCurrent, press, step } from './page.ts';
+import { runningSession, test } from './served.ts';
+
+const turn = (name) => [user(`Question ${name}`), assistant(`Answer ${name}`)];
+const turns = (from, count) => Array.from({ length: count }, (_, index) => turn(from + index)).flat();
+const idOf = (number) => `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`;
+const titles = (page) => page.getByRole('main').getByRole('heading', { level: 2 });
+const on = (day) => ({ timestamp: `${day}T12:00:00Z` });
+
+async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
+  const path = join(scratch(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+test('a search opens its hit at the step, and a new turn arrives live', async ({ page, serve }) => {
+  const home = recordedHome();
+  const session = runningSession(home, [turns(1, 10), tool('Bash', { command: 'ls' }, 'zeppelin.txt'), turns(11, 20)]);
+  await page.goto((await serve(home)).address);
+  await page.getByRole('searchbox').pressSequentially('zeppel');
+  const hit = page.getByRole('link', { name: /^Step 21/ });
+  await expect(hit.locator('mark')).toHaveText('zeppel');
+  await hit.click();
+  await expectCurrent(page, 21);
+  await expect(step(page, 21)).toContainText('zeppelin.txt');
+
+  // In the middle, the reader's place and open fold stay.
+  await page.evaluate('window.isSamePage = true');
+  const place = await step(page, 21).boundingBox();
+  session.add(turn('new'));
+  await expect(page.getByText('63 steps')).toBeVisible();
+  await expectCurrent(page, 21);
+  await expect(step(page, 21)).toContainText('zeppelin.txt');
+  expect(await step(page, 21).boundingBox()).toEqual(place);
+
+  // At the end, the reader follows along.
+  await page.getByRole('button', { name: 'New steps' }).click();
+  await expect(step(page, 63).getByText('Answer new')).toBeInViewport();
+  session.add(turns(40, 10));
+  await expect(step(page, 83).getByText('Answer 49')).toBeInViewport();
+  await expect(page.getByRole('button', { name: 'New steps' })).toBeHidden();
+  expect(await page.evaluate('window.isSamePage')).toBe(true);
+
+  await page.getByRole('link', { name: 'Back to the dashboard' }).click();
+  await expect(page.getByRole('searchbox')).toHaveValue('zeppel');
+  await expect(hit).toBeFocused();
+});
+
+test('a running session keeps its view and draft, and all of the viewer sees what is new', async ({ page, serve }) => {
+  const home = scratch();
+  const read = (name) => tool('Read', { file_path: `/srv/app/${name}` }, 'text');
+  const session = runningSession(home, [user('Look around'), read('a.js'), read('b.js')]);
+  await page.goto(`${(await serve(home)).at('/', { session: session.key })}#step=1`);
+  await expectCurrent(page, 1);
+  await press(page, 'c');
+  await page.getByRole('textbox', { name: /comment/i }).fill('Half a thought');
+  session.add(read('c.js'));
+  await expect(page.getByText('Read 3 files')).toBeVisible();
+  await expect(page.getByRole('textbox', { name: /comment/i })).toHaveValue('Half a thought');
+
+  await page.getByRole('searchbox').fill('c.js');
+  await expectCurrent(page, 4);
+  await page.getByRole('link', { name: 'Overview' }).click();
+  session.add(assistant('It is a quince.'));
+  await expect(page.getByRole('region', { name: 'Outcome' })).toContainText('It is a quince.');
+  await page.getByRole('searchbox').fill('quince');
+  await expectCurrent(page, 5);
+
+  rmSync(session.path);
+  await expect(page.getByRole('alert')).toContainText('no longer on disk');
+});
+
+test('the list pages, notices a new session, and shows text as text', async ({ page, serve }) => {
+  const home = scratch();
+  for (let number = 10; number < 70; number++) runningSession(home, turn(number), idOf(number));
+  await page.goto((await serve(home)).address);
+  await expect(titles(page)).toHaveCount(50);
+  await page.getByRole('button', { name: 'Next page' }).click();
+  await expect(titles(page)).toHaveCount(10);
+  await page.goBack();
+  runningSession(home, turn('<img src=x>'), idOf(1), { timestamp: new Date().toISOString() });
+  await expect(page.getByRole('status').first()).toHaveText('61 sessions');
+  await expect(page.getByRole('listitem').first()).toContainText('Question <img src=x>Active');
+  await press(page, 'j', 'j', 'Enter');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Question 69');
+});
+
+test('it lists and opens sessions while the first index waits, then searches', async ({ page, serve }) => {
+  const home = scratch();
+  runningSession(home, turn('early'));
+  // This process claims the index, as another vibe-replay would.
+  const claim = `.cache/vibe-replay/index/lock/${process.pid}-test`;
+  writeFiles(home, { [claim]: '' });
+  await page.goto((await serve(home)).address);
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await page.getByRole('link', { name: 'Question early' }).click();
+  await expect(page.getByRole('region', { name: 'Outcome' })).toContainText('Answer early');
+  await page.goBack();
+  await page.getByRole('searchbox').fill('answer');
+  await expect(page.getByRole('heading', { name: 'Waiting for the index' })).toBeVisible();
+  rmSync(join(home, claim));
+  await expect(page.getByRole('link', { name: /^Step 2/ })).toBeVisible();
+  await expect(page.getByRole('progressbar')).toBeHidden();
+});
+
+test('filters agree with list, survive a reload, and a bad word shows beside its field', async ({ page, serve }) => {
+  const home = recordedHome();
+  const listed = (...args) => JSON.parse(vibeReplay(['list', '--json', ...args], { home }).stdout);
+  await page.goto((await serve(home)).address);
+  await page.getByLabel('File', { exact: true }).fill('cart.js');
+  await press(page, 'Enter');
+  await expect(titles(page)).toHaveText(listed('--file', 'cart.js').map(({ title }) => title));
+  await page.getByLabel('Topic').selectOption('testing');
+  await page.reload();
+  const both = listed('--file', 'cart.js', '--topic', 'testing');
+  await expect(titles(page)).toHaveText(both.map(({ title }) => title));
+  await page
+    .getByRole('button', { name: `Quality ${both[0].quality.score}` })
+    .first()
+    .click();
+  await expect(page.locator('.reasons li')).toContainText(both[0].quality.reasons.map(({ reason }) => reason));
+
+  await page.getByLabel('Since').fill('whenever');
+  await press(page, 'Enter');
+  await expect(page.getByLabel('Since')).toHaveAccessibleDescription(/"whenever" is not a time/);
+  await page.getByRole('button', { name: 'Clear all' }).click();
+  await expect(titles(page)).toHaveCount(listed().length);
+});
+
+test('a prompt without a session, and a migrated copy, are marked', async ({ page, serve }) => {
+  const home = scratch({
+    '.claude/history.jsonl': [{ display: 'Feed the marmot', timestamp: 1767225600000, project: '/srv/app' }],
+  });
+  const shared = runningSession(scratch(), turn('shared'));
+  expect(vibeReplay(['export', shared.path, '--install', '--cwd', '.', '--yes'], { home }).status).toBe(0);
+  await page.goto((await serve(home)).address);
+  await expect(page.getByRole('listitem')).toContainText('Migrated copy');
+  await page.getByRole('searchbox').fill('marmot');
+  await expect(titles(page)).toHaveText(['Only in the prompt history']);
+  await expect(page.getByRole('main').getByRole('link')).toHaveCount(0);
+});
+
+test('usage marks lower bounds, and a day leads to the sessions that were active on it', async ({ page, serve }) => {
+  const home = scratch();
+  const message = { id: 'm1', model: 'claude-sonnet-4-5', usage: { input_tokens: 100_000, output_tokens: 0 } };
+  const paid = [user('Paid', on('2026-03-02')), assistant('Yes', { message, ...on('2026-03-02') })];
+  runningSession(home, [paid, user('Again', on('2026-03-06'))], idOf(1));
+  runningSession(home, turn('unrecorded'), idOf(2), { cwd: '/srv/other', ...on('2026-03-04') });
+  await page.goto((await serve(home)).at('/', { view: 'usage' }));
+  await expect(page.getByRole('region', { name: 'Totals' })).toContainText(/≥ \$0\.30.*≥ 100k.*Not recorded/);
+  const projects = page.getByRole('region', { name: 'By project' });
+  await expect(projects.getByRole('row', { name: 'app' }).getByRole('cell')).toHaveText(['1', '100k', '$0.30']);
+  await expect(projects.getByRole('row', { name: 'other' })).toContainText('not recorded');
+  await page.getByRole('button', { name: 'Show the figures' }).click();
+  await expect(page.getByRole('row', { name: 'Mar 2, 2026' })).toContainText('$0.30');
+
+  await page.getByRole('link', { name: 'Mar 6, 2026: 1 session, 1 prompt' }).focus();
+  await press(page, 'ArrowUp', 'ArrowUp', 'Enter');
+  await expect(page.getByRole('button', { name: /Active on Mar 2, 2026/ })).toBeVisible();
+  await expect(titles(page)).toHaveText(['Paid']);
+});
+
+test('exports equal the command’s, and they and a shared copy are masked by the user’s rules', async ({
+  page,
+  serve,
+}) => {
+  const home = scratch({ '.config/vibe-replay/config.json': JSON.stringify({ redact: { literals: ['Bluebird'] } }) });
+  const secret = `ghp_${'a1B2c3'.repeat(6)}`;
+  const session = runningSession(home, [user('Ship "Bluebird" ../ 今\r\nnow'), assistant(`Used ${secret}`)]);
+  const { address, at } = await serve(home);
+  await page.goto(`${at('/', { session: session.key })}#replay`);
+  const formats = { Replay: 'html', Markdown: 'markdown', Summary: 'summary', JSON: 'json', SVG: 'svg' };
+  for (const [name, format] of Object.entries(formats)) {
+    await page.getByRole('button', { name: 'Export' }).click();
+    const path = await downloaded(page, page.getByRole('dialog').getByRole('button', { name: new RegExp(`^${name}`) }));
+    expect(path).toMatch(/[\\/]ship-[a-z0-9-]+\.\w+$/);
+    expect(readFileSync(path, 'utf8')).toBe(vibeReplay(['export', 'latest', '-f', format, '-o', '-'], { home }).stdout);
+    expect(path + decodedReplay(path)).not.toMatch(new RegExp(`bluebird|${secret}`, 'i'));
+  }
+
+  session.add(turn('about Bluebird'));
+  await expect(step(page, 4)).toBeVisible();
+  await page.getByRole('button', { name: 'Share' }).click();
+  const copy = await downloaded(page, page.getByRole('button', { name: 'Save a copy' }));
+  const token = new URL(address).searchParams.get('token');
+  expect(decodedReplay(copy)).not.toMatch(new RegExp(`bluebird|${secret}|${token}|EventSource`, 'i'));
+  await page.goto(`${pathToFileURL(copy)}#replay`);
+  await expect(step(page, 4)).toContainText('Answer about');
+});
+
+for (const colorScheme of ['light', 'dark']) {
+  for (const width of [1280, 390]) {
+    test(`the dashboard is accessible and fits at ${width} px, ${colorScheme}`, async ({ page, serve }) => {
+      await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+      await page.setViewportSize({ width, height: 1400 });
+      const home = recordedHome();
+      runningSession(home, turn('now'), idOf(1), { timestamp: new Date().toISOString() });
+      const { at } = await serve(home);
+      await page.goto(at('/', { since: 'whenever' }));
+      await expect(page.getByRole('alert')).toBeVisible();
+      await expectAccessible(page, 'A bad filter');
+
+      await page.goto(at('/', { view: 'usage' }));
+      await page.getByRole('button', { name: 'Show the figures' }).click();
+      await expectAccessible(page, 'Usage');
+
+      await press(page, '1');
+      await page.getByRole('button', { name: 'Quality' }).first().click();
+      await expectAccessible(page, 'Sessions');
+
+      await page.getByRole('searchbox').fill('discount');
+      await expect(page.locator('mark').first()).toBeVisible();
+      await expectAccessible(page, 'Hits');
+
+      await page.getByRole('link', { name: /^Step 10/ }).click();
+      await expectCurrent(page, 10);
+      await expectAccessible(page, 'A session');
+      await page.getByRole('button', { name: 'Export' }).click();
+      await expectAccessible(page, 'Export');
+    });
+  }
+}
