@@ -14,6 +14,13 @@ const idOf = (number) => `00000000-0000-4000-8000-${String(number).padStart(12, 
 const titles = (page) => page.getByRole('main').getByRole('heading', { level: 2 });
 const on = (day) => ({ timestamp: `${day}T12:00:00Z` });
 
+/** Rows are measured as they appear, so one turn of the wheel can fall short. */
+const wheelTo = (page, number, by) =>
+  expect(async () => {
+    await page.mouse.wheel(0, by);
+    await expect(step(page, number)).toBeInViewport({ ratio: 0.99, timeout: 500 });
+  }).toPass();
+
 async function downloaded(page, button) {
   const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
   const path = join(scratch(), download.suggestedFilename());
@@ -47,6 +54,16 @@ test('a search opens its hit at the step, and a new turn arrives live', async ({
   session.add(turns(40, 10));
   await expect(step(page, 83).getByText('Answer 49')).toBeInViewport();
   await expect(page.getByRole('button', { name: 'New steps' })).toBeHidden();
+
+  // Scrolling away stops that, and scrolling to the end starts it again.
+  await step(page, 83).hover();
+  await wheelTo(page, 1, -100_000);
+  session.add(turn('unseen'));
+  await expect(page.getByRole('button', { name: 'New steps' })).toBeVisible();
+  await expect(step(page, 1)).toBeInViewport();
+  await wheelTo(page, 85, 100_000);
+  session.add(turns(50, 5));
+  await expect(step(page, 95).getByText('Answer 54')).toBeInViewport();
   expect(await page.evaluate('window.isSamePage')).toBe(true);
 
   await page.getByRole('link', { name: 'Back to the dashboard' }).click();

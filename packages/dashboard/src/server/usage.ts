@@ -1,4 +1,5 @@
-import { type UsageReport, usageReport } from '@vibe-replay/history';
+import { readConfig } from '@vibe-replay/discovery';
+import { type Grouping, type Library, type UsageReport, usageReport } from '@vibe-replay/history';
 import { Hono } from 'hono';
 import { PERIODS, type Period, type Usage } from '../api.ts';
 import { filtersOf, oneOf } from './filters.ts';
@@ -11,17 +12,26 @@ function fittingPeriod({ groups }: UsageReport): Period {
   return days <= 92 ? 'day' : days <= 366 ? 'week' : 'month';
 }
 
-export const usageRoutes = (history: History): Hono =>
-  new Hono().get('/usage', async (c) => {
+export function usageRoutes(history: History): Hono {
+  /** The reports for the last filters and prices, so that another period costs one report and not four. */
+  const kept = new WeakMap<Library, { basis: string; reports: Partial<Record<Grouping, UsageReport>> }>();
+  return new Hono().get('/usage', async (c) => {
     const filters = filtersOf(c.req.query(), history.host);
     const wanted = oneOf(c.req.query(), 'period', PERIODS);
     const library = await history.whenIndexed();
-    const days = await usageReport(library, 'day', filters);
+    const basis = JSON.stringify([filters, (await readConfig(history.host)).prices]);
+    const last = kept.get(library);
+    const reports = last?.basis === basis ? last.reports : {};
+    kept.set(library, { basis, reports });
+    const report = async (by: Grouping): Promise<UsageReport> =>
+      (reports[by] ??= await usageReport(library, by, filters));
+    const days = await report('day');
     const by = wanted ?? fittingPeriod(days);
     return c.json({
       days,
-      periods: { ...(by === 'day' ? days : await usageReport(library, by, filters)), by },
-      projects: await usageReport(library, 'project', filters),
-      models: await usageReport(library, 'model', filters),
+      periods: { ...(await report(by)), by },
+      projects: await report('project'),
+      models: await report('model'),
     } satisfies Usage);
   });
+}

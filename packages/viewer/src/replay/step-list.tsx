@@ -12,6 +12,8 @@ export const STEP_LIST_ID = 'steps';
 
 /** Room above a step that was jumped to, so that it does not touch the header. */
 const HEADROOM = 12;
+/** The last row is in view before the list's padding is. */
+const END_SLACK = 40;
 const SCROLL_KEYS = ['PageUp', 'PageDown', 'ArrowUp', 'ArrowDown'];
 
 /** Renders the rows that are on screen, and keeps the scroll position and the current row together. */
@@ -48,7 +50,7 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
 
   const isScrolledToEnd = (): boolean => {
     const handle = list.current;
-    return !!handle && handle.scrollOffset + handle.viewportSize >= handle.scrollSize - 1;
+    return !!handle && handle.scrollOffset + handle.viewportSize >= handle.scrollSize - END_SLACK;
   };
 
   useLayoutEffect(() => {

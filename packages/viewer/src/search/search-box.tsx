@@ -54,7 +54,7 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
   return (
     <>
       <IconButton icon="search" label="Open search" class="narrow-only" onClick={open} />
-      <search class={expanded.value ? 'search expanded' : 'search'}>
+      <search class={expanded.value ? 'search search-frame expanded' : 'search search-frame'}>
         <Icon name="search" />
         <input
           ref={input}

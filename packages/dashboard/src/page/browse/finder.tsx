@@ -33,7 +33,7 @@ export function Finder(): JSX.Element {
     moveFocus(1);
   };
   return (
-    <search class="finder">
+    <search class="finder search-frame">
       <Icon name="search" />
       <input
         ref={input}

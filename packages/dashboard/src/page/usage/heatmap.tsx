@@ -1,7 +1,7 @@
+import { signal } from '@preact/signals';
 import type { Figures, UsageReport } from '@vibe-replay/history';
 import { plural } from '@vibe-replay/model';
 import { IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
-import { isNarrow } from '@vibe-replay/viewer/shell/narrow.ts';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { addDays, dateOf, dateText, dayOf } from '../dates.ts';
@@ -9,6 +9,13 @@ import { Link } from '../link.tsx';
 
 const LEVELS = [0, 1, 2, 3, 4];
 const DAYS_BY_KEY: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -7, ArrowRight: 7 };
+
+/** As many as leave a day large enough to hit. */
+const weeksToFit = (): number => (innerWidth >= 1100 ? 53 : innerWidth >= 560 ? 26 : 12);
+const fittingWeeks = signal(weeksToFit());
+addEventListener('resize', () => {
+  fittingWeeks.value = weeksToFit();
+});
 
 const dayText = (day: string, { sessions, prompts }: Figures): string =>
   `${dateText(dateOf(day), 'day')}: ${plural(sessions, 'session')}, ${plural(prompts, 'prompt')}`;
@@ -34,7 +41,7 @@ export function Heatmap({ groups }: UsageReport): JSX.Element {
   const [pointed, setPointed] = useState('');
   const byDay = new Map(groups.flatMap((group) => (group.key ? [[group.key, group]] : [])));
   const known = [...byDay.keys()];
-  const weeks = isNarrow() ? 12 : 53;
+  const weeks = fittingWeeks.value;
   const last = dateOf(known.at(-1) ?? dayOf(new Date()));
   const start = addDays(last, 7 - ((last.getDay() + 6) % 7) - 7 * weeks * (back + 1));
   const dates = Array.from({ length: 7 * weeks }, (_, index) => addDays(start, index));

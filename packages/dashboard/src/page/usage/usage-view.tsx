@@ -59,7 +59,7 @@ function Totals({ totals }: { totals: Figures }): JSX.Element {
   );
 }
 
-function Charts({ days, periods, projects, models }: Usage): JSX.Element {
+function Charts({ days, periods, projects, models, isAwaited }: Usage & { isAwaited: boolean }): JSX.Element {
   const { totals } = days;
   const name =
     MEASURE_NAMES.find((each) => each === address.value.measure) ??
@@ -69,7 +69,7 @@ function Charts({ days, periods, projects, models }: Usage): JSX.Element {
     groups.toSorted((a, b) => (measure.amountOf(b) ?? -1) - (measure.amountOf(a) ?? -1));
   const nameOf = projectNamer(projects.groups.flatMap(({ key }) => key ?? []));
   return (
-    <div class="insights usage">
+    <div class="insights usage" aria-busy={isAwaited}>
       <Totals totals={totals} />
       <Heatmap key={days.groups.at(-1)?.key} {...days} />
       <div class="wide measure">
@@ -113,7 +113,10 @@ function Charts({ days, periods, projects, models }: Usage): JSX.Element {
 }
 
 export function UsageView({ choices }: { choices?: Choices }): JSX.Element {
-  const { answer, error } = useAnswer<Usage>('usage', queryOf({ ...chosenFilters(), period: address.value.period }));
+  const { answer, error, isAwaited } = useAnswer<Usage>(
+    'usage',
+    queryOf({ ...chosenFilters(), period: address.value.period }),
+  );
   return (
     <div class="workspace">
       <FilterPanel choices={choices} error={error} />
@@ -121,7 +124,7 @@ export function UsageView({ choices }: { choices?: Choices }): JSX.Element {
         {!answer ? (
           <Unanswered error={error} />
         ) : answer.days.totals.sessions ? (
-          <Charts {...answer} />
+          <Charts {...answer} isAwaited={isAwaited} />
         ) : (
           <NoSessions choices={choices} />
         )}
