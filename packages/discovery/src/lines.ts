@@ -5,11 +5,16 @@ const NEWLINE = 0x0a;
 const FIRST_READ_BYTES = 64 * 1024;
 const READ_BYTES = 1024 * 1024;
 
+/** Fills the start of a buffer and gives the number of bytes, which is 0 only at the end. */
+export type Read = (into: Buffer) => number;
+
 export interface LineOptions {
   /** The byte to start from. */
   start?: number;
   maxLineBytes?: number;
   onRead?(bytes: number): void;
+  /** Stands between the file and its lines, to inflate it. */
+  through?(read: Read): Read;
 }
 
 /**
@@ -21,14 +26,19 @@ export function* readLines(path: string, options: LineOptions = {}): Generator<B
   const file = openSync(path, 'r');
   try {
     let position = options.start ?? 0;
+    const fromFile: Read = (into) => {
+      const count = readSync(file, into, 0, into.length, position);
+      position += count;
+      onRead?.(count);
+      return count;
+    };
+    const read = options.through?.(fromFile) ?? fromFile;
     let buffer = Buffer.allocUnsafe(FIRST_READ_BYTES);
     let held = 0;
     let oversized = false;
     for (;;) {
-      const count = readSync(file, buffer, held, buffer.length - held, position);
+      const count = read(buffer.subarray(held));
       if (count === 0) break;
-      position += count;
-      onRead?.(count);
       const filled = buffer.subarray(0, held + count);
       let start = 0;
       for (let end = filled.indexOf(NEWLINE, held); end >= 0; end = filled.indexOf(NEWLINE, start)) {
