@@ -24,6 +24,10 @@ export interface FileLayout extends Omit<Source, 'find' | 'open'> {
   recognise(path: string): string | null;
   /** The files that `read` may open, the main one included. They need not exist. */
   filesOf(main: string): string[];
+  /** Changes whenever the session does. By default it is made from `filesOf`. */
+  stamp?(main: string): string;
+  /** Changes whenever the description does, for a layout whose `stamp` is too slow for listing. */
+  descriptionStamp?(main: string): string;
   /** Describes a session without reading all of it. Null if it has no conversation of its own. By default it is read. */
   describe?(main: string): Description | null | Promise<Description | null>;
   read(main: string, progress: Progress): Promise<Session>;
@@ -38,7 +42,7 @@ export const descriptionOf = (session: Session): Description => ({
 });
 
 export function fileSource(layout: FileLayout): Source {
-  const stamp = (main: string): string => layout.filesOf(main).map(stampOf).join(' ');
+  const stamp = (main: string): string => layout.stamp?.(main) ?? layout.filesOf(main).map(stampOf).join(' ');
   const load = (main: string, progress: Progress): Promise<Session> => {
     refuseOversized(main);
     return layout.read(main, progress);
@@ -68,7 +72,7 @@ export function fileSource(layout: FileLayout): Source {
       progress.start(`Finding ${layout.assistant} sessions`, mains.length);
       for (const path of mains) {
         try {
-          const current = stamp(path);
+          const current = layout.descriptionStamp?.(path) ?? stamp(path);
           const description = toDescription(
             cache.get(path, layout.name, current) ??
               cache.set(path, layout.name, current, (await describe(path)) ?? false),
@@ -88,7 +92,8 @@ export function fileSource(layout: FileLayout): Source {
 
   async function open(path: string): Promise<Listing[] | null> {
     const main = layout.recognise(resolve(path));
-    return main === null ? null : [listingOf(main, descriptionOf(await load(main, NO_PROGRESS)))];
+    if (main === null) return null;
+    return [listingOf(main, (await layout.describe?.(main)) ?? descriptionOf(await load(main, NO_PROGRESS)))];
   }
 
   const { name, assistant, aliases, hint, retentionDays, sideFolders } = layout;
