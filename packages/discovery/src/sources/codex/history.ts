@@ -1,0 +1,46 @@
+import { at, type SessionEvent, whole } from '@vibe-replay/model';
+
+/** A thread's events, of which Codex can take back the last ones. */
+export class History {
+  readonly events: SessionEvent[] = [];
+  /** That of the record being read. */
+  ordinal = 0;
+  private readonly ordinals: number[] = [];
+  private turnStarts: number[] = [];
+
+  push(event: SessionEvent): void {
+    this.events.push(event);
+    this.ordinals.push(this.ordinal);
+  }
+
+  pop(): void {
+    this.events.pop();
+    this.ordinals.pop();
+  }
+
+  /** The last event opened a turn. */
+  markTurn(): void {
+    this.turnStarts.push(this.events.length - 1);
+  }
+
+  /** A legacy file says how many turns to drop. */
+  rollBack(turns: unknown): void {
+    const count = Math.min(whole(turns) ?? 0, this.turnStarts.length);
+    if (count) this.abandonFrom(this.turnStarts.at(-count) ?? 0);
+  }
+
+  /** A paginated thread goes on in a new file, which names the first record to drop. */
+  revertTo(ordinal: number): void {
+    const index = this.ordinals.findIndex((each) => each >= ordinal);
+    if (index >= 0) this.abandonFrom(index);
+  }
+
+  private abandonFrom(index: number): void {
+    const events = this.events.splice(index).flatMap((event) => (event.type === 'abandoned' ? event.events : event));
+    const [first] = events;
+    if (!first) return;
+    this.events.push({ type: 'abandoned', ...at(`${first.id}:abandoned`, first.time), events });
+    this.ordinals.length = this.events.length;
+    this.turnStarts = this.turnStarts.filter((start) => start < index);
+  }
+}

@@ -1,0 +1,119 @@
+import { type Fields, fields, isFields, isoTime, string, whole } from '@vibe-replay/model';
+import { readHead, refuseOversized } from '../../files.ts';
+import { type Entry, readRecords } from '../../jsonl.ts';
+import type { LineOptions, Read } from '../../lines.ts';
+import { inflating, isCompressed, refuseStatedSize } from './zstd.ts';
+
+/** One record, in the envelope that Codex has written since autumn 2025. */
+export interface Line {
+  type: string;
+  payload: Fields;
+  time: string | null;
+  /** Its position in a paginated history, which runs on from file to file. */
+  ordinal: number | null;
+}
+
+/** What a rollout's first record says of its thread. */
+export interface Header {
+  id: string | null;
+  time: string | null;
+  project: string | null;
+  branch: string | null;
+  forkOf: string | null;
+  paginated: boolean;
+  /** The ordinal at which this file takes over from another. */
+  continuesAt: number | null;
+  /** Set on a sub-agent. `ownFrom` is the first ordinal that is not a copy of its parent's history. */
+  agent: { parent: string | null; task: string | null; isInternal: boolean; ownFrom: number | null } | null;
+}
+
+const ENVELOPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context']);
+const HEAD_BYTES = 64 * 1024;
+/** The first line holds the system prompt and the user's instructions. */
+const OPENING_BYTES = 4_000_000;
+const OPENING_LINES = 20;
+
+const isEnvelope = (record: Fields): boolean => typeof record.type === 'string' && isFields(record.payload);
+
+const isBareHeader = (record: Fields): boolean =>
+  record.type === undefined && typeof record.id === 'string' && typeof record.timestamp === 'string';
+
+export function toLine(record: Fields): Line {
+  const [time, ordinal] = [isoTime(record.timestamp), whole(record.ordinal)];
+  if (isEnvelope(record)) return { type: String(record.type), payload: fields(record.payload), time, ordinal };
+  return { type: isBareHeader(record) ? 'session_meta' : 'response_item', payload: record, time, ordinal };
+}
+
+export function refuseOversizedRollout(path: string): void {
+  refuseOversized(path);
+  if (isCompressed(path)) refuseStatedSize(path);
+}
+
+function upTo(limit: number, read: Read): Read {
+  let left = limit;
+  return (into) => {
+    const count = left > 0 ? read(into) : 0;
+    left -= count;
+    return count;
+  };
+}
+
+/** The records of a plain or compressed rollout. */
+export function* entriesIn(path: string, options: LineOptions = {}, maxBytes = Infinity): Generator<Entry> {
+  let [line, isCut] = [0, false];
+  const onDamage = (): void => {
+    isCut = true;
+  };
+  const compressed = isCompressed(path);
+  const through = (read: Read): Read => upTo(maxBytes, compressed ? inflating(path, read, onDamage) : read);
+  for (const entry of readRecords(path, { ...options, through, isRecord: isEnvelope })) {
+    line = entry.line;
+    yield entry;
+  }
+  if (isCut) yield { line: line + 1, damage: 'and all after it are lost: the compressed data is damaged', lost: true };
+}
+
+function* openingRecords(path: string): Generator<Fields> {
+  for (const { line, record } of entriesIn(path, {}, OPENING_BYTES)) {
+    if (record) yield record;
+    if (line >= OPENING_LINES) return;
+  }
+}
+
+export function isRollout(path: string): boolean {
+  const marks = /"(?:session_meta|response_item|event_msg|turn_context|record_type|instructions)"/;
+  if (!isCompressed(path) && !marks.test(readHead(path, HEAD_BYTES).toString('latin1'))) return false;
+  let hasBareHeader = false;
+  for (const record of openingRecords(path)) {
+    if (isEnvelope(record) && ENVELOPES.has(String(record.type))) return true;
+    if (hasBareHeader && (record.record_type === 'state' || (record.type === 'message' && record.role))) return true;
+    hasBareHeader ||= isBareHeader(record);
+  }
+  return false;
+}
+
+export function headerOf(path: string): Header {
+  const [first = {}] = openingRecords(path);
+  const { type, payload, time } = toLine(first);
+  const meta = type === 'session_meta' ? payload : {};
+  const { subagent } = fields(meta.source);
+  const spawn = fields(fields(subagent).thread_spawn);
+  const parent = string(meta.parent_thread_id ?? spawn.parent_thread_id);
+  const agent = {
+    parent,
+    task: string(spawn.agent_path ?? meta.agent_role ?? meta.agent_nickname ?? subagent),
+    // Codex's own requests, such as the review of an approval.
+    isInternal: fields(subagent).other !== undefined || subagent === 'compact',
+    ownFrom: whole(meta.subagent_history_start_ordinal),
+  };
+  return {
+    id: string(meta.id) || null,
+    time: isoTime(meta.timestamp) ?? time,
+    project: string(meta.cwd) || null,
+    branch: string(fields(meta.git).branch),
+    forkOf: string(meta.forked_from_id),
+    paginated: meta.history_mode === 'paginated',
+    continuesAt: whole(fields(meta.history_base).end_ordinal_exclusive),
+    agent: parent || subagent ? agent : null,
+  };
+}

@@ -1,0 +1,68 @@
+import {
+  type Fields,
+  fields,
+  isFields,
+  type SessionBuilder,
+  type SessionEvent,
+  string,
+  type Tokens,
+  type UsageDraft,
+  whole,
+} from '@vibe-replay/model';
+
+/** Where in its thread a request was reported. */
+export interface Moment {
+  /** Names the thread and turn, in the same way in every copy of them. */
+  turn: string;
+  model: string | null;
+  time: string | null;
+  event: SessionEvent | null;
+}
+
+/** Codex's input includes the cached tokens, and its output the reasoning. `before` makes a total into one request. */
+function tokensOf(usage: Fields, before: Fields = {}): Tokens {
+  const count = (key: string): number => Math.max(0, (whole(usage[key]) ?? 0) - (whole(before[key]) ?? 0));
+  const [cacheRead, cacheWrite] = [count('cached_input_tokens'), count('cache_write_input_tokens')];
+  const input = Math.max(0, count('input_tokens') - cacheRead - cacheWrite);
+  return { input, output: count('output_tokens'), cacheRead, cacheWrite };
+}
+
+const keyOf = (usage: Fields): string => Object.values(tokensOf(usage)).join(':');
+
+/** Recent versions report each request in two ways, and older ones repeat a running total. Each is counted once. */
+export class Requests {
+  private total: Fields | null = null;
+  private recorded: [UsageDraft, SessionEvent | null][] = [];
+  private counted: [UsageDraft, SessionEvent | null][] = [];
+
+  constructor(private readonly builder: SessionBuilder) {}
+
+  private draft(id: string, tokens: Tokens, { turn, model, time, event }: Moment): [UsageDraft, SessionEvent | null] {
+    return [{ id: `${turn}:${id}`, model, time, ...tokens, cacheWrite1h: 0, webSearches: 0, fast: false }, event];
+  }
+
+  /** A `token_usage_record`. */
+  record({ usage, response_id, model, thread_token_usage }: Fields, moment: Moment): void {
+    if (!isFields(usage)) return;
+    const id = string(response_id) || `${keyOf(fields(thread_token_usage))}:${this.recorded.length}`;
+    this.recorded.push(this.draft(id, tokensOf(usage), { ...moment, model: string(model) ?? moment.model }));
+  }
+
+  /** A `token_count`. Without a moment it is part of another thread's history, and only sets the total. */
+  count({ info }: Fields, moment: Moment | null): void {
+    const { total_token_usage: total, last_token_usage: last } = fields(info);
+    if (!isFields(total)) return;
+    const before = this.total;
+    this.total = total;
+    if (!moment || (before && keyOf(before) === keyOf(total))) return;
+    const tokens = isFields(last) ? tokensOf(last) : tokensOf(total, before ?? {});
+    if (Object.values(tokens).some(Boolean)) this.counted.push(this.draft(keyOf(total), tokens, moment));
+  }
+
+  /** Versions can take turns on one file, so the choice is made for each turn. */
+  endTurn(): void {
+    for (const [draft, event] of this.recorded.length ? this.recorded : this.counted)
+      this.builder.addUsage(draft, event);
+    [this.recorded, this.counted] = [[], []];
+  }
+}
