@@ -30,6 +30,8 @@ export interface FileLayout extends Omit<Source, 'find' | 'open'> {
   descriptionStamp?(main: string): string;
   /** Describes a session without reading all of it. Null if it has no conversation of its own. By default it is read. */
   describe?(main: string): Description | null | Promise<Description | null>;
+  /** What to say of a file that `describe` passes over. */
+  skipReason?: string;
   read(main: string, progress: Progress): Promise<Session>;
 }
 
@@ -77,7 +79,8 @@ export function fileSource(layout: FileLayout): Source {
             cache.get(path, layout.name, current) ??
               cache.set(path, layout.name, current, (await describe(path)) ?? false),
           );
-          if (!description) found.skipped.push({ path, reason: 'holds no conversation', failed: false });
+          if (!description)
+            found.skipped.push({ path, reason: layout.skipReason ?? 'holds no conversation', failed: false });
           else if (description.id.toLowerCase().startsWith(idPrefix)) found.listings.push(listingOf(path, description));
         } catch (error) {
           onUnreadable(path, causeOf(error));
