@@ -8,7 +8,7 @@ import { entriesIn, headerOf } from './records.ts';
 import { Thread } from './thread.ts';
 import { inflating, isCompressed } from './zstd.ts';
 
-const TAIL_BYTES = 64 * 1024;
+const TAIL_BYTES = 4096;
 
 /** A compressed file cannot be entered near its end, but its lines need not be parsed. */
 function lastCompressedTime(path: string): string | null {

@@ -15,6 +15,7 @@ export const codex: Source = fileSource({
   filesOf,
   stamp,
   descriptionStamp,
+  skipReason: 'is a sub-agent, shown within its parent, or holds no conversation',
   describe: async (main) => (await import('./describe.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
 });
