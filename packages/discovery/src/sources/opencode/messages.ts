@@ -1,0 +1,94 @@
+import {
+  at,
+  type Fields,
+  fields,
+  isoTime,
+  notice,
+  type SessionBuilder,
+  type SessionEvent,
+  string,
+} from '@vibe-replay/model';
+import { type Item, type Message, partsOfType, textsOf, typedText } from './records.ts';
+import { type CallContext, callOf, imagesIn } from './tools.ts';
+
+/** Stands for a `!` command, whose call and output follow as if the assistant had made it. */
+const USER_SHELL = 'The following tool was executed by the user';
+
+export const isUserShell = (prompt: Message): boolean =>
+  partsOfType(prompt, 'text').some(({ text, synthetic }) => synthetic && text === USER_SHELL);
+
+export function promptEvents(message: Message, midTurn: boolean, builder: SessionBuilder): SessionEvent[] {
+  const place = at(message.id, message.time);
+  if (partsOfType(message, 'compaction').length)
+    return [{ type: 'compaction', ...place, summary: null, tokensBefore: null, tokensAfter: null }];
+  const [subtask] = partsOfType(message, 'subtask');
+  const files = partsOfType(message, 'file');
+  const images = imagesIn(files, builder);
+  if (typeof subtask?.command === 'string')
+    return [{ type: 'command', ...place, kind: 'slash', text: `/${subtask.command}`, images, output: null }];
+  const typed = typedText(message) || string(subtask?.prompt);
+  // The client itself sends a tool's pictures in the user's name, behind a text of its own.
+  if (!typed && (partsOfType(message, 'text').some(({ synthetic }) => synthetic) || !files.length)) return [];
+  const text = typed || (images.length ? '' : files.flatMap(({ filename }) => string(filename) ?? []).join('\n'));
+  return [{ type: 'prompt', ...place, text, images, midTurn }];
+}
+
+/** An error holds the response's headers and body too, which are left out. */
+function errorNotice(id: string, time: string | null, { name, data }: Fields): SessionEvent {
+  if (name === 'MessageAbortedError') return notice(id, time, 'interrupt', 'Interrupted by the user');
+  return notice(id, time, 'apiError', string(fields(data).message) || string(name) || 'The request failed');
+}
+
+function partEvents({ id, data, time: stored }: Item, fallback: string | null, context: CallContext): SessionEvent[] {
+  const time = isoTime(fields(data?.time).start) ?? stored ?? fallback;
+  const text = string(data?.text) ?? '';
+  switch (data?.type) {
+    case 'text':
+      return text.trim() && !data.synthetic ? [{ type: 'reply', ...at(id, time), text }] : [];
+    case 'reasoning':
+      return text.trim() && text !== '[REDACTED]' ? [{ type: 'thinking', ...at(id, time), text }] : [];
+    case 'tool':
+      return [callOf(id, time, data, context)];
+    case 'retry':
+      return [errorNotice(id, time, fields(data.error))];
+    default:
+      return [];
+  }
+}
+
+/** `previous` is the event before this message, which takes the text of a summary. */
+export function replyEvents(
+  message: Message,
+  previous: SessionEvent | undefined,
+  context: CallContext,
+): SessionEvent[] {
+  const { summary, error, time } = message.data ?? {};
+  const events: SessionEvent[] =
+    summary === true ? [] : message.parts.flatMap((part) => partEvents(part, message.time, context));
+  if (summary === true) {
+    const text = textsOf(message).join('\n\n') || null;
+    if (previous?.type === 'compaction' && previous.summary === null) previous.summary = text;
+    else
+      events.push({
+        type: 'compaction',
+        ...at(message.id, message.time),
+        summary: text,
+        tokensBefore: null,
+        tokensAfter: null,
+      });
+  }
+  const ended = isoTime(fields(time).completed) ?? events.at(-1)?.time ?? message.time;
+  return error ? [...events, errorNotice(`${message.id}:error`, ended, fields(error))] : events;
+}
+
+export function asUserCommand(event: SessionEvent): SessionEvent {
+  if (event.type !== 'tool' || event.kind !== 'shell') return event;
+  return {
+    type: 'command',
+    ...at(event.id, event.time),
+    kind: 'shell',
+    text: event.command,
+    images: [],
+    output: event.output,
+  };
+}

@@ -1,0 +1,97 @@
+import { type Fields, fields, isFields, isoTime, parseJson, string } from '@vibe-replay/model';
+import { decode } from '../../files.ts';
+import type { Cell, Query } from '../../sqlite/database.ts';
+import { groupBy, type Info, type Item, infoOf, type Message } from './records.ts';
+
+/** The database holds access tokens too, so only these tables and the count of one more are ever read. */
+const TABLES = ['session', 'message', 'part'] as const;
+
+type Table = (typeof TABLES)[number];
+
+/** A running step changes parts of the last reply, which queued prompts may follow. */
+const OPEN_MESSAGES = 4;
+
+const jsonIn = (cell: Cell | undefined): unknown => parseJson(cell instanceof Uint8Array ? decode(cell) : string(cell));
+
+function itemOf([id, created, cell]: Cell[]): Item {
+  const data = jsonIn(cell);
+  return {
+    id: String(id),
+    time: isoTime(created ?? fields(fields(data).time).created),
+    data: isFields(data) ? data : null,
+  };
+}
+
+/** The rows of one commit. */
+export class Rows {
+  private readonly columns: Map<string, Set<Cell | undefined>>;
+
+  constructor(private readonly query: Query) {
+    const namesIn = (table: string): Cell[] => query('SELECT name FROM pragma_table_info(?)', table).flat();
+    this.columns = new Map([...TABLES, 'session_message'].map((table) => [table, new Set(namesIn(table))]));
+  }
+
+  /** Columns vary by version: one that is missing reads as NULL. */
+  private select(table: Table, ...names: string[]): string {
+    return names.map((name) => (this.has(table, name) ? name : `NULL AS ${name}`)).join(', ');
+  }
+
+  private has(table: string, ...names: string[]): boolean {
+    return names.every((name) => this.columns.get(table)?.has(name));
+  }
+
+  get isStore(): boolean {
+    return (
+      this.has('session', 'id') &&
+      this.has('message', 'id', 'session_id', 'data') &&
+      this.has('part', 'id', 'message_id', 'session_id', 'data')
+    );
+  }
+
+  infos(): Info[] {
+    const names = ['id', 'parent_id', 'directory', 'title', 'version', 'time_created', 'time_updated', 'revert'];
+    return this.query(`SELECT ${this.select('session', ...names)} FROM session WHERE id IS NOT NULL ORDER BY id`).map(
+      ([id, parentID, directory, title, version, created, updated, revert]) => {
+        const session: Fields = { parentID, directory, title, version, time: { created, updated } };
+        return infoOf(String(id), { ...session, revert: fields(jsonIn(revert)) });
+      },
+    );
+  }
+
+  /** Ids hold too little of the clock to give the order alone. */
+  messagesOf(id: string, limit = -1): Message[] {
+    const item = (table: Table): string => this.select(table, 'id', 'time_created', 'data');
+    const inOrder = 'ORDER BY time_created, id';
+    const own = `SELECT ${item('message')} FROM message WHERE session_id = ?1 ${inOrder} LIMIT ?2`;
+    const rows = this.query(
+      `SELECT ${item('part')}, message_id FROM part WHERE message_id IN (SELECT id FROM (${own})) ${inOrder}`,
+      id,
+      limit,
+    );
+    const parts = groupBy(rows, (row) => row[3]);
+    return this.query(own, id, limit).map((row) => ({ ...itemOf(row), parts: (parts.get(row[0]) ?? []).map(itemOf) }));
+  }
+
+  /** Changes with a session's messages and parts, and is null if it has none. Most of a store is parts, so few are read. */
+  stampOf(id: string): string | null {
+    const updated = (table: Table): string =>
+      `total(${this.has(table, 'time_updated') ? 'time_updated' : 'length(data)'})`;
+    const newest = `SELECT ${this.select('message', 'id', 'time_created')} FROM message WHERE session_id = ?1
+      ORDER BY time_created DESC, id DESC LIMIT ${OPEN_MESSAGES}`;
+    const [figures = []] = this.query(
+      `SELECT count(*), ${updated('message')}, (SELECT count(*) FROM part WHERE session_id = ?1),
+        (SELECT ${updated('part')} FROM part WHERE message_id IN (SELECT id FROM (${newest})))
+      FROM message WHERE session_id = ?1`,
+      id,
+    );
+    return figures[0] ? figures.join(':') : null;
+  }
+
+  /** Whether a session is kept in the table that is to succeed `message` and `part`. */
+  isInNewerFormat(id: string): boolean {
+    return (
+      this.has('session_message', 'session_id') &&
+      this.query('SELECT 1 FROM session_message WHERE session_id = ? LIMIT 1', id).length > 0
+    );
+  }
+}
