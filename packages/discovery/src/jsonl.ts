@@ -19,7 +19,7 @@ function isEscaped(text: string, index: number): boolean {
 }
 
 /** The brace that matches the one at `from`, looking in `direction`, or -1. */
-function matchingBrace(text: string, from: number, direction: 1 | -1): number {
+export function matchingBrace(text: string, from: number, direction: 1 | -1): number {
   if (text[from] !== (direction > 0 ? '{' : '}')) return -1;
   let depth = 0;
   let inString = false;
