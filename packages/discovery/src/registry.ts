@@ -8,6 +8,13 @@ import { jsonExport, replayFile } from './sources/stored/index.ts';
 
 export const SOURCES: Source[] = [claudeCode, cursor, codex];
 export const SOURCES: Source[] = [claudeCode, cursor, gemini, opencode];
+import { cline } from './sources/cline/index.ts';
+import { cursor } from './sources/cursor/index.ts';
+import { kilo } from './sources/kilo/index.ts';
+import { roo } from './sources/roo/index.ts';
+import { jsonExport, replayFile } from './sources/stored/index.ts';
+
+export const SOURCES: Source[] = [claudeCode, cursor, cline, roo, kilo];
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
 export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];

@@ -1,0 +1,12 @@
+import { pathsOf } from '../../host.ts';
+import { taskSource } from '../cline/task-source.ts';
+
+export const roo = taskSource({
+  name: 'roo',
+  assistant: 'Roo Code',
+  aliases: ['roo-code'],
+  hint: 'Give the path of a task’s ui_messages.json if its folder is elsewhere.',
+  extension: 'rooveterinaryinc.roo-cline',
+  storageSetting: 'roo-cline.customStoragePath',
+  dataFolder: (host) => pathsOf(host).join(host.home, '.vscode-mock', 'global-storage'),
+});
