@@ -1,6 +1,7 @@
 import type { Reader, Source } from './source.ts';
 import { claudeCode } from './sources/claude-code/index.ts';
 import { codex } from './sources/codex/index.ts';
+import { copilot } from './sources/copilot/index.ts';
 import { cursor } from './sources/cursor/index.ts';
 import { gemini } from './sources/gemini/index.ts';
 import { opencode } from './sources/opencode/index.ts';
@@ -15,6 +16,7 @@ import { roo } from './sources/roo/index.ts';
 import { jsonExport, replayFile } from './sources/stored/index.ts';
 
 export const SOURCES: Source[] = [claudeCode, cursor, cline, roo, kilo];
+export const SOURCES: Source[] = [claudeCode, cursor, copilot];
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
 export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];

@@ -1,0 +1,51 @@
+import {
+  at,
+  type Fields,
+  fields,
+  notice,
+  records,
+  type SessionBuilder,
+  type SessionEvent,
+  string,
+} from '@vibe-replay/model';
+
+const COMMAND_PARTS = new Set<unknown>(['slash', 'subcommand', 'prompt']);
+const ATTACHMENTS = new Set<unknown>(['file', 'directory', 'symbol', 'paste']);
+
+/** A picture's bytes are saved as base64, as a Buffer, or as an object with a key for each. */
+function imageData(value: unknown): string {
+  const { $base64, data } = fields(value);
+  const bytes = Array.isArray(data) ? data : Object.values(fields(value));
+  return string($base64 ?? value) ?? Buffer.from(bytes.filter((byte) => typeof byte === 'number')).toString('base64');
+}
+
+/** What opened a turn. */
+export function openingEvents(
+  request: Fields,
+  id: string,
+  time: string | null,
+  builder: SessionBuilder,
+): SessionEvent[] {
+  const message = fields(request.message);
+  // For a press of a button, such as Try Again, the editor makes up a message around the button's label.
+  const text = string(request.confirmation) || (string(message.text) ?? string(request.message));
+  if (text === null) return [];
+  if (request.isSystemInitiated === true)
+    return [notice(id, time, 'info', string(request.systemInitiatedLabel) || 'Message from the editor', text)];
+
+  const variables = records(fields(request.variableData).variables);
+  const images = variables
+    .filter(({ kind, isImage }) => kind === 'image' || isImage === true)
+    .flatMap(({ value }) => builder.addImage(imageData(value)));
+  // One with a range is named in the text, and an implicit one is whatever happened to be open.
+  const attached = variables
+    .filter((each) => ATTACHMENTS.has(each.kind) && !each.range && !string(each.id)?.startsWith('vscode.implicit'))
+    .flatMap(({ name }) => string(name) ?? []);
+  const isCommand = text.startsWith('/') && records(message.parts).some(({ kind }) => COMMAND_PARTS.has(kind));
+  return [
+    isCommand
+      ? { type: 'command', ...at(id, time), kind: 'slash', text, images, output: null }
+      : { type: 'prompt', ...at(id, time), text, images, midTurn: false },
+    ...(attached.length ? [notice(`${id}:attached`, time, 'info', `Attached ${attached.join(', ')}`)] : []),
+  ];
+}
