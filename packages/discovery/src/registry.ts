@@ -6,6 +6,7 @@ import { cursor } from './sources/cursor/index.ts';
 import { gemini } from './sources/gemini/index.ts';
 import { opencode } from './sources/opencode/index.ts';
 import { jsonExport, replayFile } from './sources/stored/index.ts';
+import { windsurf } from './sources/windsurf/index.ts';
 
 export const SOURCES: Source[] = [claudeCode, cursor, codex];
 export const SOURCES: Source[] = [claudeCode, cursor, gemini, opencode];
@@ -17,6 +18,7 @@ import { jsonExport, replayFile } from './sources/stored/index.ts';
 
 export const SOURCES: Source[] = [claudeCode, cursor, cline, roo, kilo];
 export const SOURCES: Source[] = [claudeCode, cursor, copilot];
+export const SOURCES: Source[] = [claudeCode, cursor, copilot, windsurf];
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
 export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];

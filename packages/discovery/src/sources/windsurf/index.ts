@@ -1,0 +1,40 @@
+import { plural, UserError } from '@vibe-replay/model';
+import { fileSource } from '../../file-source.ts';
+import { entriesOf } from '../../files.ts';
+import type { Source } from '../../source.ts';
+import { encryptedFolder, IDENTITY, isEncrypted, isTranscript, transcriptsFolder, transcriptsIn } from './locate.ts';
+
+const NEXT_STEP =
+  'Run "vibe-replay hooks install --client windsurf", and Windsurf will write a readable transcript of each conversation that you start or continue.';
+
+const transcripts = fileSource({
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
+  aliases: ['cascade'],
+  hint: 'Windsurf writes transcripts only while a hook asks for them, and keeps the newest 100.',
+  roots: (host) => [transcriptsFolder(host)],
+  mainFilesIn: transcriptsIn,
+  recognise: (path) => (isTranscript(path) ? path : null),
+  filesOf: (main) => [main],
+  read: async (main) => (await import('./read.ts')).readSession(main),
+});
+
+export const windsurf: Source = {
+  ...transcripts,
+
+  async find(context) {
+    const found = await transcripts.find(context);
+    const path = encryptedFolder(context.host);
+    const count = entriesOf(path).filter(isEncrypted).length;
+    const reason = `${plural(count, 'encrypted conversation')} (.pb), which only Windsurf can read. ${NEXT_STEP}`;
+    // First, since `doctor` cuts a long list short.
+    if (count) found.skipped.unshift({ path, reason, failed: false });
+    return found;
+  },
+
+  async open(path, context) {
+    const listings = await transcripts.open(path, context);
+    if (listings || !isEncrypted(path)) return listings;
+    throw new UserError(`${path} cannot be read: Windsurf encrypts the conversations in its .pb files.\n${NEXT_STEP}`);
+  },
+};
