@@ -162,9 +162,8 @@ export async function openFile(
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Cannot read ${path}: ${causeOf(error)}.`);
   }
-  const assistants = SOURCES.map((source) => source.assistant).join(' or ');
   throw new UserError(
-    `${path} is not a session: it holds no ${assistants} messages as UTF-8 JSON Lines, and is not a replay or JSON export.\n` +
+    `${path} is not a session: it holds no messages of an assistant that we know, in UTF-8, and is not a replay or JSON export.\n` +
       'Run "vibe-replay list" to see your sessions.',
   );
 }

@@ -70,6 +70,7 @@ export function simpleCommands(command: string): string[] {
 function kindOf(simple: string): CheckKind | undefined {
   if (/ --(?:help|version|dry-run|collect-only)\b/.test(simple)) return undefined;
   if (/^(?:\w+=\S* )*(?:node|tsx) .*--test\b/.test(simple)) return 'test';
+  if (/^(?:node|tsx|bun|python[\d.]*|ruby) (?:\S*\/)?(?:tests?|\S*[._]test|test_\w+)\.\w+$/.test(simple)) return 'test';
   if (/^cmake .*--build\b/.test(simple)) return 'build';
   const withoutFolder = (text: string): string => text.replace(/^[^\s=]*\//, '');
   const bare = withoutFolder(withoutFolder(simple.slice(0, 500)).replace(OPTIONS, '').replace(WRAPPERS, ''));

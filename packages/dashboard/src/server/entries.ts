@@ -8,7 +8,8 @@ const marksOf = (listing: Listing): string[] =>
   [
     typeof listing.copyOf === 'string' && 'Migrated copy',
     listing.remote && `On ${listing.remote}`,
-    // Next: `listing.archived && 'Archived'`, and `listing.host`.
+    listing.archived && 'Archived',
+    listing.host && `From ${listing.host}`,
   ].flatMap((mark) => mark || []);
 
 export function entryOf(listing: Listing, digest: Digest | undefined): Entry {

@@ -1,5 +1,6 @@
 import { fileSource } from '../../file-source.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import { joined } from '../../joined-source.ts';
 import type { Source } from '../../source.ts';
 import { filesOfSession, mainFilesIn, recogniseSession } from './sdk/locate.ts';
 import { taskSource } from './task-source.ts';
@@ -37,15 +38,6 @@ export const cline: Source = {
     return /[\\/]globalStorage[\\/]/.test(path) ? null : ['cline', '-T', id];
   },
 
-  /** A task that was resumed as an SDK session keeps its id, and the catalogue takes the newer of the two. */
-  async find(context) {
-    const [first, second] = [await tasks.find(context), await sessions.find(context)];
-    return {
-      listings: [...first.listings, ...second.listings],
-      places: [...first.places, ...second.places],
-      skipped: [...first.skipped, ...second.skipped],
-    };
-  },
-
-  open: async (path, context) => (await tasks.open(path, context)) ?? sessions.open(path, context),
+  // A task that was resumed as an SDK session keeps its id, and the catalogue takes the newer of the two.
+  ...joined(tasks, sessions),
 };

@@ -7,6 +7,7 @@ export const gemini = fileSource({
   aliases: ['gemini-cli'],
   hint: 'Set GEMINI_CLI_HOME to the folder that holds its .gemini folder, if that is not your home.',
   resume: ({ id }) => ['gemini', '--resume', id],
+  retentionDays: () => 30,
   roots: rootsOf,
   isUsual: (root) => !/[\\/]\.cache[\\/]\.gemini[\\/]tmp$/.test(root),
   mainFilesIn: chatsIn,

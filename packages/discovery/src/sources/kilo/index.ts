@@ -1,7 +1,10 @@
 import { pathsOf } from '../../host.ts';
+import { joined } from '../../joined-source.ts';
+import type { Source } from '../../source.ts';
 import { taskSource } from '../cline/task-source.ts';
+import { kiloDatabase, migratedId } from './database.ts';
 
-export const kilo = taskSource({
+const tasks = taskSource({
   name: 'kilo',
   assistant: 'Kilo Code',
   aliases: ['kilo-code', 'kilocode'],
@@ -10,3 +13,18 @@ export const kilo = taskSource({
   storageSetting: 'kilo-code.customStoragePath',
   dataFolder: (host) => pathsOf(host).join(host.home, '.kilocode', 'cli', 'global'),
 });
+
+const both = joined(tasks, kiloDatabase);
+
+export const kilo: Source = {
+  ...tasks,
+  ...both,
+  resume: (listing) => (listing.id.startsWith('ses_') ? (kiloDatabase.resume?.(listing) ?? null) : null),
+
+  /** A task that Kilo has imported into its database is listed from there alone. */
+  async find(context) {
+    const found = await both.find(context);
+    const ids = new Set(found.listings.map(({ id }) => id));
+    return { ...found, listings: found.listings.filter(({ id }) => !ids.has(migratedId(id))) };
+  },
+};
