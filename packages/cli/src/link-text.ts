@@ -32,7 +32,7 @@ function linkLines(
     ),
     prompt && row('prompt', wrapped(oneLine(prompt.text, QUOTE_LENGTH))),
     reasoning && row('reasoning', wrapped(oneLine(reasoning.text, QUOTE_LENGTH))),
-    listing && row('open', openCommand(id, step)),
+    listing && row('open', openCommand(listing, step, id)),
   ].flatMap((line) => line || []);
 }
 

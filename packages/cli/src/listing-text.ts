@@ -1,4 +1,4 @@
-import type { Catalogue, Listing } from '@vibe-replay/discovery';
+import type { Catalogue, Found, Listing } from '@vibe-replay/discovery';
 import { baseName } from '@vibe-replay/model';
 import { host, withTilde } from './host.ts';
 import { warn } from './terminal.ts';
@@ -21,7 +21,7 @@ export function shortIds(listings: Listing[]): string[] {
 function marksOf({ copyOf, archived, host: machine }: Listing): string {
   const marks = [
     typeof copyOf === 'string' && 'migrated',
-    archived && (machine ? `archived on ${machine}` : 'archived'),
+    archived ? `archived${machine ? ` on ${machine}` : ''}` : machine,
   ];
   return marks.some(Boolean) ? ` (${marks.filter(Boolean).join(', ')})` : '';
 }
@@ -34,20 +34,25 @@ export const cellsOf = (listing: Listing): string[] => [
   formatAge(listing.updatedAt, host.now()),
 ];
 
-export const foundAny = ({ bySource, archive }: Catalogue): boolean =>
-  [...bySource, archive].some(({ listings }) => listings.length);
+const findsOf = ({ bySource, archive, roots }: Omit<Catalogue, 'listings'>): Found[] => [
+  ...bySource,
+  archive,
+  ...roots,
+];
 
-export const hasFailures = ({ bySource, archive }: Catalogue): boolean =>
-  [...bySource, archive].some(({ skipped }) => skipped.some(({ failed }) => failed));
+export const foundAny = (catalogue: Catalogue): boolean => findsOf(catalogue).some(({ listings }) => listings.length);
+
+export const hasFailures = (catalogue: Catalogue): boolean =>
+  findsOf(catalogue).some(({ skipped }) => skipped.some(({ failed }) => failed));
 
 export function nothingFound(catalogue: Catalogue): string {
   if (hasFailures(catalogue)) return 'No session could be read.';
-  return `No sessions found in ${catalogue.bySource.flatMap(({ places }) => places.map(({ path }) => withTilde(path))).join(', ')}.`;
+  return `No sessions found in ${[...catalogue.bySource, ...catalogue.roots].flatMap(({ places }) => places.map(({ path }) => withTilde(path))).join(', ')}.`;
 }
 
 /** A source that could not be read must not pass for one without sessions. */
-export function warnOfFailures({ bySource, archive }: Omit<Catalogue, 'listings'>): void {
-  for (const { path, reason, failed } of [...bySource, archive].flatMap(({ skipped }) => skipped)) {
+export function warnOfFailures(catalogue: Omit<Catalogue, 'listings'>): void {
+  for (const { path, reason, failed } of findsOf(catalogue).flatMap(({ skipped }) => skipped)) {
     if (failed) warn(`Skipped ${withTilde(path)}: ${reason}.`);
   }
 }

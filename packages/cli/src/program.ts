@@ -4,6 +4,7 @@ import { declareArchive } from './declare/archive.ts';
 import { examples, SESSION } from './declare/examples.ts';
 import { declareHistory } from './declare/history.ts';
 import { declareLinks } from './declare/links.ts';
+import { declareRoots } from './declare/roots.ts';
 import { declareServe } from './declare/serve.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
@@ -166,3 +167,5 @@ program
   .description('show every place searched, what was found, and what was skipped')
   .option('--json', 'print the report as JSON')
   .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
+
+declareRoots(program);

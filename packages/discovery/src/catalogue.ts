@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isInside, pathKey, UsageError, UserError, withoutWorktree } from '@vibe-replay/model';
 import { compareWithLive, type FoundInArchive, findArchived, fullestOfEach, sessionKey } from './archive/find.ts';
 import { ownArchives } from './archive/locate.ts';
 import { Cache } from './cache.ts';
-import { causeOf } from './files.ts';
+import { causeOf, statOf } from './files.ts';
 import { type Host, ownFiles, pathsOf } from './host.ts';
 import { parsePeriod } from './periods.ts';
 import { READERS, SOURCES } from './registry.ts';
+import { type FoundInRoot, findInRoot, rootsOf } from './roots/roots.ts';
 import { type Found, type Listing, NO_PROGRESS, type Progress, type SearchContext, type Source } from './source.ts';
 import { isSqliteFile } from './sqlite/database.ts';
 
@@ -27,6 +28,7 @@ export interface Catalogue {
   bySource: (Found & { source: Source })[];
   /** All that the user's archive has, live sessions included. */
   archive: FoundInArchive;
+  roots: FoundInRoot[];
 }
 
 const contextFor = (host: Host, progress: Progress, idPrefix = ''): SearchContext => ({
@@ -114,7 +116,17 @@ export function findInArchives(
   return found;
 }
 
-/** Every session in the assistants' own folders and the user's archive. */
+/** A record beats a replay of it, a whole replay beats an excerpt, and then the later wins. */
+function isFuller(listing: Listing, known: Listing): boolean {
+  const rank = ({ bundled, isExcerpt }: Listing): number => (bundled ? Number(!isExcerpt) : 2);
+  if (rank(listing) !== rank(known)) return rank(listing) > rank(known);
+  // Some sessions have only their file's date, which copying renews.
+  const isSameFile =
+    basename(listing.path) === basename(known.path) && statOf(listing.path)?.size === statOf(known.path)?.size;
+  return !isSameFile && (listing.updatedAt ?? '') > (known.updatedAt ?? '');
+}
+
+/** Every session in the assistants' own folders, the user's archive and any further roots. */
 export async function findSessions(
   host: Host,
   options: Filters & { idPrefix?: string } = {},
@@ -128,6 +140,9 @@ export async function findSessions(
     if (bySource.at(-1)?.listings.some(({ id }) => id.toLowerCase() === context.idPrefix)) break;
   }
   const archive = searchArchives(ownArchives(host), context);
+  const roots: FoundInRoot[] = [];
+  // All sources, since they are what tells a home from other folders.
+  for (const root of rootsOf(host)) roots.push(await findInRoot(root, SOURCES, context));
   context.cache.save();
   // A session that moved to a worktree's folder can leave an older copy behind.
   const unique = new Map<string, Listing>();
@@ -140,7 +155,11 @@ export async function findSessions(
     if (!live || compareWithLive(listing, live) > 0)
       unique.set(sessionKey(listing), live ? { ...listing, live } : listing);
   }
-  return { listings: applyFilters(newestFirst([...unique.values()]), options, host), bySource, archive };
+  for (const listing of roots.flatMap(({ listings }) => listings)) {
+    const known = unique.get(sessionKey(listing));
+    if (!known || isFuller(listing, known)) unique.set(sessionKey(listing), listing);
+  }
+  return { listings: applyFilters(newestFirst([...unique.values()]), options, host), bySource, archive, roots };
 }
 
 /** The sessions in one file, whose kind is recognised by its content. */

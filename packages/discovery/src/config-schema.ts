@@ -33,6 +33,11 @@ const redact = z
 
 export const checkConfig = (value: unknown): Config =>
   check(
-    z.object({ archive: z.string().min(1).optional(), prices: z.record(z.string(), price).default({}), redact }),
+    z.object({
+      archive: z.string().min(1).optional(),
+      roots: z.array(z.string().min(1)).optional(),
+      prices: z.record(z.string(), price).default({}),
+      redact,
+    }),
     value,
   );

@@ -5,6 +5,8 @@ import { type Host, ownFiles } from './host.ts';
 export interface Config {
   /** The archive's folder. */
   archive?: string;
+  /** Other machines' folders, each as `[LABEL=]DIR`. */
+  roots?: string[];
   prices: PriceOverrides;
   redact: { literals: string[]; patterns: string[]; exceptions: string[] };
 }

@@ -7,6 +7,10 @@ export interface Host {
   platform: NodeJS.Platform;
   env: Record<string, string | undefined>;
   now(): number;
+  /** Other machines' folders to search too, each as `[LABEL=]DIR`. */
+  roots?: string[];
+  /** For a copied home: the system whose folders it has. */
+  layout?: NodeJS.Platform;
   /** Gets the passphrase of an encrypted replay from the user. */
   passphrase?(path: string): Promise<string>;
 }
@@ -26,8 +30,9 @@ export function folderFromEnv(host: Host, name: string): string | null {
 /** Where this platform's applications keep their settings. */
 export function settingsRoot(host: Host): string {
   const { join } = pathsOf(host);
-  if (host.platform === 'darwin') return join(host.home, 'Library', 'Application Support');
-  if (host.platform === 'win32') return folderFromEnv(host, 'APPDATA') ?? join(host.home, 'AppData', 'Roaming');
+  const { layout = host.platform } = host;
+  if (layout === 'darwin') return join(host.home, 'Library', 'Application Support');
+  if (layout === 'win32') return folderFromEnv(host, 'APPDATA') ?? join(host.home, 'AppData', 'Roaming');
   return folderFromEnv(host, 'XDG_CONFIG_HOME') ?? join(host.home, '.config');
 }
 
@@ -39,7 +44,7 @@ function cacheRoot(host: Host): string {
 }
 
 function dataRoot(host: Host): string {
-  if (host.platform === 'darwin' || host.platform === 'win32') return settingsRoot(host);
+  if (['darwin', 'win32'].includes(host.layout ?? host.platform)) return settingsRoot(host);
   return folderFromEnv(host, 'XDG_DATA_HOME') ?? pathsOf(host).join(host.home, '.local', 'share');
 }
 

@@ -50,6 +50,10 @@ export interface Listing extends Description {
   paths?: string[];
   /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
   bundled?: boolean;
+  /** Set for a replay from which something was left out. */
+  isExcerpt?: boolean;
+  /** The `--root` under which it was found, without which a command would not find it. */
+  root?: string;
   /** It is read from an archive, because its assistant no longer has it, or has less of it. */
   archived?: true;
   /** For an archived session: the machine that it came from, unless that is this one. */

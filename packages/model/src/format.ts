@@ -25,7 +25,8 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ''}`;
 }
 
-export const formatUsd = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
+export const formatUsd = (usd: number): string =>
+  usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
 
 /** A session's cost in words, so that neither a fallback nor a lower bound passes for a total. */
 export function describeCost(stats: Stats): string {

@@ -77,6 +77,8 @@ const READERS: Reader[] = [
   reader(/(?:Tests run: \d+, Failures|^Tests: \d+, Assertions|^OK \(\d+ tests?,).*/gm, 'last', outOfTotal),
   // unittest
   reader(/^Ran \d+ tests? in .*\n+(?:OK|FAILED).*/gm, 'last', outOfTotal),
+  // A script of the project's own
+  reader(/^\d+ tests? (?:passed|failed).*/gm, 'last', countThenWord),
   // go test -v
   reader(/^--- (?:PASS|FAIL|SKIP)/gm, 'all', (lines) => {
     const count = (word: string): number => lines.split(word).length - 1;

@@ -13,7 +13,7 @@ function archived(wanted: string, from: string | undefined): Listing {
   if (!wanted) throw new UsageError('Give the id of a session, or "latest".');
   const folders = from === undefined ? ownArchives(host) : [resolve(from)];
   const archive = findInArchives(folders, host, progress, wanted === 'latest' ? '' : wanted.toLowerCase());
-  warnOfFailures({ bySource: [], archive });
+  warnOfFailures({ bySource: [], roots: [], archive });
   const match =
     wanted === 'latest'
       ? newestFirst(archive.listings).find(({ source }) => source === 'claude-code')

@@ -25,7 +25,8 @@ async function everything(filters: Filters): Promise<Listing[]> {
   if (hasFailures(catalogue)) process.exitCode = EXIT.failure;
   if (!catalogue.listings.length)
     say(foundAny(catalogue) ? 'No session passes those filters.' : nothingFound(catalogue));
-  return catalogue.listings;
+  // What is another machine's is that machine's to archive.
+  return catalogue.listings.flatMap((listing) => (listing.host ? (listing.live ?? []) : listing));
 }
 
 async function named(args: string[], filters: Filters): Promise<Listing[]> {

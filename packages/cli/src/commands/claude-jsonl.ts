@@ -71,7 +71,8 @@ export async function exportClaudeJsonl(args: string[], options: ContinueOptions
   reportOn(sessions, options);
   if (listings.some(({ bundled, path }) => bundled && isEncrypted(path)))
     warn('This was read from an encrypted replay, and is not encrypted itself.');
-  const isForeign = [...args, options.session ?? ''].some(isPath) || listings.some(({ bundled }) => bundled);
+  const isForeign =
+    [...args, options.session ?? ''].some(isPath) || listings.some((listing) => listing.bundled || listing.host);
   if (options.install && !(await mayInstall(isForeign, options))) return say('Nothing was installed.');
   for (const [index, session] of sessions.entries()) {
     // The folder as it was before masking, since the client must be able to find it.

@@ -78,8 +78,12 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
       retentionDays,
       expiring,
     }));
+    const roots = found.roots.map(({ listings, ...root }) => ({ ...root, sessions: listings.length }));
     print(
-      jsonText({ version, node: process.versions.node, sources, archive, config, configError, cache: catalogue }, 2),
+      jsonText(
+        { version, node: process.versions.node, sources, archive, roots, config, configError, cache: catalogue },
+        2,
+      ),
     );
     return;
   }
@@ -94,10 +98,14 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
       heading(`Archive: ${plural(archive.sessions, 'session')}`),
       ...foundLines(found.archive),
       ...(archive.bytes ? [line('disk', 'dim', formatBytes(archive.bytes))] : []),
+      ...found.roots.flatMap((root) => [
+        heading(plainText(`Root ${root.label} (${root.kind}): ${plural(root.listings.length, 'session')}`)),
+        ...foundLines(root),
+      ]),
       heading('Own files'),
       configError
         ? line('failed', 'red', configError.replaceAll('\n', ' '))
-        : own(config, 'optional: your own model prices'),
+        : own(config, 'optional: prices, masking rules, the archive and roots'),
       own(catalogue, 'a cache, safe to delete'),
     ].join('\n'),
   );

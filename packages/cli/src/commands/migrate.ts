@@ -1,4 +1,11 @@
-import { applyFilters, causeOf, type Filters, findSessions, matchesProject } from '@vibe-replay/discovery';
+import {
+  applyFilters,
+  causeOf,
+  type Filters,
+  findSessions,
+  type Listing,
+  matchesProject,
+} from '@vibe-replay/discovery';
 import {
   chatItems,
   chatRemovals,
@@ -49,6 +56,10 @@ function unreadable(path: string, reason: string): Item {
   return { kind: 'chat', name: 'An unreadable file', preview: () => result, run: async () => result };
 }
 
+/** Other people's sessions never become an agent's context in bulk, nor other machines' unless they are named. */
+const isMeant = ({ bundled, host: machine, root, archived }: Listing): boolean =>
+  !bundled && (!machine || !!root || !!archived);
+
 async function toMigrate(manifests: Manifests, filters: Filters, options: MigrateOptions): Promise<Item[]> {
   const source = filters.source ?? 'cursor';
   if (source === 'claude-code')
@@ -61,7 +72,7 @@ async function toMigrate(manifests: Manifests, filters: Filters, options: Migrat
   if (!catalogue.listings.length) say(nothingFound(catalogue));
   const failures = catalogue.bySource.flatMap(({ skipped }) => skipped.filter(({ failed }) => failed));
   return [
-    ...chatItems(applyFilters(catalogue.listings, filters, host), manifests),
+    ...chatItems(applyFilters(catalogue.listings.filter(isMeant), filters, host), manifests),
     ...failures.map(({ path, reason }) => unreadable(path, reason)),
     ...plans,
   ];

@@ -33,7 +33,7 @@ function jsonOf({ listing, prompt, step, excerpt, kind, time, score }: Hit, dige
     promptOnly: !listing,
     topics: digest?.topics ?? [],
     quality: digest?.quality ?? null,
-    open: listing ? openCommand(listing.id, step) : null,
+    open: listing ? openCommand(listing, step) : null,
     resume: listing ? resumeCommand(listing) : null,
   };
 }
@@ -54,7 +54,7 @@ function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined):
   return [
     `${out('bold', oneLine(title, 70))}  ${out('dim', oneLine(facts.join(' · '), 200))}`,
     ...hits.map((hit) => `  ${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`),
-    out('dim', `  open:   ${openCommand(id, step)}`),
+    out('dim', `  open:   ${openCommand(listing, step, id)}`),
     out('dim', `  resume: ${resumeCommand(listing)}`),
   ].join('\n');
 }

@@ -44,7 +44,7 @@ export function declareHistory(program: Command): void {
   addHistoryFilters(program.command('stats').description('show usage, cost and activity'))
     .addOption(
       new Option('--by <GROUP>', 'what to group by')
-        .choices(['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool'])
+        .choices(['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool', 'host'])
         .default('day'),
     )
     .option('--json', 'print {totals, groups}')

@@ -15,7 +15,7 @@ function checkShortForm(program: Command): void {
   const other = program.options.find(
     (option) =>
       program.getOptionValueSource(option.attributeName()) === 'cli' &&
-      !['dashboard', 'port', 'open'].includes(option.attributeName()),
+      !['dashboard', 'port', 'open', 'root'].includes(option.attributeName()),
   );
   if (!dashboard && port !== undefined) program.error('error: --port goes with -d or "serve"');
   if (dashboard && (other || program.args.length)) program.error(`error: -d takes no ${other?.long ?? 'SESSION'}`);

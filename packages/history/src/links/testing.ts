@@ -23,11 +23,12 @@ export const code = (name, lines = 3) =>
 /** A real repository and the sessions that work in it, on one clock. */
 export class World {
   readonly home = realpathSync(scratch());
-  readonly root = join(this.home, 'shop');
+  readonly root: string;
   now = Date.UTC(2026, 2, 2, 9);
   private sessions = 0;
 
-  constructor() {
+  constructor(name = 'shop') {
+    this.root = join(this.home, name);
     mkdirSync(this.root);
     this.git(['init', '-q', '-b', 'main']);
   }

@@ -14,4 +14,4 @@ export function caveatsOf({ unrecorded, unpriced, clientCostUsd }: Figures): str
 
 /** A cost, marked where the true one is higher. */
 export const costText = ({ costUsd, lowerBound }: Figures): string =>
-  costUsd === null ? 'unknown' : lowerBound ? `≥ $${costUsd.toFixed(2)}` : formatUsd(costUsd);
+  costUsd === null ? 'unknown' : lowerBound ? `≥ ${formatUsd(costUsd < 0.005 ? 0 : costUsd)}` : formatUsd(costUsd);

@@ -1,7 +1,7 @@
 import type { Listing } from '@vibe-replay/discovery';
 import type { Ledger } from '../facts/ledger.ts';
 
-export const GROUPINGS = ['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool'] as const;
+export const GROUPINGS = ['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool', 'host'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export const isByTime = (by: Grouping): boolean => by === 'day' || by === 'week' || by === 'month';
@@ -26,7 +26,8 @@ export function grouper(by: Grouping, listing: Listing, { names, branch }: Ledge
   if (by === 'model') return (_, model) => names[model] ?? null;
   if (by === 'tool') return (_, __, tool) => names[tool] ?? null;
   if (!isByTime(by)) {
-    const key = by === 'project' ? listing.project : by === 'source' ? listing.source : branch;
+    const { project, source, host = 'local' } = listing;
+    const key = by === 'project' ? project : by === 'source' ? source : by === 'host' ? host : branch;
     return () => key;
   }
   let [quarter, key]: [number, string | null] = [Number.NaN, null];

@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { FORMAT_VERSION, fields, formatBytes, messageOf, parseJson, string, UserError } from '@vibe-replay/model';
+import { FORMAT_VERSION, fields, formatBytes, list, messageOf, parseJson, string, UserError } from '@vibe-replay/model';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
 import { WrongPassphraseError } from '@vibe-replay/replay-file';
 import { NewerFormatError, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
@@ -30,13 +30,14 @@ function listingsOf(path: string, stored: StoredSession[]): Listing[] {
   return stored.map(({ header, load }) => {
     const description = toDescription(header);
     if (!description) throw new Error('a session has no id or title');
-    const { source, assistant } = fields(header);
+    const { source, assistant, leftOut } = fields(header);
     return {
       ...description,
       source: string(source) ?? '',
       assistant: string(assistant) ?? '',
       path,
       bundled: true,
+      isExcerpt: list(leftOut).length > 0,
       stamp: () => stampOf(path),
       parts: async () => [{ path }],
       load: () => explained(path, load),

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { host } from '../host.ts';
+
+/** These work on this machine's own files alone. */
+const LOCAL = ['archive', 'hooks', 'install', 'uninstall', 'import', 'remove'];
+
+function addRootOption(command: Command): void {
+  if (LOCAL.includes(command.name())) return;
+  command.option(
+    '--root <[LABEL=]DIR>',
+    "also search another machine's home, an archive or a folder of replays; can be repeated",
+    (text, earlier: string[] = []) => [...earlier, text],
+  );
+  command.commands.forEach(addRootOption);
+}
+
+/** Call this last: it adds `--root` to every command that finds sessions. */
+export function declareRoots(program: Command): void {
+  addRootOption(program);
+  program.hook('preAction', (_, command) => {
+    host.roots = command.optsWithGlobals().root;
+  });
+}
