@@ -14,6 +14,8 @@ function isLive(claim: string): boolean {
   return isRunning(pid) && (statOf(claim)?.mtimeMs ?? 0) > Date.now() - longestAge * 1000;
 }
 
+export const isLocked = (folder: string): boolean => entriesOf(folder).some(isLive);
+
 /** Each run stakes a claim under its own name and then looks for others, so a dead run's lock is never fought over. */
 function tryClaim(folder: string, own: string): boolean {
   try {

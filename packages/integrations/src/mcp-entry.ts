@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import type { Host } from '@vibe-replay/discovery';
+import { fields, UserError } from '@vibe-replay/model';
+import { claudeCode, claudeStateFile, cursor } from './assistants.ts';
+import { type Integration, statusOf } from './integration.ts';
+import { type Entries, inJsonConfig } from './json-config.ts';
+import type { JsonDocument } from './json-document.ts';
+import { type Launcher, launcherInArgs } from './launcher.ts';
+
+const ENTRY = ['mcpServers', 'vibe-replay'];
+
+const ourLauncher = (document: JsonDocument): Launcher | null => launcherInArgs(fields(document.get(ENTRY)));
+
+const serverEntry = (path: string): Entries => ({
+  containers: ['mcpServers'],
+  status: (document) => statusOf([ourLauncher(document) ?? []].flat()),
+  put(document, { node, script }) {
+    const variable = /\$\{[^}]*\}/.exec(`${node} ${script}`)?.[0];
+    if (variable)
+      throw new UserError(
+        `The path of Node or vibe-replay holds ${variable}, which the client would take for a variable.\nInstall it in another folder.`,
+      );
+    if (ourLauncher(document)) {
+      // Whatever else the user has put in the entry stays.
+      document.set([...ENTRY, 'command'], node);
+      document.set([...ENTRY, 'args', 0], script);
+    } else if (document.get(ENTRY) === undefined)
+      document.set(ENTRY, { type: 'stdio', command: node, args: [script, 'mcp'] });
+    else
+      throw new UserError(
+        `${path} is left as it is: its server "vibe-replay" runs something else.\nRename or remove that entry and try again.`,
+      );
+  },
+  remove: (document) => document.remove(ENTRY),
+});
+
+export function mcpEntries(host: Host): Integration[] {
+  return [
+    { ...claudeCode(host), path: claudeStateFile(host) },
+    { ...cursor(host), path: join(cursor(host).folder, 'mcp.json') },
+  ].map((place) => inJsonConfig(place, serverEntry(place.path), host));
+}
