@@ -18,5 +18,8 @@ export const ASSETS = dirname(fileURLToPath(import.meta.url));
 
 export const COMMAND = join(ASSETS, 'vibe-replay.cjs');
 
+/** What hooks and MCP entries run. */
+export const LAUNCHER = { node: process.execPath, script: COMMAND };
+
 export const withTilde = (path: string): string =>
   host.home.length > 1 && isInside(path, host.home) ? `~${path.slice(host.home.length)}` : path;

@@ -6,6 +6,8 @@ import { declareHistory } from './declare/history.ts';
 import { declareLinks } from './declare/links.ts';
 import { declareRoots } from './declare/roots.ts';
 import { declareServe } from './declare/serve.ts';
+import { declareHooks } from './declare/hooks.ts';
+import { declareMcpInstall } from './declare/mcp-install.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 export const program = new Command('vibe-replay')
@@ -161,6 +163,8 @@ addFilters(
   .action(async (session, file, options) => (await import('./commands/restore.ts')).restore(session, file, options));
 
 declareArchive(program);
+declareHooks(program);
+declareMcpInstall(program.command('mcp'));
 
 program
   .command('doctor')

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { clientOption } from './hooks.ts';
+
+const CLIENTS = ['claude-code', 'cursor'];
+
+export function declareMcpInstall(mcp: Command): void {
+  mcp
+    .command('install')
+    .description("add the server to an assistant's settings, or repair its entry")
+    .addOption(clientOption(CLIENTS, 'only this one (default: those that are present)'))
+    .action(async (options) => (await import('../commands/mcp-install.ts')).install(options));
+
+  mcp
+    .command('uninstall')
+    .description('remove that entry, and leave the rest as it was')
+    .addOption(clientOption(CLIENTS, 'only this one (default: both)'))
+    .action(async (options) => (await import('../commands/mcp-install.ts')).uninstall(options));
+}
