@@ -36,9 +36,19 @@ const MAY_IMPORT = {
   migrate: ['model', 'discovery', 'storage', 'node'],
   history: ['model', 'privacy', 'discovery', 'storage', 'node'],
   dashboard: ['model', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
-  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'dashboard', 'node'],
   integrations: ['model', 'discovery', 'storage', 'history', 'node'],
-  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'integrations', 'node'],
+  cli: [
+    'model',
+    'privacy',
+    'discovery',
+    'export',
+    'storage',
+    'migrate',
+    'history',
+    'dashboard',
+    'integrations',
+    'node',
+  ],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

@@ -3,11 +3,11 @@ import { version } from '../../../package.json';
 import { declareArchive } from './declare/archive.ts';
 import { examples, SESSION } from './declare/examples.ts';
 import { declareHistory } from './declare/history.ts';
+import { declareHooks } from './declare/hooks.ts';
 import { declareLinks } from './declare/links.ts';
+import { declareMcpInstall } from './declare/mcp-install.ts';
 import { declareRoots } from './declare/roots.ts';
 import { declareServe } from './declare/serve.ts';
-import { declareHooks } from './declare/hooks.ts';
-import { declareMcpInstall } from './declare/mcp-install.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 export const program = new Command('vibe-replay')

@@ -16,8 +16,6 @@ export {
   stampOf,
   statOf,
 } from './files.ts';
-export { folderFromEnv, type Host, ownFiles } from './host.ts';
-export { causeOf, decode, entriesOf, readHead, readSideJson, readText, stampOf, statOf } from './files.ts';
 export { folderFromEnv, type Host, ownFiles, settingsRoot } from './host.ts';
 export { readRecords } from './jsonl.ts';
 export { type Period, parsePeriod } from './periods.ts';
