@@ -9,6 +9,7 @@ import { benchHistory } from './history.js';
 import { benchListing } from './listing.js';
 import { generated } from './measure.js';
 import { benchViewer } from './viewer.js';
+import { benchWhy } from './why.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -34,6 +35,7 @@ const PARTS = {
   viewer: () => benchViewer(sessions()),
   // Their inputs can only be generated.
   listing: () => positionals.length || benchListing(generator),
+  why: () => positionals.length || benchWhy(generated(generator, 'home', 'home', 1.24)),
   history: () => positionals.length || benchHistory(generator),
 };
 
