@@ -28,6 +28,8 @@ export function statOf(path: string): Stats | null {
   }
 }
 
+export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
+
 /** Changes whenever the file does. */
 export function stampOf(path: string): string {
   const stat = statOf(path);
@@ -49,10 +51,19 @@ export function readHead(path: string, length: number): Buffer {
   }
 }
 
+/** The start of a file that is only being glanced at, or nothing if it cannot be read. */
+export function headOf(path: string | undefined, length = 64 * 1024): string {
+  try {
+    return path && isFile(path) ? decode(readHead(path, length)) : '';
+  } catch {
+    return '';
+  }
+}
+
 /** The object in an optional side file; empty if the file is missing or damaged. */
 export function readSideJson(path: string): Fields {
   try {
-    return statOf(path)?.isFile() ? fields(parseJson(readText(path))) : {};
+    return isFile(path) ? fields(parseJson(readText(path))) : {};
   } catch {
     return {};
   }
@@ -79,6 +90,6 @@ export function filesBelow(folder: string, onUnreadable?: OnUnreadable, seen = n
   if (seen.has(real)) return [];
   seen.add(real);
   return entriesOf(folder, onUnreadable).flatMap((path) =>
-    statOf(path)?.isFile() ? [path] : filesBelow(path, onUnreadable, seen),
+    isFile(path) ? [path] : filesBelow(path, onUnreadable, seen),
   );
 }

@@ -1,6 +1,7 @@
 import { type Fields, type Notice, notice, type SessionEvent, string, type ToolCall } from '@vibe-replay/model';
 import { tagText } from '../../tags.ts';
-import { applyResult, millisecondsBetween, type Result, type ResultContext, resultText } from './results.ts';
+import { millisecondsBetween } from '../../values.ts';
+import { applyResult, type Result, type ResultContext, resultText } from './results.ts';
 import { intendedEdit, toolDetail } from './tools.ts';
 
 /** Joins one file's calls and results by id, wherever in the tree each was written. */

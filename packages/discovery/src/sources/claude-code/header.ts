@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
-import { readSideJson } from '../../files.ts';
-import { headOf, isAgentFile, sessionFolderOf, transcriptsIn } from './locate.ts';
+import { headOf, readSideJson } from '../../files.ts';
+import { isAgentFile, sessionFolderOf, transcriptsIn } from './locate.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { whole } from '@vibe-replay/model';
-import { decode, entriesOf, filesBelow, type OnUnreadable, readHead, readSideJson, statOf } from '../../files.ts';
+import { entriesOf, filesBelow, headOf, isFile, type OnUnreadable, readSideJson } from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 
 export const claudeFolder = (host: Host): string =>
@@ -33,28 +33,17 @@ export const sessionFolderOf = (transcript: string): string => transcript.replac
 export const isAgentFile = (path: string): boolean => /^agent-.*\.jsonl$/.test(basename(path));
 
 export const transcriptsIn = (folder: string, onUnreadable?: OnUnreadable): string[] =>
-  entriesOf(folder, onUnreadable).filter((path) => path.endsWith('.jsonl') && statOf(path)?.isFile());
+  entriesOf(folder, onUnreadable).filter((path) => path.endsWith('.jsonl') && isFile(path));
 
 /** Clients from 2.1 keep sub-agents below the session, workflows several levels down. */
 export const nestedAgentFiles = (sessionFolder: string): string[] =>
   filesBelow(join(sessionFolder, 'subagents')).filter(isAgentFile);
 
-const HEAD_BYTES = 32 * 1024;
-
-/** The start of a file that is only being glanced at. Its being unreadable is no fault of the session at hand. */
-export function headOf(path: string): string {
-  try {
-    return decode(readHead(path, HEAD_BYTES));
-  } catch {
-    return '';
-  }
-}
-
 /** A sub-agent never changes session, and each session of a folder asks about all of them. */
 const sessionsOfAgents = new Map<string, string | undefined>();
 
 function sessionOfAgent(path: string): string | undefined {
-  if (!sessionsOfAgents.get(path) && statOf(path)?.isFile())
+  if (!sessionsOfAgents.get(path) && isFile(path))
     sessionsOfAgents.set(path, /"sessionId": ?"([^"]+)"/.exec(headOf(path))?.[1]);
   return sessionsOfAgents.get(path);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fields, isoTime, records, string } from '@vibe-replay/model';
-import { statOf } from '../../files.ts';
+import { isFile } from '../../files.ts';
 import type { Host } from '../../host.ts';
 import { readRecords } from '../../jsonl.ts';
 import type { LoosePrompt } from '../../source.ts';
@@ -10,9 +10,7 @@ import { IDENTITY } from './read.ts';
 export async function promptHistory(host: Host): Promise<LoosePrompt[]> {
   const path = join(claudeFolder(host), 'history.jsonl');
   const prompts: LoosePrompt[] = [];
-  for (const { record } of statOf(path)?.isFile()
-    ? readRecords(path, { isRecord: (value) => 'display' in value })
-    : []) {
+  for (const { record } of isFile(path) ? readRecords(path, { isRecord: (value) => 'display' in value }) : []) {
     if (typeof record?.display !== 'string') continue;
     const pasted = records(Object.values(fields(record.pastedContents))).flatMap(
       ({ content }) => string(content) ?? [],

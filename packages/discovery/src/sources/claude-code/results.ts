@@ -16,6 +16,7 @@ import {
 } from '@vibe-replay/model';
 import { openingTag, tagText, withoutOuterTags } from '../../tags.ts';
 import { countHits, withoutLineNumbers } from '../../tool-output.ts';
+import { millisecondsBetween } from '../../values.ts';
 import type { FileContents } from './file-contents.ts';
 import { blocksOf, blockText, imageData } from './records.ts';
 import { restoreSideOutput } from './side-output.ts';
@@ -143,9 +144,6 @@ function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, fil
       for (const question of call.questions) question.answer = answerTo(question.text, structured, output);
   }
 }
-
-export const millisecondsBetween = (start: string | null, end: string | null): number | null =>
-  whole(Date.parse(end ?? '') - Date.parse(start ?? ''));
 
 export function applyResult(call: ToolCall, result: Result, context: ResultContext): void {
   const { content } = result.block;

@@ -1,5 +1,5 @@
 import { type Fields, fields, string, type Todo, type ToolOf } from '@vibe-replay/model';
-import { todoStatus } from './tools.ts';
+import { todoStatus } from '../../tool-details.ts';
 
 /** TaskCreate and TaskUpdate change one item each. This keeps the list, so that every call can show all of it. */
 export class TaskList {

@@ -1,6 +1,6 @@
 import { type SessionBuilder, type SessionEvent, type ToolCall, type ToolOf, wentWrong } from '@vibe-replay/model';
+import { resolveIn } from '../../places.ts';
 import { withoutLineNumbers } from '../../tool-output.ts';
-import { resolveIn } from '../cursor/places.ts';
 import { editsOf } from './edits.ts';
 import { FileStates } from './file-states.ts';
 import { judged } from './results.ts';

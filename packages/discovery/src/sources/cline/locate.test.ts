@@ -4,8 +4,9 @@ import { afterAll, expect, test } from 'vitest';
 import { findSessions, openFile } from '../../catalogue.ts';
 import { NO_PROGRESS } from '../../source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
+import { open } from '../testing.ts';
 import { cline } from './index.ts';
-import { API, FOLDERS, jsonFolder, load, loadFiles, SDK, STORAGE, shown, textOf, UI } from './testing.ts';
+import { API, FOLDERS, jsonFolder, loadFiles, SDK, STORAGE, shown, textOf, UI } from './testing.ts';
 
 afterAll(removeScratch);
 
@@ -49,7 +50,7 @@ test.each(['cline', 'roo', 'kilo'])('a copy of the parts of a %s listing gives t
     const parts = (await listing.parts()).map(({ path }) => path);
     for (const path of parts) cpSync(path, join(mirror, path));
     expect(parts.map((path) => basename(path))).not.toContain('taskHistory.json');
-    for (const path of parts) expect(await load(join(mirror, path))).toEqual(await listing.load(NO_PROGRESS));
+    for (const path of parts) expect(await open(join(mirror, path))).toEqual(await listing.load(NO_PROGRESS));
     expect(listing).toMatchObject({ source, project: '/home/dev/shop-api' });
   }
 });

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { decode, entriesOf, type OnUnreadable, readHead, statOf } from '../../files.ts';
+import { entriesOf, headOf, isFile, type OnUnreadable } from '../../files.ts';
 
 export type Product = 'cline' | 'roo' | 'kilo';
 
@@ -7,19 +7,6 @@ const UI_FILES = ['ui_messages.json', 'claude_messages.json'];
 const API_FILE = 'api_conversation_history.json';
 export const METADATA_FILE = 'task_metadata.json';
 export const SUMMARY_FILE = 'history_item.json';
-
-const HEAD_BYTES = 64 * 1024;
-
-export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
-
-/** The start of a file, or nothing if it cannot be read. */
-export function headOf(path: string | undefined, bytes = HEAD_BYTES): string {
-  try {
-    return path && isFile(path) ? decode(readHead(path, bytes)) : '';
-  } catch {
-    return '';
-  }
-}
 
 function kindOfFile(path: string): 'ui' | 'api' | null {
   const head = headOf(path);
@@ -65,6 +52,8 @@ const PLACES: [Product, RegExp][] = [
   ['cline', /(?:saoudrizwan\.[\w-]+|\.cline.data).tasks$/i],
 ];
 
+const MARKS_BYTES = 256 * 1024;
+
 /** Fields and wording that only one product writes. Kilo Code is a fork of Roo Code, and so has its marks too. */
 const MARKS: [Product, RegExp][] = [
   ['cline', /"(?:conversationHistoryIndex|modelInfo|model_usage|cline_read_date)"\s*:|"say"\s*:\s*"task"/],
@@ -77,7 +66,7 @@ export function productOf(main: string): Product {
   const { folder, ui, api } = taskFilesOf(main);
   const placed = PLACES.find(([, place]) => place.test(dirname(dirname(main))));
   if (placed) return placed[0];
-  const heads = [ui, api, folder && join(folder, METADATA_FILE)].map((file) => headOf(file ?? '', 4 * HEAD_BYTES));
+  const heads = [ui, api, folder && join(folder, METADATA_FILE)].map((file) => headOf(file ?? '', MARKS_BYTES));
   const marked = MARKS.find(([, mark]) => heads.some((head) => mark.test(head)));
   return marked?.[0] ?? (folder && /^[\da-f]{8}-[\da-f-]{27}$/.test(basename(folder)) ? 'roo' : 'cline');
 }

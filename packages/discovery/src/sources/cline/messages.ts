@@ -1,4 +1,5 @@
 import { type Fields, fields, isFields, isoTime, notice, records, string, whole } from '@vibe-replay/model';
+import { millisecondsBetween } from '../../values.ts';
 import { imageIn, resultOfBlock, settleByHeader } from './results.ts';
 import { type Call, compaction, newRound, prompt, prose, type Request, type Round, type Step } from './steps.ts';
 import { isSpeech, stepsOfCall } from './tools.ts';
@@ -136,7 +137,7 @@ export function roundsOfMessages(messages: Fields[], sessionId: string, dialect:
       );
       // A task's results are stamped when the next request starts, which may be days later.
       if (dialect.isSdk && time && round.time)
-        for (const { result } of open) if (result) result.durationMs = whole(Date.parse(time) - Date.parse(round.time));
+        for (const { result } of open) if (result) result.durationMs = millisecondsBetween(round.time, time);
       const images = blocks.flatMap(imageIn);
       typed.forEach(({ text, midTurn }, n) => {
         round.steps.push(...prompt(n ? `${id}.${n}` : id, time, text, n ? [] : images, midTurn));

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { commitsOf, statsOf } from '@vibe-replay/model';
-import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { sessionSchema } from '../../../../model/src/schema.ts';
 import { PIXEL, removeScratch } from '../../testing.ts';
+import { checked, open, withAnyFields } from '../testing.ts';
 import { readSession } from './read.ts';
 import { readSession as readSdkSession } from './sdk/read.ts';
 import {
@@ -11,7 +10,6 @@ import {
   answer,
   FOLDERS,
   jsonFolder,
-  load,
   loadFiles,
   outline,
   result,
@@ -49,7 +47,7 @@ describe('recorded sessions', () => {
     [join(FOLDERS.native, API), XML_OUTLINE.with(3, 'shell ok'), 321, '0b03f4c'],
     [`${SDK}.json`, XML_OUTLINE, 261, '7da9941'],
   ])('%s has its true steps, tokens, change and commit', async (path, steps, output, sha) => {
-    const session = await load(path);
+    const session = await open(path);
     expect(outline(session.events)).toEqual(steps);
     expect(statsOf(session).tokens).toEqual({ input: 6200, output, cacheRead: 4000, cacheWrite: 0 });
     expect(session).toMatchObject({
@@ -84,7 +82,7 @@ describe('the two files', () => {
   test.each(Object.entries(FOLDERS))('%s lines up by content where the API file has no times', async (_, folder) => {
     const untimed = JSON.parse(textOf(folder, API)).map(({ ts, ...message }) => message);
     const session = await loadFiles({ [UI]: textOf(folder, UI), [API]: untimed });
-    expect(outline(session.events)).toEqual(outline((await load(join(folder, UI))).events));
+    expect(outline(session.events)).toEqual(outline((await open(join(folder, UI))).events));
     expect(session.events.every(({ time }) => time)).toBe(true);
   });
 
@@ -238,39 +236,23 @@ describe('SDK sessions', () => {
   });
 });
 
-test('fields of any shape give a valid session', () => {
-  const paths = (value, path = []) =>
-    typeof value === 'object' && value
-      ? Object.keys(value).flatMap((key) => [[...path, key], ...paths(value[key], [...path, key])])
-      : [];
+test.each(Object.keys(FOLDERS))('fields of any shape give a valid session: %s', (name) => {
   const parsed = (...path) =>
     JSON.parse(textOf(...path), (key, value) =>
       key === 'text' && value[0] === '{' ? { json: JSON.parse(value) } : value,
     );
   const written = (value) =>
     JSON.stringify(value, (key, each) => (key === 'text' && each?.json ? JSON.stringify(each.json) : each));
-  const changes = fc.array(fc.tuple(fc.nat(), fc.jsonValue({ maxDepth: 1 })), { minLength: 10, maxLength: 60 });
-  fc.assert(
-    fc.property(fc.constantFrom(...Object.values(FOLDERS)), changes, (folder, changes) => {
-      const files = {
-        [UI]: parsed(folder, UI),
-        [API]: parsed(folder, API),
-        's.messages.json': parsed(`${SDK}.messages.json`),
-        's.json': parsed(`${SDK}.json`),
-      };
-      const all = paths(files).filter((path) => path.length > 2 || (path[0] === 's.json' && path.length > 1));
-      for (const [pick, value] of changes) {
-        const path = all[pick % all.length];
-        const parent = path.slice(0, -1).reduce((object, key) => object?.[key], files);
-        if (typeof parent === 'object' && parent) parent[path.at(-1)] = value;
-      }
-      const root = jsonFolder(Object.fromEntries(Object.entries(files).map(([name, value]) => [name, written(value)])));
-      for (const session of [
-        readSession(join(root, UI), 'roo', 'Roo Code'),
-        readSdkSession(join(root, 's.messages.json')),
-      ])
-        expect(sessionSchema.safeParse(session).error).toBeUndefined();
-    }),
-    { seed: 3, numRuns: 80 },
-  );
+  const { messages, ...header } = parsed(`${SDK}.messages.json`);
+  const files = [parsed(FOLDERS[name], UI), parsed(FOLDERS[name], API), messages, parsed(`${SDK}.json`)];
+  return withAnyFields(files, ([ui, api, messages, manifest]) => {
+    const root = jsonFolder({
+      [UI]: written(ui),
+      [API]: written(api),
+      's.messages.json': written({ ...header, messages }),
+      's.json': written(manifest),
+    });
+    checked(readSession(join(root, UI), 'roo', 'Roo Code'));
+    checked(readSdkSession(join(root, 's.messages.json')));
+  });
 });

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isoTime, list, parseJson, records, shortTitle, string } from '@vibe-replay/model';
-import { readSideJson, readText, stampOf } from '../../files.ts';
+import { headOf, isFile, readSideJson, readText, stampOf } from '../../files.ts';
 import type { Description } from '../../source.ts';
-import { headOf, isFile, METADATA_FILE, mainFileIn, SUMMARY_FILE, taskFilesOf } from './locate.ts';
+import { METADATA_FILE, mainFileIn, SUMMARY_FILE, taskFilesOf } from './locate.ts';
 
 const rooIndexOf = (folder: string): string => join(folder, '..', '_index.json');
 const clineIndexOf = (folder: string): string => join(folder, '..', '..', 'state', 'taskHistory.json');

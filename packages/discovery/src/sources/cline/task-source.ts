@@ -3,9 +3,10 @@ import { fields, type Session, string } from '@vibe-replay/model';
 import { parse } from 'jsonc-parser';
 import { editorUserFolders, isUsualEditorFolder } from '../../editors.ts';
 import { descriptionOf, fileSource } from '../../file-source.ts';
+import { headOf } from '../../files.ts';
 import { type Host, pathsOf } from '../../host.ts';
 import type { Source } from '../../source.ts';
-import { headOf, mainFilesIn, type Product, productOf, recogniseTask } from './locate.ts';
+import { mainFilesIn, type Product, productOf, recogniseTask } from './locate.ts';
 import { describeBySummary, filesOfTask, tasksIndexedBy, withoutSubtasks } from './summary.ts';
 
 const MAX_SETTINGS_BYTES = 2_000_000;

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openFile } from '../../catalogue.ts';
-import { NO_PROGRESS } from '../../source.ts';
-import { FIXTURES, hostAt, scratch } from '../../testing.ts';
+import { FIXTURES, scratch } from '../../testing.ts';
+import { open } from '../testing.ts';
 
 export const STORAGE = '.config/Code/User/globalStorage';
 export const UI = 'ui_messages.json';
@@ -26,10 +25,8 @@ export const jsonFolder = (files) =>
     ),
   );
 
-export const load = async (path) => (await openFile(path, hostAt(scratch())))[0].load(NO_PROGRESS);
-
 /** Reads the first of these files. */
-export const loadFiles = (files) => load(join(jsonFolder(files), Object.keys(files)[0]));
+export const loadFiles = (files) => open(join(jsonFolder(files), Object.keys(files)[0]));
 
 export const outline = (events) =>
   events.map((event) =>

@@ -9,10 +9,11 @@ import {
   type ToolDetail,
   type ToolKind,
 } from '@vibe-replay/model';
+import { commonDetail, kindsByName } from '../../tool-details.ts';
 import { type Call, compaction, prose, type Step } from './steps.ts';
 
 /** The tools of Cline, Roo Code, Kilo Code and Cline's SDK. */
-const NAMES: Partial<Record<ToolKind, string>> = {
+const KINDS = kindsByName({
   shell: 'execute_command run_commands',
   read: 'read_file read_files',
   edit: `write_to_file replace_in_file apply_patch apply_diff edit edit_file fast_edit_file search_replace
@@ -25,11 +26,7 @@ const NAMES: Partial<Record<ToolKind, string>> = {
   mcp: 'use_mcp_tool access_mcp_resource',
   other: `browser_action inspect_site load_mcp_documentation fetch_instructions switch_mode run_slash_command use_skill
     skill generate_image generate_explanation read_command_output report_bug`,
-};
-
-const KINDS = new Map(
-  Object.entries(NAMES).flatMap(([kind, names]) => names.split(/\s+/).map((name) => [name, kind as ToolKind])),
-);
+});
 
 /** These tools do nothing but carry the model's words, in the argument named here. */
 const SPEECH = new Map([
@@ -100,8 +97,6 @@ export function toolDetail(name: string, input: Fields): ToolDetail {
       return { kind, command: commandOf(input), description: null, exitCode: null };
     case 'read':
       return { kind, path: pathsIn(input)[0] ?? '', startLine: null };
-    case 'edit':
-      return { kind, edits: [] };
     case 'search':
       return {
         kind,
@@ -123,9 +118,7 @@ export function toolDetail(name: string, input: Fields): ToolDetail {
       const options = optionsOf(input).map((label) => ({ label, description: '' }));
       return { kind, questions: [{ text: string(input.question) ?? '', options, answer: null }] };
     }
-    case 'mcp':
-      return { kind };
     default:
-      return { kind: 'other' };
+      return commonDetail(kind, input);
   }
 }

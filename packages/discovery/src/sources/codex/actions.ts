@@ -1,6 +1,6 @@
 import { type Fields, fields, list, type Outcome, records, string, whole } from '@vibe-replay/model';
-import { placeOfUri } from '../cursor/places.ts';
-import { integer } from './results.ts';
+import { placeOfUri } from '../../places.ts';
+import { integer } from '../../values.ts';
 import { commandOf } from './tools.ts';
 import { imageUrlsOf, textsOf } from './user-text.ts';
 

@@ -1,6 +1,7 @@
 import { type Fields, fields, notice, parseJson, records, string, type ToolCall, whole } from '@vibe-replay/model';
 import type { RecordedEdit } from '../../patch.ts';
-import { resolveIn } from '../cursor/places.ts';
+import { resolveIn } from '../../places.ts';
+import { millisecondsBetween } from '../../values.ts';
 import type { Action } from './actions.ts';
 import type { Position, Reading } from './reading.ts';
 import { answersTo, outcomeOf, parseResult, type Result, wasRejected } from './results.ts';
@@ -139,9 +140,7 @@ export class Calls {
     const blocks = header ? [(texts[0] ?? '').slice(header[0].length), ...texts.slice(1)].filter(Boolean) : texts;
     const open = calls.filter((call) => !this.reported.has(call));
     const last = open.at(-1);
-    for (const call of calls)
-      call.durationMs ??=
-        this.thread.time && call.time ? whole(Date.parse(this.thread.time) - Date.parse(call.time)) : null;
+    for (const call of calls) call.durationMs ??= millisecondsBetween(call.time, this.thread.time);
     if (last) last.images = this.thread.addImages(imageUrlsOf(output));
 
     if (!this.scripts.has(id)) {

@@ -2,13 +2,14 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { statsOf, titleOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../catalogue.ts';
+import { findSessions } from '../../catalogue.ts';
 import { filesBelow } from '../../files.ts';
 import { readLines } from '../../lines.ts';
 import { NO_PROGRESS } from '../../source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch, writeFiles } from '../../testing.ts';
+import { open, outline } from '../testing.ts';
 import { recognise, roots } from './locate.ts';
-import { meta, outline, prompt, rolloutName, THREAD } from './testing.ts';
+import { meta, prompt, rolloutName, THREAD } from './testing.ts';
 import { inflating } from './zstd.ts';
 
 afterAll(removeScratch);
@@ -21,8 +22,7 @@ const find = async (home) =>
       source: 'codex',
     })
   ).listings;
-const load = async (path) => (await openFile(path, hostAt(scratch())))[0].load(NO_PROGRESS);
-const loadBytes = (bytes) => load(join(scratch({ copy: bytes }), 'copy'));
+const loadBytes = (bytes) => open(join(scratch({ copy: bytes }), 'copy'));
 
 /** A zstd frame of uncompressed blocks, one for each record. */
 function frame(records) {
@@ -57,7 +57,7 @@ describe('finding', () => {
         updatedAt: session.updatedAt,
       });
       const parts = (await listing.parts()).map(({ path }) => [relative(HOME, path), readFileSync(path)]);
-      expect(await load(join(scratch(Object.fromEntries(parts)), relative(HOME, listing.path)))).toEqual(session);
+      expect(await open(join(scratch(Object.fromEntries(parts)), relative(HOME, listing.path)))).toEqual(session);
     }
     expect(JSON.parse(readFileSync(join(FIXTURES, 'codex/expected.json'), 'utf8'))).toMatchObject(counts);
     expect(Object.keys(counts)).toHaveLength(6);

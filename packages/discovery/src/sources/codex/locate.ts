@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { string } from '@vibe-replay/model';
-import { entriesOf, filesBelow, type OnUnreadable, stampOf, statOf } from '../../files.ts';
+import { entriesOf, filesBelow, isFile, type OnUnreadable, stampOf } from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 import { readRecords } from '../../jsonl.ts';
 import { headerOf, isRollout } from './records.ts';
@@ -49,7 +49,7 @@ class Store {
       .sort((a, b) => a.day.localeCompare(b.day));
     this.nameIndex = join(folder, 'session_index.jsonl');
     orNull(() => {
-      if (!statOf(this.nameIndex)?.isFile()) return;
+      if (!isFile(this.nameIndex)) return;
       for (const { record } of readRecords(this.nameIndex, { isRecord: (value) => 'thread_name' in value }))
         if (typeof record?.id === 'string') this.names.set(record.id, string(record.thread_name) ?? '');
     });
@@ -94,7 +94,7 @@ function rolloutsAmong(paths: string[]): string[] {
   const byName = new Map<string, string>();
   for (const path of paths) {
     const wins = !byName.has(plainName(path)) || !path.endsWith('.zst');
-    if (wins && ROLLOUT.test(basename(path)) && statOf(path)?.isFile()) byName.set(plainName(path), path);
+    if (wins && ROLLOUT.test(basename(path)) && isFile(path)) byName.set(plainName(path), path);
   }
   return [...byName.values()];
 }

@@ -1,20 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitsOf, flatten, statsOf } from '@vibe-replay/model';
-import { sessionSchema } from '@vibe-replay/model/schema';
-import fc from 'fast-check';
+import { commitsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
 import { filesBelow } from '../../files.ts';
 import { NO_PROGRESS } from '../../source.ts';
 import { FIXTURES, PIXEL, removeScratch, scratch } from '../../testing.ts';
+import { callsOf, checked, jsonLinesIn, outline, withAnyFields } from '../testing.ts';
 import { readSession } from './read.ts';
-import { call, event, message, meta, outline, prompt, read, response, rolloutName, THREAD } from './testing.ts';
+import { call, event, message, meta, prompt, read, response, rolloutName, THREAD } from './testing.ts';
 
 afterAll(removeScratch);
 
 const pathOf = (part) => filesBelow(join(FIXTURES, 'codex')).findLast((path) => path.includes(part));
 const recorded = (part) => readSession(pathOf(part), NO_PROGRESS);
-const callsOf = (session) => session.events.filter(({ type }) => type === 'tool');
 const tokens = (session) => Object.values(statsOf(session).tokens).reduce((a, b) => a + b);
 const [PAGINATED, LEGACY_CODE, DIRECT] = ['_01a2ad06-3d24', '01a2ad06-2547', '01a2ad06-2562'];
 const LEGACY = '06-01-59';
@@ -201,30 +198,7 @@ describe('damage', () => {
     expect(outline(session.events)).toEqual(['a', 'b', session.warnings[0], 'c']);
   });
 
-  test.each([DIRECT, LEGACY_CODE, LEGACY, '01a2abc9'])('fields of any shape give a valid session (%s)', (part) => {
-    const lines = readFileSync(pathOf(part), 'utf8').trim().split('\n');
-    const change = fc.tuple(
-      fc.nat(),
-      fc.array(fc.nat(), { minLength: 1, maxLength: 4 }),
-      fc.jsonValue({ maxDepth: 1 }),
-    );
-    fc.assert(
-      fc.property(fc.array(change, { minLength: 50, maxLength: 300 }), (changes) => {
-        const records = lines.map((line) => JSON.parse(line));
-        for (const [line, picks, value] of changes) {
-          let [parent, key] = [records[line % records.length], 'payload'];
-          for (const pick of picks) {
-            const keys = typeof parent[key] === 'object' ? Object.keys(parent[key] ?? {}) : [];
-            if (keys.length) [parent, key] = [parent[key], keys[pick % keys.length]];
-          }
-          parent[key] = structuredClone(value);
-        }
-        const session = read(records);
-        const ids = flatten(session.events).map(({ id }) => id);
-        expect(sessionSchema.safeParse(session).error).toBeUndefined();
-        expect(new Set(ids).size).toBe(ids.length);
-      }),
-      { seed: 5, numRuns: 40 },
-    );
-  });
+  test.each([DIRECT, LEGACY_CODE, LEGACY, '01a2abc9'])('fields of any shape give a valid session (%s)', (part) =>
+    withAnyFields(jsonLinesIn(pathOf(part)), (records) => checked(read(records))),
+  );
 });

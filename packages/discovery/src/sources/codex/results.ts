@@ -1,4 +1,5 @@
 import { type Fields, fields, type Outcome, parseJson, string, type ToolKind, whole } from '@vibe-replay/model';
+import { integer } from '../../values.ts';
 
 /** What a tool returned, without the lines that Codex puts before it for the model. */
 export interface Result {
@@ -13,8 +14,6 @@ const HEADER =
 const REJECTED = /^(?:Wall time.*\n|Script error:\n)?(?:aborted(?: by user|$)|.{0,2000}\brejected by (?:the )?user\b)/;
 const FAILED =
   /^(?:Script error:|(?:\w+ )?(?:verification )?failed\b|unsupported (?:custom tool )?call|execution error|patch rejected|err: |tool call error|unable to |invalid )/;
-
-export const integer = (value: unknown): number | null => (Number.isSafeInteger(value) ? Number(value) : null);
 
 export function parseResult(output: string): Result {
   const json: Fields = output.startsWith('{') ? fields(parseJson(output)) : {};

@@ -21,6 +21,3 @@ export const rolloutName = (id = THREAD, day = '2026-03-01') => `rollout-${day}T
 
 export const read = (...records) =>
   readSession(join(scratch({ [rolloutName()]: records.flat() }), rolloutName()), NO_PROGRESS);
-
-export const outline = (events) =>
-  events.map((each) => (each.type === 'abandoned' ? outline(each.events) : (each.text ?? each.name ?? each.type)));

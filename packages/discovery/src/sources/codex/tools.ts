@@ -1,8 +1,7 @@
 import { type Fields, fields, list, records, string, type ToolDetail } from '@vibe-replay/model';
 import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../patch.ts';
-import { todoStatus } from '../claude-code/tools.ts';
-
-const text = (value: unknown): string => string(value) ?? '';
+import { commonDetail, kindsByName } from '../../tool-details.ts';
+import { text } from '../../values.ts';
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
@@ -18,25 +17,11 @@ export function commandOf(input: Fields): string {
 /** Models also hand patches to the shell tool, where Codex applies them itself. */
 const SHELL_PATCH = /^\s*(?:cd (\S+) *&& *)?apply_?patch\s+(?:<<|'\*{3} Begin Patch)/;
 
-const edit = (): ToolDetail => ({ kind: 'edit', edits: [] });
-
 function shell(input: Fields): ToolDetail {
   const command = commandOf(input);
-  if (SHELL_PATCH.test(command)) return edit();
+  if (SHELL_PATCH.test(command)) return commonDetail('edit', input);
   return { kind: 'shell', command, description: string(input.justification), exitCode: null };
 }
-
-const read = (input: Fields): ToolDetail => ({
-  kind: 'read',
-  path: text(input.path ?? input.file_path),
-  startLine: null,
-});
-
-const search = (input: Fields): ToolDetail => ({
-  kind: 'search',
-  pattern: text(input.pattern ?? input.dir_path),
-  hits: null,
-});
 
 function web(input: Fields): ToolDetail {
   const [first = {}] = records(input.search_query ?? input.open);
@@ -59,42 +44,24 @@ function agent(input: Fields): ToolDetail {
   };
 }
 
-const todo = (input: Fields): ToolDetail => ({
-  kind: 'todo',
-  todos: records(input.plan).map(({ step, status }) => ({ text: text(step), status: todoStatus(status) })),
-  changed: null,
+const KINDS = kindsByName({
+  shell: 'exec_command shell shell_command local_shell container.exec',
+  edit: 'apply_patch',
+  read: 'read_file view_image',
+  search: 'grep_files list_dir',
+  web: 'web_search web__run',
+  agent: 'spawn_agent multi_agent_v1__spawn_agent',
+  todo: 'update_plan',
+  question: 'request_user_input',
 });
 
-const question = (input: Fields): ToolDetail => ({
-  kind: 'question',
-  questions: records(input.questions).map((asked) => ({
-    text: text(asked.question),
-    options: records(asked.options).map((each) => ({ label: text(each.label), description: text(each.description) })),
-    answer: null,
-  })),
-});
-
-const TOOLS = new Map<string, (input: Fields) => ToolDetail>([
-  ['exec_command', shell],
-  ['shell', shell],
-  ['shell_command', shell],
-  ['local_shell', shell],
-  ['container.exec', shell],
-  ['apply_patch', edit],
-  ['read_file', read],
-  ['view_image', read],
-  ['grep_files', search],
-  ['list_dir', search],
-  ['web_search', web],
-  ['web__run', web],
-  ['spawn_agent', agent],
-  ['multi_agent_v1__spawn_agent', agent],
-  ['update_plan', todo],
-  ['request_user_input', question],
-]);
-
-export const toolDetail = (name: string, input: Fields): ToolDetail =>
-  TOOLS.get(name)?.(input) ?? { kind: name.startsWith('mcp__') ? 'mcp' : 'other' };
+export function toolDetail(name: string, input: Fields): ToolDetail {
+  const kind = KINDS.get(name) ?? (name.startsWith('mcp__') ? 'mcp' : 'other');
+  if (kind === 'shell') return shell(input);
+  if (kind === 'web') return web(input);
+  if (kind === 'agent') return agent(input);
+  return commonDetail(kind, kind === 'todo' ? { todos: input.plan } : input);
+}
 
 /** A call's name, with its namespace where the name alone would say too little. */
 export function toolName({ name, namespace }: Fields): string {

@@ -1,5 +1,6 @@
 import { type Fields, fields, list, records, string } from '@vibe-replay/model';
 import { openingTag, tagText } from '../../tags.ts';
+import { strings } from '../../values.ts';
 
 /** What a record in the user's role turns out to be. */
 export type Said =
@@ -61,8 +62,4 @@ export function saidIn(message: Fields): Said {
 
 /** A `user_message` event. */
 export const saidInEvent = ({ message, images }: Fields): Said =>
-  classify(
-    [string(message) ?? ''],
-    list(images).flatMap((url) => string(url) ?? []),
-    isInjected,
-  );
+  classify([string(message) ?? ''], strings(images), isInjected);

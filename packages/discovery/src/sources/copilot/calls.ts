@@ -15,7 +15,7 @@ import {
 } from '@vibe-replay/model';
 import type { Files } from './edits.ts';
 import type { Call } from './response.ts';
-import { messageText, toolDetail, toQuestion } from './tools.ts';
+import { answeredQuestion, messageText, toolDetail } from './tools.ts';
 
 const DENIED = 0;
 const SKIPPED = 5;
@@ -115,7 +115,7 @@ export function toolCall(record: Call, files: Files, builder: SessionBuilder): T
     if (call.outcome === 'ok' && call.output && !call.images.length) unwrapRead(call, files);
   } else if (call.kind === 'question') {
     const answers = fields(fields(parseJson(call.output)).answers);
-    call.questions = records(call.input.questions).map((question) => toQuestion(question, answers));
+    call.questions = records(call.input.questions).map((question) => answeredQuestion(question, answers));
   }
   return call;
 }

@@ -1,28 +1,14 @@
-import {
-  excerptHunks,
-  type Fields,
-  type FileEdit,
-  pathKey,
-  records,
-  replaceText,
-  type SessionBuilder,
-  string,
-} from '@vibe-replay/model';
+import { type Fields, type FileEdit, pathKey, records, type SessionBuilder, string } from '@vibe-replay/model';
 import { patchEdits, type RecordedEdit, wholeFileEdit } from '../../patch.ts';
-import { resolveIn } from '../cursor/places.ts';
+import { pathOfUri, resolveIn } from '../../places.ts';
+import { replacementEdit } from '../../tool-edits.ts';
 import { rangeEdit } from './ranges.ts';
-import { pathOf, toolOf } from './tools.ts';
+import { toolOf } from './tools.ts';
 
-/** An edit of which only the file is known. */
-const unspecified = (path: string): RecordedEdit => rangeEdit(path, []);
-
-function replacement({ filePath, oldString, newString }: Fields): RecordedEdit {
-  const [path, old, text] = [pathOf(filePath), string(oldString), string(newString)];
-  if (old === null || text === null) return unspecified(path);
-  return {
-    edit: { path, action: 'modify', hunks: excerptHunks(old, text) },
-    content: { apply: (before) => replaceText(before, old, text, false) },
-  };
+/** Without both texts, only the file is known. */
+function replacement(args: Fields): RecordedEdit {
+  const path = pathOfUri(args.filePath);
+  return replacementEdit(path, [args]) ?? rangeEdit(path, []);
 }
 
 /** The edits that a call's arguments spell out. The sketch that `insert_edit_into_file` takes names only its file. */
@@ -30,7 +16,7 @@ export function editsFromArguments(name: string, args: Fields): RecordedEdit[] {
   const tool = toolOf(name).name;
   const [patch, content] = [string(args.input), string(args.content)];
   if (tool === 'apply_patch' && patch) return patchEdits(patch);
-  if (tool === 'create_file' && content !== null) return [wholeFileEdit(pathOf(args.filePath), null, content)];
+  if (tool === 'create_file' && content !== null) return [wholeFileEdit(pathOfUri(args.filePath), null, content)];
   return records(args.replacements ?? [args])
     .map(replacement)
     .filter(({ edit }) => edit.path);
@@ -46,7 +32,7 @@ export class Files {
   ) {}
 
   resolve(uri: unknown): string {
-    return resolveIn(this.project, pathOf(uri));
+    return resolveIn(this.project, pathOfUri(uri));
   }
 
   saw(path: string, content: string): void {

@@ -1,5 +1,6 @@
 import { type Fields, fields, isFields, isoTime, parseJson, pathKey, records, string } from '@vibe-replay/model';
-import { messageText, pathOf, type Tool, toolOf } from './tools.ts';
+import { pathOfUri } from '../../places.ts';
+import { messageText, type Tool, toolOf } from './tools.ts';
 
 /** A call as the model made it. These are saved when a turn ends, and never for a sub-agent. */
 export interface Asked {
@@ -30,12 +31,12 @@ export function shownArguments(part: Fields): Fields {
   const command = string(fields(shown.commandLine).original ?? shown.command);
   if (command !== null) return { command };
   const [uri] = Object.values(fields(fields(part.invocationMessage).uris));
-  if (uri) return { filePath: pathOf(uri) };
+  if (uri) return { filePath: pathOfUri(uri) };
   const message = messageText(part.invocationMessage) || messageText(part.pastTenseMessage);
   return message ? { message } : {};
 }
 
-const subjectOf = ({ command, filePath }: Fields): string => string(command)?.trim() ?? pathKey(pathOf(filePath));
+const subjectOf = ({ command, filePath }: Fields): string => string(command)?.trim() ?? pathKey(pathOfUri(filePath));
 
 /**
  * Finds the model's call for each part that showed one. Recent versions give both one id. In older ones only the

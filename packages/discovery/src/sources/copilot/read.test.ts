@@ -1,20 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitsOf, statsOf } from '@vibe-replay/model';
-import { sessionSchema } from '@vibe-replay/model/schema';
-import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { FIXTURES, PIXEL, removeScratch, scratch } from '../../testing.ts';
+import { callsOf, checked, jsonLinesIn, outline, withAnyFields } from '../testing.ts';
 import { readSession } from './read.ts';
-import { CHATS, group, JSON_CHAT, LOG_CHAT, request, shown, turn, uri, withFieldsOfAnyShape } from './testing.ts';
+import { CHATS, group, JSON_CHAT, LOG_CHAT, request, shown, turn, uri } from './testing.ts';
 
 afterAll(removeScratch);
 
 const readFile = (name, content) => readSession(join(scratch({ [name]: content }), name));
 const read = (...requests) => readFile('chat.json', JSON.stringify({ responderUsername: 'Copilot', requests }));
 const readLog = (...lines) => readFile('chat.jsonl', [{ kind: 0, v: { requests: [] } }, ...lines]);
-const outline = (events) => events.map((event) => event.text ?? event.name ?? event.type);
-const callsOf = ({ events }) => events.filter(({ type }) => type === 'tool');
 const diffsOf = (call) => call.edits.flatMap(({ hunks }) => hunks.map(({ diff }) => diff));
 const DONE = 'The following files were successfully edited:';
 
@@ -100,14 +97,9 @@ describe('damage', () => {
   });
 
   test.each([LOG_CHAT, JSON_CHAT])('fields of any shape give a valid session: %s', (name) => {
-    const text = readFileSync(join(CHATS, name), 'utf8');
-    const records = (name === LOG_CHAT ? text.trim().split('\n') : [text]).map((line) => JSON.parse(line));
-    fc.assert(
-      fc.property(withFieldsOfAnyShape(records), (lines) => {
-        expect(sessionSchema.safeParse(readFile(name, lines)).error).toBeUndefined();
-      }),
-      { seed: 3, numRuns: 150 },
-    );
+    const records =
+      name === LOG_CHAT ? jsonLinesIn(join(CHATS, name)) : [JSON.parse(readFileSync(join(CHATS, name), 'utf8'))];
+    return withAnyFields(records, (lines) => checked(readFile(name, lines)));
   });
 });
 

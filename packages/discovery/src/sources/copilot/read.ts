@@ -14,7 +14,7 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { readSideJson } from '../../files.ts';
-import { type Place, placeOfUri } from '../cursor/places.ts';
+import { type Place, placeOfUri } from '../../places.ts';
 import { Files } from './edits.ts';
 import { IDENTITY, workspaceFileOf } from './locate.ts';
 import { readState } from './state.ts';

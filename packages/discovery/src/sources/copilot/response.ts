@@ -1,7 +1,8 @@
 import { baseName, type Fields, fields, list, pathKey, string, type ToolKind } from '@vibe-replay/model';
+import { pathOfUri } from '../../places.ts';
 import { editsFromArguments } from './edits.ts';
 import { type Asked, pair, shownArguments } from './pairing.ts';
-import { messageText, pathOf, toolOf } from './tools.ts';
+import { messageText, toolOf } from './tools.ts';
 
 export interface Call {
   type: 'call';
@@ -34,7 +35,7 @@ function proseOf(part: Fields): string {
   if (part.kind === 'markdownContent' || part.kind === 'markdownVuln') return messageText(part.content);
   if (part.kind !== 'inlineReference') return part.kind == null ? messageText(part) : '';
   const target = fields(part.inlineReference);
-  const name = string(part.name) || string(target.name) || baseName(pathOf(target.uri ?? part.inlineReference));
+  const name = string(part.name) || string(target.name) || baseName(pathOfUri(target.uri ?? part.inlineReference));
   return name && `\`${name}\``;
 }
 
@@ -64,7 +65,7 @@ function invocationsOf(parts: Fields[]): Map<Fields, Fields> {
 function mayEdit({ kind, name, args }: Call, uri: unknown): boolean {
   if (kind !== 'edit') return false;
   const paths = editsFromArguments(name, fields(args)).map(({ edit }) => pathKey(edit.path));
-  return !paths.length || paths.some((path) => pathKey(pathOf(uri)).endsWith(path));
+  return !paths.length || paths.some((path) => pathKey(pathOfUri(uri)).endsWith(path));
 }
 
 /** A response in reading order, with both records of each call joined. */
@@ -95,7 +96,7 @@ export function piecesOf(turn: string, parts: Fields[], asked: Asked[]): Piece[]
         ...callOf(id, {}),
         name: 'edit',
         kind: 'edit',
-        args: { filePath: pathOf(group.uri) },
+        args: { filePath: pathOfUri(group.uri) },
         groups: [group],
       });
   }

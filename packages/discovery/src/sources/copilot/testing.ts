@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { FIXTURES } from '../../testing.ts';
 
 export const CHATS = join(
@@ -8,25 +7,6 @@ export const CHATS = join(
 );
 export const LOG_CHAT = 'c0b11071-5e2a-4c8d-9a41-7d3f20b6e001.jsonl';
 export const JSON_CHAT = 'c0b11072-91d4-4b67-8e05-2a6c4f18d002.json';
-
-const pathsIn = (value, path = []) =>
-  typeof value === 'object' && value
-    ? Object.keys(value).flatMap((key) => [[...path, key], ...pathsIn(value[key], [...path, key])])
-    : [];
-
-/** Copies of these records in which some fields, at any depth, hold arbitrary JSON. */
-export function withFieldsOfAnyShape(records) {
-  const paths = pathsIn(records).filter((path) => path.length > 1);
-  const change = fc.tuple(fc.constantFrom(...paths), fc.jsonValue({ maxDepth: 1 }));
-  return fc.array(change, { minLength: 5, maxLength: 40 }).map((changes) => {
-    const copy = structuredClone(records);
-    for (const [path, value] of changes) {
-      const parent = path.slice(0, -1).reduce((object, key) => object?.[key], copy);
-      if (typeof parent === 'object' && parent) parent[path.at(-1)] = value;
-    }
-    return copy;
-  });
-}
 
 export const uri = (name) => ({ scheme: 'file', path: `/app/${name}` });
 

@@ -9,8 +9,9 @@ import {
   type ToolDetail,
   type ToolKind,
 } from '@vibe-replay/model';
-import { placeOfUri } from '../cursor/places.ts';
-import { argument } from '../cursor/tools.ts';
+import { pathOfUri } from '../../places.ts';
+import { commonDetail, todoStatus, toQuestion } from '../../tool-details.ts';
+import { argument } from '../../values.ts';
 
 /** Each tool's name for the model, then the editor's ids for it where they differ by more than spelling. */
 const TOOLS: Partial<Record<ToolKind, string[]>> = {
@@ -61,21 +62,16 @@ export const toolOf = (name: string): Tool =>
 /** The editor's messages are plain text or `{value}`. */
 export const messageText = (message: unknown): string => string(message) ?? string(fields(message).value) ?? '';
 
-export const pathOf = (uri: unknown): string => placeOfUri(uri)?.project ?? string(uri) ?? '';
-
 const toTodo = ({ title, status }: Fields): Todo => ({
   text: string(title) ?? '',
-  status: status === 'completed' ? 'done' : status === 'in-progress' ? 'active' : 'pending',
+  status: todoStatus(status),
 });
 
-export function toQuestion(asked: Fields, answers: Fields): Question {
+export function answeredQuestion(asked: Fields, answers: Fields): Question {
   const { selected, freeText } = fields(answers[string(asked.header) ?? '']);
   return {
+    ...toQuestion(asked),
     text: argument(asked, 'question header') ?? '',
-    options: records(asked.options).map((option) => ({
-      label: string(option.label) ?? '',
-      description: string(option.description) ?? '',
-    })),
     answer: [...list(selected), freeText].filter((part) => string(part)).join(', ') || null,
   };
 }
@@ -89,9 +85,7 @@ export function toolDetail(kind: ToolKind, args: Fields, shown: Fields): ToolDet
       return { kind, command, description: argument(args, 'explanation goal'), exitCode: null };
     }
     case 'read':
-      return { kind, path: pathOf(args.filePath), startLine: null };
-    case 'edit':
-      return { kind, edits: [] };
+      return { kind, path: pathOfUri(args.filePath), startLine: null };
     case 'search':
       return { kind, pattern: text('query symbolName path filePath message'), hits: null };
     case 'web':
@@ -103,9 +97,7 @@ export function toolDetail(kind: ToolKind, args: Fields, shown: Fields): ToolDet
     }
     case 'todo':
       return { kind, todos: records(shown.todoList ?? args.todoList).map(toTodo), changed: null };
-    case 'question':
-      return { kind, questions: [] };
     default:
-      return { kind: kind === 'mcp' ? kind : 'other' };
+      return commonDetail(kind, args);
   }
 }

@@ -13,9 +13,9 @@ import {
   whole,
 } from '@vibe-replay/model';
 import type { RecordedEdit } from '../../patch.ts';
+import { resolveIn } from '../../places.ts';
 import { countHits, withoutLineNumbers } from '../../tool-output.ts';
 import { editsFromArguments } from './edits.ts';
-import { resolveIn } from './places.ts';
 import { pathOf, toolDetail, withoutPrivate } from './tools.ts';
 
 /** What any of Cursor's layers recorded of a call's result. */

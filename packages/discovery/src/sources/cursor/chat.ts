@@ -1,6 +1,7 @@
-import { fields, list, type SessionEvent, string } from '@vibe-replay/model';
+import { fields, type SessionEvent, string } from '@vibe-replay/model';
 import { type Description, toDescription } from '../../source.ts';
 import type { AgentThread } from '../../subagents.ts';
+import { strings } from '../../values.ts';
 import type { MessageContext } from './agent/messages.ts';
 
 export const IDENTITY = { source: 'cursor', assistant: 'Cursor' };
@@ -34,7 +35,7 @@ export function toChats(value: unknown): Chat[] | null {
     const { layer, path, revision, named, guessed, children, isChild, isHollow } = fields(item);
     const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
     if (!description || !known) return [];
-    const ids = list(children).flatMap((child) => string(child) ?? []);
+    const ids = strings(children);
     return {
       ...description,
       layer: known,

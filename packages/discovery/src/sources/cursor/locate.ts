@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, type OnUnreadable, statOf } from '../../files.ts';
+import { entriesOf, isFile, type OnUnreadable, statOf } from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf, settingsRoot } from '../../host.ts';
 
 export interface Roots {
@@ -77,7 +77,7 @@ export function transcriptsIn(root: string, onUnreadable: OnUnreadable): string[
         ? [path]
         : ['jsonl', 'txt'].map((extension) => join(path, `${basename(path)}.${extension}`)),
     )
-    .filter((path) => statOf(path)?.isFile());
+    .filter((path) => isFile(path));
 }
 
 /** The `<slug>` folder above a transcript that is still in its place. */

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { stampOf } from '../../files.ts';
 import type { Host } from '../../host.ts';
+import { local, type Place } from '../../places.ts';
 import type { Listing } from '../../source.ts';
 import { databaseStamp } from '../../sqlite/database.ts';
 import { byFullness, type Chat, IDENTITY } from './chat.ts';
 import { projectFolderOf, subagentTranscripts } from './locate.ts';
-import { diskRootOf, guessFolder, hasNoFolder, local, type Place, slugOf } from './places.ts';
+import { diskRootOf, guessFolder, hasNoFolder, slugOf } from './places.ts';
 
 function stampOfChat({ layer, path, revision }: Chat): string {
   if (layer === 'transcript') return [path, ...subagentTranscripts(path)].map(stampOf).join(' ');

@@ -1,5 +1,5 @@
 import { fields, records, SessionBuilder } from '@vibe-replay/model';
-import { statOf } from '../../files.ts';
+import { isFile } from '../../files.ts';
 import type { Host } from '../../host.ts';
 import type { Description, Part } from '../../source.ts';
 import { LiveDatabase } from '../../sqlite/database.ts';
@@ -75,5 +75,5 @@ export async function partsOfChat(layers: Chat[], description: Description, host
     );
     excerpts.push({ path, excerpt });
   }
-  return [...excerpts, ...[...files].flatMap((path) => (statOf(path)?.isFile() ? { path } : []))];
+  return [...excerpts, ...[...files].flatMap((path) => (isFile(path) ? { path } : []))];
 }

@@ -1,62 +1,7 @@
-import { basename, dirname, join, posix, win32 } from 'node:path';
-import { fields, isInside, parseJson, string } from '@vibe-replay/model';
-import { entriesOf, readSideJson, readText, statOf } from '../../files.ts';
-
-/** A folder, which need not exist on this machine. */
-export interface Place {
-  project: string;
-  remote: string | null;
-  /** Inferred rather than recorded. */
-  guessed?: boolean;
-}
-
-export const local = (project: string): Place => ({ project, remote: null });
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
-/** `ssh-remote+box`, `wsl+Ubuntu`, or a kind and then JSON in hex. */
-function remoteName(authority: string): string {
-  const [kind = '', ...rest] = decoded(authority).split('+');
-  const name = rest.join('+');
-  const details = /^(?:[0-9a-f]{2}){8,}(?:@|$)/i.test(name)
-    ? fields(parseJson(Buffer.from(name, 'hex').toString()))
-    : null;
-  const host = details ? (string(details.hostName ?? details.containerName) ?? '') : name;
-  return `${kind.replace(/-remote$/, '')} ${host}`.trim();
-}
-
-/** A URI, as text or as the editor's object, or a plain path. */
-export function placeOfUri(uri: unknown): Place | null {
-  const parts = fields(uri);
-  const text = string(uri) ?? string(parts.external);
-  if (text && /^(?:\/|[A-Za-z]:[\\/]|\\\\)/.test(text)) return local(text);
-  const match = /^([\w-]+):\/\/([^/]*)(.*)$/.exec(text ?? '');
-  const scheme = match?.[1] ?? string(parts.scheme) ?? 'file';
-  const authority = match?.[2] ?? string(parts.authority) ?? '';
-  const path = match ? decoded(match[3] ?? '') : string(parts.path ?? parts.fsPath ?? parts._fsPath);
-  if (!path) return null;
-  const project = /^\/?[A-Za-z]:[\\/]/.test(path) ? win32.normalize(path.replace(/^\//, '')) : path;
-  if (scheme !== 'file') return { project, remote: remoteName(authority || scheme) };
-  const [, distribution, inside] = /^wsl(?:\.localhost|\$)$/i.test(decoded(authority))
-    ? (/^\/([^/]+)(.*)/.exec(path) ?? [])
-    : [];
-  if (distribution) return { project: inside || '/', remote: `wsl ${distribution}` };
-  return local(authority ? `\\\\${authority}${path.replaceAll('/', '\\')}` : project);
-}
-
-const flavourOf = (path: string): typeof posix => (path.startsWith('/') ? posix : win32);
-
-export const isAbsolute = (path: string): boolean => /^(?:\/|[A-Za-z]:[\\/]|\\\\)/.test(path);
-
-/** Despite their names, Cursor's "relative" paths are often absolute. */
-export const resolveIn = (project: string | null, path: string): string =>
-  !path || isAbsolute(path) || !project ? path : flavourOf(project).join(project, path);
+import { basename, dirname, join } from 'node:path';
+import { fields, parseJson, string } from '@vibe-replay/model';
+import { entriesOf, isFile, readSideJson, readText, statOf } from '../../files.ts';
+import { flavourOf, local, type Place, placeOfUri } from '../../places.ts';
 
 /** The folders of a multi-root workspace. Where its file is out of reach, the folder that holds that file. */
 export function foldersOfWorkspace(file: Place | null): Place[] {
@@ -64,7 +9,7 @@ export function foldersOfWorkspace(file: Place | null): Place[] {
   const paths = flavourOf(file.project);
   const folder = paths.dirname(file.project);
   // The file may have comments, so its paths are picked out rather than parsed.
-  const text = !file.remote && statOf(file.project)?.isFile() ? readText(file.project).replace(/^\s*\/\/.*/gm, '') : '';
+  const text = !file.remote && isFile(file.project) ? readText(file.project).replace(/^\s*\/\/.*/gm, '') : '';
   const listed = /"folders"\s*:\s*\[([^\]]*)/.exec(text)?.[1] ?? '';
   const roots = [...listed.matchAll(/"(path|uri)"\s*:\s*("(?:[^"\\]|\\.)*")/g)].flatMap(([, key, json]) => {
     const value = string(parseJson(json ?? '')) ?? '';
@@ -85,17 +30,6 @@ export function foldersOfStorage(storage: string): Place[] {
 export function foldersOfIdentifier(identifier: unknown): Place[] {
   const { uri, configPath } = fields(identifier);
   return uri ? [placeOfUri(uri) ?? []].flat() : foldersOfWorkspace(placeOfUri(configPath));
-}
-
-/** The folder that holds most of these paths; the first where none does. */
-export function busiest(folders: Place[], paths: string[]): Place | undefined {
-  const held = (folder: Place): number => paths.filter((path) => isInside(path, folder.project)).length;
-  return folders.toSorted((a, b) => held(b) - held(a))[0];
-}
-
-export function ancestorsOf(path: string): string[] {
-  const parent = flavourOf(path).dirname(path);
-  return parent === path ? [] : [path, ...ancestorsOf(parent)];
 }
 
 /** The name of a project's folder under `projects/`. It cannot be reversed, so known paths are slugged and compared. */

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { isoTime, list, parseJson, records, string } from '@vibe-replay/model';
 import type { Cache } from '../../cache.ts';
-import { entriesOf, readText, statOf } from '../../files.ts';
+import { entriesOf, isFile, readText, statOf } from '../../files.ts';
 import type { Host } from '../../host.ts';
 import type { LoosePrompt } from '../../source.ts';
 import { databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
@@ -46,7 +46,6 @@ export async function promptHistory(host: Host, cache: Cache): Promise<LooseProm
     ...entriesOf(root).flatMap((each) => [each, ...entriesOf(each)]),
   ]);
   for (const path of new Set(folders.map((folder) => join(folder, 'prompt_history.json'))))
-    if (statOf(path)?.isFile())
-      found.push(list(parseJson(readText(path))).flatMap((text) => promptOf(path, string(text), null)));
+    if (isFile(path)) found.push(list(parseJson(readText(path))).flatMap((text) => promptOf(path, string(text), null)));
   return found.flat();
 }

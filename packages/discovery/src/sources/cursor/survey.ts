@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { fields, list, string } from '@vibe-replay/model';
+import { fields } from '@vibe-replay/model';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../../files.ts';
+import type { Place } from '../../places.ts';
 import type { SearchContext, Skipped } from '../../source.ts';
 import { DatabaseError, databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
+import { strings } from '../../values.ts';
 import { describeStore, metaFileOf } from './agent/store.ts';
 import { describeTranscript } from './agent/transcript.ts';
 import { type Chat, toChats } from './chat.ts';
 import { describeEditor } from './editor/describe.ts';
 import { describeWorkspace, type Workspace, workspaceAt, workspaceDatabase } from './editor/workspaces.ts';
 import { projectFolderOf, userFolderOf } from './locate.ts';
-import type { Place } from './places.ts';
 
 /** Gathers the chats of each layer, through the cache. A file that cannot be read costs only itself. */
 export class Survey {
@@ -83,7 +84,7 @@ export class Survey {
         cache.get(path, 'cursor-workspace', stamp) ??
           cache.set(path, 'cursor-workspace', stamp, await this.use(path, describeWorkspace)),
       );
-      workspace.chatIds = list(contents.chatIds).flatMap((id) => string(id) ?? []);
+      workspace.chatIds = strings(contents.chatIds);
       if (contents.promptsOnly)
         this.skipped.push({ path, reason: 'holds only a history of prompts, with no replies', failed: false });
       return toChats(contents.chats) ?? [];

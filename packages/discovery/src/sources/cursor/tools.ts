@@ -8,9 +8,11 @@ import {
   type ToolDetail,
   type ToolKind,
 } from '@vibe-replay/model';
+import { kindsByName } from '../../tool-details.ts';
+import { argument } from '../../values.ts';
 
 /** The editor's names, then those of the CLI and of transcripts. */
-const NAMES: Partial<Record<ToolKind, string>> = {
+const KINDS = kindsByName({
   shell: 'run_terminal_cmd run_terminal_command run_terminal_command_v2 Shell',
   read: 'read_file read_file_v2 Read ReadFile',
   edit: `edit_file edit_file_v2 apply_patch search_replace write delete_file reapply edit_notebook
@@ -23,18 +25,9 @@ const NAMES: Partial<Record<ToolKind, string>> = {
   plan: 'create_plan CreatePlan',
   question: 'ask_question AskQuestion',
   mcp: 'call_mcp_tool CallMcpTool',
-};
-
-const KINDS = new Map(
-  Object.entries(NAMES).flatMap(([kind, names]) => names.split(/\s+/).map((name) => [name, kind as ToolKind])),
-);
+});
 
 export const kindOf = (name: string): ToolKind => KINDS.get(name) ?? (/^mcp[-_]/.test(name) ? 'mcp' : 'other');
-
-/** The first of these arguments that has text. The model's are in snake case, and Cursor's own in camel case. */
-export function argument(args: Fields, names: string): string | null {
-  return names.split(' ').reduce<string | null>((found, name) => found || string(args[name]), null);
-}
 
 export const pathOf = (args: Fields): string =>
   argument(

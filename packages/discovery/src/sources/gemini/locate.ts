@@ -1,7 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
-import { decode, entriesOf, filesBelow, type OnUnreadable, readHead, readSideJson, statOf } from '../../files.ts';
+import {
+  decode,
+  entriesOf,
+  filesBelow,
+  isFile,
+  type OnUnreadable,
+  readHead,
+  readSideJson,
+  statOf,
+} from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 import { findEarlyRecord } from '../../jsonl.ts';
 
@@ -25,7 +34,7 @@ export const isDocument = (path: string): boolean => /^\s*\{\s*\n/.test(decode(r
 
 /** The fields that open a log or a document, which can be read when the rest is torn. */
 export function headerOf(path: string): Fields {
-  if (!statOf(path)?.isFile()) return {};
+  if (!isFile(path)) return {};
   const head = decode(readHead(path, HEAD_BYTES)).trimStart();
   const opening = fields(
     parseJson(head.split('\n', 1)[0] ?? '') ?? parseJson(`${head.split(/,\s*"messages"\s*:/, 1)[0]}}`),

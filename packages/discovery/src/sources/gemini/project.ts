@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { fields, list, records, string } from '@vibe-replay/model';
-import { readSideJson, readText, statOf } from '../../files.ts';
-import { ancestorsOf, isAbsolute } from '../cursor/places.ts';
+import { isFile, readSideJson, readText } from '../../files.ts';
+import { ancestorsOf, isAbsolute } from '../../places.ts';
 import { projectFileOf } from './locate.ts';
 import type { Log } from './log.ts';
 import { textOf } from './parts.ts';
@@ -27,7 +27,7 @@ function foldersNamedIn({ header, entries }: Log): Set<string> {
 /** A chat holds only the hash of its project, so without a side file the paths at hand are hashed and compared. */
 export function projectOf(main: string, log: Log): string | null {
   const file = projectFileOf(main);
-  const marked = file?.endsWith('.project_root') && statOf(file)?.isFile() && readText(file).trim();
+  const marked = file?.endsWith('.project_root') && isFile(file) && readText(file).trim();
   if (marked) return marked;
   const projects = Object.entries(file ? fields(readSideJson(file).projects) : {});
   const hashed = [...projects.map(([path]) => path), ...foldersNamedIn(log)].find(

@@ -3,12 +3,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statsOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
-import { openFile } from '../../catalogue.ts';
 import { filesBelow } from '../../files.ts';
 import { FIXTURES, hostAt, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
+import { contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
 import { gemini } from './index.ts';
 import { rootsOf } from './locate.ts';
-import { contextAt, fromParts, load, outline, withAnyFields } from './testing.ts';
 
 afterAll(removeScratch);
 
@@ -35,7 +34,6 @@ const call = (name, args, output = '', more = {}) => ({
 });
 const calling = (...toolCalls) => reply('', { id: 'calls', toolCalls });
 const find = async (files) => (await gemini.find(contextAt(scratch(files)))).listings;
-const open = async (path) => load((await openFile(path, hostAt(scratch())))[0]);
 const openCopy = (content) => open(join(scratch({ copy: content }), 'copy'));
 const read = (...records) => openCopy([header(), ...records]);
 const steps = async (...records) => outline((await read(...records)).events);

@@ -1,7 +1,6 @@
 import {
   type Fields,
   fields,
-  list,
   type Outcome,
   parseJson,
   records,
@@ -12,12 +11,11 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { hunkEdit, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../patch.ts';
+import { resolveIn } from '../../places.ts';
+import { commonDetail, kindsByName } from '../../tool-details.ts';
+import { replacementEdit } from '../../tool-edits.ts';
 import { countHits } from '../../tool-output.ts';
-import { millisecondsBetween } from '../claude-code/results.ts';
-import { toolDetail as claudeDetail, todoStatus } from '../claude-code/tools.ts';
-import { editsFromArguments } from '../cursor/edits.ts';
-import { resolveIn } from '../cursor/places.ts';
-import { argument } from '../cursor/tools.ts';
+import { argument, millisecondsBetween, strings } from '../../values.ts';
 import { imagesOf, partsOf, textOf } from './parts.ts';
 
 export interface CallContext {
@@ -25,49 +23,41 @@ export interface CallContext {
   project: string | null;
 }
 
-const AGENT_TOOL = /^(?:invoke_agent|delegate_to_agent|codebase_investigator|generalist|cli_help|browser_agent)$/;
+const KINDS = kindsByName({
+  shell: 'run_shell_command',
+  read: 'read_file read_many_files',
+  edit: 'replace write_file',
+  search: 'glob grep_search search_file_content list_directory',
+  web: 'google_web_search web_fetch',
+  agent: 'invoke_agent delegate_to_agent codebase_investigator generalist cli_help browser_agent',
+  todo: 'write_todos',
+  plan: 'exit_plan_mode',
+  question: 'ask_user',
+});
 
 function toolDetail(name: string, args: Fields, record: Fields, project: string | null): ToolDetail {
   const text = (names: string): string => argument(args, names) ?? '';
-  switch (name) {
-    case 'run_shell_command':
-      return claudeDetail('Bash', args);
-    case 'read_file':
-      return { kind: 'read', path: resolveIn(project, text('file_path absolute_path path')), startLine: null };
-    case 'read_many_files': {
-      const patterns = list(args.include ?? args.paths).flatMap((each) => string(each) ?? []);
-      return { kind: 'read', path: patterns.join(', '), startLine: null };
+  const isMcp = /^mcp_|__/.test(name) || string(record.displayName)?.endsWith('MCP Server)');
+  const kind = KINDS.get(name) ?? (record.agentId ? 'agent' : isMcp ? 'mcp' : 'other');
+  switch (kind) {
+    case 'read': {
+      const path = resolveIn(project, text('file_path absolute_path path'));
+      return { kind, path: path || strings(args.include ?? args.paths).join(', '), startLine: null };
     }
-    case 'replace':
-    case 'write_file':
-      return { kind: 'edit', edits: [] };
-    case 'glob':
-    case 'grep_search':
-    case 'search_file_content':
-    case 'list_directory':
-      return { kind: 'search', pattern: text('pattern dir_path path'), hits: null };
-    case 'google_web_search':
-    case 'web_fetch':
-      return { kind: 'web', target: text('query url prompt'), links: [] };
-    case 'write_todos': {
-      const todos = records(args.todos)
-        .filter(({ status }) => status !== 'cancelled')
-        .map(({ description, status }) => ({ text: string(description) ?? '', status: todoStatus(status) }));
-      return { kind: 'todo', todos, changed: null };
-    }
-    case 'ask_user':
-      return claudeDetail('AskUserQuestion', args);
-    case 'exit_plan_mode':
-      return { kind: 'plan', plan: text('plan plan_path plan_filename') };
+    case 'web':
+      return { kind, target: text('query url prompt'), links: [] };
+    case 'plan':
+      return { kind, plan: text('plan plan_path plan_filename') };
+    case 'agent':
+      return {
+        kind,
+        task: text('agent_name') || name,
+        brief: text('prompt objective request question query task'),
+        events: [],
+      };
+    default:
+      return commonDetail(kind, args);
   }
-  if (record.agentId || AGENT_TOOL.test(name))
-    return {
-      kind: 'agent',
-      task: text('agent_name') || name,
-      brief: text('prompt objective request question query task'),
-      events: [],
-    };
-  return { kind: /^mcp_|__/.test(name) || string(record.displayName)?.endsWith('MCP Server)') ? 'mcp' : 'other' };
 }
 
 /** A patched result holds the answers to all of a message's calls. */
@@ -121,7 +111,7 @@ function editOf(call: ToolCall, display: Fields, path: string): RecordedEdit {
   const hunks = unifiedHunks(string(fileDiff) ?? '');
   const { old_string, new_string, allow_multiple, expected_replacements } = call.input;
   const replace_all = allow_multiple === true || (whole(expected_replacements) ?? 1) > 1;
-  const [asked] = hunks.length ? [] : editsFromArguments(call.name, { path, old_string, new_string, replace_all });
+  const asked = hunks.length ? null : replacementEdit(path, [{ old_string, new_string, replace_all }]);
   return asked ?? hunkEdit(path, hunks);
 }
 

@@ -4,8 +4,8 @@ import { statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { writerOn } from '../../sqlite/testing.ts';
 import { FIXTURES, removeScratch, scratch } from '../../testing.ts';
-import { contextAt, fromParts } from '../gemini/testing.ts';
 import { opencode } from '../opencode/index.ts';
+import { contextAt, fromParts } from '../testing.ts';
 import { kiloDatabase, migratedId } from './database.ts';
 
 afterAll(removeScratch);

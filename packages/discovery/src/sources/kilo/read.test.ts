@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { removeScratch } from '../../testing.ts';
-import { FOLDERS, load, outline, UI } from '../cline/testing.ts';
+import { FOLDERS, outline, UI } from '../cline/testing.ts';
+import { open } from '../testing.ts';
 
 afterAll(removeScratch);
 
 test('a task with XML calls has its steps, its change and a refusal with the user’s remark', async () => {
-  const session = await load(join(FOLDERS.kilo, UI));
+  const session = await open(join(FOLDERS.kilo, UI));
   expect(outline(session.events)).toEqual([
     'prompt: Round the tax to whole cents.',
     'thinking: Read the module first.',

@@ -1,7 +1,7 @@
 import { type Content, type Fields, fields, pathKey, records, string } from '@vibe-replay/model';
 import { applyHunks, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../patch.ts';
-import { editsFromArguments } from '../cursor/edits.ts';
-import { resolveIn } from '../cursor/places.ts';
+import { resolveIn } from '../../places.ts';
+import { replacementEdit } from '../../tool-edits.ts';
 
 /** Older clients keep both sides of a file. Newer ones keep a patch, which for a turn has the whole file as context. */
 function contentBefore({ status, before, patch }: Fields): Content {
@@ -34,9 +34,7 @@ function replacement(path: string, input: Fields, metadata: Fields): RecordedEdi
   const created = input.oldString === '';
   const whole = wholeEdit(path, fields(metadata.filediff), created && !fields(metadata.filediff).before);
   if (whole) return whole;
-  const changes = Array.isArray(input.edits) ? records(input.edits) : [input];
-  const edits = changes.map((change) => ({ ...change, replace_all: change.replaceAll === true }));
-  const [asked] = editsFromArguments('edit', { path, edits });
+  const asked = replacementEdit(path, Array.isArray(input.edits) ? records(input.edits) : [input]);
   const hunks = unifiedHunks(string(metadata.diff) ?? '');
   if (created && typeof input.newString === 'string')
     return wholeFileEdit(path, hunks[0]?.oldStart === 0 ? null : undefined, input.newString);

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
-import { causeOf, type OnUnreadable, statOf } from '../../files.ts';
+import { causeOf, isFile, type OnUnreadable, statOf } from '../../files.ts';
 import { pathsOf } from '../../host.ts';
 import type { Found, Listing, Source } from '../../source.ts';
 import { DatabaseError, isSqliteFile } from '../../sqlite/database.ts';
@@ -52,7 +52,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
     async open(given, context) {
       const database = resolve(given).replace(/-(?:wal|shm)$/, '');
       const survey =
-        statOf(database)?.isFile() && isSqliteFile(database)
+        isFile(database) && isSqliteFile(database)
           ? await surveyDatabase(database, identity, context)
           : surveyFile(resolve(given), identity);
       if (survey?.owner !== places.name) return null;

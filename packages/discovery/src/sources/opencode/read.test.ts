@@ -2,12 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statsOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
-import { openFile } from '../../catalogue.ts';
 import { filesBelow } from '../../files.ts';
 import { LiveDatabase } from '../../sqlite/database.ts';
 import { writerOn } from '../../sqlite/testing.ts';
-import { FIXTURES, hostAt, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
-import { contextAt, fromParts, load, outline, withAnyFields } from '../gemini/testing.ts';
+import { FIXTURES, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
+import { contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
 import { opencode } from './index.ts';
 import { DATABASE, FOLDER, homeWith, step, storageWith, stored, text, tool, user } from './testing.ts';
 
@@ -17,7 +16,6 @@ const RECORDED = readFileSync(join(FIXTURES, 'opencode/home', DATABASE));
 
 const find = async (home) => (await opencode.find(contextAt(home))).listings;
 const read = async (...messages) => load((await find(await homeWith({ ses_a: { messages } })))[0]);
-const open = async (path) => load((await openFile(path, hostAt(scratch())))[0]);
 
 const FAMILY = {
   ses_a: { messages: [user(text('Look')), step(tool('task', { prompt: 'Brief' }, { sessionId: 'ses_child' }))] },

@@ -13,9 +13,10 @@ import {
   type ToolDetail,
   whole,
 } from '@vibe-replay/model';
+import { resolveIn } from '../../places.ts';
+import { commonDetail, kindsByName } from '../../tool-details.ts';
 import { countHits } from '../../tool-output.ts';
-import { toolDetail as claudeDetail } from '../claude-code/tools.ts';
-import { resolveIn } from '../cursor/places.ts';
+import { integer, strings } from '../../values.ts';
 import { editsOf } from './edits.ts';
 
 export interface CallContext {
@@ -25,36 +26,22 @@ export interface CallContext {
   files: Map<string, () => Content>;
 }
 
-/** OpenCode's tools take the arguments of these tools of Claude Code's, apart from the name of a path. */
-const COUNTERPARTS = new Map(
-  Object.entries({
-    bash: 'Bash',
-    shell: 'Bash',
-    read: 'Read',
-    edit: 'Edit',
-    multiedit: 'Edit',
-    write: 'Edit',
-    patch: 'Edit',
-    apply_patch: 'Edit',
-    grep: 'Grep',
-    glob: 'Glob',
-    list: 'LS',
-    webfetch: 'WebFetch',
-    websearch: 'WebSearch',
-    codesearch: 'WebSearch',
-    task: 'Task',
-    todowrite: 'TodoWrite',
-    question: 'AskUserQuestion',
-    plan_exit: 'ExitPlanMode',
-  }),
-);
+const KINDS = kindsByName({
+  shell: 'bash shell',
+  read: 'read',
+  edit: 'edit multiedit write patch apply_patch',
+  search: 'grep glob list',
+  web: 'webfetch websearch codesearch',
+  agent: 'task',
+  todo: 'todowrite',
+  plan: 'plan_exit',
+  question: 'question',
+});
 
 function toolDetail(name: string, input: Fields, folder: string | null): ToolDetail {
-  const counterpart = COUNTERPARTS.get(name);
   // A server's tools are named `<server>_<tool>`.
-  if (!counterpart) return { kind: /^(?!plan_|lsp_).+_/.test(name) ? 'mcp' : 'other' };
-  const todos = records(input.todos).filter(({ status }) => status !== 'cancelled');
-  return claudeDetail(counterpart, { ...input, todos, file_path: resolveIn(folder, string(input.filePath) ?? '') });
+  const kind = KINDS.get(name) ?? (/^(?!plan_|lsp_).+_/.test(name) ? 'mcp' : 'other');
+  return commonDetail(kind, { ...input, file_path: resolveIn(folder, string(input.filePath) ?? '') });
 }
 
 const REFUSAL = /^(?:Error: )?(?:The user (?:rejected|dismissed|has specified a rule)|Tool execution aborted)/;
@@ -86,7 +73,7 @@ function complete(call: ToolCall, metadata: Fields, { builder, folder, files }: 
   switch (call.kind) {
     case 'shell':
       call.output ??= string(metadata.output);
-      call.exitCode = Number.isSafeInteger(metadata.exit) ? Number(metadata.exit) : null;
+      call.exitCode = integer(metadata.exit);
       // A command that was stopped has a null code.
       if (call.outcome === 'ok' && (call.exitCode || metadata.exit === null)) call.outcome = 'failed';
       return;
@@ -110,7 +97,7 @@ function complete(call: ToolCall, metadata: Fields, { builder, folder, files }: 
       return;
     case 'question':
       call.questions.forEach((question, index) => {
-        const chosen = list(list(metadata.answers)[index]).flatMap((answer) => string(answer) ?? []);
+        const chosen = strings(list(metadata.answers)[index]);
         question.answer = chosen.join(', ') || null;
       });
   }

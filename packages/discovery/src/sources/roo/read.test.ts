@@ -9,7 +9,6 @@ import {
   answer,
   FOLDERS,
   jsonFolder,
-  load,
   loadFiles,
   outline,
   result,
@@ -19,6 +18,7 @@ import {
   UI,
   use,
 } from '../cline/testing.ts';
+import { open } from '../testing.ts';
 
 afterAll(removeScratch);
 
@@ -35,7 +35,7 @@ const STEPS = [
 const TOKENS = { input: 800, output: 200, cacheRead: 3200, cacheWrite: 0 };
 
 test('a task has its true steps, tokens and cost', async () => {
-  const session = await load(join(FOLDERS.roo, 'history_item.json'));
+  const session = await open(join(FOLDERS.roo, 'history_item.json'));
   expect(outline(session.events)).toEqual(STEPS);
   expect(statsOf(session)).toMatchObject({ tokens: TOKENS, costUsd: 0.04, models: ['example-model'] });
 });

@@ -1,12 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitsOf, statsOf } from '@vibe-replay/model';
-import { sessionSchema } from '@vibe-replay/model/schema';
-import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { findSessions, openFile } from '../../catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
-import { withFieldsOfAnyShape } from '../copilot/testing.ts';
+import { checked, jsonLinesIn, withAnyFields } from '../testing.ts';
 import { encryptedFolder, isTranscript, transcriptsFolder } from './locate.ts';
 import { readSession } from './read.ts';
 
@@ -67,18 +65,8 @@ test('a byte order mark, CRLF and a torn line cost only that line', () => {
   expect(session.warnings).toEqual(['Line 12 is not valid JSON and was skipped.']);
 });
 
-test('fields of any shape give a valid session', () => {
-  const steps = text
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  fc.assert(
-    fc.property(withFieldsOfAnyShape(steps), (lines) => {
-      expect(sessionSchema.safeParse(read(lines)).error).toBeUndefined();
-    }),
-    { seed: 3, numRuns: 100 },
-  );
-});
+test('fields of any shape give a valid session', () =>
+  withAnyFields(jsonLinesIn(FIXTURE), (lines) => checked(read(lines))));
 
 test.each([
   ['linux', '/home/a', '/home/a/.windsurf/transcripts', '/home/a/.codeium/windsurf/cascade'],

@@ -1,4 +1,4 @@
-import { parse, posix, win32 } from 'node:path';
+import { parse } from 'node:path';
 import {
   at,
   fields,
@@ -12,9 +12,9 @@ import {
 } from '@vibe-replay/model';
 import { statOf } from '../../files.ts';
 import { readRecords } from '../../jsonl.ts';
-import { busiest, isAbsolute, local } from '../cursor/places.ts';
+import { busiest, flavourOf, isAbsolute, local, pathOfUri } from '../../places.ts';
 import { IDENTITY, isStep } from './locate.ts';
-import { pathOf, type Step, toolCall } from './tools.ts';
+import { type Step, toolCall } from './tools.ts';
 
 function stepsOf(path: string, builder: SessionBuilder): Step[] {
   const steps: Step[] = [];
@@ -30,7 +30,7 @@ function stepsOf(path: string, builder: SessionBuilder): Step[] {
 
 function commonFolder([first, ...others]: string[]): string | null {
   if (!first) return null;
-  const { dirname } = first.startsWith('/') ? posix : win32;
+  const { dirname } = flavourOf(first);
   let folder = dirname(first);
   for (const path of others) while (!isInside(path, folder) && dirname(folder) !== folder) folder = dirname(folder);
   return dirname(folder) === folder ? null : folder;
@@ -39,7 +39,9 @@ function commonFolder([first, ...others]: string[]): string | null {
 /** The folder in which commands ran, else the one that holds the edited files, else those that were read. */
 function projectOf(steps: Step[]): string | null {
   const paths = (type: string, field: string): string[] =>
-    [...new Set(steps.filter((step) => step.type === type).map(({ body }) => pathOf(body[field])))].filter(isAbsolute);
+    [...new Set(steps.filter((step) => step.type === type).map(({ body }) => pathOfUri(body[field])))].filter(
+      isAbsolute,
+    );
   const edited = paths('code_action', 'path');
   const outermostFirst = paths('run_command', 'cwd').sort((a, b) => a.length - b.length);
   return (

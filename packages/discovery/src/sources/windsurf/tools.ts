@@ -8,9 +8,9 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { wholeFileEdit } from '../../patch.ts';
+import { pathOfUri, resolveIn } from '../../places.ts';
 import { withoutLineNumbers } from '../../tool-output.ts';
-import { placeOfUri, resolveIn } from '../cursor/places.ts';
-import { argument } from '../cursor/tools.ts';
+import { argument, integer } from '../../values.ts';
 
 /** One line of a transcript. Its arguments and its results share one object. */
 export interface Step {
@@ -23,8 +23,6 @@ export interface Step {
 const RESULTS = new Set(
   'output content original_content new_content exit_code total_results user_rejected acknowledgement_type'.split(' '),
 );
-
-export const pathOf = (uri: unknown): string => placeOfUri(uri)?.project ?? string(uri) ?? '';
 
 function outcomeOf({ status, body }: Step): Outcome {
   if (body.user_rejected === true || string(body.acknowledgement_type)?.includes('REJECT')) return 'rejected';
@@ -43,10 +41,10 @@ function viewedText({ content, start_line }: Fields): { output: string | null; s
 }
 
 function detailOf({ type, body }: Step, project: string | null, builder: SessionBuilder): ToolDetail {
-  const path = resolveIn(project, pathOf(body.path));
+  const path = resolveIn(project, pathOfUri(body.path));
   switch (type) {
     case 'run_command': {
-      const exitCode = Number.isSafeInteger(body.exit_code) ? Number(body.exit_code) : null;
+      const exitCode = integer(body.exit_code);
       return { kind: 'shell', command: string(body.command) ?? '', description: null, exitCode };
     }
     case 'view_file':

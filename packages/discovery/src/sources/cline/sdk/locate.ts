@@ -1,6 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, type OnUnreadable } from '../../../files.ts';
-import { headOf, isFile } from '../locate.ts';
+import { entriesOf, headOf, isFile, type OnUnreadable } from '../../../files.ts';
 
 const MESSAGES = '.messages.json';
 

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isoTime, parseJson, shortTitle, string } from '@vibe-replay/model';
 import { decode, readSideJson, statOf } from '../../../files.ts';
+import { local, type Place, placeOfUri } from '../../../places.ts';
 import { Proto } from '../../../protobuf.ts';
 import type { Cell, LiveDatabase } from '../../../sqlite/database.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
-import { local, type Place, placeOfUri } from '../places.ts';
 import { type Blobs, firstPrompt, ROOT, stateEvents, touchBlobs } from './state.ts';
 
 /** Values are declared as blobs, but either kind occurs. */

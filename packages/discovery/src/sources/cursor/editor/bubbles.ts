@@ -14,13 +14,14 @@ import {
   type ToolCall,
   whole,
 } from '@vibe-replay/model';
+import { placeOfUri, resolveIn } from '../../../places.ts';
 import { Proto } from '../../../protobuf.ts';
+import { argument } from '../../../values.ts';
 import { binaryCall } from '../agent/binary-call.ts';
 import { bestOf, Calls } from '../calls.ts';
 import type { ChatReading } from '../chat.ts';
 import { addImageFile } from '../images.ts';
-import { placeOfUri, resolveIn } from '../places.ts';
-import { argument, kindOf, pathOf } from '../tools.ts';
+import { kindOf, pathOf } from '../tools.ts';
 import { userTextOf } from '../user-text.ts';
 import { EditSources } from './edits.ts';
 import { editorResult, innerJson } from './results.ts';

@@ -1,8 +1,10 @@
 import { type Fields, fields, isoTime, list, parseJson, records, string } from '@vibe-replay/model';
+import { busiest, type Place } from '../../../places.ts';
 import type { Progress } from '../../../source.ts';
 import type { LiveDatabase, Query } from '../../../sqlite/database.ts';
+import { strings } from '../../../values.ts';
 import type { Chat } from '../chat.ts';
-import { busiest, foldersOfIdentifier, hasNoFolder, type Place } from '../places.ts';
+import { foldersOfIdentifier, hasNoFolder } from '../places.ts';
 import { evidenceOf, foldersOfState, placeByEvidence } from './project.ts';
 import { bubblePrefix, IN_RANGE, itemAt, objectIn, rangeOf, timeOfBubble, VALUE, valueAt } from './rows.ts';
 import { titleOfComposer, type Workspace } from './workspaces.ts';
@@ -148,7 +150,7 @@ class Describer {
       project: null,
       ...place,
       updatedAt: times.filter(Boolean).sort().at(-1) ?? null,
-      children: list(chat.children).flatMap((child) => string(child) ?? []),
+      children: strings(chat.children),
       isChild: !!(
         header.isSubagent ||
         fields(header.subagentInfo ?? chat.subagentInfo).parentComposerId ||

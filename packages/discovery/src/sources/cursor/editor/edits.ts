@@ -10,9 +10,9 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { deletion, hunkEdit, type RecordedEdit, wholeFileEdit } from '../../../patch.ts';
+import { placeOfUri } from '../../../places.ts';
 import type { CallResult } from '../calls.ts';
 import { editsFromArguments } from '../edits.ts';
-import { placeOfUri } from '../places.ts';
 import { kindOf } from '../tools.ts';
 import { withLineEdits } from './line-edits.ts';
 import { objectIn, timeOfBubble } from './rows.ts';

@@ -1,8 +1,8 @@
 import { type Fields, fields, isInside, list, parseJson, records, string } from '@vibe-replay/model';
+import { ancestorsOf, busiest, isAbsolute, local, type Place, placeOfUri } from '../../../places.ts';
 import { Proto } from '../../../protobuf.ts';
 import type { Query } from '../../../sqlite/database.ts';
 import { ROOT } from '../agent/state.ts';
-import { ancestorsOf, busiest, isAbsolute, local, type Place, placeOfUri } from '../places.ts';
 import { folderOf, pathOf } from '../tools.ts';
 import { bubblePrefix, IN_RANGE, rangeOf, VALUE } from './rows.ts';
 

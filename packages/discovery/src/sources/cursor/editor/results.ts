@@ -1,6 +1,7 @@
 import { type Fields, fields, isFields, linesOf, list, type Outcome, records, string, whole } from '@vibe-replay/model';
+import { argument } from '../../../values.ts';
 import type { CallResult } from '../calls.ts';
-import { argument, kindOf, withoutPrivate, withoutPrivateText } from '../tools.ts';
+import { kindOf, withoutPrivate, withoutPrivateText } from '../tools.ts';
 
 /** `rawArgs`, `params` and `result` are JSON inside JSON, and not always valid. */
 export function innerJson(value: unknown): unknown {

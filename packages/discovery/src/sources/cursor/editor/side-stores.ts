@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Fields, fields, type Hunk, list, pathKey, records, whole } from '@vibe-replay/model';
 import { entriesOf, readSideJson, readText, statOf } from '../../../files.ts';
-import { placeOfUri } from '../places.ts';
+import { placeOfUri } from '../../../places.ts';
 
 /** The editor's checkpoints and local history. Neither names a call, so each is used only where one alone can be meant. */
 export class SideStores {

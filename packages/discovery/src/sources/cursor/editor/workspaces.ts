@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
+import type { Place } from '../../../places.ts';
 import type { LiveDatabase } from '../../../sqlite/database.ts';
 import type { Chat } from '../chat.ts';
-import { foldersOfStorage, type Place } from '../places.ts';
+import { foldersOfStorage } from '../places.ts';
 import { isUserBubble, itemAt, textOfBubble } from './rows.ts';
 
 /** One folder of `workspaceStorage`. */

@@ -1,0 +1,16 @@
+/** Narrowing that readers need beyond the model's own. */
+
+import { type Fields, list, string, whole } from '@vibe-replay/model';
+
+export const text = (value: unknown): string => string(value) ?? '';
+
+export const strings = (value: unknown): string[] => list(value).filter((each) => typeof each === 'string');
+
+export const integer = (value: unknown): number | null => (Number.isSafeInteger(value) ? Number(value) : null);
+
+/** The first of these arguments that has text. Their names are parted by spaces. */
+export const argument = (args: Fields, names: string): string | null =>
+  names.split(' ').reduce<string | null>((found, name) => found || string(args[name]), null);
+
+export const millisecondsBetween = (start: string | null, end: string | null): number | null =>
+  whole(Date.parse(end ?? '') - Date.parse(start ?? ''));
