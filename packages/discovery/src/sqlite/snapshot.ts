@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { digest } from '../digest.ts';
 import { isMissing, readHead } from '../files.ts';
 import { WAL_HEADER_BYTES, WalIndex } from './wal.ts';
 
@@ -20,7 +20,7 @@ function bytesAt(file: number, offset: number, length: number): Buffer {
   return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
 }
 
-const digest = (bytes: Buffer): string => createHash('sha1').update(bytes).digest('base64');
+const fingerprint = (bytes: Buffer): string => digest('sha1', bytes, 'base64');
 
 /**
  * A database as it stood at one commit: its file with the write-ahead log laid over it. No lock is taken and
@@ -85,7 +85,7 @@ export class Snapshot {
     const logged = offset !== undefined && this.walFile !== null;
     const bytes = logged ? bytesAt(this.walFile ?? -1, offset, this.pageSize) : this.mainPage(page);
     this.bytesRead += bytes.length;
-    if (this.distrustsTimes && !logged && !this.fromMain.has(page)) this.fromMain.set(page, digest(bytes));
+    if (this.distrustsTimes && !logged && !this.fromMain.has(page)) this.fromMain.set(page, fingerprint(bytes));
     // A file that was cut short is corrupt, not busy, and SQLite will say so.
     this.cameShort ||= logged && bytes.length < this.pageSize;
     const whole = bytes.length < this.pageSize ? Buffer.concat([bytes], this.pageSize) : bytes;
@@ -108,9 +108,9 @@ export class Snapshot {
     this.wal?.readOn((page, offset) => {
       copied ||=
         this.fromMain.has(page) &&
-        this.fromMain.get(page) === digest(bytesAt(this.walFile ?? -1, offset, this.pageSize));
+        this.fromMain.get(page) === fingerprint(bytesAt(this.walFile ?? -1, offset, this.pageSize));
     });
-    return !copied && [...this.fromMain].every(([page, before]) => digest(this.mainPage(page)) === before);
+    return !copied && [...this.fromMain].every(([page, before]) => fingerprint(this.mainPage(page)) === before);
   }
 
   holds(): boolean {

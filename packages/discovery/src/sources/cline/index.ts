@@ -2,7 +2,6 @@ import { fileSource } from '../../file-source.ts';
 import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 import { joined } from '../../joined-source.ts';
 import type { Source } from '../../source.ts';
-import { filesOfSession, mainFilesIn, recogniseSession } from './sdk/locate.ts';
 import { taskSource } from './task-source.ts';
 
 const IDENTITY = {
@@ -24,9 +23,7 @@ const tasks = taskSource({ ...IDENTITY, extension: 'saoudrizwan.claude-dev', dat
 const sessions = fileSource({
   ...IDENTITY,
   roots: (host) => [folderFromEnv(host, 'CLINE_SESSION_DATA_DIR') ?? pathsOf(host).join(dataFolder(host), 'sessions')],
-  mainFilesIn,
-  recognise: recogniseSession,
-  filesOf: filesOfSession,
+  locator: () => import('./sdk/locate.ts'),
   read: async (main) => (await import('./sdk/read.ts')).readSession(main),
 });
 

@@ -1,14 +1,24 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isoTime, list, parseJson, records, shortTitle, string } from '@vibe-replay/model';
+import type { Locator } from '../../file-source.ts';
 import { headOf, isFile, readSideJson, readText, stampOf } from '../../files.ts';
 import type { Description } from '../../source.ts';
-import { METADATA_FILE, mainFileIn, SUMMARY_FILE, taskFilesOf } from './locate.ts';
+import {
+  METADATA_FILE,
+  mainFileIn,
+  mainFilesIn,
+  type Product,
+  productOf,
+  recogniseTask,
+  SUMMARY_FILE,
+  taskFilesOf,
+} from './locate.ts';
 
 const rooIndexOf = (folder: string): string => join(folder, '..', '_index.json');
 const clineIndexOf = (folder: string): string => join(folder, '..', '..', 'state', 'taskHistory.json');
 
 /** The folder of tasks that a file is the index of, if it is one. */
-export function tasksIndexedBy(path: string): string | undefined {
+function tasksIndexedBy(path: string): string | undefined {
   return [dirname(path), join(path, '..', '..', 'tasks')].find((tasks) =>
     [rooIndexOf, clineIndexOf].some((indexOf) => indexOf(join(tasks, 'id')) === path && basename(tasks) === 'tasks'),
   );
@@ -85,7 +95,7 @@ export function subtasksOf(main: string): string[] {
 }
 
 /** Leaves out the tasks that are shown inside another. Tasks that claim each other all stay. */
-export function withoutSubtasks(mains: string[]): string[] {
+function withoutSubtasks(mains: string[]): string[] {
   const families = new Map(mains.map((main) => [main, subtasksOf(main)]));
   const nested = new Set(
     [...families].flatMap(([main, subtasks]) => subtasks.filter((subtask) => !families.get(subtask)?.includes(main))),
@@ -93,10 +103,23 @@ export function withoutSubtasks(mains: string[]): string[] {
   return mains.filter((main) => !nested.has(main));
 }
 
-export function filesOfTask(main: string): string[] {
+function filesOfTask(main: string): string[] {
   const files = [main, ...subtasksOf(main)].flatMap((task) => {
     const { folder, ui, api } = taskFilesOf(task);
     return [ui, api, folder && join(folder, METADATA_FILE), neededSummaryFile(task)].flatMap((file) => file || []);
   });
   return [...new Set(files)];
 }
+
+export const taskLocator = (product: Product): Locator => ({
+  mainFilesIn: (root, onUnreadable) => withoutSubtasks(mainFilesIn(root, onUnreadable)),
+  recognise(path) {
+    const main = recogniseTask(path);
+    return main && productOf(main) === product ? main : null;
+  },
+  indexedBy(path) {
+    const tasks = tasksIndexedBy(path);
+    return tasks ? withoutSubtasks(mainFilesIn(tasks)) : [];
+  },
+  filesOf: filesOfTask,
+});

@@ -1,20 +1,26 @@
 import { fileSource } from '../../file-source.ts';
+import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 import type { Source } from '../../source.ts';
-import { descriptionStamp, filesOf, mainFilesIn, recognise, roots, stamp } from './locate.ts';
+
+export const IDENTITY = { source: 'codex', assistant: 'Codex' };
+
+export const FOLDERS = ['sessions', 'archived_sessions'];
+
+export function roots(host: Host): string[] {
+  const paths = pathsOf(host);
+  const home = folderFromEnv(host, 'CODEX_HOME') ?? paths.join(host.home, '.codex');
+  return FOLDERS.map((name) => paths.join(home, name));
+}
 
 export const codex: Source = fileSource({
-  name: 'codex',
-  assistant: 'Codex',
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
   aliases: ['codex-cli'],
   hint: 'Set CODEX_HOME if its folder is elsewhere.',
   resume: ({ id }) => ['codex', 'resume', id],
   roots,
   isUsual: (root) => !root.endsWith('archived_sessions'),
-  mainFilesIn,
-  recognise,
-  filesOf,
-  stamp,
-  descriptionStamp,
+  locator: () => import('./locate.ts'),
   skipReason: 'is a sub-agent, shown within its parent, or holds no conversation',
   describe: async (main) => (await import('./describe.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),

@@ -8,7 +8,8 @@ import { readLines } from '../../lines.ts';
 import { NO_PROGRESS } from '../../source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { open, outline } from '../testing.ts';
-import { recognise, roots } from './locate.ts';
+import { roots } from './index.ts';
+import { recognise } from './locate.ts';
 import { meta, prompt, rolloutName, THREAD } from './testing.ts';
 import { inflating } from './zstd.ts';
 

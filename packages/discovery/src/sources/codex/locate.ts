@@ -1,21 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { string } from '@vibe-replay/model';
 import { entriesOf, filesBelow, isFile, type OnUnreadable, stampOf } from '../../files.ts';
-import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 import { readRecords } from '../../jsonl.ts';
+import { FOLDERS } from './index.ts';
 import { headerOf, isRollout } from './records.ts';
 
-const FOLDERS = ['sessions', 'archived_sessions'];
 const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
 /** The day, the thread's id and, after a revert, an id that rises with each one. */
 const NAME_PARTS = /^rollout-(\d{4}-\d\d-\d\d)(?:T\d\d-\d\d-\d\d)?-([\w-]{36})(?:_([\w-]{36}))?\./;
 const DAY_MS = 86_400_000;
-
-export function roots(host: Host): string[] {
-  const paths = pathsOf(host);
-  const home = folderFromEnv(host, 'CODEX_HOME') ?? paths.join(host.home, '.codex');
-  return FOLDERS.map((name) => paths.join(home, name));
-}
 
 function nameParts(path: string): { day: string; thread: string; revert: string } {
   const [, day = '9999', thread = plainName(path).replace(/\.jsonl$/, ''), revert = ''] =

@@ -3,6 +3,7 @@ import type { Session } from '@vibe-replay/model';
 import { causeOf, statOf } from '../../files.ts';
 import type { Progress } from '../../source.ts';
 import { type AgentThread, attachAgents } from '../../subagents.ts';
+import { IDENTITY } from './index.ts';
 import { agentFiles, idFromName, threadFiles, threadName } from './locate.ts';
 import { newReading, type Reading } from './reading.ts';
 import { headerOf } from './records.ts';
@@ -43,6 +44,6 @@ export function readSession(main: string, progress: Progress): Session {
     builder.note('This file continues an earlier one, which was not found.');
   const { branch, forkOf } = header;
   const title = threadName(main) || name;
-  const session = builder.finish({ id, source: 'codex', assistant: 'Codex', title, project, branch, forkOf }, events);
+  const session = builder.finish({ id, ...IDENTITY, title, project, branch, forkOf }, events);
   return { ...session, startedAt: session.startedAt ?? header.time, updatedAt: time ?? header.time };
 }

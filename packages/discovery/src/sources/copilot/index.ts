@@ -1,28 +1,27 @@
-import { isUsualEditorFolder } from '../../editors.ts';
+import { editorUserFolders, isUsualEditorFolder } from '../../editors.ts';
 import { fileSource } from '../../file-source.ts';
-import type { Listing, Source } from '../../source.ts';
-import { chatsBelow, chatsOfWorkspaceFile, formOf, IDENTITY, rootsOf, workspaceFileOf } from './locate.ts';
+import { type Host, pathsOf } from '../../host.ts';
+import type { Source } from '../../source.ts';
 
-const chats = fileSource({
+export const IDENTITY = { source: 'copilot', assistant: 'GitHub Copilot Chat' };
+
+export const WORKSPACES = 'workspaceStorage';
+
+export function roots(host: Host): string[] {
+  const { join } = pathsOf(host);
+  return editorUserFolders(host).flatMap((user) => [
+    join(user, WORKSPACES),
+    join(user, 'globalStorage', 'emptyWindowChatSessions'),
+  ]);
+}
+
+export const copilot: Source = fileSource({
   name: IDENTITY.source,
   assistant: IDENTITY.assistant,
   aliases: ['copilot-chat', 'github-copilot'],
   hint: 'Set VSCODE_PORTABLE for a portable editor, or give the path of a chat or of its export.',
-  roots: rootsOf,
+  roots,
   isUsual: isUsualEditorFolder,
-  mainFilesIn: chatsBelow,
-  recognise: (path) => (formOf(path) ? path : null),
-  filesOf: (main) => [main, workspaceFileOf(main) ?? []].flat(),
+  locator: () => import('./locate.ts'),
   read: async (main) => (await import('./read.ts')).readSession(main),
 });
-
-export const copilot: Source = {
-  ...chats,
-
-  /** A workspace's file belongs to all of its chats, so it stands for them all. */
-  async open(path, context) {
-    const listings: Listing[] = [];
-    for (const chat of chatsOfWorkspaceFile(path)) listings.push(...((await chats.open(chat, context)) ?? []));
-    return listings.length ? listings : chats.open(path, context);
-  },
-};

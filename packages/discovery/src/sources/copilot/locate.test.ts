@@ -3,7 +3,8 @@ import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { findSessions, openFile } from '../../catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
-import { formOf, rootsOf } from './locate.ts';
+import { roots } from './index.ts';
+import { formOf } from './locate.ts';
 import { CHATS, JSON_CHAT, LOG_CHAT, request } from './testing.ts';
 
 afterAll(removeScratch);
@@ -17,7 +18,7 @@ test.each([
   ['darwin', '/Users/a', '/Users/a/Library/Application Support/Code - Insiders/User/workspaceStorage'],
   ['win32', 'C:\\Users\\a', 'C:\\Users\\a\\AppData\\Roaming\\Code\\User\\globalStorage\\emptyWindowChatSessions'],
 ])('on %s with the home %s it searches %s', (platform, home, root) => {
-  expect(rootsOf(hostAt(home, { platform }))).toContain(root);
+  expect(roots(hostAt(home, { platform }))).toContain(root);
 });
 
 test('each chat is listed once, from its log, and empty ones are not', async () => {

@@ -1,23 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isFields, list, parseJson } from '@vibe-replay/model';
-import { editorUserFolders } from '../../editors.ts';
 import { decode, entriesOf, type OnUnreadable, readHead } from '../../files.ts';
-import { type Host, pathsOf } from '../../host.ts';
 import { findEarlyRecord } from '../../jsonl.ts';
-
-export const IDENTITY = { source: 'copilot', assistant: 'GitHub Copilot Chat' };
+import { WORKSPACES } from './index.ts';
 
 const HEAD_BYTES = 256 * 1024;
-const WORKSPACES = 'workspaceStorage';
 const CHATS = 'chatSessions';
-
-export function rootsOf(host: Host): string[] {
-  const { join } = pathsOf(host);
-  return editorUserFolders(host).flatMap((user) => [
-    join(user, WORKSPACES),
-    join(user, 'globalStorage', 'emptyWindowChatSessions'),
-  ]);
-}
 
 /** The editor leaves a chat's JSON file behind when it starts a log for it. */
 function chatsIn(folder: string, onUnreadable?: OnUnreadable): string[] {
@@ -25,7 +13,7 @@ function chatsIn(folder: string, onUnreadable?: OnUnreadable): string[] {
   return [...paths].filter((path) => /\.jsonl?$/.test(path) && !paths.has(`${path}l`));
 }
 
-export function chatsBelow(root: string, onUnreadable: OnUnreadable): string[] {
+export function mainFilesIn(root: string, onUnreadable: OnUnreadable): string[] {
   if (basename(root) !== WORKSPACES) return chatsIn(root, onUnreadable);
   return entriesOf(root, onUnreadable).flatMap((storage) => chatsIn(join(storage, CHATS), onUnreadable));
 }
@@ -34,7 +22,10 @@ export function chatsBelow(root: string, onUnreadable: OnUnreadable): string[] {
 export const workspaceFileOf = (chat: string): string | null =>
   basename(dirname(chat)) === CHATS ? join(dirname(chat), '..', 'workspace.json') : null;
 
-export const chatsOfWorkspaceFile = (path: string): string[] =>
+export const filesOf = (main: string): string[] => [main, workspaceFileOf(main) ?? []].flat();
+
+/** A workspace's file belongs to all of its chats. */
+export const indexedBy = (path: string): string[] =>
   basename(path) === 'workspace.json' ? chatsIn(join(dirname(path), CHATS)) : [];
 
 /** The fields that come before a chat's requests, and where those start. It needs only the start of the text. */
@@ -61,3 +52,5 @@ export function formOf(path: string): 'json' | 'log' | null {
   if (/^\s*\{\s*"kind"\s*:\s*0\s*,\s*"v"\s*:\s*\{/.test(head) && head.includes('"requests"')) return 'log';
   return /"kind"\s*:\s*\d/.test(head) && findEarlyRecord(path, touchesRequests) ? 'log' : null;
 }
+
+export const recognise = (path: string): string | null => (formOf(path) ? path : null);

@@ -16,7 +16,8 @@ import {
 import { readSideJson } from '../../files.ts';
 import { type Place, placeOfUri } from '../../places.ts';
 import { Files } from './edits.ts';
-import { IDENTITY, workspaceFileOf } from './locate.ts';
+import { IDENTITY } from './index.ts';
+import { workspaceFileOf } from './locate.ts';
 import { readState } from './state.ts';
 import { turnEvents } from './turn.ts';
 

@@ -3,11 +3,9 @@ import { fields, UserError } from '@vibe-replay/model';
 import { statOf } from '../../files.ts';
 import type { Found, Source } from '../../source.ts';
 import { isSqliteFile, LiveDatabase } from '../../sqlite/database.ts';
-import { isTranscript } from './agent/transcript.ts';
 import { type Chat, IDENTITY, toChats } from './chat.ts';
-import { rootsOf, storesIn, transcriptId, transcriptsIn, userFolderOf } from './locate.ts';
+import { isTranscript, rootsOf, storesIn, transcriptId, transcriptsIn, userFolderOf } from './locate.ts';
 import { mergeChats } from './merge.ts';
-import { promptHistory } from './prompt-history.ts';
 import { Survey } from './survey.ts';
 
 export const cursor: Source = {
@@ -15,7 +13,7 @@ export const cursor: Source = {
   assistant: IDENTITY.assistant,
   aliases: [],
   hint: 'Set CURSOR_DB_PATH, CURSOR_CONFIG_DIR or CURSOR_DATA_DIR if its files are elsewhere.',
-  promptHistory,
+  promptHistory: async (host, cache) => (await import('./prompt-history.ts')).promptHistory(host, cache),
   resume: ({ id, path }) => (basename(path) === 'store.db' ? ['cursor-agent', '--resume', id] : null),
   sideFolders: (host) =>
     rootsOf(host)

@@ -1,6 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, isFile, type OnUnreadable, statOf } from '../../files.ts';
+import { isFields } from '@vibe-replay/model';
+import { decode, entriesOf, isFile, type OnUnreadable, readHead, statOf } from '../../files.ts';
 import { folderFromEnv, type Host, pathsOf, settingsRoot } from '../../host.ts';
+import { findEarlyRecord } from '../../jsonl.ts';
 
 export interface Roots {
   /** The editor's global databases. */
@@ -92,3 +94,15 @@ export function subagentTranscripts(transcript: string): string[] {
   const folder = basename(dirname(transcript)) === id ? dirname(transcript) : join(dirname(transcript), id);
   return entriesOf(join(folder, 'subagents')).filter((path) => TRANSCRIPT.test(path));
 }
+
+export const isText = (path: string): boolean => /^\s*user:\r?\n/.test(decode(readHead(path, 64)));
+
+export function isTranscript(path: string): boolean {
+  if (isText(path)) return true;
+  const first = findEarlyRecord(path, (record) => isFields(record.message));
+  return !!first && !('type' in first) && (first.role === 'user' || first.role === 'assistant');
+}
+
+export const metaFileOf = (store: string): string => join(dirname(store), 'meta.json');
+
+export const workspaceDatabase = (storage: string): string => join(storage, 'state.vscdb');

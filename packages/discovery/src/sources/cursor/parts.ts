@@ -4,11 +4,10 @@ import type { Host } from '../../host.ts';
 import type { Description, Part } from '../../source.ts';
 import { LiveDatabase } from '../../sqlite/database.ts';
 import { excerptOf, type NewRow, type Rows } from '../../sqlite/excerpt.ts';
-import { metaFileOf } from './agent/store.ts';
 import { subagentThreads } from './agent/transcript.ts';
 import type { Chat, Used } from './chat.ts';
 import { itemAt, rangeOf } from './editor/rows.ts';
-import { subagentTranscripts } from './locate.ts';
+import { metaFileOf, subagentTranscripts } from './locate.ts';
 import { readingOf, readLayer } from './read.ts';
 
 /** The kinds of row whose keys go on with a chat's id. */

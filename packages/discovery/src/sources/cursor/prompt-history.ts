@@ -7,8 +7,7 @@ import type { LoosePrompt } from '../../source.ts';
 import { databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
 import { IDENTITY } from './chat.ts';
 import { itemAt } from './editor/rows.ts';
-import { workspaceDatabase } from './editor/workspaces.ts';
-import { rootsOf, userFolderOf } from './locate.ts';
+import { rootsOf, userFolderOf, workspaceDatabase } from './locate.ts';
 import { foldersOfStorage } from './places.ts';
 
 const promptOf = (path: string, text: unknown, project: string | null, time?: unknown): LoosePrompt[] =>

@@ -1,17 +1,14 @@
-import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { fields } from '@vibe-replay/model';
+import { digest } from '../../digest.ts';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../../files.ts';
 import type { Place } from '../../places.ts';
 import type { SearchContext, Skipped } from '../../source.ts';
 import { DatabaseError, databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
 import { strings } from '../../values.ts';
-import { describeStore, metaFileOf } from './agent/store.ts';
-import { describeTranscript } from './agent/transcript.ts';
 import { type Chat, toChats } from './chat.ts';
-import { describeEditor } from './editor/describe.ts';
-import { describeWorkspace, type Workspace, workspaceAt, workspaceDatabase } from './editor/workspaces.ts';
-import { projectFolderOf, userFolderOf } from './locate.ts';
+import type { Workspace } from './editor/workspaces.ts';
+import { metaFileOf, projectFolderOf, userFolderOf, workspaceDatabase } from './locate.ts';
 
 /** Gathers the chats of each layer, through the cache. A file that cannot be read costs only itself. */
 export class Survey {
@@ -57,24 +54,25 @@ export class Survey {
     return this.single(
       path,
       () => [path, dirname(path), join(projectFolderOf(path) ?? '', '.workspace-trusted')].map(stampOf).join(' '),
-      () => describeTranscript(path),
+      async () => (await import('./agent/transcript.ts')).describeTranscript(path),
     );
   }
 
   store(path: string): Promise<Chat[]> {
-    const describe = (database: LiveDatabase): Chat | null =>
-      database.tables().has('blobs') ? database.read(() => describeStore(database)) : null;
-    return this.single(
-      path,
-      () => `${databaseStamp(path)} ${stampOf(metaFileOf(path))}`,
-      () => this.use(path, describe),
-    );
+    const describe = async (): Promise<Chat | null> => {
+      const { describeStore } = await import('./agent/store.ts');
+      return this.use(path, (database) =>
+        database.tables().has('blobs') ? database.read(() => describeStore(database)) : null,
+      );
+    };
+    return this.single(path, () => `${databaseStamp(path)} ${stampOf(metaFileOf(path))}`, describe);
   }
 
   /** A workspace's old chats. What it says of newer ones goes into `workspaces`. */
   workspace(path: string, workspaces: Workspace[]): Promise<Chat[]> {
     const { cache } = this.context;
     return this.contained(path, async () => {
+      const { describeWorkspace, workspaceAt } = await import('./editor/workspaces.ts');
       const workspace = workspaceAt(dirname(path), []);
       workspaces.push(workspace);
       this.folders.push(...workspace.folders);
@@ -108,9 +106,10 @@ export class Survey {
     }
     if (!statOf(path) || this.skipped.some((each) => each.path === path && each.failed)) return old.flat();
     const current = await this.contained(path, async () => {
-      const stamp = `${databaseStamp(path)} ${createHash('sha1').update(JSON.stringify(workspaces)).digest('base64')}`;
+      const stamp = `${databaseStamp(path)} ${digest('sha1', JSON.stringify(workspaces), 'base64')}`;
       const known = toChats(cache.get(path, 'cursor', stamp));
       if (known) return known;
+      const { describeEditor } = await import('./editor/describe.ts');
       const chats = await this.use(path, (database) => describeEditor(database, workspaces, idPrefix, progress));
       return idPrefix ? chats : cache.set(path, 'cursor', stamp, chats);
     });

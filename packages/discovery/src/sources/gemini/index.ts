@@ -1,18 +1,26 @@
 import { fileSource } from '../../file-source.ts';
-import { chatsIn, filesOf, IDENTITY, mainFileOf, rootsOf } from './locate.ts';
+import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import type { Source } from '../../source.ts';
 
-export const gemini = fileSource({
+export const IDENTITY = { source: 'gemini', assistant: 'Gemini CLI' };
+
+/** The second is used under the macOS sandbox. */
+export function roots(host: Host): string[] {
+  const { join } = pathsOf(host);
+  const home = folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home;
+  return [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')];
+}
+
+export const gemini: Source = fileSource({
   name: IDENTITY.source,
   assistant: IDENTITY.assistant,
   aliases: ['gemini-cli'],
   hint: 'Set GEMINI_CLI_HOME to the folder that holds its .gemini folder, if that is not your home.',
   resume: ({ id }) => ['gemini', '--resume', id],
   retentionDays: () => 30,
-  roots: rootsOf,
+  roots,
   isUsual: (root) => !/[\\/]\.cache[\\/]\.gemini[\\/]tmp$/.test(root),
-  mainFilesIn: chatsIn,
-  recognise: mainFileOf,
-  filesOf,
+  locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./read.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
 });

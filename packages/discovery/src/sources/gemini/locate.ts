@@ -11,20 +11,10 @@ import {
   readSideJson,
   statOf,
 } from '../../files.ts';
-import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
 import { findEarlyRecord } from '../../jsonl.ts';
-
-export const IDENTITY = { source: 'gemini', assistant: 'Gemini CLI' };
 
 const HEAD_BYTES = 16_384;
 const CHAT_NAME = /^session-.*\.jsonl?$/;
-
-/** The second is used under the macOS sandbox. */
-export function rootsOf(host: Host): string[] {
-  const { join } = pathsOf(host);
-  const home = folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home;
-  return [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')];
-}
 
 export const isHeader = (record: Fields): boolean =>
   typeof record.sessionId === 'string' && typeof record.projectHash === 'string';
@@ -68,7 +58,7 @@ export function chatFilesOf(path: string): string[] {
   return same.length ? same.sort((a, b) => (start(a) < start(b) ? -1 : 1)) : [path];
 }
 
-export const chatsIn = (root: string, onUnreadable: OnUnreadable): string[] =>
+export const mainFilesIn = (root: string, onUnreadable: OnUnreadable): string[] =>
   entriesOf(root, onUnreadable)
     .flatMap((project) => entriesOf(join(project, 'chats'), onUnreadable))
     .filter((path) => CHAT_NAME.test(basename(path)) && chatFilesOf(path)[0] === path);
@@ -102,7 +92,7 @@ function parentOf(path: string): string | undefined {
 
 const isReply = (record: Fields): boolean => record.type === 'gemini' && typeof record.id === 'string';
 
-export function mainFileOf(path: string): string | null {
+export function recognise(path: string): string | null {
   const isChat =
     isHeader(headerOf(path)) ||
     (!isDocument(path) && findEarlyRecord(path, (record) => isHeader(record) || isReply(record)));

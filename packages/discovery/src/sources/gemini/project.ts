@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { fields, list, records, string } from '@vibe-replay/model';
+import { digest } from '../../digest.ts';
 import { isFile, readSideJson, readText } from '../../files.ts';
 import { ancestorsOf, isAbsolute } from '../../places.ts';
 import { projectFileOf } from './locate.ts';
@@ -31,7 +31,7 @@ export function projectOf(main: string, log: Log): string | null {
   if (marked) return marked;
   const projects = Object.entries(file ? fields(readSideJson(file).projects) : {});
   const hashed = [...projects.map(([path]) => path), ...foldersNamedIn(log)].find(
-    (path) => createHash('sha256').update(path).digest('hex') === log.header.projectHash,
+    (path) => digest('sha256', path) === log.header.projectHash,
   );
   return hashed ?? projects.find(([, name]) => name === basename(join(main, '..', '..')))?.[0] ?? null;
 }

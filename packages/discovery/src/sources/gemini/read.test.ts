@@ -6,8 +6,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { filesBelow } from '../../files.ts';
 import { FIXTURES, hostAt, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
-import { gemini } from './index.ts';
-import { rootsOf } from './locate.ts';
+import { gemini, roots } from './index.ts';
 
 afterAll(removeScratch);
 
@@ -98,7 +97,7 @@ describe('places', () => {
     ['win32', 'C:\\Users\\a', {}, 'C:\\Users\\a\\.gemini\\tmp'],
     ['linux', '/home/a', { GEMINI_CLI_HOME: '/data' }, '/data/.gemini/tmp'],
   ])('on %s in %s with %j', (platform, home, env, root) => {
-    expect(rootsOf(hostAt(home, { platform, env }))).toContain(root);
+    expect(roots(hostAt(home, { platform, env }))).toContain(root);
   });
 
   test.each([

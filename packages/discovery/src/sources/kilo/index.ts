@@ -1,8 +1,9 @@
+import { digest } from '../../digest.ts';
 import { pathsOf } from '../../host.ts';
 import { joined } from '../../joined-source.ts';
 import type { Source } from '../../source.ts';
 import { taskSource } from '../cline/task-source.ts';
-import { kiloDatabase, migratedId } from './database.ts';
+import { openCodeSource } from '../opencode/index.ts';
 
 const tasks = taskSource({
   name: 'kilo',
@@ -14,12 +15,21 @@ const tasks = taskSource({
   dataFolder: (host) => pathsOf(host).join(host.home, '.kilocode', 'cli', 'global'),
 });
 
-const both = joined(tasks, kiloDatabase);
+/** Kilo Code is now built on OpenCode, and has the same store. */
+const database = openCodeSource(
+  { source: tasks.name, assistant: tasks.assistant },
+  { name: 'kilo', variable: 'KILO_DB' },
+);
+
+/** The id that an old task has once Kilo has imported it into its database. */
+const migratedId = (taskId: string): string => `ses_migrated_${digest('sha1', taskId).slice(0, 26)}`;
+
+const both = joined(tasks, database);
 
 export const kilo: Source = {
   ...tasks,
   ...both,
-  resume: (listing) => (listing.id.startsWith('ses_') ? (kiloDatabase.resume?.(listing) ?? null) : null),
+  resume: (listing) => (listing.id.startsWith('ses_') ? (database.resume?.(listing) ?? null) : null),
 
   /** A task that Kilo has imported into its database is listed from there alone. */
   async find(context) {

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { fields, plural, records, string, UserError } from '@vibe-replay/model';
+import { digest } from '../../digest.ts';
 import { type Listing, type SearchContext, toDescription } from '../../source.ts';
 import { databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
 import { excerptOf } from '../../sqlite/excerpt.ts';
@@ -27,9 +27,7 @@ function summarise(path: string, rows: Rows): unknown {
       if (rows.isInNewerFormat(head.id)) newer++;
       return [];
     }
-    const stamp = createHash('sha256')
-      .update(JSON.stringify([family, stamps]))
-      .digest('base64url');
+    const stamp = digest('sha256', JSON.stringify([family, stamps]), 'base64url');
     return { ...describe(head, () => rows.messagesOf(head.id, OPENING_MESSAGES)), stamp };
   });
   const problem = newer ? `it has ${plural(newer, 'session')} in a newer format than this version reads` : null;

@@ -4,10 +4,8 @@ import { causeOf, isFile, type OnUnreadable, statOf } from '../../files.ts';
 import { pathsOf } from '../../host.ts';
 import type { Found, Listing, Source } from '../../source.ts';
 import { DatabaseError, isSqliteFile } from '../../sqlite/database.ts';
-import { surveyDatabase } from './database.ts';
 import { databasesOf, dataFolder, type Places } from './locate.ts';
 import type { Identity } from './records.ts';
-import { sessionsInStorage, surveyFile } from './storage.ts';
 
 /** A source for OpenCode, or for a product that is built on it. */
 export function openCodeSource(identity: Identity, places: Places): Source {
@@ -31,7 +29,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
       };
       const inDatabase = async (path: string): Promise<Listing[]> => {
         try {
-          const survey = await surveyDatabase(path, identity, context);
+          const survey = await (await import('./database.ts')).surveyDatabase(path, identity, context);
           const problem = survey ? survey.problem : 'it has no tables of sessions that this version reads';
           if (problem) onUnreadable(path, problem);
           return survey?.listings ?? [];
@@ -44,6 +42,8 @@ export function openCodeSource(identity: Identity, places: Places): Source {
       // The move to SQLite leaves the files behind.
       const moved = new Set(found.listings.map(({ id }) => id));
       const storage = pathsOf(host).join(dataFolder(host, places), 'storage');
+      if (!statOf(storage)) return found;
+      const { sessionsInStorage } = await import('./storage.ts');
       const older = sessionsInStorage(storage, identity, ([{ id }]) => !moved.has(id), onUnreadable);
       if (older.length) add(storage, older);
       return found;
@@ -53,8 +53,8 @@ export function openCodeSource(identity: Identity, places: Places): Source {
       const database = resolve(given).replace(/-(?:wal|shm)$/, '');
       const survey =
         isFile(database) && isSqliteFile(database)
-          ? await surveyDatabase(database, identity, context)
-          : surveyFile(resolve(given), identity);
+          ? await (await import('./database.ts')).surveyDatabase(database, identity, context)
+          : (await import('./storage.ts')).surveyFile(resolve(given), identity);
       if (survey?.owner !== places.name) return null;
       if (survey.problem && !survey.listings.length) throw new UserError(`Cannot read ${given}: ${survey.problem}.`);
       return startingWith(context.idPrefix, survey.listings);

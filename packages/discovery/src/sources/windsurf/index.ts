@@ -1,8 +1,17 @@
 import { plural, UserError } from '@vibe-replay/model';
 import { fileSource } from '../../file-source.ts';
 import { entriesOf } from '../../files.ts';
+import { type Host, pathsOf } from '../../host.ts';
 import type { Source } from '../../source.ts';
-import { encryptedFolder, IDENTITY, isEncrypted, isTranscript, transcriptsFolder, transcriptsIn } from './locate.ts';
+
+export const IDENTITY = { source: 'windsurf', assistant: 'Windsurf' };
+
+export const transcriptsFolder = (host: Host): string => pathsOf(host).join(host.home, '.windsurf', 'transcripts');
+
+export const encryptedFolder = (host: Host): string => pathsOf(host).join(host.home, '.codeium', 'windsurf', 'cascade');
+
+/** Its bytes look random, so only the name can tell. */
+const isEncrypted = (path: string): boolean => /\.pb$/i.test(path);
 
 const NEXT_STEP =
   'Run "vibe-replay hooks install --client windsurf", and Windsurf will write a readable transcript of each conversation that you start or continue.';
@@ -13,9 +22,7 @@ const transcripts = fileSource({
   aliases: ['cascade'],
   hint: 'Windsurf writes transcripts only while a hook asks for them, and keeps the newest 100.',
   roots: (host) => [transcriptsFolder(host)],
-  mainFilesIn: transcriptsIn,
-  recognise: (path) => (isTranscript(path) ? path : null),
-  filesOf: (main) => [main],
+  locator: () => import('./locate.ts'),
   read: async (main) => (await import('./read.ts')).readSession(main),
 });
 

@@ -5,7 +5,8 @@ import { afterAll, expect, test } from 'vitest';
 import { findSessions, openFile } from '../../catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { checked, jsonLinesIn, withAnyFields } from '../testing.ts';
-import { encryptedFolder, isTranscript, transcriptsFolder } from './locate.ts';
+import { encryptedFolder, transcriptsFolder } from './index.ts';
+import { recognise } from './locate.ts';
 import { readSession } from './read.ts';
 
 afterAll(removeScratch);
@@ -80,7 +81,7 @@ test.each([
 test('a transcript is recognised by its content', async () => {
   const folder = scratch({ 'copy.pb': text });
   expect(await openFile(join(folder, 'copy.pb'), hostAt(folder))).toMatchObject([{ source: 'windsurf' }]);
-  expect(isTranscript(join(FIXTURES, 'edge/clean.jsonl'))).toBe(false);
+  expect(recognise(join(FIXTURES, 'edge/clean.jsonl'))).toBeNull();
 });
 
 test('encrypted conversations are counted and explained', async () => {

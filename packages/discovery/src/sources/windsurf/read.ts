@@ -13,7 +13,8 @@ import {
 import { statOf } from '../../files.ts';
 import { readRecords } from '../../jsonl.ts';
 import { busiest, flavourOf, isAbsolute, local, pathOfUri } from '../../places.ts';
-import { IDENTITY, isStep } from './locate.ts';
+import { IDENTITY } from './index.ts';
+import { isStep } from './locate.ts';
 import { type Step, toolCall } from './tools.ts';
 
 function stepsOf(path: string, builder: SessionBuilder): Step[] {

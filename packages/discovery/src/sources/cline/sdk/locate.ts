@@ -25,7 +25,7 @@ export function mainFilesIn(root: string, onUnreadable: OnUnreadable): string[] 
   );
 }
 
-export function recogniseSession(path: string): string | null {
+export function recognise(path: string): string | null {
   if (isConversation(path)) return path;
   const conversation = stemOf(path) + MESSAGES;
   if (path === conversation) return isManifest(`${stemOf(path)}.json`) ? path : null;
@@ -49,7 +49,7 @@ export function sessionFilesOf(main: string): SessionFiles {
   return { manifest: main.endsWith(MESSAGES) ? `${stemOf(main)}.json` : '', conversation: main, agents };
 }
 
-export function filesOfSession(main: string): string[] {
+export function filesOf(main: string): string[] {
   const { manifest, conversation, agents } = sessionFilesOf(main);
   return [conversation, manifest, ...agents].flatMap((file) => file || []);
 }

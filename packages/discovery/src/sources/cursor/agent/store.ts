@@ -1,18 +1,17 @@
-import { createHash } from 'node:crypto';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type Fields, fields, isoTime, parseJson, shortTitle, string } from '@vibe-replay/model';
+import { digest } from '../../../digest.ts';
 import { decode, readSideJson, statOf } from '../../../files.ts';
 import { local, type Place, placeOfUri } from '../../../places.ts';
 import { Proto } from '../../../protobuf.ts';
 import type { Cell, LiveDatabase } from '../../../sqlite/database.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
+import { metaFileOf } from '../locate.ts';
 import { type Blobs, firstPrompt, ROOT, stateEvents, touchBlobs } from './state.ts';
 
 /** Values are declared as blobs, but either kind occurs. */
 const cellBytes = (cell: Cell | undefined): Uint8Array | undefined =>
   typeof cell === 'string' ? Buffer.from(cell) : cell instanceof Uint8Array ? cell : undefined;
-
-export const metaFileOf = (store: string): string => join(dirname(store), 'meta.json');
 
 /** The CLI's database for one chat. */
 function open(database: LiveDatabase): { meta: Fields; root: Proto; blobs: Blobs; title: string } {
@@ -40,9 +39,7 @@ function projectOf(path: string, meta: Fields, root: Proto, blobs: Blobs): Place
   const stated = opening.map((json) => string(parseJson(`"${/Workspace Path: (.*?)\\n/.exec(json)?.[1] ?? ''}"`)));
   const places = [meta.cwd, ...root.texts(ROOT.workspaces), ...stated].flatMap((uri) => placeOfUri(uri) ?? []);
   // The folder above a chat's is the MD5 of its working directory, which settles between candidates.
-  const confirmed = places.find(
-    ({ project }) => createHash('md5').update(project).digest('hex') === basename(dirname(dirname(path))),
-  );
+  const confirmed = places.find(({ project }) => digest('md5', project) === basename(dirname(dirname(path))));
   return confirmed ? local(confirmed.project) : (places[0] ?? null);
 }
 

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Fields, fields, isFields, isoTime, list, shortTitle, string } from '@vibe-replay/model';
-import { decode, readHead, readSideJson, readText, refuseOversized } from '../../../files.ts';
-import { findEarlyRecord, readRecords } from '../../../jsonl.ts';
+import { type Fields, fields, isoTime, list, shortTitle, string } from '@vibe-replay/model';
+import { readSideJson, readText, refuseOversized } from '../../../files.ts';
+import { readRecords } from '../../../jsonl.ts';
 import { ancestorsOf, isAbsolute } from '../../../places.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
-import { projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';
+import { isText, projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';
 import { slugOf } from '../places.ts';
 import { folderOf, pathOf } from '../tools.ts';
 import { userTextOf } from '../user-text.ts';
@@ -15,15 +15,7 @@ import { textMessages } from './text-transcript.ts';
 /** The text form is read as one string. */
 const MAX_TEXT_BYTES = 500_000_000;
 
-const isText = (path: string): boolean => /^\s*user:\r?\n/.test(decode(readHead(path, 64)));
-
 const isRecord = (value: Fields): boolean => ('role' in value && 'message' in value) || value.type === 'turn_ended';
-
-export function isTranscript(path: string): boolean {
-  if (isText(path)) return true;
-  const first = findEarlyRecord(path, (record) => isFields(record.message));
-  return !!first && !('type' in first) && (first.role === 'user' || first.role === 'assistant');
-}
 
 function* messagesOf(path: string, prefix = ''): Generator<Message> {
   refuseOversized(path, isText(path) ? MAX_TEXT_BYTES : undefined);

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
 import type { Place } from '../../../places.ts';
 import type { LiveDatabase } from '../../../sqlite/database.ts';
@@ -73,5 +73,3 @@ export const workspaceAt = (storage: string, chatIds: string[]): Workspace => ({
   folders: foldersOfStorage(storage),
   chatIds,
 });
-
-export const workspaceDatabase = (storage: string): string => join(storage, 'state.vscdb');
