@@ -112,8 +112,11 @@ export function fileSource(layout: FileLayout): Source {
     const indexed = locator.indexedBy?.(path) ?? [];
     const listings: Listing[] = [];
     for (const main of (indexed.length ? indexed : [path]).flatMap((each) => locator.recognise(each) ?? [])) {
-      const description = (await layout.describe?.(main)) ?? descriptionOf(await load(main, NO_PROGRESS));
-      listings.push(listingOf(main, description, locator));
+      // A file that is named is opened even if a search would pass over it.
+      const description = indexed.length
+        ? await describe(main)
+        : ((await layout.describe?.(main)) ?? descriptionOf(await load(main, NO_PROGRESS)));
+      if (description) listings.push(listingOf(main, description, locator));
     }
     return listings.length ? listings : null;
   }

@@ -58,10 +58,18 @@ export function chatFilesOf(path: string): string[] {
   return same.length ? same.sort((a, b) => (start(a) < start(b) ? -1 : 1)) : [path];
 }
 
-export const mainFilesIn = (root: string, onUnreadable: OnUnreadable): string[] =>
-  entriesOf(root, onUnreadable)
-    .flatMap((project) => entriesOf(join(project, 'chats'), onUnreadable))
-    .filter((path) => CHAT_NAME.test(basename(path)) && chatFilesOf(path)[0] === path);
+const chatsOf = (project: string, onUnreadable?: OnUnreadable): string[] =>
+  entriesOf(join(project, 'chats'), onUnreadable).filter(
+    (path) => CHAT_NAME.test(basename(path)) && chatFilesOf(path)[0] === path,
+  );
+
+export const mainFilesIn = (root: string, onUnreadable?: OnUnreadable): string[] =>
+  entriesOf(root, onUnreadable).flatMap((project) => chatsOf(project, onUnreadable));
+
+export function indexedBy(path: string): string[] {
+  if (basename(path) === '.project_root') return chatsOf(dirname(path));
+  return basename(path) === 'projects.json' ? mainFilesIn(join(path, '..', 'tmp')) : [];
+}
 
 /** Sub-agents are in a folder named for their parent, which may be a sub-agent itself. */
 export function agentFilesOf(main: string): string[] {
