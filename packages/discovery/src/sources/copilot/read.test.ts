@@ -147,8 +147,8 @@ describe('turns', () => {
       request('Two', [group('a', ['x', 1, 1, 1, 1])], undone),
       request('Three', [], undone),
     );
-    expect(outline(session.events)).toEqual(['One', 'abandoned']);
-    expect(outline(session.events[1].events)).toEqual(['Two', 'edit', 'Three']);
+    expect(outline(session.events)).toEqual(['One', ['Two', 'edit', 'Three']]);
+    expect(session.events[1].type).toBe('abandoned');
     expect(session.changes).toEqual([]);
   });
 

@@ -4,20 +4,10 @@ import { afterAll, expect, test } from 'vitest';
 import { findSessions } from '../../catalogue.ts';
 import { writerOn } from '../../sqlite/testing.ts';
 import { hostAt, removeScratch, scratch, transcript, user } from '../../testing.ts';
+import { outline } from '../testing.ts';
 import { rootsOf } from './locate.ts';
 import { readChat } from './read.ts';
-import {
-  asked,
-  chatRows,
-  EDITOR_SCHEMA,
-  GLOBAL,
-  listed,
-  loaded,
-  outline,
-  said,
-  writeEditor,
-  writeStore,
-} from './testing.ts';
+import { asked, chatRows, EDITOR_SCHEMA, GLOBAL, listed, loaded, said, writeEditor, writeStore } from './testing.ts';
 
 afterAll(removeScratch);
 

@@ -108,6 +108,3 @@ export async function loaded(home, id?) {
   deepStrictEqual(await cursor.reopen(moved, hostAt(copy)), session);
   return session;
 }
-
-export const outline = (events) =>
-  events.map((event) => (event.events?.length ? outline(event.events) : (event.text ?? event.name ?? event.type)));

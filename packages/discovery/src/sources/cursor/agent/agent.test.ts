@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { sessionSchema } from '@vibe-replay/model/schema';
 import { afterAll, describe, expect, test } from 'vitest';
 import { PIXEL, removeScratch, scratch, writeFiles } from '../../../testing.ts';
+import { outline } from '../../testing.ts';
 import { slugOf } from '../places.ts';
-import { listed, loaded, outline, proto, writeStore } from '../testing.ts';
+import { listed, loaded, proto, writeStore } from '../testing.ts';
 import { parseTimestamp } from '../user-text.ts';
 
 afterAll(removeScratch);

@@ -5,19 +5,8 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { LiveDatabase } from '../../../sqlite/database.ts';
 import { PIXEL, removeScratch, scratch, writeFiles } from '../../../testing.ts';
-import {
-  asked,
-  chatRows,
-  GLOBAL,
-  listed,
-  loaded,
-  outline,
-  proto,
-  said,
-  toolBubble,
-  USER,
-  writeEditor,
-} from '../testing.ts';
+import { outline } from '../../testing.ts';
+import { asked, chatRows, GLOBAL, listed, loaded, proto, said, toolBubble, USER, writeEditor } from '../testing.ts';
 import { CHAT_QUERY } from './describe.ts';
 import { BUBBLES_QUERY } from './read.ts';
 
