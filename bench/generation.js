@@ -37,6 +37,10 @@ export function benchGeneration(files) {
     }
     const { 'vibe-replay': ours, 'claude-replay': theirs } = results;
     if (ours.error !== undefined) throw new Error(ours.error);
+    console.log(
+      `  for each MB read: ${(ours.ms / megabytes).toFixed(1)} ms and ${(ours.mb / megabytes).toFixed(2)} MB of memory`,
+    );
+    if (Math.round(megabytes) === 2) verdict('time against node -e 0', ours.ms / results['node -e 0'].ms, 4, '×');
     const target = TARGETS.find((each) => Math.abs(megabytes / each.megabytes - 1) < 0.1);
     if (!target || theirs.error !== undefined) continue;
     verdict('time against claude-replay', ours.ms / theirs.ms, target.time, '×');

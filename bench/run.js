@@ -25,18 +25,18 @@ if (!positionals.length && !existsSync(generator)) {
   process.exit(2);
 }
 
-const sessions = () =>
+const sessions = (sizes = [2, 20, 200]) =>
   positionals.length
     ? positionals.map(fromUser)
-    : [2, 20, 200].map((size) => generated(generator, 'session', `${size}.jsonl`, size));
+    : sizes.map((size) => generated(generator, 'session', `${size}.jsonl`, size));
 
 const PARTS = {
-  generation: () => benchGeneration(sessions()),
+  generation: () => benchGeneration(sessions([2, 20, 200, 750])),
   viewer: () => benchViewer(sessions()),
   // Their inputs can only be generated.
   listing: () => positionals.length || benchListing(generator),
-  why: () => positionals.length || benchWhy(generated(generator, 'home', 'home', 1.24)),
   history: () => positionals.length || benchHistory(generator),
+  why: () => positionals.length || benchWhy(generated(generator, 'home', 'home', 1.24)),
 };
 
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);

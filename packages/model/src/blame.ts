@@ -28,7 +28,12 @@ export class Blame {
     for (const origins of step ? spanned.values() : []) {
       for (const origin of origins) if (typeof origin === 'number') this.removedBy.set(origin, step ?? '');
     }
-    this.origins = this.origins.slice(0, splice.line).concat(written, this.origins.slice(splice.line + splice.removed));
+    // In place where the lines fit in an argument list, since most edits touch a few lines of a long file.
+    if (written.length < 1000) this.origins.splice(splice.line, splice.removed, ...written);
+    else
+      this.origins = this.origins
+        .slice(0, splice.line)
+        .concat(written, this.origins.slice(splice.line + splice.removed));
   }
 
   stepsOf({ diff, oldStart, newStart }: Hunk): string[] {

@@ -36,8 +36,8 @@ export function toChats(value: unknown): Chat[] | null {
     const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
     if (!description || !known) return [];
     const ids = strings(children);
-    return {
-      ...description,
+    // A spread that adds fields is many times slower, and every listing comes through here.
+    return Object.assign(description, {
       layer: known,
       path: String(path),
       revision: string(revision) ?? undefined,
@@ -46,7 +46,7 @@ export function toChats(value: unknown): Chat[] | null {
       children: ids,
       isChild: !!isChild,
       isHollow: !!isHollow,
-    };
+    });
   });
 }
 

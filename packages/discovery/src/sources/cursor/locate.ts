@@ -92,7 +92,10 @@ export function projectFolderOf(transcript: string): string | null {
 export function subagentTranscripts(transcript: string): string[] {
   const id = transcriptId(transcript);
   const folder = basename(dirname(transcript)) === id ? dirname(transcript) : join(dirname(transcript), id);
-  return entriesOf(join(folder, 'subagents')).filter((path) => TRANSCRIPT.test(path));
+  // Every search asks this of every transcript, and a failed listing costs far more than a look.
+  return (statOf(join(folder, 'subagents')) ? entriesOf(join(folder, 'subagents')) : []).filter((path) =>
+    TRANSCRIPT.test(path),
+  );
 }
 
 export const isText = (path: string): boolean => /^\s*user:\r?\n/.test(decode(readHead(path, 64)));

@@ -65,6 +65,10 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
         layers: layers.map(({ layer, path, title, named }) => ({ layer, path, id, title, named: !!named })),
         guessed: !!place?.guessed,
       });
-      return { ...description, ...IDENTITY, path, paths: layers.map((layer) => layer.path), stamp, parts, memo, load };
+      return Object.assign(
+        { path, paths: layers.map((layer) => layer.path), stamp, parts, memo, load },
+        description,
+        IDENTITY,
+      );
     });
 }
