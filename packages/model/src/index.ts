@@ -15,6 +15,7 @@ export * from './overview.ts';
 export * from './patch-text.ts';
 export * from './paths.ts';
 export * from './prices.ts';
+export * from './repeats.ts';
 export * from './search-text.ts';
 export * from './stats.ts';
 export * from './test-counts.ts';

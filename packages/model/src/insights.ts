@@ -59,6 +59,13 @@ const spend = (label: string, step: string | null, usage: Usage[] = []): Spend =
 
 export const inputOf = (tokens: Tokens): number => tokens.input + tokens.cacheRead + tokens.cacheWrite;
 
+/** Spreads one total over requests, by their tokens. */
+export function costShare(totalUsd: number, requests: Tokens[]): (request: Tokens) => number {
+  const sizeOf = (request: Tokens): number => inputOf(request) + request.output || 1;
+  const size = requests.reduce((sum, request) => sum + sizeOf(request), 0);
+  return (request) => (totalUsd * sizeOf(request)) / size;
+}
+
 const mostFirst = (a: Spend, b: Spend): number =>
   (b.costUsd ?? 0) - (a.costUsd ?? 0) || inputOf(b.tokens) - inputOf(a.tokens);
 

@@ -1,10 +1,8 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
+import { eventKey, mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
 
-/** Equal for a step and its repetition in a fork. An id alone can be a mere position. */
-export const identityOf = (event: SessionEvent, session: Session): number =>
-  hashOf(event.id + (event.time && !event.timeInferred ? event.time : session.id));
+export const identityOf = (event: SessionEvent, session: Session): number => hashOf(eventKey(event, session));
 
 /** The first main-thread step that is a session's own. A migrated copy has none until the prompt of its first real request. */
 export function firstOwnStep({ copyOf }: Listing, { usage, events }: Session): number {

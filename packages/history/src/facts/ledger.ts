@@ -5,6 +5,7 @@ import {
   liveEvents,
   mainStep,
   measureTime,
+  requestKey,
   type Session,
   type SessionEvent,
   wentWrong,
@@ -62,9 +63,6 @@ export interface Ledger {
 const columns = <Names extends readonly string[]>(names: Names, length: number): Columns<Names> =>
   Object.fromEntries(names.map((name) => [name, new Float64Array(length)])) as Columns<Names>;
 
-/** Short ids, such as line numbers, can recur by chance in another session. */
-const SHORTEST_GLOBAL_ID = 16;
-
 /** The first tool that each request called, by the request's step, and the model that was answering at each event. */
 function attribute({ usage, models }: Session, events: SessionEvent[]) {
   const modelAt = new Map(usage.toReversed().map(({ step, model }) => [step, model]));
@@ -90,8 +88,7 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
 
   const requests = columns(REQUEST, usage.length);
   usage.forEach((request, row) => {
-    const { id, input, output, cacheRead } = request;
-    requests.id[row] = hashOf(id.length < SHORTEST_GLOBAL_ID ? `${id} ${input} ${output} ${cacheRead}` : id);
+    requests.id[row] = hashOf(requestKey(request));
     requests.time[row] = Date.parse(request.time ?? '');
     requests.model[row] = nameOf(request.model);
     requests.tool[row] = nameOf(toolAt.get(request.step));

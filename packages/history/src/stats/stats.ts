@@ -1,5 +1,5 @@
 import { type Listing, readConfig } from '@vibe-replay/discovery';
-import { inputOf, pricer } from '@vibe-replay/model';
+import { costShare, pricer } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Ledger } from '../facts/ledger.ts';
 import type { HistoryFilters, Library } from '../library.ts';
@@ -39,11 +39,10 @@ function requestsOf({ requests, names, forkOf, reportedCostUsd }: Ledger, price:
   });
   // As for one session, the assistant's own total stands in for missing prices. It is spread by tokens.
   if (forkOf || reportedCostUsd === null || all.every(({ costUsd }) => costUsd !== null)) return all;
-  const sizeOf = (request: Request): number => inputOf(request) + request.output || 1;
-  const total = all.reduce((sum, request) => sum + sizeOf(request), 0);
+  const shareOf = costShare(reportedCostUsd, all);
   return all.map((request) => ({
     ...request,
-    costUsd: (reportedCostUsd * sizeOf(request)) / total,
+    costUsd: shareOf(request),
     isClientCost: true,
   }));
 }
