@@ -16,6 +16,10 @@ import { type SessionOptions, toFilters } from './options.ts';
 import { toSelection } from './selection.ts';
 import { progress, UsageError, warn } from './terminal.ts';
 
+/** False where a format that takes many sessions is to take all that pass the filters. */
+export const namesSessions = (args: string[], { session, demo, commits }: SessionOptions): boolean =>
+  args.length > 0 || session !== undefined || !!demo || commits !== undefined;
+
 /** The sessions that a command's arguments and options name, each once. */
 export async function chooseAll(args: string[], options: SessionOptions): Promise<Listing[]> {
   const { session } = options;

@@ -63,6 +63,7 @@ addSharingOptions(
       'summary',
       'svg',
       'claude-jsonl',
+      'otlp',
     ]),
   )
   .option(
@@ -72,6 +73,7 @@ addSharingOptions(
   .option('--install', 'for claude-jsonl: put it where Claude Code looks, and print how to resume it')
   .option('--cwd <DIR>', 'for claude-jsonl: continue in this checkout')
   .option('-y, --yes', 'for --install: do not ask about a session from a file')
+  .option('--content', 'for otlp: include prompts, replies, arguments and results, masked')
   .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
   .addHelpText(
     'after',
@@ -84,6 +86,7 @@ addSharingOptions(
       ['export d3e0 --format summary', 'a pull request description'],
       ['export replay.html --install --cwd .', "continue a teammate's session in Claude Code"],
       ['export --format site --since 7d -o site', 'a folder of replays with an index'],
+      ['export --format otlp --since 1d', 'OpenTelemetry traces, without any text'],
     ]),
   )
   .action(async (sessions, options) => (await import('./commands/export.ts')).exportSessions(sessions, options));

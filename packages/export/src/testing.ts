@@ -85,3 +85,16 @@ export function sessionSaying(text) {
   const comment = { id: 'c', event: id, step, replyTo: null, author: text, time: '2026-01-01T00:00:00Z', text };
   return { ...session, comments: [comment] };
 }
+
+export const attributesOf = ({ attributes }) =>
+  Object.fromEntries(
+    attributes.map(({ key, value }) => [key, 'intValue' in value ? Number(value.intValue) : Object.values(value)[0]]),
+  );
+
+/** The spans in OTLP JSON Lines, each with its attributes as an object in `values`. */
+export const spansIn = (text) =>
+  text
+    .split('\n')
+    .filter(Boolean)
+    .flatMap((line) => JSON.parse(line).resourceSpans[0].scopeSpans[0].spans)
+    .map((span) => ({ ...span, values: attributesOf(span) }));

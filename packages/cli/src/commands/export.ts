@@ -31,15 +31,17 @@ export async function writeSessions(
   return path;
 }
 
-type ExportOptions = ContinueOptions & { format?: FormatName | 'site' | 'claude-jsonl' };
+type ExportOptions = ContinueOptions & { format?: FormatName | 'site' | 'claude-jsonl' | 'otlp'; content?: boolean };
 
 export async function exportSessions(args: string[], options: ExportOptions): Promise<void> {
   const { output = '', install, cwd } = options;
   const format =
     options.format ?? (install || output.endsWith('.jsonl') ? 'claude-jsonl' : (formatOfPath(output) ?? 'html'));
+  if (options.content && format !== 'otlp') throw new UsageError('--content goes with --format otlp.');
   if (format === 'claude-jsonl') return (await import('./claude-jsonl.ts')).exportClaudeJsonl(args, options);
   if (install || cwd !== undefined) throw new UsageError('--install and --cwd go with --format claude-jsonl.');
   if (format === 'site') return (await import('./site.ts')).exportSite(args, options);
   if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');
+  if (format === 'otlp') return (await import('./otlp.ts')).exportOtlp(args, options);
   await writeSessions(await chooseAll(args, options), format, options);
 }

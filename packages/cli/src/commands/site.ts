@@ -8,7 +8,7 @@ import { choose } from '../choose.ts';
 import { host } from '../host.ts';
 import { warnOfFailures } from '../listing-text.ts';
 import { type SessionOptions, toFilters } from '../options.ts';
-import { chooseAll, passphraseFor } from '../prepare.ts';
+import { chooseAll, namesSessions, passphraseFor } from '../prepare.ts';
 import { toSelection } from '../selection.ts';
 import { pagesOf, writePage } from '../site-replays.ts';
 import { cannotWrite, targetFile } from '../target.ts';
@@ -16,8 +16,7 @@ import { EXIT, fail, progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile } from '../write-output.ts';
 
 async function chooseForSite(args: string[], options: SessionOptions): Promise<Listing[]> {
-  if (args.length || options.session !== undefined || options.demo || options.commits !== undefined)
-    return chooseAll(args, options);
+  if (namesSessions(args, options)) return chooseAll(args, options);
   // Checked once, rather than failing for every session.
   toSelection(options);
   const filters = await toFilters(options, host);
