@@ -37,7 +37,9 @@ const MAY_IMPORT = {
   history: ['model', 'privacy', 'discovery', 'storage', 'node'],
   dashboard: ['model', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
   integrations: ['model', 'discovery', 'storage', 'history', 'node'],
+  mcp: ['model', 'privacy', 'replay-file', 'discovery', 'export', 'storage', 'history', 'node'],
   cli: [
+    'mcp',
     'model',
     'privacy',
     'discovery',

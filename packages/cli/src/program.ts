@@ -5,6 +5,7 @@ import { examples, SESSION } from './declare/examples.ts';
 import { declareHistory } from './declare/history.ts';
 import { declareHooks } from './declare/hooks.ts';
 import { declareLinks } from './declare/links.ts';
+import { declareMcp } from './declare/mcp.ts';
 import { declareMcpInstall } from './declare/mcp-install.ts';
 import { declareRoots } from './declare/roots.ts';
 import { declareServe } from './declare/serve.ts';
@@ -167,7 +168,7 @@ addFilters(
 
 declareArchive(program);
 declareHooks(program);
-declareMcpInstall(program.command('mcp'));
+declareMcpInstall(declareMcp(program));
 
 program
   .command('doctor')

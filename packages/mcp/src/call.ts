@@ -1,0 +1,145 @@
+import {
+  applyFilters,
+  type Filters,
+  type Host,
+  type Listing,
+  parseFilters,
+  parsePeriod,
+  readConfig,
+} from '@vibe-replay/discovery';
+import { type Digest, Library } from '@vibe-replay/history';
+import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
+import type { OwnRules } from '@vibe-replay/privacy';
+import type { History } from './history.ts';
+
+/** Clients give up after a minute, some after half of one. */
+const PATIENCE_MS = 20_000;
+const MOST_NAMED = 5;
+
+export interface Scope {
+  source?: string;
+  projectPath?: string;
+  startDate?: string;
+  endDate?: string;
+  timeRange?: string;
+}
+
+export type Index = Awaited<ReturnType<Library['index']>>;
+
+/** One tool call's view of the sessions. Each call looks afresh, so it sees those that are new or have grown. */
+export class Call {
+  readonly host: Host;
+
+  private constructor(
+    readonly history: History,
+    readonly library: Library,
+    readonly rules: OwnRules,
+    /** The session that is asking. */
+    readonly current: Listing | undefined,
+    private readonly deadline: number,
+    private readonly notices: string[],
+  ) {
+    this.host = library.host;
+  }
+
+  static async open(history: History, meta: Fields): Promise<Call> {
+    const { host, workerScript, patienceMs = PATIENCE_MS } = history.options;
+    const deadline = performance.now() + patienceMs;
+    const { redact } = await readConfig(host);
+    const notices: string[] = [];
+    const onNotice = (message: string): void => {
+      history.notify(message);
+      if (message.startsWith('Session ')) notices.push(message);
+    };
+    const library = await Library.open(host, { workerScript, onNotice, progress: history.progress() });
+    return new Call(history, library, redact, await history.caller.among(library.listings, meta), deadline, notices);
+  }
+
+  get hasOwnRules(): boolean {
+    return this.rules.literals.length + this.rules.patterns.length > 0;
+  }
+
+  get isOverdue(): boolean {
+    return performance.now() > this.deadline;
+  }
+
+  /** Why an answer may be incomplete. */
+  warnings(): { warnings?: string[] } {
+    const skipped = this.library.catalogue.bySource.flatMap((found) => found.skipped).filter(({ failed }) => failed);
+    const all = [...skipped.map(({ path, reason }) => `Cannot read ${path}: ${reason}.`), ...this.notices];
+    return all.length ? { warnings: all.slice(0, MOST_NAMED) } : {};
+  }
+
+  /** An empty string is how some models leave a parameter out. */
+  filtersOf({ source, projectPath, startDate, endDate, timeRange }: Scope): Filters {
+    const dates = timeRange ? {} : { since: startDate || undefined, until: endDate || undefined };
+    const project = projectPath?.replace(/^~(?=$|[\\/])/, () => this.host.home);
+    const filters = parseFilters({ source: source || undefined, project, ...dates }, this.host);
+    if (timeRange) {
+      const { start, end } = parsePeriod(timeRange, this.host.now());
+      // "7d" is an instant, and as a range it can only mean since then.
+      Object.assign(filters, { since: start, until: end - start > 1 ? end : undefined });
+    }
+    if ((filters.since ?? 0) >= (filters.until ?? Number.POSITIVE_INFINITY))
+      throw new UsageError('startDate is after endDate.');
+    return filters;
+  }
+
+  /** Newest first. */
+  select(scope: Scope): Listing[] {
+    return applyFilters(this.library.listings, this.filtersOf(scope), this.host);
+  }
+
+  named(wanted: string, source?: string): Listing {
+    const listings = this.select({ source });
+    const start = wanted.toLowerCase();
+    const matches =
+      start === 'latest'
+        ? listings.filter((listing) => listing !== this.current).slice(0, 1)
+        : listings.filter(({ id }) => id.toLowerCase().startsWith(start));
+    const match = matches.length === 1 ? matches[0] : matches.find(({ id }) => id.length === start.length);
+    if (match) return match;
+    if (!matches.length)
+      throw new UserError(
+        `There is no conversation "${wanted}". list_conversations and search_conversations give ids.`,
+      );
+    const ids = matches.slice(0, MOST_NAMED).map(({ id }) => id);
+    throw new UserError(
+      `"${wanted}" starts ${plural(matches.length, 'id')}. Give more of one, such as ${ids.join(', ')}.`,
+    );
+  }
+
+  /** The index, with these sessions in it. If that takes too long the call fails, and the indexing goes on. */
+  indexed(listings: Listing[]): Promise<Index> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        const { percentIndexed } = this.history;
+        const share = percentIndexed === null ? '' : ` (${percentIndexed}% done)`;
+        reject(
+          new UserError(
+            `The history is still being indexed${share}. That goes on in the background: make the same call again. ` +
+              'get_conversation and read_steps work meanwhile.',
+          ),
+        );
+      };
+      const timer = setTimeout(giveUp, Math.max(0, this.deadline - performance.now()));
+      const fail = (error: unknown): void => {
+        this.history.notify(messageOf(error));
+        reject(error);
+      };
+      this.library
+        .index(listings)
+        .then(resolve, fail)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  /** Indexing derives every fact in one reading, and only one call does it at a time. The caller's text would be stale at once. */
+  async prepare(listings = this.library.listings): Promise<void> {
+    await this.indexed(listings.filter((listing) => listing !== this.current));
+  }
+
+  digests(listings: Listing[]): Promise<Map<Listing, Digest>> {
+    return this.library.facts('digest', listings);
+  }
+}

@@ -1,0 +1,43 @@
+import type { Host, Progress } from '@vibe-replay/discovery';
+import type { LibraryOptions } from '@vibe-replay/history';
+import { Caller } from './caller.ts';
+import { MaskedSessions } from './masked-sessions.ts';
+
+export interface ServerOptions extends Pick<LibraryOptions, 'workerScript' | 'onNotice'> {
+  host: Host;
+  version: string;
+  /** How long a call waits for indexing, or goes on scanning, before it answers. */
+  patienceMs?: number;
+}
+
+/** What lasts from one call to the next. */
+export class History {
+  readonly caller: Caller;
+  readonly sessions = new MaskedSessions();
+  private readonly said = new Set<string>();
+  /** Of the indexing that this process is doing, or did last. */
+  percentIndexed: number | null = null;
+
+  constructor(readonly options: ServerOptions) {
+    this.caller = new Caller(options.host);
+  }
+
+  /** Logs a message the first time. */
+  notify(message: string): void {
+    if (!this.said.has(message)) this.options.onNotice?.(message);
+    this.said.add(message);
+  }
+
+  progress(): Progress {
+    let [isIndexing, total, done] = [false, 0, 0];
+    return {
+      start: (label, amount) => {
+        [isIndexing, total, done] = [label.startsWith('Indexing'), amount, 0];
+      },
+      advance: (amount) => {
+        done += amount;
+        if (isIndexing) this.percentIndexed = done < total ? Math.floor((100 * done) / total) : null;
+      },
+    };
+  }
+}

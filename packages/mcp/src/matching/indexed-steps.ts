@@ -1,0 +1,70 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Listing } from '@vibe-replay/discovery';
+import type { Kind } from '@vibe-replay/history';
+import { repeatsAnother } from '../../../history/src/facts/copied.ts';
+import type { Document } from '../../../history/src/search/documents.ts';
+import { parseQuery } from '../../../history/src/search/query.ts';
+import { type Candidate, Ranking } from '../../../history/src/search/rank.ts';
+import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from '../../../history/src/search/segment.ts';
+import { keyOf } from '../../../history/src/shelf.ts';
+import type { Call, Index } from '../call.ts';
+
+export type { Candidate, Document };
+
+const BATCH = 200;
+
+/** The steps of some sessions, as the search index holds them. Exact matching needs their text, not only their words. */
+export class IndexedSteps {
+  private readonly ids: Set<string>;
+
+  private constructor(
+    private readonly index: Index,
+    private readonly listings: Listing[],
+    private readonly read: ReadSegment,
+  ) {
+    this.ids = new Set(listings.map(({ id }) => id));
+  }
+
+  static async use<Result>(
+    call: Call,
+    listings: Listing[],
+    work: (steps: IndexedSteps) => Promise<Result>,
+  ): Promise<Result> {
+    for (let tries = 0; ; tries++) {
+      const index = await call.indexed(listings);
+      const segments = Object.keys(index.segments);
+      try {
+        return await withSegments(index.folder, segments, (read) => work(new IndexedSteps(index, listings, read)));
+      } catch (error) {
+        if (!(error instanceof DamagedSegment) || tries > segments.length) throw error;
+        rmSync(join(index.folder, error.segment), { force: true });
+      }
+    }
+  }
+
+  /** Each session's best steps that have these words in a row. Null if the text has no word. */
+  ranked(words: string, kinds: Kind[] | undefined, keep: number): Map<Listing, Candidate[]> | null {
+    const query = parseQuery(words.replace(/[\s"“”]+/g, '-'));
+    if (!query.terms.length) return null;
+    const best = new Map<Listing, Candidate[]>();
+    const all = new Ranking(this.index, this.listings, query, kinds).steps(this.read, keep);
+    for (const each of all.sort((a, b) => b.score - a.score))
+      if (!best.get(each.listing)?.push(each)) best.set(each.listing, [each]);
+    return best;
+  }
+
+  at({ segment, number }: Candidate): Document[] {
+    return this.read(segment, (query) => documentsAt(query, number, number + 1));
+  }
+
+  *of(listing: Listing): Generator<Document> {
+    const skipsCopied = repeatsAnother(listing, this.ids);
+    for (const { segment, from, to } of this.index.sessions[keyOf(listing)]?.spans ?? []) {
+      for (let start = from; start < to; start += BATCH) {
+        const documents = this.read(segment, (query) => documentsAt(query, start, Math.min(to, start + BATCH)));
+        yield* documents.filter(({ isCopied }) => !(isCopied && skipsCopied));
+      }
+    }
+  }
+}

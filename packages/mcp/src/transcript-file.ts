@@ -1,0 +1,36 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { entriesOf, type Host, type Listing, ownFiles, statOf } from '@vibe-replay/discovery';
+import { exportMarkdown } from '@vibe-replay/export/markdown';
+import type { Session } from '@vibe-replay/model';
+import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { NOTICE } from './reply.ts';
+
+const MOST_FILES = 50;
+const KEPT_MS = 7 * 86_400_000;
+
+const folderOf = (host: Host): string => join(ownFiles(host).cache, 'conversations');
+
+export function pruneTranscripts(host: Host, spared?: string): void {
+  const files = entriesOf(folderOf(host))
+    .filter((path) => path.endsWith('.md') && path !== spared)
+    .map((path) => ({ path, time: statOf(path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time);
+  for (const [index, { path, time }] of files.entries()) {
+    try {
+      if (index >= MOST_FILES - Number(!!spared) || time < host.now() - KEPT_MS) rmSync(path);
+    } catch {
+      // Another server has removed it, or Windows keeps it while it is open.
+    }
+  }
+}
+
+/** Writes a masked session as Markdown that only the user can read. */
+export function writeTranscript(host: Host, { source, id }: Listing, session: Session): string {
+  // An id is whatever its file says. The hash keeps apart those that are alike once made safe.
+  const name = `${source}-${id.replace(/[^\w-]/g, '_').slice(0, 60)}-${sha256(id).slice(0, 8)}.md`;
+  const path = join(folderOf(host), name);
+  writeAtomically(path, [`> ${NOTICE}\n\n`, ...exportMarkdown([session])], { isCache: true });
+  pruneTranscripts(host, path);
+  return path;
+}
