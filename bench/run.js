@@ -7,6 +7,7 @@ import { root } from '../scripts/checkout.js';
 import { benchGeneration } from './generation.js';
 import { benchHistory } from './history.js';
 import { benchListing } from './listing.js';
+import { benchMcp } from './mcp.js';
 import { generated } from './measure.js';
 import { benchViewer } from './viewer.js';
 import { benchWhy } from './why.js';
@@ -36,6 +37,7 @@ const PARTS = {
   // Their inputs can only be generated.
   listing: () => positionals.length || benchListing(generator),
   history: () => positionals.length || benchHistory(generator),
+  mcp: () => positionals.length || benchMcp(generated(generator, 'home', 'home', 1.24)),
   why: () => positionals.length || benchWhy(generated(generator, 'home', 'home', 1.24)),
 };
 

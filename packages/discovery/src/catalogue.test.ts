@@ -1,7 +1,8 @@
 import { appendFileSync, cpSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, ofCurrentProject } from './catalogue.ts';
+import { findSessions } from './catalogue.ts';
+import { ofCurrentProject } from './filters.ts';
 import { ownFiles } from './host.ts';
 import { projectsFolder } from './sources/claude-code/locate.ts';
 import { assistant, FIXTURES, hostAt, removeScratch, scratch, transcript, user, writeFiles } from './testing.ts';

@@ -1,25 +1,24 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { isInside, pathKey, UsageError, UserError, withoutWorktree } from '@vibe-replay/model';
-import { compareWithLive, type FoundInArchive, findArchived, fullestOfEach, sessionKey } from './archive/find.ts';
+import { UserError } from '@vibe-replay/model';
+import { compareWithLive, type FoundInArchive, findArchived, fullestOfEach } from './archive/find.ts';
 import { ownArchives } from './archive/locate.ts';
 import { Cache } from './cache.ts';
 import { causeOf, statOf } from './files.ts';
-import { type Host, ownFiles, pathsOf } from './host.ts';
-import { parsePeriod } from './periods.ts';
+import { applyFilters, type Filters } from './filters.ts';
+import { type Host, ownFiles } from './host.ts';
 import { READERS, SOURCES } from './registry.ts';
 import { type FoundInRoot, findInRoot, rootsOf } from './roots/roots.ts';
-import { type Found, type Listing, NO_PROGRESS, type Progress, type SearchContext, type Source } from './source.ts';
+import {
+  type Found,
+  type Listing,
+  NO_PROGRESS,
+  type Progress,
+  type SearchContext,
+  type Source,
+  sessionKey,
+} from './source.ts';
 import { isSqliteFile } from './sqlite/database.ts';
-
-export interface Filters {
-  source?: string;
-  project?: string;
-  /** Epoch milliseconds; `until` is exclusive. */
-  since?: number;
-  until?: number;
-  limit?: number;
-}
 
 export interface Catalogue {
   /** Newest first, each session once. */
@@ -38,60 +37,11 @@ const contextFor = (host: Host, progress: Progress, idPrefix = ''): SearchContex
   idPrefix,
 });
 
-export const sourceNamed = (name: string): Source | undefined =>
-  SOURCES.find((source) => [source.name, ...source.aliases].includes(name.toLowerCase()));
-
-/** Filters as a person or an agent words them. */
-export function parseFilters(
-  words: { source?: string; project?: string; since?: string; until?: string; limit?: number },
-  host: Host,
-): Filters {
-  const { source: name, project, since, until, limit } = words;
-  const source = name === undefined ? undefined : sourceNamed(name)?.name;
-  if (name !== undefined && !source)
-    throw new UsageError(`"${name}" is not a source. Use one of: ${SOURCES.map((each) => each.name).join(', ')}.`);
-  return {
-    source,
-    project,
-    since: since === undefined ? undefined : parsePeriod(since, host.now()).start,
-    until: until === undefined ? undefined : parsePeriod(until, host.now()).end,
-    limit,
-  };
-}
-
 export function newestFirst(listings: Listing[]): Listing[] {
   return listings
     .map((listing) => ({ listing, key: `${listing.updatedAt ?? ''} ${listing.id}` }))
     .sort((a, b) => (a.key < b.key ? 1 : -1))
     .map(({ listing }) => listing);
-}
-
-/** A path selects the projects in that folder; any other text, those whose path contains it. */
-export function matchesProject(project: string | null, wanted: string, host: Host): boolean {
-  if (!project) return false;
-  if (!/^(?:\.\.?(?:$|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(wanted)) {
-    return pathKey(project).toLowerCase().includes(pathKey(wanted).toLowerCase());
-  }
-  return isInside(project, withoutWorktree(wanted.startsWith('.') ? pathsOf(host).resolve(host.cwd, wanted) : wanted));
-}
-
-export function applyFilters<Item extends Pick<Listing, 'source' | 'project' | 'updatedAt'>>(
-  listings: Item[],
-  filters: Filters,
-  host: Host,
-): Item[] {
-  const { source, project, since, until, limit } = filters;
-  return listings
-    .filter((listing) => {
-      const updated = Date.parse(listing.updatedAt ?? '');
-      return (
-        (!source || listing.source === source) &&
-        (!project || matchesProject(listing.project, project, host)) &&
-        (since === undefined || updated >= since) &&
-        (until === undefined || updated < until)
-      );
-    })
-    .slice(0, limit);
 }
 
 function searchArchives(folders: string[], context: SearchContext): FoundInArchive {
@@ -157,7 +107,8 @@ export async function findSessions(
   }
   for (const listing of roots.flatMap(({ listings }) => listings)) {
     const known = unique.get(sessionKey(listing));
-    if (!known || isFuller(listing, known)) unique.set(sessionKey(listing), listing);
+    const live = known && (known.host || known.archived ? known.live : known);
+    if (!known || isFuller(listing, known)) unique.set(sessionKey(listing), Object.assign(listing, { live }));
   }
   return { listings: applyFilters(newestFirst([...unique.values()]), options, host), bySource, archive, roots };
 }
@@ -194,16 +145,4 @@ export async function isAssistantFile(path: string, host: Host): Promise<boolean
   const context = contextFor(host, NO_PROGRESS);
   for (const source of SOURCES) if (await source.open(path, context).catch(() => true)) return true;
   return false;
-}
-
-/** The sessions of the project that the working directory is in: the innermost one, and never the whole home. */
-export function ofCurrentProject(listings: Listing[], host: Host): Listing[] {
-  const cwd = withoutWorktree(host.cwd);
-  const keys = listings.map(({ project }) =>
-    project && isInside(cwd, project) && (!isInside(host.home, project) || isInside(project, cwd))
-      ? pathKey(project)
-      : '',
-  );
-  const innermost = keys.reduce((a, b) => (b.length > a.length ? b : a), '');
-  return innermost ? listings.filter((_, index) => keys[index] === innermost) : [];
 }

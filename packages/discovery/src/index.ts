@@ -16,9 +16,10 @@ export {
   stampOf,
   statOf,
 } from './files.ts';
+export * from './filters.ts';
 export { folderFromEnv, type Host, ownFiles, settingsRoot } from './host.ts';
 export { readRecords } from './jsonl.ts';
-export { type Period, parsePeriod } from './periods.ts';
+export { parsePeriod } from './periods.ts';
 export { isRunning } from './processes.ts';
 export { findLoosePrompts } from './prompt-history.ts';
 export { SOURCES } from './registry.ts';
@@ -32,4 +33,4 @@ export {
 } from './sources/claude-code/locate.ts';
 export { type AiShare, cursorAiShares } from './sources/cursor/ai-share.ts';
 export { isEncrypted, isReplayFile, mayHaveComments } from './sources/stored/index.ts';
-export { DatabaseError, LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';
+export { LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

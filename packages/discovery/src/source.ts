@@ -69,6 +69,9 @@ export interface Listing extends Description {
   load(progress: Progress): Promise<Session>;
 }
 
+/** Names a session, whichever copy of it this is. */
+export const sessionKey = ({ source, id }: Listing): string => `${source}:${id}`;
+
 export interface Place {
   path: string;
   exists: boolean;

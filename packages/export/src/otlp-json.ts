@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { jsonText } from '@vibe-replay/model';
 
-export const SCHEMA_URL = 'https://opentelemetry.io/schemas/1.40.0';
+const SCHEMA_URL = 'https://opentelemetry.io/schemas/1.40.0';
 
 /** The Collector's file receivers cut a line at 1 MiB, unless `max_log_size` says otherwise. */
-export const MAX_LINE_BYTES = 1_000_000;
+const MAX_LINE_BYTES = 1_000_000;
 
 const SPAN_KINDS = { internal: 1, client: 3 };
 const STATUS_ERROR = 2;

@@ -9,6 +9,7 @@ import {
   NO_PROGRESS,
   ownFiles,
   type Progress,
+  sessionKey,
   statOf,
 } from '@vibe-replay/discovery';
 import { UsageError, UserError } from '@vibe-replay/model';
@@ -19,7 +20,7 @@ import { readAll } from './reading/pool.ts';
 import type { Depth, Report } from './reading/reader.ts';
 import { compact } from './search/compact.ts';
 import { SegmentList } from './search/segment-list.ts';
-import { type Facts, keyOf, Shelf, stampOfListing } from './shelf.ts';
+import { type Facts, Shelf, stampOfListing } from './shelf.ts';
 
 export interface HistoryFilters extends Filters {
   /** Sessions that edited or read this file. */
@@ -98,13 +99,13 @@ export class Library {
   /** One fact of each of these sessions, in their order. Those that cannot be read are left out. */
   async facts<Kind extends keyof Facts>(kind: Kind, listings: Listing[]): Promise<Map<Listing, Facts[Kind]>> {
     const get = (listing: Listing): Facts[Kind] | undefined => {
-      const key = keyOf(listing);
+      const key = sessionKey(listing);
       const known = this.known.get(key) ?? {};
       known[kind] ??= this.shelf.get(kind, key, this.stampOf(listing));
       this.known.set(key, known);
       return known[kind] as Facts[Kind] | undefined;
     };
-    const missing = listings.filter((listing) => !get(listing) && !this.failed.has(keyOf(listing)));
+    const missing = listings.filter((listing) => !get(listing) && !this.failed.has(sessionKey(listing)));
     if (missing.length) await this.read(missing, kind === 'ledger' ? 'ledger' : 'facts');
     return new Map(
       listings.flatMap((listing) => [get(listing)].flatMap((fact) => (fact ? [[listing, fact] as const] : []))),
@@ -131,7 +132,7 @@ export class Library {
 
   /** What the index holds of sessions that were deleted. One that merely was not looked for stays. */
   private goneFrom({ sessions }: SegmentList): string[] {
-    const [keys, paths] = [new Set(this.listings.map(keyOf)), new Set(this.listings.map(({ path }) => path))];
+    const [keys, paths] = [new Set(this.listings.map(sessionKey)), new Set(this.listings.map(({ path }) => path))];
     return Object.entries(sessions).flatMap(([key, { path }]) =>
       !keys.has(key) && (paths.has(path) || !statOf(path)) ? key : [],
     );
@@ -141,7 +142,7 @@ export class Library {
   async index(listings: Listing[]): Promise<SegmentList> {
     const staleIn = ({ sessions }: SegmentList): Listing[] =>
       listings.filter((listing) => {
-        const key = keyOf(listing);
+        const key = sessionKey(listing);
         return (
           !this.failed.has(key) &&
           sessions[key]?.stamp !== this.stampOf(listing) &&
@@ -156,7 +157,7 @@ export class Library {
       for (const key of gone) delete list.sessions[key];
       this.shelf.remove(gone);
       if (stale.length) await this.read(stale, 'text', list);
-      for (const listing of stale) this.tried.add(keyOf(listing));
+      for (const listing of stale) this.tried.add(sessionKey(listing));
       await compact(list);
       list.saveAndSweep();
       return list;

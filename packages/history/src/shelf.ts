@@ -19,8 +19,6 @@ export interface Facts {
   reasons: Reasons;
 }
 
-export const keyOf = ({ source, id }: Pick<Listing, 'source' | 'id'>): string => `${source}:${id}`;
-
 export const stampOfListing = (listing: Listing): number => hashOf(`${HISTORY_VERSION} ${listing.stamp()}`);
 
 const nameOf = (key: string): string => hashOf(key).toString(36);

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { type Listing, NO_PROGRESS, readRecords, statOf, transcriptPath } from '@vibe-replay/discovery';
+import { type Listing, NO_PROGRESS, readRecords, sessionKey, statOf, transcriptPath } from '@vibe-replay/discovery';
 import { fields, string, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { copiesOf, isSameFile } from './copies.ts';
@@ -33,7 +33,7 @@ class Chat implements Item {
     private readonly manifests: Manifests,
   ) {
     this.name = listing.title;
-    this.key = `${listing.source}:${listing.id}`;
+    this.key = sessionKey(listing);
     this.transcript = listing.paths?.find(isNested) ?? null;
   }
 

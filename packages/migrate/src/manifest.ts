@@ -30,7 +30,6 @@ const chat = written.extend({
 const records = z.object({ chats: z.record(z.string(), chat), plans: z.record(z.string(), written) });
 const schema = z.object({ version: z.literal(1), folders: z.record(z.string(), records) });
 
-export type Written = z.infer<typeof written>;
 export type ChatRecord = z.infer<typeof chat>;
 
 /** What we wrote into one Claude Code folder, and the manifest of the script that people migrated with before. */

@@ -15,7 +15,7 @@ import {
 } from './types.ts';
 import { isFields } from './unknown.ts';
 
-export const MAX_INPUT_DEPTH = 100;
+const MAX_INPUT_DEPTH = 100;
 export const MAX_AGENT_DEPTH = 16;
 const MAX_WARNINGS = 100;
 

@@ -100,7 +100,7 @@ const toolCall = z.discriminatedUnion('kind', [
   tool('other', {}),
 ]);
 
-export const eventSchema: z.ZodType<SessionEvent> = z
+const eventSchema: z.ZodType<SessionEvent> = z
   .discriminatedUnion('type', [
     event('prompt', { text, images: imageIds, midTurn: z.boolean().describe('Typed while the assistant worked') }),
     event('reply', { text }),

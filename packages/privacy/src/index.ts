@@ -1,6 +1,5 @@
 export { type Audit, audit, type Sighting } from './audit.ts';
 export { describeMasked } from './describe.ts';
-export { MASKS } from './finding.ts';
 export { masksIn, maskTexts, placesOf } from './mask-text.ts';
 export { OMISSIONS, type Omission } from './omit.ts';
 export type { OwnRules } from './own-rules.ts';

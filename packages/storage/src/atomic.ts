@@ -16,19 +16,19 @@ export interface WriteOptions {
 }
 
 /** A folder can be synced between machines, whose processes cannot be seen from here. */
-const PREFIX = `.vibe-replay-${sha256(hostname()).slice(0, 6)}-`;
+const prefixOfMachine = (): string => `.vibe-replay-${sha256(hostname()).slice(0, 6)}-`;
 const swept = new Set<string>();
 
 /** A name beside `path` that no assistant lists. What killed runs left there under such names is removed. */
 export function temporaryBeside(path: string): string {
-  const folder = dirname(path);
+  const [folder, prefix] = [dirname(path), prefixOfMachine()];
   for (const each of swept.has(folder) ? [] : entriesOf(folder)) {
     const name = basename(each);
-    if (name.startsWith(PREFIX) && !isRunning(Number.parseInt(name.slice(PREFIX.length), 10)))
+    if (name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10)))
       rmSync(each, { force: true, recursive: true });
   }
   swept.add(folder);
-  return join(folder, `${PREFIX}${process.pid}-${threadId}-${sha256(path).slice(0, 6)}.tmp`);
+  return join(folder, `${prefix}${process.pid}-${threadId}-${sha256(path).slice(0, 6)}.tmp`);
 }
 
 export const makePrivateFolder = (folder: string): void => void mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -1,4 +1,3 @@
-export { isRunning } from '@vibe-replay/discovery';
 export * from './atomic.ts';
 export * from './data-file.ts';
 export * from './hash.ts';

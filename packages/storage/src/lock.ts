@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { basename, join } from 'node:path';
@@ -36,7 +35,7 @@ export async function withLock<Result>(
   work: () => Result | Promise<Result>,
   onWait?: () => void,
 ): Promise<Result> {
-  const own = join(folder, `${process.pid}-${randomUUID()}`);
+  const own = join(folder, `${process.pid}-${crypto.randomUUID()}`);
   for (let tries = 0; !tryClaim(folder, own); tries++) {
     if (tries === 10) onWait?.();
     await setTimeout(20 + Math.random() * 100);

@@ -1,7 +1,6 @@
-import type { Listing } from '@vibe-replay/discovery';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { type Digest, type Hit, resumeCommand } from '@vibe-replay/history';
 import type { Entry } from '../api.ts';
-import { keyOf } from './history.ts';
 
 /** The labels beside a title. A new kind is one more line here. */
 const marksOf = (listing: Listing): string[] =>
@@ -15,7 +14,7 @@ const marksOf = (listing: Listing): string[] =>
 export function entryOf(listing: Listing, digest: Digest | undefined): Entry {
   const { title, project, assistant, updatedAt } = listing;
   return {
-    session: { key: keyOf(listing), title, marks: marksOf(listing), resume: resumeCommand(listing) },
+    session: { key: sessionKey(listing), title, marks: marksOf(listing), resume: resumeCommand(listing) },
     project,
     assistant,
     updatedAt,

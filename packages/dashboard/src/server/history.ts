@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
-import type { Host, Listing, Progress } from '@vibe-replay/discovery';
+import { type Host, type Listing, type Progress, sessionKey } from '@vibe-replay/discovery';
 import { Library, type LibraryOptions } from '@vibe-replay/history';
 import { messageOf } from '@vibe-replay/model';
 import type { Status } from '../api.ts';
 
-export const keyOf = ({ source, id }: Listing): string => `${source}:${id}`;
-
 export const revisionOf = (...listings: Listing[]): string =>
   listings
-    .reduce((hash, listing) => hash.update(`${keyOf(listing)} ${listing.title} ${listing.stamp()}`), createHash('sha1'))
+    .reduce(
+      (hash, listing) => hash.update(`${sessionKey(listing)} ${listing.title} ${listing.stamp()}`),
+      createHash('sha1'),
+    )
     .digest('hex');
 
 interface Look {
@@ -69,7 +70,7 @@ export class History {
     const revision = revisionOf(...library.listings);
     // An unchanged library keeps what it has read.
     if (revision !== this.last?.revision)
-      this.last = { library, revision, byKey: new Map(library.listings.map((each) => [keyOf(each), each])) };
+      this.last = { library, revision, byKey: new Map(library.listings.map((each) => [sessionKey(each), each])) };
     const now = performance.now();
     this.restsUntil = now + Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, REST_FACTOR * (now - started)));
     return this.last;

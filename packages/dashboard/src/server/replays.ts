@@ -1,7 +1,7 @@
-import type { Listing } from '@vibe-replay/discovery';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { type Part, replayParts, type WriterTools } from '@vibe-replay/replay-file';
 import type { Opened } from '../api.ts';
-import { keyOf, revisionOf } from './history.ts';
+import { revisionOf } from './history.ts';
 import type { DashboardOptions } from './options.ts';
 
 interface Replay {
@@ -26,13 +26,13 @@ export class Replays {
     const built = this.prepare(listing)
       .then((sessions) => replayParts(sessions, this.tools))
       .then(({ manifest, parts }) => ({ manifest, parts: new Map(parts) }));
-    built.catch(() => this.kept.delete(keyOf(listing)));
+    built.catch(() => this.kept.delete(sessionKey(listing)));
     return { revision, built };
   }
 
   private keep(listing: Listing, replay: Replay): Replay {
-    this.kept.delete(keyOf(listing));
-    this.kept.set(keyOf(listing), replay);
+    this.kept.delete(sessionKey(listing));
+    this.kept.set(sessionKey(listing), replay);
     for (const key of [...this.kept.keys()].slice(0, -KEPT_REPLAYS)) this.kept.delete(key);
     return replay;
   }
@@ -45,7 +45,7 @@ export class Replays {
 
   /** From the session as it was last opened, so that it fits the manifest that the page has. */
   async part(listing: Listing, name: string): Promise<string | undefined> {
-    const { built } = this.keep(listing, this.kept.get(keyOf(listing)) ?? this.build(listing));
+    const { built } = this.keep(listing, this.kept.get(sessionKey(listing)) ?? this.build(listing));
     return (await built).parts.get(name)?.();
   }
 }

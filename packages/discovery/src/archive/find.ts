@@ -2,7 +2,14 @@ import { basename, sep } from 'node:path';
 import { baseName, fields, string } from '@vibe-replay/model';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../files.ts';
 import type { Host } from '../host.ts';
-import { type Description, type Found, type Listing, type SearchContext, toDescription } from '../source.ts';
+import {
+  type Description,
+  type Found,
+  type Listing,
+  type SearchContext,
+  sessionKey,
+  toDescription,
+} from '../source.ts';
 import { EntryError, fullestCopy, gzipPath, latestCopy, mainFileOf, readEntry, sizeOfFiles } from './entry.ts';
 import { ENTRY_NAME, machineName, safeName } from './locate.ts';
 import { sweepMirrors } from './sweep.ts';
@@ -78,8 +85,6 @@ function listingOf(path: string, summary: unknown, isOwn: boolean, host: Host): 
     },
   });
 }
-
-export const sessionKey = ({ source, id }: Listing): string => `${source} ${id}`;
 
 /** Each session once, by its fullest copy. This machine's wins a tie. */
 export function fullestOfEach(listings: ArchivedListing[]): ArchivedListing[] {

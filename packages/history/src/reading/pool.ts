@@ -1,7 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { type Host, type Listing, type Progress, statOf } from '@vibe-replay/discovery';
+import { type Host, type Listing, type Progress, sessionKey, statOf } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
-import { keyOf } from '../shelf.ts';
 import type { Depth, Report } from './reader.ts';
 
 export interface WorkerData {
@@ -38,7 +37,7 @@ function inWorker(
   return new Promise((resolve, reject) => {
     const worker = new Worker(script, { workerData, argv: ['--history-worker'] });
     const fail = (error: unknown): void => void worker.terminate().finally(() => reject(error));
-    const assign = (listing = next()): void => worker.postMessage(listing ? keyOf(listing) : null);
+    const assign = (listing = next()): void => worker.postMessage(listing ? sessionKey(listing) : null);
     worker.on('message', (report: Report | { fatal: string }) => {
       try {
         if ('fatal' in report) throw new UserError(report.fatal);
@@ -57,7 +56,7 @@ function inWorker(
 /** Reads each session once, on both cores where that pays. */
 export async function readAll(listings: Listing[], batch: Batch): Promise<void> {
   const { host, progress, workerScript, depth, indexFolder } = batch;
-  const sizes = new Map(listings.map((listing) => [keyOf(listing), sizeOf(listing)]));
+  const sizes = new Map(listings.map((listing) => [sessionKey(listing), sizeOf(listing)]));
   const total = [...sizes.values()].reduce((a, b) => a + b, 0);
   const onReport = (report: Report): void => {
     batch.onReport(report);
@@ -73,7 +72,7 @@ export async function readAll(listings: Listing[], batch: Batch): Promise<void> 
   const [source, other] = new Set(listings.map((listing) => listing.source));
   const data = { host: { ...plainHost, env: { ...host.env } }, source: other ? undefined : source, depth, indexFolder };
   // The workers start from opposite ends, so the two largest sessions are not in memory together.
-  const queue = listings.toSorted((a, b) => (sizes.get(keyOf(a)) ?? 0) - (sizes.get(keyOf(b)) ?? 0));
+  const queue = listings.toSorted((a, b) => (sizes.get(sessionKey(a)) ?? 0) - (sizes.get(sessionKey(b)) ?? 0));
   const ends = [() => queue.pop(), () => queue.shift()].slice(0, Math.min(WORKERS, queue.length));
   const outcomes = await Promise.allSettled(ends.map((next) => inWorker(workerScript, data, next, onReport)));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;

@@ -1,4 +1,4 @@
-import { type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
+import { type Listing, NO_PROGRESS, sessionKey } from '@vibe-replay/discovery';
 import { messageOf } from '@vibe-replay/model';
 import { maskSecrets } from '@vibe-replay/privacy';
 import { firstOwnStep } from '../facts/copied.ts';
@@ -8,7 +8,7 @@ import { reasonsOf, writesOf } from '../facts/writes.ts';
 import { documentsOf } from '../search/documents.ts';
 import type { Additions } from '../search/segment-list.ts';
 import { SegmentWriter } from '../search/segment-writer.ts';
-import { type Facts, keyOf, stampOfListing } from '../shelf.ts';
+import { type Facts, stampOfListing } from '../shelf.ts';
 
 /** Each depth includes those before it. */
 export type Depth = 'ledger' | 'facts' | 'text';
@@ -32,7 +32,7 @@ export class SessionReader {
 
   async read(listing: Listing): Promise<void> {
     // Taken first, so that a session which grows meanwhile is read again.
-    const [key, stamp] = [keyOf(listing), stampOfListing(listing)];
+    const [key, stamp] = [sessionKey(listing), stampOfListing(listing)];
     const session = await listing
       .load(NO_PROGRESS)
       .catch((error: unknown) => this.report({ key, failure: messageOf(error) }));

@@ -1,8 +1,7 @@
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { findSessions } from '@vibe-replay/discovery';
+import { findSessions, sessionKey } from '@vibe-replay/discovery';
 import { messageOf } from '@vibe-replay/model';
-import { keyOf } from '../shelf.ts';
 import type { WorkerData } from './pool.ts';
 import { SessionReader } from './reader.ts';
 
@@ -10,7 +9,7 @@ import { SessionReader } from './reader.ts';
 async function work(port: MessagePort, { host, source, depth, indexFolder }: WorkerData): Promise<void> {
   const keys = on(port, 'message');
   const { listings } = await findSessions({ ...host, now: Date.now }, { source });
-  const byKey = new Map(listings.map((listing) => [keyOf(listing), listing]));
+  const byKey = new Map(listings.map((listing) => [sessionKey(listing), listing]));
   const reader = new SessionReader(depth, indexFolder, (report) => port.postMessage(report));
   for await (const [key] of keys) {
     if (key === null) break;

@@ -1,6 +1,5 @@
-import type { Listing, Query } from '@vibe-replay/discovery';
+import { type Listing, type Query, sessionKey } from '@vibe-replay/discovery';
 import { repeatsAnother } from '../facts/copied.ts';
-import { keyOf } from '../shelf.ts';
 import { type Kind, OUTPUT_WEIGHT, WEIGHTS } from './documents.ts';
 import { expressionOf, type ParsedQuery, type Term } from './query.ts';
 import { countMatches, eachMatch, type Match, numbersMatching, type ReadSegment } from './segment.ts';
@@ -36,7 +35,7 @@ export class Ranking {
   ) {
     const ids = new Set(listings.map(({ id }) => id));
     for (const listing of listings) {
-      for (const span of list.sessions[keyOf(listing)]?.spans ?? []) {
+      for (const span of list.sessions[sessionKey(listing)]?.spans ?? []) {
         const owner = { ...span, listing, skipsCopied: repeatsAnother(listing, ids) };
         if (!this.owners.get(span.segment)?.push(owner)) this.owners.set(span.segment, [owner]);
       }

@@ -27,7 +27,7 @@ export interface SearchOptions extends HistoryFilters {
   mask?: OwnRules;
 }
 
-export const DEFAULT_HITS = 20;
+const DEFAULT_HITS = 20;
 const USUAL_PER_SESSION = 3;
 /** A step that has only some of the words ranks below the steps that have all. */
 const SCATTERED = 1e-3;

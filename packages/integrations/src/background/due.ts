@@ -12,7 +12,7 @@ export function dueForArchive(
 ): { due: Listing[]; deferred: number } {
   const copies = new Map(archive.listings.filter(({ host }) => !host).map((copy) => [sessionKey(copy), copy]));
   const changed = listings
-    .flatMap((listing) => (listing.archived ? (listing.live ?? []) : listing))
+    .flatMap((listing) => (listing.archived || listing.host ? (listing.live ?? []) : listing))
     .filter((live) => copies.get(sessionKey(live))?.measures.seenStamp !== live.stamp());
   const due = changed.filter((live) => {
     const copy = copies.get(sessionKey(live));

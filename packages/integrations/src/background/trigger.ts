@@ -26,7 +26,7 @@ async function readPayload(input: Readable): Promise<string> {
 }
 
 /** Git's variables name the committing repository and its index, and would mislead any later git. */
-export const backgroundEnv = (env: Host['env']): Host['env'] => ({
+const backgroundEnv = (env: Host['env']): Host['env'] => ({
   ...Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_/i.test(name))),
   [INSIDE_HOOK]: '1',
 });

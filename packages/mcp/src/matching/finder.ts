@@ -1,8 +1,8 @@
 import type { Listing } from '@vibe-replay/discovery';
 import type { Kind } from '@vibe-replay/history';
+import { type Candidate, type Document, IndexedSteps } from '@vibe-replay/history';
 import { maskSecretsIn } from '@vibe-replay/privacy';
 import type { Call } from '../call.ts';
-import { type Candidate, type Document, IndexedSteps } from './indexed-steps.ts';
 import type { Needle } from './needles.ts';
 
 /** A session must have one needle of every group. */
@@ -65,7 +65,11 @@ export class Finder {
   ): Promise<Result> {
     const criteria = groups.filter((group) => group.length);
     if (!criteria.length) return work(new Finder(call, null, criteria, part));
-    return IndexedSteps.use(call, listings, (steps) => work(new Finder(call, steps, criteria, part)));
+    return IndexedSteps.use(
+      (wanted) => call.indexed(wanted),
+      listings,
+      (steps) => work(new Finder(call, steps, criteria, part)),
+    );
   }
 
   private mayHave = (listing: Listing, needle: Needle): boolean => this.proposed.get(needle)?.has(listing) ?? true;

@@ -32,7 +32,7 @@ export const getConversation = defineTool({
         edited: someFiles(digest.edited, listing, MOST_FILES),
         read: someFiles(digest.read, listing, MOST_FILES),
         qualityScore: quality.score,
-        commandsForTheUser: { open: openCommand(listing.id, null), resume: resumeCommand(listing) },
+        commandsForTheUser: { open: openCommand(listing, null), resume: resumeCommand(listing) },
       };
       return { fields };
     }

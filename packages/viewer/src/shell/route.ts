@@ -12,7 +12,7 @@ export interface Route {
   file?: string;
 }
 
-export function parseRoute(hash: string): Route {
+function parseRoute(hash: string): Route {
   const parameters = new URLSearchParams(hash.slice(1));
   const step = parameters.get('step') ?? undefined;
   const file = parameters.get('file') ?? undefined;

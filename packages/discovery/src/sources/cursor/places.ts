@@ -4,7 +4,7 @@ import { entriesOf, isFile, readSideJson, readText, statOf } from '../../files.t
 import { flavourOf, local, type Place, placeOfUri } from '../../places.ts';
 
 /** The folders of a multi-root workspace. Where its file is out of reach, the folder that holds that file. */
-export function foldersOfWorkspace(file: Place | null): Place[] {
+function foldersOfWorkspace(file: Place | null): Place[] {
   if (!file) return [];
   const paths = flavourOf(file.project);
   const folder = paths.dirname(file.project);

@@ -21,7 +21,7 @@ export const ROOT = {
 };
 
 /** Message ids in order. After a summary the root lists only the recent ones; archives hold the rest. */
-export function messageIds(root: Proto, blobs: Blobs): string[] {
+function messageIds(root: Proto, blobs: Blobs): string[] {
   const archiveIds = root.has(ROOT.archives) ? root.ids(ROOT.archives) : root.ids(ROOT.oldArchive);
   const archives = archiveIds.map((id) => ({ id, blob: blobs(id) }));
   const lists = archives.map(({ id, blob }) => (blob ? [...new Proto(blob).ids(1), ...new Proto(blob).ids(4)] : [id]));

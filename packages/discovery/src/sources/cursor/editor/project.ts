@@ -7,7 +7,7 @@ import { folderOf, pathOf } from '../tools.ts';
 import { bubblePrefix, IN_RANGE, rangeOf, VALUE } from './rows.ts';
 
 /** `~` and base64, or else hex. */
-export function stateRoot(state: unknown): Proto {
+function stateRoot(state: unknown): Proto {
   const text = string(state) ?? '';
   return new Proto(text.startsWith('~') ? Buffer.from(text.slice(1), 'base64') : Buffer.from(text, 'hex'));
 }

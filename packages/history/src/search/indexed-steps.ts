@@ -1,14 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Listing } from '@vibe-replay/discovery';
-import type { Kind } from '@vibe-replay/history';
-import { repeatsAnother } from '../../../history/src/facts/copied.ts';
-import type { Document } from '../../../history/src/search/documents.ts';
-import { parseQuery } from '../../../history/src/search/query.ts';
-import { type Candidate, Ranking } from '../../../history/src/search/rank.ts';
-import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from '../../../history/src/search/segment.ts';
-import { keyOf } from '../../../history/src/shelf.ts';
-import type { Call, Index } from '../call.ts';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
+import { repeatsAnother } from '../facts/copied.ts';
+import type { Document, Kind } from './documents.ts';
+import { parseQuery } from './query.ts';
+import { type Candidate, Ranking } from './rank.ts';
+import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
+import type { SegmentList } from './segment-list.ts';
 
 export type { Candidate, Document };
 
@@ -19,7 +17,7 @@ export class IndexedSteps {
   private readonly ids: Set<string>;
 
   private constructor(
-    private readonly index: Index,
+    private readonly index: SegmentList,
     private readonly listings: Listing[],
     private readonly read: ReadSegment,
   ) {
@@ -27,12 +25,12 @@ export class IndexedSteps {
   }
 
   static async use<Result>(
-    call: Call,
+    indexed: (listings: Listing[]) => Promise<SegmentList>,
     listings: Listing[],
     work: (steps: IndexedSteps) => Promise<Result>,
   ): Promise<Result> {
     for (let tries = 0; ; tries++) {
-      const index = await call.indexed(listings);
+      const index = await indexed(listings);
       const segments = Object.keys(index.segments);
       try {
         return await withSegments(index.folder, segments, (read) => work(new IndexedSteps(index, listings, read)));
@@ -60,7 +58,7 @@ export class IndexedSteps {
 
   *of(listing: Listing): Generator<Document> {
     const skipsCopied = repeatsAnother(listing, this.ids);
-    for (const { segment, from, to } of this.index.sessions[keyOf(listing)]?.spans ?? []) {
+    for (const { segment, from, to } of this.index.sessions[sessionKey(listing)]?.spans ?? []) {
       for (let start = from; start < to; start += BATCH) {
         const documents = this.read(segment, (query) => documentsAt(query, start, Math.min(to, start + BATCH)));
         yield* documents.filter(({ isCopied }) => !(isCopied && skipsCopied));
