@@ -51,6 +51,8 @@ const MAY_IMPORT = {
     'integrations',
     'node',
   ],
+  mcp: ['model', 'privacy', 'discovery', 'export', 'storage', 'history', 'node'],
+  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'mcp', 'node'],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

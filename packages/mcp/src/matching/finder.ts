@@ -16,7 +16,7 @@ export interface Found {
   matches: object[];
 }
 
-const EXCERPTS = 3;
+const EXCERPTS = 2;
 const EXCERPT_LENGTH = 240;
 const LEAD = 70;
 const FENCED = /(```[\s\S]*?(?:```|$))/;

@@ -1,11 +1,11 @@
 import { type Listing, ofCurrentProject } from '@vibe-replay/discovery';
 import { type Digest, usageReport } from '@vibe-replay/history';
 import { relativePath, UsageError } from '@vibe-replay/model';
-import { languageOfPath } from '@vibe-replay/replay-file';
 import * as z from 'zod';
 import type { Call } from '../call.ts';
 import { headerOf, sizeOf } from '../describe.ts';
 import { gather } from '../gather.ts';
+import { languageOf } from '../languages.ts';
 import { count, cursor, defineTool, flag, projectPath, source } from '../tool.ts';
 
 type Entry = [Listing, Digest];
@@ -47,7 +47,7 @@ function localDayOf([{ updatedAt }]: Entry): string {
 function breakdownsOf(entries: Entry[], project: string | null) {
   return {
     files: () => top(entries, (entry) => pathsOf(entry).map((path) => relativePath(path, project))),
-    languages: () => top(entries, (entry) => pathsOf(entry).map(languageOfPath)),
+    languages: () => top(entries, (entry) => pathsOf(entry).map(languageOf)),
     temporal: () => ({
       latestDays: tally(entries, (entry) => [localDayOf(entry)]).slice(0, DAYS_SHOWN),
       latestMonths: tally(entries, (entry) => [localDayOf(entry).slice(0, 7)]).slice(0, MONTHS_SHOWN),
