@@ -104,3 +104,15 @@ test.each([
   expect(await due([SESSION_ID], copiedAt + 60_000)).toHaveLength(1);
   expect(await due([], copiedAt + 31 * 60_000)).toHaveLength(1);
 });
+
+test('another machine’s sessions are never due, though this one’s shorter copy of them is', async () => {
+  const [home, other] = [
+    scratch(session('Hi')),
+    scratch({
+      [FILE]: transcript([user('Hello'), assistant('Hi'), user('More')]),
+      '.claude/projects/p/b.jsonl': transcript([user('Theirs')], { sessionId: 'b' }),
+    }),
+  ];
+  const { due } = dueForArchive(await findSessions(hostAt(home, { roots: [other] })), [], Date.now());
+  expect(due.map(({ path }) => path)).toEqual([join(home, FILE)]);
+});
