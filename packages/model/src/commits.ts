@@ -52,7 +52,11 @@ export function commitsReportedBy(event: SessionEvent): Pick<Commit, 'sha' | 'su
   const reported = [...plainText(output).matchAll(new RegExp(COMMIT_LINE, 'gm'))];
   if (reported.length)
     return reported.map(([, sha = null, subject = '']) => ({ sha, subject: oneLine(subject, SUBJECT_LENGTH) }));
-  return [commitOf(event) ?? []].flat();
+  const quiet = commitOf(event);
+  const parts = quiet ? command.split(/\bgit (?:-[Cc] \S+ |--\S+ )*(?=commit\b)/).slice(1) : [];
+  return parts.length > 1
+    ? parts.map((part) => ({ sha: null, subject: oneLine(messageIn(part), SUBJECT_LENGTH) }))
+    : [quiet ?? []].flat();
 }
 
 /** The commits that stand: an amend replaces the one before it. */

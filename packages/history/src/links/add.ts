@@ -1,7 +1,14 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { type Commit, commitsAt } from './commit-log.ts';
+import { isLinkTo } from './declared.ts';
 import { type ManualLink, ManualLinks } from './manual.ts';
 import type { Repository } from './repository.ts';
+
+/** The manual links to a commit, also those made before it was rebased. */
+export async function manualLinksTo(repository: Repository, revision: string): Promise<ManualLink[]> {
+  const [commit] = commitsAt(repository, [repository.hashOf(revision) ?? []].flat());
+  return commit ? (await new ManualLinks(repository.host).all()).filter((link) => isLinkTo(link, commit)) : [];
+}
 
 /** Links a session to a commit of this repository, in place of any earlier link between the two. */
 export async function addLink(
@@ -23,6 +30,9 @@ export async function addLink(
     confidence,
     createdAt,
   };
-  await new ManualLinks(repository.host).add(link);
+  const store = new ManualLinks(repository.host);
+  await store.add(link);
+  for (const old of await manualLinksTo(repository, commit))
+    if (old.sessionId === listing.id && old.commit !== commit) await store.remove(old);
   return link;
 }

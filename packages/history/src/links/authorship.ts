@@ -63,11 +63,15 @@ export class Authorship {
   }
 
   /** The latest before the commit was first made; then what an amend or squash could have added; then the undated. */
-  private likeliestFirst(edits: SessionEdit[], { authorTime, commitTime }: Commit): SessionEdit[] {
+  private likeliestFirst(edits: SessionEdit[], { hash, authorTime, commitTime }: Commit): SessionEdit[] {
+    // However git's clock differs, what a session did before it made the commit came before the commit.
+    const madeAt = ({ commits }: Writes): number => commits.find(({ sha }) => sha && hash?.startsWith(sha))?.time ?? 0;
     const distance = ({ time }: SessionEdit): number =>
       time === null ? 2e15 : time <= authorTime + SLACK_MS ? authorTime - time : 1e15 + time - authorTime;
     return edits
-      .filter(({ time }) => (time ?? 0) <= Math.max(authorTime, commitTime) + SLACK_MS)
+      .filter(
+        ({ time, writes }) => (time ?? 0) <= Math.max(authorTime + SLACK_MS, commitTime + SLACK_MS, madeAt(writes)),
+      )
       .sort((a, b) => distance(a) - distance(b));
   }
 
@@ -120,15 +124,19 @@ export class Authorship {
         : [];
     });
     // An edit that an earlier commit took in is spent: whoever adds that line again later is someone else.
+    const pathsOf = ({ file, edit }: Match): string[] => [
+      file.oldPath,
+      (file.isNew && this.checkouts.nameOf(edit.path)) || file.oldPath,
+    ];
     const spentAt = new Map<string, number>();
     for (const { files, commitTime } of this.earlier(
       commit,
       found.map(({ edit }) => edit),
-      found.map(({ file }) => file.oldPath),
+      found.flatMap(pathsOf),
     ).reverse())
       for (const file of files) for (const { key } of file[side]) spentAt.set(`${file.path} ${key}`, commitTime);
-    const isSpent = ({ file, line, edit }: Match): boolean =>
-      (spentAt.get(`${file.oldPath} ${line.key}`) ?? 0) > (edit.time ?? 0);
+    const isSpent = (match: Match): boolean =>
+      pathsOf(match).some((path) => (spentAt.get(`${path} ${match.line.key}`) ?? 0) > (match.edit.time ?? 0));
     const live = new Set(found.flatMap((match) => (match.line.isTelling && !isSpent(match) ? match.edit : [])));
     return found.filter((match) => !isSpent(match) || live.has(match.edit));
   }

@@ -63,13 +63,15 @@ export class Checkouts {
 
   /** A worktree that was removed, a project that was moved, or another machine's clone. */
   private wasCheckout(folder: string, writes: Writes): boolean {
-    const words = `-${folder.toLowerCase().split(/[\\/]/).slice(-3).join('/')}`;
-    const name = baseName(folder).toLowerCase();
-    return (
-      this.names.some(
-        (each) => name === each || new RegExp(`[-/]${escapeRegExp(each)}(?:/|[-._]worktrees?[-/.])`).test(`${words}/`),
-      ) || namesIn(writes).some((each) => this.has(each))
-    );
+    const [name = '', parent = '', above = ''] = folder.toLowerCase().split(/[\\/]/).reverse();
+    if (this.names.includes(name)) return true;
+    // Otherwise `docs/README.md` there would pass for `README.md` here.
+    const isSubfolder = !!writes.cwd && isInside(folder, writes.cwd) && !isInside(writes.cwd, folder);
+    if (isSubfolder && !/worktree/.test(`${parent}/${name}`)) return false;
+    const isWorktreeOf = (own: string): boolean =>
+      (parent === own && /worktree|workspaces/.test(above)) ||
+      new RegExp(`/${escapeRegExp(own)}/?[-._]?worktrees?[-/.]`).test(`/${above}/${parent}/${name}/`);
+    return this.names.some(isWorktreeOf) || namesIn(writes).some((each) => this.has(each));
   }
 
   private isCheckout(folder: string, writes: Writes): boolean {
@@ -94,7 +96,13 @@ export class Checkouts {
     const real = statOf(cwd) ? realPlace(cwd).path : cwd;
     return (
       this.roots.some((root) => isInside(real, root) || pathKey(dirname(root)) === pathKey(real)) ||
-      this.isCheckout(cwd, writes)
+      this.isCheckout(cwd, writes) ||
+      (!statOf(cwd) &&
+        cwd
+          .toLowerCase()
+          .split(/[\\/]/)
+          .slice(-3)
+          .some((name) => this.names.includes(name)))
     );
   }
 }

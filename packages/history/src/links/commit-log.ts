@@ -25,6 +25,8 @@ export interface Commit {
   /** Null for what is not committed yet. */
   hash: string | null;
   parent: string | null;
+  /** In a shallow clone, the oldest commit seems to add every file. */
+  isCutOff?: boolean;
   author: string;
   /** Epoch milliseconds. Rebasing and amending keep the first, and renew the second. */
   authorTime: number;
@@ -137,6 +139,7 @@ export function commitsIn(repository: Repository, args: string[], input?: string
       return {
         hash,
         parent: parents.split(' ')[0] || null,
+        isCutOff: !parents && /^tree \w+\nparent /.test(repository.git(['cat-file', 'commit', hash])),
         author,
         authorTime: Number(authorTime) * 1000,
         commitTime: Number(commitTime) * 1000,

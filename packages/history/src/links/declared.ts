@@ -37,23 +37,26 @@ function byEntire({ body }: Commit, repository: Repository): string[] {
     .map((id) => id.replace(/^\d{4}-\d\d-\d\d-/, ''));
 }
 
-/** The links that a person or another tool has stated. A manual one follows its commit through a rebase. */
+/** A manual link follows its commit through a rebase. */
+export const isLinkTo = (link: ManualLink, commit: Commit): boolean =>
+  !!commit.hash?.startsWith(link.commit) || (link.authorTime === commit.authorTime && link.subject === commit.subject);
+
+/** The links that a person or another tool has stated. */
 export function declaredFor(commit: Commit, repository: Repository, manual: ManualLink[]): Declared[] {
-  const isMeant = (link: ManualLink): boolean =>
-    !!commit.hash?.startsWith(link.commit) ||
-    (link.authorTime === commit.authorTime && link.subject === commit.subject);
   const declared =
     (reason: string) =>
     (sessionId: string): Declared => ({ sessionId, evidence: 'declared', confidence: 1, reason });
   return [
-    ...manual.filter(isMeant).map(
-      ({ sessionId, confidence }): Declared => ({
-        sessionId,
-        evidence: 'manual',
-        confidence,
-        reason: 'linked manually',
-      }),
-    ),
+    ...manual
+      .filter((link) => isLinkTo(link, commit))
+      .map(
+        ({ sessionId, confidence }): Declared => ({
+          sessionId,
+          evidence: 'manual',
+          confidence,
+          reason: 'linked manually',
+        }),
+      ),
     ...byGitAi(commit).map(declared('named by the commit’s git-ai note')),
     ...byEntire(commit, repository).map(declared('named by the commit’s Entire checkpoint')),
   ];

@@ -6,7 +6,7 @@ import { Authorship, keysOf, type Match, type SessionEdit, type Side } from './a
 import { Checkouts } from './checkouts.ts';
 import type { Commit } from './commit-log.ts';
 import { declaredFor } from './declared.ts';
-import { madeBy } from './made-commit.ts';
+import { type Made, madeBy } from './made-commit.ts';
 import { type ManualLink, ManualLinks } from './manual.ts';
 import type { Repository } from './repository.ts';
 
@@ -101,6 +101,7 @@ export class Linker {
         const counts = `${matches.length} of ${plural(total, side === 'added' ? 'added line' : 'removed line')}`;
         const lines = focus?.numbers.length === 1 ? 'this line' : `${asked.length} of these lines`;
         const reason = focus ? `wrote ${lines}, and ${counts}` : `${side === 'added' ? 'wrote' : 'removed'} ${counts}`;
+        const doubt = commit.isCutOff ? ' (the clone is shallow, so perhaps in an earlier commit)' : '';
         const share = focus && isTelling ? 1 : Math.max(matches.length / total, Math.min(0.6, matches.length / 20));
         const confidence = Math.round(60 + share * (matches.some(({ line }) => line.isTelling) ? 35 : 5)) / 100;
         return [
@@ -111,7 +112,7 @@ export class Linker {
             commit,
             evidence: 'lines',
             confidence,
-            reason,
+            reason: reason + doubt,
             files: [...new Set(matches.map(({ file }) => file.path))],
           },
         ];
@@ -138,23 +139,36 @@ export class Linker {
     });
   }
 
+  /** Several, where one session amended or rebased another's commit. */
+  private makers(commit: Commit): (Made & { listing: Listing })[] {
+    const all = [...this.sessions].flatMap(([listing, writes]) => {
+      const made = writes.commits.length ? madeBy(writes, commit, this.repository, this.checkouts) : null;
+      return made ? [{ ...made, listing }] : [];
+    });
+    // A fork repeats its original's commits, and a hash settles what a subject only suggests.
+    return all.filter(
+      (made) => made === all.find(({ sha }) => sha === made.sha) && (made.sha || all.every(({ sha }) => !sha)),
+    );
+  }
+
   /** `part` is the commit with only the files that are asked about, if not all. */
-  linksOf(commit: Commit, part = commit, focus?: Focus): Link[] {
+  linksOf(commit: Commit, part: Commit = commit.isCutOff ? { ...commit, files: [] } : commit, focus?: Focus): Link[] {
     const links = new Map(this.byLines(part, focus).map((link) => [link.sessionId, link]));
     const blank = { commit, step: null, files: [] };
     const hasAuthor = links.size > 0;
-    for (const [listing, writes] of commit.hash ? this.sessions : []) {
-      const made = writes.commits.length ? madeBy(writes, commit, this.repository, this.checkouts) : null;
+    for (const { listing, ...made } of commit.hash ? this.makers(commit) : []) {
       const wrote = links.get(listing.id);
-      if (made && wrote)
+      if (wrote)
         Object.assign(wrote, {
           evidence: 'commit',
           confidence: Math.max(wrote.confidence, made.confidence) + 0.04,
           reason: `${made.reason}; ${wrote.reason}`,
         });
       // Committing is not authoring, and whoever asks about lines is after their author.
-      else if (made && !(focus && hasAuthor)) {
-        const reason = `${made.reason}; no recorded edit of its own matches${focus ? ' here' : ''}`;
+      else if (!(focus && hasAuthor)) {
+        const reason = commit.isCutOff
+          ? made.reason
+          : `${made.reason}; no recorded edit of its own matches${focus ? ' here' : ''}`;
         links.set(listing.id, {
           ...blank,
           sessionId: listing.id,
@@ -165,8 +179,6 @@ export class Linker {
           reason,
         });
       }
-      // A fork repeats its original's commits.
-      if (made) break;
     }
     for (const declared of commit.hash ? declaredFor(commit, this.repository, this.manual).reverse() : []) {
       const known = links.get(declared.sessionId);

@@ -10,6 +10,8 @@ const LONGEST_CALL_MS = 10 * 60_000;
 
 export interface Made {
   step: string;
+  /** As git reported it then. */
+  sha: string | null;
   confidence: number;
   reason: string;
 }
@@ -24,7 +26,7 @@ export function madeBy(writes: Writes, commit: Commit, repository: Repository, c
   const hasSubject = (made: MadeCommit): boolean =>
     made.subject === subject || (!made.sha && made.subject.length > 10 && subject.startsWith(made.subject));
   const exact = writes.commits.find((made) => made.sha && commit.hash?.startsWith(made.sha) && hasSubject(made));
-  if (exact) return { step: exact.step, confidence: 0.95, reason: 'made this commit' };
+  if (exact) return { step: exact.step, sha: exact.sha, confidence: 0.95, reason: 'made this commit' };
 
   const wasRewrittenFrom = (sha: string): boolean => {
     const [old] = commitsAt(repository, [repository.hashOf(sha) ?? []].flat());
@@ -41,9 +43,10 @@ export function madeBy(writes: Writes, commit: Commit, repository: Repository, c
     const isOnTime = wasRunningAt(made, commit.authorTime) || (!sha && wasRunningAt(made, commit.commitTime));
     if (!isOnTime && !hasSubject(made)) continue;
     const isLikely = isOnTime && hasSubject(made) && checkouts.ranNear(writes);
-    if (!sha && isLikely) return { step, confidence: 0.85, reason: 'made a commit with this subject at this time' };
+    if (!sha && isLikely)
+      return { step, sha, confidence: 0.85, reason: 'made a commit with this subject at this time' };
     if (sha && (repository.hashOf(sha) ? wasRewrittenFrom(sha) : isLikely))
-      return { step, confidence: 0.9, reason: `made this commit, as ${sha.slice(0, 7)} before it was rewritten` };
+      return { step, sha, confidence: 0.9, reason: `made this commit, as ${sha.slice(0, 7)} before it was rewritten` };
   }
   return null;
 }

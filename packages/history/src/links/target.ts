@@ -13,7 +13,7 @@ const MAX_RANGE = 2000;
 
 /** `COMMIT` or `A..B`, newest first. A range leaves out merges, whose lines its other commits already have. */
 export function commitsTarget(repository: Repository, text: string, wanted?: string): Target & { kind: 'commits' } {
-  const [, from, dots, to] = /^(.*?)(\.\.\.?)(.*)$/.exec(text) ?? [];
+  const [, from, dots, to] = /^(.*?)(\.\.\.?)(?![./])(.*)$/.exec(text) ?? [];
   if (!dots) return { repository, kind: 'commits', hashes: [repository.mustHashOf(text, wanted)] };
   // As in a pull request, `A...B` too means what B adds.
   const [start, end] = [from, to].map((each) => repository.mustHashOf(each || 'HEAD'));

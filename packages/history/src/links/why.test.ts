@@ -67,6 +67,7 @@ describe('in a file that two sessions and a person wrote', () => {
     ['0123abc', 'no commit or file "0123abc"'],
     ['--output=x', 'no commit or file'],
     ['main..nope', 'no commit "nope"'],
+    ['../nothing.js', 'no commit or file "../nothing.js"'],
     ['.', 'is a folder'],
   ])('%s is an error', async (target, message) => {
     await expect(world.why(target)).rejects.toThrow(message);
@@ -151,7 +152,7 @@ test('the user’s git settings change nothing', async () => {
   const world = new World();
   writeFiles(world.home, {
     '.gitconfig':
-      '[diff]\nnoprefix = true\nmnemonicPrefix = true\nexternal = false\n[color]\nui = always\n[log]\nshowRoot = false\n[blame]\nshowEmail = true\n',
+      '[diff]\nnoprefix = true\nmnemonicPrefix = true\nexternal = false\n[color]\nui = always\n[log]\nshowRoot = false\n[blame]\nshowEmail = true\nignoreRevsFile = .absent\n',
   });
   world.session('Write').append('dir/é b.js', code('a'));
   world.commit('Add');

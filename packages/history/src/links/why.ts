@@ -64,13 +64,14 @@ function ofFile(linker: Linker, repository: Repository, path: string): Answer {
     ...(working.files.some(({ added, removed }) => added.length + removed.length) ? [working] : []),
     ...history,
   ];
-  const links = commits.flatMap((commit) => linker.linksOf(commit));
+  // Each holds only this file's part.
+  const links = commits.flatMap((commit) => linker.linksOf(commit, commit));
   const others = new Map<Listing, string[]>();
   for (const name of new Set([path, ...history.flatMap(({ files }) => files.map((file) => file.path))]))
     for (const { listing, step } of linker.authorship.editsOf(name))
       if (!links.some((link) => link.listing === listing)) others.set(listing, [...(others.get(listing) ?? []), step]);
   for (const [listing, steps] of others) {
-    const reason = `a guess: made ${plural(steps.length, 'edit')} to this file, which no commit here has`;
+    const reason = `a guess: made ${plural(steps.length, 'edit')} to this file, which ${history.length < MAX_FILE_COMMITS ? 'no commit here' : `none of its last ${MAX_FILE_COMMITS} commits`} has`;
     links.push({
       sessionId: listing.id,
       listing,
@@ -100,7 +101,9 @@ function blame({
   const end = Math.min(last, count);
   if (!isCommitted(repository, path))
     return Array.from({ length: end - first + 1 }, (_, index) => ({ hash: '', path, number: first + index }));
-  const output = repository.git(['blame', '--line-porcelain', '-w', '-M', `-L${first},${end}`, '--', path]);
+  const args = ['--line-porcelain', '-w', '-M', `-L${first},${end}`, '--', path];
+  // A global `blame.ignoreRevsFile` fails in every repository that lacks the file.
+  const output = repository.ask(['blame', ...args]) ?? repository.git(['blame', '--no-ignore-revs-file', ...args]);
   return [...output.matchAll(/^([0-9a-f]{40,}) (\d+) [\s\S]*?^filename (.*)/gm)].map(
     ([, hash = '', number, name = '']) => ({
       hash: /^0+$/.test(hash) ? '' : hash,
