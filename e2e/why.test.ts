@@ -144,3 +144,42 @@ test('links of version 1 still open, and a damaged file is never replaced', () =
   });
   expect(readFileSync(join(world.home, name), 'utf8')).toBe(frozen.slice(0, 60));
 });
+
+test('export --commits limits the sessions that it found, and names an empty range', () => {
+  const { world, start, stock, run } = branch();
+  world.session('Something newer');
+  expect(JSON.parse(run(['export', '--commits', `${start}..`, '--limit', '1', '-f', 'json']).stdout).id).toBe(stock.id);
+  expect(run(['export', '--commits', `HEAD..${start}`]).stderr).toContain('has no commits');
+});
+
+test('after a rebase, a manual link is replaced and removed by the new hash', () => {
+  const { world, talk, run, json } = branch();
+  const rebase = () => {
+    world.wait(5);
+    world.git(['rebase', '--force-rebase', 'HEAD~2']);
+  };
+  run(['link', 'add', talk.id, 'HEAD']);
+  rebase();
+  run(['link', 'add', talk.id, 'HEAD', '--confidence', '0.5']);
+  expect(json(['link', 'list'])).toMatchObject([{ confidence: 0.5 }]);
+  rebase();
+  run(['link', 'remove', talk.id, 'HEAD']);
+  expect(json(['link', 'list'])).toEqual([]);
+});
+
+test('the oldest commit of a shallow clone says how to get its changes', () => {
+  const { world, second, run } = branch();
+  writeFiles(world.root, { '.git/shallow': `${second}\n` });
+  expect(run(['why', 'HEAD']).stdout).toContain('git fetch --unshallow');
+});
+
+test('a file of a submodule is explained by the submodule’s own history', () => {
+  const { world, json } = branch();
+  const inner = join(world.root, 'lib');
+  world.git(['init', '-q', inner]);
+  const { id } = world.session('Write the library', inner).append('a.js', code('a'));
+  const commit = world.commit('Inner', { cwd: inner });
+  world.git(['submodule', 'add', './lib', 'lib']);
+  expect(json(['why', world.commit('Add the submodule')])).toEqual([]);
+  expect(json(['why', 'lib/a.js:2'])).toMatchObject([{ sessionId: id, commit }]);
+});

@@ -9,9 +9,12 @@ import { say } from './terminal.ts';
 /** The sessions behind a range, in the order of their first commits. A guess is not enough to share a session on. */
 export async function sessionsBehind(range: string, options: FilterOptions): Promise<Listing[]> {
   const target = commitsTarget(Repository.at(host, host.cwd), range);
+  if (!target.hashes.length) throw new UserError(`${range} has no commits, merges aside. Give the older end first.`);
   const { library, filters } = await openLibrary(options);
-  const { commits, links } = await why(library, target, await library.select(filters));
-  const firm = links.filter(({ evidence, listing }) => evidence !== 'guess' && listing).reverse();
+  const { commits, links } = await why(library, target, await library.select({ ...filters, limit: undefined }));
+  const known = links.filter(({ evidence, listing }) => evidence !== 'guess' && listing);
+  const newest = [...new Set(known.map(({ listing }) => listing))].slice(0, filters.limit);
+  const firm = known.filter(({ listing }) => newest.includes(listing)).reverse();
   const listings = [...new Set(firm.flatMap(({ listing }) => listing ?? []))];
   if (!listings.length)
     throw new UserError(`No session is known to be behind ${range}. "vibe-replay link add" states one.`);

@@ -8,6 +8,8 @@ import { type Style, styled } from './terminal.ts';
 import { formatAge } from './times.ts';
 
 const QUOTE_LENGTH = 420;
+const CUT_OFF =
+  '  This shallow clone lacks the commit’s parent, so its changes are unknown. Run "git fetch --unshallow".';
 const INDENT = ' '.repeat(15);
 
 const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
@@ -60,7 +62,7 @@ export function answerText({ commits, links }: Answer, all: Listing[], shares: M
     return [
       heading(commit),
       ...(share ? [out('dim', shareText(share))] : []),
-      ...(own.length ? lines : ['  No session is behind this.']),
+      ...(own.length ? lines : [commit?.isCutOff ? CUT_OFF : '  No session is behind this.']),
     ].join('\n');
   });
   const unlinked = commits.filter((commit) => commit.hash && !links.some((link) => link.commit === commit)).length;

@@ -5,6 +5,7 @@ import {
   commitsTarget,
   linkedCommits,
   ManualLinks,
+  manualLinksTo,
   oldLinksPath,
   Repository,
   why,
@@ -51,9 +52,10 @@ export async function add(
 export async function remove(session: string, commit: string, options: LinkOptions): Promise<void> {
   const store = new ManualLinks(host);
   const id = session === 'latest' ? (await sessionCalled(session)).id : session;
-  const hash = Repository.find(host, resolve(options.repo ?? '.'))?.hashOf(commit);
+  const repository = Repository.find(host, resolve(options.repo ?? '.'));
+  const hashes = (repository ? await manualLinksTo(repository, commit) : []).map((link) => link.commit);
   const [link, other] = (await store.all()).filter(
-    (each) => each.sessionId.startsWith(id) && (each.commit.startsWith(commit) || hash?.startsWith(each.commit)),
+    (each) => each.sessionId.startsWith(id) && (each.commit.startsWith(commit) || hashes.includes(each.commit)),
   );
   if (!link || !id || !commit) throw new UserError('There is no such manual link. "vibe-replay link list" shows them.');
   if (other) throw new UserError('Several links match. Give more of the id and the hash.');
