@@ -4,6 +4,7 @@ import { copyFileSync, readdirSync, readFileSync, truncateSync, watch, writeFile
 import { join } from 'node:path';
 import Ajv from 'ajv/dist/2020.js';
 import { afterAll, describe, expect, test } from 'vitest';
+import { program } from '../packages/cli/src/program.ts';
 import { asked, chatRows, GLOBAL, writeEditor } from '../packages/discovery/src/sources/cursor/testing.ts';
 import {
   assistant,
@@ -129,6 +130,30 @@ describe('list and doctor', () => {
     const { status, stdout } = vibeReplay(['doctor'], { home });
     expect([status, stdout]).toEqual([0, expect.stringContaining('~/.claude/projects (14 sessions)')]);
     expect(stdout).toMatch(/e31cef2c.*: empty/);
+  });
+
+  test('doctor is brief about the assistants that are not there, unless none is', () => {
+    const { stdout } = vibeReplay(['doctor'], { home });
+    expect(stdout).toMatch(/^Not found\n[\s\S]* {2}codex +~\/.codex\/sessions$/m);
+    expect(stdout).not.toContain('CODEX_HOME');
+    expect(vibeReplay(['doctor']).stdout).toContain('CODEX_HOME');
+  });
+
+  test('an empty list names one place, and leaves the rest to doctor', () => {
+    expect(vibeReplay(['list']).stderr).toMatch(/^No sessions found in \S+ or \d+ other places.\n.*doctor.*\n$/);
+  });
+});
+
+describe('help', () => {
+  test('leads with every command, and fits 80 columns', () => {
+    const { stdout } = vibeReplay(['--help']);
+    const listed = stdout.split('Arguments:')[0].match(/(?<=^ {2})\w+/gm);
+    expect(listed.sort()).toEqual(program.commands.map((command) => command.name()).sort());
+    for (const text of [stdout, vibeReplay(['export', '--help']).stdout]) expect(text).not.toMatch(/.{81}/);
+  });
+
+  test('a mistyped command is named', () => {
+    expectRefusal(['serach', 'rounding'], /"serach" is not a command/, {}, 2);
   });
 });
 

@@ -58,7 +58,7 @@ async function byId(wanted: string, filters: Filters): Promise<Listing> {
   if (match) return match;
   if (hasFailures(catalogue)) throw new UserError(`"${wanted}" is not among the sessions that could be read.`);
   throw new UserError(
-    `No session, file or command is called "${wanted}". Run "vibe-replay list" to see your sessions.`,
+    `No session, file or command is called "${wanted}".\nRun "vibe-replay list" to see your sessions, or add --help for the commands.`,
   );
 }
 

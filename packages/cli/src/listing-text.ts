@@ -1,5 +1,5 @@
 import type { Catalogue, Found, Listing } from '@vibe-replay/discovery';
-import { baseName } from '@vibe-replay/model';
+import { baseName, plural } from '@vibe-replay/model';
 import { host, withTilde } from './host.ts';
 import { warn } from './terminal.ts';
 import { formatAge } from './times.ts';
@@ -47,7 +47,10 @@ export const hasFailures = (catalogue: Catalogue): boolean =>
 
 export function nothingFound(catalogue: Catalogue): string {
   if (hasFailures(catalogue)) return 'No session could be read.';
-  return `No sessions found in ${[...catalogue.bySource, ...catalogue.roots].flatMap(({ places }) => places.map(({ path }) => withTilde(path))).join(', ')}.`;
+  const [first, ...others] = [...catalogue.bySource, ...catalogue.roots].flatMap(({ places }) => places);
+  const rest = others.length ? ` or ${plural(others.length, 'other place')}` : '';
+  const where = first ? ` in ${withTilde(first.path)}${rest}` : '';
+  return `No sessions found${where}.\nRun "vibe-replay doctor" to see where it looked, and how to change that.`;
 }
 
 /** A source that could not be read must not pass for one without sessions. */

@@ -48,19 +48,30 @@ const addNames = (text: string, earlier: string[] = []): string[] => [
   ...text.split(',').map((name) => name.trim()),
 ];
 
+/** Gives the options that `add` declares a heading of their own in the help. */
+function inGroup(command: Command, heading: string, add: () => void): Command {
+  command.optionsGroup(heading);
+  add();
+  return command.optionsGroup('Options:');
+}
+
 export const addFilters = (command: Command, limit = 'only the newest N'): Command =>
-  command
-    .option('--source <NAME>', "only this assistant's sessions, such as claude-code or cursor")
-    .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
-    .option('--project <PATH>', 'only projects in this folder, or whose path has this text')
-    .option('--since <TIME>', 'only sessions active since: a date, 7d, yesterday, "last week"')
-    .option('--until <TIME>', 'only sessions last active by then')
-    .option('--limit <N>', limit, toLimit);
+  inGroup(command, 'Filters:', () =>
+    command
+      .option('--source <NAME>', "only this assistant's sessions, such as claude-code or cursor")
+      .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
+      .option('--project <PATH>', 'only projects in this folder, or whose path has this text')
+      .option('--since <TIME>', 'only sessions active since: a date, 7d, yesterday, "last week"')
+      .option('--until <TIME>', 'only sessions last active by then')
+      .option('--limit <N>', limit, toLimit),
+  );
 
 export const addHistoryFilters = (command: Command, limit?: string): Command =>
-  addFilters(command, limit)
-    .option('--file <PATH>', 'only sessions that edited or read this file: a name, a path or a pattern with *')
-    .option('--topic <NAME>', 'only sessions on this topic, such as testing or database');
+  inGroup(addFilters(command, limit), 'Filters:', () =>
+    command
+      .option('--file <PATH>', 'only sessions that edited or read this file: a name, a path or a pattern with *')
+      .option('--topic <NAME>', 'only sessions on this topic, such as testing or database'),
+  );
 
 export const addSessionOptions = (command: Command): Command =>
   addFilters(
@@ -77,7 +88,7 @@ export const addSessionOptions = (command: Command): Command =>
       .option('--with-files', 'include the whole of each edited file, for time travel')
       .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
       .addOption(new Option('--turns <RANGES>', 'only these turns: a prompt and what follows it').conflicts('steps'))
-      .option('--omit <KINDS>', 'leave out any of thinking,tool-output,images,file-contents', addNames)
+      .option('--omit <KINDS>', 'leave out any of thinking, tool-output, images, file-contents', addNames)
       .option('--redact <TEXT>', 'mask this text too; can be repeated', addLiteral),
   );
 

@@ -7,12 +7,13 @@ import { declareHooks } from './declare/hooks.ts';
 import { declareLinks } from './declare/links.ts';
 import { declareMcp } from './declare/mcp.ts';
 import { declareMcpInstall } from './declare/mcp-install.ts';
+import { declareOverview } from './declare/overview.ts';
 import { declareRoots } from './declare/roots.ts';
 import { declareServe } from './declare/serve.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 export const program = new Command('vibe-replay')
-  .description('Turn an AI coding session into one offline HTML file.')
+  .description('Replay, search and continue your AI coding sessions.')
   .usage('[options] [SESSION]\n       vibe-replay COMMAND [options]')
   .version(version, '-v, --version', 'print the version')
   .helpOption('-h, --help', 'show this help')
@@ -32,11 +33,11 @@ addSharingOptions(program.argument('[SESSION]', SESSION))
   .addHelpText(
     'after',
     examples([
-      ['', 'pick a session, write replay.html and open it'],
-      ['latest -o review.html', 'the newest session, under a name of your choice'],
-      ['d3e0a7c1 -t "Discount codes"', 'a session by the start of its id, retitled'],
+      ['', 'pick a session, and open its replay'],
+      ['latest -o review.html', 'the newest one, under this name'],
+      ['d3e0 -t "Discount codes"', 'by the start of its id, retitled'],
       ['path/to/session.jsonl', 'a session file from anywhere'],
-      ['--demo', 'see a replay without a session of your own'],
+      ['--demo', 'the bundled session'],
     ]),
   )
   .action(async (session, options) =>
@@ -52,6 +53,7 @@ declareServe(program);
 addSharingOptions(
   program
     .command('export')
+    .summary('write a replay, a site, text, traces or a session to resume')
     .description('write sessions as a replay, a site, text, or a session for Claude Code to resume')
     .argument('[SESSION...]', SESSION),
 )
@@ -93,7 +95,10 @@ addSharingOptions(
   .action(async (sessions, options) => (await import('./commands/export.ts')).exportSessions(sessions, options));
 
 addFilters(
-  program.command('migrate').description("copy Cursor's chats and plans into Claude Code, unmasked, ready to resume"),
+  program
+    .command('migrate')
+    .summary('copy chats and plans from Cursor into Claude Code')
+    .description("copy Cursor's chats and plans into Claude Code, unmasked, ready to resume"),
 )
   .option('--dry-run', 'show what would be done, and change nothing')
   .option('-y, --yes', 'go ahead without asking')
@@ -113,6 +118,7 @@ addFilters(
 addSessionOptions(
   program
     .command('scan')
+    .summary('show what would be masked, and what would be shared')
     .description('show what would be masked in a session, and what else would be shared')
     .argument('[SESSION...]', SESSION),
 )
@@ -130,6 +136,7 @@ addSessionOptions(
 addSharingOptions(
   program
     .command('publish')
+    .summary('add replays to a git branch, for GitHub or GitLab Pages')
     .description('add replays and their index to a git branch, for GitHub or GitLab Pages')
     .argument('[SESSION...]', SESSION),
 )
@@ -177,3 +184,4 @@ program
   .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
 
 declareRoots(program);
+declareOverview(program);

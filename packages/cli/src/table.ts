@@ -11,14 +11,15 @@ export function fit(text: string, width: number): string {
 const GAP = '  ';
 const NARROWEST = 12;
 
-/** Aligns cells. The `flexible` columns give way, widest first, until a row fits in `width`. */
+/** Aligns cells. The `flexible` columns give way until a row fits in `width`; the first keeps twice the room. */
 export function alignRows(rows: string[][], flexible: number[], width: number): string[] {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(oneLine(row[column] ?? '', 120))), 0),
   );
+  const load = (column: number): number => (widths[column] ?? 0) / (column === flexible[0] ? 2 : 1);
   for (let excess = widths.reduce((a, b) => a + b + GAP.length) - width; excess > 0; excess--) {
-    const widest = flexible.reduce((a, b) => ((widths[b] ?? 0) > (widths[a] ?? 0) ? b : a));
-    if ((widths[widest] ?? 0) <= NARROWEST) break;
+    const [widest] = flexible.filter((column) => (widths[column] ?? 0) > NARROWEST).sort((a, b) => load(b) - load(a));
+    if (widest === undefined) break;
     widths[widest] = (widths[widest] ?? 0) - 1;
   }
   return rows.map((row) =>

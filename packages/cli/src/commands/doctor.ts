@@ -54,6 +54,23 @@ function sourceLines(found: Catalogue['bySource'][number] & SourceStatus): strin
   ];
 }
 
+const hasTrace = ({ places, skipped }: Found): boolean => skipped.length > 0 || places.some(({ exists }) => exists);
+
+/** Most people use few of the assistants, so the rest get a line for each place. With none found, every hint is wanted. */
+function assistantLines(all: (Catalogue['bySource'][number] & SourceStatus)[]): string[] {
+  const absent = all.filter((found) => !hasTrace(found));
+  if (!absent.length || absent.length === all.length) return all.flatMap(sourceLines);
+  const width = Math.max(...absent.map(({ source }) => source.name.length));
+  const rows = absent.flatMap(({ source, places }) =>
+    places.map(({ path }, index) => `  ${(index ? '' : source.name).padEnd(width)}  ${withTilde(path)}`),
+  );
+  return [
+    ...all.filter(hasTrace).flatMap(sourceLines),
+    heading('Not found'),
+    ...rows.map((row) => styled('dim', plainText(row), process.stdout)),
+  ];
+}
+
 export async function doctor(options: { json?: boolean }): Promise<void> {
   const found = await findSessions(host, {}, progress);
   const bySource = withStatuses(found, host);
@@ -65,7 +82,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     places,
     skipped,
   };
-  const { config, catalogue } = ownFiles(host);
+  const { config, cache, catalogue, data } = ownFiles(host);
   const configError = await readConfig(host).then(() => null, messageOf);
   if (configError || hasFailures(found)) process.exitCode = EXIT.failure;
   if (options.json) {
@@ -94,7 +111,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   print(
     [
       `vibe-replay ${version}, Node ${process.versions.node}, ${host.platform}`,
-      ...bySource.flatMap(sourceLines),
+      ...assistantLines(bySource),
       heading(`Archive: ${plural(archive.sessions, 'session')}`),
       ...foundLines(found.archive),
       ...(archive.bytes ? [line('disk', 'dim', formatBytes(archive.bytes))] : []),
@@ -105,8 +122,9 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
       heading('Own files'),
       configError
         ? line('failed', 'red', configError.replaceAll('\n', ' '))
-        : own(config, 'optional: prices, masking rules, the archive and roots'),
-      own(catalogue, 'a cache, safe to delete'),
+        : own(config, 'optional: prices, masking and more'),
+      own(cache, 'a cache, safe to delete'),
+      own(data, 'the archive, links and other data'),
     ].join('\n'),
   );
 }

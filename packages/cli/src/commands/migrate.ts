@@ -109,7 +109,7 @@ export async function migrate(options: MigrateOptions): Promise<void> {
   if (pending.length || options.dryRun) {
     for (const { item, result } of previews)
       if (options.dryRun || result.status === 'ok')
-        show(result.status === 'ok' ? 'would' : result.status, item, result);
+        show(result.status === 'ok' ? 'to do' : result.status, item, result);
     print(`To ${verb}: ${counted(pending)}${options.undo ? '' : ', with nothing masked'}.`);
   }
   if (options.dryRun) return say('This was a dry run: nothing was changed.');

@@ -13,7 +13,7 @@ async function chooseOrDemo(session: string | undefined, options: SessionOptions
     const { source, provider, project, since, until } = options;
     const isBare = [session, options.session, source, provider, project, since, until].every((it) => it === undefined);
     if (!(error instanceof NothingFound && isBare)) throw error;
-    say(`${error.message}\nReplaying the bundled demo instead. "vibe-replay doctor" has the details.\n`);
+    say(`${error.message}\nReplaying the bundled demo instead.\n`);
     return demoSession();
   }
 }

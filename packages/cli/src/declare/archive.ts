@@ -6,6 +6,7 @@ export function declareArchive(program: Command): void {
   const archive = addFilters(
     program
       .command('archive')
+      .summary('keep exact copies of sessions that their assistant would delete')
       .description('keep exact, unredacted copies of sessions, which outlive their assistant’s own')
       .argument('[SESSION...]', 'ids or their starts, "latest", or session files (default: all that pass the filters)'),
   )

@@ -7,6 +7,7 @@ export const clientOption = (clients: string[], description: string): Option =>
 export function declareHooks(program: Command): void {
   const hooks = program
     .command('hooks')
+    .summary('refresh the index and the archive after each turn and commit')
     .description('keep the index and the unredacted archive fresh after each turn and commit')
     .helpCommand(false)
     .addHelpText(

@@ -1,9 +1,18 @@
 import type { Command } from 'commander';
+import { examples } from './examples.ts';
 import { clientOption } from './hooks.ts';
 
 const CLIENTS = ['claude-code', 'cursor'];
 
 export function declareMcpInstall(mcp: Command): void {
+  mcp.addHelpText(
+    'after',
+    examples([
+      ['mcp install --client cursor', 'let Cursor start the server'],
+      ['hooks status', 'see where it is installed'],
+    ]),
+  );
+
   mcp
     .command('install')
     .description("add the server to an assistant's settings, or repair its entry")

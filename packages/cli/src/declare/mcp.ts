@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 export function declareMcp(program: Command): Command {
   return program
     .command('mcp')
+    .summary('let an assistant recall your sessions, as an MCP server')
     .description('let an assistant recall your sessions: an MCP server on standard input and output')
     .action(async () => (await import('../commands/mcp.ts')).serveMcp());
 }

@@ -29,6 +29,7 @@ export function declareServe(program: Command): void {
 
   program
     .command('serve')
+    .summary('browse, search and follow sessions in a dashboard')
     .description('browse, search and follow every session in a dashboard on this machine')
     .addOption(portOption())
     .option('--no-open', 'do not open it in a browser')
