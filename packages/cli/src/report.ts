@@ -1,7 +1,7 @@
 import { describeCost, formatDuration, oneLine, plural, type Session, statsOf } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import type { SessionOptions } from './options.ts';
-import { say, warn } from './terminal.ts';
+import { say, warn, wrapped } from './terminal.ts';
 
 const MAX_WARNINGS = 10;
 
@@ -33,6 +33,6 @@ export function reportOn(sessions: Session[], { redact: redacted, withFiles }: S
     session.warnings.slice(0, MAX_WARNINGS).forEach(warn);
     if (session.warnings.length > MAX_WARNINGS) warn('There are more warnings in the output itself.');
   }
-  if (redacted !== false) say(describeMasked(addCounts(sessions.map((session) => session.masked))));
+  if (redacted !== false) say(wrapped(describeMasked(addCounts(sessions.map((session) => session.masked)))));
   else warn('Nothing was masked: the output may hold secrets.');
 }

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import type { Progress } from '@vibe-replay/discovery';
 import { plainText, UserError } from '@vibe-replay/model';
+import { Help } from 'commander';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
 
@@ -18,6 +19,10 @@ export function styled(style: Style, text: string, stream: NodeJS.WriteStream = 
   return coloured ? styleText(style, text, { validateStream: false }) : text;
 }
 
+/** In a terminal, breaks at spaces and indents what follows. Not for a command, which must stay one line to be copied. */
+export const wrapped = (text: string, { columns }: NodeJS.WriteStream = process.stderr, indent = ''): string =>
+  columns ? new Help().boxWrap(text, columns - indent.length).replaceAll('\n', `\n${indent}`) : text;
+
 const ERASE_LINE = '\r\x1b[K';
 let progressShown = false;
 
@@ -32,7 +37,7 @@ export function say(message: string, style?: Style): void {
   process.stderr.write(`${style ? styled(style, plainText(message)) : plainText(message)}\n`);
 }
 
-export const warn = (message: string): void => say(`warning: ${message}`, 'yellow');
+export const warn = (message: string): void => say(wrapped(`warning: ${message}`), 'yellow');
 
 export const fail = (message: string): void => say(`error: ${message}`, 'red');
 

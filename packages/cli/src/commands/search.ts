@@ -2,21 +2,16 @@ import { setFlagsFromString } from 'node:v8';
 import type { Listing } from '@vibe-replay/discovery';
 import { type Digest, type Excerpt, type Hit, openCommand, resumeCommand, search } from '@vibe-replay/history';
 import { baseName, jsonText, oneLine, plainText } from '@vibe-replay/model';
-import { Help } from 'commander';
 import { host } from '../host.ts';
 import { openLibrary } from '../library.ts';
 import { cellsOf, nothingFound, shortIds } from '../listing-text.ts';
 import type { HistoryOptions } from '../options.ts';
-import { print, type Style, say, styled, UsageError } from '../terminal.ts';
+import { print, type Style, say, styled, UsageError, wrapped } from '../terminal.ts';
 import { formatAge } from '../times.ts';
 
 const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
 
-/** In a terminal, breaks at spaces and indents what follows. A pipe gets one line. */
-function wrapped(text: string): string {
-  const { columns } = process.stdout;
-  return columns ? new Help().boxWrap(text, columns - 4).replaceAll('\n', '\n    ') : text;
-}
+const hanging = (text: string): string => wrapped(text, process.stdout, '    ');
 
 function marked({ text, marks }: Excerpt): string {
   const pieces = marks.map(
@@ -54,14 +49,14 @@ function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined):
       prompt.assistant,
       formatAge(prompt.updatedAt, host.now()),
     ];
-    return `${out('bold', 'Only in the prompt history')}  ${out('dim', oneLine(facts.filter(Boolean).join(' · '), 200))}\n  ${wrapped(marked(excerpt))}`;
+    return `${out('bold', 'Only in the prompt history')}  ${out('dim', oneLine(facts.filter(Boolean).join(' · '), 200))}\n  ${hanging(marked(excerpt))}`;
   }
   const [title = '', ...facts] = cellsOf(listing);
   if (digest) facts.push(digest.topics.join(', '), `quality ${digest.quality.score}`);
   return [
-    wrapped(`${out('bold', oneLine(title, 70))}  ${out('dim', oneLine(facts.join(' · '), 200))}`),
+    hanging(`${out('bold', oneLine(title, 70))}  ${out('dim', oneLine(facts.join(' · '), 200))}`),
     ...hits.map(
-      (hit) => `  ${wrapped(`${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`)}`,
+      (hit) => `  ${hanging(`${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`)}`,
     ),
     out('dim', `  open:   ${openCommand(listing, step, id)}`),
     out('dim', `  resume: ${resumeCommand(listing)}`),
