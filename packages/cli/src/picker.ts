@@ -9,7 +9,7 @@ const MARGIN = 8;
 
 export async function pick(listings: Listing[]): Promise<Listing> {
   clearProgress();
-  const labels = alignRows(listings.map(cellsOf), [0, 1], Math.min(140, process.stderr.columns || 80) - MARGIN);
+  const labels = alignRows(listings.map(cellsOf), [0, 1, 2], Math.min(140, process.stderr.columns || 80) - MARGIN);
   const searchable = listings.map(({ title, project, assistant, id }) =>
     [title, project, assistant, id].join(' ').toLowerCase(),
   );
