@@ -37,7 +37,6 @@ const MAY_IMPORT = {
   history: ['model', 'privacy', 'discovery', 'storage', 'node'],
   dashboard: ['model', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
   integrations: ['model', 'discovery', 'storage', 'history', 'node'],
-  mcp: ['model', 'privacy', 'replay-file', 'discovery', 'export', 'storage', 'history', 'node'],
   cli: [
     'mcp',
     'model',
@@ -52,7 +51,6 @@ const MAY_IMPORT = {
     'node',
   ],
   mcp: ['model', 'privacy', 'discovery', 'export', 'storage', 'history', 'node'],
-  cli: ['model', 'privacy', 'discovery', 'export', 'storage', 'migrate', 'history', 'mcp', 'node'],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

@@ -106,6 +106,7 @@ test('a manual link outranks computed ones, follows a rebase, and can be removed
   world.git(['rebase', '--force-rebase', 'HEAD~2']);
   const ids = (args) => json(args).map(({ sessionId }) => sessionId);
   expect(ids(['link', 'get-commit-links', '--hash', world.head()])).toEqual([talk.id, stock.id]);
+  expect(json(['why', 'HEAD'])[0].files).toEqual(['a', 'b']);
   expect(ids(['link', 'list-conversation-links', '--conversation', stock.id])).toEqual([stock.id]);
   expect(ids(['link', 'list-conversation-links', '--file', 'stock.js', '--limit', '1'])).toEqual([talk.id]);
   expect(run(['link', 'remove', talk.id.slice(0, 8), second.slice(0, 7)]).status).toBe(0);

@@ -1,6 +1,6 @@
 import { cursorAiShares, type Listing } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
-import { type Link, linkJson, ManualLinks } from '@vibe-replay/history/links';
+import { type Link, linkJson } from '@vibe-replay/history/links';
 import { flatten, overviewOf, relativePath, type Session, shortened } from '@vibe-replay/model';
 import type { Call } from './call.ts';
 
@@ -74,12 +74,9 @@ export async function describeLinks(call: Call, links: Link[]): Promise<object[]
     call.host,
     links.flatMap(({ commit }) => commit?.hash ?? []),
   );
-  const manual = links.some(({ evidence }) => evidence === 'manual') ? await new ManualLinks(call.host).all() : [];
   const described = [];
   for (const link of links) {
-    const { listing } = link;
-    const stated = manual.find(({ sessionId, commit }) => sessionId === link.sessionId && commit === link.commit?.hash);
-    const files = stated?.files.length ? stated.files : link.files;
+    const { listing, files } = link;
     const digest = listing && digests.get(listing);
     const { sessionId, ...json } = linkJson(link, shares);
     described.push({

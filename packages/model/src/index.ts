@@ -9,6 +9,7 @@ export * from './contents.ts';
 export * from './errors.ts';
 export * from './events.ts';
 export * from './format.ts';
+export * from './grouped.ts';
 export * from './hunks.ts';
 export * from './insights.ts';
 export * from './overview.ts';

@@ -1,6 +1,7 @@
 import { type CallSummary, summariseCall } from './call-summary.ts';
 import { type Chapter, chapterAt } from './chapters.ts';
 import { flatten, isToolCall, liveEvents, mainStep, wentWrong } from './events.ts';
+import { grouped } from './grouped.ts';
 import { measureTime, sumCost, sumTokens } from './stats.ts';
 import { oneLine } from './text.ts';
 import type { Session, SessionEvent, Tokens, ToolKind, Usage } from './types.ts';
@@ -39,15 +40,6 @@ export interface Insights {
 
 const CONTEXT_STRETCHES = 200;
 const SLOWEST_CALLS = 8;
-
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 const spend = (label: string, step: string | null, usage: Usage[] = []): Spend => ({
   label,

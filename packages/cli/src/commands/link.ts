@@ -14,6 +14,7 @@ import { jsonText, oneLine, plural, UserError } from '@vibe-replay/model';
 import { choose, isPath } from '../choose.ts';
 import { host, withTilde } from '../host.ts';
 import { openLibrary } from '../library.ts';
+import { shortIds } from '../listing-text.ts';
 import { alignRows } from '../table.ts';
 import { print, progress, say, styled, UsageError } from '../terminal.ts';
 import { printAnswer } from './why.ts';
@@ -67,12 +68,13 @@ export async function list({ json }: LinkOptions): Promise<void> {
   const links = (await new ManualLinks(host).all()).toReversed();
   if (json) return print(jsonText(links, 2));
   if (!links.length) return say('There are no manual links. "vibe-replay why" needs none, and "link add" makes one.');
-  const titles = new Map((await findSessions(host, {}, progress)).listings.map(({ id, title }) => [id, title]));
+  const { listings } = await findSessions(host, {}, progress);
+  const ids = shortIds(listings);
   const rows = links.map(({ commit, subject, sessionId, confidence }) => [
     commit.slice(0, 7),
     subject ?? '',
-    sessionId.slice(0, 13),
-    titles.get(sessionId) ?? 'not on this machine',
+    ids[listings.findIndex(({ id }) => id === sessionId)] ?? sessionId,
+    listings.find(({ id }) => id === sessionId)?.title ?? 'not on this machine',
     `${Math.round(confidence * 100)}%`,
   ]);
   const [heading = '', ...lines] = alignRows(

@@ -7,8 +7,9 @@ import { showReplay } from '../browser.ts';
 import { host } from '../host.ts';
 import { openLibrary } from '../library.ts';
 import { answerText } from '../link-text.ts';
+import { nothingFound } from '../listing-text.ts';
 import type { HistoryOptions } from '../options.ts';
-import { print, UsageError } from '../terminal.ts';
+import { print, say, UsageError } from '../terminal.ts';
 
 export async function printAnswer(answer: Answer, library: Library, json: boolean | undefined): Promise<void> {
   const shares = await cursorAiShares(
@@ -32,6 +33,7 @@ export async function explain(
   if (!text) throw new UsageError('Give a commit, a range such as main..HEAD, a file, or FILE:LINE.');
   const target = parseTarget(host, text, resolve(options.repo ?? '.'));
   const { library, filters } = await openLibrary(options);
+  if (!library.listings.length) say(nothingFound(library.catalogue));
   const answer = await why(library, target, await library.select({ ...filters, limit: undefined }));
   const links = answer.links.slice(0, filters.limit);
   const isCut = (commit: Answer['commits'][number]): boolean =>

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { host } from '../host.ts';
 
 /** These work on this machine's own files alone. */
 const LOCAL = ['archive', 'hooks', 'install', 'uninstall', 'import', 'remove'];
@@ -17,7 +16,9 @@ function addRootOption(command: Command): void {
 /** Call this last: it adds `--root` to every command that finds sessions. */
 export function declareRoots(program: Command): void {
   addRootOption(program);
-  program.hook('preAction', (_, command) => {
-    host.roots = command.optsWithGlobals().root;
+  program.hook('preAction', async (_, command) => {
+    const { root } = command.optsWithGlobals();
+    // Only then, since a hook can run in a folder that is gone, where there is no host to describe.
+    if (root) (await import('../host.ts')).host.roots = root;
   });
 }

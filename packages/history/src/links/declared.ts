@@ -8,6 +8,7 @@ export interface Declared {
   evidence: 'manual' | 'declared';
   confidence: number;
   reason: string;
+  files?: string[];
 }
 
 function byGitAi({ note }: Commit): string[] {
@@ -50,8 +51,9 @@ export function declaredFor(commit: Commit, repository: Repository, manual: Manu
     ...manual
       .filter((link) => isLinkTo(link, commit))
       .map(
-        ({ sessionId, confidence }): Declared => ({
+        ({ sessionId, confidence, files }): Declared => ({
           sessionId,
+          ...(files.length > 0 && { files }),
           evidence: 'manual',
           confidence,
           reason: 'linked manually',

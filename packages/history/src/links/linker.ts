@@ -1,5 +1,5 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { formatDuration, plural } from '@vibe-replay/model';
+import { formatDuration, grouped, plural } from '@vibe-replay/model';
 import type { Quote, Writes } from '../facts/writes.ts';
 import type { Library } from '../library.ts';
 import { Authorship, keysOf, type Match, type SessionEdit, type Side } from './authorship.ts';
@@ -37,12 +37,6 @@ export interface Focus {
 const BOT = /\[bot\]|\b(?:dependabot|renovate|github-actions)\b/i;
 const ENOUGH_LINES = 5;
 const ENOUGH_LENGTH = 25;
-
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 /** A stray line can coincide. Most of the commit, most of one edit, or several telling lines cannot. */
 function isConvincing(matches: Match[], total: number, side: Side): boolean {
