@@ -8,6 +8,16 @@ const READ_BYTES = 1024 * 1024;
 /** Fills the start of a buffer and gives the number of bytes, which is 0 only at the end. */
 export type Read = (into: Buffer) => number;
 
+/** Ends the reading once `limit` bytes have passed. */
+export function upTo(limit: number, read: Read): Read {
+  let left = limit;
+  return (into) => {
+    const count = left > 0 ? read(into) : 0;
+    left -= count;
+    return count;
+  };
+}
+
 export interface LineOptions {
   /** The byte to start from. */
   start?: number;

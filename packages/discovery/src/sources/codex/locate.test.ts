@@ -4,14 +4,12 @@ import { statsOf, titleOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
 import { findSessions } from '../../catalogue.ts';
 import { filesBelow } from '../../files.ts';
-import { readLines } from '../../lines.ts';
 import { NO_PROGRESS } from '../../source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { open, outline } from '../testing.ts';
 import { roots } from './index.ts';
 import { recognise } from './locate.ts';
 import { meta, prompt, rolloutName, THREAD } from './testing.ts';
-import { inflating } from './zstd.ts';
 
 afterAll(removeScratch);
 
@@ -126,11 +124,25 @@ describe('compressed files', () => {
   test('a stated size over the limit is refused', async () => {
     const stated = Buffer.from('28b52ffd8040000000f0', 'hex');
     const bytes = Buffer.concat([stated, frame([meta(), ...prompt('a')]).subarray(6)]);
-    await expect(loadBytes(bytes)).rejects.toThrow(/inflates to more than the limit of 2(\.0)? GB/);
+    await expect(loadBytes(bytes)).rejects.toThrow(/inflate to more than the limit of 2 GB/);
   });
 
-  test('inflating stops at the limit', () => {
-    const through = (read) => inflating(COMPRESSED, read, () => {}, 10_000);
-    expect(() => [...readLines(COMPRESSED, { through })]).toThrow(/limit of 10 kB/);
+  /** A frame that states no size, in which each block is a run of 128 kB. */
+  const runs = (count, window = '58') =>
+    Buffer.from(`28b52ffd00${window}${'02001078'.repeat(count - 1)}03001078`, 'hex');
+  const skippable = Buffer.from('502a4d18020000000000', 'hex');
+
+  test.each([
+    ['one frame', [runs(16_000)]],
+    ['several frames', [runs(8000), skippable, runs(8000)]],
+  ])('a size over the limit that is not stated is refused, in %s', async (_, frames) => {
+    const bytes = Buffer.concat([frame([meta(), ...prompt('a')]), ...frames]);
+    await expect(loadBytes(bytes)).rejects.toThrow(/inflate to more than the limit of 2 GB/);
+  });
+
+  test('a window of 8 MiB is read, and a wider one refused', async () => {
+    const withWindow = (window) => loadBytes(Buffer.concat([frame([meta(), ...prompt('a')]), runs(1, window)]));
+    expect((await withWindow('68')).events[0].text).toBe('a');
+    await expect(withWindow('a0')).rejects.toThrow(/window over the limit/);
   });
 });

@@ -1,8 +1,8 @@
 import { type Fields, fields, isFields, isoTime, string, whole } from '@vibe-replay/model';
-import { readHead, refuseOversized } from '../../files.ts';
+import { readHead } from '../../files.ts';
 import { type Entry, readRecords } from '../../jsonl.ts';
-import type { LineOptions, Read } from '../../lines.ts';
-import { inflating, isCompressed, refuseStatedSize } from './zstd.ts';
+import { type LineOptions, type Read, upTo } from '../../lines.ts';
+import { inflating, isCompressed } from './zstd.ts';
 
 /** One record, in the envelope that Codex has written since autumn 2025. */
 export interface Line {
@@ -42,20 +42,6 @@ export function toLine(record: Fields): Line {
   const [time, ordinal] = [isoTime(record.timestamp), whole(record.ordinal)];
   if (isEnvelope(record)) return { type: String(record.type), payload: fields(record.payload), time, ordinal };
   return { type: isBareHeader(record) ? 'session_meta' : 'response_item', payload: record, time, ordinal };
-}
-
-export function refuseOversizedRollout(path: string): void {
-  refuseOversized(path);
-  if (isCompressed(path)) refuseStatedSize(path);
-}
-
-function upTo(limit: number, read: Read): Read {
-  let left = limit;
-  return (into) => {
-    const count = left > 0 ? read(into) : 0;
-    left -= count;
-    return count;
-  };
 }
 
 /** The records of a plain or compressed rollout. */

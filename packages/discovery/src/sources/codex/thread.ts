@@ -10,12 +10,13 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { refuseOversized } from '../../files.ts';
 import { actionOf } from './actions.ts';
 import { Calls } from './calls.ts';
 import { History } from './history.ts';
 import { Prompts } from './prompts.ts';
 import type { Position, Reading } from './reading.ts';
-import { entriesIn, type Header, headerOf, type Line, refuseOversizedRollout, toLine } from './records.ts';
+import { entriesIn, type Header, headerOf, type Line, toLine } from './records.ts';
 import { type Moment, Requests } from './usage.ts';
 import { isMarkedAsTyped, saidIn, saidInEvent, textsOf } from './user-text.ts';
 
@@ -81,7 +82,7 @@ export class Thread implements Position {
     files.forEach((path, index) => {
       if (index) this.history.revertTo(headerOf(path).continuesAt ?? 0);
       if (enough()) return;
-      refuseOversizedRollout(path);
+      refuseOversized(path);
       for (const entry of entriesIn(path, { onRead: (bytes) => progress.advance(bytes) })) {
         this.line = `${index ? `file${index + 1}-` : ''}line${entry.line}`;
         if (entry.record) this.add(toLine(entry.record));
