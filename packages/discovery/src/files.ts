@@ -4,17 +4,22 @@ import { getSystemErrorMap } from 'node:util';
 import { type Fields, fields, formatBytes, messageOf, parseJson, UserError } from '@vibe-replay/model';
 
 export const MAX_FILE_BYTES = 2_000_000_000;
+/** Just under the longest string that Node makes. */
+export const MAX_TEXT_BYTES = 500_000_000;
 
 const decoder = new TextDecoder();
 
 export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 
-export const readText = (path: string): string => decode(readFileSync(path));
+export function readText(path: string): string {
+  refuseOversized(path, MAX_TEXT_BYTES);
+  return decode(readFileSync(path));
+}
 
 /** The system's own words for a failure, such as "permission denied", without the call and path. */
 export function causeOf(error: unknown): string {
   const { errno } = fields(error);
-  return (typeof errno === 'number' && getSystemErrorMap().get(errno)?.[1]) || messageOf(error);
+  return (typeof errno === 'number' && getSystemErrorMap().get(errno)?.[1]) || messageOf(error).replace(/\.$/, '');
 }
 
 export const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(String(fields(error).code));

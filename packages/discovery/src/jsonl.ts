@@ -1,6 +1,6 @@
 import { type Fields, formatBytes, isFields, parseJson, plural } from '@vibe-replay/model';
-import { decode } from './files.ts';
-import { type LineOptions, MAX_LINE_BYTES, readLines } from './lines.ts';
+import { decode, MAX_FILE_BYTES, statOf } from './files.ts';
+import { type LineOptions, MAX_LINE_BYTES, type Read, readLines, upTo } from './lines.ts';
 
 export type Entry =
   | { line: number; record: Fields }
@@ -87,10 +87,14 @@ export function* readRecords(path: string, options: RecordOptions): Generator<En
 
 /** How far into a file recognition looks. Clients open a file with a few dozen lines of bookkeeping at most. */
 const RECOGNITION_LINES = 2000;
+/** A file over the limit is recognised only to be refused, which must not wait for its longest line. */
+const OVERSIZED_RECOGNITION_BYTES = 4_000_000;
 
 /** The first record that passes `test` near the start of a file. */
 export function findEarlyRecord(path: string, test: (record: Fields) => boolean): Fields | null {
-  for (const { line, record } of readRecords(path, { isRecord: test })) {
+  const isOversized = (statOf(path)?.size ?? 0) > MAX_FILE_BYTES;
+  const through = (read: Read): Read => (isOversized ? upTo(OVERSIZED_RECOGNITION_BYTES, read) : read);
+  for (const { line, record } of readRecords(path, { isRecord: test, through })) {
     if (record && test(record)) return record;
     if (line > RECOGNITION_LINES) break;
   }

@@ -48,7 +48,7 @@ export async function assembleSession(
     images: await Promise.all(
       records(entry.images).map(async (image) => ({
         ...image,
-        data: await part(partName.image(number, String(image.id))),
+        data: await part(partName.image(number, string(image.id) ?? '')),
       })),
     ),
   };

@@ -1,4 +1,4 @@
-import { fields, records, type Session } from '@vibe-replay/model';
+import { fields, records, type Session, whole } from '@vibe-replay/model';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
 import { assembleSession } from './assemble.ts';
 import { META, metaIn, PART_CLOSE, PART_OPEN, type PartSource, partName, REPLAY_VERSION } from './format.ts';
@@ -10,7 +10,7 @@ export class NewerFormatError extends Error {}
 export type Inflate = (base64: string) => Promise<string>;
 
 /** The page is searched as text, never parsed or run. */
-function partsOf(html: string): PartSource {
+export function partsIn(html: string): Map<string, string> {
   const parts = new Map<string, string>();
   for (let open = html.indexOf(PART_OPEN); open >= 0; ) {
     const nameEnd = html.indexOf('">', open + PART_OPEN.length);
@@ -19,6 +19,11 @@ function partsOf(html: string): PartSource {
     parts.set(html.slice(open + PART_OPEN.length, nameEnd), html.slice(nameEnd + 2, close));
     open = html.indexOf(PART_OPEN, close);
   }
+  return parts;
+}
+
+function partsOf(html: string): PartSource {
+  const parts = partsIn(html);
   return async (name) => parts.get(name) ?? Promise.reject(new Error(`it was cut short: part ${name} is missing`));
 }
 
@@ -39,7 +44,7 @@ export async function readReplay(
   const part = lock === null ? stored : (await unlockParts(lock, await passphrase(), stored)).part;
   const json = async (name: string): Promise<unknown> => JSON.parse(await inflate(await part(name)));
   const manifest = fields(await json(partName.manifest));
-  if (Number(manifest.version) > REPLAY_VERSION) throw new NewerFormatError();
+  if ((whole(manifest.version) ?? 0) > REPLAY_VERSION) throw new NewerFormatError();
   return records(manifest.sessions).map((entry, number) => ({
     header: entry.header,
     load: async () => check(sessionSchema, await assembleSession(entry, number, part, json)),

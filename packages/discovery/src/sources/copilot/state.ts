@@ -9,12 +9,10 @@ import {
   UserError,
   whole,
 } from '@vibe-replay/model';
-import { readText, refuseOversized } from '../../files.ts';
+import { MAX_TEXT_BYTES, readText } from '../../files.ts';
 import { matchingBrace, readRecords } from '../../jsonl.ts';
 import { formOf, openingOf } from './locate.ts';
 
-/** A whole chat can be one JSON text, and Node's strings hold little more than this. */
-const MAX_TEXT_BYTES = 500_000_000;
 const MAX_REQUESTS = 10_000;
 const OPERATION = { state: 0, set: 1, append: 2, remove: 3 };
 
@@ -88,7 +86,6 @@ function salvage(path: string, json: string, builder: SessionBuilder): Fields {
 export function readState(path: string, builder: SessionBuilder): Fields {
   const form = formOf(path) ?? (path.endsWith('.jsonl') ? 'log' : 'json');
   if (form === 'log') return foldLog(path, builder);
-  refuseOversized(path, MAX_TEXT_BYTES);
   const json = readText(path);
   return json.trim() ? fields(parseJson(json) ?? salvage(path, json, builder)) : {};
 }

@@ -1,15 +1,11 @@
-import { gunzipSync } from 'node:zlib';
-import { FORMAT_VERSION, fields, formatBytes, list, messageOf, parseJson, string, UserError } from '@vibe-replay/model';
+import { FORMAT_VERSION, fields, list, messageOf, parseJson, string, UserError, whole } from '@vibe-replay/model';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
 import { WrongPassphraseError } from '@vibe-replay/replay-file';
 import { NewerFormatError, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
-import { decode, readText, refuseOversized, stampOf } from '../../files.ts';
+import { readText, stampOf } from '../../files.ts';
 import type { Host } from '../../host.ts';
 import { type Listing, toDescription } from '../../source.ts';
-
-/** A stored file is read as one string, and this is just under the longest that Node makes. */
-const MAX_STORED_BYTES = 500_000_000;
-const MAX_INFLATED_BYTES = 1_000_000_000;
+import { inflaterFor } from './inflate.ts';
 
 async function explained<Value>(path: string, read: () => Promise<Value>): Promise<Value> {
   try {
@@ -46,28 +42,15 @@ function listingsOf(path: string, stored: StoredSession[]): Listing[] {
 }
 
 export function openReplay(path: string, host: Host): Promise<Listing[]> {
-  refuseOversized(path, MAX_STORED_BYTES);
-  let allowance = MAX_INFLATED_BYTES;
-  const inflate = async (base64: string): Promise<string> => {
-    try {
-      const bytes = gunzipSync(Buffer.from(base64, 'base64'), {
-        maxOutputLength: Math.min(allowance, MAX_STORED_BYTES),
-      });
-      allowance -= bytes.length;
-      return decode(bytes);
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      const limits = `${formatBytes(MAX_STORED_BYTES)} a part and ${formatBytes(MAX_INFLATED_BYTES)} in all`;
-      throw new UserError(`${path} inflates past the limit of ${limits}.`);
-    }
-  };
   const passphrase = (): Promise<string> =>
     host.passphrase?.(path) ?? Promise.reject(new UserError(`${path} is encrypted.`));
-  return explained(path, async () => listingsOf(path, await readReplay(readText(path), inflate, passphrase)));
+  return explained(path, async () => {
+    const html = readText(path);
+    return listingsOf(path, await readReplay(html, inflaterFor(path, html), passphrase));
+  });
 }
 
 export function openJson(path: string): Promise<Listing[]> {
-  refuseOversized(path, MAX_STORED_BYTES);
   return explained(path, async () => {
     const text = readText(path);
     // One document, however it is indented, or one on each line.
@@ -80,7 +63,7 @@ export function openJson(path: string): Promise<Listing[]> {
           .map(parseJson);
     const stored = documents.map((document) => {
       if (document === undefined) throw new Error('it is not valid JSON, and may have been cut short');
-      if (Number(fields(document).version) > FORMAT_VERSION) throw new NewerFormatError();
+      if ((whole(fields(document).version) ?? 0) > FORMAT_VERSION) throw new NewerFormatError();
       return { header: document, load: async () => check(sessionSchema, document) };
     });
     return listingsOf(path, stored);

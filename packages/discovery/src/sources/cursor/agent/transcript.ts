@@ -12,13 +12,10 @@ import { userTextOf } from '../user-text.ts';
 import { blocksOf, type Message, messageEvents, textOf } from './messages.ts';
 import { textMessages } from './text-transcript.ts';
 
-/** The text form is read as one string. */
-const MAX_TEXT_BYTES = 500_000_000;
-
 const isRecord = (value: Fields): boolean => ('role' in value && 'message' in value) || value.type === 'turn_ended';
 
 function* messagesOf(path: string, prefix = ''): Generator<Message> {
-  refuseOversized(path, isText(path) ? MAX_TEXT_BYTES : undefined);
+  refuseOversized(path);
   if (isText(path)) {
     for (const message of textMessages(readText(path))) yield { ...message, id: prefix + message.id };
     return;

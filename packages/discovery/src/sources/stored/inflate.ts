@@ -1,0 +1,53 @@
+import { createGunzip, gunzipSync } from 'node:zlib';
+import { formatBytes, UserError } from '@vibe-replay/model';
+import { type Inflate, partsIn } from '@vibe-replay/replay-file/read';
+import { decode, MAX_TEXT_BYTES } from '../../files.ts';
+
+const MAX_INFLATED_BYTES = 1_000_000_000;
+/** A part that states more than this is measured before any of it is kept. */
+const TRUSTED_BYTES = 20_000_000;
+const GZIP_OPENING = 'H4sI';
+
+/** The last four bytes of a gzip, which may lie. */
+function statedSize(base64: string): number {
+  const tail = Buffer.from(base64.slice(-8), 'base64');
+  return tail.length < 4 ? 0 : tail.readUInt32LE(tail.length - 4);
+}
+
+async function inflatesPast(limit: number, gzip: Buffer): Promise<boolean> {
+  let size = 0;
+  for await (const chunk of createGunzip({ chunkSize: 1 << 20 }).end(gzip)) {
+    size += chunk.length;
+    if (size > limit) return true;
+  }
+  return false;
+}
+
+/** Refuses a replay whose parts state too much, and then holds each part to what it states. */
+export function inflaterFor(path: string, html: string): Inflate {
+  const allowance = (): ((size: number) => void) => {
+    let left = MAX_INFLATED_BYTES;
+    return (size) => {
+      left -= size;
+      if (size <= MAX_TEXT_BYTES && left >= 0) return;
+      const limits = `${formatBytes(MAX_TEXT_BYTES)} a part and ${formatBytes(MAX_INFLATED_BYTES)} in all`;
+      throw new UserError(
+        `${path} inflates past the limit of ${limits}, or is damaged.\nAsk for a shorter or new copy.`,
+      );
+    };
+  };
+  // Encrypted parts show their size only as each is opened.
+  const [spendAhead, spend] = [allowance(), allowance()];
+  for (const part of partsIn(html).values()) if (part.startsWith(GZIP_OPENING)) spendAhead(statedSize(part));
+  return async (base64) => {
+    const [size, gzip] = [statedSize(base64), Buffer.from(base64, 'base64')];
+    spend(size);
+    const understated = (): Error => new Error('a part inflates past the size that it states');
+    if (size > TRUSTED_BYTES && (await inflatesPast(size, gzip))) throw understated();
+    try {
+      return decode(gunzipSync(gzip, { maxOutputLength: size || 1 }));
+    } catch (error) {
+      throw error instanceof RangeError ? understated() : error;
+    }
+  };
+}
