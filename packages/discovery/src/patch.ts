@@ -15,20 +15,24 @@ export const deletion = (path: string, before?: string): RecordedEdit => ({
   content: { before, after: null },
 });
 
+/** Enough for 1,000 hunks in a file of 20,000 lines. Past it the file's content counts as unknown. */
+const MAX_COMPARISONS = 25_000_000;
+
 /** Applies hunks by their text. Undefined unless each fits in exactly one place, or at the place that it names. */
 export function applyHunks(content: string, hunks: FileEdit['hunks']): Content {
   const lines = content.split('\n');
   const result: string[][] = [];
-  let position = 0;
+  let [position, comparisons] = [0, 0];
   for (const { diff, oldStart } of hunks) {
     const side = (other: string): string[] =>
       diff.split('\n').flatMap((line) => (line[0] === other ? [] : [line.slice(1)]));
     const old = side('+');
     const fitsAt = (start: number): boolean =>
-      start >= position && old.every((line, offset) => lines[start + offset] === line);
+      start >= position &&
+      old.every((line, offset) => ++comparisons <= MAX_COMPARISONS && lines[start + offset] === line);
     const places = oldStart ? [oldStart - 1].filter(fitsAt) : [...lines.keys()].filter(fitsAt);
     const [start] = places;
-    if (start === undefined || places.length > 1 || !old.length) return undefined;
+    if (start === undefined || places.length > 1 || !old.length || comparisons > MAX_COMPARISONS) return undefined;
     result.push(lines.slice(position, start), side('-'));
     position = start + old.length;
   }
