@@ -1,12 +1,13 @@
 import { type Content, excerptHunks, type Fields, replaceText, string } from '@vibe-replay/model';
 import type { RecordedEdit } from './patch.ts';
+import { asText } from './values.ts';
 
 /** The edit that replaces one text with another, for each of these arguments in turn. Null if none gives both texts. */
 export function replacementEdit(path: string, replacements: Fields[]): RecordedEdit | null {
   const changes = replacements.flatMap((change) => {
     const old = string(change.old_string ?? change.oldString);
     const text = string(change.new_string ?? change.newString);
-    const all = String(change.replace_all ?? change.replaceAll) === 'true';
+    const all = asText(change.replace_all ?? change.replaceAll) === 'true';
     return old === null || text === null ? [] : [{ old, text, all }];
   });
   if (!changes.length) return null;

@@ -14,3 +14,6 @@ export const argument = (args: Fields, names: string): string | null =>
 
 export const millisecondsBetween = (start: string | null, end: string | null): number | null =>
   whole(Date.parse(end ?? '') - Date.parse(start ?? ''));
+
+/** `String` throws on an object whose JSON has a key named `toString`. */
+export const asText = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));

@@ -75,7 +75,7 @@ function toCopy(value: unknown): Copy | null {
 export function readEntry(path: string): Entry {
   refuseOversized(path, MAX_ENTRY_BYTES);
   const { version, source, assistant, host, copies } = fields(parseJson(readText(path)));
-  if (Number(version) > ARCHIVE_VERSION)
+  if ((whole(version) ?? 0) > ARCHIVE_VERSION)
     throw new EntryError(path, 'a newer vibe-replay wrote it; update this one to read it');
   const [first, ...later] = list(copies).map(toCopy);
   if (typeof source !== 'string' || !first || !later.every((copy) => copy !== null))

@@ -14,6 +14,7 @@ import {
   type ToolOf,
 } from '@vibe-replay/model';
 import { MAX_LINE_BYTES } from '../../lines.ts';
+import { asText } from '../../values.ts';
 import { backupFolderOf } from './locate.ts';
 
 /** Makes an Edit or MultiEdit as the client does. Removing text also removes the line ending after it. */
@@ -52,7 +53,7 @@ export class FileContents {
   /** Takes a `file-history-snapshot` or `file-history-delta`, whose paths are relative to the project where they can be. */
   addBackups(record: Fields, cwd: string | null): void {
     const tracked = record.trackingPath
-      ? { [String(record.trackingPath)]: record.backup }
+      ? { [asText(record.trackingPath)]: record.backup }
       : fields(fields(record.snapshot).trackedFileBackups);
     for (const [tracking, backup] of Object.entries(tracked)) {
       const { version, backupFileName } = fields(backup);

@@ -1,5 +1,6 @@
 import { type Fields, fields, string, type Todo, type ToolOf } from '@vibe-replay/model';
 import { todoStatus } from '../../tool-details.ts';
+import { asText } from '../../values.ts';
 
 /** TaskCreate and TaskUpdate change one item each. This keeps the list, so that every call can show all of it. */
 export class TaskList {
@@ -11,7 +12,7 @@ export class TaskList {
   apply(call: ToolOf<'todo'>, structured: Fields): void {
     if (call.name === 'TodoWrite') return;
     const { taskId, subject, status } = call.input;
-    const id = String(taskId ?? string(fields(structured.task).id) ?? /#(\d+)/.exec(call.output ?? '')?.[1] ?? call.id);
+    const id = asText(taskId ?? string(fields(structured.task).id) ?? /#(\d+)/.exec(call.output ?? '')?.[1] ?? call.id);
     const items = call.outcome === 'ok' ? this.items : new Map(this.items);
     // The client starts a new list once the last one is finished.
     if (call.name === 'TaskCreate' && [...items.values()].every((item) => item.status === 'done')) items.clear();

@@ -10,6 +10,7 @@ import {
 } from '@vibe-replay/model';
 import { readRecords } from '../../jsonl.ts';
 import type { Progress } from '../../source.ts';
+import { asText } from '../../values.ts';
 import { Calls } from './calls.ts';
 import type { FileContents } from './file-contents.ts';
 import { Header } from './header.ts';
@@ -95,7 +96,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     if (type === 'progress') {
       const { data, uuid, parentUuid, parentToolUseID } = record;
       const { agentId } = fields(data);
-      if (typeof agentId === 'string') agentIds.set(String(parentToolUseID), agentId);
+      if (typeof agentId === 'string') agentIds.set(asText(parentToolUseID), agentId);
       if (typeof uuid === 'string')
         threadFor(record, uuid).add({
           uuid,

@@ -1,7 +1,7 @@
 import { type Fields, fields, notice, parseJson, records, string, type ToolCall, whole } from '@vibe-replay/model';
 import type { RecordedEdit } from '../../patch.ts';
 import { resolveIn } from '../../places.ts';
-import { millisecondsBetween } from '../../values.ts';
+import { asText, millisecondsBetween } from '../../values.ts';
 import type { Action } from './actions.ts';
 import type { Position, Reading } from './reading.ts';
 import { answersTo, outcomeOf, parseResult, type Result, wasRejected } from './results.ts';
@@ -58,7 +58,7 @@ export class Calls {
   start(item: Fields): void {
     const id = string(item.call_id ?? item.id);
     const isNamed = item.type === 'function_call' || item.type === 'custom_tool_call';
-    const name = isNamed ? toolName(item) : String(item.type).replace(/_call$/, '');
+    const name = isNamed ? toolName(item) : asText(item.type).replace(/_call$/, '');
     if (id !== null && this.reportedFirst.delete(id)) return;
     if (item.type === 'custom_tool_call' && name === SCRIPT) {
       this.startScript(id, item.input);

@@ -15,6 +15,7 @@ import {
 import type { RecordedEdit } from '../../patch.ts';
 import { resolveIn } from '../../places.ts';
 import { countHits, withoutLineNumbers } from '../../tool-output.ts';
+import { asText } from '../../values.ts';
 import { editsFromArguments } from './edits.ts';
 import { pathOf, toolDetail, withoutPrivate } from './tools.ts';
 
@@ -63,7 +64,7 @@ export interface CallRecord {
 
 /** The editor's results have the enumeration's own names, or its numbers. */
 function todoStatus(status: unknown): Todo['status'] | null {
-  const word = String(status).toLowerCase();
+  const word = asText(status).toLowerCase();
   if (/cancel|^4$/.test(word)) return null;
   return /complete|^3$/.test(word) ? 'done' : /progress|^2$/.test(word) ? 'active' : 'pending';
 }
@@ -100,7 +101,9 @@ export class Calls {
         return;
       case 'read': {
         call.path = resolveIn(this.project, call.path);
-        const start = whole(Number(args.offset ?? args.start_line_one_indexed ?? args.startLineOneIndexed ?? 1));
+        const start = whole(
+          Number(asText(args.offset ?? args.start_line_one_indexed ?? args.startLineOneIndexed ?? 1)),
+        );
         const file =
           output &&
           (result.isFileText ? { text: output, startLine: start === 0 ? 1 : start } : withoutLineNumbers(output));
@@ -137,12 +140,12 @@ export class Calls {
 
   /** A merge lists only the items that change, and often only their status. */
   private updateTodos({ todos, merge }: Fields): void {
-    if (String(merge) !== 'true') this.todos = new Map();
+    if (asText(merge) !== 'true') this.todos = new Map();
     const items = list(typeof todos === 'string' ? parseJson(todos) : todos).map((item) =>
       typeof item === 'string' ? parseJson(item) : item,
     );
     for (const item of records(items)) {
-      const id = String(item.id ?? item.content);
+      const id = asText(item.id ?? item.content);
       const status = todoStatus(item.status);
       if (status) this.todos.set(id, { text: string(item.content) || this.todos.get(id)?.text || id, status });
       else this.todos.delete(id);

@@ -4,6 +4,7 @@ import type { Host } from '../../host.ts';
 import type { Description, Part } from '../../source.ts';
 import { LiveDatabase } from '../../sqlite/database.ts';
 import { excerptOf, type NewRow, type Rows } from '../../sqlite/excerpt.ts';
+import { asText } from '../../values.ts';
 import { subagentThreads } from './agent/transcript.ts';
 import type { Chat, Used } from './chat.ts';
 import { itemAt, rangeOf } from './editor/rows.ts';
@@ -32,7 +33,7 @@ const AMONG = 'IN (SELECT value FROM json_each(?))';
 /** `ItemTable` also holds login tokens, so none of its rows is copied: these chats are cut out of the known lists. */
 function ownItems(database: LiveDatabase, ids: string[]): NewRow[] {
   return (database.tables().has('ItemTable') ? SHARED_ITEMS : []).flatMap(([key, name, idField]): NewRow[] => {
-    const own = records(fields(itemAt(database, key))[name]).filter((chat) => ids.includes(String(chat[idField])));
+    const own = records(fields(itemAt(database, key))[name]).filter((chat) => ids.includes(asText(chat[idField])));
     return own.length ? [['ItemTable', key, JSON.stringify({ [name]: own })]] : [];
   });
 }

@@ -9,7 +9,7 @@ import {
   type ToolKind,
 } from '@vibe-replay/model';
 import { kindsByName } from '../../tool-details.ts';
-import { argument } from '../../values.ts';
+import { argument, asText } from '../../values.ts';
 
 /** The editor's names, then those of the CLI and of transcripts. */
 const KINDS = kindsByName({
@@ -43,7 +43,7 @@ export const folderOf = (args: Fields): string =>
 const toQuestion = (asked: Fields): Question => ({
   text: argument(asked, 'prompt question') ?? '',
   options: list(asked.options).map((option) => ({
-    label: isFields(option) ? (argument(option, 'label id') ?? '') : String(option),
+    label: isFields(option) ? (argument(option, 'label id') ?? '') : asText(option),
     description: '',
   })),
   answer: null,

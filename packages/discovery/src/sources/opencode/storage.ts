@@ -3,6 +3,7 @@ import { type Fields, fields, isoTime, records, string, UserError } from '@vibe-
 import { decode, entriesOf, type OnUnreadable, readHead, readSideJson, stampOf, statOf } from '../../files.ts';
 import { MAX_LINE_BYTES } from '../../lines.ts';
 import type { Listing } from '../../source.ts';
+import { asText } from '../../values.ts';
 import type { Survey } from './database.ts';
 import { ownerOf } from './locate.ts';
 import {
@@ -83,7 +84,7 @@ export function sessionsInStorage(
 
 /** What `opencode export` prints: the same objects in one file. */
 function surveyExport(path: string, { info, messages }: Fields, identity: Identity): Survey {
-  const head = infoOf(String(fields(info).id), fields(info));
+  const head = infoOf(asText(fields(info).id), fields(info));
   const all = records(messages).map(({ info, parts }, index) => {
     const id = string(fields(info).id) ?? `message${index + 1}`;
     const items = records(parts).map((part, place) => itemOf(string(part.id) ?? `${id}:${place + 1}`, part));

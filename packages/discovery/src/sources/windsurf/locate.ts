@@ -1,6 +1,7 @@
 import { type Fields, isFields } from '@vibe-replay/model';
 import { entriesOf, type OnUnreadable } from '../../files.ts';
 import { findEarlyRecord } from '../../jsonl.ts';
+import { asText } from '../../values.ts';
 
 const KNOWN_STEPS = new Set(['user_input', 'planner_response', 'run_command', 'code_action', 'view_file']);
 
@@ -11,6 +12,6 @@ export const mainFilesIn = (folder: string, onUnreadable: OnUnreadable): string[
 export const isStep = (record: Fields): boolean => typeof record.type === 'string' && isFields(record[record.type]);
 
 export const recognise = (path: string): string | null =>
-  findEarlyRecord(path, (record) => isStep(record) && KNOWN_STEPS.has(String(record.type))) && path;
+  findEarlyRecord(path, (record) => isStep(record) && KNOWN_STEPS.has(asText(record.type))) && path;
 
 export const filesOf = (main: string): string[] => [main];

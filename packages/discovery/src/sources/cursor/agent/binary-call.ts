@@ -1,6 +1,7 @@
 import { type Fields, isoTime, whole } from '@vibe-replay/model';
 import { deletion, hunkEdit, unifiedHunks, wholeFileEdit } from '../../../patch.ts';
 import type { Proto } from '../../../protobuf.ts';
+import { integer } from '../../../values.ts';
 import { type CallResult, NO_RESULT } from '../calls.ts';
 
 export interface BinaryCall {
@@ -28,7 +29,7 @@ function shell(result: Proto): CallResult {
   if (outcome !== SUCCESS && outcome !== 2) return { outcome: 'failed', output: outcome ? 'Timed out.' : null };
   const run = result.at(outcome);
   const interleaved = run.text(outcome === SUCCESS ? 10 : 9);
-  const exitCode = run.number(3) || null;
+  const exitCode = integer(run.number(3)) || null;
   return {
     outcome: outcome === SUCCESS && !exitCode ? 'ok' : 'failed',
     output: interleaved ?? [run.text(5), run.text(6)].filter(Boolean).join('\n'),

@@ -16,7 +16,7 @@ import {
 } from '@vibe-replay/model';
 import { placeOfUri, resolveIn } from '../../../places.ts';
 import { Proto } from '../../../protobuf.ts';
-import { argument } from '../../../values.ts';
+import { argument, asText } from '../../../values.ts';
 import { binaryCall } from '../agent/binary-call.ts';
 import { bestOf, Calls } from '../calls.ts';
 import type { ChatReading } from '../chat.ts';
@@ -69,7 +69,7 @@ function toolsOf(composer: Fields, bubbles: Fields[]): (Fields | null)[] {
   const data = fields(records(composer.capabilities).find(({ type }) => type === 15)?.data);
   const apart = fields(parseJson(string(data.bubbleDataMap)));
   return bubbles.map(
-    (bubble) => [bubble.toolFormerData, apart[String(bubble.bubbleId)]].map(fields).find(({ name }) => name) ?? null,
+    (bubble) => [bubble.toolFormerData, apart[asText(bubble.bubbleId)]].map(fields).find(({ name }) => name) ?? null,
   );
 }
 
@@ -98,7 +98,7 @@ function attachments(bubble: Fields, id: string, time: string | null): SessionEv
   const names = new Set(
     [...files, ...selections].map(({ uri }) => baseName(placeOfUri(uri)?.project ?? 'a selection')),
   );
-  const quoted = selections.map(({ text }) => (String(text).startsWith('```') ? text : `\`\`\`\`\n${text}\n\`\`\`\``));
+  const quoted = selections.map(({ text }) => (asText(text).startsWith('```') ? text : `\`\`\`\`\n${text}\n\`\`\`\``));
   return names.size
     ? [notice(`${id}:attached`, time, 'info', `Attached: ${[...names].join(', ')}`, quoted.join('\n\n'))]
     : [];
@@ -122,7 +122,7 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
   const callArguments = tools.map((tool) => tool && argumentsOf(tool));
   const merged = callArguments.map((each) => ({ ...each?.extra, ...fields(each?.input) }));
   const editedPaths = tools.map((tool, index) =>
-    tool && kindOf(String(tool.name)) === 'edit' ? resolveIn(project, pathOf(merged[index] ?? {})) : null,
+    tool && kindOf(asText(tool.name)) === 'edit' ? resolveIn(project, pathOf(merged[index] ?? {})) : null,
   );
   const editSources = new EditSources(composer, bubbles, editedPaths, reading.row, reading.sideStores);
   let model = string(fields(composer.modelConfig).modelName);
@@ -137,7 +137,7 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
   let replyEnd: string | null = null;
 
   const callOf = (tool: Fields, index: number, id: string, time: string | null): ToolCall => {
-    const [name, args, additional] = [String(tool.name), merged[index] ?? {}, fields(tool.additionalData)];
+    const [name, args, additional] = [asText(tool.name), merged[index] ?? {}, fields(tool.additionalData)];
     const parsed = innerJson(tool.result);
     const encoded = string(tool.toolCallBinary);
     const binary = encoded
@@ -157,7 +157,7 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
     const child = string(additional.subagentComposerId ?? fields(parsed).agentId);
     if (kindOf(name) === 'agent') reading.agentIds.set(id, child ?? `task-${tool.toolCallId}`);
     const { input, extra } = callArguments[index] ?? {};
-    const span = Number(bubbles[index]?.completedAtMs) - Number(bubbles[index]?.startedAtMs);
+    const span = Number(asText(bubbles[index]?.completedAtMs)) - Number(asText(bubbles[index]?.startedAtMs));
     result.durationMs ??= whole(span);
     return calls.build(
       { id, time, name, input: Object.keys(fields(input)).length ? input : (binary?.args ?? input), extra },

@@ -2,7 +2,7 @@ import { type Fields, fields, isoTime, list, parseJson, records, string } from '
 import { busiest, type Place } from '../../../places.ts';
 import type { Progress } from '../../../source.ts';
 import type { LiveDatabase, Query } from '../../../sqlite/database.ts';
-import { strings } from '../../../values.ts';
+import { asText, strings } from '../../../values.ts';
 import type { Chat } from '../chat.ts';
 import { foldersOfIdentifier, hasNoFolder } from '../places.ts';
 import { evidenceOf, foldersOfState, placeByEvidence } from './project.ts';
@@ -94,7 +94,7 @@ class Describer {
     const [only] = folders ?? [];
     if (isHollow || (only && folders?.length === 1 && !only.guessed)) return only;
     if (
-      [header.workspaceId, ...identifiers.map((each) => fields(each).id)].some((each) => hasNoFolder(String(each))) &&
+      [header.workspaceId, ...identifiers.map((each) => fields(each).id)].some((each) => hasNoFolder(asText(each))) &&
       !only
     )
       return undefined;

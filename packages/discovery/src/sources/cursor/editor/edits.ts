@@ -11,6 +11,7 @@ import {
 } from '@vibe-replay/model';
 import { deletion, hunkEdit, type RecordedEdit, wholeFileEdit } from '../../../patch.ts';
 import { placeOfUri } from '../../../places.ts';
+import { asText } from '../../../values.ts';
 import type { CallResult } from '../calls.ts';
 import { editsFromArguments } from '../edits.ts';
 import { kindOf } from '../tools.ts';
@@ -95,8 +96,8 @@ export class EditSources {
     const { content, contentKey, isNewlyCreated } = fields(this.entryFor(this.composer.originalFileStates, path));
     const stored =
       string(content) ??
-      (/^(?:ofsContent:|composer\.content\.)/.test(String(contentKey))
-        ? this.row(String(contentKey))
+      (/^(?:ofsContent:|composer\.content\.)/.test(asText(contentKey))
+        ? this.row(asText(contentKey))
         : this.row(`ofsContent:${this.composer.composerId}:file://${encodeURI(path)}`));
     return { text: isNewlyCreated ? '' : stored || undefined, isNew: !!isNewlyCreated };
   }
@@ -152,7 +153,7 @@ export class EditSources {
   /** An older snapshot may predate a pull or a shell command, whose changes would pass for this edit's. */
   private sinceUnseenChange({ index }: EditCall): number {
     const shell = this.bubbles.findLast(
-      (bubble, at) => at < index && kindOf(String(fields(bubble.toolFormerData).name)) === 'shell',
+      (bubble, at) => at < index && kindOf(asText(fields(bubble.toolFormerData).name)) === 'shell',
     );
     const prompt = this.bubbles.findLast((bubble, at) => at < index && bubble.type === 1);
     const timeOf = (bubble: Fields | undefined): number => Date.parse(timeOfBubble(bubble ?? {}) ?? '');

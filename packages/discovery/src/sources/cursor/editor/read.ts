@@ -1,6 +1,7 @@
 import { type Fields, fields, isoTime, list, MAX_AGENT_DEPTH, parseJson, records, string } from '@vibe-replay/model';
 import type { LiveDatabase } from '../../../sqlite/database.ts';
 import type { AgentThread } from '../../../subagents.ts';
+import { asText } from '../../../values.ts';
 import type { ChatReading, Conversation } from '../chat.ts';
 import { userFolderOf } from '../locate.ts';
 import { bubbleEvents, type EditorReading, GAP } from './bubbles.ts';
@@ -41,7 +42,7 @@ function loadChat(database: LiveDatabase, id: string, { builder, used }: ChatRea
   if (headers.length) {
     return {
       composer,
-      bubbles: headers.map(({ bubbleId, createdAt }) => ({ createdAt, bubbleId, ...bubbleAt(String(bubbleId)) })),
+      bubbles: headers.map(({ bubbleId, createdAt }) => ({ createdAt, bubbleId, ...bubbleAt(asText(bubbleId)) })),
     };
   }
   if (records(composer.conversation).length) return { composer, bubbles: records(composer.conversation) };
@@ -67,7 +68,7 @@ function loadChat(database: LiveDatabase, id: string, { builder, used }: ChatRea
 /** In early 2026 a sub-agent's chat could be embedded in the bubble of its call. */
 function embeddedChats(bubbles: Fields[], reading: ChatReading): [string, Fields][] {
   return bubbles.flatMap(({ bubbleId, toolFormerData }): [string, Fields][] => {
-    const id = toolFormerData ? reading.agentIds.get(String(bubbleId)) : undefined;
+    const id = toolFormerData ? reading.agentIds.get(asText(bubbleId)) : undefined;
     return id ? [[id, fields(parseJson(string(fields(fields(toolFormerData).additionalData).composerData)))]] : [];
   });
 }
@@ -105,7 +106,7 @@ export function readEditor(
       fields(header.subagentInfo).parentComposerId === composer.composerId ? [child] : [],
     );
     const listed = [...list(composer.subagentComposerIds), ...byHeader].map((child): [string, Fields] => [
-      String(child),
+      asText(child),
       {},
     ]);
     for (const [childId, embedded] of [...embeddedChats(bubbles, reading), ...listed]) {

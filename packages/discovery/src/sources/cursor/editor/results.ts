@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, linesOf, list, type Outcome, records, string, whole } from '@vibe-replay/model';
-import { argument } from '../../../values.ts';
+import { argument, asText } from '../../../values.ts';
 import type { CallResult } from '../calls.ts';
 import { kindOf, withoutPrivate, withoutPrivateText } from '../tools.ts';
 
@@ -44,8 +44,8 @@ function searchResult(result: Fields, additional: Fields): Partial<CallResult> {
     const lines = blocks.flatMap(({ relativeWorkspacePath: path, range, contents }) => {
       const start = whole(fields(fields(range).startPosition).line) ?? 1;
       return contents
-        ? linesOf(String(contents)).map((line, index) => `${path}:${start + index}:${line}`)
-        : [String(path)];
+        ? linesOf(asText(contents)).map((line, index) => `${path}:${start + index}:${line}`)
+        : [asText(path)];
     });
     return { ...text(lines), hits: blocks.length };
   }
@@ -59,7 +59,7 @@ function searchResult(result: Fields, additional: Fields): Partial<CallResult> {
     const found = records(fields(result.internal).results);
     return text(
       found.flatMap(({ resource, results }) =>
-        records(results).map(({ match }) => `${resource}: ${String(fields(match).previewText ?? '').trim()}`),
+        records(results).map(({ match }) => `${resource}: ${asText(fields(match).previewText ?? '').trim()}`),
       ),
     );
   }
@@ -120,7 +120,7 @@ function byKind(name: string, result: Fields, args: Fields, additional: Fields):
     case 'web': {
       const references = records(result.references);
       const links = references.flatMap(({ title, url }) =>
-        string(url) ? [{ title: String(title || url), url: String(url) }] : [],
+        string(url) ? [{ title: asText(title || url), url: asText(url) }] : [],
       );
       return {
         links,

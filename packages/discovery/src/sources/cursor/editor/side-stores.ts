@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type Fields, fields, type Hunk, list, pathKey, records, whole } from '@vibe-replay/model';
 import { entriesOf, readSideJson, readText, statOf } from '../../../files.ts';
 import { placeOfUri } from '../../../places.ts';
+import { asText } from '../../../values.ts';
 
 /** The editor's checkpoints and local history. Neither names a call, so each is used only where one alone can be meant. */
 export class SideStores {
@@ -25,7 +26,7 @@ export class SideStores {
     const files = folder ? [join(folder, 'metadata.json'), ...entriesOf(join(folder, 'diffs'))] : [];
     for (const file of files) this.usedFiles?.add(file);
     const diffs = files.slice(1).map(readSideJson);
-    return records(diffs.find(({ fsPath }) => pathKey(String(fsPath)) === pathKey(path))?.diffChanges)
+    return records(diffs.find(({ fsPath }) => pathKey(asText(fsPath)) === pathKey(path))?.diffChanges)
       .filter(({ addedLines }) => list(addedLines).length)
       .map(({ addedLines, modifiedStartLineNumber, modified }) => ({
         oldStart: null,
@@ -44,7 +45,7 @@ export class SideStores {
     );
     const { folder = '', entries = [] } = this.histories.get(pathKey(path)) ?? {};
     const saves = entries
-      .map(({ id, timestamp }) => ({ id: String(id), time: Number(timestamp) }))
+      .map(({ id, timestamp }) => ({ id: asText(id), time: Number(asText(timestamp)) }))
       .sort((a, b) => a.time - b.time);
     const during = saves.filter(({ time }) => time >= start && time <= end);
     const [before, after] = [

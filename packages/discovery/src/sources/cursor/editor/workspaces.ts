@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
 import type { Place } from '../../../places.ts';
 import type { LiveDatabase } from '../../../sqlite/database.ts';
+import { asText } from '../../../values.ts';
 import type { Chat } from '../chat.ts';
 import { foldersOfStorage } from '../places.ts';
 import { isUserBubble, itemAt, textOfBubble } from './rows.ts';
@@ -58,7 +59,7 @@ export function describeWorkspace(database: LiveDatabase): WorkspaceContents {
       layer: 'workspace',
       path,
       revision: String(JSON.stringify(chat).length),
-      id: String(chat.composerId),
+      id: asText(chat.composerId),
       title: titleOfComposer(chat.name, records(chat.conversation)),
       ...(place ?? { project: null }),
       updatedAt: isoTime(chat.lastUpdatedAt ?? chat.createdAt),
