@@ -22,6 +22,13 @@ export function sharedEnds(a: string, b: string): { prefix: number; suffix: numb
 /** Lines with their endings, so that joining them gives the text back exactly. */
 export const wholeLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
+/** How many lines end before `offset`. */
+export function lineCount(text: string, offset: number): number {
+  let count = 0;
+  for (let end = text.indexOf('\n'); end >= 0 && end < offset; end = text.indexOf('\n', end + 1)) count++;
+  return count;
+}
+
 function lineStart(text: string, line: number, from = 0): number {
   let offset = from;
   for (let count = 0; count < line; count++) offset = text.indexOf('\n', offset) + 1 || text.length;
@@ -36,8 +43,7 @@ export function spliceBetween(before: string, after: string): { splice: Splice; 
     text.length - suffix === start || text[text.length - suffix - 1] === '\n';
   const lineEnd = before.indexOf('\n', before.length - suffix) + 1 || before.length;
   const kept = startsLine(before) && startsLine(after) ? suffix : before.length - lineEnd;
-  let line = 0;
-  for (let end = before.indexOf('\n'); end >= 0 && end < start; end = before.indexOf('\n', end + 1)) line++;
+  const line = lineCount(before, start);
   const replaced = wholeLines(before.slice(start, before.length - kept));
   return { splice: { line, removed: replaced.length, text: after.slice(start, after.length - kept) }, replaced };
 }

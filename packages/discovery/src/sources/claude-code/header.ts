@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
-import { headOf, readSideJson } from '../../files.ts';
-import { isAgentFile, sessionFolderOf, transcriptsIn } from './locate.ts';
+import { entriesOf, headOf, readSideJson, stampOf } from '../../files.ts';
+import { isAgentFile, sessionFolderOf } from './locate.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
@@ -68,16 +68,22 @@ export class Header {
 
 export const titleFileOf = (path: string): string => `${sessionFolderOf(path)}/custom-title.json`;
 
-/** The titles that open the files of a project's folder. */
-export function folderTitles(folder: string): LeafTitle[] {
-  const header = new Header(folder);
-  for (const path of transcriptsIn(folder)) {
-    for (const line of isAgentFile(path) ? [] : headOf(path).split('\n')) {
-      if (line.includes('"summary"')) header.add(fields(parseJson(line)));
-    }
-  }
+/** Every untitled session of a folder asks about all the others, so each file is looked at once. */
+const openings = new Map<string, { stamp: string; titles: LeafTitle[] }>();
+
+function titlesOpening(path: string): LeafTitle[] {
+  const [known, stamp] = [openings.get(path), stampOf(path)];
+  if (known?.stamp === stamp) return known.titles;
+  const [header, head] = [new Header(path), headOf(path)];
+  for (const line of head.includes('"summary"') ? head.split('\n') : [])
+    if (line.includes('"summary"')) header.add(fields(parseJson(line)));
+  openings.set(path, { stamp, titles: header.leafTitles });
   return header.leafTitles;
 }
+
+/** The titles that open the files of a project's folder. */
+export const folderTitles = (folder: string): LeafTitle[] =>
+  entriesOf(folder).flatMap((path) => (path.endsWith('.jsonl') && !isAgentFile(path) ? titlesOpening(path) : []));
 
 /** The title whose leaf comes last among a session's lines. */
 export function titleByLeaf(titles: LeafTitle[], uuids: Iterable<string>): string | null {
