@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { closeSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { causeOf, statOf } from '@vibe-replay/discovery';
 import { fields } from '@vibe-replay/model';
+import { temporaryBeside } from '@vibe-replay/storage';
 import { cannotWrite } from './target.ts';
 import { clearProgress } from './terminal.ts';
 
@@ -30,7 +30,7 @@ async function writeInPlace(path: string, pieces: Pieces, mode?: number): Promis
 }
 
 async function writeAtomically(path: string, pieces: Pieces, mode?: number): Promise<void> {
-  const temporary = join(dirname(path), `.vibe-replay-${process.pid}.tmp`);
+  const temporary = temporaryBeside(path);
   const abandon = (signal: NodeJS.Signals): void => {
     rmSync(temporary, { force: true });
     clearProgress();

@@ -1,7 +1,8 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Fields, fields } from '@vibe-replay/model';
-import { readSideJson, statOf } from './files.ts';
+import { entriesOf, readSideJson, statOf } from './files.ts';
+import { isRunning } from './processes.ts';
 
 /** Raise this when what a source stores, or how it derives it, changes. */
 const CACHE_VERSION = 2;
@@ -33,6 +34,14 @@ export class Cache {
     return value;
   }
 
+  /** What killed runs left. Storage's `temporaryBeside` would make every listing load the crypto module. */
+  private removeAbandoned(): void {
+    for (const path of entriesOf(dirname(this.file))) {
+      const pid = path.startsWith(this.file) && /^\.(\d+)\.tmp$/.exec(path.slice(this.file.length))?.[1];
+      if (pid && !isRunning(Number(pid))) rmSync(path, { force: true });
+    }
+  }
+
   save(): void {
     if (!this.changed) return;
     this.changed = false;
@@ -42,6 +51,7 @@ export class Cache {
       mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
       writeFileSync(temporary, JSON.stringify({ version: CACHE_VERSION, entries }), { mode: 0o600 });
       renameSync(temporary, this.file);
+      this.removeAbandoned();
     } catch {
       // A read-only home or a full disk only makes the next listing slower.
       if (statOf(temporary)) rmSync(temporary);

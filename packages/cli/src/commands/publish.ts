@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { statOf } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, plural } from '@vibe-replay/model';
+import { temporaryBeside } from '@vibe-replay/storage';
 import { agrees } from '../confirm.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, passphraseFor } from '../prepare.ts';
@@ -19,9 +20,9 @@ import { SIGNALS } from '../write-output.ts';
 
 type PublishOptions = SessionOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
 
-/** A private folder that is removed when the process ends, also by a signal. */
+/** A private folder that is removed when the process ends, also by a signal, or else by the next run. */
 function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'vibe-replay-'));
+  const folder = mkdtempSync(temporaryBeside(join(tmpdir(), 'publish')));
   const remove = (): void => rmSync(folder, { recursive: true, force: true });
   process.once('exit', remove);
   for (const signal of SIGNALS) {
