@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, findSessions, type Listing, readHead, statOf } from '@vibe-replay/discovery';
+import { causeOf, findSessions, type Listing, ownFiles, readHead, statOf } from '@vibe-replay/discovery';
 import { INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import { sha256, withLock } from '@vibe-replay/storage';
 import { choose } from '../choose.ts';
 import { host } from '../host.ts';
 import { warnOfFailures } from '../listing-text.ts';
@@ -42,6 +43,19 @@ function openSite(folder: string): Map<string, SiteEntry> {
   }
 }
 
+/** Adds to the index as it is now, since another run can have written it meanwhile. Gives all that it lists. */
+function addToIndex(folder: string, added: SiteEntry[]): Promise<SiteEntry[]> {
+  const write = async (): Promise<SiteEntry[]> => {
+    const entries = openSite(folder);
+    for (const entry of added) entries.set(entry.file, entry);
+    await writeFile(join(folder, INDEX_NAME), [indexPage(entries.values())]);
+    return [...entries.values()];
+  };
+  const lock = join(ownFiles(host).cache, 'site-lock', sha256(realpathSync(folder)).slice(0, 16));
+  // A read-only home has no room for the lock. Any other failure happens again, and is reported.
+  return withLock(lock, write).catch(write);
+}
+
 function checkReplaceable(path: string): void {
   const stat = statOf(path);
   const obstacle = stat && obstacleIn(stat.isFile() ? readHead(path, 4096).toString() : '');
@@ -53,9 +67,8 @@ export async function exportSite(args: string[], options: SessionOptions): Promi
   if (['', '-', '/dev/stdout'].includes(folder)) throw new UsageError('A site is a folder. Name one with -o.');
   const listings = await chooseForSite(args, options);
   const passphrase = await passphraseFor(options);
-  const entries = openSite(folder);
-  const index = join(folder, INDEX_NAME);
-  const writeIndex = (): Promise<void> => writeFile(index, [indexPage(entries.values())]);
+  const before = openSite(folder);
+  const added: SiteEntry[] = [];
   const pages = pagesOf(listings, options);
   const masked: (MaskCounts | null)[] = [];
   for (const page of pages) {
@@ -64,11 +77,11 @@ export async function exportSite(args: string[], options: SessionOptions): Promi
     try {
       checkReplaceable(path);
       const { entry, session } = await writePage(page, await targetFile(path, page.file, page.listings), passphrase);
-      const earlier = entries.get(entry.file);
-      entries.set(entry.file, entry);
+      const earlier = before.get(entry.file);
+      added.push(entry);
       masked.push(session.masked);
       // At once, so that an interrupted run leaves no title beside an encrypted replay.
-      if (earlier?.about && !entry.about) await writeIndex();
+      if (earlier?.about && !entry.about) await addToIndex(folder, added);
       if (earlier?.about === null && entry.about) warn(`${path} was encrypted, and no longer is.`);
       if (session.warnings.length) warn(`${name} has ${plural(session.warnings.length, 'warning')}: see ${path}.`);
       if (options.encrypt) say(`${name}: ${path}`);
@@ -78,12 +91,15 @@ export async function exportSite(args: string[], options: SessionOptions): Promi
     }
   }
   if (!masked.length) return;
-  await writeIndex();
+  const entries = await addToIndex(folder, added);
   if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
   else say(describeMasked(addCounts(masked)));
   if (options.withFiles) say('The whole of each edited file is included.');
-  const plain = [...entries.values()].filter(({ about }) => about).length;
+  const plain = entries.filter(({ about }) => about).length;
   if (options.encrypt && plain) warn(`The site also has ${plural(plain, 'replay')} without a passphrase.`);
   const failed = pages.length > masked.length ? `; ${pages.length - masked.length} failed` : '';
-  say(`Wrote ${plural(masked.length, 'replay')}${failed}. ${index} lists ${entries.size}.`, 'green');
+  say(
+    `Wrote ${plural(masked.length, 'replay')}${failed}. ${join(folder, INDEX_NAME)} lists ${entries.length}.`,
+    'green',
+  );
 }

@@ -1,0 +1,40 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { removeScratch, scratch } from '../packages/discovery/src/testing.ts';
+import { COMMAND, cleanEnv, recordedHome, vibeReplay } from './command.ts';
+
+afterAll(removeScratch);
+
+/** An environment in which the command runs `code` when it is about to put a file of this name in place. */
+function beforePlacing(name, code) {
+  const preload = `const fs = require('node:fs');
+const { renameSync } = fs;
+fs.renameSync = (from, to) => {
+  if (to.endsWith(${JSON.stringify(name)})) ${code};
+  renameSync(from, to);
+};`;
+  return { NODE_OPTIONS: `--require ${JSON.stringify(join(scratch({ 'preload.cjs': preload }), 'preload.cjs'))}` };
+}
+
+const KILL = 'process.kill(process.pid, "SIGKILL")';
+
+test.each([
+  ['replay.html', ({ cwd }) => cwd],
+  ['catalogue.json', ({ home }) => join(home, '.cache/vibe-replay')],
+])('the next run removes what one killed while writing %s left', (name, folderOf) => {
+  const where = { home: recordedHome(), cwd: scratch() };
+  const leftovers = () => readdirSync(folderOf(where)).filter((each) => each.endsWith('.tmp'));
+  expect(vibeReplay(['latest'], { ...where, env: beforePlacing(name, KILL) }).signal).toBe('SIGKILL');
+  expect(leftovers()).toHaveLength(1);
+  expect(vibeReplay(['latest'], where).status).toBe(0);
+  expect(leftovers()).toEqual([]);
+});
+
+test('a site’s index keeps the replay that another run added meanwhile', () => {
+  const where = { home: recordedHome(), cwd: scratch() };
+  const other = JSON.stringify([COMMAND, 'export', 'f1c7', '-f', 'site']);
+  const code = `to.endsWith('index.html') || require('node:child_process').execFileSync(process.execPath, ${other}, { env: ${JSON.stringify(cleanEnv(where.home))} })`;
+  const { stderr } = vibeReplay(['export', 'd3e0', '-f', 'site'], { ...where, env: beforePlacing('.html', code) });
+  expect(stderr).toContain('lists 2.');
+});
