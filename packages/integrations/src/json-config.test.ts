@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { assistantHooks, mcpEntries, refuseTemporary } from './index.ts';
 import { JsonDocument } from './json-document.ts';
+import { withReceipts } from './receipts.ts';
 import { UserFile } from './user-file.ts';
 
 afterAll(removeScratch);
@@ -37,6 +38,14 @@ test('removing what was added gives back any document, byte for byte', () => {
       expect(document.text).toBe(text);
     }),
   );
+});
+
+test('the second of two uninstalls at once finds nothing to do, and makes no file', async () => {
+  const { home, host, cursor } = setUp();
+  await cursor.install(launcher);
+  const both = await withReceipts(host, () => [cursor.uninstall(), cursor.uninstall()]);
+  expect((await Promise.all(both)).map(({ outcome }) => outcome).sort()).toEqual(['removed', 'unchanged']);
+  expect(readdirSync(home)).toEqual([]);
 });
 
 test('each client gets its own shape, and uninstalling removes the files and folders that were made', async () => {

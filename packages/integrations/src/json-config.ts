@@ -6,7 +6,7 @@ import { UserError } from '@vibe-replay/model';
 import type { Change, Integration, Status } from './integration.ts';
 import { JsonDocument } from './json-document.ts';
 import type { Launcher } from './launcher.ts';
-import { type Receipt, withReceipts } from './receipts.ts';
+import { hasReceipts, type Receipt, withReceipts } from './receipts.ts';
 import { UserFile } from './user-file.ts';
 
 /** How our entries sit in one kind of JSON file. */
@@ -54,24 +54,34 @@ function install(path: string, entries: Entries, launcher: Launcher, host: Host)
   });
 }
 
+/** Takes out our entries, and what was made only to hold them. False if there are none. */
+function removeFrom(path: string, entries: Entries, { keys, blank }: Receipt): boolean {
+  const { file, document } = open(path);
+  if (entries.status(document).state === 'absent') return false;
+  entries.remove(document);
+  for (const key of entries.containers)
+    if (keys.includes(key) && isEmpty(document.get(key.split('.')))) document.remove(key.split('.'));
+  // Entries that the user has added since then need it.
+  const isVersionNeeded = entries.containers.some(
+    (key) => !key.includes('.') && keys.includes(key) && document.get([key]),
+  );
+  if (keys.includes('version') && !isVersionNeeded) document.remove(['version']);
+  file.replace(blank !== undefined && isEmpty(document.get([])) ? blank : document.text);
+  return true;
+}
+
 async function uninstall(path: string, entries: Entries, host: Host): Promise<Change> {
-  if (entries.status(open(path).document).state === 'absent') return { outcome: 'unchanged' };
+  if (!hasReceipts(host) && entries.status(open(path).document).state === 'absent') return { outcome: 'unchanged' };
   return withReceipts(host, (receipts, save): Change => {
-    const { file, document } = open(path);
-    const { keys, blank, folders }: Receipt = receipts[path] ?? { keys: entries.containers, folders: [] };
-    entries.remove(document);
-    for (const key of entries.containers)
-      if (keys.includes(key) && isEmpty(document.get(key.split('.')))) document.remove(key.split('.'));
-    // Entries that the user has added since then need it.
-    const isVersionNeeded = entries.containers.some(
-      (key) => !key.includes('.') && keys.includes(key) && document.get([key]),
-    );
-    if (keys.includes('version') && !isVersionNeeded) document.remove(['version']);
-    file.replace(blank !== undefined && isEmpty(document.get([])) ? blank : document.text);
-    for (const folder of folders) if (statOf(folder) && !entriesOf(folder).length) rmdirSync(folder);
-    delete receipts[path];
-    save();
-    return { outcome: 'removed' };
+    const receipt: Receipt = receipts[path] ?? { keys: entries.containers, folders: [] };
+    const wasThere = removeFrom(path, entries, receipt);
+    // Also when the entries are gone already, since a killed run can have stopped here.
+    for (const folder of receipt.folders) if (statOf(folder) && !entriesOf(folder).length) rmdirSync(folder);
+    if (receipts[path]) {
+      delete receipts[path];
+      save();
+    }
+    return { outcome: wasThere ? 'removed' : 'unchanged' };
   });
 }
 

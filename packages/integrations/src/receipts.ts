@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, ownFiles } from '@vibe-replay/discovery';
+import { type Host, ownFiles, statOf } from '@vibe-replay/discovery';
 import { fields, isFields, list, string } from '@vibe-replay/model';
 import { DataFile, withLock } from '@vibe-replay/storage';
 
@@ -31,14 +31,17 @@ function check(value: unknown): { version: number; files: Receipts } {
   };
 }
 
+const pathOf = (host: Host): string => join(ownFiles(host).data, 'integrations.json');
+
+export const hasReceipts = (host: Host): boolean => statOf(pathOf(host)) !== null;
+
 /** Runs `work` on the receipts, by each file's path, while no other run does. */
 export function withReceipts<Result>(
   host: Host,
   work: (receipts: Receipts, save: () => void) => Result,
 ): Promise<Result> {
-  const { data } = ownFiles(host);
-  const file = new DataFile(join(data, 'integrations.json'), { version: 1, files: {} }, check);
-  return withLock(join(data, 'integrations.lock'), () => {
+  const file = new DataFile(pathOf(host), { version: 1, files: {} }, check);
+  return withLock(join(ownFiles(host).data, 'integrations.lock'), () => {
     const value = file.read();
     return work(value.files, () => file.write(value));
   });
