@@ -20,13 +20,14 @@ const pick = (most, ...key) =>
     .readUInt32BE() %
     Math.max(most, 1));
 
-const isTemporary = (path) => /\.tmp|^tmp\/(?!\.keep)|lock\//.test(path);
-const isCache = (path) => path.startsWith('.cache/') && !isTemporary(path);
+const isTemporary = (path) => /\.tmp|^tmp\/(?!\.keep)/.test(path);
+/** A cache is judged by what the command prints. A dead run's empty claim on a lock goes when that lock is next taken. */
+const isIgnored = (path) => /^\.cache\/|lock\//.test(path) && !isTemporary(path);
 
 /** The files that are as in none of the `allowed` snapshots. */
 function differences(now, ...allowed) {
   const paths = new Set([now, ...allowed].flatMap((files) => [...files.keys()]));
-  return [...paths].filter((path) => !isCache(path) && !allowed.some((files) => files.get(path) === now.get(path)));
+  return [...paths].filter((path) => !isIgnored(path) && !allowed.some((files) => files.get(path) === now.get(path)));
 }
 
 async function succeed(command, options) {
