@@ -19,9 +19,11 @@ export interface Candidate {
   score: number;
 }
 
+type Owner = Pick<Span, 'from' | 'to'> & { listing: Listing; skipsCopied: boolean };
+
 /** BM25 over all segments as if they were one, for the documents of some sessions. */
 export class Ranking {
-  private readonly owners = new Map<string, (Span & { listing: Listing; skipsCopied: boolean })[]>();
+  private readonly owners = new Map<string, Owner[]>();
   private readonly sizes: { name: string; size: number }[];
   private readonly averageLength: number;
   private readonly rarity = new Map<Term, number>();
@@ -35,9 +37,9 @@ export class Ranking {
   ) {
     const ids = new Set(listings.map(({ id }) => id));
     for (const listing of listings) {
-      for (const span of list.sessions[sessionKey(listing)]?.spans ?? []) {
-        const owner = { ...span, listing, skipsCopied: repeatsAnother(listing, ids) };
-        if (!this.owners.get(span.segment)?.push(owner)) this.owners.set(span.segment, [owner]);
+      for (const { segment, from, to } of list.sessions[sessionKey(listing)]?.spans ?? []) {
+        const owner = { from, to, listing, skipsCopied: repeatsAnother(listing, ids) };
+        if (!this.owners.get(segment)?.push(owner)) this.owners.set(segment, [owner]);
       }
     }
     for (const owners of this.owners.values()) owners.sort((a, b) => a.from - b.from);
@@ -78,7 +80,8 @@ export class Ranking {
 
   /** The `keep` best of each session's steps in one segment, best first. */
   private bestIn(query: Query, segment: string, terms: Term[], keep: number, together: string | null): Candidate[] {
-    const owners = (this.owners.get(segment) ?? []).map((owner) => ({ ...owner, best: [] as Candidate[] }));
+    const owners = this.owners.get(segment) ?? [];
+    const bests = owners.map((): Candidate[] => []);
     const adjacent = new Set(together ? numbersMatching(query, together) : []);
     let next = 0;
     eachMatch(query, expressionOf(terms), (match) => {
@@ -93,13 +96,13 @@ export class Ranking {
       )
         return;
       const score = this.score(match, terms) * (adjacent.has(number) ? TOGETHER_BONUS : 1);
-      const { best, listing } = owner;
+      const best = bests[next] as Candidate[];
       let place = best.length;
       while (place > 0 && (best[place - 1] as Candidate).score < score) place--;
-      if (place < keep) best.splice(place, 0, { listing, segment, number, score });
+      if (place < keep) best.splice(place, 0, { listing: owner.listing, segment, number, score });
       if (best.length > keep) best.pop();
     });
-    return owners.flatMap(({ best }) => best);
+    return bests.flat();
   }
 
   private best(read: ReadSegment, terms: Term[], keep: number, together: string | null = null): Candidate[] {

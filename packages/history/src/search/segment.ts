@@ -14,6 +14,7 @@ export const SCHEMA = `
 
 const COLUMNS = 3;
 const LENGTH_STEPS = 8;
+const LENGTHS = Float64Array.from({ length: 256 }, (_, step) => 2 ** (step / LENGTH_STEPS));
 
 export const lengthOf = ({ texts }: Document): number => texts[0].length + texts[1].length;
 
@@ -44,7 +45,7 @@ export function eachMatch(query: Query, expression: string, onMatch: (match: Mat
     const low = id % 4096;
     onMatch({
       number: (id - low) / 4096,
-      length: 2 ** ((low >> 4) / LENGTH_STEPS),
+      length: LENGTHS[low >> 4] ?? 0,
       kind: KINDS[(low >> 1) & 7] ?? 'note',
       isCopied: (low & 1) === 1,
       count(phrase, column) {
