@@ -64,9 +64,9 @@ test.each([
 });
 
 test('a session over the limit, or not yet synced, says so', async () => {
-  await expect(altered(({ files }) => Object.assign(files[0], { size: 1e11 })).load()).rejects.toThrow(
-    'limit of 10 GB',
-  );
+  await expect(altered(({ files }) => Object.assign(files[0], { size: 3e9 })).load()).rejects.toThrow('limit of 2 GB');
+  const withLargeSideFile = ({ files }) => files.push({ ...files[0], path: 'side', size: 1e11 });
+  await expect(altered(withLargeSideFile).load()).rejects.toThrow('limit of 10 GB');
   await expect(altered(({ files }) => Object.assign(files[0], { sha256: '0'.repeat(64) })).load()).rejects.toThrow(
     'synced',
   );

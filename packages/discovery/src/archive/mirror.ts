@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
 import { Cache } from '../cache.ts';
-import { causeOf, statOf } from '../files.ts';
+import { causeOf, MAX_FILE_BYTES, statOf } from '../files.ts';
 import type { Host } from '../host.ts';
 import { SOURCES } from '../registry.ts';
 import type { Progress } from '../source.ts';
@@ -86,7 +86,10 @@ export async function loadCopy(
 ): Promise<Session> {
   const source = SOURCES.find(({ name }) => name === sourceName);
   if (!source) throw new EntryError(entryPath, `this vibe-replay does not know "${sourceName}"; update it`);
-  const { description, memo, paths } = copy;
+  const { description, memo, paths, files } = copy;
+  // Its reader would refuse it too, but only once it was unpacked.
+  if (files.some(({ path, size }) => path === paths[0] && !path.endsWith('db') && size > MAX_FILE_BYTES))
+    throw new EntryError(entryPath, `its transcript is over the limit of ${formatBytes(MAX_FILE_BYTES)}`);
   return withMirror(entryPath, copy, { host, progress }, async (mirrored) => {
     if (source.reopen) return source.reopen({ description, memo, mirrored }, host);
     const context = { host, progress, idPrefix: '', cache: new Cache(mirrored('cache')) };

@@ -7,9 +7,9 @@ import { open } from '../testing.ts';
 
 afterAll(removeScratch);
 
-/** Opens a replay whose parts each hold this many spaces, and state these sizes. */
-function openStating(sizes, length) {
-  const gzip = gzipSync(Buffer.alloc(length, ' '));
+/** Opens a replay whose parts each hold this many bytes of `filling`, and state these sizes. */
+function openStating(sizes, length, filling = ' ') {
+  const gzip = gzipSync(Buffer.alloc(length, filling));
   const parts = sizes.map((size, index) => {
     gzip.writeUInt32LE(size, gzip.length - 4);
     return `${PART_OPEN}${index || 'manifest'}">${gzip.toString('base64')}${PART_CLOSE}`;
@@ -28,4 +28,9 @@ test.each([0, 1000, 21_000_000])('a part that states %i bytes and holds more is 
   await expect(openStating([size], 25_000_000)).rejects.toThrow(
     /is damaged: a part inflates past the size that it states/,
   );
+});
+
+test('a part of very many tiny values is refused, but the same characters inside strings do not count', async () => {
+  await expect(openStating([40e6], 40e6, '{},')).rejects.toThrow('limit of 25 million values');
+  await expect(openStating([40e6], 40e6, `"\\"${'{},'.repeat(99)}"`)).rejects.toThrow(/is damaged: .*JSON/);
 });

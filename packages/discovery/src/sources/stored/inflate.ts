@@ -6,7 +6,10 @@ import { decode, MAX_TEXT_BYTES } from '../../files.ts';
 const MAX_INFLATED_BYTES = 1_000_000_000;
 /** A part that states more than this is measured before any of it is kept. */
 const TRUSTED_BYTES = 20_000_000;
+/** A tiny value costs tens of times its text in memory, so bytes alone do not bound a parse. */
+const MAX_VALUES = 25_000_000;
 const GZIP_OPENING = 'H4sI';
+const ADVICE = 'Ask for a shorter or new copy.';
 
 /** The last four bytes of a gzip, which may lie. */
 function statedSize(base64: string): number {
@@ -23,6 +26,21 @@ async function inflatesPast(limit: number, gzip: Buffer): Promise<boolean> {
   return false;
 }
 
+const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
+
+/** About how many values a JSON text holds. */
+function valuesIn(json: Buffer): number {
+  let count = 0;
+  let inString = false;
+  for (let index = 0; index < json.length; index++) {
+    const byte = json[index];
+    if (byte === QUOTE) inString = !inString;
+    else if (inString) index += Number(byte === BACKSLASH);
+    else count += Number(byte === COMMA || byte === BRACE || byte === BRACKET);
+  }
+  return count;
+}
+
 /** Refuses a replay whose parts state too much, and then holds each part to what it states. */
 export function inflaterFor(path: string, html: string): Inflate {
   const allowance = (): ((size: number) => void) => {
@@ -31,21 +49,24 @@ export function inflaterFor(path: string, html: string): Inflate {
       left -= size;
       if (size <= MAX_TEXT_BYTES && left >= 0) return;
       const limits = `${formatBytes(MAX_TEXT_BYTES)} a part and ${formatBytes(MAX_INFLATED_BYTES)} in all`;
-      throw new UserError(
-        `${path} inflates past the limit of ${limits}, or is damaged.\nAsk for a shorter or new copy.`,
-      );
+      throw new UserError(`${path} inflates past the limit of ${limits}, or is damaged.\n${ADVICE}`);
     };
   };
   // Encrypted parts show their size only as each is opened.
   const [spendAhead, spend] = [allowance(), allowance()];
   for (const part of partsIn(html).values()) if (part.startsWith(GZIP_OPENING)) spendAhead(statedSize(part));
+  let values = 0;
   return async (base64) => {
     const [size, gzip] = [statedSize(base64), Buffer.from(base64, 'base64')];
     spend(size);
     const understated = (): Error => new Error('a part inflates past the size that it states');
     if (size > TRUSTED_BYTES && (await inflatesPast(size, gzip))) throw understated();
     try {
-      return decode(gunzipSync(gzip, { maxOutputLength: size || 1 }));
+      const json = gunzipSync(gzip, { maxOutputLength: size || 1 });
+      values += valuesIn(json);
+      if (values > MAX_VALUES)
+        throw new UserError(`${path} holds more than the limit of ${MAX_VALUES / 1e6} million values.\n${ADVICE}`);
+      return decode(json);
     } catch (error) {
       throw error instanceof RangeError ? understated() : error;
     }
