@@ -38,6 +38,11 @@ test('no match is an empty list, whatever the query looks like; an unknown time 
     expect(vibeReplay(args, { home }).status).toBe(2);
 });
 
+test('a mistyped flag is searched for, with a notice unless -- came first', () => {
+  expect(vibeReplay(['search', 'zzyzx', '--snice', '7d'], { home }).stderr).toContain('"--snice" is not a flag');
+  expect(vibeReplay(['search', '--', '--snice'], { home }).stderr).not.toContain('not a flag');
+});
+
 test('list filters by file and shows why a session scored as it did', () => {
   expect(json(['list', '--file', 'discounts.js', '--topic', 'testing']).map(({ id }) => id.slice(0, 4))).toEqual([
     'd3e0',

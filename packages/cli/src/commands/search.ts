@@ -66,6 +66,11 @@ function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined):
 export async function searchHistory(words: string[], options: HistoryOptions): Promise<void> {
   const query = words.join(' ');
   if (!query.trim()) throw new UsageError('QUERY is empty. Give some words to search for.');
+  const stray = words.find((word) => /^--\w/.test(word));
+  if (stray && !process.argv.includes('--'))
+    say(
+      `"${oneLine(stray, 80)}" is not a flag of search, so it is searched for. Put -- before a query that looks like one.`,
+    );
   const { library, filters } = await openLibrary(options);
   await library.index(await library.select({ ...filters, limit: undefined }, true));
   // One query ends before optimised code for SQLite would be ready, and the process would wait for that on its way out.
