@@ -9,6 +9,7 @@ const TRUSTED_BYTES = 20_000_000;
 /** A tiny value costs tens of times its text in memory, so bytes alone do not bound a parse. */
 const MAX_VALUES = 25_000_000;
 const GZIP_OPENING = 'H4sI';
+const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
 const ADVICE = 'Ask for a shorter or new copy.';
 
 /** The last four bytes of a gzip, which may lie. */
@@ -17,28 +18,20 @@ function statedSize(base64: string): number {
   return tail.length < 4 ? 0 : tail.readUInt32LE(tail.length - 4);
 }
 
-async function inflatesPast(limit: number, gzip: Buffer): Promise<boolean> {
-  let size = 0;
-  for await (const chunk of createGunzip({ chunkSize: 1 << 20 }).end(gzip)) {
-    size += chunk.length;
-    if (size > limit) return true;
-  }
-  return false;
-}
-
-const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
-
-/** About how many values a JSON text holds. */
-function valuesIn(json: Buffer): number {
-  let count = 0;
-  let inString = false;
-  for (let index = 0; index < json.length; index++) {
-    const byte = json[index];
-    if (byte === QUOTE) inString = !inString;
-    else if (inString) index += Number(byte === BACKSLASH);
-    else count += Number(byte === COMMA || byte === BRACE || byte === BRACKET);
-  }
-  return count;
+/** Counts roughly the values of a JSON text that comes in pieces. */
+function valueCounter(): (piece: Buffer) => number {
+  let [inString, isEscaped] = [false, false];
+  return (piece) => {
+    let count = 0;
+    for (let index = 0; index < piece.length; index++) {
+      const byte = piece[index];
+      if (isEscaped) isEscaped = false;
+      else if (byte === QUOTE) inString = !inString;
+      else if (inString) isEscaped = byte === BACKSLASH;
+      else if (byte === COMMA || byte === BRACE || byte === BRACKET) count++;
+    }
+    return count;
+  };
 }
 
 /** Refuses a replay whose parts state too much, and then holds each part to what it states. */
@@ -60,12 +53,19 @@ export function inflaterFor(path: string, html: string): Inflate {
     const [size, gzip] = [statedSize(base64), Buffer.from(base64, 'base64')];
     spend(size);
     const understated = (): Error => new Error('a part inflates past the size that it states');
-    if (size > TRUSTED_BYTES && (await inflatesPast(size, gzip))) throw understated();
-    try {
-      const json = gunzipSync(gzip, { maxOutputLength: size || 1 });
-      values += valuesIn(json);
+    const valuesIn = valueCounter();
+    let inflated = 0;
+    const measure = (piece: Buffer): void => {
+      inflated += piece.length;
+      values += valuesIn(piece);
+      if (inflated > size) throw understated();
       if (values > MAX_VALUES)
         throw new UserError(`${path} holds more than the limit of ${MAX_VALUES / 1e6} million values.\n${ADVICE}`);
+    };
+    if (size > TRUSTED_BYTES) for await (const piece of createGunzip({ chunkSize: 1 << 20 }).end(gzip)) measure(piece);
+    try {
+      const json = gunzipSync(gzip, { maxOutputLength: size || 1 });
+      if (size <= TRUSTED_BYTES) measure(json);
       return decode(json);
     } catch (error) {
       throw error instanceof RangeError ? understated() : error;
