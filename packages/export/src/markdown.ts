@@ -1,11 +1,11 @@
 import {
   flatten,
+  grouped,
   isStillChanged,
   overviewOf,
   relativePath,
   type Session,
   statsOf,
-  type Thread,
   threadsOf,
 } from '@vibe-replay/model';
 import { diff, html, words } from './markdown-call.ts';
@@ -40,9 +40,7 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
   yield `# ${words(session.title)}`;
   yield overviewMarkdown({ session, overview, stats: statsOf(session) }, { ...STYLE, step });
 
-  const threads = new Map<string, Thread[]>();
-  for (const thread of threadsOf(session.comments))
-    threads.set(thread[0].event, [...(threads.get(thread[0].event) ?? []), thread]);
+  const threads = grouped(threadsOf(session.comments), ([first]) => first.event);
   if (threads.size)
     yield `Comments are at ${[...threads.values()].map(([first]) => step(first?.[0].step ?? '')).join(', ')}.`;
 

@@ -1,5 +1,6 @@
 import {
   flatten,
+  grouped,
   isMarker,
   notice,
   opensTurn,
@@ -46,16 +47,13 @@ function requestsByEvent(usage: Usage[], events: SessionEvent[]): Map<SessionEve
   const all = flatten(events).filter(({ type }) => type !== 'abandoned');
   const byStep = new Map(all.map((event) => [event.step, event]));
   const main = all.filter(({ step }) => !parentStep(step));
-  const requests = new Map<SessionEvent | undefined, Usage[]>();
-  for (const request of usage) {
-    const { step, time } = request;
-    const event =
+  return grouped(
+    usage,
+    ({ step, time }) =>
       (step && (byStep.get(step) ?? byStep.get(nextStep(step)))) ||
       (time && main.findLast((each) => each.time && each.time <= time)) ||
-      all[0];
-    if (!requests.get(event)?.push(request)) requests.set(event, [request]);
-  }
-  return requests;
+      all[0],
+  );
 }
 
 /**

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '@vibe-replay/model';
+import { escapeRegExp, grouped } from '@vibe-replay/model';
 import { isCommonWord } from './common-words.ts';
 import { eachMatch, type Find, secretAt, startsWord } from './finding.ts';
 
@@ -58,12 +58,7 @@ function longestAt(text: string, index: number, sorted: string[]): number {
 export function knownSecretFinder(secrets: Iterable<string>): Find {
   const values = new Set([...secrets].filter(isDistinctive).flatMap(spellings).filter(isDistinctive));
   if (!values.size) return () => {};
-  const byPrefix = new Map<string, string[]>();
-  for (const value of [...values].sort()) {
-    const prefix = value.slice(0, PREFIX_LENGTH);
-    if (!byPrefix.has(prefix)) byPrefix.set(prefix, []);
-    byPrefix.get(prefix)?.push(value);
-  }
+  const byPrefix = grouped([...values].sort(), (value) => value.slice(0, PREFIX_LENGTH));
   const source =
     byPrefix.size > MOST_IN_A_PATTERN ? `.{${PREFIX_LENGTH}}` : [...byPrefix.keys()].map(escapeRegExp).join('|');
   const pattern = new RegExp(source, 'gs');

@@ -1,9 +1,8 @@
-import { baseName } from '@vibe-replay/model';
+import { baseName, grouped } from '@vibe-replay/model';
 
 /** Names each project by its folder, with as many of the folders above it as tell it from the others. */
 export function projectNamer(paths: string[]): (path: string) => string {
-  const namesakes = new Map<string, string[]>();
-  for (const path of paths) namesakes.set(baseName(path), [...(namesakes.get(baseName(path)) ?? []), path]);
+  const namesakes = grouped(paths, baseName);
   const endOf = (path: string, count: number): string => path.split(/[\\/]/).filter(Boolean).slice(-count).join('/');
   return (path) => {
     const others = namesakes.get(baseName(path))?.filter((other) => other !== path) ?? [];

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
+import { grouped } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Document, Kind } from './documents.ts';
 import { parseQuery } from './query.ts';
@@ -45,11 +46,9 @@ export class IndexedSteps {
   ranked(words: string, kinds: Kind[] | undefined, keep: number): Map<Listing, Candidate[]> | null {
     const query = parseQuery(words.replace(/[\s"“”]+/g, '-'));
     if (!query.terms.length) return null;
-    const best = new Map<Listing, Candidate[]>();
     const all = new Ranking(this.index, this.listings, query, kinds).steps(this.read, keep);
-    for (const each of all.sort((a, b) => b.score - a.score))
-      if (!best.get(each.listing)?.push(each)) best.set(each.listing, [each]);
-    return best;
+    all.sort((a, b) => b.score - a.score);
+    return grouped(all, ({ listing }) => listing);
   }
 
   at({ segment, number }: Candidate): Document[] {

@@ -1,6 +1,7 @@
 import {
   at,
   fields,
+  grouped,
   isoTime,
   pathKey,
   plural,
@@ -12,7 +13,7 @@ import {
 import { attachAgents } from '../../subagents.ts';
 import { turnFiles } from './edits.ts';
 import { asUserCommand, isUserShell, promptEvents, replyEvents } from './messages.ts';
-import { type Family, folderOf, groupBy, type Identity, type Info, type Message } from './records.ts';
+import { type Family, folderOf, type Identity, type Info, type Message } from './records.ts';
 import { Requests } from './usage.ts';
 
 interface Reading {
@@ -40,7 +41,7 @@ function turnsOf(messages: Message[]): Message[][] {
     }
     turnOf.set(message, prompts.has(message.data?.parentID) && !isPrompt(message) ? message.data?.parentID : latest);
   }
-  return [...groupBy(messages, (message) => turnOf.get(message)).values()];
+  return [...grouped(messages, (message) => turnOf.get(message)).values()];
 }
 
 /** What the user undid stays in the store until their next prompt. */

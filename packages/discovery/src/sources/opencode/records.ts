@@ -1,4 +1,4 @@
-import { type Fields, fields, isoTime, shortTitle, string } from '@vibe-replay/model';
+import { type Fields, fields, grouped, isoTime, shortTitle, string } from '@vibe-replay/model';
 import type { Description } from '../../source.ts';
 
 export interface Identity {
@@ -45,16 +45,10 @@ export function infoOf(id: string, { parentID, directory, title, version, time, 
   };
 }
 
-export function groupBy<Value>(values: Value[], keyOf: (value: Value) => unknown): Map<unknown, Value[]> {
-  const groups = new Map<unknown, Value[]>();
-  for (const value of values) if (!groups.get(keyOf(value))?.push(value)) groups.set(keyOf(value), [value]);
-  return groups;
-}
-
 /** Every session is in one family. One whose parent is gone, or is its own descendant, heads its own. */
 export function familiesOf(infos: Info[]): Family[] {
   const ids = new Set<string | null>(infos.map(({ id }) => id));
-  const children = groupBy(infos, ({ parentId }) => parentId);
+  const children = grouped(infos, ({ parentId }) => parentId);
   const waiting = new Set(infos);
   const families: Family[] = [];
   for (const head of [...infos.filter(({ parentId }) => !ids.has(parentId)), ...infos]) {

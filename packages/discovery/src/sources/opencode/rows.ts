@@ -1,7 +1,7 @@
-import { type Fields, fields, isFields, isoTime, parseJson, string } from '@vibe-replay/model';
+import { type Fields, fields, grouped, isFields, isoTime, parseJson, string } from '@vibe-replay/model';
 import { decode } from '../../files.ts';
 import type { Cell, Query } from '../../sqlite/database.ts';
-import { groupBy, type Info, type Item, infoOf, type Message } from './records.ts';
+import { type Info, type Item, infoOf, type Message } from './records.ts';
 
 /** The database holds access tokens too, so only these tables and the count of one more are ever read. */
 const TABLES = ['session', 'message', 'part'] as const;
@@ -68,7 +68,7 @@ export class Rows {
       id,
       limit,
     );
-    const parts = groupBy(rows, (row) => row[3]);
+    const parts = grouped(rows, (row) => row[3]);
     return this.query(own, id, limit).map((row) => ({ ...itemOf(row), parts: (parts.get(row[0]) ?? []).map(itemOf) }));
   }
 
