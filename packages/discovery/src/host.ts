@@ -21,10 +21,7 @@ export const pathsOf = (host: Host): PlatformPath => (host.platform === 'win32' 
 export function folderFromEnv(host: Host, name: string): string | null {
   const value = host.env[name];
   if (!value) return null;
-  return pathsOf(host).resolve(
-    host.cwd,
-    value.replace(/^~(?=$|[\\/])/, () => host.home),
-  );
+  return pathsOf(host).resolve(host.cwd, expandHome(value, host));
 }
 
 /** Where this platform's applications keep their settings. */
@@ -60,3 +57,5 @@ export function ownFiles(host: Host): { config: string; cache: string; catalogue
     data: own ? join(own, 'data') : join(dataRoot(host), 'vibe-replay'),
   };
 }
+
+export const expandHome = (path: string, host: Host): string => path.replace(/^~(?=$|[\\/])/, () => host.home);

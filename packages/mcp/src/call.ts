@@ -1,5 +1,6 @@
 import {
   applyFilters,
+  expandHome,
   type Filters,
   type Host,
   type Listing,
@@ -73,7 +74,7 @@ export class Call {
   /** An empty string is how some models leave a parameter out. */
   filtersOf({ source, projectPath, startDate, endDate, timeRange }: Scope): Filters {
     const dates = timeRange ? {} : { since: startDate || undefined, until: endDate || undefined };
-    const project = projectPath?.replace(/^~(?=$|[\\/])/, () => this.host.home);
+    const project = projectPath && expandHome(projectPath, this.host);
     const filters = parseFilters({ source: source || undefined, project, ...dates }, this.host);
     if (timeRange) {
       const { start, end } = parsePeriod(timeRange, this.host.now());

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { string } from '@vibe-replay/model';
 import { readSideJson } from '../files.ts';
-import { type Host, ownFiles } from '../host.ts';
+import { expandHome, type Host, ownFiles } from '../host.ts';
 
 export const ENTRY_NAME = 'session.json';
 
@@ -10,8 +10,8 @@ const defaultFolder = (host: Host): string => join(ownFiles(host).data, 'archive
 /** Where sessions are archived. The config is read unchecked, since every listing needs this and the checker is slow to load. */
 export function archiveFolder(host: Host): string {
   const { config } = ownFiles(host);
-  const named = string(readSideJson(config).archive)?.replace(/^~(?=$|[\\/])/, () => host.home);
-  return named ? resolve(dirname(config), named) : defaultFolder(host);
+  const named = string(readSideJson(config).archive);
+  return named ? resolve(dirname(config), expandHome(named, host)) : defaultFolder(host);
 }
 
 /** Naming another folder does not hide what the default one already holds. */

@@ -3,7 +3,7 @@ import { list, string, UserError } from '@vibe-replay/model';
 import { findArchived } from '../archive/find.ts';
 import { ENTRY_NAME } from '../archive/locate.ts';
 import { entriesOf, readSideJson, statOf } from '../files.ts';
-import { type Host, ownFiles } from '../host.ts';
+import { expandHome, type Host, ownFiles } from '../host.ts';
 import type { Found, SearchContext, Source } from '../source.ts';
 import { findReplays } from './replays.ts';
 
@@ -26,10 +26,7 @@ function parseRoot(text: string, base: string, host: Host): Omit<Root, 'flag'> {
   const [, label = null, folder = text] = (!statOf(resolve(base, text)) && /^([^=\\/]+)=(.*)$/.exec(text)) || [];
   return {
     label,
-    path: resolve(
-      base,
-      folder.replace(/^~(?=$|[\\/])/, () => host.home),
-    ),
+    path: resolve(base, expandHome(folder, host)),
   };
 }
 
