@@ -1,3 +1,4 @@
+import { isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { describeCost, formatDuration, oneLine, plural, type Session, statsOf } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import type { SessionOptions } from './options.ts';
@@ -35,4 +36,9 @@ export function reportOn(sessions: Session[], { redact: redacted, withFiles }: S
   }
   if (redacted !== false) say(wrapped(describeMasked(addCounts(sessions.map((session) => session.masked)))));
   else warn('Nothing was masked: the output may hold secrets.');
+}
+
+export function warnIfDecrypted(listings: Listing[]): void {
+  if (listings.some(({ bundled, path }) => bundled && isEncrypted(path)))
+    warn('This was read from an encrypted replay, and is not encrypted itself.');
 }

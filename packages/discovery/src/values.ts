@@ -1,10 +1,8 @@
 /** Narrowing that readers need beyond the model's own. */
 
-import { type Fields, list, string, whole } from '@vibe-replay/model';
+import { type Fields, string, whole } from '@vibe-replay/model';
 
 export const text = (value: unknown): string => string(value) ?? '';
-
-export const strings = (value: unknown): string[] => list(value).filter((each) => typeof each === 'string');
 
 export const integer = (value: unknown): number | null => (Number.isSafeInteger(value) ? Number(value) : null);
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Host, ownFiles, statOf } from '@vibe-replay/discovery';
-import { fields, isFields, list, string } from '@vibe-replay/model';
+import { fields, isFields, string, strings } from '@vibe-replay/model';
 import { DataFile, withLock } from '@vibe-replay/storage';
 
 /** What installing had to make around an entry. Once empty, it looks no different from what the user had. */
@@ -14,8 +14,6 @@ export interface Receipt {
 }
 
 export type Receipts = Record<string, Receipt>;
-
-const strings = (value: unknown): string[] => list(value).flatMap((each) => string(each) ?? []);
 
 function toReceipt(value: unknown): Receipt {
   const { keys, blank, folders } = fields(value);

@@ -51,9 +51,11 @@ const spend = (label: string, step: string | null, usage: Usage[] = []): Spend =
 
 export const inputOf = (tokens: Tokens): number => tokens.input + tokens.cacheRead + tokens.cacheWrite;
 
+export const totalTokens = (tokens: Tokens): number => inputOf(tokens) + tokens.output;
+
 /** Spreads one total over requests, by their tokens. */
 export function costShare(totalUsd: number, requests: Tokens[]): (request: Tokens) => number {
-  const sizeOf = (request: Tokens): number => inputOf(request) + request.output || 1;
+  const sizeOf = (request: Tokens): number => totalTokens(request) || 1;
   const size = requests.reduce((sum, request) => sum + sizeOf(request), 0);
   return (request) => (totalUsd * sizeOf(request)) / size;
 }

@@ -21,7 +21,7 @@ type Priced = Pick<Usage, 'costUsd'>;
 
 const sumPriced = (usage: Priced[]): number => usage.reduce((sum, request) => sum + (request.costUsd ?? 0), 0);
 
-const toMicroDollars = (usd: number): number => Math.round(usd * 1e6) / 1e6;
+export const toMicroDollars = (usd: number): number => Math.round(usd * 1e6) / 1e6;
 
 /** Null unless every request has a price. */
 export const sumCost = (usage: Priced[]): number | null =>

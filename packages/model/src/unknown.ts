@@ -11,6 +11,8 @@ export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value
 
 export const records = (value: unknown): Fields[] => list(value).filter(isFields);
 
+export const strings = (value: unknown): string[] => list(value).filter((each) => typeof each === 'string');
+
 export const string = (value: unknown): string | null => (typeof value === 'string' ? value : null);
 
 export const whole = (value: unknown): number | null =>

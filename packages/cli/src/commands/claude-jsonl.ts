@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
+import { type Listing, statOf } from '@vibe-replay/discovery';
 import { copyOf, install, resumeCommand, type Transcript, workingDirectory } from '@vibe-replay/migrate';
 import { plural, type Session, UserError } from '@vibe-replay/model';
 import { isPath } from '../choose.ts';
@@ -8,7 +8,7 @@ import { agrees } from '../confirm.ts';
 import { host, withTilde } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, loadAll, maskAndSelect } from '../prepare.ts';
-import { reportOn } from '../report.ts';
+import { reportOn, warnIfDecrypted } from '../report.ts';
 import { isFolderTarget, isStdout, targetFile } from '../target.ts';
 import { isInteractive, print, say, UsageError, warn } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
@@ -69,8 +69,7 @@ export async function exportClaudeJsonl(args: string[], options: ContinueOptions
     );
   const sessions = maskAndSelect(loaded, options);
   reportOn(sessions, options);
-  if (listings.some(({ bundled, path }) => bundled && isEncrypted(path)))
-    warn('This was read from an encrypted replay, and is not encrypted itself.');
+  warnIfDecrypted(listings);
   const isForeign =
     [...args, options.session ?? ''].some(isPath) || listings.some((listing) => listing.bundled || listing.host);
   if (options.install && !(await mayInstall(isForeign, options))) return say('Nothing was installed.');

@@ -1,12 +1,12 @@
-import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
+import { type Listing, statOf } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
 import { flatten, formatBytes } from '@vibe-replay/model';
 import { ASSETS } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, passphraseFor, prepare } from '../prepare.ts';
-import { reportOn } from '../report.ts';
+import { reportOn, warnIfDecrypted } from '../report.ts';
 import { isStdout, targetFile } from '../target.ts';
-import { progress, say, UsageError, warn } from '../terminal.ts';
+import { progress, say, UsageError } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
 import type { ContinueOptions } from './claude-jsonl.ts';
 
@@ -25,8 +25,7 @@ export async function writeSessions(
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);
   await (path ? writeFile(path, pieces) : writeStdout(pieces));
   reportOn(sessions, options);
-  if (!passphrase && listings.some((listing) => listing.bundled && isEncrypted(listing.path)))
-    warn('This was read from an encrypted replay, and is not encrypted itself.');
+  if (!passphrase) warnIfDecrypted(listings);
   if (path) say(`Wrote ${path} (${formatBytes(statOf(path)?.size ?? 0)})`, 'green');
   return path;
 }

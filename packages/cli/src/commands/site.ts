@@ -12,7 +12,7 @@ import { type SessionOptions, toFilters } from '../options.ts';
 import { chooseAll, namesSessions, passphraseFor } from '../prepare.ts';
 import { toSelection } from '../selection.ts';
 import { pagesOf, writePage } from '../site-replays.ts';
-import { cannotWrite, targetFile } from '../target.ts';
+import { cannotWrite, isStdout, targetFile } from '../target.ts';
 import { EXIT, fail, progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile } from '../write-output.ts';
 
@@ -64,7 +64,7 @@ function checkReplaceable(path: string): void {
 
 export async function exportSite(args: string[], options: SessionOptions): Promise<void> {
   const folder = options.output ?? 'site';
-  if (['', '-', '/dev/stdout'].includes(folder)) throw new UsageError('A site is a folder. Name one with -o.');
+  if (!folder || isStdout(folder)) throw new UsageError('A site is a folder. Name one with -o.');
   const listings = await chooseForSite(args, options);
   const passphrase = await passphraseFor(options);
   const before = openSite(folder);

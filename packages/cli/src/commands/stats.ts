@@ -5,9 +5,9 @@ import {
   formatNumber,
   formatTokens,
   formatUsd,
-  inputOf,
   jsonText,
   plainText,
+  totalTokens,
 } from '@vibe-replay/model';
 import { withTilde } from '../host.ts';
 import { openLibrary } from '../library.ts';
@@ -20,7 +20,7 @@ import { print, type Style, say, styled } from '../terminal.ts';
 const BAR_WIDTH = 12;
 const NONE = '–';
 
-const tokensOf = ({ tokens }: Figures): number => (tokens ? inputOf(tokens) + tokens.output : 0);
+const tokensOf = ({ tokens }: Figures): number => (tokens ? totalTokens(tokens) : 0);
 
 function tokensText(figures: Figures): string {
   const { sessions, partialSessions } = figures.unrecorded;

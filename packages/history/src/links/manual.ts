@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { folderFromEnv, type Host, LiveDatabase, ownFiles, stampOf, statOf } from '@vibe-replay/discovery';
-import { fields, isoTime, list, parseJson, string, UserError } from '@vibe-replay/model';
+import { fields, isoTime, parseJson, string, strings, UserError } from '@vibe-replay/model';
 import { DataFile, withLock } from '@vibe-replay/storage';
 
 export interface ManualLink {
@@ -22,8 +22,6 @@ interface Stored {
   /** Each link is imported once, so that one which was removed stays so. */
   imported: { stamp: string; keys: string[] };
 }
-
-const strings = (value: unknown): string[] => list(value).flatMap((each) => string(each) ?? []);
 
 function checkLink(value: unknown): ManualLink {
   const { sessionId, commit, repository, authorTime, subject, files, confidence, createdAt } = fields(value);

@@ -1,4 +1,4 @@
-import { inputOf, type Tokens } from '@vibe-replay/model';
+import { inputOf, type Tokens, toMicroDollars, totalTokens } from '@vibe-replay/model';
 import type { Ledger } from '../facts/ledger.ts';
 
 export const COUNTED = [
@@ -36,8 +36,6 @@ export interface Request extends Tokens {
   isClientCost: boolean;
 }
 
-const toMicroDollars = (usd: number): number => Math.round(usd * 1e6) / 1e6;
-
 /** The running figures of one group. */
 export class Tally {
   private readonly sessions = new Map<string, 'whole' | 'partial' | 'none'>();
@@ -64,7 +62,7 @@ export class Tally {
     tokens.cacheWrite += request.cacheWrite;
     if (request.costUsd === null) {
       unpriced.requests++;
-      unpriced.tokens += inputOf(request) + request.output;
+      unpriced.tokens += totalTokens(request);
       unpriced.models.add(request.model ?? 'unknown');
       return;
     }

@@ -9,6 +9,7 @@ import {
   mainStep,
   plural,
   type Spend,
+  totalTokens,
 } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useSession } from '../data/context.ts';
@@ -18,7 +19,7 @@ import { type BarRow, BarTable } from './bar-table.tsx';
 import { ContextChart } from './context-chart.tsx';
 import { Totals } from './totals.tsx';
 
-const totalOf = ({ tokens }: Spend): number => inputOf(tokens) + tokens.output;
+const totalOf = ({ tokens }: Spend): number => totalTokens(tokens);
 
 const costOf = ({ costUsd, requests }: Spend): string =>
   costUsd !== null ? formatUsd(costUsd) : requests ? 'unpriced' : '–';

@@ -6,6 +6,7 @@ import {
   inputOf,
   type SessionHeader,
   type Stats,
+  totalTokens,
 } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useSession } from '../data/context.ts';
@@ -52,7 +53,7 @@ export function Totals({ cache }: Pick<Insights, 'cache'>): JSX.Element {
       <Figure label="Estimated cost" {...cost} notes={[note]} />
       <Figure
         label="Tokens"
-        value={tokens && `${lowerBound ? '≥ ' : ''}${formatTokens(inputOf(tokens) + tokens.output)}`}
+        value={tokens && `${lowerBound ? '≥ ' : ''}${formatTokens(totalTokens(tokens))}`}
         notes={[tokens && `${formatTokens(inputOf(tokens))} in, ${formatTokens(tokens.output)} out`]}
       />
       <Figure

@@ -1,6 +1,6 @@
 import type { Figures } from '@vibe-replay/history';
 import { costText } from '@vibe-replay/history/caveats';
-import { formatDuration, formatNumber, formatTokens, inputOf } from '@vibe-replay/model';
+import { formatDuration, formatNumber, formatTokens, totalTokens } from '@vibe-replay/model';
 
 export interface Measure {
   label: string;
@@ -14,7 +14,7 @@ export interface Measure {
 
 const NOT_RECORDED = 'not recorded';
 
-const tokensOf = ({ tokens }: Figures): number | null => tokens && inputOf(tokens) + tokens.output;
+const tokensOf = ({ tokens }: Figures): number | null => tokens && totalTokens(tokens);
 const lacksUsage = ({ unrecorded }: Figures): boolean => unrecorded.sessions + unrecorded.partialSessions > 0;
 
 export const MEASURES = {

@@ -1,4 +1,13 @@
-import { type Fields, fields, type Outcome, parseJson, string, type ToolKind, whole } from '@vibe-replay/model';
+import {
+  type Fields,
+  fields,
+  type Outcome,
+  parseJson,
+  string,
+  strings,
+  type ToolKind,
+  whole,
+} from '@vibe-replay/model';
 import { integer } from '../../values.ts';
 
 /** What a tool returned, without the lines that Codex puts before it for the model. */
@@ -47,6 +56,6 @@ export function answersTo(questions: Fields[], output: string): (string | null)[
   const answers = new Map(Object.entries(fields(fields(parseJson(output)).answers)));
   return questions.map(({ id }) => {
     const chosen = fields(answers.get(string(id) ?? '')).answers;
-    return (Array.isArray(chosen) && chosen.flatMap((each) => string(each) ?? []).join(', ')) || null;
+    return strings(chosen).join(', ') || null;
   });
 }

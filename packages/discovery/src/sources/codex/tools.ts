@@ -1,9 +1,7 @@
-import { type Fields, fields, list, records, string, type ToolDetail } from '@vibe-replay/model';
+import { commandText, type Fields, fields, list, records, string, type ToolDetail } from '@vibe-replay/model';
 import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../patch.ts';
 import { commonDetail, kindsByName } from '../../tool-details.ts';
 import { text } from '../../values.ts';
-
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command as it would be typed: the script of `bash -lc …` and the like, else the words joined. */
 export function commandOf(input: Fields): string {
@@ -11,7 +9,7 @@ export function commandOf(input: Fields): string {
   const words = list(command).map(text);
   const isShell = /(?:^|[\\/])(?:(?:ba|z|da|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i.test(words[0] ?? '');
   if (isShell && /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '')) return text(words.at(-1));
-  return string(command) ?? words.map(quoted).join(' ');
+  return string(command) ?? commandText(words);
 }
 
 /** Models also hand patches to the shell tool, where Codex applies them itself. */

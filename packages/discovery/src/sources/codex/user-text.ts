@@ -1,6 +1,5 @@
-import { type Fields, fields, list, records, string } from '@vibe-replay/model';
+import { type Fields, fields, list, records, string, strings } from '@vibe-replay/model';
 import { openingTag, tagText } from '../../tags.ts';
-import { strings } from '../../values.ts';
 
 /** What a record in the user's role turns out to be. */
 export type Said =

@@ -1,7 +1,6 @@
-import { fields, type SessionEvent, string } from '@vibe-replay/model';
+import { fields, type SessionEvent, string, strings } from '@vibe-replay/model';
 import { type Description, toDescription } from '../../source.ts';
 import type { AgentThread } from '../../subagents.ts';
-import { strings } from '../../values.ts';
 import type { MessageContext } from './agent/messages.ts';
 
 export const IDENTITY = { source: 'cursor', assistant: 'Cursor' };

@@ -1,11 +1,10 @@
 import { basename, dirname, join } from 'node:path';
-import { fields } from '@vibe-replay/model';
+import { fields, strings } from '@vibe-replay/model';
 import { digest } from '../../digest.ts';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../../files.ts';
 import type { Place } from '../../places.ts';
 import type { SearchContext, Skipped } from '../../source.ts';
 import { DatabaseError, databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
-import { strings } from '../../values.ts';
 import { type Chat, toChats } from './chat.ts';
 import type { Workspace } from './editor/workspaces.ts';
 import { metaFileOf, projectFolderOf, userFolderOf, workspaceDatabase } from './locate.ts';

@@ -6,6 +6,7 @@ import {
   records,
   type SessionBuilder,
   string,
+  strings,
   type ToolCall,
   type ToolDetail,
   whole,
@@ -15,7 +16,7 @@ import { resolveIn } from '../../places.ts';
 import { commonDetail, kindsByName } from '../../tool-details.ts';
 import { replacementEdit } from '../../tool-edits.ts';
 import { countHits } from '../../tool-output.ts';
-import { argument, millisecondsBetween, strings } from '../../values.ts';
+import { argument, millisecondsBetween } from '../../values.ts';
 import { imagesOf, partsOf, textOf } from './parts.ts';
 
 export interface CallContext {

@@ -9,6 +9,7 @@ import {
   records,
   type SessionBuilder,
   string,
+  strings,
   type ToolCall,
   type ToolDetail,
   whole,
@@ -16,7 +17,7 @@ import {
 import { resolveIn } from '../../places.ts';
 import { commonDetail, kindsByName } from '../../tool-details.ts';
 import { countHits } from '../../tool-output.ts';
-import { integer, strings } from '../../values.ts';
+import { integer } from '../../values.ts';
 import { editsOf } from './edits.ts';
 
 export interface CallContext {

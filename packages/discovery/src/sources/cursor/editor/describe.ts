@@ -1,8 +1,8 @@
-import { type Fields, fields, isoTime, list, parseJson, records, string } from '@vibe-replay/model';
+import { type Fields, fields, isoTime, list, parseJson, records, string, strings } from '@vibe-replay/model';
 import { busiest, type Place } from '../../../places.ts';
 import type { Progress } from '../../../source.ts';
 import type { LiveDatabase, Query } from '../../../sqlite/database.ts';
-import { asText, strings } from '../../../values.ts';
+import { asText } from '../../../values.ts';
 import type { Chat } from '../chat.ts';
 import { foldersOfIdentifier, hasNoFolder } from '../places.ts';
 import { evidenceOf, foldersOfState, placeByEvidence } from './project.ts';
