@@ -37,6 +37,19 @@ export const at = (id: string, time: string | null): { id: string; step: string;
   time,
 });
 
+/** A compaction whose token counts were not recorded. */
+export const compaction = (
+  id: string,
+  time: string | null,
+  summary: string | null,
+): SessionEvent & { type: 'compaction' } => ({
+  type: 'compaction',
+  ...at(id, time),
+  summary,
+  tokensBefore: null,
+  tokensAfter: null,
+});
+
 export function notice(id: string, time: string | null, kind: Notice['kind'], text: string, detail = ''): Notice {
   return { type: 'notice', ...at(id, time), kind, text, detail: detail || null };
 }

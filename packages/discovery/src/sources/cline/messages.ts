@@ -1,7 +1,7 @@
-import { type Fields, fields, isFields, isoTime, notice, records, string, whole } from '@vibe-replay/model';
+import { compaction, type Fields, fields, isFields, isoTime, notice, records, string, whole } from '@vibe-replay/model';
 import { millisecondsBetween } from '../../values.ts';
 import { imageIn, resultOfBlock, settleByHeader } from './results.ts';
-import { type Call, compaction, newRound, prompt, prose, type Request, type Round, type Step } from './steps.ts';
+import { type Call, newRound, prompt, prose, type Request, type Round, type Step } from './steps.ts';
 import { isSpeech, stepsOfCall } from './tools.ts';
 import { isInjected, modelIn, typedIn } from './user-text.ts';
 import { piecesOf } from './xml-calls.ts';

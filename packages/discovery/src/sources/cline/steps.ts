@@ -60,11 +60,3 @@ export function prompt(id: string, time: string | null, text: string, images: st
 export function prose(type: 'reply' | 'thinking', id: string, time: string | null, text: string | null): Step[] {
   return text?.trim() ? [{ type, ...at(id, time), text: text.trim() }] : [];
 }
-
-export const compaction = (id: string, time: string | null, summary: string | null): Step & { type: 'compaction' } => ({
-  type: 'compaction',
-  ...at(id, time),
-  summary,
-  tokensBefore: null,
-  tokensAfter: null,
-});

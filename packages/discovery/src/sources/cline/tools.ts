@@ -1,4 +1,5 @@
 import {
+  compaction,
   type Fields,
   fields,
   isFields,
@@ -10,7 +11,7 @@ import {
   type ToolKind,
 } from '@vibe-replay/model';
 import { commonDetail, kindsByName } from '../../tool-details.ts';
-import { type Call, compaction, prose, type Step } from './steps.ts';
+import { type Call, prose, type Step } from './steps.ts';
 
 /** The tools of Cline, Roo Code, Kilo Code and Cline's SDK. */
 const KINDS = kindsByName({

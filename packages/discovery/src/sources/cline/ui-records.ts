@@ -1,6 +1,6 @@
-import { type Fields, fields, isoTime, list, notice, parseJson, string, whole } from '@vibe-replay/model';
+import { compaction, type Fields, fields, isoTime, list, notice, parseJson, string, whole } from '@vibe-replay/model';
 import { settle } from './messages.ts';
-import { type Call, compaction, isCall, newRound, prompt, prose, type Round, type Step } from './steps.ts';
+import { type Call, isCall, newRound, prompt, prose, type Round, type Step } from './steps.ts';
 import { stepsOfCall } from './tools.ts';
 import { callShownBy } from './ui-calls.ts';
 import { blocksOfRequest, modelIn } from './user-text.ts';

@@ -1,5 +1,6 @@
 import {
   at,
+  compaction,
   type Fields,
   fields,
   flatten,
@@ -63,13 +64,9 @@ function closingNotices(request: Fields, id: string): SessionEvent[] {
 }
 
 function compactions(metadata: Fields, id: string): SessionEvent[] {
-  return records(metadata.summaries ?? [metadata.summary]).map(({ text }, index) => ({
-    type: 'compaction',
-    ...at(`${id}:summary${index}`, null),
-    summary: string(text),
-    tokensBefore: null,
-    tokensAfter: null,
-  }));
+  return records(metadata.summaries ?? [metadata.summary]).map(({ text }, index) =>
+    compaction(`${id}:summary${index}`, null, string(text)),
+  );
 }
 
 function endOf(request: Fields): string | null {

@@ -1,5 +1,6 @@
 import {
   at,
+  compaction,
   type Fields,
   fields,
   isoTime,
@@ -41,8 +42,7 @@ const typedText = (content: unknown): string =>
 
 function userEvents({ id, message }: Entry, time: string | null, { builder }: Reading): SessionEvent[] {
   const summary = summaryOf(message);
-  if (summary !== null)
-    return [{ type: 'compaction', ...at(id, time), summary, tokensBefore: null, tokensAfter: null }];
+  if (summary !== null) return [compaction(id, time, summary)];
   const sent = typedText(message.content);
   const hint = sent.startsWith('User steering update:') ? tagText(sent, 'user_input')?.trim() : null;
   if (hint) return [{ type: 'prompt', ...at(id, time), text: hint, images: [], midTurn: true }];

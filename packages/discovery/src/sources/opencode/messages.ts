@@ -1,5 +1,6 @@
 import {
   at,
+  compaction,
   type Fields,
   fields,
   isoTime,
@@ -68,14 +69,7 @@ export function replyEvents(
   if (summary === true) {
     const text = textsOf(message).join('\n\n') || null;
     if (previous?.type === 'compaction' && previous.summary === null) previous.summary = text;
-    else
-      events.push({
-        type: 'compaction',
-        ...at(message.id, message.time),
-        summary: text,
-        tokensBefore: null,
-        tokensAfter: null,
-      });
+    else events.push(compaction(message.id, message.time, text));
   }
   const ended = isoTime(fields(time).completed) ?? events.at(-1)?.time ?? message.time;
   return error ? [...events, errorNotice(`${message.id}:error`, ended, fields(error))] : events;

@@ -1,5 +1,6 @@
 import {
   at,
+  compaction,
   type Fields,
   fields,
   isFields,
@@ -100,8 +101,7 @@ function userEvent(
   context: MessageContext,
 ): SessionEvent[] {
   const raw = textOf(message);
-  if (isSummary(message))
-    return [{ type: 'compaction', ...at(id, recorded), summary: raw, tokensBefore: null, tokensAfter: null }];
+  if (isSummary(message)) return [compaction(id, recorded, raw)];
   const { text, injected, imagePaths, time: stamped } = userTextOf(raw);
   const time = recorded ?? stamped;
   if (injected || isSimulated) return [notice(id, time, 'info', 'Added by Cursor', text)];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import {
   at,
   baseName,
+  compaction,
   type Fields,
   fields,
   isFields,
@@ -199,13 +200,7 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
       events.push({ type: bubble.isThought ? 'thinking' : 'reply', ...at(tool ? `${id}:text` : id, time), text });
     if (tool) events.push(callOf(tool, index, id, time));
     if (bubble.capabilityType === SUMMARY_MARKER || index === summaryAt) {
-      events.push({
-        type: 'compaction',
-        ...at(`${id}:summary`, time),
-        summary: index === summaryAt ? summary : null,
-        tokensBefore: null,
-        tokensAfter: null,
-      });
+      events.push(compaction(`${id}:summary`, time, index === summaryAt ? summary : null));
     }
     if (bubble.errorDetails) {
       events.push(
