@@ -18,7 +18,8 @@ export async function addLink(
   { files = [], confidence = 1 }: Partial<ManualLink> = {},
 ): Promise<ManualLink> {
   const commit = repository.mustHashOf(revision);
-  const [{ authorTime, subject }] = commitsAt(repository, [commit]) as [Commit];
+  const [found] = commitsAt(repository, [commit]) as [Commit];
+  const { authorTime, subject } = found;
   const createdAt = new Date(repository.host.now()).toISOString();
   const link = {
     sessionId: listing.id,
@@ -32,7 +33,7 @@ export async function addLink(
   };
   const store = new ManualLinks(repository.host);
   await store.add(link);
-  for (const old of await manualLinksTo(repository, commit))
-    if (old.sessionId === listing.id && old.commit !== commit) await store.remove(old);
+  for (const old of await store.all())
+    if (old.sessionId === listing.id && old.commit !== commit && isLinkTo(old, found)) await store.remove(old);
   return link;
 }

@@ -1,4 +1,4 @@
-import { type Fields, fields, list, parseJson, records, string } from '@vibe-replay/model';
+import { type Fields, fields, list, records, string } from '@vibe-replay/model';
 import type { Call } from './steps.ts';
 
 type Named = Pick<Call, 'name' | 'input' | 'result' | 'createsFile'>;
@@ -56,8 +56,7 @@ function toolCall(shown: Fields): Named | null {
 }
 
 /** The call behind a record of the UI file, under the name that the model would have used. */
-export function callShownBy(kind: string, text: string): Named | null {
-  const shown = fields(text.startsWith('{') && parseJson(text));
+export function callShownBy(kind: string, text: string, shown: Fields): Named | null {
   switch (kind) {
     case 'tool':
       return toolCall(shown);

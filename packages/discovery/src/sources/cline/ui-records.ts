@@ -93,7 +93,7 @@ export function roundsOfUi(records: Fields[], taskId: string): Round[] {
     } else if (lastCall && OUTPUTS.test(kind)) addOutput(lastCall, text);
     else if (lastCall && FAILURES.test(kind)) lastCall.result = { text, outcome: 'failed' };
     else {
-      const shown = record.partial && AT_WORK.test(kind) ? null : callShownBy(kind, text);
+      const shown = record.partial && AT_WORK.test(kind) ? null : callShownBy(kind, text, details);
       if (shown) round.steps.push(...stepsOfCall({ type: 'call', id, time, ...shown }));
       // An option that was clicked has no record of its own.
       round.steps.push(...prompt(`${id}.selected`, time, string(details.selected) ?? '', [], kind === 'followup'));
