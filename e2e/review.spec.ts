@@ -203,6 +203,25 @@ test.describe('time travel', () => {
     await expect(page.getByRole('slider')).toHaveAttribute('aria-valuetext', 'Edit 1 of 2, step 19');
   });
 
+  test('Back is not undone by an address update that falls due at the same moment', async ({ page, open }) => {
+    await open(replayOf('d3e0'), '#changes');
+    await byStep(page, 'src/cart.js');
+    await link(page, 'step 20').click();
+    await expectCurrent(page, 20);
+    // Timers now fire after the address has gone back, and before the page hears of it by hashchange.
+    await page.evaluate(() => {
+      window.setTimeout = (work, delay) => {
+        addEventListener('popstate', work, { once: true });
+        if (delay === 100) document.body.dataset.updateDue = '';
+      };
+    });
+    await page.keyboard.press('j');
+    await expect(page.locator('body[data-update-due]')).toBeAttached();
+    await page.goBack();
+    await expect(page.getByRole('slider')).toHaveAttribute('aria-valuetext', 'Edit 2 of 2, step 20');
+    await expect(page).toHaveURL(/#changes$/);
+  });
+
   test('the patch turns the files as they were into the files as they ended', async ({ page, open }) => {
     await open(replayOf('d3e0'), '#changes');
     const { name, text } = await downloadFrom(button(page, 'Patch'));

@@ -47,7 +47,12 @@ export function navigate(hash: string): void {
 /** Keeps the address in step with the reader. Browsers limit how often it may change. */
 export function reflect(hash: string): void {
   clearTimeout(replaceTimer);
-  replaceTimer = window.setTimeout(() => writeHash('replaceState', hash), 100);
+  const from = location.hash;
+  if (hash === from) return;
+  replaceTimer = window.setTimeout(() => {
+    // Back changes the address before hashchange tells of it, and the entry that it went to must stay as it is.
+    if (location.hash === from && route.peek().view === parseRoute(hash).view) writeHash('replaceState', hash);
+  }, 100);
 }
 
 export function followLinks(): void {
