@@ -19,23 +19,26 @@ export function builtPage(path: string): Viewer {
   return { script: inside('script', 0, scriptEnd), styles: inside('style', scriptEnd, page.lastIndexOf('</style>')) };
 }
 
-/** Measuring the bytes first would take as long as writing them. */
-function utf8Of(pieces: string[]): Buffer {
-  const bytes = Buffer.allocUnsafe(3 * pieces.reduce((length, piece) => length + piece.length, 0));
-  return bytes.subarray(
-    0,
-    pieces.reduce((offset, piece) => offset + bytes.write(piece, offset), 0),
-  );
+/** Each page of a new buffer must first be cleared by the system, so these are used again. */
+const spareBuffers: Buffer[] = [];
+const SPARE_BYTES = 1_000_000;
+
+async function gzipped(pieces: string[]): Promise<string> {
+  // Measuring the bytes first would take as long as writing them.
+  const room = 3 * pieces.reduce((length, piece) => length + piece.length, 0);
+  const buffer = room > SPARE_BYTES ? Buffer.allocUnsafe(room) : (spareBuffers.pop() ?? Buffer.allocUnsafe(SPARE_BYTES));
+  const length = pieces.reduce((offset, piece) => offset + buffer.write(piece, offset), 0);
+  // With room for a whole chunk's output, the worker thread never waits for the busy main one.
+  const bytes = await promisify(gzip)(buffer.subarray(0, length), { chunkSize: 128 * 1024, level: GZIP_LEVEL });
+  if (room <= SPARE_BYTES) spareBuffers.push(buffer);
+  return bytes.toString('base64');
 }
 
 export function writerTools(assets: string): WriterTools {
-  const compress = promisify(gzip);
   const viewer = builtPage(join(assets, 'viewer.html'));
   return {
     viewer,
-    // With room for a whole chunk's output, the worker thread never waits for the busy main one.
-    gzip: async (pieces) =>
-      (await compress(utf8Of(pieces), { chunkSize: 128 * 1024, level: GZIP_LEVEL })).toString('base64'),
+    gzip: gzipped,
     scriptHash: createHash('sha256').update(viewer.script).digest('base64'),
     grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
   };

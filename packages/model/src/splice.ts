@@ -1,7 +1,7 @@
 import type { Splice } from './types.ts';
 
 /** Native comparison of a block is far quicker than a loop over its characters. */
-const BLOCKS = [4096, 64, 1];
+const BLOCKS = [4096, 512, 64, 8, 1];
 
 /** How many characters two texts share at their start, and how many more at their end. */
 export function sharedEnds(a: string, b: string): { prefix: number; suffix: number } {
@@ -53,5 +53,5 @@ export function applySplice(content: string, { line, removed, text }: Splice): s
   return content.slice(0, start) + text + content.slice(lineStart(content, removed, start));
 }
 
-/** A slice keeps the whole of its parent in memory. A copy does not. */
-export const detached = (text: string): string => (text.length < 13 ? text : structuredClone(text));
+/** A slice keeps the whole of its parent in memory. This one's parent is a fresh copy, one character longer. */
+export const detached = (text: string): string => ` ${text}`.slice(1);

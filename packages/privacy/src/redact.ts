@@ -9,12 +9,11 @@ import { knownSecretFinder } from './known-secrets.ts';
 import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from './own-rules.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { rewriteStrings } from './strings.ts';
+import { TextMemo } from './text-memo.ts';
 import { findTokens } from './tokens.ts';
 
 /** No rule matches anything shorter: `a@b.io`. */
 const SHORTEST_FINDING = 6;
-/** Text recurs: a call holds its arguments twice, and files are read again. V8 hashes longer strings by length alone. */
-const LONGEST_REMEMBERED = 16_383;
 /** A key's short last line, or a word of its header, says nothing about the same letters elsewhere. */
 const SHORTEST_KEY_LINE = 20;
 
@@ -76,14 +75,14 @@ function collect(session: Session, rules: Rules, identity: Identity | null, find
   const spread = new Set<string>();
   const secrets = new Set<string>();
   const emails = new Set<string>();
-  const scanned = new Set<string>();
+  const scanned = new TextMemo<true>();
   rewriteStrings(session, (text, key) => {
     if (rules.isSecretArgument(key, text)) {
       secrets.add(text);
       spread.add(text);
     }
-    if (text.length < SHORTEST_FINDING || scanned.has(text)) return text;
-    if (text.length <= LONGEST_REMEMBERED) scanned.add(text);
+    if (text.length < SHORTEST_FINDING || scanned.get(text)) return text;
+    scanned.set(text, true);
     identity?.collect(text);
     const found = findThroughColours(text, rules.builtIn);
     if (!found.length) return text;
@@ -136,7 +135,7 @@ export function redact(
   return collected.map(({ session, secrets, emails }) => {
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
-    const done = new Map<string, string>();
+    const done = new TextMemo<string>();
     const redacted = rewriteStrings(session, (text, key) => {
       if (rules.isSecretArgument(key, text)) return mask(secretAt(0, text.length, 'Secret argument'), text);
       let masked = done.get(text);
@@ -147,9 +146,9 @@ export function redact(
         if (!secrets.has(value)) secrets.add(value.toLowerCase());
       }
       // Where two findings coincide, the first one's rule is reported.
-      const found = yours.concat(findingsIn.get(text) ?? [], findThroughColours(text, findKnown));
+      const found = yours.concat((findingsIn.size && findingsIn.get(text)) || [], findThroughColours(text, findKnown));
       masked = maskIdentity(found.length ? withMasks(text, found, mask) : text);
-      if (text.length <= LONGEST_REMEMBERED) done.set(text, masked);
+      done.set(text, masked);
       return masked;
     });
     const counts = {

@@ -12,7 +12,7 @@ import {
   whole,
 } from '@vibe-replay/model';
 import type { Calls } from './calls.ts';
-import { blocksOf, blockText } from './records.ts';
+import { blocksOf, blockText, isResult } from './records.ts';
 import { requestsOf } from './usage.ts';
 import { type UserText, userTextsOf } from './user-text.ts';
 
@@ -42,7 +42,7 @@ export class LineEvents {
     if (record.type === 'assistant') return this.assistant(record, id, time);
     const events: SessionEvent[] = [];
     if (record.type === 'user') {
-      const results = blocksOf(fields(record.message).content).filter((block) => block.type === 'tool_result');
+      const results = blocksOf(fields(record.message).content).filter(isResult);
       const structured = fields(results.length === 1 && record.toolUseResult);
       for (const block of results)
         this.calls.answer({ block, structured, denied: !!record.toolDenialKind, time }, events);

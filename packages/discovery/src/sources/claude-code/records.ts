@@ -41,6 +41,8 @@ export const isWholeRecord = (value: Fields): boolean =>
 export const blocksOf = (content: unknown): Fields[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : records(content);
 
+export const isResult = (block: Fields): boolean => block.type === 'tool_result';
+
 export function imageData(block: Fields): string | null {
   return block.type === 'image' ? string(fields(block.source).data) : null;
 }

@@ -18,7 +18,7 @@ import { openingTag, tagText, withoutOuterTags } from '../../tags.ts';
 import { countHits, withoutLineNumbers } from '../../tool-output.ts';
 import { millisecondsBetween } from '../../values.ts';
 import type { FileContents } from './file-contents.ts';
-import { blocksOf, blockText, imageData } from './records.ts';
+import { blockText, imageData } from './records.ts';
 import { restoreSideOutput } from './side-output.ts';
 import type { TaskList } from './tasks.ts';
 import { editedPath, intendedEdit } from './tools.ts';
@@ -44,10 +44,7 @@ const REFUSAL =
   /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this).* denied|Claude requested permissions)/;
 
 export function resultText(content: unknown): string {
-  const text = blocksOf(content)
-    .map(blockText)
-    .filter((part) => part !== null)
-    .join('\n');
+  const text = string(content) ?? records(content).flatMap((block) => blockText(block) ?? []).join('\n');
   const error = openingTag(text) === 'tool_use_error' ? tagText(text, 'tool_use_error') : null;
   return error ?? withoutOuterTags(text, REMINDERS);
 }
@@ -148,7 +145,7 @@ function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, fil
 export function applyResult(call: ToolCall, result: Result, context: ResultContext): void {
   const { content } = result.block;
   call.output = resultText(content);
-  call.images = blocksOf(content).flatMap((block) => {
+  call.images = records(content).flatMap((block) => {
     const data = imageData(block);
     return data ? context.builder.addImage(data) : [];
   });

@@ -1,6 +1,6 @@
 import { type Fields, fields, string } from '@vibe-replay/model';
 import { openingTag, tagText, withoutOuterTags } from '../../tags.ts';
-import { blocksOf, blockText, imageData } from './records.ts';
+import { blocksOf, blockText, imageData, isResult } from './records.ts';
 
 /** What a user line really is. Most were typed by nobody. */
 export type UserText =
@@ -59,6 +59,7 @@ function remainderOf(text: string): string {
 
 function classify(content: unknown, origin: unknown, midTurn: boolean): UserText[] {
   const blocks = blocksOf(content);
+  if (blocks.every(isResult)) return [];
   const sender = string(fields(origin).kind);
   const said: UserText[] = [];
   const typed: string[] = [];
@@ -78,7 +79,7 @@ function classify(content: unknown, origin: unknown, midTurn: boolean): UserText
   const [first] = said;
   if (!text && first?.is === 'command') first.images = images;
   if (!text && (first || !images.length)) return said;
-  const besideResult = blocks.some((block) => block.type === 'tool_result');
+  const besideResult = blocks.some(isResult);
   const isInjected = sender ? sender !== 'human' : besideResult;
   return [
     ...said,
