@@ -47,11 +47,18 @@ const cli: UserConfig = {
         main: 'packages/cli/src/main.ts',
         worker: 'packages/history/src/reading/worker.ts',
       },
-      checks: { ineffectiveChunkOptimization: false },
+      checks: { ineffectiveChunkOptimization: false, ineffectiveDynamicImport: false },
       output: {
         // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.
         format: 'cjs',
         dynamicImportInCjs: false,
+        // Left alone, the way to a replay is sixty chunks, and each call between two goes through a getter.
+        codeSplitting: {
+          groups: [
+            { name: 'basics', test: /model.src.(?:errors|text)\.ts$/ },
+            { name: 'core', test: /(?:model|privacy|storage).src.(?!schema)|(?:discovery|export).src.index\.ts$/ },
+          ],
+        },
         entryFileNames: '[name].cjs',
         // Flat, so that every chunk finds the viewer beside it.
         chunkFileNames: '[name]-[hash].cjs',

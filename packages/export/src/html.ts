@@ -2,13 +2,15 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { gzip, gzipSync } from 'node:zlib';
 import type { Session } from '@vibe-replay/model';
 import { Cipher, type Viewer, type WriterTools, writeReplay } from '@vibe-replay/replay-file';
 import type { ExportOptions } from './options.ts';
 
 /** The default of 6 takes half as long again, for a file 4% smaller. */
 const GZIP_LEVEL = 4;
+/** A shorter text is compressed sooner than it is handed over. */
+const WORTH_A_THREAD = 32_000;
 
 /** The script and styles that the build inlined into its page. */
 export function builtPage(path: string): Viewer {
@@ -24,13 +26,15 @@ const spareBuffers: Buffer[] = [];
 const SPARE_BYTES = 1_000_000;
 
 async function gzipped(pieces: string[]): Promise<string> {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  if (length < WORTH_A_THREAD) return gzipSync(pieces.join(''), { level: GZIP_LEVEL }).toString('base64');
   // Measuring the bytes first would take as long as writing them.
-  const room = 3 * pieces.reduce((length, piece) => length + piece.length, 0);
-  const buffer = room > SPARE_BYTES ? Buffer.allocUnsafe(room) : (spareBuffers.pop() ?? Buffer.allocUnsafe(SPARE_BYTES));
-  const length = pieces.reduce((offset, piece) => offset + buffer.write(piece, offset), 0);
+  const fitsSpare = 3 * length <= SPARE_BYTES;
+  const buffer = (fitsSpare && spareBuffers.pop()) || Buffer.allocUnsafe(Math.max(3 * length, SPARE_BYTES));
+  const end = pieces.reduce((offset, piece) => offset + buffer.write(piece, offset), 0);
   // With room for a whole chunk's output, the worker thread never waits for the busy main one.
-  const bytes = await promisify(gzip)(buffer.subarray(0, length), { chunkSize: 128 * 1024, level: GZIP_LEVEL });
-  if (room <= SPARE_BYTES) spareBuffers.push(buffer);
+  const bytes = await promisify(gzip)(buffer.subarray(0, end), { chunkSize: 128 * 1024, level: GZIP_LEVEL });
+  if (fitsSpare) spareBuffers.push(buffer);
   return bytes.toString('base64');
 }
 

@@ -5,6 +5,7 @@ import { ASSETS } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, passphraseFor, prepare } from '../prepare.ts';
 import { reportOn, warnIfDecrypted } from '../report.ts';
+import { tuneForShortRun } from '../short-run.ts';
 import { isStdout, targetFile } from '../target.ts';
 import { progress, say, UsageError } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
@@ -20,6 +21,7 @@ export async function writeSessions(
   const toStdout = isStdout(options.output) || (options.output === undefined && format.isText);
   const path = toStdout ? null : await targetFile(options.output, format.fileName, listings);
   const passphrase = await passphraseFor(options);
+  tuneForShortRun(listings);
   const sessions = await prepare(listings, options);
   const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);

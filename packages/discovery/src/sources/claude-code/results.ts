@@ -44,7 +44,11 @@ const REFUSAL =
   /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this).* denied|Claude requested permissions)/;
 
 export function resultText(content: unknown): string {
-  const text = string(content) ?? records(content).flatMap((block) => blockText(block) ?? []).join('\n');
+  const text =
+    string(content) ??
+    records(content)
+      .flatMap((block) => blockText(block) ?? [])
+      .join('\n');
   const error = openingTag(text) === 'tool_use_error' ? tagText(text, 'tool_use_error') : null;
   return error ?? withoutOuterTags(text, REMINDERS);
 }
