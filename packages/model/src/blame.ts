@@ -1,25 +1,33 @@
 import { compareSteps } from './events.ts';
-import { wholeLines } from './splice.ts';
-import type { Hunk, Splice } from './types.ts';
+import { type Difference, wholeLines } from './splice.ts';
+import type { Hunk } from './types.ts';
 
 /** A line's index in the base, the step that wrote it, or null for one written outside the recorded edits. */
 type Origin = number | string | null;
 
 /** Follows a file's lines through its edits, to say which steps made each hunk of its net diff. */
 export class Blame {
-  private origins: Origin[];
+  private origins: Origin[] = [];
   private readonly removedBy = new Map<number, string>();
+  private readonly baseLines: number;
 
   constructor(base: string) {
-    this.origins = wholeLines(base).map((_, index) => index);
+    this.baseLines = wholeLines(base).length;
+    this.restart();
   }
 
-  apply({ splice, replaced }: { splice: Splice; replaced: string[] }, step: string | null): void {
+  /** For a file that was put back as it was: nothing that came before has left a trace. */
+  restart(): void {
+    this.origins = [...Array(this.baseLines).keys()];
+    this.removedBy.clear();
+  }
+
+  apply({ splice, replaced }: Difference, step: string | null): void {
     // A splice spans untouched lines between its changes. Those keep their origin.
     const spanned = new Map<string, Origin[]>();
-    replaced.forEach((text, offset) => {
-      if (!spanned.has(text)) spanned.set(text, []);
-      spanned.get(text)?.push(this.origins[splice.line + offset] ?? null);
+    wholeLines(replaced).forEach((text, offset) => {
+      const origin = this.origins[splice.line + offset] ?? null;
+      if (!spanned.get(text)?.push(origin)) spanned.set(text, [origin]);
     });
     const written = wholeLines(splice.text).map((text) => {
       const origin = spanned.get(text)?.shift();

@@ -34,6 +34,11 @@ test('the net diff drops what was undone, and each hunk names the steps that wro
   expect(change.hunks.map(({ steps }) => steps)).toEqual([['1'], ['3']]);
 });
 
+test('after a file is put back as it was, a hunk names no step from before that', () => {
+  const [change] = changes(replace('line 2.', 'trial', NUMBERS), replace('line 2.', 'two', NUMBERS));
+  expect(change.hunks.map(({ steps }) => steps)).toEqual([['2']]);
+});
+
 test('a sub-agent’s edits count; failed, rejected and abandoned ones do not', () => {
   const [change] = changes(
     replace('a', 'failed', 'a\n', { outcome: 'failed' }),

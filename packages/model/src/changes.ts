@@ -70,7 +70,8 @@ function changeOf(applied: [Applied, ...Applied[]], contents: Contents): FileCha
     content = after;
     const difference = spliceBetween(lastKnown, after === undefined ? lastKnown : (after ?? ''));
     if (drifted && after !== undefined) {
-      blame.apply(spliceBetween(lastKnown, before ?? ''), null);
+      if (before === base) blame.restart();
+      else blame.apply(spliceBetween(lastKnown, before ?? ''), null);
       blame.apply(spliceBetween(before ?? '', after ?? ''), call.step);
     } else blame.apply(difference, call.step);
     if (after !== undefined) lastKnown = after ?? '';

@@ -35,8 +35,13 @@ function lineStart(text: string, line: number, from = 0): number {
   return offset;
 }
 
-/** The one run of whole lines that turns `before` into `after`, and the lines that it replaces. */
-export function spliceBetween(before: string, after: string): { splice: Splice; replaced: string[] } {
+export interface Difference {
+  splice: Splice;
+  replaced: string;
+}
+
+/** The one run of whole lines that turns `before` into `after`, and the text that it replaces. */
+export function spliceBetween(before: string, after: string): Difference {
   const { prefix, suffix } = sharedEnds(before, after);
   const start = prefix ? before.lastIndexOf('\n', prefix - 1) + 1 : 0;
   const startsLine = (text: string): boolean =>
@@ -44,8 +49,9 @@ export function spliceBetween(before: string, after: string): { splice: Splice; 
   const lineEnd = before.indexOf('\n', before.length - suffix) + 1 || before.length;
   const kept = startsLine(before) && startsLine(after) ? suffix : before.length - lineEnd;
   const line = lineCount(before, start);
-  const replaced = wholeLines(before.slice(start, before.length - kept));
-  return { splice: { line, removed: replaced.length, text: after.slice(start, after.length - kept) }, replaced };
+  const replaced = before.slice(start, before.length - kept);
+  const removed = replaced ? lineCount(replaced, replaced.length - 1) + 1 : 0;
+  return { splice: { line, removed, text: after.slice(start, after.length - kept) }, replaced };
 }
 
 export function applySplice(content: string, { line, removed, text }: Splice): string {
