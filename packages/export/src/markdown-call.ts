@@ -1,4 +1,5 @@
 import {
+  escapeHtml,
   formatDuration,
   type Hunk,
   jsonText,
@@ -8,7 +9,7 @@ import {
   wentWrong,
 } from '@vibe-replay/model';
 import { prose } from './markdown-prose.ts';
-import { blocks, code, dotted, escapeHtml, fence, inert, link, quoted, singleLine } from './markdown-text.ts';
+import { blocks, code, dotted, fence, inert, link, quoted, singleLine } from './markdown-text.ts';
 import { describeLines } from './wording.ts';
 
 const OUTCOMES = { ok: '', failed: '❌ failed', rejected: '✋ stopped by the user', unknown: 'no result recorded' };

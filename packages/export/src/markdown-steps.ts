@@ -1,4 +1,12 @@
-import { formatBytes, formatTokens, type Image, plural, type SessionEvent, type Thread } from '@vibe-replay/model';
+import {
+  formatBytes,
+  formatTokens,
+  type Image,
+  NOTICE_LABELS,
+  plural,
+  type SessionEvent,
+  type Thread,
+} from '@vibe-replay/model';
 import { callLabel, callRequest, callResult, html, startsOpen, words } from './markdown-call.ts';
 import { prose } from './markdown-prose.ts';
 import { blocks, dotted, fence, quoted } from './markdown-text.ts';
@@ -14,8 +22,6 @@ export interface StepContext {
   /** The target for links to a step, or nothing where none lead there. */
   anchor(step: string): string;
 }
-
-const NOTICES = { interrupt: 'Interrupted', apiError: 'API error', gap: 'Gap', info: 'Note', leftOut: 'Left out' };
 
 /** `label` is one line of HTML. Markdown is read again after the blank line that follows it. */
 export const openFold = (label: string, isOpen = false): string =>
@@ -73,7 +79,10 @@ function* ownBlocks(event: SessionEvent, context: StepContext): Generator<string
       return yield* fold(dotted('<b>Context compacted</b>', sizes), prose(event.summary ?? ''));
     }
     case 'notice':
-      return yield* fold(`<b>${NOTICES[event.kind]}:</b> ${html(event.text)}`, event.detail ? fence(event.detail) : '');
+      return yield* fold(
+        `<b>${NOTICE_LABELS[event.kind]}:</b> ${html(event.text)}`,
+        event.detail ? fence(event.detail) : '',
+      );
     case 'abandoned':
       return yield* fold(dotted('<b>Abandoned branch</b>', plural(event.events.length, 'step')), '');
     case 'subagent':

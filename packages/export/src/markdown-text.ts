@@ -1,14 +1,10 @@
-import { oneLine, plainText } from '@vibe-replay/model';
+import { escapeHtml, oneLine, plainText } from '@vibe-replay/model';
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '`': '&#96;' };
 const ADDRESS = /(https?:\/\/[a-z\d][\w.~:/?#@%&=+-]*[\w/=])/i;
 /** With whatever else starts a bare link, which would swallow the escapes after it. */
 const MARKUP = /[\\*[\]|~$]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\.|[!#]$/gi;
 /** GitHub draws these in place of showing them. */
 const DRAWN = /^(?:mermaid|math|geojson|topojson|stl|suggestion)$/i;
-
-/** For an element or attribute of HTML or XML. */
-export const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => ENTITIES[char] ?? char);
 
 /** Without control codes, and with the one kind of line end that all parsers agree on. */
 export const cleanText = (text: string): string => plainText(text).replace(/[\u2028\u2029]/g, '\n');
@@ -19,7 +15,7 @@ export const singleLine = (text: string): string => cleanText(text).replace(/\s+
 export const inert = (text: string): string =>
   text
     .replace(MARKUP, '\\$&')
-    .replace(/[<`]|&(?=[#\w]|$)/g, (char) => ENTITIES[char] ?? char)
+    .replace(/[<`]|&(?=[#\w]|$)/g, (char) => (char === '`' ? '&#96;' : escapeHtml(char)))
     .replace(/^( *)([#>+=-]|:(?=-))/gm, '$1\\$2')
     .replace(/^( *\d+)([.)])(?!\d)/gm, '$1\\$2');
 

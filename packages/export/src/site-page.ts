@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { formatNumber, plural } from '@vibe-replay/model';
-import { escapeHtml } from '@vibe-replay/replay-file';
+import { escapeHtml, formatNumber, plural } from '@vibe-replay/model';
 import type { About, SiteEntry } from './site-entry.ts';
 import { storedList } from './site-list.ts';
 import { STYLES } from './site-styles.ts';

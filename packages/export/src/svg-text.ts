@@ -1,6 +1,5 @@
-import { baseName, oneLine } from '@vibe-replay/model';
+import { baseName, escapeHtml, oneLine } from '@vibe-replay/model';
 import columnsOf from 'fast-string-width';
-import { escapeHtml } from './markdown-text.ts';
 
 export interface Font {
   size: number;

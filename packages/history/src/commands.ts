@@ -1,5 +1,5 @@
 import { type Listing, sourceNamed } from '@vibe-replay/discovery';
-import { commandText } from '@vibe-replay/model';
+import { commandText, commandTextIn } from '@vibe-replay/model';
 
 const named = ({ root }: Listing, id: string): string[] => [id, ...(root ? ['--root', root] : [])];
 
@@ -11,5 +11,5 @@ export const openCommand = (listing: Listing, step: string | null, id = listing.
 export function resumeCommand(listing: Listing): string {
   const own = (!listing.host || (listing.archived && !listing.root)) && sourceNamed(listing.source)?.resume?.(listing);
   if (!own) return commandText(['vibe-replay', 'export', ...named(listing, listing.id), '--install']);
-  return (listing.project && !listing.archived ? `${commandText(['cd', listing.project])} && ` : '') + commandText(own);
+  return listing.project && !listing.archived ? commandTextIn(listing.project, own) : commandText(own);
 }

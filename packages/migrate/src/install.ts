@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { expandHome, type Host, statOf, transcriptPath } from '@vibe-replay/discovery';
-import { commandText, type Session, UserError } from '@vibe-replay/model';
+import { commandTextIn, type Session, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
 
@@ -13,7 +13,7 @@ export function workingDirectory(project: string | null, fallback: string, host:
 }
 
 export const resumeCommand = (cwd: string, sessionId: string): string =>
-  `${commandText(['cd', cwd])} && ${commandText(['claude', '--resume', sessionId])}`;
+  commandTextIn(cwd, ['claude', '--resume', sessionId]);
 
 export const hashOfFile = (path: string): string | null => (statOf(path)?.isFile() ? sha256(readFileSync(path)) : null);
 

@@ -19,6 +19,14 @@ export const liveEvents = (events: SessionEvent[]): SessionEvent[] =>
 
 export const isToolCall = (event: SessionEvent): event is ToolCall => event.type === 'tool';
 
+export const NOTICE_LABELS: Record<Notice['kind'], string> = {
+  interrupt: 'Interrupted',
+  apiError: 'API error',
+  gap: 'Gap',
+  info: 'Note',
+  leftOut: 'Left out',
+};
+
 /** Whether this stands for steps that were left out on purpose. */
 export const isMarker = (event: SessionEvent): event is Notice & { kind: 'leftOut' } =>
   event.type === 'notice' && event.kind === 'leftOut';

@@ -47,6 +47,15 @@ export const jsonText = (
 export const commandText = (args: string[]): string =>
   args.map((arg) => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", `'\\''`)}'`)).join(' ');
 
+/** The same, for a command that must run in a folder. */
+export const commandTextIn = (folder: string, args: string[]): string =>
+  `${commandText(['cd', folder])} && ${commandText(args)}`;
+
 /** The start of a text, cut between code points, with its lines kept. Redact before calling this. */
 export const shortened = (text: string, length: number): string =>
   text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** For an element or attribute of HTML or XML. */
+export const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => ENTITIES[char] ?? char);

@@ -4,5 +4,5 @@ export { Cipher, randomId, WrongPassphraseError } from './cipher.ts';
 export * from './format.ts';
 export { languageOfFence, languageOfPath } from './languages.ts';
 export { unlockParts } from './lock.ts';
-export { escapeHtml, type Viewer } from './page.ts';
+export type { Viewer } from './page.ts';
 export { replayParts, type WriterTools, writeReplay } from './write.ts';

@@ -1,4 +1,12 @@
-import { describeCost, describeTests, describeTrouble, formatDuration, oneLine, plural } from '@vibe-replay/model';
+import {
+  describeCost,
+  describeTests,
+  describeTrouble,
+  escapeHtml,
+  formatDuration,
+  oneLine,
+  plural,
+} from '@vibe-replay/model';
 import { END_ID, type Manifest, META, REPLAY_VERSION, type SessionEntry } from './format.ts';
 
 /** The built viewer. Neither text holds its own closing tag. */
@@ -8,8 +16,6 @@ export interface Viewer {
 }
 
 const MAX_SUMMARY_ITEMS = 30;
-
-export const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
 const element = (tag: string, text: string): string => `<${tag}>${escapeHtml(text)}</${tag}>`;
 

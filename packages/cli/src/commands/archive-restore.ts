@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findInArchives, type Listing, newestFirst, ownArchives, statOf } from '@vibe-replay/discovery';
 import { restoreSession } from '@vibe-replay/history/archive';
-import { commandText, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
+import { commandTextIn, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
 import { onlyMatch } from '../choose.ts';
 import { warnOfCleanup } from '../cleanup-warning.ts';
 import { host, withTilde } from '../host.ts';
@@ -39,6 +39,6 @@ export async function restore(wanted: string, options: { cwd?: string; from?: st
   for (const each of differing) warn(`${withTilde(each)} differs from the archived copy, and was left as it is.`);
   if (!statOf(cwd)) warn(`There is no folder ${cwd} here. Add --cwd DIR to continue in a checkout of your own.`);
   warnOfCleanup();
-  const command = `${commandText(['cd', cwd])} && ${commandText(['claude', '--resume', id])}`;
+  const command = commandTextIn(cwd, ['claude', '--resume', id]);
   print(options.json ? jsonText({ ...restored, command }, 2) : plainText(command));
 }

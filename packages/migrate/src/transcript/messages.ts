@@ -1,4 +1,12 @@
-import { escapeRegExp, type Image, isMarker, oneLine, type Session, type SessionEvent } from '@vibe-replay/model';
+import {
+  escapeRegExp,
+  type Image,
+  isMarker,
+  NOTICE_LABELS,
+  oneLine,
+  type Session,
+  type SessionEvent,
+} from '@vibe-replay/model';
 import { callLabel, callText, fenced, paragraphs } from './call-text.ts';
 
 /** One line of the transcript, before it has its place in the chain. */
@@ -15,8 +23,6 @@ export interface Message {
 
 /** The API refuses a larger image, and with it every later request. */
 const MAX_IMAGE_LENGTH = 5 * 1024 * 1024;
-
-const NOTICES = { interrupt: 'Interrupted', apiError: 'API error', gap: 'Gap', info: 'Note', leftOut: 'Left out' };
 
 /** Rewrites the project's folder where it stands as a whole path, or opens one. */
 function mover(project: string | null, cwd: string): (text: string) => string {
@@ -72,7 +78,7 @@ export function messagesOf(session: Session, cwd: string): Message[] {
       case 'notice':
         add(
           'assistant',
-          paragraphs(`[${NOTICES[event.kind]}: ${event.text}]`, event.detail && fenced(event.detail)),
+          paragraphs(`[${NOTICE_LABELS[event.kind]}: ${event.text}]`, event.detail && fenced(event.detail)),
           event.text,
         );
         return;
