@@ -1,18 +1,16 @@
 import type { AiShare, Listing } from '@vibe-replay/discovery';
 import { openCommand } from '@vibe-replay/history';
 import type { Answer, Commit, Link } from '@vibe-replay/history/links';
-import { oneLine, plainText, plural } from '@vibe-replay/model';
+import { oneLine, plural } from '@vibe-replay/model';
 import { host } from './host.ts';
 import { shortIds } from './listing-text.ts';
-import { type Style, styled } from './terminal.ts';
+import { out } from './terminal.ts';
 import { formatAge } from './times.ts';
 
 const QUOTE_LENGTH = 420;
 const CUT_OFF =
   '  This shallow clone lacks the commit’s parent, so its changes are unknown. Run "git fetch --unshallow".';
 const INDENT = ' '.repeat(15);
-
-const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
 
 function wrapped(text: string): string {
   const width = Math.max(20, Math.min(process.stdout.columns || 1000, 1000) - INDENT.length - 1);

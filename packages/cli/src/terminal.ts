@@ -19,6 +19,9 @@ export function styled(style: Style, text: string, stream: NodeJS.WriteStream = 
   return coloured ? styleText(style, text, { validateStream: false }) : text;
 }
 
+/** For standard output. The text can quote a session, so its control codes are dropped. */
+export const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
+
 /** In a terminal, breaks at spaces and indents what follows. Not for a command, which must stay one line to be copied. */
 export const wrapped = (text: string, { columns }: NodeJS.WriteStream = process.stderr, indent = ''): string =>
   columns ? new Help().boxWrap(text, columns - indent.length).replaceAll('\n', `\n${indent}`) : text;

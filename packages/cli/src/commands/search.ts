@@ -1,15 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Listing } from '@vibe-replay/discovery';
 import { type Digest, type Excerpt, type Hit, openCommand, resumeCommand, search } from '@vibe-replay/history';
-import { baseName, jsonText, oneLine, plainText } from '@vibe-replay/model';
+import { baseName, grouped, jsonText, oneLine } from '@vibe-replay/model';
 import { host } from '../host.ts';
 import { openLibrary } from '../library.ts';
 import { cellsOf, nothingFound, shortIds } from '../listing-text.ts';
 import type { HistoryOptions } from '../options.ts';
-import { print, type Style, say, styled, UsageError, wrapped } from '../terminal.ts';
+import { out, print, say, UsageError, wrapped } from '../terminal.ts';
 import { formatAge } from '../times.ts';
-
-const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
 
 const hanging = (text: string): string => wrapped(text, process.stdout, '    ');
 
@@ -86,8 +84,7 @@ export async function searchHistory(words: string[], options: HistoryOptions): P
         2,
       ),
     );
-  const groups = new Map<Listing | Hit, [Hit, ...Hit[]]>();
-  for (const hit of hits) if (!groups.get(hit.listing ?? hit)?.push(hit)) groups.set(hit.listing ?? hit, [hit]);
+  const groups = grouped(hits, (hit) => hit.listing ?? hit);
   const ids = shortIds(library.listings);
   const blocks = [...groups.values()].map((group) => {
     const listing = group[0].listing as Listing;

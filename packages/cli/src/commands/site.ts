@@ -4,6 +4,7 @@ import { causeOf, findSessions, type Listing, ownFiles, readHead, statOf } from 
 import { INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import { HEAD_BYTES } from '@vibe-replay/replay-file';
 import { sha256, withLock } from '@vibe-replay/storage';
 import { choose } from '../choose.ts';
 import { host } from '../host.ts';
@@ -58,7 +59,7 @@ function addToIndex(folder: string, added: SiteEntry[]): Promise<SiteEntry[]> {
 
 function checkReplaceable(path: string): void {
   const stat = statOf(path);
-  const obstacle = stat && obstacleIn(stat.isFile() ? readHead(path, 4096).toString() : '');
+  const obstacle = stat && obstacleIn(stat.isFile() ? readHead(path, HEAD_BYTES).toString() : '');
   if (obstacle) throw new UserError(`${path} ${obstacle}, and is left as it is. Move it away to replace it.`);
 }
 

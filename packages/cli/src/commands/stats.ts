@@ -15,7 +15,7 @@ import { nothingFound } from '../listing-text.ts';
 import type { HistoryOptions } from '../options.ts';
 import { statsCsv } from '../stats-csv.ts';
 import { alignColumn } from '../table.ts';
-import { print, type Style, say, styled } from '../terminal.ts';
+import { out, print, say, styled } from '../terminal.ts';
 
 const BAR_WIDTH = 12;
 const NONE = '–';
@@ -94,7 +94,6 @@ function tableOf({ by, totals, groups }: UsageReport, width: number): string[] {
       columns.findIndex(({ priority }) => columns.every((other) => other.priority >= priority)),
       1,
     );
-  const out = (style: Style, text: string): string => styled(style, text, process.stdout);
   return alignColumn(labels, room()).map((label, row) => {
     const line = label + columns.map(({ cells }) => cells[row]).join('');
     const group = groups[row - 1];
