@@ -11,6 +11,7 @@ import { READERS, SOURCES } from './registry.ts';
 import { type FoundInRoot, findInRoot, rootsOf } from './roots/roots.ts';
 import {
   type Found,
+  joinFinds,
   type Listing,
   NO_PROGRESS,
   type Progress,
@@ -46,11 +47,7 @@ export function newestFirst(listings: Listing[]): Listing[] {
 
 function searchArchives(folders: string[], context: SearchContext): FoundInArchive {
   const all = folders.map((folder) => findArchived(folder, context));
-  return {
-    listings: fullestOfEach(all.flatMap(({ listings }) => listings)),
-    places: all.flatMap(({ places }) => places),
-    skipped: all.flatMap(({ skipped }) => skipped),
-  };
+  return { ...joinFinds(all), listings: fullestOfEach(all.flatMap(({ listings }) => listings)) };
 }
 
 /** The sessions in these archive folders, each once. */

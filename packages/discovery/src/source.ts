@@ -146,3 +146,9 @@ export interface Source extends Reader {
 }
 
 export const NO_PROGRESS: Progress = { start() {}, advance() {} };
+
+export const joinFinds = (all: Found[]): Found => ({
+  listings: all.flatMap(({ listings }) => listings),
+  places: all.flatMap(({ places }) => places),
+  skipped: all.flatMap(({ skipped }) => skipped),
+});

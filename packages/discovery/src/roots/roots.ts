@@ -4,7 +4,7 @@ import { findArchived } from '../archive/find.ts';
 import { ENTRY_NAME } from '../archive/locate.ts';
 import { entriesOf, readSideJson, statOf } from '../files.ts';
 import { expandHome, type Host, ownFiles } from '../host.ts';
-import type { Found, SearchContext, Source } from '../source.ts';
+import { type Found, joinFinds, type SearchContext, type Source } from '../source.ts';
 import { findReplays } from './replays.ts';
 
 /** A folder of another machine or person. */
@@ -63,12 +63,6 @@ const isArchive = (folder: string, depth = 3): boolean =>
     ? entriesOf(folder).some((path) => isArchive(path, depth - 1))
     : 'copies' in readSideJson(join(folder, ENTRY_NAME));
 
-const joinedFinds = (all: Found[]): Found => ({
-  listings: all.flatMap(({ listings }) => listings),
-  places: all.flatMap(({ places }) => places.filter(({ exists }) => exists)),
-  skipped: all.flatMap(({ skipped }) => skipped),
-});
-
 async function search(
   { path }: Root,
   sources: Source[],
@@ -84,8 +78,9 @@ async function search(
   const host = hostAt(path, context.host);
   const inHome: Found[] = [];
   for (const source of sources) inHome.push(await source.find({ ...context, host }));
-  const home = joinedFinds([...inHome, findArchived(join(ownFiles(host).data, 'archive'), context)]);
-  if (home.places.length) return { kind: 'home', ...home };
+  const home = joinFinds([...inHome, findArchived(join(ownFiles(host).data, 'archive'), context)]);
+  const places = home.places.filter(({ exists }) => exists);
+  if (places.length) return { kind: 'home', ...home, places };
   return isArchive(path)
     ? { kind: 'archive', ...findArchived(path, context) }
     : { kind: 'replays', ...(await findReplays(path, context)) };

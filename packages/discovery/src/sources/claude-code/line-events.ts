@@ -2,6 +2,7 @@ import {
   at,
   type Command,
   type Compaction,
+  compaction,
   type Fields,
   fields,
   isoTime,
@@ -81,7 +82,7 @@ export class LineEvents {
   }
 
   private user(said: UserText, id: string, time: string | null): SessionEvent | null {
-    const { command, compaction } = this;
+    const { command, compaction: boundary } = this;
     this.command = null;
     this.compaction = null;
     switch (said.is) {
@@ -100,8 +101,8 @@ export class LineEvents {
         return null;
       case 'summary': {
         const summary = said.text.replace(/^<system-reminder>\n[\s\S]{0,10000}?\n<\/system-reminder>\n/gm, '');
-        if (!compaction) return { type: 'compaction', ...at(id, time), summary, tokensBefore: null, tokensAfter: null };
-        compaction.summary = summary;
+        if (!boundary) return compaction(id, time, summary);
+        boundary.summary = summary;
         return null;
       }
       case 'notification':

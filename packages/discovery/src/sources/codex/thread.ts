@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import {
   at,
+  compaction,
   type Fields,
   fields,
   list,
@@ -202,8 +203,7 @@ export class Thread implements Position {
     const last = this.events.at(-1);
     const isSummary = !this.paginated && last?.type === 'reply' && summary?.endsWith(last.text);
     if (isSummary) this.history.pop();
-    const base = isSummary ? at(last.id, last.time) : at(this.newId(), this.time);
-    this.push({ type: 'compaction', ...base, summary, tokensBefore: null, tokensAfter: null });
+    this.push(isSummary ? compaction(last.id, last.time, summary) : compaction(this.newId(), this.time, summary));
   }
 
   private addError(error: Fields): void {

@@ -13,6 +13,7 @@ import {
   wentWrong,
   whole,
 } from '@vibe-replay/model';
+import { integer } from '../../values.ts';
 import type { Files } from './edits.ts';
 import type { Call } from './response.ts';
 import { answeredQuestion, messageText, toolDetail } from './tools.ts';
@@ -52,9 +53,8 @@ function outputOf({ part, asked }: Call): string | null {
 }
 
 function exitCodeOf(state: Fields, output: string | null): number | null {
-  if (Number.isSafeInteger(state.exitCode)) return Number(state.exitCode);
   const told = /Command exited with code (-?\d{1,10})\s*$/.exec(output?.slice(-100) ?? '')?.[1];
-  return told ? Number(told) : null;
+  return integer(state.exitCode) ?? (told ? Number(told) : null);
 }
 
 function outcomeOf({ part, groups, kind }: Call, output: string | null, exitCode: number | null): Outcome {

@@ -20,8 +20,7 @@ export const isUserShell = (prompt: Message): boolean =>
 
 export function promptEvents(message: Message, midTurn: boolean, builder: SessionBuilder): SessionEvent[] {
   const place = at(message.id, message.time);
-  if (partsOfType(message, 'compaction').length)
-    return [{ type: 'compaction', ...place, summary: null, tokensBefore: null, tokensAfter: null }];
+  if (partsOfType(message, 'compaction').length) return [compaction(message.id, message.time, null)];
   const [subtask] = partsOfType(message, 'subtask');
   const files = partsOfType(message, 'file');
   const images = imagesIn(files, builder);

@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, linesOf, list, type Outcome, records, string, whole } from '@vibe-replay/model';
-import { argument, asText } from '../../../values.ts';
+import { argument, asText, integer } from '../../../values.ts';
 import type { CallResult } from '../calls.ts';
 import { kindOf, withoutPrivate, withoutPrivateText } from '../tools.ts';
 
@@ -100,8 +100,7 @@ function byKind(name: string, result: Fields, args: Fields, additional: Fields):
   switch (kindOf(name)) {
     case 'shell': {
       // Zero values are left out, so a command that succeeded has no exit code.
-      const code = result.exitCodeV2 ?? result.exitCode;
-      const exitCode = Number.isSafeInteger(code) && code !== 0 ? Number(code) : null;
+      const exitCode = integer(result.exitCodeV2 ?? result.exitCode) || null;
       return {
         output: string(result.output) ?? (Object.keys(result).length ? '' : null),
         exitCode,
