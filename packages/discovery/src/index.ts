@@ -17,6 +17,7 @@ export {
   statOf,
 } from './files.ts';
 export * from './filters.ts';
+export { askGit } from './git.ts';
 export { expandHome, folderFromEnv, type Host, ownFiles, settingsRoot } from './host.ts';
 export { readRecords } from './jsonl.ts';
 export { parsePeriod } from './periods.ts';

@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { basename, dirname, join, resolve } from 'node:path';
-import { causeOf, type Host, statOf } from '@vibe-replay/discovery';
+import { askGit, causeOf, type Host, statOf } from '@vibe-replay/discovery';
 import { isInside, UserError } from '@vibe-replay/model';
 import { realPathOf } from './user-file.ts';
 
@@ -19,13 +18,7 @@ export interface HookPlace {
 }
 
 function git(args: string[], folder: string, host: Host): { output: string | null; complaint: string } {
-  // These would name another repository than the folder's.
-  const { GIT_DIR, GIT_WORK_TREE, GIT_COMMON_DIR, GIT_INDEX_FILE, ...env } = host.env;
-  const { status, error, stdout, stderr } = spawnSync('git', ['-C', folder, ...args], {
-    env: { ...env, LC_ALL: 'C' },
-    encoding: 'utf8',
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
+  const { status, error, stdout, stderr } = askGit(host, folder, args);
   if (error) throw new NoRepository(`Cannot run git: ${causeOf(error)}. Its hook needs it on PATH.`);
   return { output: status === 0 ? stdout.replace(/\n$/, '') : null, complaint: stderr.split('\n')[0] ?? '' };
 }

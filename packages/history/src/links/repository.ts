@@ -1,12 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { causeOf, type Host, statOf } from '@vibe-replay/discovery';
+import { askGit, causeOf, type Host, statOf } from '@vibe-replay/discovery';
 import { fields, formatBytes, UserError } from '@vibe-replay/model';
 
 const MAX_OUTPUT_BYTES = 300_000_000;
-/** A hook's own repository must not stand in for the one that is asked about. */
-const INHERITED = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
 const SETTINGS = [
   'core.quotePath=false',
   'log.showSignature=false',
@@ -22,12 +19,11 @@ interface Outcome {
 }
 
 function runGit(host: Host, folder: string, args: string[], input = ''): Outcome {
-  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !INHERITED.test(name)));
-  const { status, error, stdout, stderr } = spawnSync(
-    'git',
-    ['-C', folder, '--literal-pathspecs', '--no-optional-locks', ...SETTINGS.flatMap((each) => ['-c', each]), ...args],
-    { input, env: { ...env, LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1' }, encoding: 'utf8', maxBuffer: MAX_OUTPUT_BYTES },
-  );
+  const options = ['--literal-pathspecs', '--no-optional-locks', ...SETTINGS.flatMap((each) => ['-c', each])];
+  const { status, error, stdout, stderr } = askGit(host, folder, [...options, ...args], {
+    input,
+    maxBuffer: MAX_OUTPUT_BYTES,
+  });
   if (fields(error).code === 'ENOBUFS')
     throw new UserError(
       `Those changes are over the limit of ${formatBytes(MAX_OUTPUT_BYTES)}. Ask about fewer commits, or one file.`,

@@ -1,0 +1,17 @@
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import type { Host } from './host.ts';
+
+/** Set when git runs a hook. They would name that repository in place of the folder's. */
+const INHERITED = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
+
+/** Asks git about the repository that holds a folder. It answers in English, and fetches nothing. */
+export function askGit(
+  host: Host,
+  folder: string,
+  args: string[],
+  { input = '', maxBuffer = Number.POSITIVE_INFINITY } = {},
+): SpawnSyncReturns<string> {
+  const own = Object.fromEntries(Object.entries(host.env).filter(([name]) => !INHERITED.test(name)));
+  const env = { ...own, LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1' };
+  return spawnSync('git', ['-C', folder, ...args], { input, env, encoding: 'utf8', maxBuffer });
+}
