@@ -47,16 +47,20 @@ const cli: UserConfig = {
         main: 'packages/cli/src/main.ts',
         worker: 'packages/history/src/reading/worker.ts',
       },
-      checks: { ineffectiveChunkOptimization: false, ineffectiveDynamicImport: false },
+      checks: { ineffectiveChunkOptimization: false },
       output: {
         // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.
         format: 'cjs',
         dynamicImportInCjs: false,
         // Left alone, the way to a replay is sixty chunks, and each call between two goes through a getter.
+        // `basics` is apart because even --help needs it, and the schema because it brings Zod.
         codeSplitting: {
           groups: [
-            { name: 'basics', test: /model.src.(?:errors|text)\.ts$/ },
-            { name: 'core', test: /(?:model|privacy|storage).src.(?!schema)|(?:discovery|export).src.index\.ts$/ },
+            { name: 'basics', test: /packages.model.src.(?:errors|text)\.ts$/ },
+            {
+              name: 'core',
+              test: /packages.(?:(?:model|privacy|storage).src.(?!schema)|discovery.src.catalogue\.ts|export.src.index\.ts)/,
+            },
           ],
         },
         entryFileNames: '[name].cjs',

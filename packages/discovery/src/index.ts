@@ -1,7 +1,6 @@
 export * from './archive/entry.ts';
 export * from './archive/find.ts';
 export * from './archive/locate.ts';
-export { loadCopy, withMirror } from './archive/mirror.ts';
 export * from './catalogue.ts';
 export * from './config.ts';
 export { descriptionOf } from './file-source.ts';

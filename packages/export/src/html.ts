@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -38,12 +37,16 @@ async function gzipped(pieces: string[]): Promise<string> {
   return bytes.toString('base64');
 }
 
+/** For a content policy. The crypto module is loaded only now, since most commands never need it. */
+export const scriptHashOf = (script: string): string =>
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(script).digest('base64');
+
 export function writerTools(assets: string): WriterTools {
   const viewer = builtPage(join(assets, 'viewer.html'));
   return {
     viewer,
     gzip: gzipped,
-    scriptHash: createHash('sha256').update(viewer.script).digest('base64'),
+    scriptHash: scriptHashOf(viewer.script),
     grammar: async (language) => readFileSync(join(assets, 'grammars', `${language}.json.gz`), 'base64'),
   };
 }

@@ -4,7 +4,7 @@ import { exportHtml } from './html.ts';
 import { exportJson } from './json.ts';
 import type { ExportOptions } from './options.ts';
 
-export { builtPage, writerTools } from './html.ts';
+export { builtPage, scriptHashOf, writerTools } from './html.ts';
 
 export interface Format {
   /** The file's name where only a folder is given. */

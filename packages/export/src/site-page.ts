@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { escapeHtml, formatNumber, plural } from '@vibe-replay/model';
+import { scriptHashOf } from './html.ts';
 import type { About, SiteEntry } from './site-entry.ts';
 import { storedList } from './site-list.ts';
 import { STYLES } from './site-styles.ts';
@@ -44,7 +44,7 @@ const sortKey = ({ file, about }: SiteEntry): string => `${about ? `1${about.dat
 
 export function indexPage(unsorted: Iterable<SiteEntry>): string {
   const entries = [...unsorted].sort((a, b) => (sortKey(a) < sortKey(b) ? 1 : -1));
-  const scriptHash = createHash('sha256').update(SCRIPT).digest('base64');
+  const scriptHash = scriptHashOf(SCRIPT);
   return `<!doctype html>
 <html lang="en">
 <head>

@@ -5,7 +5,7 @@ const slotOf = (text: string): number => text.length * 64 + (text.charCodeAt(tex
 
 /**
  * Remembers what was worked out for a text. Text recurs: a call holds its arguments twice, and files are read again.
- * Hashing one costs thirty times what comparing does, so the first of each length and middle letter is only compared.
+ * Hashing one costs far more than comparing it, so the first of each length and middle letter is only compared.
  */
 export class TextMemo<Value> {
   private readonly firsts = new Map<number, [text: string, value: Value]>();

@@ -1,10 +1,9 @@
 import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf, findSessions, type Listing, ownFiles, readHead, statOf } from '@vibe-replay/discovery';
-import { INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
+import { HEAD_BYTES, INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
-import { HEAD_BYTES } from '@vibe-replay/replay-file';
 import { sha256, withLock } from '@vibe-replay/storage';
 import { choose } from '../choose.ts';
 import { host } from '../host.ts';

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { builtPage } from '@vibe-replay/export';
+import { builtPage, scriptHashOf } from '@vibe-replay/export';
 
-const allowed = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+const allowed = (text: string): string => `'sha256-${scriptHashOf(text)}'`;
 
 /** The one page, which holds no session data, and a policy that allows only its own script, styles and requests. */
 export function dashboardPage(assets: string): { html: string; policy: string } {

@@ -12,8 +12,8 @@ import {
   relocatedFiles,
   statOf,
   transcriptPath,
-  withMirror,
 } from '@vibe-replay/discovery';
+import { withMirror } from '@vibe-replay/discovery/mirror';
 import { string, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { withContent } from './file-content.ts';

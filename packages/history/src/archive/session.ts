@@ -13,7 +13,6 @@ import {
   type Host,
   type Listing,
   latestCopy,
-  loadCopy,
   MAX_SESSION_BYTES,
   mainFileOf,
   NO_PROGRESS,
@@ -22,6 +21,7 @@ import {
   sizeOfFiles,
   statOf,
 } from '@vibe-replay/discovery';
+import { loadCopy } from '@vibe-replay/discovery/mirror';
 import { formatBytes, jsonText, type Session, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { holdsAllOf } from './containment.ts';
