@@ -41,6 +41,8 @@ test('a search opens its hit at the step, and a new turn arrives live', async ({
 
   // In the middle, the reader's place and open fold stay.
   await page.evaluate('window.isSamePage = true');
+  // A trial waits until the jump has come to rest.
+  await step(page, 21).hover({ trial: true });
   const place = await step(page, 21).boundingBox();
   session.add(turn('new'));
   await expect(page.getByText('63 steps')).toBeVisible();

@@ -64,7 +64,7 @@ test('keys move by step, chapter and trouble, and the address follows', async ({
   await press(page, 't', 'y');
   await expect(step(page, 24)).toBeInViewport();
   await expect(page).toHaveURL(/#step=24$/);
-  expect(await page.evaluate('navigator.clipboard.readText()')).toMatch(/replay.html#step=24$/);
+  await expect.poll(() => page.evaluate('navigator.clipboard.readText()')).toMatch(/replay.html#step=24$/);
   await press(page, 'End', 'k');
   await expectCurrent(page, 47);
   await press(page, '?');

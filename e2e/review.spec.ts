@@ -237,7 +237,8 @@ test.describe('printing', () => {
   async function print(page) {
     await page.evaluate('window.print = () => { window.printed = true }; null');
     await press(page, 'Control+p');
-    await page.waitForFunction('window.printed');
+    // Not waitForFunction: on its second look it uses eval, which the page's content policy forbids.
+    await expect.poll(() => page.evaluate('window.printed')).toBe(true);
     await page.emulateMedia({ media: 'print' });
   }
 

@@ -37,7 +37,7 @@ async function write(page, name, text) {
 const listComments = (page) => page.getByRole('button', { name: /^\d+ comments?$/ }).click();
 
 async function expectAccessible(page) {
-  await page.evaluate(() => Promise.all(document.getAnimations().map((each) => each.finished)));
+  await page.evaluate(() => Promise.allSettled(document.getAnimations().map((each) => each.finished)));
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }
 

@@ -58,7 +58,7 @@ test('a prompt keeps every character and number that was typed', async ({ page, 
   const typed =
     'a*b + c*d, rm -rf *foo*\n- old\n+ new\n\n1. yes\n3. no\n\n    indented\n# not a heading\n\n[a]: b\n[a]: c';
   await open(replayOf([user(typed), assistant('1. yes\n3. no, `npm test` now')]));
-  expect(await step(page, 1).textContent()).toContain(typed);
+  await expect.poll(() => step(page, 1).textContent()).toContain(typed);
   await expect(step(page, 2).getByRole('listitem').last()).toHaveAttribute('value', '3');
   await page.getByRole('searchbox').fill('npm test now');
   await expect(page.getByRole('search')).toContainText('1 of 1');
@@ -89,7 +89,7 @@ test('long output shows its head and tail, then all of it', async ({ page, open 
   await expect(step(page, 2)).toContainText('line 59999.');
   await expect(step(page, 2)).not.toContainText('line 30000.');
   await page.getByRole('button', { name: 'Show all 60,000 lines' }).click();
-  expect(await step(page, 2).textContent()).toContain(output);
+  await expect.poll(() => step(page, 2).textContent()).toContain(output);
   expect(await page.locator('*').count()).toBeLessThan(5000);
 });
 
@@ -100,7 +100,7 @@ for (const name of ['long-word', 'long-output']) {
     await step(page, 2)
       .getByRole('button', { name: /Show all/ })
       .click();
-    expect(await step(page, 2).textContent()).toContain(content);
+    await expect.poll(() => step(page, 2).textContent()).toContain(content);
     expect(await page.locator('#steps').evaluate((list) => list.scrollWidth - list.clientWidth)).toBe(0);
   });
 }
