@@ -18,7 +18,7 @@ export function benchGeneration(files) {
   for (const file of files) {
     const megabytes = statSync(file).size / 1e6;
     const outputs = { 'vibe-replay': join(WORK, 'ours.html'), 'claude-replay': join(WORK, 'theirs.html') };
-    const rounds = megabytes > 400 ? 1 : megabytes > 50 ? 5 : 11;
+    const rounds = megabytes > 400 ? 1 : megabytes > 50 ? 11 : 21;
     const results = compare(
       {
         'vibe-replay': () => runNode([COMMAND, file, '-o', outputs['vibe-replay'], '--no-open']),
