@@ -3,7 +3,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 export const MAX_LINE_BYTES = 100_000_000;
 const NEWLINE = 0x0a;
 const FIRST_READ_BYTES = 64 * 1024;
-const READ_BYTES = 1024 * 1024;
+/** Small enough to stay in the processor's cache while its lines are parsed. */
+const READ_BYTES = 256 * 1024;
 
 /** Fills the start of a buffer and gives the number of bytes, which is 0 only at the end. */
 export type Read = (into: Buffer) => number;
