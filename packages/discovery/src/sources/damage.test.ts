@@ -49,6 +49,15 @@ test('an object with a key named toString, in place of an id or status, costs no
   expect([callsOf(cursor).length, callsOf(claude).length]).toEqual([1, 1]);
 });
 
+test('such an object in a chat’s list of messages, or in a search result, costs no chat', async () => {
+  const odd = { toString: 1 };
+  const found = { directories: [{ absPath: odd, files: [{ relPath: 'a.js' }] }] };
+  const bubbles = [asked('Go'), toolBubble('glob_file_search', {}, found)];
+  const fullConversationHeadersOnly = ['b1', 'b2', odd].map((bubbleId) => ({ bubbleId }));
+  const session = await open(await writeEditor(scratch(), chatRows('chat', bubbles, { fullConversationHeadersOnly })));
+  expect(callsOf(session)).toMatchObject([{ output: '{"toString":1}/a.js' }]);
+});
+
 test('a text over the limit is refused by its size', () => {
   const path = join(scratch({ text: '' }), 'text');
   truncateSync(path, 510_000_000);

@@ -156,7 +156,7 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
       Object.assign(result, { edits: undefined }, editSources.find(call, result.outcome === 'ok'));
     }
     const child = string(additional.subagentComposerId ?? fields(parsed).agentId);
-    if (kindOf(name) === 'agent') reading.agentIds.set(id, child ?? `task-${tool.toolCallId}`);
+    if (kindOf(name) === 'agent') reading.agentIds.set(id, child ?? `task-${asText(tool.toolCallId)}`);
     const { input, extra } = callArguments[index] ?? {};
     const span = Number(asText(bubbles[index]?.completedAtMs)) - Number(asText(bubbles[index]?.startedAtMs));
     result.durationMs ??= whole(span);

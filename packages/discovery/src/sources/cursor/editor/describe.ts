@@ -114,7 +114,7 @@ class Describer {
     const header = this.headers.get(id) ?? {};
     const name = chat.name || header.name;
     const bubble = (bubbleId: unknown): Fields[] =>
-      [objectIn(valueAt(query, `${bubblePrefix(id)}${bubbleId}`)) ?? []].flat();
+      [objectIn(valueAt(query, `${bubblePrefix(id)}${asText(bubbleId)}`)) ?? []].flat();
     // A chat that has lost its list of bubbles looks like an empty tab, until the bubbles are looked for.
     const survivors = (): Fields[] =>
       [`LIMIT 10`, 'DESC LIMIT 1']

@@ -15,19 +15,19 @@ export function innerJson(value: unknown): unknown {
 function grepLines(found: Fields): string[] {
   const matches = records(fields(found.content).matches).flatMap(({ file, matches: lines }) =>
     records(lines).map(({ lineNumber, content, isContextLine }) =>
-      [file, lineNumber ?? 0, content ?? ''].join(isContextLine ? '-' : ':'),
+      [file, lineNumber ?? 0, content ?? ''].map(asText).join(isContextLine ? '-' : ':'),
     ),
   );
-  const counts = records(fields(found.count).counts).map(({ file, count }) => `${file} (${count})`);
-  return [...matches, ...list(fields(found.files).files).map(String), ...counts];
+  const counts = records(fields(found.count).counts).map(({ file, count }) => `${asText(file)} (${asText(count)})`);
+  return [...matches, ...list(fields(found.files).files).map(asText), ...counts];
 }
 
 function treeLines(node: Fields, depth = 0): string[] {
-  const files = records(node.childrenFiles).map(({ name }) => `${node.absPath}/${name}`);
+  const files = records(node.childrenFiles).map(({ name }) => `${asText(node.absPath)}/${asText(name)}`);
   return depth > 50
     ? []
     : [
-        ...records(node.childrenDirs).flatMap((child) => [`${child.absPath}/`, ...treeLines(child, depth + 1)]),
+        ...records(node.childrenDirs).flatMap((child) => [`${asText(child.absPath)}/`, ...treeLines(child, depth + 1)]),
         ...files,
       ];
 }
@@ -44,7 +44,7 @@ function searchResult(result: Fields, additional: Fields): Partial<CallResult> {
     const lines = blocks.flatMap(({ relativeWorkspacePath: path, range, contents }) => {
       const start = whole(fields(fields(range).startPosition).line) ?? 1;
       return contents
-        ? linesOf(asText(contents)).map((line, index) => `${path}:${start + index}:${line}`)
+        ? linesOf(asText(contents)).map((line, index) => `${asText(path)}:${start + index}:${line}`)
         : [asText(path)];
     });
     return { ...text(lines), hits: blocks.length };
@@ -52,14 +52,14 @@ function searchResult(result: Fields, additional: Fields): Partial<CallResult> {
   if (result.directories)
     return text(
       records(result.directories).flatMap(({ absPath, files }) =>
-        records(files).map(({ relPath }) => `${absPath}/${relPath}`),
+        records(files).map(({ relPath }) => `${asText(absPath)}/${asText(relPath)}`),
       ),
     );
   if (result.internal) {
     const found = records(fields(result.internal).results);
     return text(
       found.flatMap(({ resource, results }) =>
-        records(results).map(({ match }) => `${resource}: ${asText(fields(match).previewText ?? '').trim()}`),
+        records(results).map(({ match }) => `${asText(resource)}: ${asText(fields(match).previewText ?? '').trim()}`),
       ),
     );
   }
@@ -68,7 +68,11 @@ function searchResult(result: Fields, additional: Fields): Partial<CallResult> {
   if (result.directoryTreeRoot) return text(treeLines(fields(result.directoryTreeRoot)));
   if (!additional.isPruned) return {};
   return {
-    ...text(records(additional.topFiles).map(({ uri, matchCount }) => `${uri}${matchCount ? ` (${matchCount})` : ''}`)),
+    ...text(
+      records(additional.topFiles).map(
+        ({ uri, matchCount }) => `${asText(uri)}${matchCount ? ` (${asText(matchCount)})` : ''}`,
+      ),
+    ),
     hits: whole(additional.totalMatches) ?? whole(additional.totalFiles) ?? 0,
     outputNote: 'Cursor kept only the counts of this search.',
   };
@@ -80,7 +84,7 @@ function answersOf(result: Fields, args: Fields): string[] {
     const labels = list(answer.selectedOptionIds).map(
       (chosen) => records(options).find((option) => option.id === chosen)?.label ?? chosen,
     );
-    return [...labels, answer.freeformText].filter(Boolean).join(', ');
+    return [...labels, answer.freeformText].filter(Boolean).map(asText).join(', ');
   });
 }
 

@@ -31,7 +31,7 @@ export class SideStores {
       .map(({ addedLines, modifiedStartLineNumber, modified }) => ({
         oldStart: null,
         newStart: whole(modifiedStartLineNumber ?? fields(modified).startLineNumber),
-        diff: `+${list(addedLines).join('\n+')}`,
+        diff: `+${list(addedLines).map(asText).join('\n+')}`,
       }));
   }
 
