@@ -15,7 +15,7 @@ export function innerJson(value: unknown): unknown {
 function grepLines(found: Fields): string[] {
   const matches = records(fields(found.content).matches).flatMap(({ file, matches: lines }) =>
     records(lines).map(({ lineNumber, content, isContextLine }) =>
-      [file, lineNumber ?? 0, content ?? ''].map(asText).join(isContextLine ? '-' : ':'),
+      [file ?? '', lineNumber ?? 0, content ?? ''].map(asText).join(isContextLine ? '-' : ':'),
     ),
   );
   const counts = records(fields(found.count).counts).map(({ file, count }) => `${asText(file)} (${asText(count)})`);

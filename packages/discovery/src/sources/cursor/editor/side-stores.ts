@@ -31,7 +31,9 @@ export class SideStores {
       .map(({ addedLines, modifiedStartLineNumber, modified }) => ({
         oldStart: null,
         newStart: whole(modifiedStartLineNumber ?? fields(modified).startLineNumber),
-        diff: `+${list(addedLines).map(asText).join('\n+')}`,
+        diff: `+${list(addedLines)
+          .map((line) => asText(line ?? ''))
+          .join('\n+')}`,
       }));
   }
 
