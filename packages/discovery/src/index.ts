@@ -21,6 +21,7 @@ export { expandHome, folderFromEnv, type Host, ownFiles, settingsRoot } from './
 export { readRecords } from './jsonl.ts';
 export { parseAheadWith } from './parse-ahead.ts';
 export { parsePeriod } from './periods.ts';
+export { isAbsolute } from './places.ts';
 export { isRunning } from './processes.ts';
 export { findLoosePrompts } from './prompt-history.ts';
 export { SOURCES } from './registry.ts';

@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { expandHome, type Host, statOf, transcriptPath } from '@vibe-replay/discovery';
+import { expandHome, type Host, isAbsolute, statOf, transcriptPath } from '@vibe-replay/discovery';
 import { commandTextIn, type Session, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
@@ -7,7 +7,7 @@ import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
 /** A project's folder as the client will name it, or `fallback` where the record has no usable one. */
 export function workingDirectory(project: string | null, fallback: string, host: Host): string {
   const expanded = expandHome(project ?? '', host);
-  const path = /^(?:\/|[A-Za-z]:[\\/]|\\\\)/.test(expanded) ? expanded : fallback;
+  const path = isAbsolute(expanded) ? expanded : fallback;
   // The terminal's picker hides a session whose drive letter is in lower case.
   return (statOf(path) ? realpathSync(path) : path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }

@@ -16,18 +16,13 @@ test('hunks stand at their true lines and keep their context, however much of th
         const all = diff.split('\n');
         const side = (other) =>
           all.filter((line) => line[0] !== other && line[0] !== '\\').map((line) => line.slice(1));
-        expect(
-          before
+        const linesAt = (text, start, count) =>
+          text
             .split('\n')
-            .slice(starts.oldStart - 1)
-            .slice(0, side('+').length),
-        ).toEqual(side('+'));
-        expect(
-          after
-            .split('\n')
-            .slice(starts.newStart - 1)
-            .slice(0, side('-').length),
-        ).toEqual(side('-'));
+            .slice(start - 1)
+            .slice(0, count);
+        expect(linesAt(before, starts.oldStart, side('+').length)).toEqual(side('+'));
+        expect(linesAt(after, starts.newStart, side('-').length)).toEqual(side('-'));
         // Git takes a hunk with no context below it for the end of the file.
         if (!all.at(-1).startsWith(' '))
           expect(starts.oldStart - 1 + side('+').length).toBe(before.replace(/\n$/, '').split('\n').length);

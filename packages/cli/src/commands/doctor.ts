@@ -12,7 +12,7 @@ import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-repla
 import { version } from '../../../../package.json';
 import { host, withTilde } from '../host.ts';
 import { hasFailures } from '../listing-text.ts';
-import { EXIT, print, progress, type Style, styled } from '../terminal.ts';
+import { EXIT, out, print, progress, type Style, styled } from '../terminal.ts';
 
 const MAX_HARMLESS_SKIPS = 20;
 
@@ -64,11 +64,7 @@ function assistantLines(all: (Catalogue['bySource'][number] & SourceStatus)[]): 
   const rows = absent.flatMap(({ source, places }) =>
     places.map(({ path }, index) => `  ${(index ? '' : source.name).padEnd(width)}  ${withTilde(path)}`),
   );
-  return [
-    ...all.filter(hasTrace).flatMap(sourceLines),
-    heading('Not found'),
-    ...rows.map((row) => styled('dim', plainText(row), process.stdout)),
-  ];
+  return [...all.filter(hasTrace).flatMap(sourceLines), heading('Not found'), ...rows.map((row) => out('dim', row))];
 }
 
 export async function doctor(options: { json?: boolean }): Promise<void> {

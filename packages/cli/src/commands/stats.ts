@@ -1,21 +1,13 @@
 import { type Figures, type Grouping, type UsageReport, usageReport } from '@vibe-replay/history';
 import { caveatsOf, costText } from '@vibe-replay/history/caveats';
-import {
-  formatDuration,
-  formatNumber,
-  formatTokens,
-  formatUsd,
-  jsonText,
-  plainText,
-  totalTokens,
-} from '@vibe-replay/model';
+import { formatDuration, formatNumber, formatTokens, formatUsd, jsonText, totalTokens } from '@vibe-replay/model';
 import { withTilde } from '../host.ts';
 import { openLibrary } from '../library.ts';
 import { nothingFound } from '../listing-text.ts';
 import type { HistoryOptions } from '../options.ts';
 import { statsCsv } from '../stats-csv.ts';
 import { alignColumn } from '../table.ts';
-import { out, print, say, styled } from '../terminal.ts';
+import { out, print, say } from '../terminal.ts';
 
 const BAR_WIDTH = 12;
 const NONE = '–';
@@ -113,5 +105,5 @@ export async function stats(options: HistoryOptions & { by: Grouping; csv?: bool
   if (!report.totals.sessions) return;
   print(tableOf(report, process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'));
   const basis = `Cost is at list prices${report.totals.lowerBound ? ', and ≥ marks a lower bound' : ''}.`;
-  print(styled('dim', plainText(['', basis, ...caveatsOf(report.totals)].join('\n')), process.stdout));
+  print(out('dim', ['', basis, ...caveatsOf(report.totals)].join('\n')));
 }
