@@ -1,12 +1,11 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { grouped } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Document, Kind } from './documents.ts';
+import { mendingIndex } from './mend.ts';
 import { parseQuery } from './query.ts';
 import { type Candidate, Ranking } from './rank.ts';
-import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
+import { documentsAt, type ReadSegment, withSegments } from './segment.ts';
 import type { SegmentList } from './segment-list.ts';
 
 export type { Candidate, Document };
@@ -25,21 +24,18 @@ export class IndexedSteps {
     this.ids = new Set(listings.map(({ id }) => id));
   }
 
-  static async use<Result>(
+  static use<Result>(
     indexed: (listings: Listing[]) => Promise<SegmentList>,
     listings: Listing[],
     work: (steps: IndexedSteps) => Promise<Result>,
   ): Promise<Result> {
-    for (let tries = 0; ; tries++) {
-      const index = await indexed(listings);
-      const segments = Object.keys(index.segments);
-      try {
-        return await withSegments(index.folder, segments, (read) => work(new IndexedSteps(index, listings, read)));
-      } catch (error) {
-        if (!(error instanceof DamagedSegment) || tries > segments.length) throw error;
-        rmSync(join(index.folder, error.segment), { force: true });
-      }
-    }
+    return mendingIndex(
+      () => indexed(listings),
+      (index) =>
+        withSegments(index.folder, Object.keys(index.segments), (read) =>
+          work(new IndexedSteps(index, listings, read)),
+        ),
+    );
   }
 
   /** Each session's best steps that have these words in a row. Null if the text has no word. */

@@ -1,5 +1,3 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt } from '@vibe-replay/discovery';
 import { plainText } from '@vibe-replay/model';
 import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
@@ -7,6 +5,7 @@ import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Document, type Kind, WEIGHTS } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
+import { mendingIndex } from './mend.ts';
 import { type ParsedQuery, PREFIX_WEIGHT, parseQuery } from './query.ts';
 import { type Candidate, Ranking } from './rank.ts';
 import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
@@ -144,9 +143,9 @@ export async function search(library: Library, text: string, options: SearchOpti
   const { limit = DEFAULT_HITS } = options;
   const listings = options.listings ?? (await library.select({ ...options, limit: undefined }, true));
   if (!query.terms.length) return [];
-  for (let tries = 0; ; tries++) {
-    const list = await library.index(listings);
-    try {
+  return mendingIndex(
+    () => library.index(listings),
+    async (list) => {
       const ranking = new Ranking(list, listings, query, options.kinds);
       const hits = await withSegments(list.folder, ranking.segments, (read) =>
         sessionHits(read, ranking, query, options, limit),
@@ -155,10 +154,6 @@ export async function search(library: Library, text: string, options: SearchOpti
         options.listings || options.file || options.topic || options.kinds?.includes('prompt') === false;
       const loose = isNarrowed ? [] : await looseHits(library, ranking, query, options, limit);
       return [...hits, ...loose].sort((a, b) => b.score - a.score).slice(0, limit);
-    } catch (error) {
-      if (!(error instanceof DamagedSegment) || tries > Object.keys(list.segments).length) throw error;
-      // Either it is damaged, or another process has just replaced it. Its sessions are indexed again if need be.
-      rmSync(join(list.folder, error.segment), { force: true });
-    }
-  }
+    },
+  );
 }
