@@ -1,8 +1,8 @@
-export { type Audit, audit, type Sighting } from './audit.ts';
-export { describeMasked } from './describe.ts';
-export { masksIn, maskTexts, placesOf } from './mask-text.ts';
-export { OMISSIONS, type Omission } from './omit.ts';
-export type { OwnRules } from './own-rules.ts';
-export { inRanges, parseRanges, type Range } from './ranges.ts';
-export { addCounts, maskSecrets, maskSecretsIn, redact } from './redact.ts';
-export { type Selection, select } from './select.ts';
+export { type Audit, audit, type Sighting } from './redact/audit.ts';
+export { describeMasked } from './redact/describe.ts';
+export { masksIn, maskTexts, placesOf } from './redact/mask-text.ts';
+export { addCounts, maskSecrets, maskSecretsIn, redact } from './redact/redact.ts';
+export type { OwnRules } from './rules/own-rules.ts';
+export { OMISSIONS, type Omission } from './select/omit.ts';
+export { inRanges, parseRanges, type Range } from './select/ranges.ts';
+export { type Selection, select } from './select/select.ts';

@@ -1,8 +1,8 @@
 import { compareSteps, flatten, plainText, type Session } from '@vibe-replay/model';
-import { type Finding, MASKS } from './finding.ts';
-import { SEEN_ELSEWHERE } from './known-secrets.ts';
-import { findLookAlikes } from './look-alikes.ts';
-import { except, exceptionsOf, type OwnRules } from './own-rules.ts';
+import { type Finding, MASKS } from '../rules/finding.ts';
+import { SEEN_ELSEWHERE } from '../rules/known-secrets.ts';
+import { findLookAlikes } from '../rules/look-alikes.ts';
+import { except, exceptionsOf, type OwnRules } from '../rules/own-rules.ts';
 import { redact, withMasks } from './redact.ts';
 import { eachString } from './strings.ts';
 

@@ -1,16 +1,16 @@
 import { type MaskCounts, plainText, type Session, SessionBuilder } from '@vibe-replay/model';
-import { findAssignments, isSecretLiteral } from './assignments.ts';
-import { findThroughColours } from './colours.ts';
-import { findCredentials } from './credentials.ts';
-import { findEmails } from './emails.ts';
-import { type Find, type Finding, MASKS, secretAt } from './finding.ts';
-import { Identity } from './identity.ts';
-import { knownSecretFinder } from './known-secrets.ts';
-import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from './own-rules.ts';
-import { findPrivateKeys } from './private-keys.ts';
+import { findAssignments, isSecretLiteral } from '../rules/assignments.ts';
+import { findThroughColours } from '../rules/colours.ts';
+import { findCredentials } from '../rules/credentials.ts';
+import { findEmails } from '../rules/emails.ts';
+import { type Find, type Finding, MASKS, secretAt } from '../rules/finding.ts';
+import { Identity } from '../rules/identity.ts';
+import { knownSecretFinder } from '../rules/known-secrets.ts';
+import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from '../rules/own-rules.ts';
+import { findPrivateKeys } from '../rules/private-keys.ts';
+import { findTokens } from '../rules/tokens.ts';
 import { rewriteStrings } from './strings.ts';
 import { TextMemo } from './text-memo.ts';
-import { findTokens } from './tokens.ts';
 
 /** No rule matches anything shorter: `a@b.io`. */
 const SHORTEST_FINDING = 6;

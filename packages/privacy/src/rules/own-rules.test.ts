@@ -1,8 +1,8 @@
 import { call, reply, sessionOf } from '@vibe-replay/model/testing';
 import { expect, test } from 'vitest';
+import { redact } from '../redact/redact.ts';
+import { random } from '../testing.ts';
 import { NO_OWN_RULES } from './own-rules.ts';
-import { redact } from './redact.ts';
-import { random } from './testing.ts';
 
 const MASK = '[masked:secret]';
 const maskedSession = (events, own, more = {}) => redact([sessionOf(events, more)], [], { ...NO_OWN_RULES, ...own })[0];

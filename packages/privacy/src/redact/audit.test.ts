@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { reply, sessionOf } from '@vibe-replay/model/testing';
 import { expect, test } from 'vitest';
+import { NO_OWN_RULES } from '../rules/own-rules.ts';
+import { madeUpSecrets, random, tracesOf } from '../testing.ts';
 import { audit } from './audit.ts';
-import { NO_OWN_RULES } from './own-rules.ts';
-import { madeUpSecrets, random, tracesOf } from './testing.ts';
 
 const sightings = (...texts) => audit([sessionOf(texts.map((text) => reply(text)))], [], NO_OWN_RULES)[0].sightings;
 const digest = (algorithm, encoding) => createHash(algorithm).update('a').digest(encoding);
