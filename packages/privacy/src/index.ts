@@ -1,7 +1,7 @@
 export { type Audit, audit, type Sighting } from './redact/audit.ts';
 export { describeMasked } from './redact/describe.ts';
 export { masksIn, maskTexts, placesOf } from './redact/mask-text.ts';
-export { addCounts, maskSecrets, maskSecretsIn, redact } from './redact/redact.ts';
+export { addCounts, maskSecrets, maskSecretsIn, redact, secretsOf } from './redact/redact.ts';
 export type { OwnRules } from './rules/own-rules.ts';
 export { OMISSIONS, type Omission } from './select/omit.ts';
 export { inRanges, parseRanges, type Range } from './select/ranges.ts';

@@ -111,7 +111,7 @@ function collect(session: Session, rules: Rules, identity: Identity | null, find
 export function redact(
   sessions: Session[],
   context: string[] = [],
-  own: OwnRules & { keepsIdentity?: boolean } = NO_OWN_RULES,
+  own: OwnRules & { keepsIdentity?: boolean; knownSecrets?: string[] } = NO_OWN_RULES,
   mask: Mask = ({ kind }) => MASKS[kind],
 ): Session[] {
   const exceptions = exceptionsOf(own);
@@ -128,6 +128,7 @@ export function redact(
     knownSecretFinder([
       ...collected.flatMap(({ spread }) => [...spread]),
       ...context.flatMap((text) => secretsIn(text, rules.builtIn)),
+      ...(own.knownSecrets ?? []),
     ]),
   );
   const maskIdentity = identity.masker(exceptions);
@@ -165,6 +166,11 @@ export function redact(
     });
     return { ...redacted, changes, masked: addCounts([counts, session.masked]) };
   });
+}
+
+/** The secrets that a session gives away, to be masked in others as `knownSecrets`. */
+export function secretsOf(session: Session, own: OwnRules): string[] {
+  return [...collect(session, rulesOf(own, exceptionsOf(own)), null, new Map()).spread];
 }
 
 /** For what stays on this machine and must keep its paths usable: masks all but home folders and login names. */
