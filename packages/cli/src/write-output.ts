@@ -46,12 +46,15 @@ async function writeAtomically(path: string, pieces: Pieces, mode?: number): Pro
   }
 }
 
-/** Writes all of a file or none of it. Devices and pipes cannot be replaced, and are written as they are. */
-export async function writeFile(path: string, pieces: Pieces): Promise<void> {
+/**
+ * Writes all of a file or none of it. Devices and pipes cannot be replaced, and are written as they are.
+ * Only the user can read a private file, whatever the mode of the one it replaces. Unmasked text must be private.
+ */
+export async function writeFile(path: string, pieces: Pieces, { isPrivate = false } = {}): Promise<void> {
   try {
     const stat = statOf(path);
     if (stat && !stat.isFile()) await writeInPlace(path, pieces);
-    else await writeAtomically(stat ? realpathSync(path) : path, pieces, stat?.mode);
+    else await writeAtomically(stat ? realpathSync(path) : path, pieces, isPrivate ? 0o600 : stat?.mode);
   } catch (error) {
     throw fields(error).syscall ? cannotWrite(path, causeOf(error)) : error;
   }
