@@ -25,7 +25,9 @@ for (const kind of new Set(missed.map((secret) => secret.kind))) {
   console.log(`  ${kind}: ${all.length} missed, such as ${all[0].text.slice(0, 80)}`);
 }
 const bare = Array.from({ length: 1000 }, (_, seed) => random(32, seed));
-console.log(`Bare 32-character values listed: ${audit(holding(bare.join(' ')), [], own)[0].sightings.length} of 1000`);
+console.log(
+  `Bare 32-character values listed: ${audit(holding(bare.join(' ')), { rules: own })[0].sightings.length} of 1000`,
+);
 
 const repeated = (unit) => (size) => unit.repeat(size / unit.length);
 const numbered = (line) => (size) => {
@@ -52,7 +54,7 @@ const HOSTILE = {
 
 function time(text) {
   const start = performance.now();
-  audit(holding(text), [], own);
+  audit(holding(text), { rules: own });
   return performance.now() - start;
 }
 const best = (text) => Math.min(time(text), time(text));

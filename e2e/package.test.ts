@@ -31,13 +31,15 @@ const MAY_IMPORT = {
   'replay-file': ['model'],
   viewer: ['model', 'privacy', 'replay-file'],
   discovery: ['model', 'replay-file', 'node'],
-  export: ['model', 'replay-file', 'node'],
+  export: ['model', 'privacy', 'replay-file', 'node'],
   storage: ['model', 'discovery', 'node'],
   migrate: ['model', 'discovery', 'storage', 'node'],
   history: ['model', 'privacy', 'discovery', 'storage', 'node'],
-  dashboard: ['model', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
+  core: ['model', 'privacy', 'replay-file', 'discovery', 'export', 'storage', 'history', 'node'],
+  dashboard: ['model', 'privacy', 'core', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
   integrations: ['model', 'discovery', 'storage', 'history', 'node'],
   cli: [
+    'core',
     'mcp',
     'model',
     'privacy',
@@ -50,7 +52,7 @@ const MAY_IMPORT = {
     'integrations',
     'node',
   ],
-  mcp: ['model', 'privacy', 'discovery', 'export', 'storage', 'history', 'node'],
+  mcp: ['model', 'core', 'privacy', 'discovery', 'export', 'storage', 'history', 'node'],
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

@@ -1,15 +1,6 @@
-import { causeOf, type Listing, readConfig } from '@vibe-replay/discovery';
-import {
-  fields,
-  mergeComments,
-  plural,
-  priceUsage,
-  type Session,
-  titleOf,
-  UserError,
-  withoutBases,
-} from '@vibe-replay/model';
-import { type OwnRules, redact, select } from '@vibe-replay/privacy';
+import * as core from '@vibe-replay/core';
+import type { Listing } from '@vibe-replay/discovery';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { choose, demoSession, isPath } from './choose.ts';
 import { host } from './host.ts';
 import { type SessionOptions, toFilters } from './options.ts';
@@ -50,61 +41,19 @@ export async function chooseAll(args: string[], options: SessionOptions): Promis
 export const passphraseFor = async ({ encrypt }: SessionOptions): Promise<string | undefined> =>
   encrypt ? (await import('./passphrase.ts')).passphraseToLock() : undefined;
 
-export async function load(listing: Listing): Promise<Session> {
-  try {
-    return await listing.load(progress);
-  } catch (error) {
-    throw fields(error).syscall ? new UserError(`Cannot read ${listing.path}: ${causeOf(error)}.`) : error;
-  }
-}
+/** What the flags of a command that shares ask of `core`. */
+export const toPrepareOptions = (options: SessionOptions): core.PrepareOptions => ({
+  audience: options.redact === false ? 'owner' : 'others',
+  literals: options.redact || [],
+  selection: toSelection(options),
+  title: options.title,
+  withFiles: options.withFiles,
+  progress,
+  onWarning: warn,
+});
 
-/** Sessions as they are before masking, with what masking needs. */
-export interface Loaded {
-  sessions: Session[];
-  /** Text that is not shared, but whose secrets are masked too. */
-  context: string[];
-  rules: OwnRules;
-}
+export const loadAll = (listings: Listing[], options: SessionOptions): Promise<core.Loaded> =>
+  core.loadAll(listings, host, toPrepareOptions(options));
 
-/** Loads and prices sessions. Copies of one session become one, with the comments of all. */
-export async function loadAll(listings: Listing[], options: SessionOptions): Promise<Loaded> {
-  const { prices, redact: rules } = await readConfig(host);
-  const sessions: Session[] = [];
-  const context: string[] = [];
-  for (const listing of listings) {
-    const session = await load(listing);
-    const first = sessions.find(({ id, source }) => id === session.id && source === session.source);
-    if (first) {
-      const { comments, homeless } = mergeComments(first, session.comments);
-      first.comments = comments;
-      if (homeless) warn(`${plural(homeless, 'comment')} in ${listing.path} left out: the first copy lacks the step.`);
-      continue;
-    }
-    const title = (sessions.length === 0 && options.title) || session.title;
-    const changes = options.withFiles ? session.changes : withoutBases(session.changes);
-    // A hunk can show part of a key that only the whole file reveals as one.
-    for (const [index, change] of changes.entries())
-      if (!change.versions) context.push(session.changes[index]?.versions?.[0]?.splice.text ?? '');
-    sessions.push({ ...session, title, changes, usage: priceUsage(session.usage, prices) });
-  }
-  return { sessions, context, rules: { ...rules, literals: [...rules.literals, ...(options.redact || [])] } };
-}
-
-/** The chosen part of each session, with its title. */
-export function selectAll(sessions: Session[], options: SessionOptions): Session[] {
-  const selection = toSelection(options);
-  return sessions.map((session, index) => {
-    const chosen = select(session, selection);
-    return { ...chosen, title: index === 0 && options.title ? session.title : titleOf(chosen) };
-  });
-}
-
-/** What every format is written from. Masking comes first, so that a step left out still gives its secrets away. */
-export function maskAndSelect({ sessions, context, rules }: Loaded, options: SessionOptions): Session[] {
-  if (options.redact === false) return selectAll(sessions, options);
-  progress.start('Masking secrets', 0);
-  return selectAll(redact(sessions, context, rules), options);
-}
-
-export const prepare = async (listings: Listing[], options: SessionOptions): Promise<Session[]> =>
-  maskAndSelect(await loadAll(listings, options), options);
+export const prepare = (listings: Listing[], options: SessionOptions): Promise<Disclosed[]> =>
+  core.prepare(listings, host, toPrepareOptions(options));

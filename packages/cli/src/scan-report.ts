@@ -2,7 +2,7 @@ import type { Listing } from '@vibe-replay/discovery';
 import { flatten } from '@vibe-replay/model';
 import { type Audit, audit, type Sighting } from '@vibe-replay/privacy';
 import type { SessionOptions } from './options.ts';
-import { loadAll, selectAll } from './prepare.ts';
+import { loadAll } from './prepare.ts';
 import { describeScan } from './scan-text.ts';
 import { progress } from './terminal.ts';
 
@@ -37,9 +37,9 @@ function toReport({ session, sightings }: Audit): ScanReport {
 }
 
 export async function scanReports(listings: Listing[], options: SessionOptions): Promise<ScanReport[]> {
-  const { sessions, context, rules } = await loadAll(listings, options);
+  const { sessions, policy } = await loadAll(listings, options);
   progress.start('Scanning', 0);
-  return audit(sessions, context, rules, (masked) => selectAll(masked, options)).map(toReport);
+  return audit(sessions, policy).map(toReport);
 }
 
 /** What `scan` prints for these sessions. */

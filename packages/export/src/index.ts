@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import type { Session } from '@vibe-replay/model';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { exportHtml } from './html.ts';
 import { exportJson } from './json.ts';
 import type { ExportOptions } from './options.ts';
@@ -13,11 +13,11 @@ export interface Format {
   extension?: string;
   /** Whether it goes to standard output unless a file is named. */
   isText: boolean;
-  write(sessions: Session[], options: ExportOptions): Iterable<string> | AsyncIterable<string>;
+  write(sessions: Disclosed[], options: ExportOptions): Iterable<string> | AsyncIterable<string>;
 }
 
 /** Loads a format when it is written, so that the others do not wait for it. */
-const lazily = (load: () => Promise<(sessions: Session[]) => Iterable<string>>): Format['write'] =>
+const lazily = (load: () => Promise<(sessions: Disclosed[]) => Iterable<string>>): Format['write'] =>
   async function* (sessions) {
     yield* (await load())(sessions);
   };

@@ -1,3 +1,4 @@
+export { type Audience, type Disclosed, disclose, type Policy } from './policy.ts';
 export { type Audit, audit, type Sighting } from './redact/audit.ts';
 export { describeMasked } from './redact/describe.ts';
 export { masksIn, maskTexts, placesOf } from './redact/mask-text.ts';

@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import { type Listing, statOf } from '@vibe-replay/discovery';
 import { copyOf, install, resumeCommand, type Transcript, workingDirectory } from '@vibe-replay/migrate';
 import { plural, type Session, UserError } from '@vibe-replay/model';
+import { disclose } from '@vibe-replay/privacy';
 import { isPath } from '../choose.ts';
 import { warnOfCleanup } from '../cleanup-warning.ts';
 import { agrees } from '../confirm.ts';
 import { host, withTilde } from '../host.ts';
 import type { SessionOptions } from '../options.ts';
-import { chooseAll, loadAll, maskAndSelect } from '../prepare.ts';
+import { chooseAll, loadAll } from '../prepare.ts';
 import { reportOn, warnIfDecrypted } from '../report.ts';
 import { isFolderTarget, isStdout, targetFile } from '../target.ts';
 import { isInteractive, print, say, UsageError, warn } from '../terminal.ts';
@@ -67,7 +68,7 @@ export async function exportClaudeJsonl(args: string[], options: ContinueOptions
     throw new UsageError(
       'Each session needs a file of its own. Give a folder with -o, use --install, or name one with --session.',
     );
-  const sessions = maskAndSelect(loaded, options);
+  const sessions = disclose(loaded.sessions, loaded.policy);
   reportOn(sessions, options);
   warnIfDecrypted(listings);
   const isForeign =

@@ -2,12 +2,12 @@ import { findSessions, type Listing, readConfig } from '@vibe-replay/discovery';
 import { TraceWriter } from '@vibe-replay/export/otlp';
 import { firstOwnStep, repeatsAnother } from '@vibe-replay/history/copied';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
-import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import { addCounts, describeMasked, disclose } from '@vibe-replay/privacy';
 import { version } from '../../../../package.json';
 import { host } from '../host.ts';
 import { warnOfFailures } from '../listing-text.ts';
 import { type SessionOptions, toFilters } from '../options.ts';
-import { chooseAll, loadAll, maskAndSelect, namesSessions } from '../prepare.ts';
+import { chooseAll, loadAll, namesSessions } from '../prepare.ts';
 import { toSelection } from '../selection.ts';
 import { isStdout, targetFile } from '../target.ts';
 import { clearProgress, EXIT, fail, progress, say, UsageError, warn } from '../terminal.ts';
@@ -62,7 +62,7 @@ async function* traceLines(
         continue;
       }
       const firstStep = whole && repeatsAnother(listing, ids) ? firstOwnStep(listing, whole) : 0;
-      for (const session of maskAndSelect(loaded, options)) {
+      for (const session of disclose(loaded.sessions, loaded.policy)) {
         clearProgress();
         yield* writer.lines(session, { host: listing.host, firstStep });
         masked.push(session.masked);

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { load } from '@vibe-replay/core';
 import {
   compareSteps,
   contentAt,
@@ -14,9 +15,8 @@ import {
 import { choose } from '../choose.ts';
 import { host } from '../host.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
-import { load } from '../prepare.ts';
 import { targetFile } from '../target.ts';
-import { say, UsageError, warn } from '../terminal.ts';
+import { progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
 
 const MAX_NAMED = 8;
@@ -64,7 +64,7 @@ export async function restore(wanted: string, file: string, options: Options): P
   const listings = await choose(wanted, await toFilters(options, host), options.session);
   const [listing, other] = listings;
   if (!listing || other) throw new UserError(`${wanted} holds several sessions. Name one with --session.`);
-  const session = await load(listing);
+  const session = await load(listing, progress);
   const lastStep = session.events.at(-1)?.step ?? '0';
   if (step && mainStep(step) > mainStep(lastStep)) throw new UserError(`The session ends at step ${lastStep}.`);
 

@@ -2,8 +2,7 @@ import { startDashboard } from '@vibe-replay/dashboard';
 import { openInBrowser } from '../browser.ts';
 import { ASSETS, host } from '../host.ts';
 import { LIBRARY_OPTIONS } from '../library.ts';
-import { prepare } from '../prepare.ts';
-import { clearProgress, isInteractive, print, say } from '../terminal.ts';
+import { isInteractive, print, say } from '../terminal.ts';
 
 /** Ctrl-C is left to its default, which ends the process even in the middle of a long read. The caches allow for that. */
 export async function serve({ port, open }: { port?: number; open: boolean }): Promise<void> {
@@ -12,7 +11,6 @@ export async function serve({ port, open }: { port?: number; open: boolean }): P
     port,
     assets: ASSETS,
     library: LIBRARY_OPTIONS,
-    prepare: (listing) => prepare([listing], {}).finally(clearProgress),
   });
   if (movedFrom) say(`Port ${movedFrom} is taken, so this uses ${new URL(address).port}.`);
   print(address);

@@ -1,6 +1,5 @@
-import type { Host, Listing } from '@vibe-replay/discovery';
+import type { Host } from '@vibe-replay/discovery';
 import type { LibraryOptions } from '@vibe-replay/history';
-import type { Session } from '@vibe-replay/model';
 
 export interface DashboardOptions {
   host: Host;
@@ -9,6 +8,4 @@ export interface DashboardOptions {
   /** The folder that holds the built pages and the grammars. */
   assets: string;
   library: LibraryOptions;
-  /** A session as the command would export it: priced and masked. The server reads whole sessions in no other way. */
-  prepare(listing: Listing): Promise<Session[]>;
 }

@@ -1,8 +1,8 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { type Part, replayParts, type WriterTools } from '@vibe-replay/replay-file';
 import type { Opened } from '../api.ts';
 import { revisionOf } from './history.ts';
-import type { DashboardOptions } from './options.ts';
 
 interface Replay {
   revision: string;
@@ -17,7 +17,7 @@ export class Replays {
 
   constructor(
     private readonly tools: WriterTools,
-    private readonly prepare: DashboardOptions['prepare'],
+    private readonly prepare: (listing: Listing) => Promise<Disclosed[]>,
   ) {}
 
   private build(listing: Listing): Replay {

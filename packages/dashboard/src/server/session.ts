@@ -1,6 +1,8 @@
 import { Readable } from 'node:stream';
+import { prepare } from '@vibe-replay/core';
 import type { Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, writerTools } from '@vibe-replay/export';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { type Context, Hono } from 'hono';
 import { Refusal } from './errors.ts';
 import { oneOf } from './filters.ts';
@@ -16,9 +18,10 @@ const fileNameOf = (title: string, ending: string): string =>
   [...(title.toLowerCase().match(/[a-z0-9]{1,20}/g) ?? []).slice(0, WORDS_IN_NAME), ending].join('-');
 
 /** A request names a session and a part only as keys of a map, never as a path. */
-export function sessionRoutes(history: History, { assets, prepare }: DashboardOptions): Hono {
+export function sessionRoutes(history: History, { assets, host }: DashboardOptions): Hono {
   const tools = writerTools(assets);
-  const replays = new Replays(tools, prepare);
+  const shared = (listing: Listing): Promise<Disclosed[]> => prepare([listing], host, { audience: 'others' });
+  const replays = new Replays(tools, shared);
   const listingOf = async (c: Context): Promise<Listing> => {
     const listing = (await history.look()).byKey.get(c.req.query('session') ?? '');
     if (!listing) throw new Refusal(404, 'There is no such session. Its assistant may have deleted it.');
@@ -34,7 +37,7 @@ export function sessionRoutes(history: History, { assets, prepare }: DashboardOp
     })
     .get('/export', async (c) => {
       const format = FORMATS[oneOf(c.req.query(), 'format', FORMAT_NAMES) ?? 'html'];
-      const sessions = await prepare(await listingOf(c));
+      const sessions = await shared(await listingOf(c));
       c.header('Content-Type', 'application/octet-stream');
       c.header(
         'Content-Disposition',

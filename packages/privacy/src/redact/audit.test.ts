@@ -5,7 +5,8 @@ import { NO_OWN_RULES } from '../rules/own-rules.ts';
 import { madeUpSecrets, random, tracesOf } from '../testing.ts';
 import { audit } from './audit.ts';
 
-const sightings = (...texts) => audit([sessionOf(texts.map((text) => reply(text)))], [], NO_OWN_RULES)[0].sightings;
+const sightings = (...texts) =>
+  audit([sessionOf(texts.map((text) => reply(text)))], { rules: NO_OWN_RULES })[0].sightings;
 const digest = (algorithm, encoding) => createHash(algorithm).update('a').digest(encoding);
 
 test('lists a value once, under the rule that recognised it, with every step', () => {

@@ -1,9 +1,10 @@
 import { compareSteps, flatten, plainText, type Session } from '@vibe-replay/model';
+import { disclose, type Policy } from '../policy.ts';
 import { type Finding, MASKS } from '../rules/finding.ts';
 import { SEEN_ELSEWHERE } from '../rules/known-secrets.ts';
 import { findLookAlikes } from '../rules/look-alikes.ts';
-import { except, exceptionsOf, type OwnRules } from '../rules/own-rules.ts';
-import { redact, withMasks } from './redact.ts';
+import { except, exceptionsOf } from '../rules/own-rules.ts';
+import { withMasks } from './redact.ts';
 import { eachString } from './strings.ts';
 
 /** One value, wherever it stands. It holds no secret. */
@@ -44,13 +45,8 @@ function contextAt(text: string, start: number, end: number): string {
   return (left + text.slice(start, end) + right).replace(/\s+/g, ' ').replace(/[\p{Cs}\p{Cf}]/gu, '');
 }
 
-/** What masking does to the part of these sessions that `choose` keeps, and what it may have missed. */
-export function audit(
-  sessions: Session[],
-  context: string[],
-  own: OwnRules,
-  choose: (masked: Session[]) => Session[] = (all) => all,
-): Audit[] {
+/** What a policy masks in the part of these sessions that it shares, and what it may have missed. */
+export function audit(sessions: Session[], policy: Policy): Audit[] {
   const values: Value[] = [];
   const byText = new Map<string, Value>();
   const tagOf = (kind: Sighting['kind'], rule: string, text: string): string => {
@@ -64,7 +60,7 @@ export function audit(
     } else if (value.rule === SEEN_ELSEWHERE) value.rule = rule;
     return value.tag;
   };
-  const findUnmasked = except(exceptionsOf(own), findLookAlikes);
+  const findUnmasked = except(exceptionsOf(policy.rules), findLookAlikes);
 
   /** The text as it may be shown, and where each value stands in it. */
   function read(tagged: string): { text: string; places: { value: Value; start: number }[] } {
@@ -88,8 +84,10 @@ export function audit(
 
   // Counts from an earlier masking are not what this one would do.
   const fresh = sessions.map((session) => ({ ...session, masked: null }));
-  const masked = redact(fresh, context, own, ({ kind, rule }, value) => tagOf(kind, rule, plainText(value)));
-  return choose(masked).map((session) => {
+  const masked = disclose(fresh, { ...policy, audience: 'others' }, ({ kind, rule }, value) =>
+    tagOf(kind, rule, plainText(value)),
+  );
+  return masked.map((session) => {
     const seen = new Map<Value, { steps: Set<string>; elsewhere: Set<'details' | 'files'>; context: string }>();
     const search = (part: object, where: { step: string } | 'details' | 'files'): void =>
       eachString(part, (tagged) => {

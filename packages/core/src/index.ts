@@ -1,0 +1,1 @@
+export { type Loaded, load, loadAll, type PrepareOptions, prepare, secretsIn } from './prepare.ts';

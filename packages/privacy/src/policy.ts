@@ -1,0 +1,60 @@
+import { type Session, titleOf, withoutBases } from '@vibe-replay/model';
+import { redact, secretsOf } from './redact/redact.ts';
+import type { OwnRules } from './rules/own-rules.ts';
+import { type Selection, select } from './select/select.ts';
+
+/**
+ * Who will read a session.
+ * - `owner`: nothing is masked.
+ * - `model`: an assistant on the owner's machine. Secrets, e-mail addresses and the owner's rules are masked. Paths
+ *   stay, so that it can open them.
+ * - `others`: home folders and login names are masked too.
+ */
+export type Audience = 'owner' | 'model' | 'others';
+
+export interface Policy {
+  audience: Audience;
+  rules: OwnRules;
+  selection?: Selection;
+  /** Replaces the first session's title. */
+  title?: string;
+  /** Includes the whole of the files that existed before the session. */
+  withFiles?: boolean;
+  /** Secrets from other sessions, which are masked in these too. */
+  knownSecrets?: string[];
+}
+
+declare const disclosed: unique symbol;
+
+/** A session that has been through `disclose`. Exporters take nothing else. */
+export type Disclosed = Session & { readonly [disclosed]: true };
+
+/** A hunk can show a password that only the rest of its file, which is not shared, declares as one. */
+function secretsInWithheldFiles(whole: Session, shared: Session, rules: OwnRules): string[] {
+  const changes = whole.changes
+    .filter(({ versions }, index) => versions && !shared.changes[index]?.versions)
+    .map((change) => ({ ...change, hunks: [] }));
+  return secretsOf({ ...whole, events: [], usage: [], changes }, rules);
+}
+
+/**
+ * The one policy: these sessions as their audience may see them. Masking comes first, so that a step which is left out
+ * still gives its secrets away. A title is shortened last, since half a secret matches no rule.
+ */
+export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<typeof redact>[3]): Disclosed[] {
+  const { audience, rules, selection = {}, title, withFiles } = policy;
+  let shared = sessions.map((session, index) => ({
+    ...session,
+    title: (index === 0 && title) || session.title,
+    changes: withFiles ? session.changes : withoutBases(session.changes),
+  }));
+  if (audience !== 'owner') {
+    const withheld = sessions.flatMap((whole, index) => secretsInWithheldFiles(whole, shared[index] ?? whole, rules));
+    const knownSecrets = withheld.concat(policy.knownSecrets ?? []);
+    shared = redact(shared, [], { ...rules, knownSecrets, keepsIdentity: audience === 'model' }, mask);
+  }
+  return shared.map((session, index) => {
+    const chosen = select(session, selection);
+    return { ...chosen, title: index === 0 && title ? session.title : titleOf(chosen) } as Disclosed;
+  });
+}
