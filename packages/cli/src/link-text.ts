@@ -1,7 +1,8 @@
 import type { AiShare, Listing } from '@vibe-replay/discovery';
-import { openCommand } from '@vibe-replay/history';
+import { type Library, openCommand } from '@vibe-replay/history';
 import type { Answer, Commit, Link } from '@vibe-replay/history/links';
 import { oneLine, plural } from '@vibe-replay/model';
+import { maskValue, type OwnRules } from '@vibe-replay/privacy';
 import { host } from './host.ts';
 import { shortIds } from './listing-text.ts';
 import { out } from './terminal.ts';
@@ -20,15 +21,16 @@ function wrapped(text: string): string {
 const row = (label: string, text: string): string => `    ${out('dim', label.padEnd(11))}${text}`;
 
 function linkLines(
-  { listing, sessionId, step, confidence, evidence, reason, prompt, reasoning }: Link,
+  { listing, sessionId, title, step, confidence, evidence, reason, prompt, reasoning }: Link,
   id: string,
+  rules: OwnRules,
 ): string[] {
-  const title = listing ? `${oneLine(listing.title, 70)}` : `Session ${oneLine(sessionId, 60)}`;
+  const name = title ? oneLine(title, 70) : `Session ${oneLine(sessionId, 60)}`;
   return [
-    `  ${out('bold', title)}  ${out('dim', listing ? `${listing.assistant}${step ? ` · step ${step}` : ''}` : 'not on this machine')}`,
+    `  ${out('bold', name)}  ${out('dim', listing ? `${listing.assistant}${step ? ` · step ${step}` : ''}` : 'not on this machine')}`,
     row(
       'confidence',
-      `${out(evidence === 'guess' ? 'yellow' : 'green', `${Math.round(confidence * 100)}%`)}  ${reason}`,
+      `${out(evidence === 'guess' ? 'yellow' : 'green', `${Math.round(confidence * 100)}%`)}  ${maskValue(reason, rules)}`,
     ),
     prompt && row('prompt', wrapped(oneLine(prompt.text, QUOTE_LENGTH))),
     reasoning && row('reasoning', wrapped(oneLine(reasoning.text, QUOTE_LENGTH))),
@@ -43,22 +45,27 @@ function shareText({ percent, composerLines, tabLines, humanLines }: AiShare): s
   return `  Cursor’s own count: ${[percent !== null && `${percent}% AI`, counts.length > 0 && `added lines: ${counts.join(', ')}`].filter(Boolean).join('; ')}`;
 }
 
-function heading(commit: Commit | null): string {
+function heading(commit: Commit | null, rules: OwnRules): string {
   if (!commit?.hash) return out('yellow', commit?.subject ?? 'In no commit');
-  const facts = `${commit.author.replace(/ <.*/, '')} · ${formatAge(new Date(commit.authorTime).toISOString(), host.now())}`;
-  return `${out('yellow', commit.hash.slice(0, 7))} ${oneLine(commit.subject, 100)}  ${out('dim', oneLine(facts, 80))}`;
+  const [subject = '', author] = maskValue([commit.subject, commit.author.replace(/ <.*/, '')], rules);
+  const facts = `${author} · ${formatAge(new Date(commit.authorTime).toISOString(), host.now())}`;
+  return `${out('yellow', commit.hash.slice(0, 7))} ${oneLine(subject, 100)}  ${out('dim', oneLine(facts, 80))}`;
 }
 
 /** Each commit with its links. Of several commits, those without any are only counted. */
-export function answerText({ commits, links }: Answer, all: Listing[], shares: Map<string, AiShare>): string {
+export function answerText(
+  { commits, links }: Answer,
+  { listings: all, rules }: Library,
+  shares: Map<string, AiShare>,
+): string {
   const ids = shortIds(all);
   const blocks = [...commits, null].flatMap((commit) => {
     const own = links.filter((link) => link.commit === commit);
     const share = shares.get(commit?.hash ?? '');
     if (!own.length && !share && !(commit && commits.length === 1)) return [];
-    const lines = own.flatMap((link) => linkLines(link, ids[all.indexOf(link.listing as Listing)] ?? ''));
+    const lines = own.flatMap((link) => linkLines(link, ids[all.indexOf(link.listing as Listing)] ?? '', rules));
     return [
-      heading(commit),
+      heading(commit, rules),
       ...(share ? [out('dim', shareText(share))] : []),
       ...(own.length ? lines : [commit?.isCutOff ? CUT_OFF : '  No session is behind this.']),
     ].join('\n');

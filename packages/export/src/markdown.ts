@@ -8,6 +8,7 @@ import {
   statsOf,
   threadsOf,
 } from '@vibe-replay/model';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { diff, html, words } from './markdown-call.ts';
 import { overviewMarkdown } from './markdown-overview.ts';
 import { CLOSE_FOLD, openFold, type StepContext, stepBlocks } from './markdown-steps.ts';
@@ -63,7 +64,7 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
 }
 
 /** Every step of every session, in pieces, since the whole can be longer than one string may be. */
-export function* exportMarkdown(sessions: Session[]): Generator<string> {
+export function* exportMarkdown(sessions: Disclosed[]): Generator<string> {
   let piece = '';
   let gap = '';
   for (const [index, session] of sessions.entries()) {

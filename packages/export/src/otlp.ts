@@ -1,4 +1,5 @@
 import { mainStep, oneLine, type Session } from '@vibe-replay/model';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { identifier } from './otlp-attributes.ts';
 import { hexId, otlpLines, type Span } from './otlp-json.ts';
 import { tracer } from './otlp-spans.ts';
@@ -37,7 +38,7 @@ export class TraceWriter {
   }
 
   /** The session must be masked. */
-  lines(session: Session, { host = '', firstStep = 0 }: Origin = {}): Iterable<string> {
+  lines(session: Disclosed, { host = '', firstStep = 0 }: Origin = {}): Iterable<string> {
     return otlpLines(this.newSpans(session, firstStep), {
       resource: { 'service.name': identifier(session.source) ?? 'assistant', 'host.name': oneLine(host, MAX_HOST) },
       version: this.options.version,

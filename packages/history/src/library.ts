@@ -9,10 +9,12 @@ import {
   NO_PROGRESS,
   ownFiles,
   type Progress,
+  readConfig,
   sessionKey,
   statOf,
 } from '@vibe-replay/discovery';
 import { UsageError, UserError } from '@vibe-replay/model';
+import type { OwnRules } from '@vibe-replay/privacy';
 import { withLock } from '@vibe-replay/storage';
 import { TOPICS } from './facts/topics.ts';
 import { fileMatcher } from './file-filter.ts';
@@ -54,6 +56,8 @@ export class Library {
   private constructor(
     readonly host: Host,
     readonly catalogue: Catalogue,
+    /** The user's own masking rules, which every cached quotation follows. */
+    readonly rules: OwnRules,
     private readonly options: LibraryOptions,
   ) {
     this.listings = catalogue.listings;
@@ -62,11 +66,13 @@ export class Library {
   }
 
   static async open(host: Host, options: LibraryOptions = {}): Promise<Library> {
-    return new Library(host, await findSessions(host, { source: options.source }, options.progress), options);
+    const { redact } = await readConfig(host);
+    const catalogue = await findSessions(host, { source: options.source }, options.progress);
+    return new Library(host, catalogue, redact, options);
   }
 
   private stampOf(listing: Listing): number {
-    const stamp = this.stamps.get(listing) ?? stampOfListing(listing);
+    const stamp = this.stamps.get(listing) ?? stampOfListing(listing, this.rules);
     this.stamps.set(listing, stamp);
     return stamp;
   }
@@ -88,6 +94,7 @@ export class Library {
     };
     return readAll(listings, {
       host: this.host,
+      rules: this.rules,
       progress,
       workerScript,
       depth,

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { entriesOf, type Listing } from '@vibe-replay/discovery';
+import type { OwnRules } from '@vibe-replay/privacy';
 import { writeAtomically } from '@vibe-replay/storage';
 import type { Digest } from './facts/digest.ts';
 import type { Ledger } from './facts/ledger.ts';
@@ -10,7 +11,7 @@ import type { Reasons, Writes } from './facts/writes.ts';
 import { hashOf } from './hash.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
-export const HISTORY_VERSION = 2;
+export const HISTORY_VERSION = 3;
 
 export interface Facts {
   ledger: Ledger;
@@ -19,7 +20,9 @@ export interface Facts {
   reasons: Reasons;
 }
 
-export const stampOfListing = (listing: Listing): number => hashOf(`${HISTORY_VERSION} ${listing.stamp()}`);
+/** Cached quotations are masked by the user's rules, so a change of rules makes them stale too. */
+export const stampOfListing = (listing: Listing, rules: OwnRules): number =>
+  hashOf(`${HISTORY_VERSION} ${listing.stamp()} ${JSON.stringify(rules)}`);
 
 const nameOf = (key: string): string => hashOf(key).toString(36);
 

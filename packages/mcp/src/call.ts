@@ -6,11 +6,10 @@ import {
   type Listing,
   parseFilters,
   parsePeriod,
-  readConfig,
 } from '@vibe-replay/discovery';
 import { type Digest, Library } from '@vibe-replay/history';
 import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
-import type { OwnRules } from '@vibe-replay/privacy';
+import type { Disclosed } from '@vibe-replay/privacy';
 import type { History } from './history.ts';
 
 /** Clients give up after a minute, some after half of one. */
@@ -34,7 +33,6 @@ export class Call {
   private constructor(
     readonly history: History,
     readonly library: Library,
-    readonly rules: OwnRules,
     /** The session that is asking. */
     readonly current: Listing | undefined,
     private readonly deadline: number,
@@ -46,18 +44,18 @@ export class Call {
   static async open(history: History, meta: Fields): Promise<Call> {
     const { host, workerScript, patienceMs = PATIENCE_MS } = history.options;
     const deadline = performance.now() + patienceMs;
-    const { redact } = await readConfig(host);
     const notices: string[] = [];
     const onNotice = (message: string): void => {
       history.notify(message);
       if (message.startsWith('Session ')) notices.push(message);
     };
     const library = await Library.open(host, { workerScript, onNotice, progress: history.progress() });
-    return new Call(history, library, redact, await history.caller.among(library.listings, meta), deadline, notices);
+    return new Call(history, library, await history.caller.among(library.listings, meta), deadline, notices);
   }
 
-  get hasOwnRules(): boolean {
-    return this.rules.literals.length + this.rules.patterns.length > 0;
+  /** A whole session, as a model may see it. */
+  session(listing: Listing): Promise<Disclosed> {
+    return this.history.lastSession.get(listing, this.host);
   }
 
   get isOverdue(): boolean {

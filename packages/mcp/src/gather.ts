@@ -14,7 +14,7 @@ export async function gather(
   call: Call,
   listings: Listing[],
   { cursor, limit }: { cursor?: string; limit: number },
-  describe: (listing: Listing, digest: Digest) => Promise<object | null>,
+  describe: (listing: Listing, digest: Digest) => object | null,
 ): Promise<Page> {
   const page: Page = { name: 'conversations', items: [], cursors: [] };
   const start = Number(cursor ?? 0);
@@ -26,7 +26,7 @@ export async function gather(
       return { ...page, cursors: [...page.cursors, start + offset] };
     if (offset === limit * 2) await call.prepare(listings);
     const digest = (offset < limit * 2 ? near : await call.digests([listing])).get(listing);
-    const item = digest && (await describe(listing, digest));
+    const item = digest && describe(listing, digest);
     if (item) {
       page.items.push(item);
       page.cursors.push(start + offset);

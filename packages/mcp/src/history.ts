@@ -1,7 +1,7 @@
 import type { Host, Progress } from '@vibe-replay/discovery';
 import type { LibraryOptions } from '@vibe-replay/history';
 import { Caller } from './caller.ts';
-import { MaskedSessions } from './masked-sessions.ts';
+import { LastSession } from './last-session.ts';
 
 export interface ServerOptions extends Pick<LibraryOptions, 'workerScript' | 'onNotice'> {
   host: Host;
@@ -13,7 +13,7 @@ export interface ServerOptions extends Pick<LibraryOptions, 'workerScript' | 'on
 /** What lasts from one call to the next. */
 export class History {
   readonly caller: Caller;
-  readonly sessions = new MaskedSessions();
+  readonly lastSession = new LastSession();
   private readonly said = new Set<string>();
   /** Of the indexing that this process is doing, or did last. */
   percentIndexed: number | null = null;

@@ -1,6 +1,6 @@
 import { RECALL_MARK } from '@vibe-replay/history';
 import { jsonText, shortened } from '@vibe-replay/model';
-import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
+import { maskValue, type OwnRules } from '@vibe-replay/privacy';
 
 export interface Page {
   name: string;
@@ -45,14 +45,6 @@ function rewritten<Value>(value: Value, rewrite: (text: string) => string, most 
   );
 }
 
-function masked<Value>(value: Value, rules: OwnRules): Value {
-  const texts = new Set<string>();
-  rewritten(value, (text) => texts.add(text) && text);
-  const safe = maskSecretsIn([...texts], rules);
-  const safeOf = new Map([...texts].map((text, index) => [text, safe[index] ?? '']));
-  return rewritten(value, (text) => safeOf.get(text) ?? '');
-}
-
 /** Shortens a value's strings, and at last its lists, until it fits. */
 function fitted(value: object, bytes: number): object {
   for (let length = LONGEST_STRING; ; length >>= 1) {
@@ -65,7 +57,7 @@ function fitted(value: object, bytes: number): object {
 
 /** Masks every string, and only then shortens and pages. */
 export function replyText({ fields, verbatim, page }: Reply, rules: OwnRules, isCompact: boolean): string {
-  const safe = masked({ fields, items: page && !page.isFinal ? page.items : [] }, rules);
+  const safe = maskValue({ fields, items: page && !page.isFinal ? page.items : [] }, rules);
   const head = { notice: NOTICE, ...verbatim, ...fitted(safe.fields, FIELDS_BYTES) };
   const items = page?.isFinal ? page.items : safe.items.map((item) => fitted(item, ITEM_BYTES));
   const textOf = (count: number): string =>

@@ -1,6 +1,6 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { fields, jsonText, messageOf, shortened, UserError } from '@vibe-replay/model';
-import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
+import { maskValue, type OwnRules } from '@vibe-replay/privacy';
 import { Call } from './call.ts';
 import type { History } from './history.ts';
 import { PROMPTS } from './prompts.ts';
@@ -36,7 +36,7 @@ const LONGEST_ERROR = 2000;
 
 function failure(error: unknown, rules: OwnRules | undefined): CallToolResult {
   const message = error instanceof UserError ? error.message : `vibe-replay failed: ${messageOf(error)}`;
-  const [masked = ''] = maskSecretsIn([message], rules);
+  const masked = maskValue(message, rules);
   return { isError: true, content: [{ type: 'text', text: jsonText({ error: shortened(masked, LONGEST_ERROR) }) }] };
 }
 
@@ -46,10 +46,14 @@ async function answer(tool: Tool, input: unknown, meta: unknown, history: Histor
     call = await Call.open(history, fields(meta));
     const reply = await tool.run(input, call);
     const isCompact = fields(input).outputMode === 'compact-json';
-    const text = replyText({ ...reply, fields: { ...reply.fields, ...call.warnings() } }, call.rules, isCompact);
+    const text = replyText(
+      { ...reply, fields: { ...reply.fields, ...call.warnings() } },
+      call.library.rules,
+      isCompact,
+    );
     return { content: [{ type: 'text', text }] };
   } catch (error) {
-    return failure(error, call?.rules);
+    return failure(error, call?.library.rules);
   }
 }
 

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf, type Host, type Listing, ownFiles, statOf } from '@vibe-replay/discovery';
 import { exportMarkdown } from '@vibe-replay/export/markdown';
-import type { Session } from '@vibe-replay/model';
+import type { Disclosed } from '@vibe-replay/privacy';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { NOTICE } from './reply.ts';
 
@@ -26,7 +26,7 @@ export function pruneTranscripts(host: Host, spared?: string): void {
 }
 
 /** Writes a masked session as Markdown that only the user can read. */
-export function writeTranscript(host: Host, { source, id }: Listing, session: Session): string {
+export function writeTranscript(host: Host, { source, id }: Listing, session: Disclosed): string {
   // An id is whatever its file says. The hash keeps apart those that are alike once made safe.
   const name = `${source}-${id.replace(/[^\w-]/g, '_').slice(0, 60)}-${sha256(id).slice(0, 8)}.md`;
   const path = join(folderOf(host), name);

@@ -3,6 +3,7 @@ import { cursorAiShares } from '@vibe-replay/discovery';
 import type { Library } from '@vibe-replay/history';
 import { type Answer, linkJson, parseTarget, why } from '@vibe-replay/history/links';
 import { jsonText, UserError } from '@vibe-replay/model';
+import { maskValue } from '@vibe-replay/privacy';
 import { showReplay } from '../browser.ts';
 import { host } from '../host.ts';
 import { openLibrary } from '../library.ts';
@@ -19,10 +20,13 @@ export async function printAnswer(answer: Answer, library: Library, json: boolea
   print(
     json
       ? jsonText(
-          answer.links.map((link) => linkJson(link, shares)),
+          maskValue(
+            answer.links.map((link) => linkJson(link, shares)),
+            library.rules,
+          ),
           2,
         )
-      : answerText(answer, library.listings, shares),
+      : answerText(answer, library, shares),
   );
 }
 

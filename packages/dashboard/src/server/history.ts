@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { type Host, type Listing, type Progress, sessionKey } from '@vibe-replay/discovery';
 import { Library, type LibraryOptions } from '@vibe-replay/history';
 import { messageOf } from '@vibe-replay/model';
@@ -69,7 +70,7 @@ export class History {
       if (failed) this.notify(`Skipped ${path}: ${reason}.`);
     const revision = revisionOf(...library.listings);
     // An unchanged library keeps what it has read.
-    if (revision !== this.last?.revision)
+    if (revision !== this.last?.revision || !isDeepStrictEqual(library.rules, this.last.library.rules))
       this.last = { library, revision, byKey: new Map(library.listings.map((each) => [sessionKey(each), each])) };
     const now = performance.now();
     this.restsUntil = now + Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, REST_FACTOR * (now - started)));

@@ -1,9 +1,9 @@
-import { flatten, liveEvents, overviewOf, type Session, shortened, titleOf, wentWrong } from '@vibe-replay/model';
+import { flatten, liveEvents, overviewOf, type Session, shortened, wentWrong } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
 import { type Quality, qualityOf } from './quality.ts';
 import { topicsOf } from './topics.ts';
 
-/** What lists and filters need to know of a session. Its secrets are masked. */
+/** What lists and filters need to know of a session. Its title and quotations are masked as for a model. */
 export interface Digest {
   title: string;
   startedAt: string | null;
@@ -33,15 +33,16 @@ const QUOTE_LENGTH = 600;
 export const promptHash = (text: string): number => hashOf(text.replace(/\s+/g, ''));
 
 export function digestOf(session: Session, masked: Session): Digest {
-  const { events, startedAt, branch, models } = masked;
-  const overview = overviewOf({ ...masked, changes: session.changes });
+  const { events, title } = masked;
+  const { startedAt, branch, models } = session;
+  const overview = overviewOf(masked);
   const textsOf = (type: 'prompt' | 'reply'): string[] =>
     events.flatMap((event) => (event.type === type ? event.text : []));
   const [prompts, replies] = [textsOf('prompt'), textsOf('reply')];
-  const calls = liveEvents(events).filter((event) => event.type === 'tool' && !wentWrong(event));
+  const calls = liveEvents(session.events).filter((event) => event.type === 'tool' && !wentWrong(event));
   const edited = new Set(session.changes.map(({ path }) => path));
   return {
-    title: titleOf(masked),
+    title,
     startedAt,
     branch,
     models,
@@ -58,7 +59,7 @@ export function digestOf(session: Session, masked: Session): Digest {
     ),
     edited: [...edited],
     read: [...new Set(calls.flatMap((call) => ('path' in call && !edited.has(call.path) ? call.path : [])))],
-    topics: topicsOf({ ...masked, changes: session.changes }),
+    topics: topicsOf(session),
     quality: qualityOf(events, overview),
     promptHashes: flatten(session.events).flatMap((event) => (event.type === 'prompt' ? promptHash(event.text) : [])),
   };

@@ -3,7 +3,7 @@ import type { Link } from './linker.ts';
 
 /** A link as scripts and agents get it. */
 export function linkJson(
-  { sessionId, step, commit, confidence, reason, evidence, listing, files, prompt, reasoning }: Link,
+  { sessionId, step, commit, confidence, reason, evidence, listing, files, title, prompt, reasoning }: Link,
   shares?: Map<string, AiShare>,
 ) {
   return {
@@ -16,7 +16,7 @@ export function linkJson(
     subject: commit?.hash ? commit.subject : null,
     committedAt: commit?.hash ? new Date(commit.authorTime).toISOString() : null,
     source: listing?.source ?? null,
-    title: listing?.title ?? null,
+    title: title ?? null,
     files,
     prompt: prompt ?? null,
     reasoning: reasoning ?? null,

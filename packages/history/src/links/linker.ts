@@ -24,6 +24,8 @@ export interface Link {
   reason: string;
   /** The commit's files that the session wrote in. */
   files: string[];
+  /** The title and the quotations are masked as for a model. */
+  title?: string | null;
   prompt?: Quote | null;
   reasoning?: Quote | null;
 }
@@ -187,13 +189,16 @@ export class Linker {
       .sort(strongestFirst);
   }
 
-  /** Adds the prompt and the reasoning behind each link's step. */
+  /** Adds the session's title, and the prompt and the reasoning behind each link's step. */
   async explained(links: Link[]): Promise<Link[]> {
-    const reasons = await this.library.facts('reasons', [...new Set(links.flatMap(({ listing }) => listing ?? []))]);
+    const listings = [...new Set(links.flatMap(({ listing }) => listing ?? []))];
+    const reasons = await this.library.facts('reasons', listings);
+    const digests = await this.library.facts('digest', listings);
     return links.map((link) => {
       const { prompt = null, reasoning = null } =
         (link.listing && reasons.get(link.listing)?.get(link.step ?? '')) || {};
-      return { ...link, step: link.step ?? prompt?.step ?? null, prompt, reasoning };
+      const title = (link.listing && digests.get(link.listing)?.title) ?? null;
+      return { ...link, step: link.step ?? prompt?.step ?? null, title, prompt, reasoning };
     });
   }
 }

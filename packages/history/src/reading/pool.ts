@@ -1,17 +1,15 @@
 import { Worker } from 'node:worker_threads';
 import { type Host, type Listing, type Progress, sessionKey, statOf } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
-import type { Depth, Report } from './reader.ts';
+import type { Job, Report } from './reader.ts';
 
-export interface WorkerData {
+export interface WorkerData extends Job {
   host: Omit<Host, 'now' | 'passphrase'>;
   /** Set if all the sessions are one assistant's. */
   source: string | undefined;
-  depth: Depth;
-  indexFolder: string;
 }
 
-export interface Batch extends Pick<WorkerData, 'depth' | 'indexFolder'> {
+export interface Batch extends Job {
   host: Host;
   progress: Progress;
   /** A script that runs `worker.ts`. Without one, all is read in this thread. */
@@ -55,7 +53,8 @@ function inWorker(
 
 /** Reads each session once, on both cores where that pays. */
 export async function readAll(listings: Listing[], batch: Batch): Promise<void> {
-  const { host, progress, workerScript, depth, indexFolder } = batch;
+  const { host, progress, workerScript, depth, indexFolder, rules } = batch;
+  const job: Job = { depth, indexFolder, rules };
   const sizes = new Map(listings.map((listing) => [sessionKey(listing), sizeOf(listing)]));
   const total = [...sizes.values()].reduce((a, b) => a + b, 0);
   const onReport = (report: Report): void => {
@@ -64,13 +63,13 @@ export async function readAll(listings: Listing[], batch: Batch): Promise<void> 
   };
   progress.start(depth === 'text' ? 'Indexing sessions' : 'Reading sessions', total);
   if (!workerScript || total < WORTH_A_WORKER) {
-    const reader = new (await import('./reader.ts')).SessionReader(depth, indexFolder, onReport);
+    const reader = new (await import('./reader.ts')).SessionReader(job, onReport);
     for (const listing of listings) await reader.read(listing);
     return reader.finish();
   }
   const { now: _, passphrase: __, ...plainHost } = host;
   const [source, other] = new Set(listings.map((listing) => listing.source));
-  const data = { host: { ...plainHost, env: { ...host.env } }, source: other ? undefined : source, depth, indexFolder };
+  const data = { ...job, host: { ...plainHost, env: { ...host.env } }, source: other ? undefined : source };
   // The workers start from opposite ends, so the two largest sessions are not in memory together.
   const queue = listings.toSorted((a, b) => (sizes.get(sessionKey(a)) ?? 0) - (sizes.get(sessionKey(b)) ?? 0));
   const ends = [() => queue.pop(), () => queue.shift()].slice(0, Math.min(WORKERS, queue.length));

@@ -1,6 +1,6 @@
 import { type Listing, NO_PROGRESS, sessionKey } from '@vibe-replay/discovery';
 import { messageOf } from '@vibe-replay/model';
-import { maskSecrets } from '@vibe-replay/privacy';
+import { disclose, type OwnRules } from '@vibe-replay/privacy';
 import { firstOwnStep } from '../facts/copied.ts';
 import { digestOf } from '../facts/digest.ts';
 import { ledgerOf } from '../facts/ledger.ts';
@@ -13,6 +13,12 @@ import { type Facts, stampOfListing } from '../shelf.ts';
 /** Each depth includes those before it. */
 export type Depth = 'ledger' | 'facts' | 'text';
 
+export interface Job {
+  depth: Depth;
+  indexFolder: string;
+  rules: OwnRules;
+}
+
 export type Report =
   | { key: string; stamp: number; facts: Partial<Facts>; failure?: undefined }
   | { key: string; failure: string }
@@ -23,27 +29,28 @@ export class SessionReader {
   private readonly segments: SegmentWriter;
 
   constructor(
-    private readonly depth: Depth,
-    indexFolder: string,
+    private readonly job: Job,
     private readonly report: (report: Report) => void,
   ) {
-    this.segments = new SegmentWriter(indexFolder, (additions) => report({ additions }));
+    this.segments = new SegmentWriter(job.indexFolder, (additions) => report({ additions }));
   }
 
   async read(listing: Listing): Promise<void> {
+    const { depth, rules } = this.job;
+    const key = sessionKey(listing);
     // Taken first, so that a session which grows meanwhile is read again.
-    const [key, stamp] = [sessionKey(listing), stampOfListing(listing)];
+    const stamp = stampOfListing(listing, rules);
     const session = await listing
       .load(NO_PROGRESS)
       .catch((error: unknown) => this.report({ key, failure: messageOf(error) }));
     if (!session) return;
     const facts: Partial<Facts> = { ledger: ledgerOf(listing, session) };
-    if (this.depth !== 'ledger') {
-      const masked = maskSecrets({ ...session, changes: [], usage: [] });
+    if (depth !== 'ledger') {
+      const [masked = session] = disclose([session], { audience: 'model', rules });
       facts.digest = digestOf(session, masked);
       facts.writes = writesOf(session);
       facts.reasons = reasonsOf(masked, facts.writes);
-      if (this.depth === 'text')
+      if (depth === 'text')
         await this.segments.add(
           key,
           { stamp, path: listing.path },
@@ -54,6 +61,6 @@ export class SessionReader {
   }
 
   finish(): void {
-    if (this.depth === 'text') this.segments.flush();
+    if (this.job.depth === 'text') this.segments.flush();
   }
 }

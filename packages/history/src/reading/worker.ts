@@ -7,13 +7,13 @@ import type { WorkerData } from './pool.ts';
 import { SessionReader } from './reader.ts';
 
 /** Takes one session's key at a time, and null when there are no more. A listing cannot be sent, so it finds its own. */
-async function work(port: MessagePort, { host, source, depth, indexFolder }: WorkerData): Promise<void> {
+async function work(port: MessagePort, { host, source, ...job }: WorkerData): Promise<void> {
   const keys = on(port, 'message');
   // Left alone, V8 lets each heap grow to four times what is in use before it collects.
-  if (depth === 'text') setFlagsFromString('--heap-growing-percent=60');
+  if (job.depth === 'text') setFlagsFromString('--heap-growing-percent=60');
   const { listings } = await findSessions({ ...host, now: Date.now }, { source });
   const byKey = new Map(listings.map((listing) => [sessionKey(listing), listing]));
-  const reader = new SessionReader(depth, indexFolder, (report) => port.postMessage(report));
+  const reader = new SessionReader(job, (report) => port.postMessage(report));
   for await (const [key] of keys) {
     if (key === null) break;
     const listing = byKey.get(key);

@@ -11,7 +11,6 @@ import {
 } from '@vibe-replay/discovery/testing';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { random } from '../../../privacy/src/testing.ts';
 import { homeWith, pathOf, sessionFiles, uuid } from '../testing.ts';
 import { search } from './search.ts';
 import { documentsAt, withSegments } from './segment.ts';
@@ -25,8 +24,6 @@ async function places(home, query, options?) {
   const hits = await search(await home.open(), query, options);
   return hits.map(({ listing, step }) => (listing ? `${Number.parseInt(listing.id, 10)}:${step}` : 'history'));
 }
-
-const NO_RULES = { literals: [], patterns: [], exceptions: [] };
 
 describe('finds', () => {
   const home = homeWith([
@@ -171,16 +168,6 @@ test('what our own tools recalled is not found again', async () => {
     ],
   ]);
   expect(await places(home, 'zebra')).toEqual([]);
-});
-
-test('masked excerpts hide a secret that only another step gives away', async () => {
-  const secret = random(20);
-  const library = await homeWith([
-    [user(`DB_PASSWORD=${secret}`), assistant(`Connected to Zorblax with ${secret}`)],
-  ]).open();
-  expect((await search(library, 'connected'))[0].excerpt.text).toContain(secret);
-  const [masked] = await search(library, 'connected', { mask: { ...NO_RULES, literals: ['Zorblax'] } });
-  expect(masked.excerpt.text).toBe('Connected to [masked:secret] with [masked:secret]');
 });
 
 test('prompts that survive only in an input history are found, and those with a session are not repeated', async () => {

@@ -1,9 +1,8 @@
 import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt } from '@vibe-replay/discovery';
 import { plainText } from '@vibe-replay/model';
-import { maskSecretsIn, type OwnRules } from '@vibe-replay/privacy';
 import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
-import { type Document, type Kind, WEIGHTS } from './documents.ts';
+import { type Kind, WEIGHTS } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
 import { mendingIndex } from './mend.ts';
 import { type ParsedQuery, PREFIX_WEIGHT, parseQuery } from './query.ts';
@@ -22,8 +21,6 @@ export interface SearchOptions extends HistoryFilters {
   kinds?: Kind[];
   /** The most hits from any one session. By default a few, unless that leaves room. */
   perSession?: number;
-  /** Masks secrets in the excerpts, by the built-in rules and these. */
-  mask?: OwnRules;
 }
 
 const DEFAULT_HITS = 20;
@@ -47,15 +44,6 @@ function inTurn(candidates: Candidate[], perSession: number | undefined): Candid
     (count < (perSession ?? USUAL_PER_SESSION) ? first : later).push(candidate);
   }
   return perSession ? first : first.concat(later);
-}
-
-function excerptFrom(
-  { texts, masked = texts }: Pick<Document, 'texts' | 'masked'>,
-  { terms }: ParsedQuery,
-  mask?: OwnRules,
-): Excerpt {
-  // Masked whole and cut afterwards, since half a secret matches no rule.
-  return excerptOf((mask ? maskSecretsIn(masked, mask) : texts).join('\n'), terms);
 }
 
 function sessionHits(
@@ -82,7 +70,7 @@ function sessionHits(
     // A title stands at the first step, which can be a hit already.
     if (seen.has(`${listing.id} ${step}`)) continue;
     seen.add(`${listing.id} ${step}`);
-    const excerpt = excerptFrom(document, query, options.mask);
+    const excerpt = excerptOf(document.texts.join('\n'), query.terms);
     // A step that forks share is one hit, which goes to the original as it does in the statistics.
     const key = `${identity ?? listing.id} ${excerpt.text}`;
     const order = `${Number(!!inFork)} ${listing.updatedAt}`;
@@ -133,7 +121,7 @@ async function looseHits(
       kind: 'prompt',
       time: prompt.updatedAt,
       score,
-      excerpt: excerptFrom({ texts: [plainText(prompt.text), ''] }, query, options.mask),
+      excerpt: excerptOf(plainText(prompt.text), query.terms),
     }));
 }
 

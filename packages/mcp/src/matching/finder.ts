@@ -1,7 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
 import type { Kind } from '@vibe-replay/history';
 import { type Candidate, type Document, IndexedSteps } from '@vibe-replay/history';
-import { maskSecretsIn } from '@vibe-replay/privacy';
 import type { Call } from '../call.ts';
 import type { Needle } from './needles.ts';
 
@@ -46,7 +45,6 @@ export class Finder {
   private readonly proposed: Map<Needle, Map<Listing, Candidate[]> | null>;
 
   private constructor(
-    private readonly call: Call,
     private readonly steps: IndexedSteps | null,
     private readonly criteria: Criteria,
     private readonly part: Part,
@@ -64,11 +62,11 @@ export class Finder {
     work: (finder: Finder) => Promise<Result>,
   ): Promise<Result> {
     const criteria = groups.filter((group) => group.length);
-    if (!criteria.length) return work(new Finder(call, null, criteria, part));
+    if (!criteria.length) return work(new Finder(null, criteria, part));
     return IndexedSteps.use(
       (wanted) => call.indexed(wanted),
       listings,
-      (steps) => work(new Finder(call, steps, criteria, part)),
+      (steps) => work(new Finder(steps, criteria, part)),
     );
   }
 
@@ -96,8 +94,7 @@ export class Finder {
   }
 
   private excerptOf({ step, kind, texts, masked = texts }: Document, needle: Needle): object {
-    const { hasOwnRules, rules } = this.call;
-    const safe = textsIn(this.part, kind, hasOwnRules ? maskSecretsIn(masked, rules) : masked);
+    const safe = textsIn(this.part, kind, masked);
     // What was looked for can be the very thing that is masked.
     const text = safe.find((each) => needle.find(each) >= 0) ?? safe[0] ?? '';
     return { step, kind, excerpt: around(text, Math.max(0, needle.find(text))) };

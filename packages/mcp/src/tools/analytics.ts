@@ -90,8 +90,10 @@ export const analytics = defineTool({
     const scope = { source: input.source, projectPath, timeRange };
     const listings = call.select(scope);
     await call.prepare(listings);
-    const details = (listing: Listing, digest: Digest): Promise<object> =>
-      headerOf(call, listing, digest).then((header) => ({ ...header, ...sizeOf(digest) }));
+    const details = (listing: Listing, digest: Digest): object => ({
+      ...headerOf(call, listing, digest),
+      ...sizeOf(digest),
+    });
     const page = input.includeConversationDetails
       ? await gather(call, listings, { ...input, limit: DETAILS_PER_PAGE }, details)
       : undefined;

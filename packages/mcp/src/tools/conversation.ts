@@ -23,11 +23,11 @@ export const getConversation = defineTool({
       if (!digest) throw new UserError(`Cannot read ${listing.id}. ${call.warnings().warnings?.at(-1) ?? ''}`);
       const { startedAt, branch, models, quality } = digest;
       const fields = {
-        ...(await headerOf(call, listing, digest)),
+        ...headerOf(call, listing, digest),
         startedAt,
         branch,
         models,
-        summary: await summaryOf(call, listing, digest),
+        summary: summaryOf(digest),
         stats: sizeOf(digest),
         edited: someFiles(digest.edited, listing, MOST_FILES),
         read: someFiles(digest.read, listing, MOST_FILES),
@@ -36,7 +36,7 @@ export const getConversation = defineTool({
       };
       return { fields };
     }
-    const session = await call.history.sessions.get(listing, call.rules);
+    const session = await call.session(listing);
     const filePath = writeTranscript(call.host, listing, session);
     const { prompts, toolCalls, toolErrors, tokens, costUsd } = statsOf(session);
     const [steps, fileBytes] = [session.events.length, statSync(filePath).size];

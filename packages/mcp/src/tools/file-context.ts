@@ -102,14 +102,14 @@ export const fileContext = defineTool({
     const touching = [...new Set([...editors, ...having('read')])];
 
     const page = await Finder.use(call, touching, { criteria: [input.keywords.map(literal)] }, (finder) =>
-      gather(call, touching.filter(finder.mayMatch), input, async (listing, digest) => {
+      gather(call, touching.filter(finder.mayMatch), input, (listing, digest) => {
         const found = finder.find(listing);
         return (
           found && {
-            ...(await headerOf(call, listing, digest)),
+            ...headerOf(call, listing, digest),
             relevance: editors.has(listing) ? 'direct' : 'indirect',
             path: [...digest.edited, ...digest.read].find(isFile),
-            summary: await summaryOf(call, listing, digest),
+            summary: summaryOf(digest),
             ...(input.keywords.length && found),
           }
         );

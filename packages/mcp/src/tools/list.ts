@@ -68,7 +68,7 @@ export const listConversations = defineTool({
 
     const listings = call.select(input);
     const page = await Finder.use(call, listings, { criteria: [keywords.map(literal)] }, (finder) =>
-      gather(call, listings.filter(finder.mayMatch), input, async (listing, digest) => {
+      gather(call, listings.filter(finder.mayMatch), input, (listing, digest) => {
         const paths = [...digest.edited, ...digest.read];
         const found = passes(digest, paths) && finder.find(listing);
         if (!found) return null;
@@ -78,10 +78,10 @@ export const listConversations = defineTool({
           projectPath ? (isProject(listing, projectPath) ? 1 : 0.5) : [],
         ];
         return {
-          ...(await headerOf(call, listing, digest)),
+          ...headerOf(call, listing, digest),
           ...sizeOf(digest),
           files: someFiles(paths, listing, 5),
-          ...(input.includeAiSummaries && { summary: await summaryOf(call, listing, digest) }),
+          ...(input.includeAiSummaries && { summary: summaryOf(digest) }),
           ...(keywords.length && { matchedKeywords: found.matched }),
           ...(input.includeQualityScore && {
             qualityScore: digest.quality.score,

@@ -83,9 +83,9 @@ export const searchConversations = defineTool({
     const page = await Finder.use(call, listings, { criteria: isInPaths ? [] : criteria, part }, (finder) => {
       const ranked = listings.filter(finder.mayMatch).map((listing) => ({ listing, score: finder.scoreOf(listing) }));
       const bestFirst = ranked.sort((a, b) => b.score - a.score).map(({ listing }) => listing);
-      return gather(call, bestFirst, { ...input, limit: input.maxResults }, async (listing, digest) => {
+      return gather(call, bestFirst, { ...input, limit: input.maxResults }, (listing, digest) => {
         const found = isInPaths ? amongPaths(criteria, searchType, listing, digest) : finder.find(listing);
-        return found && { ...(await headerOf(call, listing, digest)), ...found };
+        return found && { ...headerOf(call, listing, digest), ...found };
       });
     });
     const guidance = page.items.length

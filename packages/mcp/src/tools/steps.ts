@@ -57,7 +57,7 @@ export const readSteps = defineTool({
   },
   async run(input, call) {
     const listing = call.named(input.conversationId, input.source);
-    const { events, title } = await call.history.sessions.get(listing, call.rules);
+    const { events, title } = await call.session(listing);
     const [first = '', firstPart = 0] = (input.cursor || String(input.from)).split(':');
     const last = String(input.to ?? events.at(-1)?.step);
     const wanted = flatten(events).filter(
