@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { removeScratch, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
-import { COMMAND, cleanEnv, recordedHome, vibeReplay } from './command.ts';
+import { removeScratch, scratch, user, writeFiles } from '../packages/discovery/src/testing.ts';
+import { sessionFiles, uuid } from '../packages/history/src/testing.ts';
+import { COMMAND, cleanEnv, decodedReplay, recordedHome, vibeReplay } from './command.ts';
 
 afterEach(removeScratch);
 
@@ -37,6 +38,12 @@ function world() {
     repository,
     seed: (files) => repository(files).git('push', 'origin', 'main:gh-pages'),
     paths: () => remote('ls-tree', '-r', '--name-only', 'gh-pages').split('\n'),
+    /** All the text on the branch. */
+    published() {
+      const files = remote('ls-tree', '-r', '--name-only', 'gh-pages').split('\n');
+      const folder = scratch(Object.fromEntries(files.map((file) => [file, remote('show', `gh-pages:${file}`)])));
+      return files.map((file) => decodedReplay(join(folder, file))).join('\n');
+    },
     index: () => remote('show', 'gh-pages:replays/index.html'),
   };
 }
@@ -186,4 +193,90 @@ test('a missing repository, identity or remote is named', () => {
   expect(errorOf()).toContain('user.name and user.email');
   git('remote', 'remove', 'origin');
   expect(errorOf()).toContain('has no remote');
+});
+
+const ranIn = (cwd, number, text = `Work ${number}`) =>
+  sessionFiles([[user(text, { cwd, timestamp: `2090-01-${10 + number}T00:00:00.000Z` })]], number);
+
+test.each([
+  ['a folder below it', ({ cwd }) => join(cwd, 'src')],
+  ['a folder below it that is gone', ({ cwd }) => join(cwd, 'old')],
+  ['a worktree', ({ git }, other) => git('worktree', 'add', other) && other],
+  [
+    'a worktree that is gone',
+    ({ git }, other) => {
+      git('worktree', 'add', other);
+      rmSync(other, { recursive: true });
+      return other;
+    },
+  ],
+  [
+    'another clone',
+    ({ git, bare }, other) => {
+      git('push', 'origin', 'main');
+      git('clone', '-b', 'main', bare, other);
+      return other;
+    },
+  ],
+])("latest is this repository's newest session, also from %s", (_, folderIn) => {
+  const here = world();
+  const project = folderIn(here, join(scratch(), 'other'));
+  writeFiles(here.home, { ...ranIn(here.cwd, 1), ...ranIn(project, 2), ...ranIn(scratch(), 3) });
+  for (const args of [['latest'], []]) expect(here.publish([...args, '-y']).stderr).toContain(`from ${project}`);
+  expect(here.index().match(/>Work \d/g)).toEqual(['>Work 2']);
+});
+
+test("another project's session must be named by id, even if it is nested or began as a copy", () => {
+  const { cwd, git, home, publish, remote } = world();
+  const nested = join(cwd, 'vendor');
+  const copy = join(scratch(), 'copy');
+  git('init', nested);
+  git('clone', cwd, copy);
+  git('-C', copy, 'remote', 'set-url', 'origin', scratch());
+  writeFiles(home, { ...ranIn(nested, 1), ...ranIn(copy, 2), ...ranIn(join(cwd, '..'), 3) });
+  for (const args of [['latest'], ['-s', 'latest'], ['--project', copy], []])
+    expect(publish([...args, '-y'])).toMatchObject({ status: 1, stderr: expect.stringContaining('give its id') });
+  expect(remote('for-each-ref')).toBe('');
+  expect(publish([uuid(2), '-y'])).toMatchObject({ status: 0, stderr: expect.stringContaining(`from ${copy}`) });
+});
+
+test('--yes neither widens nor decrypts what is on the branch', () => {
+  const { publish, remote, env } = world();
+  const locked = { env: { ...env, VIBE_REPLAY_PASSPHRASE: 'long enough' } };
+  publish(['d3e0', '-y', '--turns', '1']);
+  publish(['f1c7', '-y', '--encrypt'], locked);
+  expect(publish(['d3e0', '-y'])).toMatchObject({ status: 1, stderr: expect.stringContaining('--share-more') });
+  expect(publish(['f1c7', '-y', '--share-more'], locked).stderr).toContain('--decrypt');
+  expect(remote('rev-list', '--count', 'gh-pages')).toBe('2');
+  expect(publish(['d3e0', '-y', '--share-more']).status).toBe(0);
+  expect(publish(['f1c7', '-y', '--decrypt'], locked).status).toBe(0);
+  expect(remote('rev-list', '--count', 'gh-pages')).toBe('4');
+});
+
+test('an encrypted input is published encrypted', () => {
+  const { publish, published, home, env } = world();
+  const locked = { home, env: { ...env, VIBE_REPLAY_PASSPHRASE: 'long enough' } };
+  const input = join(scratch(), 'locked.html');
+  vibeReplay(['export', 'd3e0', '-t', 'Takeover', '--encrypt', '-o', input], locked);
+  expect(publish([input, '-y'], locked).status).toBe(0);
+  expect(published()).not.toMatch(/Takeover|shop-api/);
+});
+
+test.each([[[1, 2]], [[2, 1]]])(
+  'a secret of one session is masked in the other, published in the order %j',
+  (order) => {
+    const { cwd, home, publish, published } = world();
+    writeFiles(home, { ...ranIn(cwd, 1, 'DB_PASSWORD=Zx7qLm2Pw9Rt'), ...ranIn(cwd, 2, 'Try Zx7qLm2Pw9Rt now') });
+    for (const number of order) expect(publish([uuid(number), '-y']).status).toBe(0);
+    expect(published()).toContain('Try [masked:secret] now');
+    expect(published()).not.toContain('Zx7qLm2Pw9Rt');
+  },
+);
+
+test('an excerpt that wins a race is not replaced by the whole session', () => {
+  const { cwd, publish, repository, published } = world();
+  const rival = `cd "${repository().cwd}" && "${process.execPath}" "${COMMAND}" publish d3e0 --turns 1 --yes`;
+  hook(join(cwd, '.git/hooks/pre-push'), `rm "$0"; ${rival}`);
+  expect(publish(['d3e0', '-y'])).toMatchObject({ status: 1, stderr: expect.stringContaining('Someone else changed') });
+  expect(published()).toContain('Some steps were left out, and');
 });

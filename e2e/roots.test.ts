@@ -118,3 +118,21 @@ test('a root that is not there is an error as a flag, and a warning in the confi
     stderr: expect.stringContaining('/no/such'),
   });
 });
+
+test('in a team that shares one folder, each exports only their own sessions, again and again', () => {
+  const team = scratch();
+  const config = { '.config/vibe-replay/config.json': JSON.stringify({ roots: [`team=${team}`] }) };
+  const people = ['ann', 'bo'].map((name, index) => ({
+    folder: join(team, name),
+    ...at(scratch({ ...config, ...sessionFiles([chat(name)], index + 1) })),
+  }));
+  for (const { run, folder } of [...people, ...people]) {
+    expect(run('export', '--format', 'site', '--limit', '1', '-o', folder).status).toBe(0);
+    expect(run('export', '--format', 'site', '-o', folder).stderr).toContain('lists 1.');
+  }
+  const [{ run, folder }, bo] = people;
+  expect(run('export', '--format', 'otlp').stderr).toContain('of 1 session');
+  expect(run('export', '--format', 'otlp', '--root', bo.folder).stderr).toContain('of 2 sessions');
+  expect(run('export', '--format', 'site', '-o', folder, '--root', bo.folder).stderr).toContain('lists 2.');
+  expect(run('export', '--format', 'site', '-o', folder, '--root', folder).status).toBe(0);
+});

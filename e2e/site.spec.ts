@@ -107,7 +107,7 @@ test('an encrypted session takes the place of its plain replay, and the index sa
   expect(add('d3e0', '-t', 'Takeover', '--encrypt').status).toBe(0);
   expect(replays()).toEqual(before);
   expect(readFileSync(index, 'utf8') + replays()).not.toMatch(facts);
-  expect(add('d3e0').stderr).toContain('was encrypted, and no longer is');
+  expect(add('d3e0', '--decrypt').stderr).toContain('was encrypted, and no longer is');
 });
 
 test('a commented or foreign file stays and is named, while the other sessions go on', () => {

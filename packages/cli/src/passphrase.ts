@@ -14,8 +14,15 @@ async function ask(message: string, refusal: string): Promise<string> {
   return answer ?? '';
 }
 
-export const passphraseToOpen = async (path: string): Promise<string> =>
-  process.env[VARIABLE] || ask(`Passphrase of ${path}`, `${path} is encrypted.`);
+const typed = new Map<string, string>();
+
+/** Asks once for each file, so that a replay made from it is locked with the passphrase that opened it. */
+export async function passphraseToOpen(path: string): Promise<string> {
+  const known = process.env[VARIABLE] || typed.get(path);
+  const passphrase = known ?? (await ask(`Passphrase of ${path}`, `${path} is encrypted.`));
+  typed.set(path, passphrase);
+  return passphrase;
+}
 
 /** A typed passphrase is asked for twice, since nothing can recover a mistyped one. */
 export async function passphraseToLock(): Promise<string> {

@@ -11,8 +11,12 @@ import { progress, UsageError, warn } from './terminal.ts';
 export const namesSessions = (args: string[], { session, demo, commits }: SessionOptions): boolean =>
   args.length > 0 || session !== undefined || !!demo || commits !== undefined;
 
-/** The sessions that a command's arguments and options name, each once. */
-export async function chooseAll(args: string[], options: SessionOptions): Promise<Listing[]> {
+/** The sessions that a command's arguments and options name, each once. `chooseUnnamed` decides "latest" and none. */
+export async function chooseAll(
+  args: string[],
+  options: SessionOptions,
+  chooseUnnamed?: (wanted: 'latest' | undefined) => Promise<Listing[]>,
+): Promise<Listing[]> {
   const { session } = options;
   const within = session && !isPath(session) && args.length === 1 && args.every(isPath) ? session : undefined;
   if (session !== undefined && args.length && !within) {
@@ -32,7 +36,9 @@ export async function chooseAll(args: string[], options: SessionOptions): Promis
   }
   const chosen = new Map<string, Listing>();
   for (const each of wanted.length ? wanted : [undefined]) {
-    for (const listing of await choose(each, filters, within)) chosen.set(`${listing.path} ${listing.id}`, listing);
+    const isUnnamed = each === undefined || each === 'latest';
+    const listings = isUnnamed && chooseUnnamed ? await chooseUnnamed(each) : await choose(each, filters, within);
+    for (const listing of listings) chosen.set(`${listing.path} ${listing.id}`, listing);
   }
   return [...chosen.values()];
 }

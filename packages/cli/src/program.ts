@@ -12,6 +12,9 @@ import { declareRoots } from './declare/roots.ts';
 import { declareServe } from './declare/serve.ts';
 import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
+const SHARE_MORE = 'replace a replay even if that shows what it left out or masked';
+const DECRYPT = 'share without a passphrase what is encrypted, there or in the input';
+
 export const program = new Command('vibe-replay')
   .description('Replay, search and continue your AI coding sessions.')
   .usage('[options] [SESSION]\n       vibe-replay COMMAND [options]')
@@ -77,6 +80,8 @@ addSharingOptions(
   .option('--cwd <DIR>', 'for claude-jsonl: continue in this checkout')
   .option('-y, --yes', 'for --install: do not ask about a session from a file')
   .option('--content', 'for otlp: include prompts, replies, arguments and results, masked')
+  .option('--share-more', `for site: ${SHARE_MORE}`)
+  .addOption(new Option('--decrypt', `for site: ${DECRYPT}`).conflicts('encrypt'))
   .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
   .addHelpText(
     'after',
@@ -143,6 +148,8 @@ addSharingOptions(
   .option('--remote <NAME>', 'the remote to push to', 'origin')
   .option('--branch <NAME>', 'the branch to add to', 'gh-pages')
   .option('--dir <FOLDER>', 'the folder in that branch (default: replays; public/replays on GitLab)')
+  .option('--share-more', SHARE_MORE)
+  .addOption(new Option('--decrypt', DECRYPT).conflicts('encrypt'))
   .option('-y, --yes', 'push without asking')
   .option('--dry-run', 'show the scan and the destination, and push nothing')
   .addHelpText(

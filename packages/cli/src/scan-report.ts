@@ -3,7 +3,6 @@ import { flatten } from '@vibe-replay/model';
 import { type Audit, audit, type Sighting } from '@vibe-replay/privacy';
 import type { SessionOptions } from './options.ts';
 import { loadAll } from './prepare.ts';
-import { describeScan } from './scan-text.ts';
 import { progress } from './terminal.ts';
 
 /** What sharing one session would give away. `scan --json` prints an array of these. */
@@ -18,7 +17,7 @@ export interface ScanReport {
   wholeFiles: { path: string; status: string }[];
 }
 
-function toReport({ session, sightings }: Audit): ScanReport {
+export function toReport({ session, sightings }: Audit): ScanReport {
   const showing = flatten(session.events).flatMap((event) => ('images' in event && event.images.length ? [event] : []));
   return {
     id: session.id,
@@ -40,9 +39,4 @@ export async function scanReports(listings: Listing[], options: SessionOptions):
   const { sessions, policy } = await loadAll(listings, options);
   progress.start('Scanning', 0);
   return audit(sessions, policy).map(toReport);
-}
-
-/** What `scan` prints for these sessions. */
-export async function scanText(listings: Listing[], options: SessionOptions): Promise<string> {
-  return describeScan(await scanReports(listings, options), options.redact !== false);
 }

@@ -1,14 +1,11 @@
 import { styleText } from 'node:util';
 import type { Progress } from '@vibe-replay/discovery';
-import { plainText, UserError } from '@vibe-replay/model';
+import { plainText } from '@vibe-replay/model';
 import { Help } from 'commander';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
 
-export { UsageError } from '@vibe-replay/model';
-
-/** The user left a prompt without answering. */
-export class Cancelled extends UserError {}
+export { Cancelled, UsageError } from '@vibe-replay/model';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 

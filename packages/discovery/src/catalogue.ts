@@ -73,10 +73,13 @@ function isFuller(listing: Listing, known: Listing): boolean {
   return !isSameFile && (listing.updatedAt ?? '') > (known.updatedAt ?? '');
 }
 
-/** Every session in the assistants' own folders, the user's archive and any further roots. */
+/**
+ * Every session in the assistants' own folders, the user's archive and any further roots. `namedRootsOnly` is for
+ * what is sent on: it leaves out the roots of the config file, which can hold other people's sessions.
+ */
 export async function findSessions(
   host: Host,
-  options: Filters & { idPrefix?: string } = {},
+  options: Filters & { idPrefix?: string; namedRootsOnly?: boolean } = {},
   progress: Progress = NO_PROGRESS,
 ): Promise<Catalogue> {
   const context = contextFor(host, progress, options.idPrefix);
@@ -89,7 +92,8 @@ export async function findSessions(
   const archive = searchArchives(ownArchives(host), context);
   const roots: FoundInRoot[] = [];
   // All sources, since they are what tells a home from other folders.
-  for (const root of rootsOf(host)) roots.push(await findInRoot(root, SOURCES, context));
+  for (const root of rootsOf(host))
+    if (root.flag || !options.namedRootsOnly) roots.push(await findInRoot(root, SOURCES, context));
   context.cache.save();
   // A session that moved to a worktree's folder can leave an older copy behind.
   const unique = new Map<string, Listing>();

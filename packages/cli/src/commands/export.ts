@@ -6,6 +6,7 @@ import { tuneIfLarge } from '../large-session.ts';
 import type { SessionOptions } from '../options.ts';
 import { chooseAll, passphraseFor, prepare } from '../prepare.ts';
 import { reportOn, warnIfDecrypted } from '../report.ts';
+import type { UpdateOptions } from '../site-options.ts';
 import { isStdout, targetFile } from '../target.ts';
 import { progress, say, UsageError } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
@@ -32,13 +33,16 @@ export async function writeSessions(
   return path;
 }
 
-type ExportOptions = ContinueOptions & { format?: FormatName | 'site' | 'claude-jsonl' | 'otlp'; content?: boolean };
+type ExportOptions = ContinueOptions &
+  UpdateOptions & { format?: FormatName | 'site' | 'claude-jsonl' | 'otlp'; content?: boolean };
 
 export async function exportSessions(args: string[], options: ExportOptions): Promise<void> {
   const { output = '', install, cwd } = options;
   const format =
     options.format ?? (install || output.endsWith('.jsonl') ? 'claude-jsonl' : (formatOfPath(output) ?? 'html'));
   if (options.content && format !== 'otlp') throw new UsageError('--content goes with --format otlp.');
+  if ((options.shareMore || options.decrypt) && format !== 'site')
+    throw new UsageError('--share-more and --decrypt go with --format site.');
   if (format === 'claude-jsonl') return (await import('./claude-jsonl.ts')).exportClaudeJsonl(args, options);
   if (install || cwd !== undefined) throw new UsageError('--install and --cwd go with --format claude-jsonl.');
   if (format === 'site') return (await import('./site.ts')).exportSite(args, options);

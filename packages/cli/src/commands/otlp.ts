@@ -26,7 +26,7 @@ function refuseMisfits(options: OtlpOptions): void {
 
 async function chooseForTraces(args: string[], options: OtlpOptions): Promise<Listing[]> {
   if (namesSessions(args, options)) return chooseAll(args, options);
-  const catalogue = await findSessions(host, await toFilters(options, host), progress);
+  const catalogue = await findSessions(host, { ...(await toFilters(options, host)), namedRootsOnly: true }, progress);
   warnOfFailures(catalogue);
   if ([...catalogue.bySource, catalogue.archive].some(({ skipped }) => skipped.some(({ failed }) => failed)))
     process.exitCode = EXIT.failure;

@@ -1,24 +1,43 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { statOf } from '@vibe-replay/discovery';
+import {
+  type Base,
+  type Destination,
+  type DestinationOptions,
+  destinationOf,
+  fetchBase,
+  isGitLab,
+  pagesAddress,
+  pathIn,
+  pushReplays,
+  repositoryTester,
+  siteOn,
+} from '@vibe-replay/core/publish';
+import { maskAgain, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
+import { findSessions, type Listing, statOf } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
-import { formatBytes, plural } from '@vibe-replay/model';
+import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
 import { temporaryBeside } from '@vibe-replay/storage';
 import { agrees } from '../confirm.ts';
-import type { SessionOptions } from '../options.ts';
-import { chooseAll, passphraseFor } from '../prepare.ts';
-import { isGitLab, pagesAddress } from '../publish/address.ts';
-import { type Base, fetchBase, pathIn } from '../publish/branch.ts';
-import { type Destination, type DestinationOptions, destinationOf } from '../publish/destination.ts';
-import { pushReplays } from '../publish/push.ts';
+import { host, withTilde } from '../host.ts';
+import { warnOfFailures } from '../listing-text.ts';
+import { toFilters } from '../options.ts';
+import { chooseAll } from '../prepare.ts';
 import { reportOn } from '../report.ts';
-import { scanText } from '../scan-report.ts';
-import { pagesOf, writePage } from '../site-replays.ts';
-import { isInteractive, print, say, UsageError, warn } from '../terminal.ts';
-import { SIGNALS } from '../write-output.ts';
+import { type ScanReport, toReport } from '../scan-report.ts';
+import { describeScan } from '../scan-text.ts';
+import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../site-options.ts';
+import { clearProgress, isInteractive, print, progress, say, UsageError, warn } from '../terminal.ts';
+import { SIGNALS, writeFile } from '../write-output.ts';
 
-type PublishOptions = SessionOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
+type PublishOptions = UpdateOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
+
+/** A replay that is ready to be pushed, and the words that say what it is. */
+interface Staged {
+  entry: SiteEntry;
+  note: string;
+}
 
 /** A private folder that is removed when the process ends, also by a signal, or else by the next run. */
 function scratchFolder(): string {
@@ -34,19 +53,42 @@ function scratchFolder(): string {
   return folder;
 }
 
-function showPlan(destination: Destination, base: Base, added: SiteEntry[], scratch: string): void {
+/** What "latest" or no SESSION means here: one of the user's own sessions in this repository. */
+async function chooseInRepository(wanted: string | undefined, options: PublishOptions): Promise<Listing[]> {
+  const { limit, ...filters } = await toFilters(options, host);
+  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
+  warnOfFailures(catalogue);
+  const isOwn = repositoryTester(host);
+  const newest = limit === 0 ? undefined : catalogue.listings.find(isOwn);
+  if (!newest) {
+    throw new UserError(
+      'No session of this repository was found, and nothing was pushed.\nTo publish another project\'s, give its id: "vibe-replay list" shows them.',
+    );
+  }
+  if (wanted) return [newest];
+  if (isInteractive())
+    return [await (await import('../picker.ts')).pick(catalogue.listings.filter(isOwn).slice(0, limit))];
+  say(`Using the newest session of this repository: "${oneLine(newest.title, 60)}" (${newest.id})`);
+  return [newest];
+}
+
+function showPlan(destination: Destination, base: Base, staged: Staged[], scratch: string): void {
   const { remote, url, branch } = destination;
   say(`To ${url} (${remote}), ${base.tip ? 'branch' : 'new branch'} ${branch}:`, 'bold');
-  for (const { file, about } of added) {
+  for (const { entry, note } of staged) {
+    const { file, about } = entry;
     const path = pathIn(destination, file);
-    const earlier = base.entries.find((entry) => entry.file === file);
+    const earlier = base.entries.find((each) => each.file === file);
     const size = formatBytes(statOf(join(scratch, file))?.size ?? 0);
-    say(`  ${earlier ? 'replace' : 'add'} ${path} (${size}${about ? '' : ', encrypted'})`);
+    say(`  ${base.replays.has(file) ? 'replace' : 'add'} ${path} (${size}${about ? '' : ', encrypted'}), ${note}`);
     if (earlier?.about && !about) warn(`${path} was published unencrypted. Git history keeps that copy and its title.`);
     if (earlier?.about === null && about) warn(`${path} is encrypted there, and would no longer be.`);
   }
   say('A Pages site can be public even where its repository is private.', 'dim');
 }
+
+const projectOf = ({ project }: Listing): string =>
+  project ? `from ${oneLine(withTilde(project), 200)}` : 'of no project';
 
 async function mayPush(count: number): Promise<boolean> {
   const unanswered = 'Nothing was pushed. Outside a terminal, add --yes to push.';
@@ -55,36 +97,57 @@ async function mayPush(count: number): Promise<boolean> {
 }
 
 export async function publish(args: string[], options: PublishOptions): Promise<void> {
-  const destination = destinationOf(options);
+  const destination = destinationOf(options, host);
   const { url, branch, folder } = destination;
-  const listings = await chooseAll(args, options);
-  const pages = pagesOf(listings, options);
-  const passphrase = await passphraseFor(options);
+  const pages = pagesOf(await chooseAll(args, options, (wanted) => chooseInRepository(wanted, options)));
+  const siteOptions = { ...(await toSiteOptions(options)), audits: true };
+  // Git may ask for a password on the terminal.
+  clearProgress();
   const base = fetchBase(
     destination,
     pages.map(({ file }) => file),
   );
   const scratch = scratchFolder();
-  const added: SiteEntry[] = [];
-  for (const page of pages) {
-    const { entry, session } = await writePage(page, join(scratch, page.file), passphrase);
-    reportOn([session], options);
-    added.push(entry);
+  const write: Site['write'] = (file, pieces, isPrivate) => writeFile(join(scratch, file), pieces, { isPrivate });
+  const site = siteOn(base, destination, scratch, write);
+  const secrets = new Set<string>();
+  const staged: Staged[] = [];
+  const scans: ScanReport[] = [];
+  for await (const result of updateSite(pages, site, host, siteOptions, secrets)) {
+    if (result.kind === 'failed') throw result.error;
+    if (result.kind === 'kept') {
+      const why = whyKept(`${pathIn(destination, result.page.file)} on ${branch}`, result.reasons);
+      throw new UserError(`${nameOf(result.page)} was not published, and nothing was pushed: ${why}`);
+    }
+    if (result.kind === 'masked-again') {
+      staged.push({ entry: result.entry, note: "to mask another session's secret, which git history keeps" });
+      continue;
+    }
+    reportOn([result.session], options);
+    if (result.keptTitle) say(`${nameOf(result.page)} ${KEPT_TITLE}`, 'dim');
+    scans.push(...result.audits.map(toReport));
+    staged.push({ entry: result.entry, note: projectOf(result.page.listings[0]) });
   }
-  // After writing, so that the scan covers all that is pushed even if a session is still growing.
-  const scan = (await scanText(listings, options)).trimEnd();
-  if (scan) print(scan);
-  showPlan(destination, base, added, scratch);
+  print(describeScan(scans, options.redact !== false).trimEnd());
+  showPlan(destination, base, staged, scratch);
+  const added = staged.map(({ entry }) => entry);
   const address = pagesAddress(url, folder, base.cname);
   if (address) say(`The index will be at ${address}`);
   if (options.dryRun || !(options.yes || (await mayPush(added.length)))) return say('Nothing was pushed.');
 
-  const pushed = pushReplays(base, destination, added, scratch);
+  const pushed = await pushReplays(base, destination, added, scratch, async (now, changed) => {
+    say(`Someone else pushed to ${branch} first. Building on their commit.`);
+    const theirs = siteOn(now, destination, scratch, write);
+    const entries: SiteEntry[] = [];
+    for await (const entry of maskAgain(theirs, changed, secrets, host, siteOptions)) entries.push(entry);
+    clearProgress();
+    return entries;
+  });
   say(pushed ? `Pushed ${plural(added.length, 'replay')} to ${branch}.` : `${branch} is already up to date.`, 'green');
   if (!base.tip) {
     say(
       isGitLab(url) ? `To serve it, add a "pages" CI job to ${branch}.` : `To serve it, turn on Pages for ${branch}.`,
     );
   }
-  if (address) for (const { file } of added) print(address + file);
+  if (address) for (const { file } of pages) print(address + file);
 }

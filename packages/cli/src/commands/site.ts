@@ -1,105 +1,100 @@
-import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
-import { causeOf, findSessions, type Listing, ownFiles, readHead, statOf } from '@vibe-replay/discovery';
-import { HEAD_BYTES, INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
+import { dirname, join } from 'node:path';
+import { addToIndex, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
+import { findSessions, type Listing, statOf } from '@vibe-replay/discovery';
+import { INDEX_NAME, replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
-import { sha256, withLock } from '@vibe-replay/storage';
-import { choose } from '../choose.ts';
 import { host } from '../host.ts';
-import { warnOfFailures } from '../listing-text.ts';
-import { type SessionOptions, toFilters } from '../options.ts';
-import { chooseAll, namesSessions, passphraseFor } from '../prepare.ts';
+import { foundAny, nothingFound, warnOfFailures } from '../listing-text.ts';
+import { toFilters } from '../options.ts';
+import { chooseAll, namesSessions } from '../prepare.ts';
 import { toSelection } from '../selection.ts';
-import { pagesOf, writePage } from '../site-replays.ts';
-import { cannotWrite, isStdout, targetFile } from '../target.ts';
+import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../site-options.ts';
+import { isStdout, targetFile } from '../target.ts';
 import { EXIT, fail, progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile } from '../write-output.ts';
 
-async function chooseForSite(args: string[], options: SessionOptions): Promise<Listing[]> {
-  if (namesSessions(args, options)) return chooseAll(args, options);
+/** The user's own sessions that pass the filters, and those of the roots that the command names. */
+async function chooseInBulk(folder: string, options: UpdateOptions): Promise<Listing[]> {
   // Checked once, rather than failing for every session.
   toSelection(options);
   const filters = await toFilters(options, host);
-  const catalogue = await findSessions(host, filters, progress);
-  // Asking for the latest of none explains why there are none.
-  if (!catalogue.listings.length) return choose('latest', filters);
+  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
   warnOfFailures(catalogue);
-  return catalogue.listings;
-}
-
-/** Makes the folder if need be, and gives the entries of its index whose replays are still there. */
-function openSite(folder: string): Map<string, SiteEntry> {
-  const index = join(folder, INDEX_NAME);
-  if (statOf(folder)?.isDirectory() === false) throw cannotWrite(folder, 'it is not a folder');
-  try {
-    mkdirSync(folder, { recursive: true });
-    const stat = statOf(index);
-    const page = stat?.isFile() ? readFileSync(index, 'utf8') : '';
-    const entries = stat ? readIndex(page, index, 'Choose another folder with -o.') : [];
-    return new Map(entries.filter(({ file }) => statOf(join(folder, file))).map((entry) => [entry.file, entry]));
-  } catch (error) {
-    throw error instanceof UserError ? error : cannotWrite(index, causeOf(error));
+  if (!catalogue.listings.length) {
+    throw new UserError(
+      foundAny(catalogue)
+        ? 'No session of yours passes those filters. "vibe-replay list" shows all.'
+        : nothingFound(catalogue),
+    );
   }
-}
-
-/** Adds to the index as it is now, since another run can have written it meanwhile. Gives all that it lists. */
-function addToIndex(folder: string, added: SiteEntry[]): Promise<SiteEntry[]> {
-  const write = async (): Promise<SiteEntry[]> => {
-    const entries = openSite(folder);
-    for (const entry of added) entries.set(entry.file, entry);
-    await writeFile(join(folder, INDEX_NAME), [indexPage(entries.values())]);
-    return [...entries.values()];
+  // A root can hold the site itself, whose replays are no update of themselves.
+  const site = statOf(folder);
+  const isInSite = (listing: Listing): boolean => {
+    const parent = statOf(dirname(listing.path));
+    return !!site && parent?.ino === site.ino && parent.dev === site.dev && listing.path.endsWith(replayName(listing));
   };
-  const lock = join(ownFiles(host).cache, 'site-lock', sha256(realpathSync(folder)).slice(0, 16));
-  // A read-only home has no room for the lock. Any other failure happens again, and is reported.
-  return withLock(lock, write).catch(write);
+  return catalogue.listings.filter((listing) => !isInSite(listing));
 }
 
-function checkReplaceable(path: string): void {
-  const stat = statOf(path);
-  const obstacle = stat && obstacleIn(stat.isFile() ? readHead(path, HEAD_BYTES).toString() : '');
-  if (obstacle) throw new UserError(`${path} ${obstacle}, and is left as it is. Move it away to replace it.`);
-}
-
-export async function exportSite(args: string[], options: SessionOptions): Promise<void> {
+export async function exportSite(args: string[], options: UpdateOptions): Promise<void> {
   const folder = options.output ?? 'site';
   if (!folder || isStdout(folder)) throw new UsageError('A site is a folder. Name one with -o.');
-  const listings = await chooseForSite(args, options);
-  const passphrase = await passphraseFor(options);
-  const before = openSite(folder);
-  const added: SiteEntry[] = [];
-  const pages = pagesOf(listings, options);
+  const isBulk = !namesSessions(args, options);
+  const listings = isBulk ? await chooseInBulk(folder, options) : await chooseAll(args, options);
+  const siteOptions = await toSiteOptions(options);
+  const before = entriesIn(folder);
+  const site = siteIn(folder, async (file, pieces, isPrivate) =>
+    writeFile(await targetFile(join(folder, file), file, []), pieces, { isPrivate }),
+  );
+  const changed: SiteEntry[] = [];
   const masked: (MaskCounts | null)[] = [];
-  for (const page of pages) {
-    const path = join(folder, page.file);
-    const name = `Session ${page.listings[0]?.id}`;
-    try {
-      checkReplaceable(path);
-      const { entry, session } = await writePage(page, await targetFile(path, page.file, page.listings), passphrase);
+  const saveIndex = () => addToIndex(folder, site, changed, host, masked.includes(null));
+  let kept = 0;
+  let failed = 0;
+  const refuse = (message: string): void => {
+    fail(message);
+    failed++;
+    process.exitCode = EXIT.failure;
+  };
+
+  for await (const result of updateSite(pagesOf(listings), site, host, siteOptions)) {
+    if (result.kind === 'failed') {
+      refuse(`${nameOf(result.page)} was not written: ${messageOf(result.error)}`);
+    } else if (result.kind === 'masked-again') {
+      if (before.has(result.entry.file)) changed.push(result.entry);
+      say(`Masked another session's secret in ${join(folder, result.entry.file)}.`);
+    } else if (result.kind === 'kept') {
+      if (result.entry) changed.push(result.entry);
+      const why = whyKept(join(folder, result.page.file), result.reasons);
+      if (isBulk) {
+        say(`${nameOf(result.page)} was kept as it is: ${why}`);
+        kept++;
+      } else refuse(`${nameOf(result.page)} was not written: ${why}`);
+    } else {
+      const { page, entry, session } = result;
+      const path = join(folder, page.file);
       const earlier = before.get(entry.file);
-      added.push(entry);
+      changed.push(entry);
       masked.push(session.masked);
       // At once, so that an interrupted run leaves no title beside an encrypted replay.
-      if (earlier?.about && !entry.about) await addToIndex(folder, added);
+      if (earlier?.about && !entry.about) await saveIndex();
       if (earlier?.about === null && entry.about) warn(`${path} was encrypted, and no longer is.`);
-      if (session.warnings.length) warn(`${name} has ${plural(session.warnings.length, 'warning')}: see ${path}.`);
-      if (options.encrypt) say(`${name}: ${path}`);
-    } catch (error) {
-      fail(`${name} was not written: ${messageOf(error)}`);
-      process.exitCode = EXIT.failure;
+      if (session.warnings.length)
+        warn(`${nameOf(page)} has ${plural(session.warnings.length, 'warning')}: see ${path}.`);
+      if (result.keptTitle) say(`${nameOf(page)} ${KEPT_TITLE}`, 'dim');
+      if (!entry.about) say(`${nameOf(page)}, encrypted: ${path}`);
     }
   }
-  if (!masked.length) return;
-  const entries = await addToIndex(folder, added);
-  if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
-  else say(describeMasked(addCounts(masked)));
-  if (options.withFiles) say('The whole of each edited file is included.');
+  if (failed && !changed.length) return;
+  const entries = await saveIndex();
+  if (masked.length) {
+    if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
+    else say(describeMasked(addCounts(masked)));
+    if (options.withFiles) say('The whole of each edited file is included.');
+  } else if (failed) return;
   const plain = entries.filter(({ about }) => about).length;
   if (options.encrypt && plain) warn(`The site also has ${plural(plain, 'replay')} without a passphrase.`);
-  const failed = pages.length > masked.length ? `; ${pages.length - masked.length} failed` : '';
-  say(
-    `Wrote ${plural(masked.length, 'replay')}${failed}. ${join(folder, INDEX_NAME)} lists ${entries.length}.`,
-    'green',
-  );
+  const counts = [`Wrote ${plural(masked.length, 'replay')}`, kept && `kept ${kept}`, failed && `${failed} failed`];
+  say(`${counts.filter(Boolean).join('; ')}. ${join(folder, INDEX_NAME)} lists ${entries.length}.`, 'green');
 }

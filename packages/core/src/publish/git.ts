@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { causeOf } from '@vibe-replay/discovery';
-import { UserError } from '@vibe-replay/model';
-import { Cancelled, clearProgress } from '../terminal.ts';
+import { causeOf, type Host } from '@vibe-replay/discovery';
+import { Cancelled, UserError } from '@vibe-replay/model';
 import { withoutCredentials } from './address.ts';
 
 interface Extras {
@@ -16,12 +15,11 @@ interface Result {
   complaint: string;
 }
 
-export function tryGit(args: string[], { input = '', env }: Extras = {}): Result {
-  // Git may ask for a password on the terminal.
-  clearProgress();
+export function tryGit(host: Host, args: string[], { input = '', env }: Extras = {}): Result {
   const { status, signal, error, stdout, stderr } = spawnSync('git', args, {
     input,
-    env: { ...process.env, ...env },
+    cwd: host.cwd,
+    env: { ...host.env, ...env },
     encoding: 'utf8',
     maxBuffer: Number.POSITIVE_INFINITY,
   });
@@ -32,8 +30,8 @@ export function tryGit(args: string[], { input = '', env }: Extras = {}): Result
 }
 
 /** What git prints. `failure` heads the error if it fails. */
-export function git(args: string[], extras: Extras & { failure?: string } = {}): string {
-  const { ok, output, complaint } = tryGit(args, extras);
+export function git(host: Host, args: string[], extras: Extras & { failure?: string } = {}): string {
+  const { ok, output, complaint } = tryGit(host, args, extras);
   if (!ok) throw new UserError(`${extras.failure ?? 'Git failed, and nothing was published.'}\n${complaint}`);
   return output;
 }

@@ -3,7 +3,7 @@ export const withoutCredentials = (text: string): string =>
   text.replace(/:\/\/\S*@/g, '://').replace(/(:\/\/[^\s?]*)\?[^\s'"]*/g, '$1');
 
 /** Reads both `scheme://host/path` and ssh's `user@host:path`. */
-function partsOf(url: string): { host: string; path: string[] } {
+export function partsOf(url: string): { host: string; path: string[] } {
   const form = url.includes('://') ? /^[\w+]+:\/\/([^/:]+)(?::\d*)?\/(.*)$/ : /^(?:[^@/]*@)?([^/:]+):(.*)$/;
   const [, host = '', path = ''] = form.exec(withoutCredentials(url)) ?? [];
   return {

@@ -1,6 +1,9 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { INDEX_NAME, indexPage, obstacleIn, readIndex, type SiteEntry } from '@vibe-replay/export/site';
+import type { Host } from '@vibe-replay/discovery';
+import { INDEX_NAME, indexPage, obstacleIn, REPLAY_NAME, readIndex, type SiteEntry } from '@vibe-replay/export/site';
 import { plural, UserError } from '@vibe-replay/model';
+import type { Site } from '../site/page.ts';
 import { isGitLab } from './address.ts';
 import type { Destination } from './destination.ts';
 import { git } from './git.ts';
@@ -10,35 +13,39 @@ export interface Base {
   /** Null where the branch is new. */
   tip: string | null;
   entries: SiteEntry[];
+  /** The object of each replay in the folder, by its name. */
+  replays: Map<string, string>;
   cname: string | undefined;
 }
 
 export const pathIn = ({ folder }: Destination, file: string): string => [...folder, file].join('/');
 
-function remoteTip({ source, url, branch }: Destination): string | null {
+function remoteTip({ host, source, url, branch }: Destination): string | null {
   const ref = `refs/heads/${branch}`;
-  const refs = git(['ls-remote', '--', source, ref], { failure: `Cannot reach ${url}.` }).split('\n');
+  const refs = git(host, ['ls-remote', '--', source, ref], { failure: `Cannot reach ${url}.` }).split('\n');
   return refs.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0] ?? null;
 }
 
 /** Every path in a commit, folders included, with its mode and object. */
-function treeOf(commit: string): Map<string, { mode: string; id: string }> {
-  const listing = git(['ls-tree', '-r', '-t', '-z', '--full-tree', commit]);
+function treeOf(host: Host, commit: string): Map<string, { mode: string; id: string }> {
+  const listing = git(host, ['ls-tree', '-r', '-t', '-z', '--full-tree', commit]);
   const rows = [...listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)];
   return new Map(rows.map(([, mode = '', id = '', path = '']) => [path, { mode, id }]));
 }
 
 /** Fetches the branch's objects, moving no ref, and checks that these files can go into it. */
 export function fetchBase(destination: Destination, files: string[]): Base {
-  const { source, url, branch, folder } = destination;
+  const { host, source, url, branch, folder } = destination;
   const tip = remoteTip(destination);
-  if (!tip) return { tip, entries: [], cname: undefined };
+  if (!tip) return { tip, entries: [], replays: new Map(), cname: undefined };
   const quietly = ['--no-tags', '--no-write-fetch-head', '--refmap=', '--no-recurse-submodules', '--no-auto-gc'];
-  git(['fetch', ...quietly, '--', source, `refs/heads/${branch}`], { failure: `Cannot fetch ${branch} from ${url}.` });
-  const tree = treeOf(tip);
+  git(host, ['fetch', ...quietly, '--', source, `refs/heads/${branch}`], {
+    failure: `Cannot fetch ${branch} from ${url}.`,
+  });
+  const tree = treeOf(host, tip);
   const read = (path: string): string | undefined => {
     const item = tree.get(path);
-    return item && (item.mode.startsWith('100') ? git(['cat-file', 'blob', item.id]) : '');
+    return item && (item.mode.startsWith('100') ? git(host, ['cat-file', 'blob', item.id]) : '');
   };
   const otherPlace = 'Choose another folder with --dir.';
   for (const depth of folder.keys()) {
@@ -54,20 +61,39 @@ export function fetchBase(destination: Destination, files: string[]): Base {
   const indexPath = pathIn(destination, INDEX_NAME);
   const index = read(indexPath);
   const entries = index === undefined ? [] : readIndex(index, `${indexPath} on ${branch}`, otherPlace);
-  return { tip, entries: entries.filter(({ file }) => tree.has(pathIn(destination, file))), cname: read('CNAME') };
+  const replays = new Map<string, string>();
+  for (const [path, { mode, id }] of tree) {
+    const file = path.slice(path.lastIndexOf('/') + 1);
+    if (mode.startsWith('100') && REPLAY_NAME.test(file) && path === pathIn(destination, file)) replays.set(file, id);
+  }
+  return { tip, entries: entries.filter(({ file }) => replays.has(file)), replays, cname: read('CNAME') };
+}
+
+/** The site on a branch. A replay is copied below `scratch` when it is to be read. */
+export function siteOn({ replays }: Base, { host }: Destination, scratch: string, write: Site['write']): Site {
+  const fetched = join(scratch, 'fetched');
+  mkdirSync(fetched, { recursive: true });
+  const copyOf = (file: string): string | null => {
+    const id = replays.get(file);
+    if (!id) return null;
+    writeFileSync(join(fetched, file), git(host, ['cat-file', 'blob', id]));
+    return join(fetched, file);
+  };
+  return { files: [...replays.keys()], copyOf, write };
 }
 
 /** Commits the replays in `scratch` on top of the base, through an index of its own. Null if nothing would change. */
 export function commitOn(base: Base, destination: Destination, added: SiteEntry[], scratch: string): string | null {
+  const { host } = destination;
   const env = { GIT_INDEX_FILE: join(scratch, 'git-index') };
   // With these, git would involve the working tree or leave files in the repository.
   const settings = ['splitIndex', 'sparseCheckout', 'fsmonitor'].flatMap((name) => ['-c', `core.${name}=false`]);
-  const onIndex = (args: string[], input?: string): string => git([...settings, ...args], { env, input });
-  const store = (input: string): string => git(['hash-object', '-w', '--stdin'], { input });
+  const onIndex = (args: string[], input?: string): string => git(host, [...settings, ...args], { env, input });
+  const store = (input: string): string => git(host, ['hash-object', '-w', '--stdin'], { input });
   const entries = new Map([...base.entries, ...added].map((entry) => [entry.file, entry]));
   const blobs = added.map(({ file }) => [
     pathIn(destination, file),
-    git(['hash-object', '-w', '--no-filters', '--', join(scratch, file)]),
+    git(host, ['hash-object', '-w', '--no-filters', '--', join(scratch, file)]),
   ]);
   blobs.push([pathIn(destination, INDEX_NAME), store(indexPage(entries.values()))]);
   // Only on a new branch: on an existing one it would switch off someone's Jekyll site.
@@ -76,10 +102,10 @@ export function commitOn(base: Base, destination: Destination, added: SiteEntry[
   onIndex(['update-index', '-z', '--index-info'], blobs.map(([path, id]) => `100644 ${id}\t${path}\0`).join(''));
   const tree = onIndex(['write-tree']);
   // Git skips a path that it thinks unsafe, without failing.
-  if (!treeOf(tree).has(pathIn(destination, INDEX_NAME)))
+  if (!treeOf(host, tree).has(pathIn(destination, INDEX_NAME)))
     throw new UserError('Git refuses that --dir. Choose another.');
-  if (base.tip && tree === git(['rev-parse', `${base.tip}^{tree}`])) return null;
+  if (base.tip && tree === git(host, ['rev-parse', `${base.tip}^{tree}`])) return null;
   // No title: the message is as public as the branch, even for an encrypted replay.
   const message = `Publish ${plural(added.length, 'replay')}`;
-  return git(['commit-tree', ...(base.tip ? ['-p', base.tip] : []), '-m', message, tree]);
+  return git(host, ['commit-tree', ...(base.tip ? ['-p', base.tip] : []), '-m', message, tree]);
 }

@@ -1,5 +1,5 @@
-import { UserError } from '@vibe-replay/model';
-import { UsageError } from '../terminal.ts';
+import type { Host } from '@vibe-replay/discovery';
+import { UsageError, UserError } from '@vibe-replay/model';
 import { isGitLab, withoutCredentials } from './address.ts';
 import { git, tryGit } from './git.ts';
 
@@ -10,6 +10,8 @@ export interface DestinationOptions {
 }
 
 export interface Destination {
+  /** Git runs in its working directory. */
+  host: Host;
   remote: string;
   /** Where pushes go, without credentials. */
   url: string;
@@ -29,29 +31,30 @@ function toFolder(dir: string): string[] {
 }
 
 /** Checks all that can be checked without reaching the remote. */
-export function destinationOf({ remote, branch, dir }: DestinationOptions): Destination {
+export function destinationOf({ remote, branch, dir }: DestinationOptions, host: Host): Destination {
   const folder = dir === undefined ? undefined : toFolder(dir);
-  if (/^-|^HEAD$/.test(branch) || !tryGit(['check-ref-format', `refs/heads/${branch}`]).ok) {
+  if (/^-|^HEAD$/.test(branch) || !tryGit(host, ['check-ref-format', `refs/heads/${branch}`]).ok) {
     throw new UsageError(`"${branch}" cannot be the name of a branch.`);
   }
   const failure = 'Run publish inside the git repository to publish to.';
-  const remotes = git(['remote'], { failure }).split('\n').filter(Boolean);
+  const remotes = git(host, ['remote'], { failure }).split('\n').filter(Boolean);
   if (!remotes.length) throw new UserError('This repository has no remote. Add one with "git remote add origin URL".');
   if (!remotes.includes(remote)) {
     throw new UserError(
       `There is no remote "${withoutCredentials(remote)}". Give --remote one of: ${remotes.join(', ')}.`,
     );
   }
-  const url = git(['remote', 'get-url', '--push', '--all', '--', remote]);
+  const url = git(host, ['remote', 'get-url', '--push', '--all', '--', remote]);
   if (url.includes('\n'))
     throw new UserError(`${remote} pushes to several places. Give --remote one that pushes to one.`);
-  if (!['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'].every((name) => tryGit(['var', name]).ok)) {
+  if (!['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'].every((name) => tryGit(host, ['var', name]).ok)) {
     throw new UserError('Git does not know who you are. Set user.name and user.email with "git config".');
   }
   return {
+    host,
     remote,
     url: withoutCredentials(url),
-    source: url === git(['remote', 'get-url', '--', remote]) ? remote : url,
+    source: url === git(host, ['remote', 'get-url', '--', remote]) ? remote : url,
     branch,
     folder: folder ?? (isGitLab(url) ? ['public', 'replays'] : ['replays']),
   };

@@ -1,0 +1,4 @@
+export { addToIndex, entriesIn, siteIn } from './folder.ts';
+export { type Page, pagesOf, type Site, type SiteOptions } from './page.ts';
+export { maskAgain } from './secrets.ts';
+export { type PageResult, type Reason, updateSite } from './update.ts';

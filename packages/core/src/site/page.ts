@@ -1,0 +1,88 @@
+import { type Host, isEncrypted, type Listing, openFile, readHead, statOf } from '@vibe-replay/discovery';
+import { FORMATS } from '@vibe-replay/export';
+import { entryOf, HEAD_BYTES, obstacleIn, replayName, type SiteEntry } from '@vibe-replay/export/site';
+import { Cancelled, flatten, type Session, UsageError, UserError } from '@vibe-replay/model';
+import type { Disclosed } from '@vibe-replay/privacy';
+import { load, type PrepareOptions } from '../prepare.ts';
+
+/** Where replays are kept: a folder, or a branch with a folder for what is to be pushed. */
+export interface Site {
+  /** The names of the replays that are there. */
+  files: string[];
+  /** Where the replay of this name can be read, if there is one. */
+  copyOf(file: string): string | null;
+  write(file: string, pieces: AsyncIterable<string> | Iterable<string>, isPrivate: boolean): Promise<void>;
+}
+
+export interface SiteOptions extends PrepareOptions {
+  /** The folder that holds the built viewer. */
+  assets: string;
+  /** Encrypts every replay that is written. */
+  passphrase?: string;
+  /** Replaces a copy even with one that shows what it hides. */
+  shareMore?: boolean;
+  /** Writes a plain replay even where the input or the copy is encrypted. */
+  decrypt?: boolean;
+  /** Also reports what was masked in each session, and what may have been missed. */
+  audits?: boolean;
+}
+
+/** One replay of a site, yet to be written. */
+export interface Page {
+  file: string;
+  /** Copies of one session, whose comments are merged. */
+  listings: [Listing, ...Listing[]];
+}
+
+export function pagesOf(listings: Listing[]): Page[] {
+  const pages = new Map<string, Page>();
+  for (const listing of listings) {
+    const file = replayName(listing);
+    const page = pages.get(file);
+    if (page) page.listings.push(listing);
+    else pages.set(file, { file, listings: [listing] });
+  }
+  return [...pages.values()];
+}
+
+/** The passphrase to write a page with. An encrypted input keeps its own. */
+export async function passphraseOf(page: Page, host: Host, options: SiteOptions): Promise<string | undefined> {
+  if (options.passphrase !== undefined || options.decrypt) return options.passphrase;
+  const locked = page.listings.find(({ bundled, path }) => bundled && isEncrypted(path));
+  if (!locked) return undefined;
+  if (!host.passphrase) throw new UserError(`${locked.path} is encrypted.`);
+  return host.passphrase(locked.path);
+}
+
+export function checkReplaceable(path: string): void {
+  const obstacle = obstacleIn(statOf(path)?.isFile() ? readHead(path, HEAD_BYTES).toString() : '');
+  if (obstacle) throw new UserError(`${path} ${obstacle}, and is left as it is. Move it away to replace it.`);
+}
+
+/** The sessions in a replay. Without a passphrase, the host asks for one if it is needed. */
+export const openCopy = (path: string, host: Host, passphrase?: string): Promise<Listing[]> =>
+  openFile(path, passphrase === undefined ? host : { ...host, passphrase: async () => passphrase });
+
+/** The session that a site's file is named for. Null if the file does not hold it, or cannot be opened. */
+export async function readCopy(file: string, path: string, host: Host, passphrase?: string): Promise<Session | null> {
+  try {
+    const listing = (await openCopy(path, host, passphrase)).find((each) => replayName(each) === file);
+    return listing ? await load(listing) : null;
+  } catch (error) {
+    if (error instanceof UserError && !(error instanceof Cancelled) && !(error instanceof UsageError)) return null;
+    throw error;
+  }
+}
+
+export async function writePage(
+  site: Site,
+  file: string,
+  sessions: [Disclosed, ...Disclosed[]],
+  { assets, passphrase, progress }: SiteOptions,
+): Promise<SiteEntry> {
+  const [session] = sessions;
+  progress?.start('Writing', flatten(session.events).length);
+  const pieces = FORMATS.html.write(sessions, { assets, passphrase, onEvents: progress?.advance });
+  await site.write(file, pieces, !session.masked);
+  return entryOf(file, session, passphrase !== undefined);
+}
