@@ -1,11 +1,12 @@
 import { createInterface } from 'node:readline';
+import { terminalText } from '@vibe-replay/model';
 import { Cancelled, isInteractive, say, UsageError } from './terminal.ts';
 
 /** Asks in a terminal. Elsewhere it takes a piped answer, and with none fails with `unanswered`. */
 export async function agrees(message: string, unanswered: string): Promise<boolean> {
   if (isInteractive()) {
     const { confirm, isCancel } = await import('@clack/prompts');
-    const answer = await confirm({ message, initialValue: false, output: process.stderr });
+    const answer = await confirm({ message: terminalText(message), initialValue: false, output: process.stderr });
     if (isCancel(answer)) throw new Cancelled();
     return answer;
   }

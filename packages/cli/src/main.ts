@@ -1,7 +1,8 @@
+import { inspect } from 'node:util';
 import { messageOf, UserError } from '@vibe-replay/model';
 import { CommanderError } from 'commander';
 import { program } from './program.ts';
-import { Cancelled, EXIT, fail, UsageError } from './terminal.ts';
+import { Cancelled, EXIT, fail, say, UsageError } from './terminal.ts';
 
 // A reader that has seen enough, such as `head`, is no failure.
 for (const stream of [process.stdout, process.stderr]) {
@@ -15,7 +16,7 @@ for (const stream of [process.stdout, process.stderr]) {
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof Cancelled) return EXIT.interrupted;
-  if (process.env.VIBE_REPLAY_DEBUG) console.error(error);
+  if (process.env.VIBE_REPLAY_DEBUG) say(inspect(error));
   fail(
     error instanceof UserError
       ? error.message

@@ -1,5 +1,5 @@
 import { isCancel, password } from '@clack/prompts';
-import { UserError } from '@vibe-replay/model';
+import { terminalText, UserError } from '@vibe-replay/model';
 import { Cancelled, clearProgress, isInteractive, UsageError } from './terminal.ts';
 
 const VARIABLE = 'VIBE_REPLAY_PASSPHRASE';
@@ -9,7 +9,7 @@ const SHORTEST = 8;
 async function ask(message: string, refusal: string): Promise<string> {
   if (!isInteractive()) throw new UsageError(`${refusal} Set ${VARIABLE}, or run this in a terminal.`);
   clearProgress();
-  const answer = await password({ message, output: process.stderr });
+  const answer = await password({ message: terminalText(message), output: process.stderr });
   if (isCancel(answer)) throw new Cancelled();
   return answer ?? '';
 }

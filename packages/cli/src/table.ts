@@ -1,8 +1,9 @@
-import { oneLine } from '@vibe-replay/model';
+import { oneLine, terminalText } from '@vibe-replay/model';
 import widthOf from 'fast-string-width';
 
 /** One line of exactly `width` terminal columns. */
-export function fit(text: string, width: number): string {
+export function fit(cell: string, width: number): string {
+  const text = terminalText(cell);
   let line = oneLine(text, width);
   for (let length = width - 1; widthOf(line) > width && length > 0; length--) line = oneLine(text, length);
   return line + ' '.repeat(Math.max(0, width - widthOf(line)));

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { Progress } from '@vibe-replay/discovery';
-import { plainText } from '@vibe-replay/model';
+import { terminalText } from '@vibe-replay/model';
 import { Help } from 'commander';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
@@ -11,13 +11,17 @@ export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
 export const isInteractive = (): boolean => !!(process.stderr.isTTY && process.stdin.isTTY) && !process.env.CI;
 
+const isColoured = (stream: NodeJS.WriteStream): boolean =>
+  stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
+/** The text can quote a session, so its own control codes are dropped. */
 export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
-  const coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  return coloured ? styleText(style, text, { validateStream: false }) : text;
+  const safe = terminalText(text);
+  return isColoured(stream) ? styleText(style, safe, { validateStream: false }) : safe;
 }
 
-/** For standard output. The text can quote a session, so its control codes are dropped. */
-export const out = (style: Style, text: string): string => styled(style, plainText(text), process.stdout);
+/** For standard output. */
+export const out = (style: Style, text: string): string => styled(style, text, process.stdout);
 
 /** In a terminal, breaks at spaces and indents what follows. Not for a command, which must stay one line to be copied. */
 export const wrapped = (text: string, { columns }: NodeJS.WriteStream = process.stderr, indent = ''): string =>
@@ -34,16 +38,22 @@ export function clearProgress(): void {
 /** Messages go to standard error. They can quote a session, whose control codes must not reach the terminal. */
 export function say(message: string, style?: Style): void {
   clearProgress();
-  process.stderr.write(`${style ? styled(style, plainText(message)) : plainText(message)}\n`);
+  process.stderr.write(`${style ? styled(style, message) : terminalText(message)}\n`);
 }
 
 export const warn = (message: string): void => say(wrapped(`warning: ${message}`), 'yellow');
 
 export const fail = (message: string): void => say(`error: ${message}`, 'red');
 
-export function print(data: string): void {
+/** The codes that `styled` starts and ends each `Style` with. */
+const STYLE_CODE = /(\x1b\[(?:1|2|22|3[1239])m)/;
+
+/** For reports and JSON. No control code passes but those of `styled`. Other data goes through `writeStdout`. */
+export function print(text: string): void {
   clearProgress();
-  process.stdout.write(`${data}\n`);
+  const parts = isColoured(process.stdout) ? text.split(STYLE_CODE) : [text];
+  const safe = parts.map((part, index) => (index % 2 ? part : terminalText(part)));
+  process.stdout.write(`${safe.join('')}\n`);
 }
 
 const BAR_WIDTH = 20;
@@ -67,7 +77,9 @@ function createProgress(): Progress {
   };
   return {
     start(newLabel, newTotal) {
-      [label, total, done] = [newLabel, newTotal, 0];
+      label = terminalText(newLabel);
+      total = newTotal;
+      done = 0;
       nextDraw = progressShown ? 0 : performance.now() + (redraws() ? 250 : 1000);
       draw();
     },

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { closeSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { isatty } from 'node:tty';
 import { causeOf, statOf } from '@vibe-replay/discovery';
-import { fields } from '@vibe-replay/model';
+import { fields, withVisibleControls } from '@vibe-replay/model';
 import { temporaryBeside } from '@vibe-replay/storage';
 import { cannotWrite } from './target.ts';
 import { clearProgress } from './terminal.ts';
@@ -11,16 +12,21 @@ type Pieces = Iterable<string> | AsyncIterable<string>;
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
+/** A pipe or a file gets the data as it is. A terminal would act on its control codes, so there they are written out. */
+const fitFor = (file: number, piece: string): string => (isatty(file) ? withVisibleControls(piece) : piece);
+
 export async function writeStdout(pieces: Pieces): Promise<void> {
   clearProgress();
-  for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  for await (const piece of pieces) {
+    if (!process.stdout.write(fitFor(process.stdout.fd, piece))) await once(process.stdout, 'drain');
+  }
 }
 
 async function writeInPlace(path: string, pieces: Pieces, mode?: number): Promise<void> {
   const file = openSync(path, 'w', mode);
   try {
     for await (const piece of pieces) {
-      writeFileSync(file, piece);
+      writeFileSync(file, fitFor(file, piece));
       // Lets Ctrl-C through.
       await setImmediate();
     }

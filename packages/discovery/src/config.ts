@@ -1,5 +1,7 @@
-import { messageOf, type PriceOverrides, UserError } from '@vibe-replay/model';
-import { readText, statOf } from './files.ts';
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readFileSync } from 'node:fs';
+import { type PriceOverrides, UserError } from '@vibe-replay/model';
+import { causeOf, decode, isMissing } from './files.ts';
 import { type Host, ownFiles } from './host.ts';
 
 export interface Config {
@@ -11,13 +13,26 @@ export interface Config {
   redact: { literals: string[]; patterns: string[]; exceptions: string[] };
 }
 
+/** A broken link or a folder that cannot be entered may hide rules, so neither counts as no file. */
+function isAbsent(path: string): boolean {
+  try {
+    return !lstatSync(path);
+  } catch (error) {
+    return isMissing(error);
+  }
+}
+
+/** A file that cannot be followed in full is an error, since a rule that is passed over lets its text out. */
 export async function readConfig(host: Host): Promise<Config> {
   const path = ownFiles(host).config;
-  if (!statOf(path)) return { prices: {}, redact: { literals: [], patterns: [], exceptions: [] } };
-  const { checkConfig } = await import('./config-schema.ts');
+  if (isAbsent(path)) return { prices: {}, redact: { literals: [], patterns: [], exceptions: [] } };
+  const { parseConfig } = await import('./config-schema.ts');
   try {
-    return checkConfig(JSON.parse(readText(path)));
+    const bytes = readFileSync(path);
+    // UTF-16 without a byte order mark passes for UTF-8, but for its zero bytes.
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not UTF-8. Save it in that encoding');
+    return parseConfig(decode(bytes));
   } catch (error) {
-    throw new UserError(`Cannot use ${path}: ${messageOf(error)}\nCorrect or remove that file.`);
+    throw new UserError(`Cannot use ${path}: ${causeOf(error)}.\nCorrect or remove that file.`);
   }
 }

@@ -35,17 +35,45 @@ export function linesOf(text: string): string[] {
   return lines;
 }
 
-/** JSON in which U+2028 and U+2029 are escaped, since some line readers split on them. */
+/** What JSON leaves as it is, though a terminal acts on it or a line reader splits on it: C1, direction marks, U+2028. */
+const UNSAFE_IN_JSON = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+/** All that a terminal acts on, but for the tab and the newline. */
+const UNSAFE = new RegExp(String.raw`[\x00-\x08\x0b-\x1f]|${UNSAFE_IN_JSON.source}`, 'g');
+
+const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** For a message in a terminal: without control codes, and without what changes the direction of text. */
+export const terminalText = (text: string): string => plainText(text).replace(UNSAFE, '');
+
+/** For data in a terminal: the same characters are written out as JSON would, so that none is hidden. */
+export const withVisibleControls = (text: string): string => text.replaceAll('\r\n', '\n').replace(UNSAFE, escaped);
+
+/** JSON that is safe to print and to read line by line, and that parses to the same value. */
 export const jsonText = (
   value: unknown,
   indent?: number,
   replacer?: (key: string, value: unknown) => unknown,
-): string =>
-  JSON.stringify(value, replacer, indent).replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
+): string => JSON.stringify(value, replacer, indent).replace(UNSAFE_IN_JSON, escaped);
 
-/** A command for a person to paste into a shell, in which every argument stays one word of text. */
-export const commandText = (args: string[]): string =>
-  args.map((arg) => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", `'\\''`)}'`)).join(' ');
+/** One word of text to a shell. */
+export const shellWord = (arg: string): string =>
+  /^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", `'\\''`)}'`;
+
+const octal = (char: string): string =>
+  [...new TextEncoder().encode(char)].map((byte) => `\\0${byte.toString(8).padStart(3, '0')}`).join('');
+
+/** The same in visible characters. `printf` makes the others, since not every shell knows `$'…'`. */
+function visibleWord(arg: string): string {
+  if (!/[\t\n]/.test(arg) && arg.search(UNSAFE) < 0) return shellWord(arg);
+  // The shell drops final newlines from a command's output, so those stay in quotes.
+  const body = arg.replace(/(?<!\n)\n+$/, '');
+  const newlines = arg.slice(body.length);
+  const codes = body.replace(/[\t\n\\'"!]/g, octal).replace(UNSAFE, octal);
+  return `"$(printf %b '${codes}')"${newlines && shellWord(newlines)}`;
+}
+
+/** A command for a person to see and to paste into a shell, in which every argument stays one word of text. */
+export const commandText = (args: string[]): string => args.map(visibleWord).join(' ');
 
 /** The same, for a command that must run in a folder. */
 export const commandTextIn = (folder: string, args: string[]): string =>

@@ -50,13 +50,13 @@ async function writeCopy(
   session: Session,
   cwd: string,
   listings: Listing[],
-  output: string | undefined,
+  { output, redact }: ContinueOptions,
 ): Promise<void> {
   const copy = copyOf(session, cwd, host);
   sayIfCompacted(copy);
   if (output === undefined || isStdout(output)) return writeStdout(copy.lines);
   const path = await targetFile(output, `${copy.id}.jsonl`, listings);
-  await writeFile(path, copy.lines);
+  await writeFile(path, copy.lines, { isPrivate: redact === false });
   say(`Wrote ${path}. Claude Code resumes it as ${copy.id}.jsonl in its own folder, where --install puts it.`, 'green');
 }
 
@@ -79,7 +79,7 @@ export async function exportClaudeJsonl(args: string[], options: ContinueOptions
     const project = options.cwd === undefined ? (loaded.sessions[index]?.project ?? null) : resolve(options.cwd);
     const cwd = workingDirectory(project, host.cwd, host);
     if (options.install) installCopy(session, cwd);
-    else await writeCopy(session, cwd, listings, options.output);
+    else await writeCopy(session, cwd, listings, options);
   }
   if (options.install) warnOfCleanup();
 }

@@ -26,7 +26,7 @@ export async function writeSessions(
   const sessions = await prepare(listings, options);
   const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);
-  await (path ? writeFile(path, pieces) : writeStdout(pieces));
+  await (path ? writeFile(path, pieces, { isPrivate: options.redact === false }) : writeStdout(pieces));
   reportOn(sessions, options);
   if (!passphrase) warnIfDecrypted(listings);
   if (path) say(`Wrote ${path} (${formatBytes(statOf(path)?.size ?? 0)})`, 'green');

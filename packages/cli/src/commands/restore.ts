@@ -92,7 +92,7 @@ export async function restore(wanted: string, file: string, options: Options): P
     output === undefined || output === '-'
       ? null
       : await targetFile(output, name.split(/[\\/]/).at(-1) ?? name, listings);
-  await (target ? writeFile(target, [content]) : writeStdout([content]));
+  await (target ? writeFile(target, [content], { isPrivate: true }) : writeStdout([content]));
   if (unconfirmed) warn('The assistant did not record whether its edits of this file were applied.');
   say(
     `${target ? `Wrote ${target}: ` : ''}${name} as it stood ${when(versions[index])}.${removedAt ? ` Step ${removedAt} removed it.` : ''}`,

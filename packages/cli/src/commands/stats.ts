@@ -8,6 +8,7 @@ import type { HistoryOptions } from '../options.ts';
 import { statsCsv } from '../stats-csv.ts';
 import { alignColumn } from '../table.ts';
 import { out, print, say } from '../terminal.ts';
+import { writeStdout } from '../write-output.ts';
 
 const BAR_WIDTH = 12;
 const NONE = '–';
@@ -101,7 +102,7 @@ export async function stats(options: HistoryOptions & { by: Grouping; csv?: bool
   if (!report.totals.sessions)
     say(library.listings.length ? 'No session passes those filters.' : nothingFound(library.catalogue));
   if (options.json) return print(jsonText(report, 2));
-  if (options.csv) return print(statsCsv(report));
+  if (options.csv) return writeStdout([statsCsv(report), '\n']);
   if (!report.totals.sessions) return;
   print(tableOf(report, process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'));
   const basis = `Cost is at list prices${report.totals.lowerBound ? ', and ≥ marks a lower bound' : ''}.`;

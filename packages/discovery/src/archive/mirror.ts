@@ -38,11 +38,14 @@ async function inflate(gzip: string, file: ArchivedFile, target: string, progres
   }
   mkdirSync(dirname(target), { recursive: true });
   const chunkSize = Math.max(1024, Math.min(CHUNK_BYTES, Math.ceil(file.size)));
-  await pipeline(createReadStream(gzip), createGunzip({ chunkSize }), checked, createWriteStream(target)).catch(
-    (error: unknown) => {
-      throw String(fields(error).code).startsWith('Z_') ? damaged() : error;
-    },
-  );
+  await pipeline(
+    createReadStream(gzip),
+    createGunzip({ chunkSize }),
+    checked,
+    createWriteStream(target, { mode: 0o600 }),
+  ).catch((error: unknown) => {
+    throw String(fields(error).code).startsWith('Z_') ? damaged() : error;
+  });
   // Times pass through seconds in floating point, and must stay in their millisecond.
   const seconds = (Math.floor(file.mtimeMs) + Math.min(0.99, Math.max(0.01, file.mtimeMs % 1))) / 1000;
   utimesSync(target, seconds, seconds);

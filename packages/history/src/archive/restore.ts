@@ -14,7 +14,7 @@ import {
   transcriptPath,
 } from '@vibe-replay/discovery';
 import { withMirror } from '@vibe-replay/discovery/mirror';
-import { string, UserError } from '@vibe-replay/model';
+import { commandText, string, UserError } from '@vibe-replay/model';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { withContent } from './file-content.ts';
 
@@ -80,7 +80,7 @@ export async function restoreSession(
   if (listing.source !== 'claude-code')
     throw new UserError(
       `Only Claude Code’s sessions can be put back, and this is ${listing.assistant}’s.\n` +
-        `To continue it in Claude Code, run "vibe-replay export ${id} --install".`,
+        `To continue it in Claude Code, run "${commandText(['vibe-replay', 'export', id, '--install'])}".`,
     );
   if (!/^\w[\w.-]*$/.test(id)) throw new UserError(`Claude Code cannot resume a session whose id is "${id}".`);
   const copy = fullestCopy(readEntry(listing.path));

@@ -67,6 +67,7 @@ export const loginKey = (login: string): string => login.replace(/%20|\\ |[^\p{L
 const BEFORE_LOGIN = /(?:users|home)(?:[\\/]+|%2F|%5C|-)/gi;
 /** A run of letters and digits, or one sign that a login can hold. */
 const LOGIN_PART = /[A-Za-z0-9]+|%20|\\ |[^\0-\x1f"/:<>\\|]/uy;
+const DRIVE_AT_END = /(?:[a-z](?::|%3A)|\/mnt\/[a-z])(?:[\\/]+|%2F|%5C)$/i;
 const ROOT_AT_END = new RegExp(`${ROOT}(?:Users|home)${SLASH}$`, 'i');
 
 export interface LoginInPath {
@@ -97,9 +98,9 @@ export class KnownLogins {
       const start = index + parent.length;
       const login = this.longestAt(text, start);
       if (!login) return;
-      const place = { parentStart: index, start, ...login };
-      // Only an absolute path counts in any case, since `api/users/admin` is code.
-      if (/^(?:Users|home)/.test(parent) || startOfHome(text, place) !== null) found.push(place);
+      // Only a path on a drive counts in any case, since `/users/admin` is a route.
+      if (/^(?:Users|home)/.test(parent) || DRIVE_AT_END.test(text.slice(Math.max(0, index - 12), index)))
+        found.push({ parentStart: index, start, ...login });
       return login.end;
     });
     return found;
@@ -127,7 +128,11 @@ export function startOfHome(text: string, { parentStart, start, end }: LoginInPa
   if (!/[\\/]/.test(text[start - 1] ?? '') || /^\.\w/.test(text.slice(end, end + 2))) return null;
   const from = Math.max(0, parentStart - 12);
   const root = ROOT_AT_END.exec(text.slice(from, start));
-  return root && startsPath(text, from + root.index) ? from + root.index : null;
+  if (!root) return null;
+  // In a list such as `/usr/bin:/home/sam`, what looks like a drive is the end of a word.
+  const index = from + root.index;
+  if (startsPath(text, index)) return index;
+  return root[0][1] === ':' ? index + 2 : null;
 }
 
 export const startsPath = (text: string, index: number): boolean =>

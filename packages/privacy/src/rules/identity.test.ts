@@ -38,6 +38,11 @@ describe('another login', () => {
   });
 });
 
+test('the author’s home becomes ~ in a list of paths, and a route stays', () => {
+  const texts = ['PATH=/usr/bin:/Users/admin/bin', 'GET /users/admin'];
+  expect(masked('/Users/admin/shop', ...texts)).toEqual(['PATH=/usr/bin:~/bin', 'GET /users/admin']);
+});
+
 describe('the author’s login', () => {
   test.each([
     ['celery', 'from celery import Celery'],

@@ -1,4 +1,4 @@
-import { commandText, type Fields, fields, list, records, string, type ToolDetail } from '@vibe-replay/model';
+import { type Fields, fields, list, records, shellWord, string, type ToolDetail } from '@vibe-replay/model';
 import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../patch.ts';
 import { commonDetail, kindsByName } from '../../tool-details.ts';
 import { text } from '../../values.ts';
@@ -9,7 +9,7 @@ export function commandOf(input: Fields): string {
   const words = list(command).map(text);
   const isShell = /(?:^|[\\/])(?:(?:ba|z|da|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i.test(words[0] ?? '');
   if (isShell && /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '')) return text(words.at(-1));
-  return string(command) ?? commandText(words);
+  return string(command) ?? words.map(shellWord).join(' ');
 }
 
 /** Models also hand patches to the shell tool, where Codex applies them itself. */
