@@ -41,7 +41,8 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   const folder = options.output ?? 'site';
   if (!folder || isStdout(folder)) throw new UsageError('A site is a folder. Name one with -o.');
   const isBulk = !namesSessions(args, options);
-  const listings = isBulk ? await chooseInBulk(folder, options) : await chooseAll(args, options);
+  const newestOwn = async (): Promise<Listing[]> => (await chooseInBulk(folder, options)).slice(0, 1);
+  const listings = isBulk ? await chooseInBulk(folder, options) : await chooseAll(args, options, newestOwn);
   const siteOptions = await toSiteOptions(options);
   const before = entriesIn(folder);
   const site = siteIn(folder, async (file, pieces, isPrivate) =>

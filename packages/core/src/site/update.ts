@@ -27,17 +27,18 @@ function excessOf(copy: Session, update: Session, sessions: Session[], policy: P
   return unselected.some((whole) => showsMaskedText(copy, whole)) ? ['masked-text'] : [];
 }
 
-/** Writes one page unless that would share more than its copy. Adds the session's own secrets to `secrets`. */
+/** Writes one page unless that would share more than its copy. Adds its secrets to `secrets` if they are not yet. */
 async function updatePage(
   page: Page,
   site: Site,
   secrets: Set<string>,
   host: Host,
-  options: SiteOptions,
+  options: SiteOptions & { isScanned: boolean },
 ): Promise<PageResult> {
   const { file, listings } = page;
   const { sessions, policy: asked } = await loadAll(listings, host, options);
-  for (const secret of sessions.flatMap((session) => secretsOf(session, asked.rules))) secrets.add(secret);
+  if (!options.isScanned)
+    for (const secret of sessions.flatMap((session) => secretsOf(session, asked.rules))) secrets.add(secret);
 
   const passphrase = await passphraseOf(page, host, options);
   const path = site.copyOf(file);
@@ -51,6 +52,9 @@ async function updatePage(
   const isCompared = !!path && !options.shareMore;
   const copy = isCompared ? await readCopy(file, path, host, passphrase) : null;
   if (isCompared && !copy) return keep(['unreadable'], null);
+  // Only now do those of an encrypted copy show.
+  if (copy?.comments.length)
+    throw new UserError(`${path} holds comments, and is left as it is. Move it away to replace it.`);
 
   // A copy does not tell whether its title was chosen or recorded, so any that differs from the record's stays.
   const keptTitle = !!copy && !asked.title && !hasDerivedTitle(copy) && copy.title !== sessions[0]?.title;
@@ -78,7 +82,8 @@ export async function* updateSite(
 ): AsyncGenerator<PageResult> {
   // A broken configuration fails once, rather than for every session.
   await readConfig(host);
-  if (options.audience !== 'owner') {
+  const masks = options.audience !== 'owner';
+  if (masks) {
     const recorded = new Set(pages.filter(({ listings }) => !listings[0].bundled).map(({ file }) => file));
     const earlier = site.files.filter((file) => !recorded.has(file));
     // The first page gives its secrets when it is loaded to be written.
@@ -89,7 +94,7 @@ export async function* updateSite(
   const untouched = new Set(site.files);
   for (const [index, page] of pages.entries()) {
     // As in every format, a title names the first session only.
-    const own = index ? { ...options, title: undefined } : options;
+    const own = { ...options, title: index ? undefined : options.title, isScanned: masks && index > 0 };
     const result = await updatePage(page, site, secrets, host, own).catch(
       (error): PageResult => ({ kind: 'failed', page, error }),
     );
