@@ -1,6 +1,7 @@
 import {
   flatten,
   grouped,
+  isMaskedFile,
   isStillChanged,
   overviewOf,
   relativePath,
@@ -23,8 +24,9 @@ function* netChanges({ changes, project }: Session): Generator<string> {
   if (files.length) yield '## Net changes';
   for (const file of files) {
     const outside = file.changedOutside && 'includes changes made outside the session';
+    const masked = isMaskedFile(file, project) && 'holds masked text, so it may not apply';
     yield* [
-      openFold(dotted(`<code>${html(relativePath(file.path, project))}</code>`, describeLines(file), outside)),
+      openFold(dotted(`<code>${html(relativePath(file.path, project))}</code>`, describeLines(file), outside, masked)),
       diff(file.hunks),
       CLOSE_FOLD,
     ];

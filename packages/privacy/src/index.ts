@@ -3,7 +3,7 @@ export { type Audience, type Disclosed, disclose, type Policy } from './policy.t
 export { type Audit, audit, type Sighting } from './redact/audit.ts';
 export { describeMasked } from './redact/describe.ts';
 export { secretTester } from './redact/holds-secret.ts';
-export { masksIn, maskTexts, placesOf } from './redact/mask-text.ts';
+export { masksIn, maskTexts, placesOf, textMasker } from './redact/mask-text.ts';
 export { addCounts, redact, secretsOf } from './redact/redact.ts';
 export { eachString } from './redact/strings.ts';
 export type { OwnRules } from './rules/own-rules.ts';

@@ -7,7 +7,8 @@ import { eachString, rewriteStrings } from './strings.ts';
 
 const CONTEXT_LENGTH = 40;
 
-function masker(literals: string[]): (text: string) => string {
+/** Masks only these texts in a string. */
+export function textMasker(literals: string[]): (text: string) => string {
   const find = ownFinder({ ...NO_OWN_RULES, literals });
   return (text) => withMasks(text, findThroughColours(text, find), () => MASKS.secret);
 }
@@ -15,7 +16,7 @@ function masker(literals: string[]): (text: string) => string {
 /** Masks only these texts, wherever they stand. No rule is applied. */
 export function maskTexts(session: Session, texts: string[]): Session {
   if (!texts.length) return session;
-  const masked = rewriteStrings(session, masker(texts));
+  const masked = rewriteStrings(session, textMasker(texts));
   const changes = masked.changes.map((change, index) =>
     change === session.changes[index] ? change : { ...change, masked: true },
   );
@@ -33,7 +34,7 @@ function eachStepString(session: Session, read: (text: string, step: string) => 
 
 /** Where `maskTexts` would find a text. */
 export function placesOf(session: Session, wanted: string): { steps: string[]; isElsewhere: boolean } {
-  const mask = masker([wanted]);
+  const mask = textMasker([wanted]);
   const steps = new Set<string>();
   eachStepString(session, (text, step) => mask(text) !== text && steps.add(step));
   const rest = { ...session, events: [] };

@@ -14,6 +14,7 @@ const STRUCTURAL = new Set([
   'id',
   'images',
   'kind',
+  'leftOut',
   'outcome',
   'removedAt',
   'replyTo',
@@ -47,6 +48,8 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
     return items;
   }
   const original = value as Record<string, unknown>;
+  // A marker holds only our own words and step numbers.
+  if (!isInput && original.type === 'notice' && original.kind === 'leftOut') return value;
   let copy = original;
   for (const name in original) {
     const held = original[name];

@@ -1,5 +1,6 @@
 import { escapeRegExp } from '@vibe-replay/model';
 import { eachMatch, type Find, type Finding, MASKS, secretAt } from './finding.ts';
+import { spellingFinder } from './spellings.ts';
 
 /** What the user adds to the built-in rules, and takes from them. */
 export interface OwnRules {
@@ -10,6 +11,7 @@ export interface OwnRules {
 
 export const NO_OWN_RULES: OwnRules = { literals: [], patterns: [], exceptions: [] };
 
+const LITERAL_RULE = 'Your text';
 /** Between two words of a literal: any space, written out or escaped, with a diff's sign or a listing's line number. */
 const GAP = String.raw`(?:\s|\\[nrt]|(?<=\n)[+-]|(?<=\n {0,8})\d{1,7}[\t→]){1,400}`;
 const LINE_PREFIX = /^[+-]?\s*(?:\d+[\t→]\s*)?/;
@@ -57,18 +59,17 @@ function dropWithin(text: string, kept: RegExp[], found: Finding[]): Finding[] {
 
 const anyCase = (text: string): RegExp => new RegExp(escapeRegExp(text), 'gi');
 
-/** Finds the user's literals and patterns, except in an earlier mask. */
+/** Finds the user's literals, as typed and in other spellings, and their patterns, except in an earlier mask. */
 export function ownFinder({ literals, patterns }: OwnRules): Find {
   const masks = Object.values(MASKS).map(anyCase);
+  const texts = literals.map((literal) => literal.trim()).filter(Boolean);
+  const findSpellings = spellingFinder(texts);
   const rules = [
-    ...literals
-      .filter((literal) => literal.trim())
-      .flatMap((literal) => literalPatterns(literal.trim()))
-      .map((pattern) => ({ rule: 'Your text', pattern })),
+    ...texts.flatMap(literalPatterns).map((pattern) => ({ rule: LITERAL_RULE, pattern })),
     ...patterns.map((source) => ({ rule: 'Your pattern', pattern: new RegExp(source, 'gm') })),
   ];
   return (text, found) => {
-    const own: Finding[] = [];
+    const own = findSpellings(text).map(([start, end]) => secretAt(start, end - start, LITERAL_RULE));
     for (const { rule, pattern } of rules) {
       eachMatch(text, pattern, (match) => {
         addLines(match, rule, own);
