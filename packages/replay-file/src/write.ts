@@ -28,6 +28,8 @@ export interface WriterTools {
   onEvents?(count: number): void;
 }
 
+type PartTools = Pick<WriterTools, 'gzip' | 'grammar' | 'onEvents'>;
+
 /** Inflates in about 10 ms. Larger chunks save only 1 or 2%. */
 const CHUNK_LENGTH = 256_000;
 const USAGE_PER_CHUNK = 5000;
@@ -53,7 +55,7 @@ function* chunksOf(events: SessionEvent[]): Generator<string[]> {
 /** The manifest comes first and needs the chunk table, so the compressed events wait in memory. */
 async function compressEvents(
   events: SessionEvent[],
-  tools: WriterTools,
+  tools: PartTools,
 ): Promise<{ count: number; gzipped: Promise<string> }[]> {
   const chunks = [];
   for (const chunk of chunksOf(events)) {
@@ -80,7 +82,7 @@ async function* written(parts: Part[]): AsyncGenerator<string> {
 /** A replay's parts in the file's order. The first screen needs only the first `opening` of them. */
 export async function replayParts(
   sessions: Session[],
-  tools: WriterTools,
+  tools: PartTools,
 ): Promise<{ manifest: Manifest; parts: Part[]; opening: number }> {
   const json = (value: unknown) => (): Promise<string> => tools.gzip([JSON.stringify(value)]);
   const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [] };

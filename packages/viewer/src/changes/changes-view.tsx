@@ -1,5 +1,5 @@
 import { signal, useSignal } from '@preact/signals';
-import { fitsInPatch, patchText, plural } from '@vibe-replay/model';
+import { fitsInPatch, MASKED_PATCH, maskedInPatch, patchText, plural } from '@vibe-replay/model';
 import type { SessionParts } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
@@ -7,6 +7,7 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { Place, useSession } from '../data/context.ts';
 import type { SessionData } from '../data/session-data.ts';
 import type { Reader } from '../replay/reader.ts';
+import { useCopy } from '../share/copy.ts';
 import { Choice } from '../shell/choice.tsx';
 import { download } from '../shell/download.ts';
 import { Icon } from '../shell/icon.tsx';
@@ -22,23 +23,27 @@ import { LeftOut } from './left-out.tsx';
 import { type ChangeRow, changeRows, type FileMode } from './rows.ts';
 import { TimeTravel } from './time-travel.tsx';
 
+/** The patch itself names every file that was masked. */
+const NAMED_FILES = 4;
+
 const wantsSplit = signal(false);
 /** By session and file. It outlives the view, so that following a step and coming back changes nothing. */
 const modes = signal(new Map<string, FileMode>());
 
-async function downloadPatch(session: SessionData, { changed }: SessionParts['files']): Promise<void> {
-  const { project, masked } = session.entry.header;
+async function downloadPatch(session: SessionData): Promise<void> {
+  const { changed } = await session.load('files');
+  const { project } = session.entry.header;
   const fitting = [...changed.keys()].filter((index) => changed[index] && fitsInPatch(changed[index], project));
   const changes = await Promise.all(fitting.map((index) => session.load('change', index)));
   download('session.patch', patchText(changes, project));
   const left = changed.length - fitting.length;
   if (left) toast(`${plural(left, 'file')} left out: removed, outside the project, or without a net diff`);
-  else if (masked && changes.some((change) => change.masked))
-    toast('Some text in this patch is masked, so it may not apply');
 }
 
 function Changes({ files, reader }: { files: SessionParts['files']; reader: Reader }): JSX.Element {
   const session = useSession();
+  const { shown } = useCopy();
+  const masked = maskedInPatch(files.changed, session.entry.header.project);
   const { changed: totals } = session.entry.overview;
   const list = useRef<VirtualizerHandle>(null);
   const scroller = useRef<HTMLElement>(null);
@@ -124,11 +129,21 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
             />
           )}
           {files.changed.some((file) => fitsInPatch(file, session.entry.header.project)) && (
-            <button type="button" class="button" onClick={() => downloadPatch(session, files).catch(session.report)}>
+            <button
+              type="button"
+              class="button"
+              onClick={() => shown.settled.then(() => downloadPatch(session)).catch(session.report)}
+            >
               <Icon name="download" /> Patch
             </button>
           )}
         </div>
+      )}
+      {masked.length > 0 && (
+        <p class="masked-patch caption stopped" role="note">
+          <Icon name="warning" /> {MASKED_PATCH} {masked.slice(0, NAMED_FILES).join(', ')}
+          {masked.length > NAMED_FILES && ` and ${plural(masked.length - NAMED_FILES, 'more file')}, marked below`}.
+        </p>
       )}
       <section
         ref={scroller}

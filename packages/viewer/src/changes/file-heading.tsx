@@ -1,6 +1,7 @@
 import type { FileSummary } from '@vibe-replay/model';
 import { statusOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { useSession } from '../data/context.ts';
 import { Choice } from '../shell/choice.tsx';
 import { Icon } from '../shell/icon.tsx';
 import { StepLink } from '../shell/step-link.tsx';
@@ -18,6 +19,7 @@ export function FileHeading({
   mode: FileMode;
   setMode(mode: FileMode): void;
 }): JSX.Element {
+  const { project } = useSession().entry.header;
   const open = mode !== 'folded';
   const modes: [FileMode, string][] = [
     ['net', file.basis === 'net' ? 'Net' : 'All edits'],
@@ -41,7 +43,7 @@ export function FileHeading({
           <Icon name="warning" /> A shell command later removed this file, at <StepLink step={file.removedAt} />.
         </p>
       )}
-      {mode === 'net' && cautionsOf(file).map((caution) => <p class="caption">{caution}</p>)}
+      {mode === 'net' && cautionsOf(file, project).map((caution) => <p class="caption">{caution}</p>)}
       {mode === 'net' && file.hunks === 0 && !file.trimmed && (
         <p class="caption">No changed lines {file.basis === 'net' ? 'remain' : 'were recorded'}.</p>
       )}

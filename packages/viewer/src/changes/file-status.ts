@@ -1,8 +1,9 @@
-import type { FileSummary } from '@vibe-replay/model';
+import { type FileSummary, isMaskedFile } from '@vibe-replay/model';
 
 /** What a reader should know before trusting a file's diff. */
-export function cautionsOf(file: FileSummary): string[] {
+export function cautionsOf(file: FileSummary, project: string | null): string[] {
   return [
+    isMaskedFile(file, project) && 'Some of its text or its name is masked.',
     file.trimmed && 'The author left out its context lines, or more.',
     file.basis === 'edits' && file.trimmed && 'These are edits in order, not a net diff.',
     file.basis === 'edits' &&

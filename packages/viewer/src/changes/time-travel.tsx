@@ -73,7 +73,9 @@ export function TimeTravel({ change, reader }: { change: FileChange; reader: Rea
   const first = versions?.[0]?.state === 'known' ? 0 : 1;
   const last = steps.length - 1;
   const place = useContext(Place);
-  const [index, show] = useState(positions.get(place) ?? last);
+  const [wanted, show] = useState(positions.get(place) ?? last);
+  // The file has fewer edits once some are left out.
+  const index = Math.min(wanted, last);
   const setIndex = (value: number): void => {
     positions.set(place, value);
     show(value);

@@ -5,7 +5,7 @@ import { TabIndex, useSession } from '../data/context.ts';
 import { useCopy } from '../share/copy.ts';
 
 export function ThreadView({ thread, children }: { thread: Thread; children: ComponentChildren }): JSX.Element {
-  const { comments } = useCopy();
+  const { comments, mask } = useCopy();
   const { number } = useSession();
   const tabIndex = useContext(TabIndex);
   return (
@@ -13,7 +13,7 @@ export function ThreadView({ thread, children }: { thread: Thread; children: Com
       {thread.map(({ id, author, time, text }) => (
         <div key={id} class="comment">
           <p class="caption">
-            <strong>{author}</strong>
+            <strong>{mask.value(author)}</strong>
             <time dateTime={time}>
               {new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
             </time>
@@ -26,7 +26,7 @@ export function ThreadView({ thread, children }: { thread: Thread; children: Com
               </>
             )}
           </p>
-          <p class="comment-text">{text}</p>
+          <p class="comment-text">{mask.value(text)}</p>
         </div>
       ))}
       {children}

@@ -39,7 +39,7 @@ export class SessionData {
     const fresh = new Map<string, unknown>();
     for (const name of [...this.parts.keys()]) {
       const [kind, chunk] = name.split('/');
-      // A session that was rewound has fewer parts.
+      // A session that was rewound or cut has fewer parts.
       fresh.set(name, await this.load(kind as keyof SessionParts, Number(chunk)).catch(() => undefined));
     }
     return () => {
@@ -72,7 +72,8 @@ export class SessionData {
     this.parts.set(name, part);
     if (!known) {
       this.load(kind, chunk).then((value) => {
-        part.value = value;
+        // A reload may have been quicker, and holds the newer part.
+        part.value ??= value;
       }, this.report);
       // A view's own summary is small, and dropping it would restart the view.
       const oldest = [...this.parts.keys()].find((key) => /^(?:events|change)\//.test(key));

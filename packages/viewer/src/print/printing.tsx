@@ -1,10 +1,12 @@
 import { depthOf, type FileChange, type SessionEvent } from '@vibe-replay/model';
-import type { SessionParts } from '@vibe-replay/replay-file';
+import type { SessionEntry, SessionParts } from '@vibe-replay/replay-file';
 import { type JSX, render } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { Printing, SessionContext } from '../data/context.ts';
+import type { EditedReplay } from '../data/edited-replay.ts';
 import { Overview } from '../overview/overview.tsx';
 import type { Reader } from '../replay/reader.ts';
+import { useCopy } from '../share/copy.ts';
 import { Header } from '../shell/header.tsx';
 import { toast } from '../shell/toast.tsx';
 import { Step } from '../steps/step.tsx';
@@ -50,13 +52,23 @@ function Printout({ contents }: { contents: Contents | null }): JSX.Element {
 
 /** The screen holds only some steps, so printing renders all of them, unfolded, into a document of its own. */
 class Printer {
-  private contents: Contents | null = null;
+  private prepared: { entry: SessionEntry; contents: Contents } | null = null;
   private readonly sheet = Object.assign(document.createElement('div'), { id: 'printout' });
 
-  constructor(private readonly reader: Reader) {}
+  constructor(
+    private readonly reader: Reader,
+    private readonly shown: EditedReplay,
+  ) {}
+
+  /** Null if the session has grown or been edited since. */
+  private get contents(): Contents | null {
+    return this.prepared?.entry === this.reader.session.entry ? this.prepared.contents : null;
+  }
 
   async prepare(): Promise<void> {
+    await this.shown.settled;
     const { session } = this.reader;
+    const { entry } = session;
     if (this.contents) return;
     const chunks: SessionEvent[][] = [];
     for (const chunk of session.entry.chunks.keys()) chunks.push(await session.load('events', chunk));
@@ -64,7 +76,7 @@ class Printer {
     const files = await session.load('files');
     const changes: FileChange[] = [];
     for (const file of files.changed.keys()) changes.push(await session.load('change', file));
-    this.contents = { events: chunks.flat(), files, changes };
+    if (entry === session.entry) this.prepared = { entry, contents: { events: chunks.flat(), files, changes } };
   }
 
   show = (): void => {
@@ -73,7 +85,11 @@ class Printer {
     render(
       <SessionContext.Provider value={this.reader.session}>
         <Printing.Provider value={true}>
-          <Printout contents={this.contents} />
+          {this.shown.pending.value ? (
+            <p>Your changes are still being applied. Print again.</p>
+          ) : (
+            <Printout contents={this.contents} />
+          )}
         </Printing.Provider>
       </SessionContext.Provider>,
       this.sheet,
@@ -92,7 +108,8 @@ class Printer {
 }
 
 export function usePrinting(reader: Reader): () => void {
-  const printer = useMemo(() => new Printer(reader), [reader, reader.session.entry]);
+  const { shown } = useCopy();
+  const printer = useMemo(() => new Printer(reader, shown), [reader, shown]);
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
@@ -110,6 +127,6 @@ export function usePrinting(reader: Reader): () => void {
     };
     addEventListener('keydown', onKey, { signal });
     return () => listening.abort();
-  }, [printer, reader]);
+  }, [printer, reader, reader.session.entry]);
   return printer.print;
 }

@@ -80,17 +80,17 @@ export class Reader {
     }, session.report);
   }
 
-  /** Takes in what a running session has added. Only a reader at the end is moved. */
-  async update(): Promise<void> {
+  /** Takes in an edit, or what a running session has added. Only the latter moves a reader, if they are at the end. */
+  async update(hasGrown: boolean): Promise<void> {
     await this.ready;
     const [index, show] = await Promise.all([this.session.load('index'), this.session.reload()]);
-    const follows = !this.playbackState.value.playing && this.isAtEnd?.();
+    const follows = hasGrown && !this.playbackState.value.playing && this.isAtEnd?.();
     const before = this.rows.value.length;
     batch(() => {
       show();
       this.index.value = index;
       if (follows) this.moveTo(Number.POSITIVE_INFINITY, 'end');
-      else if (this.rows.value.length > before) this.hasNewSteps.value = true;
+      else if (hasGrown && this.rows.value.length > before) this.hasNewSteps.value = true;
     });
   }
 

@@ -29,7 +29,7 @@ export class Search {
     private readonly reader: Reader,
   ) {}
 
-  async start(query: string): Promise<void> {
+  async start(query: string, goesToFirst = true): Promise<void> {
     const run = ++this.run;
     batch(() => {
       this.query.value = query;
@@ -45,12 +45,17 @@ export class Search {
         const hits = await searchChunk({ query, name, chunk: await replay.part(name) });
         if (run !== this.run) return;
         if (hits.length) this.hits.value = this.hits.value.concat(hits);
-        if (!this.visit.value) this.goTo(0);
+        if (goesToFirst && !this.visit.value) this.goTo(0);
       }
     } catch (error) {
       report(error);
     }
     if (run === this.run) this.searching.value = false;
+  }
+
+  /** Searches a session that has changed again, leaving the reader where they are. */
+  refresh(): void {
+    this.start(this.query.value, false);
   }
 
   goTo(index: number): void {

@@ -4,6 +4,9 @@ import { useSession } from '../data/context.ts';
 import { copyText } from '../shell/copy.tsx';
 import { Dialog } from '../shell/dialog.tsx';
 import { Icon } from '../shell/icon.tsx';
+import { useCopy } from './copy.ts';
+import { nameOfCopy } from './save.ts';
+import { SaveButton } from './save-button.tsx';
 
 /** This page as a path: where it lies, or the name under which it would be downloaded. */
 function ownPath(): string {
@@ -20,9 +23,14 @@ export function ContinueDialog({ step, onClose }: { step: string; onClose(): voi
   const { replay, entry } = useSession();
   const { id } = entry.header;
   const last = mainStep(step);
-  const session = replay.isServed
-    ? [id]
-    : [ownPath(), ...(replay.manifest.sessions.length > 1 ? ['--session', id] : []), '--cwd', '.'];
+  const copy = useCopy();
+  // The original holds what the reader removed, and a command must not name what they masked.
+  const isEdited = copy.isEdited.value;
+  const path = isEdited ? `./${nameOfCopy(copy)}` : ownPath();
+  const session =
+    replay.isServed && !isEdited
+      ? [id]
+      : [path, ...(replay.manifest.sessions.length > 1 ? ['--session', id] : []), '--cwd', '.'];
   const command = commandText([
     'vibe-replay',
     'export',
@@ -38,10 +46,14 @@ export function ContinueDialog({ step, onClose }: { step: string; onClose(): voi
       <div class="continue">
         <p>
           This installs the session up to step {last} in Claude Code, and prints how to resume it.{' '}
-          {!replay.isServed &&
+          {isEdited &&
+            'To go on without what you masked or left out, save a copy into your checkout of the project, and run the command there.'}
+          {!isEdited &&
+            !replay.isServed &&
             `${location.protocol === 'file:' ? 'Run' : 'Download this page, then run'} it in your checkout of the project.`}{' '}
           Your files are not rewound.
         </p>
+        {isEdited && <SaveButton staysOpen />}
         <code>{command}</code>
         <p class="muted">
           A session from someone else becomes context for an agent with access to your files. Read it first.

@@ -1,10 +1,11 @@
-import { signal } from '@preact/signals';
-import { fields, mainStep, mergeComments, type Session, titleOf } from '@vibe-replay/model';
-import { inRanges, maskTexts, type Omission, parseRanges, select } from '@vibe-replay/privacy';
+import { computed, type ReadonlySignal, signal } from '@preact/signals';
+import { compareSteps, fields, mergeComments, messageOf, type Session, titleOf } from '@vibe-replay/model';
+import { maskTexts, type Omission, parseRanges, type Selection, select, textMasker } from '@vibe-replay/privacy';
 import { assembleSession, type Manifest } from '@vibe-replay/replay-file';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Comments } from '../comments/comments.ts';
+import { EditedReplay } from '../data/edited-replay.ts';
 import { inflate } from '../data/inflate.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 
@@ -13,12 +14,17 @@ export interface Choices {
   /** As typed. Empty for all of them. */
   steps: string;
   title: string;
-  omit: Omission[];
   droppedSteps: string[];
   droppedImages: string[];
 }
 
-const NO_CHOICES: Choices = { steps: '', title: '', omit: [], droppedSteps: [], droppedImages: [] };
+/** A session as it will be saved. If the choice of steps makes no sense, `fault` says why, and every step is there. */
+export interface Result {
+  session: Session;
+  fault?: string;
+}
+
+const NO_CHOICES: Choices = { steps: '', title: '', droppedSteps: [], droppedImages: [] };
 
 export const toggled = <Item>(items: Item[], item: Item): Item[] =>
   items.includes(item) ? items.filter((each) => each !== item) : [...items, item];
@@ -26,33 +32,63 @@ export const toggled = <Item>(items: Item[], item: Item): Item[] =>
 /** The copy of this replay that the reader is preparing. The open file itself never changes. */
 export class Copy {
   readonly comments: Comments;
+  /** The copy, for the views. */
+  readonly shown: EditedReplay;
   /** Texts to mask, in every session. They are secrets, so they are not kept in the browser's storage. */
   readonly masks = signal<string[]>([]);
+  /** What is in the field for a text to mask. */
+  readonly typedMask = signal('');
+  /** The kinds of content to leave out, of every session. */
+  readonly omit = signal<Omission[]>([]);
+  /** Masks a text that does not come from `shown`, such as a comment. */
+  readonly mask = computed(() => textMasker(this.masks.value));
   private readonly choices = signal<Record<number, Choices>>({});
+  readonly isEdited = computed(
+    () =>
+      this.masks.value.length + this.omit.value.length > 0 ||
+      Object.values(this.choices.value).some((choices) => Object.values(choices).some(({ length }) => length)),
+  );
   private readonly loading = new WeakMap<Manifest, Promise<Session[]>>();
+  private readonly results = new WeakMap<Session, ReadonlySignal<Result>>();
 
   constructor(readonly replay: ReplayData) {
     this.comments = new Comments(replay);
+    this.shown = new EditedReplay(replay, async () =>
+      this.isEdited.value ? (await this.loadResults()).map(({ session }) => session) : null,
+    );
   }
 
   choicesOf = (session: number): Choices => this.choices.value[session] ?? NO_CHOICES;
 
   choose(session: number, change: Partial<Choices>): void {
     this.choices.value = { ...this.choices.value, [session]: { ...this.choicesOf(session), ...change } };
+    this.shown.refresh();
+  }
+
+  toggleOmission(kind: Omission): void {
+    this.omit.value = toggled(this.omit.value, kind);
+    this.shown.refresh();
+  }
+
+  toggleMask(text: string): void {
+    this.masks.value = toggled(this.masks.value, text);
+    this.shown.refresh();
   }
 
   addMask(text: string): void {
-    if (text.trim()) this.masks.value = [...new Set([...this.masks.value, text.trim()])];
+    if (text.trim() && !this.masks.value.includes(text.trim())) this.toggleMask(text.trim());
   }
 
-  leavesOut(session: number, step: string): boolean {
-    const { steps, droppedSteps } = this.choicesOf(session);
-    const ranges = parseRanges(steps);
-    return (
-      (!!ranges && !inRanges(ranges, mainStep(step))) ||
-      droppedSteps.some((dropped) => `${step}.`.startsWith(`${dropped}.`))
+  addTypedMask = (): void => {
+    this.addMask(this.typedMask.value);
+    this.typedMask.value = '';
+  };
+
+  /** The steps from `first` to `last` that were left out one by one. */
+  droppedWithin = (session: number, first: string, last: string): string[] =>
+    this.choicesOf(session).droppedSteps.filter(
+      (step) => compareSteps(step, first) >= 0 && compareSteps(step, last) <= 0,
     );
-  }
 
   /** The page's own writer made these parts, so their shape is not checked again. */
   loadWhole(): Promise<Session[]> {
@@ -69,17 +105,43 @@ export class Copy {
     return sessions;
   }
 
-  /** A session as it will be saved. Throws if the choices make no sense. */
-  resultOf(whole: Session, number: number): Session {
-    const { steps, title, ...choices } = this.choicesOf(number);
+  async loadResults(): Promise<Result[]> {
+    return (await this.loadWhole()).map((whole, number) => this.resultOf(whole, number));
+  }
+
+  /** Throws if the steps cannot be read. */
+  selectionOf(number: number): Selection {
+    const { steps, droppedSteps, droppedImages } = this.choicesOf(number);
     const ranges = steps.trim() ? parseRanges(steps) : undefined;
     if (ranges === null) throw new Error('Give the steps as numbers, such as 5-20 or 1-4, 9-.');
+    return { steps: ranges, omit: this.omit.value, droppedSteps, droppedImages };
+  }
+
+  private edited(whole: Session, number: number, selection: Selection): Session {
     const { comments } = mergeComments(whole, this.comments.of(number));
-    const chosen = select({ ...whole, comments }, { ...choices, steps: ranges });
+    const chosen = select({ ...whole, comments }, selection);
     // A title cut from the first prompt can end in the middle of a text to mask, so it is made again.
     const isDerived = chosen.title === titleOf({ ...whole, title: '' });
-    const masked = maskTexts({ ...chosen, title: title.trim() || (isDerived ? '' : chosen.title) }, this.masks.value);
+    const title = this.choicesOf(number).title.trim() || (isDerived ? '' : chosen.title);
+    const masked = maskTexts({ ...chosen, title }, this.masks.value);
     return { ...masked, title: titleOf(masked) };
+  }
+
+  /** Worked out once for the views, the panel and the saved file. */
+  resultOf(whole: Session, number: number): Result {
+    const result =
+      this.results.get(whole) ??
+      computed((): Result => {
+        try {
+          return { session: this.edited(whole, number, this.selectionOf(number)) };
+        } catch (error) {
+          const { droppedImages } = this.choicesOf(number);
+          const session = this.edited(whole, number, { omit: this.omit.value, droppedImages });
+          return { session, fault: messageOf(error) };
+        }
+      });
+    this.results.set(whole, result);
+    return result.value;
   }
 }
 

@@ -1,62 +1,65 @@
 import { oneLine, plural, type Session } from '@vibe-replay/model';
 import { describeMasked, masksIn, placesOf } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useSession } from '../data/context.ts';
 import { IconButton } from '../shell/icon.tsx';
 import { Paged } from '../shell/paged.tsx';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
-import { toggled, useCopy } from './copy.ts';
+import { useCopy } from './copy.ts';
 
-function OwnMask({ text, whole }: { text: string; whole: Session }): JSX.Element {
-  const { masks } = useCopy();
-  const { steps, isElsewhere } = useMemo(() => placesOf(whole, text), [whole, text]);
-  const remove = (): void => {
-    masks.value = toggled(masks.value, text);
-  };
+function OwnMask({ text, sessions }: { text: string; sessions: Session[] }): JSX.Element {
+  const copy = useCopy();
+  const { number } = useSession();
+  const places = useMemo(() => sessions.map((session) => placesOf(session, text)), [sessions, text]);
+  const { steps = [], isElsewhere } = places[number] ?? {};
+  const others = places.filter((each, index) => index !== number && (each.steps.length || each.isElsewhere)).length;
+  const where = others ? `in ${plural(others, 'other session')}` : isElsewhere && 'outside the steps';
   return (
     <li>
       <code>{oneLine(text, 200)}</code>
-      {steps.length > 0 ? (
-        <StepLinks steps={steps} />
-      ) : (
-        <span class={isElsewhere ? 'muted' : 'failed'}>
-          {isElsewhere ? 'outside the steps' : 'Not found. Try a part without formatting.'}
-        </span>
-      )}
-      <IconButton icon="cross" label={`Do not mask ${oneLine(text, 40)}`} onClick={remove} />
+      {steps.length > 0 && <StepLinks steps={steps} />}
+      {(others > 0 || !steps.length) && <span class={where ? 'muted' : 'failed'}>{where || 'Not found'}</span>}
+      <IconButton icon="cross" label={`Do not mask ${oneLine(text, 40)}`} onClick={() => copy.toggleMask(text)} />
     </li>
   );
 }
 
 /** What the reader masks, and what was masked before the file reached them. */
-export function Masks({ whole }: { whole: Session }): JSX.Element {
+export function Masks({ whole, sessions }: { whole: Session; sessions: Session[] }): JSX.Element {
   const copy = useCopy();
-  const [text, setText] = useState('');
+  const field = useRef<HTMLInputElement>(null);
   const earlier = useMemo(() => masksIn(whole), [whole]);
-  const add = (): void => {
-    copy.addMask(text);
-    setText('');
+  const type = (text: string): void => {
+    copy.typedMask.value = text;
   };
+  // Esc discards what was typed. Every other way out of the panel masks it.
+  useLayoutEffect(() => {
+    field.current?.closest('dialog')?.addEventListener('cancel', () => type(''));
+    return copy.addTypedMask;
+  }, [copy]);
   return (
     <section>
       <h3>Mask</h3>
       <div class="field-row">
         <input
+          ref={field}
           class="field"
           aria-label="Text to mask"
           placeholder="Type, or select in the page"
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === 'Enter' && add()}
-          onBlur={add}
+          autocomplete="off"
+          spellcheck={false}
+          value={copy.typedMask.value}
+          onInput={(event) => type(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && copy.addTypedMask()}
         />
-        <button type="button" class="button" onClick={add}>
+        <button type="button" class="button" onClick={copy.addTypedMask}>
           Mask
         </button>
       </div>
       <ul class="share-list">
         {copy.masks.value.map((each) => (
-          <OwnMask key={each} text={each} whole={whole} />
+          <OwnMask key={each} text={each} sessions={sessions} />
         ))}
       </ul>
       <p class={whole.masked ? 'caption' : 'caption stopped'}>
@@ -70,7 +73,7 @@ export function Masks({ whole }: { whole: Session }): JSX.Element {
               <ul class="share-list">
                 {items.map(({ step, context }) => (
                   <li key={step + context}>
-                    <code>{context}</code> <StepLink step={step} />
+                    <code>{copy.mask.value(context)}</code> <StepLink step={step} />
                   </li>
                 ))}
               </ul>

@@ -5,13 +5,13 @@ import { useCopy } from './copy.ts';
 import { saveCopy } from './save.ts';
 
 /** Closes the dialog that it is in when it is done, since a toast would be hidden behind that. */
-export function SaveButton({ disabled }: { disabled?: boolean }): JSX.Element {
+export function SaveButton({ disabled, staysOpen }: { disabled?: boolean; staysOpen?: boolean }): JSX.Element {
   const copy = useCopy();
   const [saving, setSaving] = useState(false);
   const save = async (dialog: HTMLDialogElement | null): Promise<void> => {
     setSaving(true);
     await saveCopy(copy);
-    dialog?.close();
+    if (!staysOpen) dialog?.close();
     setSaving(false);
   };
   return (

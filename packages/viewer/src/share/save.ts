@@ -1,45 +1,43 @@
 import { messageOf, plural, type Session } from '@vibe-replay/model';
-import { base64Of, partName, writeReplay } from '@vibe-replay/replay-file';
+import { writeReplay } from '@vibe-replay/replay-file';
+import { partTools } from '../data/edited-replay.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 import { download } from '../shell/download.ts';
 import { toast } from '../shell/toast.tsx';
 import type { Copy } from './copy.ts';
 
-async function gzip(pieces: string[]): Promise<string> {
-  const stream = new Response(pieces.join('')).body?.pipeThrough(new CompressionStream('gzip'));
-  return base64Of(new Uint8Array(await new Response(stream).arrayBuffer()));
-}
-
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';
 
 /** Writes every part afresh from the model. Only the viewer and the grammars are taken over from this page. */
-async function pageOf(sessions: Session[], { part, cipher, offlineViewer }: ReplayData): Promise<string[]> {
+async function pageOf(sessions: Session[], replay: ReplayData): Promise<string[]> {
   const policy = document.querySelector<HTMLMetaElement>('meta[http-equiv=Content-Security-Policy]')?.content;
   const pieces: string[] = [];
   for await (const piece of writeReplay(sessions, {
     viewer: { script: textOf('viewer'), styles: textOf('styles') },
     scriptHash: /'sha256-([^']+)'/.exec(policy ?? '')?.[1] ?? '',
-    ...(await offlineViewer?.()),
-    gzip,
-    // Masking can change a file's extension, and with it the language.
-    grammar: (language) => part(partName.grammar(language)).catch(() => ''),
-    cipher,
+    ...(await replay.offlineViewer?.()),
+    ...partTools(replay),
+    cipher: replay.cipher,
   }))
     pieces.push(piece);
   return pieces;
 }
 
+export const nameOfCopy = ({ comments }: Copy): string =>
+  comments.drafts.value.length ? 'replay-commented.html' : 'replay-copy.html';
+
 export async function saveCopy(copy: Copy): Promise<void> {
+  copy.addTypedMask();
   try {
-    const sessions = (await copy.loadWhole()).map((whole, number) => copy.resultOf(whole, number));
+    const sessions = (await copy.loadResults()).map(({ session, fault }) => {
+      if (fault) throw new Error(fault);
+      return session;
+    });
     const lost = sessions.reduce(
       (sum, { comments }, number) => sum + copy.comments.of(number).length - comments.length,
       0,
     );
-    download(
-      copy.comments.drafts.value.length ? 'replay-commented.html' : 'replay-copy.html',
-      await pageOf(sessions, copy.replay),
-    );
+    download(nameOfCopy(copy), await pageOf(sessions, copy.replay));
     const remarks = [
       copy.replay.cipher && 'under the same passphrase',
       lost > 0 && `without ${plural(lost, 'comment')} on steps that it leaves out`,

@@ -1,4 +1,4 @@
-import { useComputed, useSignal } from '@preact/signals';
+import { useSignal } from '@preact/signals';
 import { compareSteps, isMarker, messageOf, oneLine, plural, type Session, turnsOf } from '@vibe-replay/model';
 import { OMISSIONS, type Omission } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
@@ -25,8 +25,11 @@ interface Props {
 }
 
 const MAX_SUGGESTED_TURNS = 200;
+/** A suggestion shows far less of a prompt than this, so a name is masked before it is cut. */
+const SUGGESTION_SOURCE = 2000;
 
 function Steps({ whole, choices: { steps, droppedSteps }, choose }: Props): JSX.Element {
+  const mask = useCopy().mask.value;
   const turns = useMemo(() => turnsOf(whole.events).slice(0, MAX_SUGGESTED_TURNS), [whole]);
   return (
     <section>
@@ -43,7 +46,7 @@ function Steps({ whole, choices: { steps, droppedSteps }, choose }: Props): JSX.
       <datalist id="turns">
         {turns.map(([first, ...rest]) => (
           <option key={first?.step} value={`${first?.step}-${(rest.at(-1) ?? first)?.step}`}>
-            {first && 'text' in first && oneLine(first.text, 60)}
+            {first && 'text' in first && oneLine(mask(first.text.slice(0, SUGGESTION_SOURCE)), 60)}
           </option>
         ))}
       </datalist>
@@ -61,35 +64,39 @@ function Steps({ whole, choices: { steps, droppedSteps }, choose }: Props): JSX.
   );
 }
 
-const LeaveOut = ({ whole, choices: { omit, droppedImages }, choose }: Props): JSX.Element => (
-  <section>
-    <h3>Leave out</h3>
-    <div class="checks">
-      {OMISSIONS.map((kind) => (
-        <label key={kind}>
-          <input type="checkbox" checked={omit.includes(kind)} onChange={() => choose({ omit: toggled(omit, kind) })} />
-          {OMISSION_LABELS[kind]}
-        </label>
-      ))}
-    </div>
-    <Paged items={omit.includes('images') ? [] : whole.images} first={5} noun="images">
-      {(images, offset) => (
-        <div class="checks">
-          {images.map(({ id, mediaType, data }, index) => (
-            <label key={id}>
-              <input
-                type="checkbox"
-                checked={droppedImages.includes(id)}
-                onChange={() => choose({ droppedImages: toggled(droppedImages, id) })}
-              />
-              <img src={`data:${mediaType};base64,${data}`} alt={`Attachment ${offset + index + 1}`} />
-            </label>
-          ))}
-        </div>
-      )}
-    </Paged>
-  </section>
-);
+function LeaveOut({ whole, choices: { droppedImages }, choose }: Props): JSX.Element {
+  const copy = useCopy();
+  const omit = copy.omit.value;
+  return (
+    <section>
+      <h3>Leave out</h3>
+      <div class="checks">
+        {OMISSIONS.map((kind) => (
+          <label key={kind}>
+            <input type="checkbox" checked={omit.includes(kind)} onChange={() => copy.toggleOmission(kind)} />
+            {OMISSION_LABELS[kind]}
+          </label>
+        ))}
+      </div>
+      <Paged items={omit.includes('images') ? [] : whole.images} first={5} noun="images">
+        {(images, offset) => (
+          <div class="checks">
+            {images.map(({ id, mediaType, data }, index) => (
+              <label key={id}>
+                <input
+                  type="checkbox"
+                  checked={droppedImages.includes(id)}
+                  onChange={() => choose({ droppedImages: toggled(droppedImages, id) })}
+                />
+                <img src={`data:${mediaType};base64,${data}`} alt={`Attachment ${offset + index + 1}`} />
+              </label>
+            ))}
+          </div>
+        )}
+      </Paged>
+    </section>
+  );
+}
 
 function describeCopy({ events, images, changes, comments }: Session): string {
   const steps = events.filter((event) => !isMarker(event));
@@ -102,22 +109,16 @@ function describeCopy({ events, images, changes, comments }: Session): string {
   return counts.flatMap(([count, noun]) => (count ? [plural(count, noun)] : [])).join(', ');
 }
 
-function Choosing({ whole }: { whole: Session }): JSX.Element {
+function Choosing({ whole, sessions }: { whole: Session; sessions: Session[] }): JSX.Element {
   const copy = useCopy();
-  const { number, replay } = useSession();
+  const { number } = useSession();
   const props = {
     whole,
     choices: copy.choicesOf(number),
     choose: (change: Partial<Choices>) => copy.choose(number, change),
   };
-  const { result, fault } = useComputed(() => {
-    try {
-      return { result: copy.resultOf(whole, number) };
-    } catch (error) {
-      return { fault: messageOf(error) };
-    }
-  }).value;
-  const others = replay.manifest.sessions.length - 1;
+  const { session: result, fault } = copy.resultOf(whole, number);
+  const others = sessions.length - 1;
   return (
     <>
       <section>
@@ -125,7 +126,7 @@ function Choosing({ whole }: { whole: Session }): JSX.Element {
           <h3>Title</h3>
           <input
             class="field"
-            placeholder={result?.title}
+            placeholder={result.title}
             value={props.choices.title}
             onInput={(event) => props.choose({ title: event.currentTarget.value })}
           />
@@ -133,14 +134,14 @@ function Choosing({ whole }: { whole: Session }): JSX.Element {
       </section>
       <Steps {...props} />
       <LeaveOut {...props} />
-      <Masks whole={whole} />
+      <Masks whole={whole} sessions={sessions} />
       <div class="dialog-end">
         <p class={fault ? 'failed' : 'muted'} role="status">
-          {result ? describeCopy(result) : fault}
-          {result && others > 0 && `, and ${plural(others, 'other session')}`}
-          {result && replay.cipher && ', encrypted'}
+          {fault ?? describeCopy(result)}
+          {!fault && others > 0 && `, and ${plural(others, 'other session')}`}
+          {!fault && copy.replay.cipher && ', encrypted'}
         </p>
-        <SaveButton disabled={!result} />
+        <SaveButton disabled={!!fault} />
       </div>
     </>
   );
@@ -149,23 +150,25 @@ function Choosing({ whole }: { whole: Session }): JSX.Element {
 export function SharePanel({ onClose }: { onClose(): void }): JSX.Element {
   const copy = useCopy();
   const { number, replay } = useSession();
-  const whole = useSignal<Session | string | undefined>('Reading the whole session…');
+  const loaded = useSignal<Session[] | string>('Reading the whole session…');
   useEffect(() => {
     copy
       .loadWhole()
-      .then((sessions) => sessions[number], messageOf)
-      .then((loaded) => {
-        whole.value = loaded;
+      .catch(messageOf)
+      .then((sessions) => {
+        loaded.value = sessions;
       });
-  }, [copy, number, whole]);
+  }, [copy, loaded]);
+  const sessions = typeof loaded.value === 'string' ? [] : loaded.value;
+  const whole = sessions[number];
   return (
     <Dialog title="Share a copy" onClose={onClose}>
       <div class="share">
         <p class="caption">
-          What you leave out or mask is absent from the copy. This {replay.isServed ? 'session' : 'file'} stays as it
-          is.
+          What you leave out or mask goes from this page and from all that you save or print. The{' '}
+          {replay.isServed ? 'session' : 'file'} itself stays as it is.
         </p>
-        {typeof whole.value === 'object' ? <Choosing whole={whole.value} /> : <p role="status">{whole.value}</p>}
+        {whole ? <Choosing whole={whole} sessions={sessions} /> : <p role="status">{String(loaded.value)}</p>}
       </div>
     </Dialog>
   );

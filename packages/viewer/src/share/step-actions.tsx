@@ -1,12 +1,21 @@
+import { isMarker } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import type { Reader } from '../replay/reader.ts';
 import type { Row } from '../replay/rows.ts';
 import { IconButton } from '../shell/icon.tsx';
 import { toast } from '../shell/toast.tsx';
-import { useCopy } from './copy.ts';
+import { type Copy, useCopy } from './copy.ts';
 
 export const stepsOfRow = (reader: Reader, { at, count }: Row): string[] =>
   reader.index.value.steps.slice(at, at + count);
+
+/** The steps that the reader left out, and for which the current row stands. */
+function droppedAt(reader: Reader, copy: Copy): string[] {
+  const row = reader.current.value;
+  const event = row && reader.session.eventAt(row.at);
+  if (!event || !isMarker(event)) return [];
+  return copy.droppedWithin(reader.session.number, event.step, event.span?.lastStep ?? event.step);
+}
 
 /** What can be done with the current step, by button or by key. */
 export function useStepActions(reader: Reader): { comment(): void; toggleDropped(): void; continueHere(): void } {
@@ -23,25 +32,25 @@ export function useStepActions(reader: Reader): { comment(): void; toggleDropped
       const row = reader.current.value;
       if (row) reader.continuing.value = stepsOfRow(reader, row).at(-1) ?? row.step;
     },
-    toggleDropped() {
+    async toggleDropped() {
       const row = reader.current.value;
       if (!row) return;
-      const steps = stepsOfRow(reader, row);
       const { droppedSteps } = copy.choicesOf(number);
-      const drops = !droppedSteps.includes(row.step);
-      copy.choose(number, {
-        droppedSteps: [...droppedSteps.filter((step) => !steps.includes(step)), ...(drops ? steps : [])],
-      });
-      if (drops) toast('Left out of the copy that Share saves');
+      const restored = droppedAt(reader, copy);
+      if (restored.length)
+        return copy.choose(number, { droppedSteps: droppedSteps.filter((step) => !restored.includes(step)) });
+      copy.choose(number, { droppedSteps: [...new Set([...droppedSteps, ...stepsOfRow(reader, row)])] });
+      // A replay that cannot be read is reported above the views.
+      const fault = (await copy.loadResults().catch(() => []))[number]?.fault;
+      if (fault) copy.choose(number, { droppedSteps });
+      toast(fault ?? 'Left out of this page and of all that you save');
     },
   };
 }
 
 export function StepActions({ reader }: { reader: Reader }): JSX.Element {
   const { comment, toggleDropped, continueHere } = useStepActions(reader);
-  const isDropped = useCopy()
-    .choicesOf(reader.session.number)
-    .droppedSteps.includes(reader.current.value?.step ?? '');
+  const isDropped = droppedAt(reader, useCopy()).length > 0;
   return (
     <div class="step-actions">
       <IconButton icon="comment" label="Comment" tabIndex={-1} onClick={comment} />

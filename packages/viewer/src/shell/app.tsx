@@ -18,6 +18,7 @@ import { SearchBox } from '../search/search-box.tsx';
 import { Copy, CopyContext, useCopy } from '../share/copy.ts';
 import { MaskSelection } from '../share/mask-selection.tsx';
 import { SharePanel } from '../share/share-panel.tsx';
+import { useEdits } from '../share/use-edits.ts';
 import { warmUpMarkdown } from '../text/markdown.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
@@ -47,9 +48,10 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
   const show = (name: typeof dialog.value) => (): void => {
     dialog.value = name;
   };
-  const comments = useCopy().comments.of(session.number).length;
-  const damage = (!session.replay.isServed && truncation.value) || session.damage.value;
-  useEffect(() => session.replay.follow?.(() => reader.update()), [reader]);
+  const copy = useCopy();
+  const comments = copy.comments.of(session.number).length;
+  const damage = (!session.replay.isServed && truncation.value) || copy.shown.fault.value || session.damage.value;
+  useEdits(reader, search);
   useEffect(() => () => search.close(), [search]);
   useKeys({ '?': show('help') });
   const { view } = route.value;
@@ -79,6 +81,7 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
         </div>
       </Header>
       {notice}
+      {copy.shown.pending.value > 0 && <div class="updating" hidden />}
       {damage && (
         <p class="damage" role="alert">
           {damage}
@@ -102,13 +105,14 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
 }
 
 export function App({ replay, ...extras }: Extras & { replay: ReplayData }): JSX.Element {
-  const sessions = useMemo(
-    () => replay.manifest.sessions.map((entry, number) => new SessionData(replay, entry, number)),
-    [replay],
-  );
-  const session = sessions[route.value.session] ?? sessions[0];
-  useEffect(() => void warmUpMarkdown(), []);
   const copy = useMemo(() => new Copy(replay), [replay]);
+  const number = route.value.session in replay.manifest.sessions ? route.value.session : 0;
+  // Made afresh at each visit, since the reader's edits reach only the session that is on screen.
+  const session = useMemo(() => {
+    const entry = copy.shown.manifest.sessions[number];
+    return entry && new SessionData(copy.shown, entry, number);
+  }, [copy, number]);
+  useEffect(() => void warmUpMarkdown(), []);
   return (
     <CopyContext.Provider value={copy}>
       {session && <SessionPage key={session.number} session={session} {...extras} />}

@@ -8,7 +8,6 @@ import { Place, Sought, TabIndex } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
 import type { Row } from '../replay/rows.ts';
 import type { Search } from '../search/search.ts';
-import { useCopy } from '../share/copy.ts';
 import { StepActions, stepsOfRow } from '../share/step-actions.tsx';
 import { copyLink } from '../shell/copy.tsx';
 import { Caption, Report } from './call-bodies.tsx';
@@ -61,17 +60,14 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
   const sought = useComputed(() => (search.visit.value?.step === row.step ? search.pattern.value : null)).value;
   const event = reader.session.eventAt(row.at);
   const state = { open, toggle: () => reader.toggle(row) };
-  const copy = useCopy();
   // An open group's steps, and a fold's end, have rows of their own.
   const steps = row.kind === 'end' || (row.kind === 'group' && open) ? [] : stepsOfRow(reader, row);
-  const isLeftOut = copy.leavesOut(reader.session.number, row.step);
   const classes = [
     'row',
     `row-${row.kind === 'event' ? event?.type : row.kind}`,
     isCurrent && 'current',
     row.inGroup && 'in-group',
     row.depth && 'nested',
-    isLeftOut && 'left-out-row',
   ];
   return (
     <article
