@@ -5,7 +5,7 @@ import { expect } from '@playwright/test';
 import { assistant, scratch, tool, user, writeFiles } from '../packages/discovery/src/testing.ts';
 import { expectAccessible } from './accessible.ts';
 import { decodedReplay, recordedHome, vibeReplay } from './command.ts';
-import { expectCurrent, press, step } from './page.ts';
+import { downloaded, expectCurrent, press, step } from './page.ts';
 import { runningSession, test } from './served.ts';
 
 const turn = (name) => [user(`Question ${name}`), assistant(`Answer ${name}`)];
@@ -20,13 +20,6 @@ const wheelTo = (page, number, by) =>
     await page.mouse.wheel(0, by);
     await expect(step(page, number)).toBeInViewport({ ratio: 0.99, timeout: 500 });
   }).toPass();
-
-async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
-  const path = join(scratch(), download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
 
 test('a search opens its hit at the step, and a new turn arrives live', async ({ page, serve }) => {
   const home = recordedHome();
@@ -213,6 +206,42 @@ test('exports equal the command’s, and they and a shared copy are masked by th
   expect(decodedReplay(copy)).not.toMatch(new RegExp(`bluebird|${secret}|${token}|EventSource`, 'i'));
   await page.goto(`${pathToFileURL(copy)}#replay`);
   await expect(step(page, 4)).toContainText('Answer about');
+});
+
+test('every export lacks what was masked or left out in the page, and no address holds it', async ({ page, serve }) => {
+  const home = scratch();
+  const session = runningSession(home, [
+    user('Bill Acme Tools'),
+    assistant('An aside'),
+    assistant('See acme-tools.js'),
+  ]);
+  const { at } = await serve(home);
+  const addresses = [];
+  page.on('request', (request) => addresses.push(request.url()));
+  await page.goto(`${at('/', { session: session.key })}#step=2`);
+  await expectCurrent(page, 2);
+  await press(page, 'x');
+  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByLabel('Text to mask').fill('Acme Tools');
+  await page.getByRole('button', { name: 'Close' }).click();
+  await expect(page).toHaveTitle('Bill [masked:secret] · vibe-replay');
+
+  session.add(turn('about AcmeTools'));
+  await expect(step(page, 5)).toContainText('Answer about [masked:secret]');
+  await expect(step(page, 2)).toContainText('Step 2 was left out');
+  for (const name of ['Replay', 'Markdown', 'Summary', 'JSON', 'SVG']) {
+    await page.getByRole('button', { name: 'Export' }).click();
+    const path = await downloaded(page, page.getByRole('dialog').getByRole('button', { name: new RegExp(`^${name}`) }));
+    expect(decodedReplay(path)).toContain('Bill');
+    expect(path + decodedReplay(path)).not.toMatch(/acme.?tools|an aside/i);
+  }
+  expect(addresses.join()).not.toMatch(/acme/i);
+
+  const refused = await fetch(at('/api/export', { session: session.key }), {
+    method: 'POST',
+    body: '{"literals":"Acme"}',
+  });
+  expect([refused.status, await refused.json()]).toMatchObject([400, { field: 'literals' }]);
 });
 
 for (const colorScheme of ['light', 'dark']) {

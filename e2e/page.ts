@@ -36,3 +36,11 @@ export const expectCurrent = (page, number) =>
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
+
+/** Clicks a button, and gives the path of the file that it saves. */
+export async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
+  const path = join(scratch(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}

@@ -4,7 +4,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { assistant, PIXEL, scratch, tool, user } from '../packages/discovery/src/testing.ts';
 import { decodedReplay, exported, recordedHome, vibeReplay } from './command.ts';
-import { expectCurrent, press, replayOf, step, test } from './page.ts';
+import { downloaded, expectCurrent, press, replayOf, step, test } from './page.ts';
 
 const picture = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: PIXEL } };
 const SESSION = [
@@ -17,15 +17,7 @@ const SESSION = [
 ];
 const env = { VIBE_REPLAY_PASSPHRASE: 'correct horse café' };
 
-async function save(page) {
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: 'Save a copy' }).click(),
-  ]);
-  const path = join(scratch(), download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
+const save = (page) => downloaded(page, page.getByRole('button', { name: 'Save a copy' }));
 
 async function write(page, name, text) {
   await page.keyboard.type(text);

@@ -1,5 +1,6 @@
 // What the server answers, and the page reads.
 import type { Digest, Excerpt, Kind, UsageReport } from '@vibe-replay/history';
+import type { Omission } from '@vibe-replay/privacy';
 import type { Manifest } from '@vibe-replay/replay-file';
 
 /** The same names in the page's address and in a request. `day` keeps the sessions that had a step on that day. */
@@ -74,4 +75,15 @@ export interface Usage {
 export interface Opened {
   revision: string;
   manifest: Manifest;
+}
+
+/** What the reader chose in the Share panel. It holds secrets, so it goes in the body of a request for an export. */
+export interface Edits {
+  literals: string[];
+  title: string;
+  /** As typed. Empty for all of them. */
+  steps: string;
+  omit: Omission[];
+  droppedSteps: string[];
+  droppedImages: string[];
 }

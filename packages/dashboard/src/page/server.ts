@@ -14,9 +14,10 @@ export class Refused extends Error {
   }
 }
 
-export async function request(path: string, query = '', signal?: AbortSignal): Promise<Response> {
+export async function request(path: string, query = '', signal?: AbortSignal, body?: object): Promise<Response> {
   const headers = { Authorization: `Bearer ${encodeURIComponent(token ?? '')}` };
-  const response = await fetch(`/api/${path}?${query}`, { headers, signal }).catch(() => {
+  const posted = body && { method: 'POST', body: JSON.stringify(body) };
+  const response = await fetch(`/api/${path}?${query}`, { headers, signal, ...posted }).catch(() => {
     throw new Refused({ error: STOPPED });
   });
   if (response.ok) return response;

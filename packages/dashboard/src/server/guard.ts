@@ -27,8 +27,10 @@ export const guard =
         'This address lacks the token of this run. Open the one that "vibe-replay serve" printed.',
       );
     }
-    if (!['GET', 'HEAD'].includes(c.req.method)) {
-      c.header('Allow', 'GET, HEAD');
+    // An export is posted only to keep the texts to mask out of its address.
+    const methods = ['GET', 'HEAD', ...(c.req.path === '/api/export' ? ['POST'] : [])];
+    if (!methods.includes(c.req.method)) {
+      c.header('Allow', methods.join(', '));
       throw new Refusal(405, 'The dashboard changes nothing. Use GET.');
     }
     await next();

@@ -4,6 +4,7 @@ import type { Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, writerTools } from '@vibe-replay/export';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { type Context, Hono } from 'hono';
+import { type EditOptions, optionsOf } from './edits.ts';
 import { Refusal } from './errors.ts';
 import { oneOf } from './filters.ts';
 import type { History } from './history.ts';
@@ -20,7 +21,8 @@ const fileNameOf = (title: string, ending: string): string =>
 /** A request names a session and a part only as keys of a map, never as a path. */
 export function sessionRoutes(history: History, { assets, host }: DashboardOptions): Hono {
   const tools = writerTools(assets);
-  const shared = (listing: Listing): Promise<Disclosed[]> => prepare([listing], host, { audience: 'others' });
+  const shared = (listing: Listing, edits?: EditOptions): Promise<Disclosed[]> =>
+    prepare([listing], host, { ...edits, audience: 'others' });
   const replays = new Replays(tools, shared);
   const listingOf = async (c: Context): Promise<Listing> => {
     const listing = (await history.look()).byKey.get(c.req.query('session') ?? '');
@@ -35,9 +37,10 @@ export function sessionRoutes(history: History, { assets, host }: DashboardOptio
       if (part === undefined) throw new Refusal(404, 'This session has no such part.');
       return c.text(part);
     })
-    .get('/export', async (c) => {
+    .on(['GET', 'POST'], '/export', async (c) => {
       const format = FORMATS[oneOf(c.req.query(), 'format', FORMAT_NAMES) ?? 'html'];
-      const sessions = await shared(await listingOf(c));
+      const edits = c.req.method === 'POST' ? optionsOf(await c.req.text()) : {};
+      const sessions = await shared(await listingOf(c), edits);
       c.header('Content-Type', 'application/octet-stream');
       c.header(
         'Content-Disposition',

@@ -180,7 +180,7 @@ export const maskSecrets = (session: Session, own: OwnRules = NO_OWN_RULES): Ses
 /** The same for texts that belong together, outside any session. */
 export function maskSecretsIn(texts: string[], own?: OwnRules): string[] {
   const holder = new SessionBuilder().finish({ id: '', source: '', assistant: '', title: '' }, []);
-  return maskSecrets({ ...holder, notes: texts }, own).notes;
+  return maskSecrets({ ...holder, models: texts }, own).models;
 }
 
 export function addCounts(counts: (MaskCounts | null)[]): MaskCounts {

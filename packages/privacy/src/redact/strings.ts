@@ -14,7 +14,6 @@ const STRUCTURAL = new Set([
   'id',
   'images',
   'kind',
-  'leftOut',
   'outcome',
   'removedAt',
   'replyTo',
@@ -28,6 +27,17 @@ const STRUCTURAL = new Set([
   'type',
   'updatedAt',
 ]);
+
+/** Lists of our own sentences, whose figures are not the session's text. */
+const REMARKS = new Set(['leftOut', 'notes']);
+
+const aroundFigures =
+  (rewrite: Rewrite): Rewrite =>
+  (text) =>
+    text
+      .split(/((?<=^| )\d[\d,]*(?= ))/)
+      .map((piece, index) => (index % 2 ? piece : rewrite(piece, null)))
+      .join('');
 
 function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Rewrite): unknown {
   if (typeof value === 'string') return value && rewrite(value, isInput ? key : null);
@@ -54,7 +64,12 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
   for (const name in original) {
     const held = original[name];
     if (!isInput && (!held || typeof held === 'number' || STRUCTURAL.has(name))) continue;
-    const child = visit(held, name, isInput || name === 'input', rewrite);
+    const child = visit(
+      held,
+      name,
+      isInput || name === 'input',
+      !isInput && REMARKS.has(name) ? aroundFigures(rewrite) : rewrite,
+    );
     const newName = isInput ? rewrite(name, null) : name;
     if (child === held && newName === name) continue;
     if (copy === original) copy = { ...original };

@@ -80,6 +80,12 @@ test('text that nearly matches in very many ways is searched to its end', () => 
     expect(masked('a a a a a a a b', `${`a${filler.repeat(6)}`.repeat(2000)}c a-a-a-a-a-a-a-b`)).toMatch(/c █$/);
 });
 
+test('masking a number leaves the figures in our own notes', () => {
+  const session = sessionOf([reply('2')]);
+  const remarks = { notes: ['Skipped 2 records.'], leftOut: ['2 images were left out.'] };
+  expect(maskTexts({ ...session, ...remarks }, ['2'])).toMatchObject(remarks);
+});
+
 test('masking a number leaves the steps that were left out as they are named', () => {
   const whole = sessionOf(Array.from({ length: 43 }, () => reply('It is 42')));
   const excerpt = select(whole, { droppedSteps: ['40', '41', '42'] });

@@ -110,7 +110,7 @@ export class Copy {
   }
 
   /** Throws if the steps cannot be read. */
-  selectionOf(number: number): Selection {
+  private selectionOf(number: number): Selection {
     const { steps, droppedSteps, droppedImages } = this.choicesOf(number);
     const ranges = steps.trim() ? parseRanges(steps) : undefined;
     if (ranges === null) throw new Error('Give the steps as numbers, such as 5-20 or 1-4, 9-.');

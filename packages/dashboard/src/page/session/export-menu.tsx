@@ -1,11 +1,13 @@
 import type { FormatName } from '@vibe-replay/export';
 import { messageOf } from '@vibe-replay/model';
+import { type Copy, useCopy } from '@vibe-replay/viewer/share/copy.ts';
 import { Dialog } from '@vibe-replay/viewer/shell/dialog.tsx';
 import { download } from '@vibe-replay/viewer/shell/download.ts';
 import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
 import { toast } from '@vibe-replay/viewer/shell/toast.tsx';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Edits } from '../../api.ts';
 import { queryOf } from '../address.ts';
 import { request } from '../server.ts';
 
@@ -18,21 +20,23 @@ const FORMATS: [format: FormatName, name: string, purpose: string][] = [
 ];
 
 /** Fetched, not linked: some systems store a download's address with the file, and that would hold the token. */
-async function save(session: string, format: FormatName): Promise<string> {
-  const response = await request('export', queryOf({ session, format }));
+async function save(session: string, format: FormatName, copy: Copy): Promise<string> {
+  const edits: Edits = { ...copy.choicesOf(0), literals: copy.masks.value, omit: copy.omit.value };
+  const response = await request('export', queryOf({ session, format }), undefined, edits);
   const name = /filename="(.*)"/.exec(response.headers.get('Content-Disposition') ?? '')?.[1] ?? format;
   download(name, [await response.blob()]);
   return name;
 }
 
 function Formats({ session }: { session: string }): JSX.Element {
+  const copy = useCopy();
   const [writing, setWriting] = useState<FormatName | null>(null);
   const [fault, setFault] = useState('');
   const choose = async (format: FormatName, dialog: HTMLDialogElement | null): Promise<void> => {
     if (writing) return;
     setWriting(format);
     try {
-      toast(`Saved ${await save(session, format)}`);
+      toast(`Saved ${await save(session, format, copy)}`);
       dialog?.close();
     } catch (error) {
       setFault(`Nothing was saved. ${messageOf(error)}`);
@@ -41,7 +45,11 @@ function Formats({ session }: { session: string }): JSX.Element {
   };
   return (
     <div class="formats">
-      <p class="caption">The whole session, with secrets masked. To choose steps, use Share.</p>
+      <p class="caption">
+        {copy.isEdited.value
+          ? 'With secrets masked, and without what you masked or left out.'
+          : 'The whole session, with secrets masked. To mask more or choose steps, use Share.'}
+      </p>
       {FORMATS.map(([format, name, purpose]) => (
         <button key={format} type="button" onClick={(event) => choose(format, event.currentTarget.closest('dialog'))}>
           <strong>{name}</strong> <span class="caption">{writing === format ? 'Writing…' : purpose}</span>
