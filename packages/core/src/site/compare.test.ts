@@ -11,24 +11,21 @@ import {
   user,
 } from '@vibe-replay/discovery/testing';
 import { maskTexts, select } from '@vibe-replay/privacy';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { load } from '../prepare.ts';
 import { excessOver } from './compare.ts';
 
 afterAll(removeScratch);
 
 const picture = (data) => ({ type: 'image', source: { type: 'base64', media_type: 'image/png', data } });
-let whole;
-beforeAll(async () => {
-  const records = [
-    user([{ type: 'text', text: 'Bill Zorblax' }, picture(PIXEL), picture(`${PIXEL.slice(0, -4)}AAAA`)]),
-    tool('Bash', { command: 'cat list', accounts: { Quux: 7 } }, 'first\nInitech\nlast'),
-    assistant('Billed'),
-  ];
-  const home = scratch({ 's.jsonl': transcript(records) });
-  const [listing] = await openFile(join(home, 's.jsonl'), hostAt(home));
-  whole = await load(listing);
-});
+const records = [
+  user([{ type: 'text', text: 'Bill Zorblax' }, picture(PIXEL), picture(`${PIXEL.slice(0, -4)}AAAA`)]),
+  tool('Bash', { command: 'cat list', accounts: { Quux: 7 } }, 'first\nInitech\nlast'),
+  assistant('Billed'),
+];
+const home = scratch({ 's.jsonl': transcript(records) });
+const [listing] = await openFile(join(home, 's.jsonl'), hostAt(home));
+const whole = await load(listing);
 
 // These are the choices that only the page offers.
 test('a single step that was left out must stay out', () => {
