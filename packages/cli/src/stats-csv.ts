@@ -5,8 +5,9 @@ type Cell = string | number | boolean | null | undefined;
 
 function cell(value: Cell): string {
   if (typeof value !== 'string') return String(value ?? '');
+  const name = plainText(value);
   // A spreadsheet would run a branch or project whose name looks like a formula.
-  const text = /^\s*[=+@-]|^[\t\n]/.test(plainText(value)) ? `'${value}` : value;
+  const text = /^\s*[=+@-]|^[\t\r]/.test(name) ? `'${name}` : name;
   return /[",;\r\n\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
