@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { addToIndex, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
-import { findSessions, type Listing, statOf } from '@vibe-replay/discovery';
+import { findSessions, type Listing, readConfig, statOf } from '@vibe-replay/discovery';
 import { INDEX_NAME, replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
@@ -44,6 +44,8 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   const newestOwn = async (): Promise<Listing[]> => (await chooseInBulk(folder, options)).slice(0, 1);
   const listings = isBulk ? await chooseInBulk(folder, options) : await chooseAll(args, options, newestOwn);
   const siteOptions = await toSiteOptions(options);
+  // A broken configuration fails before the folder is made.
+  await readConfig(host);
   const before = entriesIn(folder);
   const site = siteIn(folder, async (file, pieces, isPrivate) =>
     writeFile(await targetFile(join(folder, file), file, []), pieces, { isPrivate }),
