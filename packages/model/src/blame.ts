@@ -29,8 +29,10 @@ export class Blame {
       const origin = this.origins[splice.line + offset] ?? null;
       if (!spanned.get(text)?.push(origin)) spanned.set(text, [origin]);
     });
+    // Taken from the end, since `shift` copies a long array each time.
+    for (const origins of spanned.values()) origins.reverse();
     const written = wholeLines(splice.text).map((text) => {
-      const origin = spanned.get(text)?.shift();
+      const origin = spanned.get(text)?.pop();
       return origin === undefined ? step : origin;
     });
     for (const origins of step ? spanned.values() : []) {

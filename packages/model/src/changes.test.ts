@@ -4,11 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { changesOf, contentAt, withoutBases } from './changes.ts';
+import { changesOf, contentAt } from './changes.ts';
 import { Contents, replaceText } from './contents.ts';
 import { isStillChanged } from './overview.ts';
 import { patchText } from './patch-text.ts';
 import { abandoned, agent, edit, sessionOf, shell } from './testing.ts';
+import { withoutBases } from './whole-files.ts';
 
 const contents = new Contents();
 function recorded(content, { path = '/p/a.txt', action = 'modify', ...more } = {}) {

@@ -130,10 +130,3 @@ export function contentAt(versions: FileVersion[], index: number): Content {
   if (state !== 'known') return state === 'absent' ? null : undefined;
   return versions.slice(0, index + 1).reduce((content, { splice }) => applySplice(content, splice), '');
 }
-
-/** A file's base can hold much that the conversation never showed, so only files that the session wrote stay whole. */
-export function withoutBases(changes: FileChange[]): FileChange[] {
-  const isOwn = ({ versions, status }: FileChange): boolean =>
-    status === 'written' || versions?.[0]?.state === 'absent';
-  return changes.map((change) => (isOwn(change) ? change : { ...change, versions: null }));
-}

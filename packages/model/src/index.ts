@@ -26,3 +26,4 @@ export * from './trouble.ts';
 export * from './types.ts';
 export * from './unknown.ts';
 export * from './verdicts.ts';
+export * from './whole-files.ts';

@@ -1,4 +1,6 @@
-import type { JsonObject, SessionEvent, ToolCall } from '@vibe-replay/model';
+import type { Json, JsonObject, Session, SessionEvent, ToolCall } from '@vibe-replay/model';
+import { rewriteStrings } from '../redact/strings.ts';
+import { withoutInlineImages } from './inline-images.ts';
 
 export const OMISSIONS = ['thinking', 'tool-output', 'images', 'file-contents'] as const;
 export type Omission = (typeof OMISSIONS)[number];
@@ -24,19 +26,71 @@ export function withoutEditText<Call extends ToolCall & { kind: 'edit' }>(call: 
   return { ...call, input, output: call.outcome === 'rejected' ? call.output : null };
 }
 
-function withoutFileContents(call: ToolCall): ToolCall {
-  if (call.kind === 'read' || call.kind === 'search') return withoutOutput(call);
-  if (call.kind !== 'edit') return call;
-  const edits = call.edits.map((edit) => ({ ...edit, hunks: [] }));
-  return { ...withoutEditText(call), edits, outputNote: 'The text of this edit was left out.' };
+/** The names of arguments that say which file or tool is meant. */
+const NAMING = /(?:paths?|file_?names?|directory|(?:^|_)(?:cwd|dir|server|tool)(?:_?name)?)$/i;
+
+const isName = (value: Json): boolean =>
+  Array.isArray(value) ? value.every(isName) : typeof value === 'string' && /^(?!data:).{0,300}$/.test(value);
+
+/** Nothing tells what an unknown tool's arguments and result hold, so only what names a file or a tool is kept. */
+function withoutUnknownText(call: ToolCall): ToolCall {
+  const entries = Object.entries(call.input).map(([name, value]) => [
+    name,
+    NAMING.test(name) && isName(value) ? value : '[left out]',
+  ]);
+  return { ...withoutOutput(call), input: Object.fromEntries(entries) };
 }
 
-/** One event without these kinds of content. Thinking and images are removed by the caller. */
+const isUnknown = (call: ToolCall): boolean => call.kind === 'mcp' || call.kind === 'other';
+
+function withoutFileContents(event: SessionEvent): SessionEvent {
+  // A notice's detail can be an attached file, the user's change to an edit, or a result whose call is lost.
+  if (event.type === 'notice') return { ...event, detail: null };
+  if (event.type !== 'tool') return event;
+  if (isUnknown(event)) return withoutUnknownText(event);
+  if (event.kind === 'read' || event.kind === 'search') return withoutOutput(event);
+  if (event.kind === 'web' && /\bfile:/i.test(event.target)) return withoutOutput(event);
+  if (event.kind !== 'edit') return event;
+  const edits = event.edits.map((edit) => ({ ...edit, hunks: [] }));
+  return { ...withoutEditText(event), edits, images: [], outputNote: 'The text of this edit was left out.' };
+}
+
+function withoutToolOutput(event: SessionEvent): SessionEvent {
+  if (event.type === 'command') return { ...event, output: event.output && '[left out]' };
+  if (event.type === 'notice') return { ...event, detail: null };
+  if (event.type !== 'tool') return event;
+  return withoutOutput(event.kind === 'web' ? { ...event, links: [] } : event);
+}
+
+/** Some models think between tags in their reply, which may be cut off before the closing one. */
+const withoutThinkTags = (text: string): string =>
+  text.replace(/(?<=^|\n)<(think|thinking|thought)>[\s\S]*?(?:<\/\1>|$)/g, '[thinking left out]');
+
+function withoutThoughts(event: SessionEvent): SessionEvent {
+  if (event.type === 'reply') return { ...event, text: withoutThinkTags(event.text) };
+  if (event.type === 'compaction') return { ...event, summary: event.summary && withoutThinkTags(event.summary) };
+  if (event.type === 'notice') return { ...event, detail: event.detail && withoutThinkTags(event.detail) };
+  if (event.type !== 'tool') return event;
+  if (event.kind === 'agent') return { ...event, output: event.output && withoutThinkTags(event.output) };
+  const isForThinking = /think(?:ing)?(?:_?tools?)?$/i.test(event.name) || 'thought' in event.input;
+  return isUnknown(event) && isForThinking ? withoutUnknownText(event) : event;
+}
+
+/** One event without these kinds of content. Thinking events and images are removed by the caller. */
 export function omitFrom(event: SessionEvent, omit: Omission[]): SessionEvent {
-  const lean = event.type === 'tool' && omit.includes('file-contents') ? withoutFileContents(event) : event;
-  if (!omit.includes('tool-output')) return lean;
-  if (lean.type === 'command') return { ...lean, output: lean.output && '[left out]' };
-  if (lean.type === 'notice') return { ...lean, detail: null };
-  if (lean.type !== 'tool') return lean;
-  return withoutOutput(lean.kind === 'web' ? { ...lean, links: [] } : lean);
+  let lean = event;
+  if (omit.includes('thinking')) lean = withoutThoughts(lean);
+  if (omit.includes('file-contents')) lean = withoutFileContents(lean);
+  return omit.includes('tool-output') ? withoutToolOutput(lean) : lean;
+}
+
+/** A session without the images that its texts spell out. A file that held one is no longer whole, nor its diff exact. */
+export function withoutImagesInText(session: Session): Session {
+  const lean = rewriteStrings(session, withoutInlineImages);
+  const changes = lean.changes.map((change, index) => {
+    const whole = session.changes[index];
+    if (change === whole) return change;
+    return { ...change, versions: null, trimmed: change.trimmed || change.hunks !== whole?.hunks };
+  });
+  return { ...lean, changes };
 }

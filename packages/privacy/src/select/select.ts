@@ -9,7 +9,7 @@ import {
   type SessionEvent,
   UserError,
 } from '@vibe-replay/model';
-import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText } from './omit.ts';
+import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText, withoutImagesInText } from './omit.ts';
 import { inRanges, type Range } from './ranges.ts';
 import { retellingFilter } from './retellings.ts';
 import { linesWrittenBy, trimChanges, withoutContext } from './trim-diffs.ts';
@@ -127,7 +127,7 @@ export function select(session: Session, selection: Selection): Session {
       ? [`${plural(droppedImages.length, 'image was', 'images were')} left out.`]
       : []),
   ];
-  return {
+  const chosen: Session = {
     ...session,
     // A recorded title sums up the whole session, as the client's own total does.
     ...(removed.length > 0 && {
@@ -141,4 +141,5 @@ export function select(session: Session, selection: Selection): Session {
     changes,
     images: session.images.filter(({ id }) => shownImages.has(id)),
   };
+  return omit.includes('images') ? withoutImagesInText(chosen) : chosen;
 }
