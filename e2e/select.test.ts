@@ -35,6 +35,8 @@ const file = fileOf([
   tool('Read', { file_path: '/srv/app/b.txt' }, '     1→READ'),
   tool('Bash', { command: 'make' }, 'OUTPUT'),
   assistant('Finished'),
+  tool('mcp__files__write_file', { path: '/srv/app/c.txt', content: 'WRITTEN' }, 'READ'),
+  tool('Bash', { command: `open data:image/png;base64,${PIXEL}` }, `{"screenshot":"${PIXEL}"}`),
 ]);
 
 function written(format, args) {

@@ -1,6 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { flatten } from '@vibe-replay/model';
-import { type Audit, audit, type Sighting } from '@vibe-replay/privacy';
+import { type Audit, audit, imagesInText, type Sighting } from '@vibe-replay/privacy';
 import type { SessionOptions } from './options.ts';
 import { loadAll } from './prepare.ts';
 import { progress } from './terminal.ts';
@@ -26,11 +26,14 @@ export function toReport({ session, sightings }: Audit): ScanReport {
     homes: session.masked?.homes ?? 0,
     logins: session.masked?.logins ?? 0,
     lookAlikes: sightings.filter(({ kind }) => kind === 'look-alike'),
-    images: session.images.map(({ id, mediaType, data }) => ({
-      steps: showing.filter(({ images }) => images.includes(id)).map(({ step }) => step),
-      mediaType,
-      bytes: Buffer.byteLength(data, 'base64'),
-    })),
+    images: [
+      ...session.images.map(({ id, mediaType, data }) => ({
+        steps: showing.filter(({ images }) => images.includes(id)).map(({ step }) => step),
+        mediaType,
+        bytes: Buffer.byteLength(data, 'base64'),
+      })),
+      ...imagesInText(session),
+    ],
     wholeFiles: session.changes.filter(({ versions }) => versions).map(({ path, status }) => ({ path, status })),
   };
 }

@@ -2,7 +2,7 @@
 type Matches = Int32Array;
 
 /** Roughly how many comparisons one pass over a file may take. */
-const MOST_WORK = 100_000_000;
+const MOST_WORK = 20_000_000;
 /** How many edits a search looks ahead, at least and at most. Its memory grows with the square of this. */
 const LEAST_REACH = 64;
 const MOST_REACH = 2000;

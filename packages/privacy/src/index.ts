@@ -7,6 +7,7 @@ export { masksIn, maskTexts, placesOf, textMasker } from './redact/mask-text.ts'
 export { addCounts, redact, secretsOf } from './redact/redact.ts';
 export { eachString } from './redact/strings.ts';
 export type { OwnRules } from './rules/own-rules.ts';
+export { imagesInText } from './select/inline-images.ts';
 export { OMISSIONS, type Omission } from './select/omit.ts';
 export { inRanges, parseRanges, type Range } from './select/ranges.ts';
 export { type Selection, select } from './select/select.ts';

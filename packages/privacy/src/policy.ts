@@ -1,4 +1,4 @@
-import { type Session, titleOf, withoutBases } from '@vibe-replay/model';
+import { type Session, titleOf, withoutWholeFiles } from '@vibe-replay/model';
 import { redact, secretsOf } from './redact/redact.ts';
 import type { OwnRules } from './rules/own-rules.ts';
 import { type Selection, select } from './select/select.ts';
@@ -44,9 +44,8 @@ function secretsInWithheldFiles(whole: Session, shared: Session, rules: OwnRules
 export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<typeof redact>[3]): Disclosed[] {
   const { audience, rules, selection = {}, title, withFiles } = policy;
   let shared = sessions.map((session, index) => ({
-    ...session,
+    ...(withFiles ? session : withoutWholeFiles(session)),
     title: (index === 0 && title) || session.title,
-    changes: withFiles ? session.changes : withoutBases(session.changes),
   }));
   if (audience !== 'owner') {
     const withheld = sessions.flatMap((whole, index) => secretsInWithheldFiles(whole, shared[index] ?? whole, rules));

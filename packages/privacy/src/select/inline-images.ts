@@ -1,5 +1,8 @@
+import { flatten, type Session } from '@vibe-replay/model';
+import { eachString } from '../redact/strings.ts';
+
 /** An image that is spelled out in a text, from `start` up to `end`. */
-export interface InlineImage {
+interface InlineImage {
   start: number;
   end: number;
   mediaType: string;
@@ -75,7 +78,7 @@ function endOfSvg(text: string, from: number): number {
 }
 
 /** The images in a text: `data:` addresses, and base64 that opens as an image does, whatever field holds it. */
-export function inlineImagesIn(text: string): InlineImage[] {
+function inlineImagesIn(text: string): InlineImage[] {
   const images: InlineImage[] = [];
   OPENING.lastIndex = 0;
   for (let found = OPENING.exec(text); found; found = OPENING.exec(text)) {
@@ -104,4 +107,21 @@ export function withoutInlineImages(text: string): string {
     position = end;
   }
   return kept + text.slice(position);
+}
+
+/** Each image that a session's texts spell out, once, with the steps that hold it. */
+export function imagesInText(session: Session): { steps: string[]; mediaType: string; bytes: number }[] {
+  const found = new Map<string, { steps: Set<string>; mediaType: string; bytes: number }>();
+  const look = (part: object, steps: string[]): void =>
+    eachString(part, (text) => {
+      for (const { start, end, mediaType, bytes } of inlineImagesIn(text)) {
+        const data = text.slice(start, end);
+        const image = found.get(data) ?? { steps: new Set(), mediaType, bytes };
+        for (const step of steps) image.steps.add(step);
+        found.set(data, image);
+      }
+    });
+  for (const event of flatten(session.events)) look({ ...event, events: [] }, [event.step]);
+  for (const change of session.changes) look(change, change.steps);
+  return [...found.values()].map((image) => ({ ...image, steps: [...image.steps] }));
 }

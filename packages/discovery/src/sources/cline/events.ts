@@ -60,6 +60,10 @@ function callEvent(draft: Call, project: string | null, files: FileStates, build
         if (!wentWrong(call)) files.addEdit(each, output, recorded.length === 1);
         call.edits.push(each.edit);
       }
+      // The answer to an edit, a failed one too, quotes the whole file. Whole files never enter events.
+      const lean = output.replace(/<((?:final_)?file_content)\b[^\n]*>\n(?:[\s\S]*<\/\1>|[\s\S]*)/g, '');
+      if (lean !== output)
+        Object.assign(call, { output: lean, outputNote: 'The copy of the whole file was left out.' });
       break;
     }
     case 'search': {
