@@ -105,6 +105,8 @@ test('a range that makes no sense is explained, and cannot be saved', async ({ p
     await expect(page.getByRole('dialog').getByRole('status')).toHaveText(message);
     await expect(page.getByRole('button', { name: 'Save a copy' })).toBeDisabled();
   }
+  await press(page, 'Escape');
+  await expect(page.getByRole('alert')).toHaveText(/No step is left out.*ends at step 6/);
 });
 
 test('a copy saved with no choice made is the same session', async ({ page, open }) => {

@@ -34,6 +34,8 @@ export class Copy {
   readonly comments: Comments;
   /** The copy, for the views. */
   readonly shown: EditedReplay;
+  /** Set while the views show steps that the reader meant to leave out. */
+  readonly fault = signal<string | undefined>(undefined);
   /** Texts to mask, in every session. They are secrets, so they are not kept in the browser's storage. */
   readonly masks = signal<string[]>([]);
   /** What is in the field for a text to mask. */
@@ -53,9 +55,12 @@ export class Copy {
 
   constructor(readonly replay: ReplayData) {
     this.comments = new Comments(replay);
-    this.shown = new EditedReplay(replay, async () =>
-      this.isEdited.value ? (await this.loadResults()).map(({ session }) => session) : null,
-    );
+    this.shown = new EditedReplay(replay, async () => {
+      const results = this.isEdited.value ? await this.loadResults() : null;
+      const fault = results?.find((result) => result.fault)?.fault;
+      this.fault.value = fault && `No step is left out until you correct the steps in Share. ${fault}`;
+      return results?.map(({ session }) => session) ?? null;
+    });
   }
 
   choicesOf = (session: number): Choices => this.choices.value[session] ?? NO_CHOICES;

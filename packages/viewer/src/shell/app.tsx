@@ -50,7 +50,10 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
   };
   const copy = useCopy();
   const comments = copy.comments.of(session.number).length;
-  const damage = (!session.replay.isServed && truncation.value) || copy.shown.fault.value || session.damage.value;
+  // The Share panel says itself what is wrong with a choice that is being typed.
+  const badChoice = dialog.value !== 'share' && copy.fault.value;
+  const damage =
+    badChoice || (!session.replay.isServed && truncation.value) || copy.shown.fault.value || session.damage.value;
   useEdits(reader, search);
   useEffect(() => () => search.close(), [search]);
   useKeys({ '?': show('help') });
