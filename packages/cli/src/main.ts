@@ -25,7 +25,22 @@ function report(error: unknown): number {
   return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }
 
+/** Runs after the output, so that nobody waits for it, and after a failure too, such as naming a deleted session. */
+async function forgetDeleted(): Promise<void> {
+  const { host } = await import('./host.ts');
+  const { outdatedNotes } = await import('@vibe-replay/discovery');
+  if (outdatedNotes(host).length) await (await import('@vibe-replay/history')).forgetOutdated(host);
+}
+
 // The exit code is set, not forced, so that piped output drains.
-program.parseAsync().catch((error: unknown) => {
+const onError = (error: unknown): void => {
   process.exitCode = report(error);
-});
+};
+
+program
+  .parseAsync()
+  .then(forgetDeleted, (error: unknown) => {
+    onError(error);
+    return error instanceof CommanderError ? undefined : forgetDeleted();
+  })
+  .catch(onError);

@@ -3,10 +3,13 @@ import { basename, resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
 import { compareWithLive, type FoundInArchive, findArchived, fullestOfEach } from './archive/find.ts';
 import { ownArchives } from './archive/locate.ts';
+import { sweepMirrors } from './archive/sweep.ts';
 import { Cache } from './cache.ts';
 import { causeOf, statOf } from './files.ts';
 import { applyFilters, type Filters } from './filters.ts';
 import { type Host, ownFiles } from './host.ts';
+import { outdateOrigins } from './origins.ts';
+import { promptCache } from './prompt-history.ts';
 import { READERS, SOURCES } from './registry.ts';
 import { type FoundInRoot, findInRoot, rootsOf } from './roots/roots.ts';
 import {
@@ -38,6 +41,16 @@ const contextFor = (host: Host, progress: Progress, idPrefix = ''): SearchContex
   idPrefix,
 });
 
+/** Saves the list cache, and passes on what it learnt of changed and deleted files to the other caches. */
+function saveCache({ host, cache }: SearchContext): void {
+  const missingRoots = rootsOf({ ...host, roots: [] }).flatMap(({ path }) => (statOf(path) ? [] : path));
+  cache.save(missingRoots, (paths) => {
+    outdateOrigins(host, paths);
+    promptCache(host).save();
+    sweepMirrors(host);
+  });
+}
+
 export function newestFirst(listings: Listing[]): Listing[] {
   return listings
     .map((listing) => ({ listing, key: `${listing.updatedAt ?? ''} ${listing.id}` }))
@@ -59,7 +72,7 @@ export function findInArchives(
 ): FoundInArchive {
   const context = contextFor(host, progress, idPrefix);
   const found = searchArchives(folders, context);
-  context.cache.save();
+  saveCache(context);
   return found;
 }
 
@@ -94,7 +107,7 @@ export async function findSessions(
   // All sources, since they are what tells a home from other folders.
   for (const root of rootsOf(host))
     if (root.flag || !options.namedRootsOnly) roots.push(await findInRoot(root, SOURCES, context));
-  context.cache.save();
+  saveCache(context);
   // A session that moved to a worktree's folder can leave an older copy behind.
   const unique = new Map<string, Listing>();
   for (const listing of newestFirst(bySource.flatMap((found) => found.listings))) {

@@ -19,6 +19,7 @@ export * from './filters.ts';
 export { askGit } from './git.ts';
 export { expandHome, folderFromEnv, type Host, ownFiles, settingsRoot } from './host.ts';
 export { readRecords } from './jsonl.ts';
+export { noteOrigins, outdatedNotes, readNote } from './origins.ts';
 export { parseAheadWith } from './parse-ahead.ts';
 export { parsePeriod } from './periods.ts';
 export { isAbsolute } from './places.ts';

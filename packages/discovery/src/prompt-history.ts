@@ -4,9 +4,11 @@ import { type Host, ownFiles } from './host.ts';
 import { SOURCES } from './registry.ts';
 import type { LoosePrompt } from './source.ts';
 
+export const promptCache = (host: Host): Cache => new Cache(join(ownFiles(host).cache, 'prompts.json'));
+
 /** Every assistant's input history. These are extras, so one that cannot be read is passed over. */
 export async function findLoosePrompts(host: Host, source?: string): Promise<LoosePrompt[]> {
-  const cache = new Cache(join(ownFiles(host).cache, 'prompts.json'));
+  const cache = promptCache(host);
   const found: LoosePrompt[][] = [];
   for (const each of SOURCES)
     if (!source || each.name === source) found.push((await each.promptHistory?.(host, cache).catch(() => [])) ?? []);

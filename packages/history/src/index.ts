@@ -3,6 +3,7 @@ export type { Digest } from './facts/digest.ts';
 export type { Quality } from './facts/quality.ts';
 export { TOPICS } from './facts/topics.ts';
 export { fileMatcher } from './file-filter.ts';
+export * from './forget.ts';
 export * from './library.ts';
 export { type Kind, RECALL_MARK } from './search/documents.ts';
 export type { Excerpt } from './search/excerpt.ts';

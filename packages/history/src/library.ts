@@ -7,17 +7,18 @@ import {
   type Host,
   type Listing,
   NO_PROGRESS,
+  noteOrigins,
   ownFiles,
   type Progress,
   readConfig,
   sessionKey,
-  statOf,
 } from '@vibe-replay/discovery';
 import { UsageError, UserError } from '@vibe-replay/model';
 import type { OwnRules } from '@vibe-replay/privacy';
 import { withLock } from '@vibe-replay/storage';
 import { TOPICS } from './facts/topics.ts';
 import { fileMatcher } from './file-filter.ts';
+import { forgetOutdated } from './forget.ts';
 import { readAll } from './reading/pool.ts';
 import type { Depth, Report } from './reading/reader.ts';
 import { compact } from './search/compact.ts';
@@ -39,6 +40,8 @@ export interface LibraryOptions {
   /** Hears of a session that could not be read, and of waiting for another process. */
   onNotice?(message: string): void;
 }
+
+const RECENT_MS = 6 * 3_600_000;
 
 /** Every session as it was when this was opened. What is derived from one is cached until that session changes. */
 export class Library {
@@ -68,6 +71,7 @@ export class Library {
   static async open(host: Host, options: LibraryOptions = {}): Promise<Library> {
     const { redact } = await readConfig(host);
     const catalogue = await findSessions(host, { source: options.source }, options.progress);
+    await forgetOutdated(host, options.source ? undefined : catalogue.listings);
     return new Library(host, catalogue, redact, options);
   }
 
@@ -92,6 +96,10 @@ export class Library {
         if (depth !== 'text') this.known.set(report.key, report.facts);
       }
     };
+    noteOrigins(
+      this.host,
+      listings.map((listing) => [listing, { id: sessionKey(listing), stamp: this.stampOf(listing) }]),
+    );
     return readAll(listings, {
       host: this.host,
       rules: this.rules,
@@ -137,14 +145,6 @@ export class Library {
       .slice(0, limit);
   }
 
-  /** What the index holds of sessions that were deleted. One that merely was not looked for stays. */
-  private goneFrom({ sessions }: SegmentList): string[] {
-    const [keys, paths] = [new Set(this.listings.map(sessionKey)), new Set(this.listings.map(({ path }) => path))];
-    return Object.entries(sessions).flatMap(([key, { path }]) =>
-      !keys.has(key) && (paths.has(path) || !statOf(path)) ? key : [],
-    );
-  }
-
   /** The search index, with these sessions up to date in it. */
   async index(listings: Listing[]): Promise<SegmentList> {
     const staleIn = ({ sessions }: SegmentList): Listing[] =>
@@ -157,13 +157,14 @@ export class Library {
         );
       });
     const current = new SegmentList(this.indexFolder);
-    if (this.isIndexStuck || (!staleIn(current).length && !this.goneFrom(current).length)) return current;
+    if (this.isIndexStuck || !staleIn(current).length) return current;
     const update = async (): Promise<SegmentList> => {
       const list = new SegmentList(this.indexFolder);
-      const [stale, gone] = [staleIn(list), this.goneFrom(list)];
-      for (const key of gone) delete list.sessions[key];
-      this.shelf.remove(gone);
-      if (stale.length) await this.read(stale, 'text', list);
+      const stale = staleIn(list);
+      // A change to a session has its segment written again, so those still in use are kept out of the large ones.
+      const isRecent = ({ updatedAt }: Listing): boolean => Date.parse(updatedAt ?? '') > this.host.now() - RECENT_MS;
+      for (const group of [stale.filter((listing) => !isRecent(listing)), stale.filter(isRecent)])
+        if (group.length) await this.read(group, 'text', list);
       for (const listing of stale) this.tried.add(sessionKey(listing));
       await compact(list);
       list.saveAndSweep();

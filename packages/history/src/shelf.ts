@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import { entriesOf, type Listing } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import type { OwnRules } from '@vibe-replay/privacy';
 import { writeAtomically } from '@vibe-replay/storage';
 import type { Digest } from './facts/digest.ts';
@@ -23,6 +23,8 @@ export interface Facts {
 /** Cached quotations are masked by the user's rules, so a change of rules makes them stale too. */
 export const stampOfListing = (listing: Listing, rules: OwnRules): number =>
   hashOf(`${HISTORY_VERSION} ${listing.stamp()} ${JSON.stringify(rules)}`);
+
+const KINDS = Object.keys({ ledger: 0, digest: 0, writes: 0, reasons: 0 } satisfies Record<keyof Facts, 0>);
 
 const nameOf = (key: string): string => hashOf(key).toString(36);
 
@@ -55,9 +57,10 @@ export class Shelf {
     }
   }
 
-  remove(keys: string[]): void {
-    const names = new Set(keys.map(nameOf));
-    for (const path of names.size ? entriesOf(this.folder) : [])
-      if (names.has(basename(path).split('.')[0] ?? '')) rmSync(path, { force: true });
+  /** Deletes a session's facts of any other stamp. Returns whether some remain. */
+  keepOnly(key: string, stamp: number): boolean {
+    const stale = KINDS.filter((kind) => !this.get(kind as keyof Facts, key, stamp));
+    for (const kind of stale) rmSync(join(this.folder, `${nameOf(key)}.${kind}`), { force: true });
+    return stale.length < KINDS.length;
   }
 }

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, type Host, type Listing, ownFiles, statOf } from '@vibe-replay/discovery';
+import { entriesOf, type Host, type Listing, statOf } from '@vibe-replay/discovery';
 import { exportMarkdown } from '@vibe-replay/export/markdown';
+import { noteTranscript, transcriptsFolder } from '@vibe-replay/history';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { NOTICE } from './reply.ts';
@@ -9,10 +10,8 @@ import { NOTICE } from './reply.ts';
 const MOST_FILES = 50;
 const KEPT_MS = 7 * 86_400_000;
 
-const folderOf = (host: Host): string => join(ownFiles(host).cache, 'conversations');
-
 export function pruneTranscripts(host: Host, spared?: string): void {
-  const files = entriesOf(folderOf(host))
+  const files = entriesOf(transcriptsFolder(host))
     .filter((path) => path.endsWith('.md') && path !== spared)
     .map((path) => ({ path, time: statOf(path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time);
@@ -26,11 +25,13 @@ export function pruneTranscripts(host: Host, spared?: string): void {
 }
 
 /** Writes a masked session as Markdown that only the user can read. */
-export function writeTranscript(host: Host, { source, id }: Listing, session: Disclosed): string {
+export function writeTranscript(host: Host, listing: Listing, session: Disclosed): string {
+  const { source, id } = listing;
   // An id is whatever its file says. The hash keeps apart those that are alike once made safe.
   const name = `${source}-${id.replace(/[^\w-]/g, '_').slice(0, 60)}-${sha256(id).slice(0, 8)}.md`;
-  const path = join(folderOf(host), name);
+  const path = join(transcriptsFolder(host), name);
   writeAtomically(path, [`> ${NOTICE}\n\n`, ...exportMarkdown([session])], { isCache: true });
+  noteTranscript(host, listing, path);
   pruneTranscripts(host, path);
   return path;
 }

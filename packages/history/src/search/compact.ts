@@ -13,11 +13,14 @@ const readSpans = (folder: string, spans: Span[]): Promise<Document[]> =>
     (read) => spans.flatMap(({ segment, from, to }) => read(segment, (query) => documentsAt(query, from, to))),
   );
 
-/** Every update adds a segment, and every search opens them all. This joins small and mostly dead ones, from their own text. */
+/**
+ * Writes segments again, from their own text: those that hold text which no session has any more, so that it leaves the
+ * disk, and small ones, since every update adds one and every search opens them all.
+ */
 export async function compact(list: SegmentList): Promise<void> {
   const live = [...list.liveLengths()];
   const small = live.filter(([, length]) => length < SMALL);
-  const hollow = live.filter(([name, length]) => length * 4 < (list.segments[name]?.length ?? 0) - SMALL);
+  const hollow = live.filter(([name, length]) => length < (list.segments[name]?.length ?? 0));
   const victims = new Set([...hollow, ...(small.length > MOST_SMALL_SEGMENTS ? small : [])].map(([name]) => name));
   const kept = new Map<string, Span[]>();
   const writer = new SegmentWriter(list.folder, (additions) => {
