@@ -1,11 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
 import { assistant, removeScratch, scratch, tool, user } from '../packages/discovery/src/testing.ts';
+import { hashOf } from '../packages/history/src/hash.ts';
 import { sessionFiles } from '../packages/history/src/testing.ts';
 import { COMMAND, cleanEnv, exported, recordedHome, vibeReplay } from './command.ts';
 
@@ -130,8 +131,13 @@ describe('with enough to read for worker threads', () => {
     while (!indexed().length) await setTimeout(5);
     run.kill('SIGKILL');
     await ended;
-    const finished = indexed();
+    // Reading a session writes its facts. Its segment can be written again, to drop a session that was cut short.
+    const finished = indexed().map(([key]) =>
+      join(at, '.cache/vibe-replay/facts', `${hashOf(key).toString(36)}.ledger`),
+    );
+    const readAt = () => finished.map((path) => statSync(path).mtimeMs);
+    const before = readAt();
     expect(json(['search', 'otter'], at).length).toBe(SESSIONS);
-    expect(indexed()).toEqual(expect.arrayContaining(finished));
+    expect(readAt()).toEqual(before);
   });
 });

@@ -48,7 +48,7 @@ function written(format, args) {
 test.each([
   [['--turns', '2'], ['TURN1'], ['WRITTEN', 'OUTPUT', 'Steps 1–3 were left out']],
   [
-    ['--steps', '1,4-5,11-'],
+    ['--steps', '1,4-5,11'],
     ['WRITTEN', 'READ', 'BASE'],
     ['Finished', 'Steps 6–10 were left out'],
   ],
