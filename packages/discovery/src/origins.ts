@@ -32,9 +32,10 @@ export function outdateOrigins(host: Host, paths: string[] | null): void {
   if (statOf(origins))
     for (const note of paths?.map((path) => noteOf(host, path)) ?? entriesOf(origins)) outdate(host, note);
   // Without notes, nothing says which session these hold.
-  else if (!paths)
-    for (const name of ['facts', 'index', 'conversations'])
-      rmSync(folderOf(host, name), { recursive: true, force: true });
+  else if (!paths) {
+    const files = ['facts', 'index', 'conversations'].flatMap((name) => entriesOf(folderOf(host, name)));
+    for (const file of files) if (basename(file) !== 'lock') rmSync(file, { force: true });
+  }
 }
 
 /** Notes that these things are cached from these sessions. `id` names a thing, and `stamp` its state. */

@@ -9,10 +9,10 @@ const EDITED = FILE.replace('line 5.', 'five');
 
 function shared(...steps) {
   const builder = new SessionBuilder();
-  const calls = steps.map(({ action = 'modify', before, after, context }) => {
+  const calls = steps.map(({ action = 'modify', before, after, context, output = '' }) => {
     const edit = { path: '/app/a', action, hunks: fileHunks(before ?? '', after ?? '', context) };
     builder.contents.record(edit, { before, after });
-    return call('edit', { edits: [edit] });
+    return call('edit', { edits: [edit], output });
   });
   return withoutWholeFiles(builder.finish({ id: 'a', source: 'a', assistant: 'A', title: '' }, [agent(calls)]));
 }
@@ -26,6 +26,7 @@ test.each([
       { action: 'delete', before: EDITED, after: null },
     ],
   ],
+  ['quoted in the result', [{ before: FILE, after: EDITED, output: `Saved:\n${EDITED}` }]],
   ['saved with LF', [{ before: FILE.replaceAll('\n', '\r\n'), after: EDITED }]],
   ['saved with CRLF', [{ before: FILE, after: EDITED.replaceAll('\n', '\r\n') }]],
   ['recorded with all of it as context', [{ before: FILE, after: EDITED, context: 99 }]],

@@ -1,6 +1,6 @@
 import { changesLineEndings, narrowed } from './hunks.ts';
 import { pathKey } from './paths.ts';
-import type { FileChange, FileEdit, Session, SessionEvent } from './types.ts';
+import type { FileChange, FileEdit, Session, SessionEvent, ToolOf } from './types.ts';
 
 /** Whether the session wrote all of a file. After an overwrite, a command such as `git checkout` can bring the old text back. */
 const isOwn = ({ versions, status, changedOutside }: FileChange): boolean =>
@@ -20,11 +20,34 @@ function withoutBase(change: FileChange): FileChange {
 /** A file's base can hold much that the conversation never showed, so only files that the session wrote stay whole. */
 export const withoutBases = (changes: FileChange[]): FileChange[] => changes.map(withoutBase);
 
+/** An assistant's answer to an edit can show a line more on each side than a diff does. More than this is a copy. */
+const MOST_QUOTED_LINES = 4;
+
+const textsOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
+
+/** Whether the answer to an edit quotes lines of the file's base that its hunks do not show. */
+function quotesBase({ output, edits }: ToolOf<'edit'>, baseLines: (path: string) => Set<string>): boolean {
+  const lines = textsOf((output ?? '').replace(/^ *\d+ ?[\t→|:]/gm, '')).filter((line) => /\w/.test(line));
+  if (lines.length <= MOST_QUOTED_LINES) return false;
+  return edits.some(({ path, hunks }) => {
+    const base = baseLines(path);
+    const shown = new Set(hunks.flatMap(({ diff }) => textsOf(diff.replace(/^./gm, ''))));
+    return lines.filter((line) => base.has(line) && !shown.has(line)).length > MOST_QUOTED_LINES;
+  });
+}
+
 /** A session with no more of the files that existed before it than the changed lines and their context. */
 export function withoutWholeFiles(session: Session): Session {
   const own = new Set(session.changes.filter(isOwn).map(({ path }) => pathKey(path)));
   const deletesOld = ({ action, path, hunks }: FileEdit): boolean =>
     action === 'delete' && hunks.length > 0 && !own.has(pathKey(path));
+  const bases = new Map(session.changes.map(({ path, versions }) => [pathKey(path), versions?.[0]?.splice.text]));
+  const split = new Map<string, Set<string>>();
+  const baseLines = (path: string): Set<string> => {
+    const lines = split.get(path) ?? new Set(textsOf(bases.get(pathKey(path)) ?? ''));
+    split.set(path, lines);
+    return lines;
+  };
   const deletedTexts = new Set<string>();
   const lean = (event: SessionEvent): SessionEvent => {
     if ('events' in event) return { ...event, events: event.events.map(lean) };
@@ -34,6 +57,8 @@ export function withoutWholeFiles(session: Session): Session {
       for (const { diff } of edit.hunks) deletedTexts.add(diff);
       return { ...edit, hunks: [] };
     });
+    if (event.outcome !== 'rejected' && quotesBase({ ...event, edits }, baseLines))
+      return { ...event, edits, output: null, outputNote: 'The result, which quotes the file, was left out.' };
     if (!event.edits.some(deletesOld)) return { ...event, edits };
     return { ...event, edits, outputNote: 'The text of the deleted file was left out.' };
   };

@@ -274,7 +274,6 @@ describe('the index', () => {
       rmSync(join(folderOf(home), 'lock'), { recursive: true, force: true });
       home.write({ '.cache/vibe-replay/index/lock': '' });
     };
-    await home.open();
     block();
     await expect(places(home, 'otter')).rejects.toThrow('Search needs an index');
     rmSync(folderOf(home), { recursive: true });
