@@ -55,7 +55,7 @@ describe('secrets', () => {
     ['https://SECRET@example.com/repo.git', random(40)],
     ['curl -H "Authorization: Bearer SECRET" x', 'abcdefghijkl'],
     ['Authorization: Basic SECRET', 'dXNlcjpwYXNz'],
-    ['Cookie: SECRET', `session=${random(30)}; theme=dark`],
+    ['Cookie: session=SECRET; theme=dark', random(30)],
     ['https://b.s3.amazonaws.com/f?X-Amz-Expires=60&X-Amz-Signature=SECRET&x=1', random(64)],
     ['https://a.blob.core.windows.net/c?sv=2024&sig=SECRET', `${random(40)}%3D`],
     ['export DB_PASSWORD=SECRET\n', 'c0rr&ct(horse'],
@@ -134,7 +134,7 @@ describe('secrets', () => {
   });
 
   test('a secret recognised once is masked everywhere, earlier text included', () => {
-    expect(masked(['try zebrafinch or p@ss/9x!', 'DB_PASSWORD=zebrafinch', 'amqp://a:p%40ss%2F9x!@host'])[0]).toBe(
+    expect(masked(['try zebrafinch7 or p@ss/9x!', 'DB_PASSWORD=zebrafinch7', 'amqp://a:p%40ss%2F9x!@host'])[0]).toBe(
       'try [masked:secret] or [masked:secret]',
     );
   });

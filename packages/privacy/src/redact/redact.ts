@@ -1,14 +1,13 @@
 import { type MaskCounts, plainText, type Session, SessionBuilder } from '@vibe-replay/model';
-import { findAssignments, isSecretLiteral } from '../rules/assignments.ts';
+import { findSecrets } from '../rules/all-rules.ts';
+import { findHeld, type Held, type Holder, secretsHeldBy } from '../rules/calls.ts';
 import { findThroughColours } from '../rules/colours.ts';
-import { findCredentials } from '../rules/credentials.ts';
 import { findEmails } from '../rules/emails.ts';
 import { type Find, type Finding, MASKS, secretAt } from '../rules/finding.ts';
 import { Identity } from '../rules/identity.ts';
 import { knownSecretFinder } from '../rules/known-secrets.ts';
 import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from '../rules/own-rules.ts';
-import { findPrivateKeys } from '../rules/private-keys.ts';
-import { findTokens } from '../rules/tokens.ts';
+import { isSecretLiteral, mayBeSpread } from '../rules/values.ts';
 import { rewriteStrings } from './strings.ts';
 import { TextMemo } from './text-memo.ts';
 
@@ -21,7 +20,8 @@ const SHORTEST_KEY_LINE = 20;
 type Mask = (finding: Finding, value: string) => string;
 
 function findAll(text: string, found: Finding[]): void {
-  for (const find of [findTokens, findPrivateKeys, findAssignments, findCredentials, findEmails]) find(text, found);
+  findSecrets(text, found);
+  findEmails(text, found);
 }
 
 /** In order, with overlapping findings joined. */
@@ -46,7 +46,7 @@ export function withMasks(text: string, findings: Finding[], mask: Mask): string
 }
 
 const spreads = ({ kind, rule }: Finding, value: string): boolean =>
-  kind === 'secret' && (rule !== 'Private key' || value.length >= SHORTEST_KEY_LINE);
+  kind === 'secret' && mayBeSpread(value) && (rule !== 'Private key' || value.length >= SHORTEST_KEY_LINE);
 
 function secretsIn(text: string, find: Find): string[] {
   return merged(findThroughColours(text, find)).flatMap((finding) => {
@@ -60,13 +60,22 @@ interface Rules {
   builtIn: Find;
   own: Find | null;
   isSecretArgument(key: string | null, text: string): boolean;
+  heldBy(holder: Holder | null): Held[];
 }
 
 function rulesOf(own: OwnRules, exceptions: Set<string>): Rules {
+  const held = new Map<Holder, Held[]>();
   return {
     builtIn: except(exceptions, findAll),
     own: own.literals.length || own.patterns.length ? except(exceptions, ownFinder(own)) : null,
     isSecretArgument: (key, text) => !!key && isSecretLiteral(key, text) && !exceptions.has(text.toLowerCase()),
+    heldBy(holder) {
+      if (!holder) return [];
+      const values =
+        held.get(holder) ?? secretsHeldBy(holder).filter(({ value }) => !exceptions.has(value.toLowerCase()));
+      held.set(holder, values);
+      return values;
+    },
   };
 }
 
@@ -76,11 +85,15 @@ function collect(session: Session, rules: Rules, identity: Identity | null, find
   const secrets = new Set<string>();
   const emails = new Set<string>();
   const scanned = new TextMemo<true>();
-  rewriteStrings(session, (text, key) => {
-    if (rules.isSecretArgument(key, text)) {
-      secrets.add(text);
-      spread.add(text);
-    }
+  const add = (value: string): void => {
+    secrets.add(value);
+    if (mayBeSpread(value)) spread.add(value);
+  };
+  let lastHolder: Holder | null = null;
+  rewriteStrings(session, (text, key, holder) => {
+    if (rules.isSecretArgument(key, text)) add(text);
+    if (holder && holder !== lastHolder) for (const { value } of rules.heldBy(holder)) add(value);
+    lastHolder = holder ?? lastHolder;
     if (text.length < SHORTEST_FINDING || scanned.get(text)) return text;
     scanned.set(text, true);
     identity?.collect(text);
@@ -137,9 +150,10 @@ export function redact(
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
     const done = new TextMemo<string>();
-    const redacted = rewriteStrings(session, (text, key) => {
+    const redacted = rewriteStrings(session, (text, key, holder) => {
       if (rules.isSecretArgument(key, text)) return mask(secretAt(0, text.length, 'Secret argument'), text);
-      let masked = done.get(text);
+      const held = findHeld(text, rules.heldBy(holder));
+      let masked = held.length ? undefined : done.get(text);
       if (masked !== undefined) return masked;
       const yours = rules.own ? merged(findThroughColours(text, rules.own)) : [];
       for (const { start, end } of yours) {
@@ -147,9 +161,13 @@ export function redact(
         if (!secrets.has(value)) secrets.add(value.toLowerCase());
       }
       // Where two findings coincide, the first one's rule is reported.
-      const found = yours.concat((findingsIn.size && findingsIn.get(text)) || [], findThroughColours(text, findKnown));
+      const found = yours.concat(
+        (findingsIn.size && findingsIn.get(text)) || [],
+        held,
+        findThroughColours(text, findKnown),
+      );
       masked = maskIdentity(found.length ? withMasks(text, found, mask) : text);
-      done.set(text, masked);
+      if (!held.length) done.set(text, masked);
       return masked;
     });
     const counts = {

@@ -1,7 +1,8 @@
 import type { Session } from '@vibe-replay/model';
+import type { Holder } from '../rules/calls.ts';
 
-/** `key` is the name under which a tool's arguments hold the text. */
-export type Rewrite = (text: string, key: string | null) => string;
+/** `key` is the name under which a tool's arguments hold the text, and `holder` the call, command or change that it is part of. */
+export type Rewrite = (text: string, key: string | null, holder: Holder | null) => string;
 
 /** The model's own ids, enumerations and validated image data. Inside a tool's arguments no name is exempt. */
 const STRUCTURAL = new Set([
@@ -36,21 +37,24 @@ const aroundFigures =
   (text) =>
     text
       .split(/((?<=^| )\d[\d,]*(?= ))/)
-      .map((piece, index) => (index % 2 ? piece : rewrite(piece, null)))
+      .map((piece, index) => (index % 2 ? piece : rewrite(piece, null, null)))
       .join('');
 
-function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Rewrite): unknown {
-  if (typeof value === 'string') return value && rewrite(value, isInput ? key : null);
+const isHolder = (part: object): part is Holder =>
+  'type' in part ? part.type === 'tool' || part.type === 'command' : 'versions' in part;
+
+function visit(value: unknown, key: string | null, isInput: boolean, outer: Holder | null, rewrite: Rewrite): unknown {
+  if (typeof value === 'string') return value && rewrite(value, isInput ? key : null, outer);
   // A PIN or an account number can be passed as a number.
   if (isInput && typeof value === 'number') {
-    const text = rewrite(String(value), key);
+    const text = rewrite(String(value), key, outer);
     return text === String(value) ? value : text;
   }
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
     let items = value;
     for (let index = 0; index < value.length; index++) {
-      const item = visit(value[index], key, isInput, rewrite);
+      const item = visit(value[index], key, isInput, outer, rewrite);
       if (item === value[index]) continue;
       if (items === value) items = [...value];
       items[index] = item;
@@ -60,6 +64,7 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
   const original = value as Record<string, unknown>;
   // A marker holds only our own words and step numbers.
   if (!isInput && original.type === 'notice' && original.kind === 'leftOut') return value;
+  const holder = !isInput && isHolder(value) ? value : outer;
   let copy = original;
   for (const name in original) {
     const held = original[name];
@@ -68,9 +73,10 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
       held,
       name,
       isInput || name === 'input',
+      holder,
       !isInput && REMARKS.has(name) ? aroundFigures(rewrite) : rewrite,
     );
-    const newName = isInput ? rewrite(name, null) : name;
+    const newName = isInput ? rewrite(name, null, null) : name;
     if (child === held && newName === name) continue;
     if (copy === original) copy = { ...original };
     if (newName === name) copy[name] = child;
@@ -90,11 +96,11 @@ function visit(value: unknown, key: string | null, isInput: boolean, rewrite: Re
  * The parts that do not change are shared with the original.
  */
 export const rewriteStrings = (session: Session, rewrite: Rewrite): Session =>
-  visit(session, null, false, rewrite) as Session;
+  visit(session, null, false, null, rewrite) as Session;
 
 /** Reads every string that `rewriteStrings` would meet in this part of a session. */
 export function eachString(part: object, read: (text: string) => void): void {
-  visit(part, null, false, (text) => {
+  visit(part, null, false, null, (text) => {
     read(text);
     return text;
   });

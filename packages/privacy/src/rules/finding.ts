@@ -28,8 +28,10 @@ export function startsWord(text: string, index: number): boolean {
 export function eachMatch(text: string, pattern: RegExp, visit: (match: RegExpExecArray) => unknown): void {
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    // `visit` may use the same pattern on another text.
+    const end = pattern.lastIndex;
     const next = visit(match);
-    if (typeof next === 'number' && next > pattern.lastIndex) pattern.lastIndex = next;
+    pattern.lastIndex = typeof next === 'number' ? Math.max(next, end) : end;
   }
 }
 

@@ -10,7 +10,7 @@ const TOKENS: [rule: string, prefix: string, body: string][] = [
   ['GitLab token', 'gl(?:pat|rt|dt|ptt|cbt)-', '[\\w-]{20,}(?:\\.\\w+){0,2}'],
   ['AWS key id', 'A[KS]IA', '[A-Z0-9]{16}\\b'],
   ['Google key', 'AIza', '[\\w-]{30,}'],
-  ['Google OAuth token', 'ya29\\.|GOCSPX-|1//0', '[\\w-]{20,}(?:\\.[\\w-]+){0,3}'],
+  ['Google OAuth token', 'ya29\\.|GOCSPX-|1//0', '[\\w-]{20,}(?:\\.[\\w-]+)*'],
   ['Slack token', 'xox[abceprs]-|xapp-', '[A-Za-z0-9-]{16,}'],
   ['Webhook', 'hooks\\.slack\\.com/services/|discord\\.com/api/webhooks/', '[\\w/-]{20,}'],
   ['npm token', 'npm_', '[A-Za-z0-9]{30,}'],
@@ -29,8 +29,14 @@ const TOKENS: [rule: string, prefix: string, body: string][] = [
     'sq0(?:csp|atp)-|xkeysib-|pscale_(?:pw|tkn)_|dp\\.(?:st\\.\\w{1,30}|st|pt|ct|sa)\\.',
     '[\\w-]{22,}',
   ],
+  [
+    'Service token',
+    'ATBB|ATCTT|AKCp|CCIPAT_|bkua_|glc_|sk\\.eyJ|ops_eyJ|hvb\\.|EAAA|pat-(?:na|eu)1-|rnd_|napi_',
+    '(?=[\\w.+/=-]{0,40}\\d)[\\w.+/=-]{28,}',
+  ],
+  ['Service token', 'secret_', '[A-Za-z0-9]{43}\\b'],
   ['age key', 'AGE-SECRET-KEY-1', '[A-Z0-9]{50,}'],
-  ['JWT', 'eyJ', '(?<![\\w-]{12})[\\w-]{8,2000}\\.[\\w-]{8,}(?:\\.[\\w-]*){1,3}'],
+  ['JWT', 'eyJ', '(?<![\\w-]{12})[\\w-]{8,}\\.[\\w-]{8,}(?:\\.[\\w-]*){1,3}'],
 ];
 
 const ANY_PREFIX = new RegExp(TOKENS.map(([, prefix]) => prefix).join('|'), 'g');
