@@ -135,6 +135,8 @@ my password's §, go on
 log in with user ann and password §
 I changed the admin password to "§"
 use § as the password
+user admin, pass §
+Temporary password generated for root: §
 Log in as admin / § and look
 Das Passwort ist §
 la contraseña es §
@@ -205,12 +207,18 @@ echo "$TOKEN" | docker login --password-stdin; gh secret set DEPLOY_KEY < key.pe
 Use the --password flag to give it, or --token TOKEN
 gcloud secrets versions access latest --secret db-password-v2
 password: ＄{{ secrets.DB_PASSWORD }}⏎token: !vault ref
+**Checking DB_PASSWORD removal**⏎: "＄{DB_PASSWORD:?must be set}"⏎password = form.password1
+NAMESPACE   SECRET          TYPE⏎shop        shop-tls-v2     Opaque
 Cookie: theme=dark; lang=en-GB
 PASSWORD_MIN_LENGTH=12 TOKEN_TTL=3600 API_KEY_HEADER=X-Api-Key
 credentials: 'include', auth: 'oauth2', secret_arn = "arn:aws:secretsmanager:eu-west-1:1:secret:db-a1B2c3"
 kind: ConfigMap⏎data:⏎  mode: fast1⏎---⏎kind: Secret⏎metadata:⏎  name: a
 aGVsbG8gd29ybGQsIG5vdGhpbmcgdG8gc2VlIGhlcmU=`)('leaves %j alone', (text) => {
   expect(masked(text)).toBe(text);
+});
+
+test('a password in a here-document is masked', () => {
+  expect(masked('docker login --password-stdin <<EOF\nWinter2031x\nEOF')).not.toContain('Winter');
 });
 
 describe('base64', () => {

@@ -14,14 +14,18 @@ export type Form = (text: string, name: Name) => Piece[] | undefined;
 
 /** `=`, `:`, `=>`, `?=`, with a type or Markdown's stars around it. */
 const SEPARATOR =
-  /\\?["'`]?\]?(?:\*\*)?(?:(?:: ?| )[\w&[\]?]{1,16} = |[ \t]{0,60}(?:[:?+]=|=>|<-(?= )|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,60})(?:[bru@](?=["']))?/y;
+  /(?: \d(?=:))?\\?["'`]?\]?(?:\*\*)?(?:(?:: ?| )[\w&[\]?]{1,16} = |[ \t]{0,60}(?:[:?+]=|=>|<-(?= )|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,60})(?:[bru@](?=["']))?/y;
 /** Runs on over `&` and `;`, unless another parameter follows. */
 const BARE = /(?:[^\s"'`,;&<>(){}[\]\\]|[&;](?=\w)(?![\w -]{1,30}=))+/y;
 /** A value in an environment file can hold any punctuation. */
 const BARE_IN_ENV = /[^\s"'`\\]*[^\s"'`\\,;)]/y;
 /** So can one that has a settings file's line to itself. */
 const REST_OF_LINE = /[^\s"'`\\]*[^\s"'`\\,;:(){}[\]>](?=[ \t]*(?:\r?\n|$| #))/y;
+const PHRASE = /[a-z]+(?: [a-z]+){3,}(?=\r?\n|$)/y;
 const IDENTIFIER = /^[:@$!*&]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*[!?.:]?$/;
+
+/** `form.password1`. */
+const MEMBER = /^(?:[a-z_]+\.)+\w*(?:[Pp]ass|[Tt]oken|[Ss]ecret|[Kk]ey)[a-z]*\d?$/;
 
 const endsLine = (after: string): boolean => /^(?:\r?\n|$| #)/.test(after);
 const isConstant = (name: string): boolean => /^[A-Z\d_]+$/.test(name);
@@ -31,6 +35,8 @@ function isBareSecret({ text: name, kind }: Name, value: string, separator: stri
   if (isNoSecret(value) || /^[([]/.test(after) || /^[!&*@:$?+]\D*$|^\|/.test(value)) return false;
   if (kind === 'pin') return /^\d{4,8}$/.test(value);
   const isIdentifier = IDENTIFIER.test(value) && !isGibberish(value.replace(/^[a-z]+\d*\./, ''));
+  if (MEMBER.test(value) || (/^(?:password|passwd|pwd|token|secret)[12]$/.test(value) && separator.includes(' =')))
+    return false;
   if (isIdentifier && (/[.:>]./.test(value) || isVariableName(value)) && !/\d{3}$/.test(value)) return false;
   const inEnvironment = isConstant(name) && (separator === '=' || (separator === ': ' && endsLine(after)));
   if (inEnvironment && kind !== 'vague')
@@ -75,6 +81,15 @@ export const assigned: Form = (text, name) => {
   const inEnvironment = separator === '=' && isConstant(name.text);
   let value = matchAt(text, start, inEnvironment ? BARE_IN_ENV : BARE)?.[0];
   if (!value) return;
+  const phrase = /password|secret/.test(name.kind) && matchAt(text, start, PHRASE)?.[0];
+  if (
+    phrase &&
+    isConstant(name.text) &&
+    isPassphrase(phrase) &&
+    isSecretLiteral(name.text, phrase) &&
+    startsLine(text, name)
+  )
+    return [{ text: phrase, start }];
   if (!inEnvironment && /^[^\s"'`\\]/.test(text[start + value.length] ?? '') && startsLine(text, name)) {
     const whole = matchAt(text, start, REST_OF_LINE)?.[0];
     if (whole && /\d/.test(whole) && !/[&;]\w+=|^[\w.]+[([]['"\w.]*[)\]]\./.test(whole)) value = whole;

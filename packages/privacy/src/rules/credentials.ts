@@ -23,8 +23,7 @@ const RULES: Rule[] = [
     accepts: (value) => !/^\d+[?#]/.test(value) && !/^pass(?:word)?$/i.test(value) && !isVariableName(value),
   },
   // `app:…@tcp(db:3306)/shop`
-  { name: 'Password in a DSN', needs: ['@tcp('], pattern: /(?<![^\s"'`=])[\w.-]+:(?!\/\/)([^\s"'`]{3,})(?=@tcp\()/g },
-  { name: 'Password in a DSN', needs: ['@unix('], pattern: /:([^\s:"'`]{3,})(?=@unix\()/g },
+  { name: 'Password in a DSN', needs: ['@tcp(', '@unix('], pattern: /:([^\s:"'`]{3,})(?=@(?:tcp|unix)\()/g },
   // `sqlplus scott/…@db`
   {
     name: 'Password in a DSN',
@@ -115,6 +114,20 @@ const RULES: Rule[] = [
     pattern:
       /(?:[Cc]red(?:ential)?s|[Ll]og ?in|[Ss]ign in|[Uu]ser(?:name)?\/pass(?:word)?)(?: (?:for|to) [\w -]{1,30}?)?(?:\**:\**| are:?| is:?| with| as| using) `?[\w.@+-]{2,60}`?(?: \/ |[:/]| and )`?([^\s"'`/]{5,}[^\s"'`.,;)/])(?![^\s"'`.,;)])/g,
     accepts: (value) => isMarked(value) && !/^[\d:-]+$|[([{]|\.\w+:\d|^[a-z]+(?:[-_.][a-z\d]+)+$/.test(value),
+  },
+  // `use this key …`, `my key is …`
+  {
+    name: 'Secret in prose',
+    needs: ['key ', 'key: '],
+    pattern: /(?:[Mm]y|[Tt]his|[Tt]he|[Oo]ur|new) (?:[A-Z]\w{1,20} )?key(?: is:?|:)? ["'`]?([\w+/=-]{24,})/g,
+    accepts: (value) => isGibberish(value) && !value.startsWith('/'),
+  },
+  // A secret that a command reads from a here-document.
+  {
+    name: 'Command-line secret',
+    needs: ['<<'],
+    pattern: /(?:-stdin|--with-token|chpasswd|sudo -S)[^\n<]{0,100}<<-? ?["']?\w+["']?\n(?:\w+:)?(\S+)/g,
+    accepts: isLiteral,
   },
   // `send "…\r"` after `expect "password:"`
   {

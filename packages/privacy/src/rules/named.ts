@@ -12,6 +12,9 @@ const TELLING = new RegExp(
 );
 const REST_OF_NAME = /(?:\w|-(?=\w)){0,40}/y;
 const NAME_CHARACTER = /[\w.-]/;
+const UNBROKEN = /[^\s"'`,;&<>()\\]*/y;
+const LONGEST_READ_AGAIN = 1000;
+const MOST_NAMES_IN_A_WORD = 50;
 const LONGEST_START = 60;
 /** The first word of a name of two: `API key`, `client secret`. */
 const FIRST_WORD =
@@ -47,6 +50,8 @@ function nameAround(text: string, index: number, end: number): Name | undefined 
 
 /** Secrets that are known by their name, in whichever way the two are put together. */
 export function findNamed(text: string, found: Finding[]): void {
+  let wordEnd = 0;
+  let namesInWord = 0;
   eachMatch(text, TELLING, ({ 0: word, index }) => {
     const end = index + word.length + (matchAt(text, index + word.length, REST_OF_NAME)?.[0].length ?? 0);
     const name = nameAround(text, index, end);
@@ -60,6 +65,8 @@ export function findNamed(text: string, found: Finding[]): void {
       const [first] = pieces;
       return first && read !== inColumn && read !== inserted ? Math.max(end, first.start + first.text.length) : end;
     }
-    return end;
+    // Each name inside one endless word would read all of it again, so only its first and last names are tried.
+    if (end > wordEnd) [wordEnd, namesInWord] = [end + (matchAt(text, end, UNBROKEN)?.[0].length ?? 0), 0];
+    return ++namesInWord > MOST_NAMES_IN_A_WORD ? Math.max(end, wordEnd - LONGEST_READ_AGAIN) : end;
   });
 }

@@ -6,8 +6,8 @@ import { isNoWord, isPassphrase, isSecretLiteral } from './values.ts';
 /** In quotes, or up to a space and without the sentence's punctuation. */
 const VALUE = String.raw`(?:"([^"\n]+)"|'([^'\n]+)'|\x60([^\x60\n]+)\x60|“([^”\n]+)”|\*\*([^\s*]+)\*\*|([!#-&(-_a-~]*[!#-&*+\-/-9=@-_a-~]))`;
 /** `for the staging database`, `de la base`. */
-const WHOSE = String.raw`(?: (?:for|of|on|to|in|at|für|von|de|du|del|para|do|da|voor|для|от)(?: [^\s:]{1,40}){1,6}?)?`;
-const IS = `(?:is|was|are|(?:should|will|would|must) be|to|as|ist|lautet|est|c'est|es|é|è|är|to jest|=|-|–|—|->|→)`;
+const WHOSE = String.raw`(?:(?: generated| created)? (?:for|of|on|to|in|at|für|von|de|du|del|para|do|da|voor|для|от)(?: [^\s:]{1,40}){1,6}?)?`;
+const IS = `(?:is|was|are|(?:should|will|would|must) be|to|as|ist|lautet|est|c'est|es|é|è|är|to jest|-|–|—|->|→)`;
 const STILL = '(?: (?:now|still|just|always|currently|actually|simply|set to|changed to|reset to))?';
 
 const STATED = new RegExp(
@@ -27,12 +27,18 @@ export const stated: Form = (text, name) => {
   if (/[_.]|[a-z][A-Z]/.test(name.text) && !/^[A-Z\d_]+$/.test(name.text)) return;
   // A product, not a field.
   if (/^\d/.test(name.text)) return;
+  // `user ann, pass …`
+  const isShortForm =
+    /^p(?:ass|w)$/i.test(name.text) &&
+    /\b(?:user(?:name)?|login|my|the|root|admin)\b/i.test(lineBefore(text, name.start).slice(-40));
   const statement = groupAt(text, name.end, STATED);
   const piece = statement ?? groupAt(text, name.end, ADJACENT);
   const isSecret = (value: string): boolean =>
     isSecretLiteral(name.text, value) &&
-    !/^[\w.$@]+[([]|^@[A-Z]|^[a-z_]+=|^\d+(?:[-+]\d*)?[a-z-]*$(?<!^\d{4,})|^[(<{[]/i.test(value) &&
-    (name.kind === 'password' || name.kind === 'pin' || (value.length >= 16 && isGibberish(value)));
+    !/^[\w.$@]+[([]|^@[A-Z]|^[a-z_]+=|^\d{1,3}(?:[-+]\d*)?[a-z-]*$|^[(<{[]|^[a-z_]+\.[A-Za-z_]\w*$(?<!\d\d)/.test(
+      value,
+    ) &&
+    (name.kind === 'password' || name.kind === 'pin' || isShortForm || (value.length >= 16 && isGibberish(value)));
   if (piece && isSecret(piece.text)) {
     const { text: value, start } = piece;
     const isMarked = /[\d!@#$%^&*+]/.test(value.replace(/!$/, '')) || isGibberish(value);

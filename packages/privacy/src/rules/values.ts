@@ -8,7 +8,8 @@ const KEYWORD = new RegExp(
   required optional await new the same empty value input set unset missing present hidden masked redacted encrypted sensitive
   enabled disabled valid invalid expired ok error pass passed fail failed skipped complete completed pending success n/a todo
   tbd include omit same-origin varchar char bytea secure securestring prompt ask stdin hashed weak strong medium configured
-  correct incorrect wrong inherit read write opaque object array function never always auto rotated found provided bearer`
+  correct incorrect wrong inherit read write opaque object array function never always auto rotated found provided bearer
+  bcrypt scrypt argon2 argon2id pbkdf2 oauth oauth2 read-all write-all enter submit remember`
     .split(/\s+/)
     .join('|')})\\)?[.!?]?$`,
   'i',
@@ -101,13 +102,17 @@ export function isSecretLiteral(name: string, value: string): boolean {
     return kind === 'secret' && /secret$/i.test(name) && /^[a-z]+(?: [a-z]+)+$/.test(value) && !LABEL.test(value);
   // A field that is called just `secret` often holds the name of one.
   if (/^secret$/i.test(name) && isWords(value) && /[/_-]/.test(value)) return isPassphrase(value);
+  // `secretKey: "password"` picks an entry of a Kubernetes Secret.
+  if (/key$/i.test(name) && /^(?:password|username)$/.test(value)) return false;
   if (kind === 'secret') return value.length >= (isWords(value) ? 8 : 6);
+  if (/s$/.test(name) && !/(?:pass|creds|credentials)$/i.test(name) && value.length < 16) return false;
+  if (/.pass$/i.test(name) && /^[a-z]+[_-]/.test(value) && !isGibberish(value)) return false;
   if (/(?:pass|pw)$/i.test(name))
     return (
       (value.length >= 6 && isNoWord(value) && /\D\D\D/.test(value) && !/pass|^\d/i.test(value)) ||
       (isGibberish(value) && value.length >= 8)
     );
   if (/^[A-Za-z]{20,}$/.test(value) && !/[a-z]{3}[A-Z][a-z]{3}/.test(value)) return true;
-  const isSlug = /^[a-z]+(?:[_:./-](?:[a-z]+|v?\d{1,4}))+$/i.test(value) && !isGibberish(value);
+  const isSlug = /^[a-z]+\d?(?:[_:./-](?:[a-z]+\d?|v?\d{1,4}))+$/i.test(value) && !isGibberish(value);
   return value.length >= 8 && looksRandom(value) && !isWords(value) && !isSlug;
 }
