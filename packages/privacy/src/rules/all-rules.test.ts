@@ -209,6 +209,8 @@ gcloud secrets versions access latest --secret db-password-v2
 password: ＄{{ secrets.DB_PASSWORD }}⏎token: !vault ref
 **Checking DB_PASSWORD removal**⏎: "＄{DB_PASSWORD:?must be set}"⏎password = form.password1
 NAMESPACE   SECRET          TYPE⏎shop        shop-tls-v2     Opaque
+run --token JSON.stringify(options)
+| GET | token | ´?date=2031-07-21´ |
 Cookie: theme=dark; lang=en-GB
 PASSWORD_MIN_LENGTH=12 TOKEN_TTL=3600 API_KEY_HEADER=X-Api-Key
 credentials: 'include', auth: 'oauth2', secret_arn = "arn:aws:secretsmanager:eu-west-1:1:secret:db-a1B2c3"

@@ -23,6 +23,8 @@ const PUBLIC_CONSTANT =
 /** `required|min:8`, `^.{8,}$`, `varchar(255)`, `input[type=password]`. */
 const RULE_OR_TYPE =
   /^(?:required|nullable|sometimes|string|min|max)[|,:=]|^\/?\^.*[$}+*]\/?$|^\(\?|\[a-z|^(?:n?(?:var)?char|character varying|string)\(\d*\)|^[a-z]*\[[\w-]+[*^]?=.*\]$|^[#.][a-z_-]*(?:pass|pwd)[a-z_-]*$/i;
+/** `JSON.stringify(`, `getToken()`. */
+const CALL = /^[A-Za-z_$]+(?:\.[A-Za-z_$]+)+\(|^[A-Za-z_$]+\(\)?$/;
 const FILE_NAME = /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|pfx|jks|[cm]?[jt]sx?|py|go|rb|md|html)(?::\d+)*$/;
 
 const isLocation = (value: string): boolean =>
@@ -38,6 +40,7 @@ export const isNoSecret = (value: string): boolean =>
     value,
   ) ||
   KEYWORD.test(value) ||
+  CALL.test(value) ||
   isLocation(value) ||
   PUBLIC_CONSTANT.test(value) ||
   RULE_OR_TYPE.test(value) ||
@@ -67,7 +70,7 @@ export const isPassphrase = (value: string): boolean =>
 /** Whether a secret may be masked wherever else it stands, without harm to prose or code. */
 export const mayBeSpread = (value: string): boolean =>
   value.length >= (/^\d+$/.test(value) ? 8 : 6) &&
-  !/^(?:(\d)\1+|0?12345678?9?0?)$/.test(value) &&
+  !/^(?:(\d)\1+|0?12345678?9?0?)$|^(.)\2{9}/.test(value) &&
   !isCommonWord(value) &&
   !isNoSecret(value) &&
   // Three words can still be the name of something.
