@@ -193,13 +193,9 @@ const programOf = (word: string): string => word.slice(word.lastIndexOf('/') + 1
 
 /** Credentials on a command line, in a pipe, or in an array of arguments. */
 export function findInCommands(text: string, found: Finding[], offset = 0): void {
-  const starts: number[] = [];
-  let position = 0;
-  eachMatch(text, START, ({ index }) => void starts.push(index));
-  for (const start of starts) {
-    if (start < position || /[-.$]/.test(text[start - 1] ?? '')) continue;
+  eachMatch(text, START, ({ index: start }) => {
+    if (/[-.$]/.test(text[start - 1] ?? '')) return;
     const { words, end } = wordsFrom(text, start);
-    position = end;
     for (const piece of secretsOfPipeline(words)) {
       const value = piece?.text.replace(/^([^(]*)\)$/, '$1');
       if (
@@ -218,5 +214,6 @@ export function findInCommands(text: string, found: Finding[], offset = 0): void
       const inner = word.joined ?? word;
       if (inner.text.includes(' ')) findInCommands(inner.text, found, offset + inner.start);
     }
-  }
+    return end;
+  });
 }

@@ -87,6 +87,7 @@ const RULES: Rule[] = [
   // `auth=("ann", "…")`, `HTTPBasicAuth("ann", "…")`, `smtp.login(user, "…")`
   {
     name: 'Password in a call',
+    needs: [',"', ', "', ",'", ", '"],
     pattern:
       /(?:[aA]uth(?:enticate|entication|enticationToken)?|Credentials?|[lL]og[iI]n(?:As|_as)?|[sS]ign_?[iI]n\w{0,24}|\.basic|simple_bind_s)(?: ?[=:] ?[([]|\()(?:["'][^\s"']{0,100}["']|[\w.]{1,40}), ?["']([^\s"']{3,})(?=["'](?:\.toCharArray\(\))?(?:[)\]]|, ?[\w"']))/g,
     accepts: (value) =>
@@ -111,6 +112,7 @@ const RULES: Rule[] = [
   // `log in as admin / …`, `credentials: ann:…`
   {
     name: 'Password in prose',
+    needs: ['reds', 'redentials', 'ogin', 'og in', 'ign in', '/pass'],
     pattern:
       /(?:[Cc]red(?:ential)?s|[Ll]og ?in|[Ss]ign in|[Uu]ser(?:name)?\/pass(?:word)?)(?: (?:for|to) [\w -]{1,30}?)?(?:\**:\**| are:?| is:?| with| as| using) `?[\w.@+-]{2,60}`?(?: \/ |[:/]| and )`?([^\s"'`/]{5,}[^\s"'`.,;)/])(?![^\s"'`.,;)])/g,
     accepts: (value) => isMarked(value) && !/^[\d:-]+$|[([{]|\.\w+:\d|^[a-z]+(?:[-_.][a-z\d]+)+$/.test(value),
@@ -126,7 +128,8 @@ const RULES: Rule[] = [
   {
     name: 'Command-line secret',
     needs: ['<<'],
-    pattern: /(?:-stdin|--with-token|chpasswd|sudo -S)[^\n<]{0,100}<<-? ?["']?\w+["']?\n(?:\w+:)?(\S+)/g,
+    pattern:
+      /(?:(?:password|passphrase|token)-stdin|--with-token|chpasswd|sudo -S)[^\n<]{0,100}<<-? ?["']?\w+["']?\n(?:\w+:)?(\S+)/g,
     accepts: isLiteral,
   },
   // `send "…\r"` after `expect "password:"`
