@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { FIXTURES, removeScratch, scratch } from '../packages/discovery/src/testing.ts';
@@ -6,14 +6,10 @@ import { edgeFile, recordedHome, vibeReplay } from './command.ts';
 
 afterAll(removeScratch);
 
-const SPY = `const fs = require('node:fs');
-const { readFileSync } = fs;
-const chunks = [];
-fs.readFileSync = (path, ...rest) => {
-  if (/\\.cjs$/.test(path)) chunks.push(path);
-  return readFileSync(path, ...rest);
-};
-process.on('exit', () => fs.writeFileSync('loaded.json', JSON.stringify({ chunks, builtIn: process.moduleLoadList })));`;
+const SPY = `process.on('exit', () => {
+  const loaded = { chunks: Object.keys(require.cache), builtIn: process.moduleLoadList };
+  require('node:fs').writeFileSync('loaded.json', JSON.stringify(loaded));
+});`;
 
 /** A command's output, and the source files and built-in modules that it loaded. */
 function run(args, home) {
@@ -47,4 +43,9 @@ test('the settings parser is loaded for an editor that has moved Roo Code’s fo
   const { stdout, loaded } = run(['list'], scratch({ '.config/Code/User/settings.json': settings }));
   expect(stdout).toContain('The cart total ignores quantity');
   expect(loaded.filter((name) => name.includes('jsonc-parser'))).not.toEqual([]);
+});
+
+// V8 accepts bytecode from a neighbouring version of Node, and then crashes.
+test('the build holds no bytecode', () => {
+  expect(readdirSync(join(FIXTURES, '../dist')).filter((name) => name.endsWith('.bin'))).toEqual([]);
 });

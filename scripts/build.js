@@ -1,8 +1,5 @@
-// Builds dist/: the two pages, the command, one grammar for each language, the demo session and the command's bytecode.
-import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+// Builds dist/: the two pages, the command, one grammar for each language, and the demo session.
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
 
@@ -25,15 +22,3 @@ for (const language of Object.keys(JSON.parse(readFileSync('packages/replay-file
 // Workers are bundled apart, so the viewer's list of licences leaves Shiki out.
 copyFileSync('node_modules/@shikijs/langs/LICENSE', 'dist/licenses/shiki.txt');
 copyFileSync('node_modules/@pydantic/genai-prices/LICENSE', 'dist/licenses/genai-prices.txt');
-
-// Each run adds the functions that it used to the bytecode of the runs before it.
-const home = mkdtempSync(join(tmpdir(), 'vibe-replay-build-'));
-const env = {
-  HOME: home,
-  USERPROFILE: home,
-  CLAUDE_CONFIG_DIR: resolve('fixtures/claude-code'),
-  VIBE_REPLAY_SAVE_BYTECODE: '1',
-};
-for (const args of [['list'], ['list'], ['search', 'discount codes'], ['stats'], ['--demo']])
-  execFileSync(process.execPath, [resolve('dist/vibe-replay.cjs'), ...args], { cwd: home, env, stdio: 'pipe' });
-rmSync(home, { recursive: true });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Listing, parseAheadWith, statOf } from '@vibe-replay/discovery';
 import { ASSETS } from './host.ts';
 
-/** After a flag changes, V8 ignores saved bytecode. Below this size that costs more than the flag gains. */
+/** After a flag changes, V8 ignores the compile cache. Below this size that costs more than the flag gains. */
 const LARGE_BYTES = 8_000_000;
 
 export function tuneIfLarge(listings: Listing[]): void {
