@@ -41,7 +41,7 @@ function secretsInWithheldFiles(whole: Session, shared: Session, rules: OwnRules
  * The one policy: these sessions as their audience may see them. Masking comes first, so that a step which is left out
  * still gives its secrets away. A title is shortened last, since half a secret matches no rule.
  */
-export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<typeof redact>[3]): Disclosed[] {
+export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<typeof redact>[2]): Disclosed[] {
   const { audience, rules, selection = {}, title, withFiles } = policy;
   let shared = sessions.map((session, index) => ({
     ...(withFiles ? session : withoutWholeFiles(session)),
@@ -50,7 +50,7 @@ export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<
   if (audience !== 'owner') {
     const withheld = sessions.flatMap((whole, index) => secretsInWithheldFiles(whole, shared[index] ?? whole, rules));
     const knownSecrets = withheld.concat(policy.knownSecrets ?? []);
-    shared = redact(shared, [], { ...rules, knownSecrets, keepsIdentity: audience === 'model' }, mask);
+    shared = redact(shared, { ...rules, knownSecrets, keepsIdentity: audience === 'model' }, mask);
   }
   return shared.map((session, index) => {
     const chosen = select(session, selection);

@@ -48,13 +48,6 @@ export function withMasks(text: string, findings: Finding[], mask: Mask): string
 const spreads = ({ kind, rule }: Finding, value: string): boolean =>
   kind === 'secret' && mayBeSpread(value) && (rule !== 'Private key' || value.length >= SHORTEST_KEY_LINE);
 
-function secretsIn(text: string, find: Find): string[] {
-  return merged(findThroughColours(text, find)).flatMap((finding) => {
-    const value = text.slice(finding.start, finding.end);
-    return spreads(finding, value) ? [value] : [];
-  });
-}
-
 /** The rules in force. A secret argument is known by its name, and is masked whole. */
 interface Rules {
   builtIn: Find;
@@ -119,11 +112,9 @@ function collect(session: Session, rules: Rules, identity: Identity | null, find
 /**
  * Masks secrets, e-mail addresses, home folders and login names in every string.
  * All the sessions are read first, so that what is recognised once is masked wherever else it stands.
- * `context` is text that is not shared, but whose secrets are masked too.
  */
 export function redact(
   sessions: Session[],
-  context: string[] = [],
   own: OwnRules & { keepsIdentity?: boolean; knownSecrets?: string[] } = NO_OWN_RULES,
   mask: Mask = ({ kind }) => MASKS[kind],
 ): Session[] {
@@ -138,11 +129,7 @@ export function redact(
   }));
   const findKnown = except(
     exceptions,
-    knownSecretFinder([
-      ...collected.flatMap(({ spread }) => [...spread]),
-      ...context.flatMap((text) => secretsIn(text, rules.builtIn)),
-      ...(own.knownSecrets ?? []),
-    ]),
+    knownSecretFinder([...collected.flatMap(({ spread }) => [...spread]), ...(own.knownSecrets ?? [])]),
   );
   const maskIdentity = identity.masker(exceptions);
 
@@ -191,14 +178,10 @@ export function secretsOf(session: Session, own: OwnRules): string[] {
   return [...collect(session, rulesOf(own, exceptionsOf(own)), null, new Map()).spread];
 }
 
-/** For what stays on this machine and must keep its paths usable: masks all but home folders and login names. */
-export const maskSecrets = (session: Session, own: OwnRules = NO_OWN_RULES): Session =>
-  redact([session], [], { ...own, keepsIdentity: true })[0] ?? session;
-
-/** The same for texts that belong together, outside any session. */
-export function maskSecretsIn(texts: string[], own?: OwnRules): string[] {
+/** Masks texts that belong together outside any session, all but their home folders and login names. */
+export function maskSecretsIn(texts: string[], own: OwnRules = NO_OWN_RULES): string[] {
   const holder = new SessionBuilder().finish({ id: '', source: '', assistant: '', title: '' }, []);
-  return maskSecrets({ ...holder, models: texts }, own).models;
+  return redact([{ ...holder, models: texts }], { ...own, keepsIdentity: true }).flatMap(({ models }) => models);
 }
 
 export function addCounts(counts: (MaskCounts | null)[]): MaskCounts {

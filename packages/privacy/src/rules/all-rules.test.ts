@@ -213,6 +213,7 @@ run --token JSON.stringify(options)
 | GET | token | ´?date=2031-07-21´ |
 run --stdin <<EOF⏎select1⏎EOF
 Cookie: theme=dark; lang=en-GB
+    pub password: SecretString,⏎    pub name: String,
 PASSWORD_MIN_LENGTH=12 TOKEN_TTL=3600 API_KEY_HEADER=X-Api-Key
 credentials: 'include', auth: 'oauth2', secret_arn = "arn:aws:secretsmanager:eu-west-1:1:secret:db-a1B2c3"
 kind: ConfigMap⏎data:⏎  mode: fast1⏎---⏎kind: Secret⏎metadata:⏎  name: a

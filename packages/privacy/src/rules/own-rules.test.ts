@@ -5,7 +5,7 @@ import { random } from '../testing.ts';
 import { NO_OWN_RULES } from './own-rules.ts';
 
 const MASK = '[masked:secret]';
-const maskedSession = (events, own, more = {}) => redact([sessionOf(events, more)], [], { ...NO_OWN_RULES, ...own })[0];
+const maskedSession = (events, own, more = {}) => redact([sessionOf(events, more)], { ...NO_OWN_RULES, ...own })[0];
 const masked = (text, own, more?) => maskedSession([reply(text)], own, more).events[0].text;
 
 test.each([

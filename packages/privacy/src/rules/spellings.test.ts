@@ -89,7 +89,7 @@ test('masking a number leaves the figures in our own notes', () => {
 test('masking a number leaves the steps that were left out as they are named', () => {
   const whole = sessionOf(Array.from({ length: 43 }, () => reply('It is 42')));
   const excerpt = select(whole, { droppedSteps: ['40', '41', '42'] });
-  const [byCommand] = redact([excerpt], [], { ...NO_OWN_RULES, literals: ['42'] });
+  const [byCommand] = redact([excerpt], { ...NO_OWN_RULES, literals: ['42'] });
   for (const { events } of [maskTexts(excerpt, ['42']), byCommand])
     expect(events.slice(-2)).toMatchObject([
       { text: 'Steps 40–42 were left out', span: { lastStep: '42' } },
