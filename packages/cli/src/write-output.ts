@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { closeSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import { causeOf, statOf } from '@vibe-replay/discovery';
+import { causeOf, renamePatiently, statOf } from '@vibe-replay/discovery';
 import { fields, withVisibleControls } from '@vibe-replay/model';
 import { temporaryBeside } from '@vibe-replay/storage';
 import { cannotWrite } from './target.ts';
@@ -45,7 +45,7 @@ async function writeAtomically(path: string, pieces: Pieces, mode?: number): Pro
   for (const signal of SIGNALS) process.once(signal, abandon);
   try {
     await writeInPlace(temporary, pieces, mode);
-    renameSync(temporary, path);
+    renamePatiently(temporary, path);
   } finally {
     rmSync(temporary, { force: true });
     for (const signal of SIGNALS) process.off(signal, abandon);

@@ -1,8 +1,9 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { type Fields, fields } from '@vibe-replay/model';
 import { entriesOf, readSideJson, stampOf, statOf } from './files.ts';
 import { isRunning } from './processes.ts';
+import { renamePatiently } from './rename.ts';
 
 /** Raise this when what a source stores, or how it derives it, changes. */
 const CACHE_VERSION = 3;
@@ -93,7 +94,7 @@ export class Cache {
       this.changed = false;
       mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
       writeFileSync(temporary, JSON.stringify({ version: CACHE_VERSION, entries }), { mode: 0o600 });
-      renameSync(temporary, this.file);
+      renamePatiently(temporary, this.file);
       this.removeAbandoned();
     } catch {
       // A read-only home or a full disk only makes the next listing slower.

@@ -26,6 +26,7 @@ export { isAbsolute } from './places.ts';
 export { isRunning } from './processes.ts';
 export { findLoosePrompts } from './prompt-history.ts';
 export { SOURCES } from './registry.ts';
+export * from './rename.ts';
 export * from './source.ts';
 export {
   claudeFolder,

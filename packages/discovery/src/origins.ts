@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { type Fields, parseJson, records } from '@vibe-replay/model';
 import { entriesOf, statOf } from './files.ts';
 import { type Host, ownFiles } from './host.ts';
+import { renamePatiently } from './rename.ts';
 import type { Listing } from './source.ts';
 
 // Each session file from which something is cached has a note in `origins/`, with one JSON line for each such thing.
@@ -23,7 +24,7 @@ function outdate(host: Host, note: string): void {
   if (!statOf(note)) return;
   const folder = folderOf(host, 'outdated');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  renameSync(note, join(folder, `${basename(note)}-${process.pid}-${process.hrtime.bigint()}`));
+  renamePatiently(note, join(folder, `${basename(note)}-${process.pid}-${process.hrtime.bigint()}`));
 }
 
 /** Hears of the files that changed or went. Null stands for all, where there was no list cache to compare with. */

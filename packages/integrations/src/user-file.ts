@@ -57,6 +57,7 @@ export class UserFile {
         chmodSync(temporaryBeside(this.realPath), mode);
         this.refuseChanged();
       },
+      beforeRetry: () => this.refuseChanged(),
     });
   }
 }

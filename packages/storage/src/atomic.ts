@@ -1,6 +1,6 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { causeOf } from '@vibe-replay/discovery';
+import { causeOf, renamePatiently } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
 import type { Pieces } from './hash.ts';
 import { temporaryBeside } from './temporary.ts';
@@ -12,6 +12,8 @@ export interface WriteOptions {
   isCache?: boolean;
   /** Runs when the content is on disk and about to take its place. It can throw to leave all as it was. */
   beforeReplace?(): void;
+  /** The same, after each wait for another program to let go of the file. */
+  beforeRetry?(): void;
 }
 
 export const makePrivateFolder = (folder: string): void => void mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -30,7 +32,7 @@ export function writeAtomically(path: string, pieces: Pieces, options: WriteOpti
         closeSync(file);
       }
       options.beforeReplace?.();
-      renameSync(temporary, path);
+      renamePatiently(temporary, path, options.beforeRetry);
     } finally {
       rmSync(temporary, { force: true });
     }
