@@ -1,4 +1,4 @@
-import { type Change, type Integration, refuseTemporary } from '@vibe-replay/integrations';
+import { type Change, type Integration, refuseTemporary, throughUpgrades } from '@vibe-replay/integrations';
 import { plainText, UserError } from '@vibe-replay/model';
 import { LAUNCHER, withTilde } from './host.ts';
 import { EXIT, fail, print } from './terminal.ts';
@@ -36,7 +36,8 @@ async function changeEach(
 
 export function installEach(integrations: Integration[]): Promise<Integration[]> {
   refuseTemporary(LAUNCHER);
-  return changeEach(integrations, (each) => each.install(LAUNCHER), { ...CHANGED, unchanged: 'already installed in' });
+  const launcher = throughUpgrades(LAUNCHER);
+  return changeEach(integrations, (each) => each.install(launcher), { ...CHANGED, unchanged: 'already installed in' });
 }
 
 export const uninstallEach = (integrations: Integration[]): Promise<Integration[]> =>

@@ -5,7 +5,14 @@ import { type Assistant, claudeCode, cursor, windsurf } from './assistants.ts';
 import { type Integration, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';
 import type { JsonDocument, JsonPath } from './json-document.ts';
-import { type Launcher, launcherInArgs, launcherInCommand, powerShellCommand, shellCommand } from './launcher.ts';
+import {
+  anyWindowsShellCommand,
+  type Launcher,
+  launcherInArgs,
+  launcherInCommand,
+  powerShellCommand,
+  shellCommand,
+} from './launcher.ts';
 
 interface Dialect {
   events: string[];
@@ -62,7 +69,7 @@ const hookEntries = (dialect: Dialect): Entries => ({
       const [first, ...repeats] = ourHandlers(document, event, dialect);
       removeHandlers(document, repeats, dialect);
       if (first) {
-        if (!call.args) document.remove([...first.path, 'args']);
+        document.remove([...first.path, 'args']);
         for (const [key, value] of Object.entries(call)) document.set([...first.path, key], value);
       } else document.append(['hooks', event], dialect.isGrouped ? { hooks: [handler] } : handler);
     }
@@ -79,15 +86,15 @@ const TIMEOUT = { timeout: 5 };
 export function assistantHooks(host: Host): Integration[] {
   const isWindows = host.platform === 'win32';
   const call = (launcher: Launcher): Fields => ({ command: (isWindows ? powerShellCommand : shellCommand)(launcher) });
-  // On Windows, Claude Code's shell is either Git Bash or PowerShell, and no quoting suits both.
-  const withoutShell = ({ node, script }: Launcher): Fields => ({ command: node, args: [script, 'hooks', 'run'] });
+  // Claude Code's shell on Windows varies. Its older versions drop `args`, as does Cursor, which reads the same file.
+  const claudeCommand = isWindows ? anyWindowsShellCommand : shellCommand;
   const hooksOf = ({ folder, ...assistant }: Assistant, file: string, dialect: Dialect): Integration =>
     inJsonConfig({ ...assistant, path: join(folder, file) }, hookEntries(dialect), host);
   return [
     hooksOf(claudeCode(host), 'settings.json', {
       events: ['Stop', 'SessionEnd'],
       isGrouped: true,
-      call: (launcher) => ({ type: 'command', ...(isWindows ? withoutShell : call)(launcher) }),
+      call: (launcher) => ({ type: 'command', command: claudeCommand(launcher) }),
       defaults: TIMEOUT,
     }),
     hooksOf(cursor(host), 'hooks.json', { events: ['stop', 'sessionEnd'], version: 1, call, defaults: TIMEOUT }),

@@ -1,4 +1,5 @@
-import { statOf } from '@vibe-replay/discovery';
+import { dirname, join } from 'node:path';
+import { readText, statOf } from '@vibe-replay/discovery';
 import type { Launcher } from './launcher.ts';
 
 export interface Status {
@@ -39,4 +40,19 @@ export function statusOf(launchers: Launcher[], faults: string[] = []): Status {
   const gone = [...paths].filter((path) => /[\\/]/.test(path) && !statOf(path)?.isFile());
   const problems = [...gone.map((path) => `${path} is gone. Install again to repair the entry.`), ...faults];
   return { state: problems.length ? 'broken' : 'installed', ...first, problems };
+}
+
+/** The file beside the command names the build's other files by their hashes, so it tells one build from another. */
+function buildOf(script: string): string | null {
+  const main = join(dirname(script), 'main.cjs');
+  return statOf(main)?.isFile() ? readText(main) : null;
+}
+
+/** An entry that runs another version than `running` counts as broken. */
+export function statusFor(integration: Integration, running: Launcher): Status {
+  const status = integration.status();
+  const { script, problems } = status;
+  if (!script || !statOf(script) || buildOf(script) === buildOf(running.script)) return status;
+  const problem = `${script} is another version of vibe-replay. Install again to run this one.`;
+  return { ...status, state: 'broken', problems: [...problems, problem] };
 }

@@ -183,3 +183,40 @@ test("a copy in npx's cache is told to install first", () => {
   const script = 'C:\\npm-cache\\_npx\\1f\\node_modules\\vibe-replay\\dist\\vibe-replay.cjs';
   expect(() => refuseTemporary({ ...launcher, script })).toThrow(/npm install -g/);
 });
+
+test('the MCP entry goes in .config.json where there is one, and is removed from both files', async () => {
+  const { home, host, claudeMcp } = setUp({ '.claude.json': '{}', '.claude/other': '' });
+  await claudeMcp.install(launcher);
+  const path = join(home, '.claude/.config.json');
+  writeFileSync(path, '{}');
+  const [preferred] = mcpEntries(host);
+  expect(preferred.status().state).toBe('absent');
+  await preferred.install(launcher);
+  expect(jsonOf({ path }).mcpServers['vibe-replay'].command).toBe(launcher.node);
+  await preferred.uninstall();
+  expect([textOf({ path }), textOf(claudeMcp)]).toEqual(['{}', '{}']);
+});
+
+test('on Windows, a hook with args becomes one command string, and either kind is removed', async () => {
+  const folder = process.cwd();
+  // Here a Windows path is a relative one, so the file lands in the working directory.
+  process.chdir(scratch());
+  try {
+    const [claude] = assistantHooks(hostAt('C:\\Sam', { platform: 'win32', env: { VIBE_REPLAY_HOME: scratch() } }));
+    const handler = { type: 'command', command: launcher.node, args: [launcher.script, 'hooks', 'run'] };
+    const withArgs = JSON.stringify({ hooks: { Stop: [{ hooks: [handler] }] } });
+    const odd = { node: 'C:\\Program Files\\node.exe', script: "\\\\nas\\c$\\Sam's 5%\\vibe-replay.cjs" };
+    new UserFile(claude.path).replace(withArgs);
+    expect(await claude.install(odd)).toEqual({ outcome: 'repaired' });
+    const command = expect.stringMatching(/^powershell\.exe [^"]+ "[^"$%]+"$/);
+    expect(jsonOf(claude).hooks.Stop).toEqual([{ hooks: [{ type: 'command', command }] }]);
+    expect(claude.status()).toMatchObject(odd);
+    for (const text of [textOf(claude), withArgs]) {
+      writeFileSync(claude.path, text);
+      await claude.uninstall();
+      expect(textOf(claude)).not.toContain('vibe-replay');
+    }
+  } finally {
+    process.chdir(folder);
+  }
+});

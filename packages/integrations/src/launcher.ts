@@ -1,4 +1,7 @@
-import { baseName, commandText, type Fields, list, string, UserError } from '@vibe-replay/model';
+import { join } from 'node:path';
+import { statOf } from '@vibe-replay/discovery';
+import { baseName, type Fields, list, posixCommand, powerShellString, string, UserError } from '@vibe-replay/model';
+import { realPathOf } from './user-file.ts';
 
 /** Absolute paths: an editor's PATH is not the shell's, and the name on npm is another project's. */
 export interface Launcher {
@@ -14,6 +17,16 @@ export function refuseTemporary({ script }: Launcher): void {
     );
 }
 
+/** pnpm keeps each version in a folder of its own, even after an upgrade, and points a link at the current one. */
+export function throughUpgrades(launcher: Launcher): Launcher {
+  const [, above, inside] = /^(.*)[\\/]\.pnpm[\\/][^\\/]+[\\/]node_modules[\\/](.*)/.exec(launcher.script) ?? [];
+  if (!above || !inside) return launcher;
+  const linked = [join(above, inside), join(above, 'node_modules', inside)].find(
+    (path) => statOf(path) && realPathOf(path) === realPathOf(launcher.script),
+  );
+  return { ...launcher, script: linked ?? launcher.script };
+}
+
 const ifOurs = (node: string | null, script: string | null): Launcher | null =>
   node && script && baseName(script) === 'vibe-replay.cjs' ? { node, script } : null;
 
@@ -21,7 +34,7 @@ const ifOurs = (node: string | null, script: string | null): Launcher | null =>
 export const launcherInArgs = ({ command, args }: Fields): Launcher | null =>
   ifOurs(string(command), string(list(args)[0]));
 
-const shellCall = ({ node, script }: Launcher): string => `${commandText([node, script])} hooks run`;
+const shellCall = ({ node, script }: Launcher): string => `${posixCommand([node, script])} hooks run`;
 
 /** Silent and successful even once Node or the script is gone. */
 export const shellCommand = (launcher: Launcher): string => `${shellCall(launcher)} >/dev/null 2>&1 || true`;
@@ -30,16 +43,26 @@ export const shellCommand = (launcher: Launcher): string => `${shellCall(launche
 export const backgroundCommand = (launcher: Launcher): string =>
   `(${shellCall(launcher)} </dev/null >/dev/null 2>&1 &)`;
 
-/** PowerShell takes curly quotes for straight ones. */
-const powerShellWord = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+/** What Git Bash, PowerShell or cmd would act on between double quotes. */
+const EXPANDED = /[$`%!"“”„]|\\(?=\\)/g;
 
 export const powerShellCommand = ({ node, script }: Launcher): string =>
-  `& ${powerShellWord(node)} ${powerShellWord(script)} hooks run; exit 0`;
+  `& ${powerShellString(node, EXPANDED)} ${powerShellString(script, EXPANDED)} hooks run; exit 0`;
+
+/** For a client that may hand it to Git Bash, PowerShell or cmd: all three read this alike. */
+export const anyWindowsShellCommand = (launcher: Launcher): string =>
+  `powershell.exe -NoProfile -NonInteractive -Command "${powerShellCommand(launcher)}"`;
+
+const POWERSHELL_STRING = String.raw`\(?'((?:[^']|''|'\+\[char\]\d+\+')+)'\)?`;
 
 const DIALECTS = [
   {
-    call: /^& '((?:[^']|'')+)' '((?:[^']|'')+)' hooks run\b/g,
-    unquote: (word: string): string => word.replace(/(['‘’‚‛])\1/g, '$1'),
+    call: new RegExp(`^(?:powershell\\.exe [^"]*")?& ${POWERSHELL_STRING} ${POWERSHELL_STRING} hooks run\\b`, 'g'),
+    unquote: (word: string): string =>
+      word.replace(
+        /(['‘’‚‛])\1|'\+\[char\](\d+)\+'/g,
+        (_, quote: string | undefined, code: string) => quote ?? String.fromCharCode(Number(code)),
+      ),
   },
   {
     call: /^[ \t]*\(?((?:[^\s'\\]|'[^']*'|\\')+) ((?:[^\s'\\]|'[^']*'|\\')+) hooks run\b/gm,

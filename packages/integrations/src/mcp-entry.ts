@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Host } from '@vibe-replay/discovery';
+import { type Host, statOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
-import { claudeCode, claudeStateFile, cursor } from './assistants.ts';
+import { type Assistant, claudeCode, claudeStateFile, cursor } from './assistants.ts';
 import { type Integration, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';
 import type { JsonDocument } from './json-document.ts';
@@ -34,9 +34,27 @@ const serverEntry = (path: string): Entries => ({
   remove: (document) => document.remove(ENTRY),
 });
 
-export function mcpEntries(host: Host): Integration[] {
-  return [
-    { ...claudeCode(host), path: claudeStateFile(host) },
-    { ...cursor(host), path: join(cursor(host).folder, 'mcp.json') },
-  ].map((place) => inJsonConfig(place, serverEntry(place.path), host));
+const entryIn = (path: string, assistant: Assistant, host: Host): Integration =>
+  inJsonConfig({ ...assistant, path }, serverEntry(path), host);
+
+/** Where its folder has a `.config.json`, Claude Code reads only that. */
+function claudeEntry(host: Host): Integration {
+  const claude = claudeCode(host);
+  const usual = entryIn(claudeStateFile(host), claude, host);
+  const preferred = entryIn(join(claude.folder, '.config.json'), claude, host);
+  if (!statOf(preferred.path)) return usual;
+  return {
+    ...preferred,
+    async uninstall() {
+      const [current, unread] = [await preferred.uninstall(), await usual.uninstall()];
+      return current.outcome === 'unchanged' && unread.outcome === 'removed'
+        ? { ...unread, path: usual.path }
+        : current;
+    },
+  };
 }
+
+export const mcpEntries = (host: Host): Integration[] => [
+  claudeEntry(host),
+  entryIn(join(cursor(host).folder, 'mcp.json'), cursor(host), host),
+];

@@ -72,12 +72,34 @@ function visibleWord(arg: string): string {
   return `"$(printf %b '${codes}')"${newlines && shellWord(newlines)}`;
 }
 
-/** A command for a person to see and to paste into a shell, in which every argument stays one word of text. */
-export const commandText = (args: string[]): string => args.map(visibleWord).join(' ');
+/** A command for `sh`, in which every argument stays one word of text. */
+export const posixCommand = (args: string[]): string => args.map(visibleWord).join(' ');
+
+/** A string in PowerShell, which takes curly quotes for straight ones. What `spelled` matches is given by its code. */
+export function powerShellString(text: string, spelled: RegExp): string {
+  const quoted = `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+  const byCode = (found: string): string => found.replace(/./gs, (unit) => `'+[char]${unit.charCodeAt(0)}+'`);
+  return quoted.search(spelled) < 0 ? quoted : `(${quoted.replace(spelled, byCode)})`;
+}
+
+/** Unquoted, PowerShell would read `3.10` and `12e4` as numbers. */
+const powerShellWord = (arg: string): string =>
+  /^(?:[a-z][\w:./\\-]*|--[a-z-]+|[1-9]\d{0,8}|\.)$/i.test(arg)
+    ? arg
+    : powerShellString(arg, new RegExp(`[\\t\\n]|${UNSAFE.source}`, UNSAFE.flags));
+
+/** In a page, the reader's system counts. */
+const isWindows = (): boolean => /^win/i.test(typeof process === 'undefined' ? navigator.platform : process.platform);
+
+/** A command for a person to see and to paste into their shell: on Windows, PowerShell 5.1 or later. */
+export const commandText = (args: string[]): string =>
+  isWindows() ? args.map(powerShellWord).join(' ') : posixCommand(args);
 
 /** The same, for a command that must run in a folder. */
 export const commandTextIn = (folder: string, args: string[]): string =>
-  `${commandText(['cd', folder])} && ${commandText(args)}`;
+  isWindows()
+    ? `cd -LiteralPath ${powerShellWord(folder)}; if ($?) { ${commandText(args)} }`
+    : `${commandText(['cd', folder])} && ${commandText(args)}`;
 
 /** The start of a text, cut between code points, with its lines kept. Redact before calling this. */
 export const shortened = (text: string, length: number): string =>

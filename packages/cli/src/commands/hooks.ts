@@ -9,9 +9,10 @@ import {
   NoRepository,
   readLastRun,
   type Status,
+  statusFor,
 } from '@vibe-replay/integrations';
 import { formatDuration, formatNumber, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
-import { host, withTilde } from '../host.ts';
+import { host, LAUNCHER, withTilde } from '../host.ts';
 import { installEach, ofClient, reportRefusal, uninstallEach } from '../integrate.ts';
 import { EXIT, print, say, UsageError } from '../terminal.ts';
 
@@ -61,7 +62,7 @@ type Row = Pick<Integration, 'client' | 'name' | 'path'> &
 function rowOf(integration: Integration): Row {
   const { client, name, path } = integration;
   try {
-    return { client, name, path, ...integration.status() };
+    return { client, name, path, ...statusFor(integration, LAUNCHER) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { client, name, path, state: 'unreadable', node: null, script: null, problems: [error.message] };
