@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ownFiles } from '@vibe-replay/discovery';
@@ -17,14 +18,25 @@ async function pageLeadingTo(url: string): Promise<string> {
     [`<meta http-equiv="refresh" content="0;url=${url.replaceAll('&', '&amp;')}">`],
     { isCache: true },
   );
-  return pathToFileURL(path).href;
+  return path;
+}
+
+/** Under WSL the browser is Windows's. `open` translates a path for it, but not a `file:` address. */
+async function pathForWindows(path: string, fragment: string): Promise<string> {
+  if (!fragment) return path;
+  const translated = spawnSync('wslpath', ['-w', path], { encoding: 'utf8', env: host.env });
+  if (translated.status !== 0) return path;
+  return pageLeadingTo(pathToFileURL(translated.stdout.trimEnd(), { windows: true }).href + fragment);
 }
 
 /** In a terminal, opens a replay. A step's address is printed either way. */
 export async function showReplay(path: string, step: string | undefined, mayOpen: boolean): Promise<void> {
-  const url = pathToFileURL(resolve(path)).href + (step ? `#step=${step}` : '');
+  const fragment = step ? `#step=${step}` : '';
+  const url = pathToFileURL(resolve(path)).href + fragment;
   if (!mayOpen || !isInteractive()) return step ? say(`Step ${step} is at ${url}`) : undefined;
   // The address is printed first, since a machine without a desktop fails to open it in silence.
   say(`Opening ${url}`, 'dim');
-  await openInBrowser(step && host.platform !== 'linux' ? await pageLeadingTo(url) : url);
+  if (host.platform === 'linux' && host.env.WSL_DISTRO_NAME)
+    return openInBrowser(await pathForWindows(resolve(path), fragment));
+  await openInBrowser(step && host.platform !== 'linux' ? pathToFileURL(await pageLeadingTo(url)).href : url);
 }
