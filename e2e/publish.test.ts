@@ -280,3 +280,17 @@ test('an excerpt that wins a race is not replaced by the whole session', () => {
   expect(publish(['d3e0', '-y'])).toMatchObject({ status: 1, stderr: expect.stringContaining('Someone else changed') });
   expect(published()).toContain('Some steps were left out, and');
 });
+
+test('commit.gpgSign signs the commit, and nothing is published if that fails', () => {
+  const { git, publish, remote, home, env } = world();
+  const key = join(home, 'signing-key');
+  git('config', 'commit.gpgSign', 'yes');
+  git('config', 'gpg.format', 'ssh');
+  git('config', 'user.signingKey', key);
+  expect(publish(['d3e0', '--yes']).status).toBe(1);
+  expect(remote('branch')).toBe('');
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key], { env });
+  expect(publish(['d3e0', '--yes']).status).toBe(0);
+  writeFileSync(`${key}.allowed`, `ann@example.org ${readFileSync(`${key}.pub`, 'utf8')}`);
+  expect(remote('-c', `gpg.ssh.allowedSignersFile=${key}.allowed`, 'log', '--format=%G?', 'gh-pages')).toBe('G');
+});

@@ -107,5 +107,14 @@ export function commitOn(base: Base, destination: Destination, added: SiteEntry[
   if (base.tip && tree === git(host, ['rev-parse', `${base.tip}^{tree}`])) return null;
   // No title: the message is as public as the branch, even for an encrypted replay.
   const message = `Publish ${plural(added.length, 'replay')}`;
-  return git(host, ['commit-tree', ...(base.tip ? ['-p', base.tip] : []), '-m', message, tree]);
+  // Unlike `git commit`, `commit-tree` does not read this setting.
+  const isSigned = git(host, ['config', '--type=bool', '--default=false', 'commit.gpgSign']) === 'true';
+  return git(host, [
+    'commit-tree',
+    ...(isSigned ? ['-S'] : []),
+    ...(base.tip ? ['-p', base.tip] : []),
+    '-m',
+    message,
+    tree,
+  ]);
 }
