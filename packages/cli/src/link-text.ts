@@ -59,6 +59,7 @@ export function answerText(
   shares: Map<string, AiShare>,
 ): string {
   const ids = shortIds(all);
+  const none = commits.some(({ lacksContents }) => lacksContents) ? 'No session was found for' : 'No session is behind';
   const blocks = [...commits, null].flatMap((commit) => {
     const own = links.filter((link) => link.commit === commit);
     const share = shares.get(commit?.hash ?? '');
@@ -67,11 +68,11 @@ export function answerText(
     return [
       heading(commit, rules),
       ...(share ? [out('dim', shareText(share))] : []),
-      ...(own.length ? lines : [commit?.isCutOff ? CUT_OFF : '  No session is behind this.']),
+      ...(own.length ? lines : [commit?.isCutOff ? CUT_OFF : `  ${none} this.`]),
     ].join('\n');
   });
   const unlinked = commits.filter((commit) => commit.hash && !links.some((link) => link.commit === commit)).length;
   if (commits.length > 1 && unlinked)
-    blocks.push(out('dim', `No session is behind ${unlinked} of ${plural(commits.length, 'commit')}.`));
+    blocks.push(out('dim', `${none} ${unlinked} of ${plural(commits.length, 'commit')}.`));
   return blocks.join('\n\n') || 'There is no commit to explain.';
 }

@@ -3,6 +3,8 @@ import type { Host } from './host.ts';
 
 /** Set when git runs a hook. They would name that repository in place of the folder's. */
 const INHERITED = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)$/;
+/** These would override the options that are given. */
+const OVERRIDING = /^GIT_(?:DIFF_OPTS|\w+_PATHSPECS)$/;
 
 /** Asks git about the repository that holds a folder. It answers in English, and fetches nothing. */
 export function askGit(
@@ -11,7 +13,9 @@ export function askGit(
   args: string[],
   { input = '', maxBuffer = Number.POSITIVE_INFINITY } = {},
 ): SpawnSyncReturns<string> {
-  const own = Object.fromEntries(Object.entries(host.env).filter(([name]) => !INHERITED.test(name)));
+  const own = Object.fromEntries(
+    Object.entries(host.env).filter(([name]) => !INHERITED.test(name) && !OVERRIDING.test(name)),
+  );
   const env = { ...own, LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1' };
   return spawnSync('git', ['-C', folder, ...args], { input, env, encoding: 'utf8', maxBuffer });
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { cursorAiShares } from '@vibe-replay/discovery';
 import type { Library } from '@vibe-replay/history';
 import { type Answer, linkJson, parseTarget, why } from '@vibe-replay/history/links';
-import { jsonText, UserError } from '@vibe-replay/model';
+import { commandText, jsonText, UserError } from '@vibe-replay/model';
 import { maskValue } from '@vibe-replay/privacy';
 import { showReplay } from '../browser.ts';
 import { host } from '../host.ts';
@@ -43,6 +43,15 @@ export async function explain(
   const isCut = (commit: Answer['commits'][number]): boolean =>
     [answer.links, links].filter((some) => some.some((link) => link.commit === commit)).length === 1;
   await printAnswer({ commits: answer.commits.filter((commit) => !isCut(commit)), links }, library, options.json);
+  const lacking = answer.commits.filter(({ lacksContents }) => lacksContents);
+  if (lacking.length) {
+    const wanted =
+      target.kind === 'commits'
+        ? ['show', ...lacking.flatMap(({ hash }) => hash?.slice(0, 12) ?? [])]
+        : ['log', '-p', '--follow', '--', target.path];
+    say('This partial clone lacks the contents of some changes, so sessions may be missing from the answer.');
+    say(`To fetch them, run this once in the repository’s top folder: ${commandText(['git', ...wanted])}`);
+  }
   if (!options.open) return;
   const best = links.find(({ listing }) => listing);
   if (!best?.listing) throw new UserError('There is no session to open.');

@@ -1,4 +1,4 @@
-import { parseJson, string } from '@vibe-replay/model';
+import { UserError } from '@vibe-replay/model';
 import { essenceOf, without } from '../facts/line-key.ts';
 import { hashOf } from '../hash.ts';
 import type { Repository } from './repository.ts';
@@ -27,6 +27,8 @@ export interface Commit {
   parent: string | null;
   /** In a shallow clone, the oldest commit seems to add every file. */
   isCutOff?: boolean;
+  /** In a partial clone, the lines that it changed in some of its files are unknown. */
+  lacksContents?: boolean;
   author: string;
   /** Epoch milliseconds. Rebasing and amending keep the first, and renew the second. */
   authorTime: number;
@@ -60,9 +62,19 @@ export function lineOf(text: string, number: number): Line {
   };
 }
 
-/** Git quotes a name that holds a tab, a quote or a backslash, and ends one that holds a space with a tab. */
-export const unquoted = (name: string): string =>
-  (name.startsWith('"') && string(parseJson(name.trimEnd()))) || name.replace(/\t$/, '');
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+/** Git quotes an unusual name as C does, with bytes in octal, and ends one that holds a space with a tab. */
+export function unquoted(name: string): string {
+  const quoted = /^"(.*)"\t?$/s.exec(name)?.[1];
+  if (quoted === undefined) return name.replace(/\t$/, '');
+  const bytes = Buffer.from(quoted)
+    .toString('latin1')
+    .replace(/\\(?:([0-7]{3})|(.))/g, (_, octal: string | undefined, char: string) =>
+      octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[char] ?? char),
+    );
+  return Buffer.from(bytes, 'latin1').toString();
+}
 
 export function parseDiff(diff: string): ChangedFile[] {
   return diff
@@ -115,12 +127,51 @@ export const DIFF = [
 /** No line of a text diff starts with a NUL. */
 const FORMAT = '--format=%x00%x01%H%x00%P%x00%an <%ae>%x00%at%x00%ct%x00%s%x00%b%x00%N%x00';
 
+const LOG = ['log', FORMAT, '--no-notes', '--notes=ai', '--root', '--diff-merges=first-parent'];
+const RAW_CHANGE = /^:(\d+) (\d+) (\w+) (\w+) (\w)\d*\t([^\t\n]+)(?:\t(.+))?/gm;
+const NO_FILE = /^(?:000000|160000)$/;
+
+type Changes = Pick<Commit, 'files' | 'lacksContents'>;
+
+/** From a commit's `--raw` list, its files, with the lines of those whose contents a partial clone has. */
+function changesAtHand(repository: Repository, raw: string, hash: string): Changes {
+  const listed = [...raw.matchAll(RAW_CHANGE)].map(
+    ([, oldMode = '', mode = '', before = '', after = '', status, oldName = '', name = oldName]) => ({
+      file: { path: unquoted(name), oldPath: unquoted(oldName), isNew: status === 'A', added: [], removed: [] },
+      isDeleted: status === 'D',
+      isHere: (NO_FILE.test(oldMode) || repository.has(before)) && (NO_FILE.test(mode) || repository.has(after)),
+    }),
+  );
+  // A file that seems new may be a missing one under another name.
+  const mayBeRenamed = listed.some(({ isDeleted, isHere }) => isDeleted && !isHere);
+  const unknown = listed.filter(({ file, isHere }) => !isHere || (file.isNew && mayBeRenamed)).map(({ file }) => file);
+  const paths = listed.flatMap(({ file }) => (unknown.includes(file) ? [] : [file.path, file.oldPath]));
+  const input = [hash, '--', ...paths].join('\n');
+  const diff = paths.length ? repository.ask([...LOG, '--format=', ...DIFF, '--no-walk', '--stdin'], input) : '';
+  if (diff === null) return { files: listed.map(({ file }) => file), lacksContents: true };
+  return { files: [...parseDiff(diff), ...unknown], lacksContents: unknown.length > 0 };
+}
+
 /** The commits that these arguments of `git log` select, each with its changes against its first parent. */
 export function commitsIn(repository: Repository, args: string[], input?: string): Commit[] {
-  const log = repository.git(
-    ['log', FORMAT, '--no-notes', '--notes=ai', '--root', '--diff-merges=first-parent', ...DIFF, ...args],
-    input,
-  );
+  try {
+    return parseLog(repository, repository.git([...LOG, ...DIFF, ...args], input), (diff) => ({
+      files: parseDiff(diff),
+    }));
+  } catch (error) {
+    if (!repository.isPartial()) throw error;
+  }
+  // Only exact renames can be found without the contents.
+  const log = repository.ask([...LOG, '--raw', '--no-abbrev', '--no-color', '--find-renames=100%', ...args], input);
+  if (log === null)
+    throw new UserError(
+      'This partial clone lacks even the names of the files in those commits, and vibe-replay fetches nothing.\n' +
+        'Run "git log -p" on them once, which fetches what is missing.',
+    );
+  return parseLog(repository, log, (raw, hash) => changesAtHand(repository, raw, hash));
+}
+
+function parseLog(repository: Repository, log: string, changesOf: (diff: string, hash: string) => Changes): Commit[] {
   return `\n${log}`
     .split('\n\0\x01')
     .slice(1)
@@ -146,7 +197,7 @@ export function commitsIn(repository: Repository, args: string[], input?: string
         subject,
         body,
         note,
-        files: parseDiff(diff.join('\0')),
+        ...changesOf(diff.join('\0'), hash),
       };
     });
 }

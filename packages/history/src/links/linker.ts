@@ -162,9 +162,10 @@ export class Linker {
         });
       // Committing is not authoring, and whoever asks about lines is after their author.
       else if (!(focus && hasAuthor)) {
-        const reason = commit.isCutOff
-          ? made.reason
-          : `${made.reason}; no recorded edit of its own matches${focus ? ' here' : ''}`;
+        const reason =
+          commit.isCutOff || commit.lacksContents
+            ? made.reason
+            : `${made.reason}; no recorded edit of its own matches${focus ? ' here' : ''}`;
         links.set(listing.id, {
           ...blank,
           sessionId: listing.id,

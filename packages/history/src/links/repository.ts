@@ -9,6 +9,7 @@ const SETTINGS = [
   'log.showSignature=false',
   'log.follow=false',
   'diff.relative=false',
+  'diff.orderFile=/dev/null',
   'i18n.logOutputEncoding=UTF-8',
 ];
 
@@ -81,6 +82,20 @@ export class Repository {
     const { ok, output, complaint } = runGit(this.host, this.root, args, input);
     if (!ok) throw new UserError(`Git says: ${complaint}`);
     return output;
+  }
+
+  /** Whether it was cloned with `--filter`, and so leaves some contents on the server. */
+  isPartial = (): boolean =>
+    this.ask(['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$']) !== null;
+
+  private objects?: Set<string>;
+
+  /** Asking git for an object that a partial clone lacks is an error, so those that are here are listed. */
+  has(object: string): boolean {
+    this.objects ??= new Set(
+      this.lines(['cat-file', '--batch-all-objects', '--unordered', '--batch-check=%(objectname)']),
+    );
+    return this.objects.has(object);
   }
 
   lines = (args: string[]): string[] => this.git(args).split('\n').filter(Boolean);

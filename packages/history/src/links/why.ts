@@ -22,10 +22,10 @@ function linesIn({ root }: Repository, path: string): string[] {
 }
 
 const isCommitted = (repository: Repository, path: string): boolean =>
-  repository.ask(['cat-file', '-e', `HEAD:${path}`]) !== null;
+  repository.ask(['rev-parse', '--verify', '--quiet', `HEAD:${path}`]) !== null;
 
 /** What the working tree adds to a file, as if it were committed now. */
-function uncommitted(repository: Repository, path: string): Commit {
+function uncommitted(repository: Repository, path: string, isTracked = isCommitted(repository, path)): Commit {
   const now = repository.host.now();
   const untracked = (): Commit['files'] => {
     const lines = statOf(join(repository.root, path)) ? linesIn(repository, path) : [];
@@ -39,9 +39,7 @@ function uncommitted(repository: Repository, path: string): Commit {
       },
     ];
   };
-  const files = isCommitted(repository, path)
-    ? parseDiff(repository.git(['diff', ...DIFF, 'HEAD', '--', path]))
-    : untracked();
+  const files = isTracked ? parseDiff(repository.git(['diff', ...DIFF, 'HEAD', '--', path])) : untracked();
   return {
     hash: null,
     parent: repository.hashOf('HEAD'),
@@ -70,8 +68,11 @@ function ofFile(linker: Linker, repository: Repository, path: string): Answer {
   for (const name of new Set([path, ...history.flatMap(({ files }) => files.map((file) => file.path))]))
     for (const { listing, step } of linker.authorship.editsOf(name))
       if (!links.some((link) => link.listing === listing)) others.set(listing, [...(others.get(listing) ?? []), step]);
+  const searched =
+    history.length < MAX_FILE_COMMITS ? 'no commit here' : `none of its last ${MAX_FILE_COMMITS} commits`;
+  const absence = history.some(({ lacksContents }) => lacksContents) ? '' : `, which ${searched} has`;
   for (const [listing, steps] of others) {
-    const reason = `a guess: made ${plural(steps.length, 'edit')} to this file, which ${history.length < MAX_FILE_COMMITS ? 'no commit here' : `none of its last ${MAX_FILE_COMMITS} commits`} has`;
+    const reason = `a guess: made ${plural(steps.length, 'edit')} to this file${absence}`;
     links.push({
       sessionId: listing.id,
       listing,
@@ -86,13 +87,16 @@ function ofFile(linker: Linker, repository: Repository, path: string): Answer {
   return { commits, links };
 }
 
-/** Each line's commit, with its name and number there. Changes of spacing and moves within the file are looked through. */
+/**
+ * Each line's commit, with its name and number there. Changes of spacing and moves within the file are looked through.
+ * Null if a partial clone lacks the earlier versions.
+ */
 function blame({
   repository,
   path,
   first,
   last,
-}: Target & { kind: 'lines' }): { hash: string; path: string; number: number }[] {
+}: Target & { kind: 'lines' }): { hash: string; path: string; number: number }[] | null {
   const count = linesIn(repository, path).length;
   if (first < 1 || last < first || first > count)
     throw new UserError(
@@ -101,9 +105,12 @@ function blame({
   const end = Math.min(last, count);
   if (!isCommitted(repository, path))
     return Array.from({ length: end - first + 1 }, (_, index) => ({ hash: '', path, number: first + index }));
-  const args = ['--line-porcelain', '-w', '-M', `-L${first},${end}`, '--', path];
+  const args = ['--line-porcelain', '--no-textconv', '-w', '-M', `-L${first},${end}`, '--', path];
   // A global `blame.ignoreRevsFile` fails in every repository that lacks the file.
-  const output = repository.ask(['blame', ...args]) ?? repository.git(['blame', '--no-ignore-revs-file', ...args]);
+  const plain = ['blame', '--no-ignore-revs-file', ...args];
+  const output =
+    repository.ask(['blame', ...args]) ?? (repository.isPartial() ? repository.ask(plain) : repository.git(plain));
+  if (output === null) return null;
   return [...output.matchAll(/^([0-9a-f]{40,}) (\d+) [\s\S]*?^filename (.*)/gm)].map(
     ([, hash = '', number, name = '']) => ({
       hash: /^0+$/.test(hash) ? '' : hash,
@@ -113,9 +120,24 @@ function blame({
   );
 }
 
+/** Without the commits behind some lines, their text can still be found in the sessions' edits. */
+function ofUnblamedLines(linker: Linker, { repository, path, first, last }: Target & { kind: 'lines' }): Answer {
+  const whole = {
+    ...uncommitted(repository, path, false),
+    parent: null,
+    subject: 'In an unknown commit',
+    lacksContents: true,
+  };
+  const numbers = linesIn(repository, path)
+    .map((_, index) => index + 1)
+    .slice(first - 1, last);
+  return { commits: [whole], links: linker.linksOf(whole, whole, { path, numbers }) };
+}
+
 function ofLines(linker: Linker, target: Target & { kind: 'lines' }): Answer {
   const { repository } = target;
   const lines = blame(target);
+  if (!lines) return ofUnblamedLines(linker, target);
   const committed = commitsAt(repository, [...new Set(lines.flatMap(({ hash }) => hash || []))]);
   const commits = [...(lines.some(({ hash }) => !hash) ? [uncommitted(repository, target.path)] : []), ...committed];
   const links = commits.flatMap((commit) => {
