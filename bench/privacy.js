@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { runnerImport } from 'vite';
+import { measureLogins } from './logins.js';
 
 const pathOf = (file) => fileURLToPath(new URL(`../${file}`, import.meta.url));
 const load = async (file) => (await runnerImport(pathOf(`packages/${file}`))).module;
@@ -66,6 +67,8 @@ const rows = Object.entries(HOSTILE).map(([input, make]) => {
 console.log(`Slowest of ${rows.length} hostile texts at 400 kB. Growth from 100 kB is 4 if linear, 16 if quadratic.`);
 console.table(rows.toSorted((a, b) => b.ms - a.ms).slice(0, 10));
 console.log('Steepest:', rows.filter(({ ms }) => ms > 20).sort((a, b) => b.growth - a.growth)[0]);
+
+measureLogins(redact, holding);
 
 const [home] = process.argv.slice(2);
 if (home) {

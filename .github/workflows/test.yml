@@ -46,7 +46,7 @@ jobs:
       - run: npm ci
       - uses: actions/setup-node@v5
         with:
-          node-version: '20.19'
+          node-version: "20.19"
       - run: node scripts/smoke.js
       - uses: actions/setup-node@v5
         with:

@@ -27,9 +27,6 @@ const IDENTIFIER = /^[:@$!*&]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]
 /** `form.password1`. */
 const MEMBER = /^(?:[a-z_]+\.)+\w*(?:[Pp]ass|[Tt]oken|[Ss]ecret|[Kk]ey)[a-z]*\d?$/;
 
-/** `SecretString`, `Argon2Hash`: a field's type in a declaration. */
-const TYPE_NAME = /^(?:[A-Z][a-z]+\d?)+(?:Str(?:ing)?|Bytes|Field|Type|Hash|Value|Input|Secret|Box)$/;
-
 const endsLine = (after: string): boolean => /^(?:\r?\n|$| #)/.test(after);
 const isConstant = (name: string): boolean => /^[A-Z\d_]+$/.test(name);
 
@@ -55,7 +52,7 @@ function isBareSecret({ text: name, kind }: Name, value: string, separator: stri
     const shortest = kind === 'secret' || /pass$|pw$/i.test(name) ? 8 : 12;
     return value.length >= shortest && looksRandom(value) && !isType && isSecretLiteral(name, value);
   }
-  if (value.length < 4 || TYPE_NAME.test(value)) return false;
+  if (value.length < 4) return false;
   if (separator === '=' && /^[;&]\w/.test(after) && (value.length >= 10 || !isIdentifier)) return true;
   const inSettings = separator === '=' ? !/^[,)]/.test(after) : /^(?:: +| += +)$/.test(separator) && endsLine(after);
   if (looksRandom(value) && !isWords(value)) return true;

@@ -45,12 +45,10 @@ export const stated: Form = (text, name) => {
     if (name.kind === 'pin' ? statement : isNoWord(value) && isMarked && value.length >= 5) return [piece];
     if (statement && name.kind === 'password') {
       const lead = text.slice(name.end, start);
-      if (
-        /["'“]$/.test(lead) ||
-        isPassphrase(value) ||
-        (/^\w{12,}$/.test(value) && /[a-z][A-Z]/.test(value) && !/pass/i.test(value))
-      )
-        return [piece];
+      // After a bare colon, joined words are a type: `password: SecretString`.
+      const isJoinedWords =
+        lead !== ': ' && /^\w{12,}$/.test(value) && /[a-z][A-Z]/.test(value) && !/pass/i.test(value);
+      if (/["'“]$/.test(lead) || isPassphrase(value) || isJoinedWords) return [piece];
       const endsSentence = /^(?:[.,]?(?:\n|$)|[.,] )/.test(text.slice(start + value.length, start + value.length + 2));
       const isCondition = /\b(?:if|when|whether|unless|that|no|a)\b/i.test(lineBefore(text, name.start).slice(-30));
       if (
