@@ -213,12 +213,18 @@ run --token JSON.stringify(options)
 | GET | token | ´?date=2031-07-21´ |
 run --stdin <<EOF⏎select1⏎EOF
 Cookie: theme=dark; lang=en-GB
+DB_PASSWORD=⏎PORT=8080⏎SMTP_SECRET=⏎S3_REGION=eu-west-1
+const FORGOT_PASSWORD = 'account/FORGOT_PASSWORD';
     pub password: SecretString,⏎    pub name: String,
 PASSWORD_MIN_LENGTH=12 TOKEN_TTL=3600 API_KEY_HEADER=X-Api-Key
 credentials: 'include', auth: 'oauth2', secret_arn = "arn:aws:secretsmanager:eu-west-1:1:secret:db-a1B2c3"
 kind: ConfigMap⏎data:⏎  mode: fast1⏎---⏎kind: Secret⏎metadata:⏎  name: a
 aGVsbG8gd29ybGQsIG5vdGhpbmcgdG8gc2VlIGhlcmU=`)('leaves %j alone', (text) => {
   expect(masked(text)).toBe(text);
+});
+
+test('a password that a sentence announces is masked on its own line', () => {
+  expect(masked('Sign in with this password the first time:\n\n7c1f09b2d4e85a36\n')).not.toContain('7c1f');
 });
 
 test('a password in a here-document is masked', () => {

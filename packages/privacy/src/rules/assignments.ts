@@ -212,7 +212,7 @@ export const nearby: Form = (text, name) => {
     !isGibberish(value) ||
     isNoSecret(value) ||
     /[.[]/.test(value.slice(0, 12)) ||
-    /&\w*=?$|&\w+=|^[a-z_]+=[^=]/.test(value)
+    /&\w*=?$|&\w+=|^(?:[a-z_]+|[A-Z][A-Z\d_]*)=[^=]/.test(value)
   )
     return;
   // A commit in backticks, after a sentence that ends in the word.

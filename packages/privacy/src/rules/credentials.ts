@@ -61,7 +61,7 @@ const RULES: Rule[] = [
     name: 'Password in SQL',
     needs: ['PASSWORD ', "word '", 'word = '],
     pattern:
-      /(?:PASSWORD(?: FOR \S{1,100} =)?|(?:[Ww]ith|WITH|login|encrypted) password) (?:= )?[NE]?\\?'([^\s'\\]+)(?=\\?')/g,
+      /(?:(?<!_)PASSWORD(?: FOR \S{1,100} =)?|(?:[Ww]ith|WITH|login|encrypted) password) (?:= )?[NE]?\\?'([^\s'\\]+)(?=\\?')/g,
     accepts: isLiteral,
   },
   {

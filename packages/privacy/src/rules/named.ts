@@ -1,7 +1,7 @@
 import { assigned, block, enclosed, type Form, inCode, inList, type Name, nearby } from './assignments.ts';
 import { inFields, typedIn } from './fields.ts';
 import { eachMatch, type Finding, matchAt, secretAt } from './finding.ts';
-import { stated } from './prose.ts';
+import { announced, stated } from './prose.ts';
 import { FOREIGN_PASSWORD, kindOfName } from './secret-names.ts';
 import { inColumn, inRow, inserted } from './tables.ts';
 
@@ -33,6 +33,7 @@ const FORMS: [rule: string | null, read: Form][] = [
   ['Secret in a table', inColumn],
   ['Secret in SQL', inserted],
   ['Secret in prose', stated],
+  ['Secret in prose', announced],
   [null, nearby],
 ];
 

@@ -22,6 +22,15 @@ const VALUE_FIRST = /(?:^|\s)["'`]?([^\s"'`]+)["'`]? (?:as|is|for) (?:the|my|our
 const DESCRIBES =
   /(?:ed|ing|ly|ble|ive|ous|ory|ary|ent|ant|al|ic|en|less|ful)$|^(?:blank|short|long|right|fine|good|safe|there|here|below|above|secret|private|plaintext|unique|random|complex|simple|stale|enough|again|sent|kept|lost|gone|case-\w+)$/;
 
+/** The rest of a sentence that ends in a colon, then a line that holds one long value. */
+const ANNOUNCED = / [a-z][a-z ]{0,60}:[ \t]*(?:\r?\n[ \t]*){1,2}([!-~]{12,})(?=\r?\n|$)/dy;
+
+/** `Use the following password to sign in:`, with the password on a line of its own. */
+export const announced: Form = (text, name) => {
+  const piece = name.kind === 'password' && groupAt(text, name.end, ANNOUNCED);
+  return piece && /^[A-Za-z\d]+$/.test(piece.text) && isGibberish(piece.text) ? [piece] : undefined;
+};
+
 /** A secret that a sentence states: `the password for staging is …`, `log in with password …`. */
 export const stated: Form = (text, name) => {
   if (/[_.]|[a-z][A-Z]/.test(name.text) && !/^[A-Z\d_]+$/.test(name.text)) return;

@@ -99,6 +99,8 @@ export function isSecretLiteral(name: string, value: string): boolean {
   if (kind === 'phrase') return /^[a-z]+(?: [a-z]+){11,}$/.test(value);
   const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
   if (letters(name).endsWith(letters(value)) || namesASecret(value)) return false;
+  // A constant that spells its own name: `RESET_PASSWORD = 'auth/RESET_PASSWORD'`.
+  if (/^[A-Z]+_[A-Z_]+$/.test(name) && value.endsWith(name)) return false;
   if (kind === 'password')
     return value.length >= 3 && !LABEL.test(value) && !(LABEL_NAME.test(name) && /^[A-Z]\D*$| /.test(value));
   if (/\s/.test(value))
