@@ -290,6 +290,33 @@ test('plans keep their to-dos, and replace neither another plan nor an edited co
   expect(filesIn(plans)).toEqual({ 'tax.md': 'Mine', 'tax-2.md': 'Edited' });
 });
 
+test('undo keeps a copy whose original is gone, and says so', async () => {
+  const { home, migrate } = await cursorHome();
+  migrate('-y');
+  const before = filesIn(join(home, '.claude'));
+  for (const folder of ['.cursor', '.config']) rmSync(join(home, folder), { recursive: true });
+  expect(migrate('--undo', '--dry-run').stdout).toContain('To remove: 0 chats and 0 plans');
+  expect(migrate('--undo', '-y').stdout.match(/original is gone/g)).toHaveLength(5);
+  expect(filesIn(join(home, '.claude'))).toEqual(before);
+});
+
+test('undo keeps a copy whose original has lost something, however long it is, and not one that only grew', async () => {
+  const { home, nested, dest, migrate } = await cursorHome();
+  migrate('-y');
+  writeFiles(dirname(dirname(nested)), {
+    'nested/nested.jsonl': turn('Add tax', 'Rewound. '.repeat(100)),
+    'flat.jsonl': [...turn('Fix the cart', 'Fixed'), ...turn('And the total', 'Done')],
+  });
+  writeFiles(home, {
+    '.cursor/plans/tax_0123abcd.plan.md': plan('Rewritten'),
+    '.cursor/plans/tax_89abcdef.plan.md': plan('Second\n\nMore').replace('pending', 'completed'),
+  });
+  const run = migrate('--undo', '-y');
+  expect([totals(run), run.stdout.match(/lacks some of it/g).length]).toEqual(['3 ok, 2 skipped, 0 failed', 2]);
+  expect(read(dest)).toContain(TOKEN);
+  expect(Object.keys(filesIn(join(home, '.claude/plans')))).toEqual(['tax.md']);
+});
+
 test('undo previews, then takes back everything', async () => {
   const { home, dest, migrate, scriptManifest } = await cursorHome();
   migrate('-y');
@@ -330,6 +357,10 @@ test('a manifest of version 1 still says what can be undone', () => {
   });
   const frozen = read(join(FIXTURES, 'formats/migration-1.json')).replaceAll('/home/dev', home);
   writeFiles(home, { '.local/share/vibe-replay/migration.json': frozen });
+  writeFiles(home, {
+    '.cursor/plans/tax_0123abcd.plan.md': '# Tax\n',
+    '.cursor/projects/p/agent-transcripts/chat.jsonl': turn('Add tax', 'Added'),
+  });
   expect(totals(vibeReplay(['migrate', '--undo', '-y'], { home }))).toBe('2 ok, 0 skipped, 0 failed');
 });
 

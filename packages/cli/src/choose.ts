@@ -11,6 +11,7 @@ import {
   statOf,
 } from '@vibe-replay/discovery';
 import { oneLine, plural, UserError } from '@vibe-replay/model';
+import { namedCopy } from './archived-copy.ts';
 import { ASSETS, host } from './host.ts';
 import { foundAny, hasFailures, nothingFound, warnOfFailures } from './listing-text.ts';
 import { isInteractive, progress, say } from './terminal.ts';
@@ -91,5 +92,5 @@ export const isPath = (wanted: string): boolean => !!statOf(wanted)?.isFile() ||
 export async function choose(wanted: string | undefined, filters: Filters, within?: string): Promise<Listing[]> {
   if (wanted === undefined) return [await byDefault(filters)];
   if (wanted === 'latest') return [(await allOrFail(filters))[0]];
-  return isPath(wanted) ? fromFile(wanted, within, filters) : [await byId(wanted, filters)];
+  return isPath(wanted) ? fromFile(wanted, within, filters) : [namedCopy(wanted) ?? (await byId(wanted, filters))];
 }

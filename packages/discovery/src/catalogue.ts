@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
-import { compareWithLive, type FoundInArchive, findArchived, fullestOfEach } from './archive/find.ts';
-import { ownArchives } from './archive/locate.ts';
+import { type FoundInArchive, findArchived, latestOfEach } from './archive/find.ts';
+import { archiveTrouble, ownArchives } from './archive/locate.ts';
 import { sweepMirrors } from './archive/sweep.ts';
 import { Cache } from './cache.ts';
 import { causeOf, statOf } from './files.ts';
@@ -58,14 +58,23 @@ export function newestFirst(listings: Listing[]): Listing[] {
     .map(({ listing }) => listing);
 }
 
-function searchArchives(folders: string[], context: SearchContext): FoundInArchive {
-  const all = folders.map((folder) => findArchived(folder, context));
-  return { ...joinFinds(all), listings: fullestOfEach(all.flatMap(({ listings }) => listings)) };
+/** Without `folders`, the user's own. */
+function searchArchives(folders: string[] | undefined, context: SearchContext): FoundInArchive {
+  const all = (folders ?? ownArchives(context.host)).map((folder) => findArchived(folder, context));
+  const { places, skipped } = joinFinds(all);
+  const trouble = folders ? null : archiveTrouble(context.host);
+  if (trouble && !skipped.some(({ path }) => path === trouble.path)) skipped.push(trouble);
+  // This machine now writes to the first folder, so what it left in another is an earlier state.
+  const inFirst = new Set(all[0]?.entries.filter(({ host }) => !host).map(sessionKey));
+  const current = all.flatMap(({ listings }, index) =>
+    listings.filter((listing) => !index || listing.host || !inFirst.has(sessionKey(listing))),
+  );
+  return { listings: latestOfEach(current), entries: all.flatMap(({ entries }) => entries), places, skipped };
 }
 
-/** The sessions in these archive folders, each once. */
+/** The sessions in these archive folders, or else in the user's own. */
 export function findInArchives(
-  folders: string[],
+  folders: string[] | undefined,
   host: Host,
   progress: Progress = NO_PROGRESS,
   idPrefix = '',
@@ -76,10 +85,11 @@ export function findInArchives(
   return found;
 }
 
-/** A record beats a replay of it, a whole replay beats an excerpt, and then the later wins. */
+/** A record beats a replay of it, a whole replay an excerpt, a live session an archived one, and then the later wins. */
 function isFuller(listing: Listing, known: Listing): boolean {
   const rank = ({ bundled, isExcerpt }: Listing): number => (bundled ? Number(!isExcerpt) : 2);
   if (rank(listing) !== rank(known)) return rank(listing) > rank(known);
+  if (listing.archived && !known.archived) return false;
   // Some sessions have only their file's date, which copying renews.
   const isSameFile =
     basename(listing.path) === basename(known.path) && statOf(listing.path)?.size === statOf(known.path)?.size;
@@ -102,7 +112,7 @@ export async function findSessions(
     // A whole id needs no further search, and so a Claude Code session never waits for SQLite.
     if (bySource.at(-1)?.listings.some(({ id }) => id.toLowerCase() === context.idPrefix)) break;
   }
-  const archive = searchArchives(ownArchives(host), context);
+  const archive = searchArchives(undefined, context);
   const roots: FoundInRoot[] = [];
   // All sources, since they are what tells a home from other folders.
   for (const root of rootsOf(host))
@@ -111,14 +121,12 @@ export async function findSessions(
   // A session that moved to a worktree's folder can leave an older copy behind.
   const unique = new Map<string, Listing>();
   for (const listing of newestFirst(bySource.flatMap((found) => found.listings))) {
-    const key = sessionKey(listing);
-    if (!unique.has(key)) unique.set(key, listing);
+    const newest = unique.get(sessionKey(listing));
+    if (newest) newest.twins = [...(newest.twins ?? []), listing];
+    else unique.set(sessionKey(listing), listing);
   }
-  for (const listing of archive.listings) {
-    const live = unique.get(sessionKey(listing));
-    if (!live || compareWithLive(listing, live) > 0)
-      unique.set(sessionKey(listing), live ? { ...listing, live } : listing);
-  }
+  for (const listing of archive.listings)
+    if (!unique.has(sessionKey(listing))) unique.set(sessionKey(listing), listing);
   for (const listing of roots.flatMap(({ listings }) => listings)) {
     const known = unique.get(sessionKey(listing));
     const live = known && (known.host || known.archived ? known.live : known);

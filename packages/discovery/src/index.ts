@@ -1,3 +1,4 @@
+export * from './archive/copies.ts';
 export * from './archive/entry.ts';
 export * from './archive/find.ts';
 export * from './archive/locate.ts';

@@ -54,12 +54,14 @@ export interface Listing extends Description {
   isExcerpt?: boolean;
   /** The `--root` under which it was found, without which a command would not find it. */
   root?: string;
-  /** It is read from an archive, because its assistant no longer has it, or has less of it. */
+  /** It is read from an archive, because its assistant no longer has it, or because that copy was named. */
   archived?: true;
   /** For an archived session: the machine that it came from, unless that is this one. */
   host?: string;
-  /** For an archived session: the lesser copy that its assistant still has. */
+  /** For a session under a root: the lesser copy that this machine's assistant has. */
   live?: Listing;
+  /** Older files of its assistant that have the same id. */
+  twins?: Listing[];
   /** What `Source.reopen` needs beside the parts, as JSON. Archives keep it for good. */
   memo?(): unknown;
   /** Changes whenever this session does, and not when another in the same file does. */

@@ -64,7 +64,8 @@ export class Call {
 
   /** Why an answer may be incomplete. */
   warnings(): { warnings?: string[] } {
-    const skipped = this.library.catalogue.bySource.flatMap((found) => found.skipped).filter(({ failed }) => failed);
+    const { bySource, archive } = this.library.catalogue;
+    const skipped = [archive, ...bySource].flatMap((found) => found.skipped).filter(({ failed }) => failed);
     const all = [...skipped.map(({ path, reason }) => `Cannot read ${path}: ${reason}.`), ...this.notices];
     return all.length ? { warnings: all.slice(0, MOST_NAMED) } : {};
   }

@@ -1,10 +1,11 @@
 import { lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { entriesOf, statOf } from '@vibe-replay/discovery';
+import { entriesOf, type Listing, sessionKey, statOf } from '@vibe-replay/discovery';
 import { copiesOf } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
+import { whyChatStays, whyPlanStays } from './originals.ts';
 
 const GONE = skip('already gone');
 
@@ -14,6 +15,7 @@ function removal(
   key: string,
   name: string,
   scriptKey: string | null,
+  whyItStays: (path: string) => Promise<string | null>,
 ): Item {
   /** A chat that was being moved when a run was cut short is still in its old folder. */
   const files = (): { path: string; hash: string | null }[] => {
@@ -21,15 +23,20 @@ function removal(
     if (record && 'sessionId' in record) return copiesOf(manifests.host, String(record.sessionId));
     return record && statOf(record.dest) ? [{ path: record.dest, hash: hashOfFile(record.dest) }] : [];
   };
-  const verdict = (found: ReturnType<typeof files>): Result => {
+  const verdict = async (found: ReturnType<typeof files>): Promise<Result> => {
     if (!found.length) return GONE;
-    if (found.every(({ hash }) => manifests.own[kind][key]?.hashes.includes(hash ?? ''))) return ok('remove');
-    return skip(`${kind === 'chats' ? 'continued in Claude Code' : 'edited'}, and left as it is`);
+    if (!found.every(({ hash }) => manifests.own[kind][key]?.hashes.includes(hash ?? '')))
+      return skip(`${kind === 'chats' ? 'continued in Claude Code' : 'edited'}, and left as it is`);
+    for (const { path } of found) {
+      const reason = await whyItStays(path);
+      if (reason) return skip(reason);
+    }
+    return ok('remove');
   };
-  const preview = (): Result => verdict(files());
+  const preview = (): Promise<Result> => verdict(files());
   const run = async (): Promise<Result> => {
     const found = files();
-    const planned = verdict(found);
+    const planned = await verdict(found);
     if (!manifests.own[kind][key] || (planned.status === 'skip' && planned !== GONE)) return planned;
     for (const { path } of found) {
       rmSync(path, { force: true });
@@ -46,13 +53,23 @@ function removal(
   return { kind: kind === 'chats' ? 'chat' : 'plan', name, preview, run };
 }
 
-/** Each removes one file, if it is still byte for byte what we wrote. */
-export const chatRemovals = (manifests: Manifests, isWanted: (key: string, record: ChatRecord) => boolean): Item[] =>
-  Object.entries(manifests.own.chats)
+/** Each removes one file, if it is still byte for byte what we wrote and one of the `live` sessions has all of it. */
+export function chatRemovals(
+  manifests: Manifests,
+  live: Listing[],
+  isWanted: (key: string, record: ChatRecord) => boolean,
+): Item[] {
+  const originals = new Map(live.map((listing) => [sessionKey(listing), listing]));
+  return Object.entries(manifests.own.chats)
     .filter(([key, record]) => isWanted(key, record))
-    .map(([key, { title, transcript }]) => removal(manifests, 'chats', key, title, transcript));
+    .map(([key, record]) =>
+      removal(manifests, 'chats', key, record.title, record.transcript, (path) =>
+        whyChatStays(path, record, originals.get(key), manifests.host),
+      ),
+    );
+}
 
 export const planRemovals = (manifests: Manifests): Item[] =>
   Object.entries(manifests.own.plans).map(([source, { dest }]) =>
-    removal(manifests, 'plans', source, basename(dest), source),
+    removal(manifests, 'plans', source, basename(dest), source, async (path) => whyPlanStays(path, source)),
   );

@@ -1,26 +1,31 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findInArchives, type Listing, newestFirst, ownArchives, statOf } from '@vibe-replay/discovery';
+import { type ArchivedListing, findInArchives, newestFirst, ownArchives, statOf } from '@vibe-replay/discovery';
 import { restoreSession } from '@vibe-replay/history/archive';
 import { commandTextIn, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
+import { namedCopy } from '../archived-copy.ts';
 import { onlyMatch } from '../choose.ts';
 import { warnOfCleanup } from '../cleanup-warning.ts';
 import { host, withTilde } from '../host.ts';
 import { warnOfFailures } from '../listing-text.ts';
 import { print, progress, say, UsageError, warn } from '../terminal.ts';
 
-function archived(wanted: string, from: string | undefined): Listing {
+function archived(wanted: string, from: string | undefined): ArchivedListing {
   if (!wanted) throw new UsageError('Give the id of a session, or "latest".');
-  const folders = from === undefined ? ownArchives(host) : [resolve(from)];
+  const folders = from === undefined ? undefined : [resolve(from)];
+  const copy = namedCopy(wanted, folders);
+  if (copy) return copy;
   const archive = findInArchives(folders, host, progress, wanted === 'latest' ? '' : wanted.toLowerCase());
   warnOfFailures({ bySource: [], roots: [], archive });
   const match =
     wanted === 'latest'
       ? newestFirst(archive.listings).find(({ source }) => source === 'claude-code')
       : onlyMatch(archive.listings, wanted);
-  if (match) return match;
+  const listing = archive.listings.find((each) => each === match);
+  if (listing) return listing;
+  if (archive.skipped.length) throw new UserError(`"${wanted}" is not among the archived sessions that could be read.`);
   throw new UserError(
-    `${folders.map(withTilde).join(' or ')} holds no session "${wanted}". "vibe-replay list" marks the archived ones.`,
+    `${(folders ?? ownArchives(host)).map(withTilde).join(' or ')} holds no session "${wanted}". "vibe-replay list" marks the archived ones.`,
   );
 }
 

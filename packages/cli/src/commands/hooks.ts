@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { archiveFolder } from '@vibe-replay/discovery';
+import { archiveFolder, archiveTrouble } from '@vibe-replay/discovery';
 import {
   assistantHooks,
   gitHook,
@@ -14,7 +14,7 @@ import {
 import { formatDuration, formatNumber, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
 import { host, LAUNCHER, withTilde } from '../host.ts';
 import { installEach, ofClient, reportRefusal, uninstallEach } from '../integrate.ts';
-import { EXIT, print, say, UsageError } from '../terminal.ts';
+import { EXIT, print, say, UsageError, warn } from '../terminal.ts';
 
 interface Options {
   client?: string;
@@ -46,7 +46,10 @@ export async function install(options: Options): Promise<void> {
     );
   const done = await installEach(hooks);
   if (!done.length) return;
-  say(`The hooks keep the search index fresh, and copy all your sessions to ${withTilde(archiveFolder(host))}.`);
+  const trouble = archiveTrouble(host);
+  if (trouble)
+    warn(`The hooks will archive nothing until this is mended. ${withTilde(trouble.path)}: ${trouble.reason}.`);
+  else say(`The hooks keep the search index fresh, and copy all your sessions to ${withTilde(archiveFolder(host))}.`);
   say('That archive is unredacted and private: it holds every secret that the sessions do.');
   if (done.some(({ client }) => client === 'windsurf'))
     say('Windsurf will write each conversation that you continue, unencrypted, to ~/.windsurf/transcripts.');

@@ -37,9 +37,9 @@ const NAME_WIDTH = 44;
 
 const failure = (error: unknown): Result => ({ status: 'fail', detail: causeOf(error) });
 
-function previewOf(item: Item): Result {
+async function previewOf(item: Item): Promise<Result> {
   try {
-    return item.preview();
+    return await item.preview();
   } catch (error) {
     return failure(error);
   }
@@ -78,15 +78,17 @@ async function toMigrate(manifests: Manifests, filters: Filters, options: Migrat
   ];
 }
 
-function toUndo(
+async function toUndo(
   manifests: Manifests,
   { source, project, since, until, limit }: Filters,
   options: MigrateOptions,
-): Item[] {
+): Promise<Item[]> {
   if ([since, until, limit].some((each) => each !== undefined))
     throw new UsageError('--undo can be narrowed only by --source, --project, --chats-only and --plans-only.');
+  const { listings } = await findSessions(host, { source }, progress);
   const chats = chatRemovals(
     manifests,
+    listings.filter(({ archived, bundled }) => !archived && !bundled),
     (key, { cwd }) => (!source || key.startsWith(`${source}:`)) && (!project || matchesProject(cwd, project, host)),
   );
   const hasPlans = options.plansOnly || !(options.chatsOnly || project || (source && source !== 'cursor'));
@@ -100,10 +102,11 @@ export async function migrate(options: MigrateOptions): Promise<void> {
   const filters = await toFilters(options, host);
   const manifests = new Manifests(host);
   if (!manifests.script) warn(`${withTilde(manifests.scriptPath)} is not valid JSON, and is left as it is.`);
-  const items = options.undo ? toUndo(manifests, filters, options) : await toMigrate(manifests, filters, options);
+  const items = options.undo ? await toUndo(manifests, filters, options) : await toMigrate(manifests, filters, options);
   if (!items.length) return print(options.undo ? 'Nothing to undo.' : 'Nothing to migrate.');
 
-  const previews = items.map((item) => ({ item, result: previewOf(item) }));
+  const previews: { item: Item; result: Result }[] = [];
+  for (const item of items) previews.push({ item, result: await previewOf(item) });
   const pending = previews.flatMap(({ item, result }) => (result.status === 'ok' ? item : []));
   const verb = options.undo ? 'remove' : 'migrate';
   if (pending.length || options.dryRun) {

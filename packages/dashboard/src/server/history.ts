@@ -66,7 +66,8 @@ export class History {
     const started = performance.now();
     const progress = this.last ? undefined : this.firstProgress();
     const library = await Library.open(this.host, { ...this.options, progress, onNotice: this.notify });
-    for (const { path, reason, failed } of library.catalogue.bySource.flatMap(({ skipped }) => skipped))
+    const { bySource, archive } = library.catalogue;
+    for (const { path, reason, failed } of [archive, ...bySource].flatMap(({ skipped }) => skipped))
       if (failed) this.notify(`Skipped ${path}: ${reason}.`);
     const revision = revisionOf(...library.listings);
     // An unchanged library keeps what it has read.

@@ -96,11 +96,11 @@ export const mainFileOf = ({ files, paths }: Copy): ArchivedFile | undefined =>
 
 export const latestCopy = ({ copies }: Entry): Copy => copies.at(-1) ?? copies[0];
 
-/** The copy that stands for the session. Of two of one size, the earlier: it was kept for what the later lacks. */
-export const fullestCopy = (entry: Entry): Copy =>
-  entry.copies.reduceRight(
-    (best, copy) => (!copy.outgrown && sizeOfFiles(copy.files) >= sizeOfFiles(best.files) ? copy : best),
-    latestCopy(entry),
-  );
+/** Eight hex digits that come from a copy's content, so they are the same in every run and on every machine. */
+export const copyTag = ({ files }: Copy): string =>
+  files
+    .reduce((sum, { sha256 }) => (sum + Number.parseInt(sha256.slice(0, 8), 16)) >>> 0, 0)
+    .toString(16)
+    .padStart(8, '0');
 
 export const gzipPath = (entryPath: string, sha256: string): string => join(dirname(entryPath), `${sha256}.gz`);

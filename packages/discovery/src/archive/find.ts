@@ -1,5 +1,5 @@
 import { basename, sep } from 'node:path';
-import { baseName, fields, string } from '@vibe-replay/model';
+import { fields, list, string } from '@vibe-replay/model';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../files.ts';
 import type { Host } from '../host.ts';
 import {
@@ -10,55 +10,51 @@ import {
   sessionKey,
   toDescription,
 } from '../source.ts';
-import { EntryError, fullestCopy, gzipPath, latestCopy, mainFileOf, readEntry, sizeOfFiles } from './entry.ts';
+import { type Copy, copyTag, type Entry, EntryError, gzipPath, latestCopy, readEntry, sizeOfFiles } from './entry.ts';
 import { ENTRY_NAME, machineName, safeName } from './locate.ts';
 import { sweepMirrors } from './sweep.ts';
 
-/** What is needed to tell which of two copies of a session is the fuller. */
-interface Measures {
-  size: number;
-  mainName: string;
-  /** Null where the main file is a shared database, whose size says nothing. */
-  mainSize: number | null;
-  /** The last stamp at which the live session was seen, and whether it had less than this copy then. */
-  seenStamp: string;
-  hadLess: boolean;
-}
-
 export interface ArchivedListing extends Listing {
   archived: true;
-  measures: Measures;
+  /** The size of its files, unpacked. */
+  size: number;
+  /** Tells this copy from the session's others. */
+  tag: string;
+  /** The tags of all copies in its entry. */
+  tags: string[];
 }
 
 export interface FoundInArchive extends Found {
+  /** Each session once. */
   listings: ArchivedListing[];
+  /** The latest copy in every entry. A session has an entry for each machine, and for each file with its id. */
+  entries: ArchivedListing[];
 }
 
 /** What the cache keeps of an entry. */
-type Summary = Description & Measures & { source: string; assistant: string; host: string; stamp: string };
+type Summary = Description &
+  Pick<ArchivedListing, 'source' | 'assistant' | 'host' | 'size' | 'tag' | 'tags'> & { stamp: string };
 
-function summarise(path: string): Summary {
-  const entry = readEntry(path);
-  const [copy, latest] = [fullestCopy(entry), latestCopy(entry)];
-  const main = mainFileOf(copy);
-  return {
-    ...copy.description,
-    source: entry.source,
-    assistant: entry.assistant,
-    host: entry.host,
-    stamp: copy.stamp,
-    size: sizeOfFiles(copy.files),
-    mainName: baseName(copy.paths[0]),
-    mainSize: main && !main.excerpt ? main.size : null,
-    seenStamp: latest.stamp,
-    hadLess: copy !== latest || copy.files.some(({ gone }) => gone),
-  };
-}
+const summarise = (entry: Entry, copy: Copy = latestCopy(entry)): Summary => ({
+  ...copy.description,
+  source: entry.source,
+  assistant: entry.assistant,
+  host: entry.host,
+  stamp: copy.stamp,
+  size: sizeOfFiles(copy.files),
+  tag: copyTag(copy),
+  tags: entry.copies.map(copyTag),
+});
+
+/** The copy with this tag. If another run has since replaced it with one that has all of it, that is the latest. */
+export const copyIn = (entry: Entry, tag: string): Copy =>
+  entry.copies.findLast((copy) => copyTag(copy) === tag) ?? latestCopy(entry);
 
 function listingOf(path: string, summary: unknown, isOwn: boolean, host: Host): ArchivedListing | null {
   const description = toDescription(summary);
   const known = fields(summary);
   if (!description) return null;
+  const tag = String(known.tag);
   // Not a spread, which is several times slower with this many fields.
   return Object.assign<Description, Omit<ArchivedListing, keyof Description>>(description, {
     source: String(known.source),
@@ -66,35 +62,41 @@ function listingOf(path: string, summary: unknown, isOwn: boolean, host: Host): 
     path,
     archived: true,
     host: isOwn ? undefined : String(known.host),
-    measures: {
-      size: Number(known.size),
-      mainName: String(known.mainName),
-      mainSize: typeof known.mainSize === 'number' ? known.mainSize : null,
-      seenStamp: String(known.seenStamp),
-      hadLess: known.hadLess === true,
-    },
+    size: Number(known.size),
+    tag,
+    tags: list(known.tags).map(String),
     stamp: () => string(known.stamp) ?? '',
     parts: async () =>
-      [path, ...fullestCopy(readEntry(path)).files.map(({ sha256 }) => gzipPath(path, sha256))].map((each) => ({
+      [path, ...copyIn(readEntry(path), tag).files.map(({ sha256 }) => gzipPath(path, sha256))].map((each) => ({
         path: each,
       })),
     async load(progress) {
       const { loadCopy } = await import('./mirror.ts');
       const entry = readEntry(path);
-      return loadCopy(path, entry.source, fullestCopy(entry), { host, progress });
+      return loadCopy(path, entry.source, copyIn(entry, tag), { host, progress });
     },
   });
 }
 
-/** Each session once, by its fullest copy. This machine's wins a tie. */
-export function fullestOfEach(listings: ArchivedListing[]): ArchivedListing[] {
-  const fullest = new Map<string, ArchivedListing>();
+/** A listing for each copy in this one's entry, oldest first. */
+export function copiesBeside({ path, host: machine }: ArchivedListing, host: Host): ArchivedListing[] {
+  const entry = readEntry(path);
+  return entry.copies.flatMap((copy) => listingOf(path, summarise(entry, copy), !machine, host) ?? []);
+}
+
+function isLater(listing: ArchivedListing, rival: ArchivedListing): boolean {
+  if (listing.updatedAt !== rival.updatedAt) return (listing.updatedAt ?? '') > (rival.updatedAt ?? '');
+  return listing.size === rival.size ? !listing.host : listing.size > rival.size;
+}
+
+/** Each session once, by its latest copy. Of two of one date the larger wins, and then this machine's. */
+export function latestOfEach(listings: ArchivedListing[]): ArchivedListing[] {
+  const latest = new Map<string, ArchivedListing>();
   for (const listing of listings) {
-    const rival = fullest.get(sessionKey(listing));
-    const lead = rival ? listing.measures.size - rival.measures.size : 1;
-    if (lead > 0 || (lead === 0 && !listing.host)) fullest.set(sessionKey(listing), listing);
+    const rival = latest.get(sessionKey(listing));
+    if (!rival || isLater(listing, rival)) latest.set(sessionKey(listing), listing);
   }
-  return [...fullest.values()];
+  return [...latest.values()];
 }
 
 /** Syncing programs keep their own state, and deleted files, in folders that start with a dot. */
@@ -124,25 +126,15 @@ export function findArchived(folder: string, { host, cache, progress, idPrefix }
       if (!stamp) continue;
       try {
         const listing =
-          listingOf(path, cache.get(path, 'archive', stamp), isOwn, host) ??
-          listingOf(path, cache.set(path, 'archive', stamp, summarise(path)), isOwn, host);
+          listingOf(path, cache.get(path, 'entry', stamp), isOwn, host) ??
+          listingOf(path, cache.set(path, 'entry', stamp, summarise(readEntry(path))), isOwn, host);
         if (listing?.id.toLowerCase().startsWith(idPrefix)) all.push(listing);
       } catch (error) {
         onUnreadable(path, error instanceof EntryError ? error.reason : causeOf(error));
       }
     }
   }
-  const listings = fullestOfEach(all);
-  return { listings, places: [{ path: folder, exists: statOf(folder) !== null, sessions: listings.length }], skipped };
-}
-
-/** Above zero if the archived copy is the fuller, below if the live one is, judged without reading either. */
-export function compareWithLive({ measures, updatedAt }: ArchivedListing, live: Listing): number {
-  const { mainName, mainSize, seenStamp, hadLess } = measures;
-  if (hadLess && live.stamp() === seenStamp) return 1;
-  if (baseName(live.path) === mainName && mainSize !== null) return mainSize - (statOf(live.path)?.size ?? 0);
-  // A session that has left its database lives on in a poorer record, whose date can be later.
-  if (mainSize === null && !(live.paths ?? [live.path]).map(baseName).includes(mainName)) return 1;
-  const [archivedAt, liveAt] = [updatedAt ?? '', live.updatedAt ?? ''];
-  return Number(archivedAt > liveAt) - Number(archivedAt < liveAt);
+  const listings = latestOfEach(all);
+  const places = [{ path: folder, exists: statOf(folder) !== null, sessions: listings.length }];
+  return { listings, entries: all, places, skipped };
 }

@@ -1,7 +1,9 @@
+import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { string } from '@vibe-replay/model';
-import { readSideJson } from '../files.ts';
+import { isFields, list, string } from '@vibe-replay/model';
+import { causeOf, entriesOf, isMissing, readSideJson, readText, statOf } from '../files.ts';
 import { expandHome, type Host, ownFiles } from '../host.ts';
+import type { Skipped } from '../source.ts';
 
 export const ENTRY_NAME = 'session.json';
 
@@ -23,6 +25,52 @@ export const machineFile = (host: Host): string => join(ownFiles(host).data, 'ma
 export function machineName(host: Host): string | null {
   const name = string(readSideJson(machineFile(host)).folder);
   return name && /^[\w-]+$/.test(name) ? name : null;
+}
+
+/** The archives in which this machine has a folder. */
+export function usedArchives(host: Host): string[] {
+  const { archives } = readSideJson(machineFile(host));
+  if (archives) return list(archives).flatMap((path) => string(path) ?? []);
+  // Where the file has no list, a machine that has archived, but not in the default folder, used the configured one.
+  const name = machineName(host);
+  return name && !statOf(join(defaultFolder(host), name)) ? [archiveFolder(host)] : [];
+}
+
+/** Why the config file cannot tell where the archive is. Null if it can, or if there is none. */
+function configFault(path: string): string | null {
+  try {
+    lstatSync(path);
+  } catch (error) {
+    return isMissing(error) ? null : causeOf(error);
+  }
+  try {
+    const config: unknown = JSON.parse(readText(path));
+    if (!isFields(config)) return 'it is not a JSON object';
+    return config.archive === undefined || string(config.archive) ? null : '"archive" is not the name of a folder';
+  } catch (error) {
+    return error instanceof SyntaxError ? 'it is not valid JSON' : causeOf(error);
+  }
+}
+
+/** Set if the configured folder has been used and holds no machine's folder now. An unmounted disk can leave it empty. */
+export function lostArchive(host: Host): Skipped | null {
+  const path = archiveFolder(host);
+  if (path === defaultFolder(host) || !usedArchives(host).includes(path)) return null;
+  let state = statOf(path) ? 'holds no archive now' : 'is missing';
+  const inside = entriesOf(path, (_, cause) => {
+    state = `cannot be read (${cause})`;
+  });
+  if (inside.some((each) => /-[0-9a-f]{8}$/.test(each))) return null;
+  const reason = `config.json names this folder as the archive, but it ${state}; mount its disk, or correct the config`;
+  return { path, reason, failed: true };
+}
+
+/** What keeps the user's archive out of reach, if anything does. */
+export function archiveTrouble(host: Host): Skipped | null {
+  const { config } = ownFiles(host);
+  const fault = configFault(config);
+  if (!fault) return lostArchive(host);
+  return { path: config, reason: `${fault}, so an archive or a root that it names is not read`, failed: true };
 }
 
 /** As much of a text as every file system takes in a name. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, mkdirSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
@@ -8,9 +9,9 @@ import { Cache } from '../cache.ts';
 import { causeOf, MAX_FILE_BYTES, statOf } from '../files.ts';
 import type { Host } from '../host.ts';
 import { SOURCES } from '../registry.ts';
-import type { Progress } from '../source.ts';
+import { NO_PROGRESS, type Progress } from '../source.ts';
 import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from './entry.ts';
-import { mirrorsFolder, sweepMirrors } from './sweep.ts';
+import { inCache, inTemporaryFolder, sweepMirrors } from './sweep.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -21,8 +22,14 @@ function below(root: string, path: string): string {
   return join(root, ...names.map((name) => name.replace(forbidden, '_')));
 }
 
-async function inflate(gzip: string, file: ArchivedFile, target: string, progress: Progress): Promise<void> {
-  const damaged = (): Error => new EntryError(gzip, 'it is damaged: its content is not what was archived');
+/** Writes a file's content to what `open` gives, and throws unless it has the hash that was archived. */
+async function inflate(entryPath: string, file: ArchivedFile, open: () => Writable, progress: Progress): Promise<void> {
+  const gzip = gzipPath(entryPath, file.sha256);
+  const damaged = (): Error =>
+    new EntryError(
+      gzip,
+      'it is damaged: its content is not what was archived; "vibe-replay archive --verify" mends what it can',
+    );
   if (!statOf(gzip)?.isFile()) throw new EntryError(gzip, 'it is missing; if the archive is synced, let that finish');
   async function* checked(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
@@ -36,16 +43,24 @@ async function inflate(gzip: string, file: ArchivedFile, target: string, progres
     }
     if (hash.digest('hex') !== file.sha256) throw damaged();
   }
-  mkdirSync(dirname(target), { recursive: true });
   const chunkSize = Math.max(1024, Math.min(CHUNK_BYTES, Math.ceil(file.size)));
-  await pipeline(
-    createReadStream(gzip),
-    createGunzip({ chunkSize }),
-    checked,
-    createWriteStream(target, { mode: 0o600 }),
-  ).catch((error: unknown) => {
+  await pipeline(createReadStream(gzip), createGunzip({ chunkSize }), checked, open()).catch((error: unknown) => {
     throw String(fields(error).code).startsWith('Z_') ? damaged() : error;
   });
+}
+
+/** Whether a file's content can be read back as it was archived. */
+export function isSound(entryPath: string, file: ArchivedFile): Promise<boolean> {
+  const nowhere = (): Writable => new Writable({ write: (_chunk, _encoding, done) => done() });
+  return inflate(entryPath, file, nowhere, NO_PROGRESS).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function unpack(entryPath: string, file: ArchivedFile, target: string, progress: Progress): Promise<void> {
+  mkdirSync(dirname(target), { recursive: true });
+  await inflate(entryPath, file, () => createWriteStream(target, { mode: 0o600 }), progress);
   // Times pass through seconds in floating point, and must stay in their millisecond.
   const seconds = (Math.floor(file.mtimeMs) + Math.min(0.99, Math.max(0.01, file.mtimeMs % 1))) / 1000;
   utimesSync(target, seconds, seconds);
@@ -61,23 +76,27 @@ export async function withMirror<Result>(
   const size = sizeOfFiles(files);
   if (size > MAX_SESSION_BYTES)
     throw new EntryError(entryPath, `it inflates to more than the limit of ${formatBytes(MAX_SESSION_BYTES)}`);
-  sweepMirrors(host);
-  const mirrors = mirrorsFolder(host);
-  let root = '';
-  try {
+  const failures: string[] = [];
+  for (const place of [inCache(host), inTemporaryFolder()]) {
+    sweepMirrors(host, place);
+    let root = '';
     try {
-      mkdirSync(mirrors, { recursive: true, mode: 0o700 });
-      root = mkdtempSync(join(mirrors, `${process.pid}-`));
-      progress.start('Unpacking', size);
-      for (const file of files) await inflate(gzipPath(entryPath, file.sha256), file, below(root, file.path), progress);
-    } catch (error) {
-      if (!fields(error).syscall) throw error;
-      throw new UserError(`Cannot unpack ${dirname(entryPath)} into ${mirrors}: ${causeOf(error)}.`);
+      try {
+        mkdirSync(place.folder, { recursive: true, mode: 0o700 });
+        root = mkdtempSync(join(place.folder, `${place.prefix}${process.pid}-`));
+        progress.start('Unpacking', size);
+        for (const file of files) await unpack(entryPath, file, below(root, file.path), progress);
+      } catch (error) {
+        if (!fields(error).syscall) throw error;
+        failures.push(`${place.folder} (${causeOf(error)})`);
+        continue;
+      }
+      return await work((path) => below(root, path));
+    } finally {
+      if (root) rmSync(root, { recursive: true, force: true });
     }
-    return await work((path) => below(root, path));
-  } finally {
-    if (root) rmSync(root, { recursive: true, force: true });
   }
+  throw new UserError(`Cannot unpack ${dirname(entryPath)} into ${failures.join(' or ')}.`);
 }
 
 /** Reads an archived copy with the reader of its own assistant. */

@@ -1,8 +1,9 @@
 import { lstatSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import {
+  type ArchivedListing,
+  copyIn,
   entriesOf,
-  fullestCopy,
   type Host,
   type Listing,
   type Progress,
@@ -71,7 +72,7 @@ function putBack(from: string, to: string): void {
 
 /** Puts an archived Claude Code session where the client looks, for its own folder or for `cwd`. It replaces nothing. */
 export async function restoreSession(
-  listing: Listing,
+  listing: ArchivedListing,
   host: Host,
   progress: Progress,
   cwd?: string,
@@ -83,7 +84,7 @@ export async function restoreSession(
         `To continue it in Claude Code, run "${commandText(['vibe-replay', 'export', id, '--install'])}".`,
     );
   if (!/^\w[\w.-]*$/.test(id)) throw new UserError(`Claude Code cannot resume a session whose id is "${id}".`);
-  const copy = fullestCopy(readEntry(listing.path));
+  const copy = copyIn(readEntry(listing.path), listing.tag);
   return withMirror(listing.path, copy, { host, progress }, (mirrored) => {
     const transcript = mirrored(copy.paths[0]);
     const place = cwd ? { cwd, path: transcriptPath(host, cwd, id) } : placeFor(listing, transcript, host);

@@ -108,14 +108,36 @@ function removeUnnamed(entryPath: string, { copies }: Entry): void {
     if (/^[0-9a-f]{64}\.gz$/.test(basename(path)) && !named.has(basename(path))) rmSync(path, { force: true });
 }
 
+/**
+ * Where a session's entry belongs. While another file with its id has the usual entry, it gets one of its own, so that
+ * neither file passes for a later state of the other. `rivals` are the paths of the files known to have that id.
+ */
+function entryPathOf(listing: Listing, id: string, machineFolder: string, rivals: string[]): string {
+  const folder = join(machineFolder, safeName(listing.source), `${safeName(id)}-${sha256(id).slice(0, 8)}`);
+  const usual = join(folder, ENTRY_NAME);
+  const own = join(`${folder}-${sha256(resolve(listing.path)).slice(0, 8)}`, ENTRY_NAME);
+  if (statOf(own)) return own;
+  if (!statOf(usual)) return usual;
+  const last = latestCopy(readEntry(usual));
+  const [holder] = last.paths;
+  if ([listing.path, ...(listing.paths ?? [])].some((path) => resolve(path) === holder)) return usual;
+  // A shared database can be there and no longer have the session.
+  const isHeld = mainFileOf(last)?.excerpt ? rivals.includes(holder) : statOf(holder);
+  return isHeld ? own : usual;
+}
+
 /** Brings one session's entry up to date. Content goes in first and the entry last, so it is whole at every moment. */
-export async function archiveSession(listing: Listing, machineFolder: string, host: Host): Promise<Change> {
+export async function archiveSession(
+  listing: Listing,
+  machineFolder: string,
+  host: Host,
+  rivals: string[],
+): Promise<Change> {
   const { source, assistant } = listing;
   // Taken first, so that whatever is written during the copy counts as a change next time.
   const stamp = listing.stamp();
   const description = await describe(listing);
-  const name = `${safeName(description.id)}-${sha256(description.id).slice(0, 8)}`;
-  const entryPath = join(machineFolder, safeName(source), name, ENTRY_NAME);
+  const entryPath = entryPathOf(listing, description.id, machineFolder, rivals);
   const entry = statOf(entryPath) && readEntry(entryPath);
   const last = entry && latestCopy(entry);
   if (last && isCurrent(entryPath, last, stamp)) return 'unchanged';

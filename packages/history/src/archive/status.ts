@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import {
   type Catalogue,
-  compareWithLive,
   entriesOf,
   type Host,
   type Listing,
+  SOURCES,
   sessionKey,
   statOf,
 } from '@vibe-replay/discovery';
@@ -17,7 +17,7 @@ export interface SourceStatus {
   bytes: number;
   /** Null for an assistant that keeps its sessions. */
   retentionDays: number | null;
-  /** Sessions that it may delete within `SOON_DAYS`, and of which the archive has less. */
+  /** Sessions that it may delete within `SOON_DAYS`, and that the archive does not have as they are now. */
   expiring: number;
 }
 
@@ -33,20 +33,31 @@ export function bytesAt(path: string, stat = statOf(path)): number {
   }, 0);
 }
 
+/** Tells whether a session's assistant may delete it within `SOON_DAYS`. */
+export function expiryTest(host: Host): (listing: Listing) => boolean {
+  const retention = new Map(SOURCES.map((source) => [source.name, source.retentionDays?.(host) ?? null]));
+  return ({ source, path }) => {
+    const days = retention.get(source) ?? null;
+    return days !== null && (statOf(path)?.mtimeMs ?? 0) < host.now() - (days - SOON_DAYS) * DAY_MS;
+  };
+}
+
+/** Tells whether one of these entries has a session as it is now. */
+export function archivedTest(entries: Listing[]): (live: Listing) => boolean {
+  const stateOf = (listing: Listing): string => `${sessionKey(listing)} ${listing.stamp()}`;
+  const states = new Set(entries.map(stateOf));
+  return (live) => states.has(stateOf(live));
+}
+
 export function withStatuses(
   { bySource, archive }: Catalogue,
   host: Host,
 ): (Catalogue['bySource'][number] & SourceStatus)[] {
-  const archived = new Map(archive.listings.map((listing) => [sessionKey(listing), listing]));
-  const isSafe = (live: Listing): boolean => {
-    const copy = archived.get(sessionKey(live));
-    return !!copy && compareWithLive(copy, live) >= 0;
-  };
+  const isSafe = archivedTest(archive.entries);
+  const isDue = expiryTest(host);
   return bySource.map((found) => {
     const { source, listings, places } = found;
     const retentionDays = source.retentionDays?.(host) ?? null;
-    const isDue = ({ path }: Listing): boolean =>
-      retentionDays !== null && (statOf(path)?.mtimeMs ?? 0) < host.now() - (retentionDays - SOON_DAYS) * DAY_MS;
     const paths = [...places.flatMap(({ path }) => [path, `${path}-wal`]), ...(source.sideFolders?.(host) ?? [])];
     return {
       ...found,

@@ -14,7 +14,7 @@ export const isIntact = (entryPath: string, file: ArchivedFile): boolean =>
   statOf(gzipPath(entryPath, file.sha256))?.size === file.gzipSize;
 
 /** Each piece is a gzip member of its own, and gunzip joins them. */
-function compress(path: string, content: Content, expected: string, target: string): void {
+export function compress(path: string, content: Content, expected: string, target: string): void {
   const hash = createHash('sha256');
   let size = 0;
   function* members(): Generator<Uint8Array> {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { archiveFolder, findSessions, NO_PROGRESS } from '@vibe-replay/discovery';
+import { archiveFolder, copiesIn, findSessions, NO_PROGRESS } from '@vibe-replay/discovery';
 import { assistant, hostAt, SESSION_ID, transcript, user } from '@vibe-replay/discovery/testing';
 import { archiveSessions } from './write.ts';
 
@@ -17,6 +17,11 @@ export const loaded = async (home, id = SESSION_ID) =>
   (await listed(home)).find((listing) => listing.id === id).load(NO_PROGRESS);
 
 export const spoken = async (home, id?) => (await loaded(home, id)).events.map(({ text }) => text);
+
+export async function spokenInCopies(home) {
+  const copies = copiesIn((await findSessions(hostAt(home))).archive.entries, hostAt(home));
+  return Promise.all(copies.map(async (copy) => (await copy.load(NO_PROGRESS)).events.map(({ text }) => text)));
+}
 
 export const archived = async (home) =>
   (await archiveSessions(await listed(home), hostAt(home), NO_PROGRESS)).sessions.map(({ outcome }) => outcome);

@@ -27,7 +27,19 @@ import {
 import { afterAll, describe, expect, test } from 'vitest';
 import { asked, chatRows, GLOBAL, said, writeEditor } from '../../../discovery/src/sources/cursor/testing.ts';
 import { withContent } from './file-content.ts';
-import { archived, archiveFiles, chat, contents, listed, loaded, MAIN, PROJECT, SIDE, spoken } from './testing.ts';
+import {
+  archived,
+  archiveFiles,
+  chat,
+  contents,
+  listed,
+  loaded,
+  MAIN,
+  PROJECT,
+  SIDE,
+  spoken,
+  spokenInCopies,
+} from './testing.ts';
 import { archiveSessions } from './write.ts';
 
 afterAll(removeScratch);
@@ -83,15 +95,19 @@ test('a live session wins a tie, and once it is gone the archived one has its st
   expect((await findSessions(hostAt(home), { source: 'cursor' })).listings).toEqual([]);
 });
 
-test('a shortened session is listed by its fuller copy, before and after it is archived again', async () => {
+test('a shortened session is read as it last was, before and after it is archived again', async () => {
   const home = scratch({ [MAIN]: chat('a', 'b', 'c', 'd') });
   await archived(home);
   writeFiles(home, { [MAIN]: chat('a', 'other') });
-  expect(await spoken(home)).toEqual(['a', 'b', 'c', 'd']);
+  expect(await spoken(home)).toEqual(['a', 'other']);
   expect([await archived(home), await archived(home)]).toEqual([['diverged'], ['unchanged']]);
   expect(contents(home)).toContainEqual(readFileSync(join(home, MAIN)));
   remove(home);
-  expect(await spoken(home)).toEqual(['a', 'b', 'c', 'd']);
+  expect(await spoken(home)).toEqual(['a', 'other']);
+  expect(await spokenInCopies(home)).toEqual([
+    ['a', 'b', 'c', 'd'],
+    ['a', 'other'],
+  ]);
 });
 
 test('a session that gets its lost end back is live again', async () => {
@@ -169,12 +185,14 @@ test('a cut copy is made again, and an entry that cannot be read is left alone',
   }
 });
 
-test('two machines of one name share a folder, and each lists the fullest copy once', async () => {
+test('two machines of one name share a folder, and each lists the session once', async () => {
   const config = { '.config/vibe-replay/config.json': JSON.stringify({ archive: scratch() }) };
   const [one, two] = [chat('a', 'b'), chat('a', 'b', 'c')].map((lines) => scratch({ ...config, [MAIN]: lines }));
   expect([await archived(one), await archived(two)]).toEqual([['added'], ['added']]);
   expect(archiveFiles(one, '.json')).toHaveLength(2);
   remove(two);
+  expect(await spoken(one)).toEqual(['a', 'b']);
+  remove(one);
   expect(await listed(one)).toMatchObject([{ archived: true, host: hostname() }]);
   expect(await listed(two)).toMatchObject([{ archived: true, host: undefined }]);
   expect(await spoken(one)).toEqual(['a', 'b', 'c']);
@@ -230,16 +248,17 @@ describe('Cursor', () => {
     expect(JSON.stringify(live)).toContain('from the child');
   });
 
-  test('a chat that lost a message is read from its earlier copy', async () => {
+  test('a chat that lost a message keeps it in its earlier copy', async () => {
     const home = scratch();
     await write(home, [asked('a'), said('b'), asked('c')]);
     await archiveMine(home);
     await write(home, [asked('a'), said('b')]);
     expect(await archiveMine(home)).toBe('diverged');
-    expect(await spoken(home, 'mine')).toContain('c');
+    expect(await spoken(home, 'mine')).not.toContain('c');
+    expect((await spokenInCopies(home))[0]).toContain('c');
   });
 
-  test('a growing chat has one copy, which outranks the transcript once the database has lost it', async () => {
+  test('a growing chat has one copy, which stays beside the transcript once the database has lost it', async () => {
     const home = scratch(poorer);
     await write(home, [asked('a'), said('b')]);
     await archiveMine(home);
@@ -247,8 +266,8 @@ describe('Cursor', () => {
     expect([await archiveMine(home), contents(home).length]).toEqual(['updated', 2]);
     remove(home, GLOBAL);
     utimesSync(join(home, TRANSCRIPT), 1.9e9, 1.9e9);
-    expect(await spoken(home, 'mine')).toContain('b, finished');
     expect(await archiveMine(home)).toBe('diverged');
-    expect(await spoken(home, 'mine')).toContain('b, finished');
+    expect(await spoken(home, 'mine')).toEqual(['poorer']);
+    expect((await spokenInCopies(home))[0]).toContain('b, finished');
   });
 });

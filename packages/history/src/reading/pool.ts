@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { type Host, type Listing, type Progress, sessionKey, statOf } from '@vibe-replay/discovery';
-import { UserError } from '@vibe-replay/model';
+import { messageOf, UserError } from '@vibe-replay/model';
 import type { Job, Report } from './reader.ts';
 
 export interface WorkerData extends Job {
@@ -26,28 +26,46 @@ const CHAT_BYTES = 300_000;
 
 const sizeOf = ({ path }: Listing): number => (/db$/.test(path) ? CHAT_BYTES : (statOf(path)?.size ?? 0) + 10_000);
 
+/**
+ * Runs a worker until `next` has no more. If it dies on a session, such as for lack of memory, that session has failed,
+ * and the result is those that it had read but not yet written to the index. Otherwise the result is null.
+ */
 function inWorker(
   script: string,
   workerData: WorkerData,
-  next: () => Listing | undefined,
+  next: () => string | undefined,
   onReport: Batch['onReport'],
-): Promise<void> {
+): Promise<string[] | null> {
   return new Promise((resolve, reject) => {
     const worker = new Worker(script, { workerData, argv: ['--history-worker'] });
-    const fail = (error: unknown): void => void worker.terminate().finally(() => reject(error));
-    const assign = (listing = next()): void => worker.postMessage(listing ? sessionKey(listing) : null);
-    worker.on('message', (report: Report | { fatal: string }) => {
+    const unwritten = new Set<string>();
+    let current: string | undefined;
+    let crash: unknown;
+    const assign = (): void => {
+      current = next();
+      worker.postMessage(current ?? null);
+    };
+    worker.on('message', (report: Report | { fatal: string } | 'ready') => {
       try {
+        if (report === 'ready') return assign();
         if ('fatal' in report) throw new UserError(report.fatal);
+        if (report.key === undefined) for (const key of Object.keys(report.additions.sessions)) unwritten.delete(key);
+        else if (workerData.depth === 'text' && report.failure === undefined) unwritten.add(report.key);
         if (report.key) assign();
         onReport(report);
       } catch (error) {
         worker.removeAllListeners('exit');
-        fail(error);
+        void worker.terminate().finally(() => reject(error));
       }
     });
-    worker.once('error', reject).once('exit', () => resolve());
-    assign();
+    worker.once('error', (error) => {
+      crash = error;
+    });
+    worker.once('exit', () => {
+      if (current === undefined) return crash ? reject(crash) : resolve(null);
+      onReport({ key: current, failure: crash ? messageOf(crash) : 'Reading it stopped short.' });
+      resolve([...unwritten]);
+    });
   });
 }
 
@@ -71,8 +89,11 @@ export async function readAll(listings: Listing[], batch: Batch): Promise<void> 
   const [source, other] = new Set(listings.map((listing) => listing.source));
   const data = { ...job, host: { ...plainHost, env: { ...host.env } }, source: other ? undefined : source };
   // The workers start from opposite ends, so the two largest sessions are not in memory together.
-  const queue = listings.toSorted((a, b) => (sizes.get(sessionKey(a)) ?? 0) - (sizes.get(sessionKey(b)) ?? 0));
+  const queue = [...sizes].sort(([, a], [, b]) => a - b).map(([key]) => key);
   const ends = [() => queue.pop(), () => queue.shift()].slice(0, Math.min(WORKERS, queue.length));
-  const outcomes = await Promise.allSettled(ends.map((next) => inWorker(workerScript, data, next, onReport)));
+  const work = async (next: () => string | undefined): Promise<void> => {
+    while (queue.length) queue.push(...((await inWorker(workerScript, data, next, onReport)) ?? []));
+  };
+  const outcomes = await Promise.allSettled(ends.map(work));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }

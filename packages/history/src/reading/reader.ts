@@ -1,5 +1,5 @@
 import { type Listing, NO_PROGRESS, sessionKey } from '@vibe-replay/discovery';
-import { messageOf } from '@vibe-replay/model';
+import { messageOf, UserError } from '@vibe-replay/model';
 import { disclose, type OwnRules } from '@vibe-replay/privacy';
 import { firstOwnStep } from '../facts/copied.ts';
 import { digestOf } from '../facts/digest.ts';
@@ -24,6 +24,8 @@ export type Report =
   | { key: string; failure: string }
   | { key?: undefined; additions: Additions };
 
+class IndexError extends UserError {}
+
 /** Reads sessions and reports what it derives from them. It runs in a worker, or in place for a little work. */
 export class SessionReader {
   private readonly segments: SegmentWriter;
@@ -35,27 +37,34 @@ export class SessionReader {
     this.segments = new SegmentWriter(job.indexFolder, (additions) => report({ additions }));
   }
 
+  /** Whatever a session throws costs only that session. An index that cannot be written concerns them all. */
   async read(listing: Listing): Promise<void> {
+    try {
+      await this.derive(listing);
+    } catch (error) {
+      if (error instanceof IndexError) throw error;
+      this.report({ key: sessionKey(listing), failure: messageOf(error) });
+    }
+  }
+
+  private async derive(listing: Listing): Promise<void> {
     const { depth, rules } = this.job;
     const key = sessionKey(listing);
     // Taken first, so that a session which grows meanwhile is read again.
     const stamp = stampOfListing(listing, rules);
-    const session = await listing
-      .load(NO_PROGRESS)
-      .catch((error: unknown) => this.report({ key, failure: messageOf(error) }));
-    if (!session) return;
+    const session = await listing.load(NO_PROGRESS);
     const facts: Partial<Facts> = { ledger: ledgerOf(listing, session) };
     if (depth !== 'ledger') {
       const [masked = session] = disclose([session], { audience: 'model', rules });
       facts.digest = digestOf(session, masked);
       facts.writes = writesOf(session);
       facts.reasons = reasonsOf(masked, facts.writes);
-      if (depth === 'text')
-        await this.segments.add(
-          key,
-          { stamp, path: listing.path },
-          documentsOf(session, masked, firstOwnStep(listing, session)),
-        );
+      if (depth === 'text') {
+        const documents = [...documentsOf(session, masked, firstOwnStep(listing, session))];
+        await this.segments.add(key, { stamp, path: listing.path }, documents).catch((error: unknown) => {
+          throw error instanceof UserError ? new IndexError(error.message) : error;
+        });
+      }
     }
     this.report({ key, stamp, facts });
   }

@@ -14,6 +14,7 @@ async function work(port: MessagePort, { host, source, ...job }: WorkerData): Pr
   const { listings } = await findSessions({ ...host, now: Date.now }, { source });
   const byKey = new Map(listings.map((listing) => [sessionKey(listing), listing]));
   const reader = new SessionReader(job, (report) => port.postMessage(report));
+  port.postMessage('ready');
   for await (const [key] of keys) {
     if (key === null) break;
     const listing = byKey.get(key);

@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Host, NO_PROGRESS, stampOf } from '@vibe-replay/discovery';
 import { Library } from '@vibe-replay/history';
-import { archiveSessions } from '@vibe-replay/history/archive';
+import { archiveSessions, expiryTest } from '@vibe-replay/history/archive';
 import { messageOf } from '@vibe-replay/model';
 import { isLocked, withLock } from '@vibe-replay/storage';
 import { dueForArchive } from './due.ts';
-import { type LastRun, saveLastRun } from './last-run.ts';
+import { type LastRun, readLastRun, saveLastRun } from './last-run.ts';
 import { type Hint, Queue } from './queue.ts';
 
 const QUIET_MS = 1000;
@@ -29,14 +29,24 @@ async function refresh(hints: Hint[], host: Host, workerScript?: string): Promis
   try {
     const library = await Library.open(host, { workerScript });
     run.sessions = library.listings.length;
-    for (const { skipped } of library.catalogue.bySource)
+    for (const { skipped } of [...library.catalogue.bySource, library.catalogue.archive])
       for (const { path, reason, failed } of skipped) if (failed) note(`${path}: ${reason}`);
     // The archive is worth having even if the index cannot be written.
     await library.index(library.listings).catch(note);
     const ended = hints.map((hint) => hint.ended);
-    const { due, deferred } = dueForArchive(library.catalogue, ended, host.now());
+    // Checking hashes is too much work for every turn, so the day's first run does it.
+    const isFirstToday =
+      new Date(readLastRun(host)?.finishedAt ?? 0).toDateString() !== new Date(host.now()).toDateString();
+    const { due, deferred } = dueForArchive(
+      library.catalogue,
+      ended,
+      host.now(),
+      isFirstToday ? expiryTest(host) : undefined,
+    );
     run.deferred = deferred;
-    for (const { id, outcome, error } of (await archiveSessions(due, host, NO_PROGRESS)).sessions) {
+    const { sessions, verified } = await archiveSessions(due, host, NO_PROGRESS);
+    for (const { copy, error } of verified.damaged) note(`The archived copy ${copy} is damaged. ${error}`);
+    for (const { id, outcome, error } of sessions) {
       if (error) note(`Session ${id} was not archived. ${error}`);
       else if (outcome !== 'unchanged') run.archived++;
     }
