@@ -16,7 +16,7 @@ function add(home, store, version) {
   mkdirSync(dirname(link), { recursive: true });
   rmSync(link, { force: true });
   symlinkSync(folder, link);
-  const script = join(folder, 'dist/vibe-replay.cjs');
+  const script = join(store.endsWith('links') ? link : folder, 'dist/vibe-replay.cjs');
   const run = (...args) =>
     spawnSync(process.execPath, [script, ...args, '--client', 'cursor'], { cwd: home, env: cleanEnv(home) });
   const install = () => ['hooks', 'mcp'].map((what) => run(what, 'install'));
@@ -27,7 +27,7 @@ function add(home, store, version) {
   return { script: realpathSync(script), install, entries };
 }
 
-test.each(['.pnpm', 'node_modules/.pnpm'])('entries follow an upgrade by pnpm in %s', (store) => {
+test.each(['.pnpm', 'node_modules/.pnpm', 'store/v11/links'])('entries follow an upgrade by pnpm in %s', (store) => {
   const home = scratch();
   add(home, store, 1).install();
   const { script, entries } = add(home, store, 2);

@@ -36,7 +36,7 @@ async function changeEach(
 
 export function installEach(integrations: Integration[]): Promise<Integration[]> {
   refuseTemporary(LAUNCHER);
-  const launcher = throughUpgrades(LAUNCHER);
+  const launcher = throughUpgrades(LAUNCHER, process.argv[1] ?? '');
   return changeEach(integrations, (each) => each.install(launcher), { ...CHANGED, unchanged: 'already installed in' });
 }
 

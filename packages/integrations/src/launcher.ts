@@ -17,14 +17,17 @@ export function refuseTemporary({ script }: Launcher): void {
     );
 }
 
+/** Where pnpm may have a link to a script: its own launcher goes through one if the script is in the shared store. */
+function pnpmLinks(script: string, invoked: string): string[] {
+  if (/[\\/]v\d+[\\/]links[\\/]/.test(script)) return baseName(invoked) === baseName(script) ? [invoked] : [];
+  const [, above, inside] = /^(.*)[\\/]\.pnpm[\\/][^\\/]+[\\/]node_modules[\\/](.*)/.exec(script) ?? [];
+  return above && inside ? [join(above, inside), join(above, 'node_modules', inside)] : [];
+}
+
 /** pnpm keeps each version in a folder of its own, even after an upgrade, and points a link at the current one. */
-export function throughUpgrades(launcher: Launcher): Launcher {
-  const [, above, inside] = /^(.*)[\\/]\.pnpm[\\/][^\\/]+[\\/]node_modules[\\/](.*)/.exec(launcher.script) ?? [];
-  if (!above || !inside) return launcher;
-  const linked = [join(above, inside), join(above, 'node_modules', inside)].find(
-    (path) => statOf(path) && realPathOf(path) === realPathOf(launcher.script),
-  );
-  return { ...launcher, script: linked ?? launcher.script };
+export function throughUpgrades({ node, script }: Launcher, invoked: string): Launcher {
+  const link = pnpmLinks(script, invoked).find((path) => statOf(path) && realPathOf(path) === realPathOf(script));
+  return { node, script: link ?? script };
 }
 
 const ifOurs = (node: string | null, script: string | null): Launcher | null =>
