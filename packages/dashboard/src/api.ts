@@ -1,5 +1,6 @@
 // What the server answers, and the page reads.
 import type { Digest, Excerpt, Kind, UsageReport } from '@vibe-replay/history';
+import type { Comment } from '@vibe-replay/model';
 import type { Omission } from '@vibe-replay/privacy';
 import type { Manifest } from '@vibe-replay/replay-file';
 
@@ -86,4 +87,5 @@ export interface Edits {
   omit: Omission[];
   droppedSteps: string[];
   droppedImages: string[];
+  comments: Comment[];
 }

@@ -1,5 +1,5 @@
 import { compareSteps, flatten, markerId } from './events.ts';
-import type { Comment, Session } from './types.ts';
+import type { Comment, Session, SessionEvent } from './types.ts';
 
 /** A comment and the replies to it, oldest first. */
 export type Thread = [Comment, ...Comment[]];
@@ -10,16 +10,35 @@ export const distinctComments = (comments: Comment[]): Comment[] =>
     .reverse()
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 
-/** Adds another copy's comments. `homeless` counts those whose event this copy lacks. */
-export function mergeComments(
-  { events, comments }: Session,
-  others: Comment[],
-): { comments: Comment[]; homeless: number } {
+/** Looks up the event that a comment names. */
+export function eventFinder({ events }: Session): (id: string) => SessionEvent | undefined {
   const all = flatten(events);
   const byId = new Map(all.map((event) => [event.id, event]));
+  // A marker is not in a fuller copy, but the step where it starts is.
+  return (id) => byId.get(id) ?? all.find(({ step }) => id === markerId(step));
+}
+
+/** Little enough that a reply which is still being written soon has all of it. */
+const FINGERPRINTED_LENGTH = 80;
+
+/**
+ * Tells an event from one that took over its id. Where an assistant records no ids, they count lines or messages,
+ * and come round again after a rewind. It rests on the recorded time, or else on a hash of how the event begins.
+ */
+export function fingerprintOf(event: SessionEvent): string {
+  if (event.time && !event.timeInferred) return `${event.type} ${event.time}`;
+  const text = event.type === 'tool' ? JSON.stringify([event.name, event.input]) : 'text' in event ? event.text : '';
+  let hash = 0;
+  for (const char of text.slice(0, FINGERPRINTED_LENGTH)) hash = (hash * 31 + char.charCodeAt(0)) | 0;
+  return `${event.type} ${hash}`;
+}
+
+/** Adds another copy's comments. `homeless` counts those whose event this copy lacks. */
+export function mergeComments(session: Session, others: Comment[]): { comments: Comment[]; homeless: number } {
+  const { comments } = session;
+  const find = eventFinder(session);
   const placed = others.flatMap((comment) => {
-    // A marker is not in a fuller copy, but the step where it starts is.
-    const event = byId.get(comment.event) ?? all.find(({ step }) => comment.event === markerId(step));
+    const event = find(comment.event);
     return event ? [{ ...comment, event: event.id, step: event.step }] : [];
   });
   return { comments: distinctComments([...comments, ...placed]), homeless: others.length - placed.length };

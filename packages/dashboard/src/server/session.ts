@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { prepare } from '@vibe-replay/core';
 import type { Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, writerTools } from '@vibe-replay/export';
+import { type Comment, mergeComments } from '@vibe-replay/model';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { type Context, Hono } from 'hono';
 import { type EditOptions, optionsOf } from './edits.ts';
@@ -18,11 +19,20 @@ const WORDS_IN_NAME = 6;
 const fileNameOf = (title: string, ending: string): string =>
   [...(title.toLowerCase().match(/[a-z0-9]{1,20}/g) ?? []).slice(0, WORDS_IN_NAME), ending].join('-');
 
+/** The comments join the session before it is masked, so their secrets are masked too. */
+const withComments = (listing: Listing, comments: Comment[]): Listing => ({
+  ...listing,
+  async load(progress) {
+    const session = await listing.load(progress);
+    return { ...session, comments: mergeComments(session, comments).comments };
+  },
+});
+
 /** A request names a session and a part only as keys of a map, never as a path. */
 export function sessionRoutes(history: History, { assets, host }: DashboardOptions): Hono {
   const tools = writerTools(assets);
-  const shared = (listing: Listing, edits?: EditOptions): Promise<Disclosed[]> =>
-    prepare([listing], host, { ...edits, audience: 'others' });
+  const shared = (listing: Listing, { comments, ...edits }: EditOptions = {}): Promise<Disclosed[]> =>
+    prepare([comments?.length ? withComments(listing, comments) : listing], host, { ...edits, audience: 'others' });
   const replays = new Replays(tools, shared);
   const listingOf = async (c: Context): Promise<Listing> => {
     const listing = (await history.look()).byKey.get(c.req.query('session') ?? '');

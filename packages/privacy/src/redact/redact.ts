@@ -137,10 +137,10 @@ export function redact(
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
     const done = new TextMemo<string>();
-    const redacted = rewriteStrings(session, (text, key, holder) => {
+    const redacted = rewriteStrings(session, (text, key, holder, isSignature) => {
       if (rules.isSecretArgument(key, text)) return mask(secretAt(0, text.length, 'Secret argument'), text);
       const held = findHeld(text, rules.heldBy(holder));
-      let masked = held.length ? undefined : done.get(text);
+      let masked = held.length || isSignature ? undefined : done.get(text);
       if (masked !== undefined) return masked;
       const yours = rules.own ? merged(findThroughColours(text, rules.own)) : [];
       for (const { start, end } of yours) {
@@ -153,7 +153,10 @@ export function redact(
         held,
         findThroughColours(text, findKnown),
       );
-      masked = maskIdentity(found.length ? withMasks(text, found, mask) : text);
+      masked = found.length ? withMasks(text, found, mask) : text;
+      // Whoever signs a comment with their login means it to be read. A path is no name.
+      if (isSignature && !/[\\/]/.test(text)) return masked;
+      masked = maskIdentity(masked);
       if (!held.length) done.set(text, masked);
       return masked;
     });

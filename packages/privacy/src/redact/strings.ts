@@ -1,8 +1,11 @@
 import type { Session } from '@vibe-replay/model';
 import type { Holder } from '../rules/calls.ts';
 
-/** `key` is the name under which a tool's arguments hold the text, and `holder` the call, command or change that it is part of. */
-export type Rewrite = (text: string, key: string | null, holder: Holder | null) => string;
+/**
+ * `key` is the name under which a tool's arguments hold the text, and `holder` the call, command or change that it is part of.
+ * `isSignature` marks the name that a reviewer gave with a comment.
+ */
+export type Rewrite = (text: string, key: string | null, holder: Holder | null, isSignature?: boolean) => string;
 
 /** The model's own ids, enumerations and validated image data. Inside a tool's arguments no name is exempt. */
 const STRUCTURAL = new Set([
@@ -40,6 +43,14 @@ const aroundFigures =
       .map((piece, index) => (index % 2 ? piece : rewrite(piece, null, null)))
       .join('');
 
+const asSignature =
+  (rewrite: Rewrite): Rewrite =>
+  (text) =>
+    rewrite(text, null, null, true);
+
+const rewriteOf = (field: string, rewrite: Rewrite): Rewrite =>
+  REMARKS.has(field) ? aroundFigures(rewrite) : field === 'author' ? asSignature(rewrite) : rewrite;
+
 const isHolder = (part: object): part is Holder =>
   'type' in part ? part.type === 'tool' || part.type === 'command' : 'versions' in part;
 
@@ -69,13 +80,7 @@ function visit(value: unknown, key: string | null, isInput: boolean, outer: Hold
   for (const name in original) {
     const held = original[name];
     if (!isInput && (!held || typeof held === 'number' || STRUCTURAL.has(name))) continue;
-    const child = visit(
-      held,
-      name,
-      isInput || name === 'input',
-      holder,
-      !isInput && REMARKS.has(name) ? aroundFigures(rewrite) : rewrite,
-    );
+    const child = visit(held, name, isInput || name === 'input', holder, isInput ? rewrite : rewriteOf(name, rewrite));
     const newName = isInput ? rewrite(name, null, null) : name;
     if (child === held && newName === name) continue;
     if (copy === original) copy = { ...original };

@@ -9,7 +9,7 @@ import type { SessionData } from '../data/session-data.ts';
 import type { Reader } from '../replay/reader.ts';
 import { useCopy } from '../share/copy.ts';
 import { Choice } from '../shell/choice.tsx';
-import { download } from '../shell/download.ts';
+import { download } from '../shell/download.tsx';
 import { Icon } from '../shell/icon.tsx';
 import { useKeys } from '../shell/keys.ts';
 import { isNarrow } from '../shell/narrow.ts';

@@ -14,7 +14,7 @@ import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/h
 import { Place } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
 import { copyText } from '../shell/copy.tsx';
-import { download } from '../shell/download.ts';
+import { download } from '../shell/download.tsx';
 import { Icon, IconButton } from '../shell/icon.tsx';
 import { diffLines, hunkLines } from '../text/diff-lines.ts';
 import type { Line } from '../text/line.ts';

@@ -12,10 +12,15 @@ export function CommentList({ onClose }: { onClose(): void }): JSX.Element {
   const { comments } = useCopy();
   const { number } = useSession();
   const all = comments.of(number);
-  const drafts = all.filter(({ id }) => comments.isDraft(number, id)).length;
+  const drafts = comments.draftsOf(number).length;
   const where = comments.isKept.value ? 'only in this browser' : 'lost when this page closes';
   return (
     <Dialog title="Comments" onClose={onClose}>
+      {threadsOf(comments.homelessOf(number)).map((thread) => (
+        <ThreadView key={thread[0].id} thread={thread}>
+          <p class="caption">Its step, once {thread[0].step}, is not in this replay, so no saved copy holds it.</p>
+        </ThreadView>
+      ))}
       <Paged items={threadsOf(all)} first={30} noun="threads">
         {(threads) =>
           threads.map((thread) => (

@@ -1,87 +1,188 @@
-import { signal } from '@preact/signals';
-import { type Comment, distinctComments } from '@vibe-replay/model';
+import { batch, signal } from '@preact/signals';
+import {
+  type Comment,
+  distinctComments,
+  eventFinder,
+  fingerprintOf,
+  type Session,
+  type SessionEvent,
+} from '@vibe-replay/model';
 import { randomId } from '@vibe-replay/replay-file';
 import type { ReplayData } from '../data/replay-data.ts';
-import { type DraftComment, readDraft, writeDraft } from './draft.ts';
-
-/** Where the reader is writing. It outlives the row, which goes when it scrolls out of sight. */
-export interface Composing {
-  session: number;
-  step: string;
-  replyTo: string | null;
-  hasHadFocus: boolean;
-}
+import { type Draft, type DraftComment, originOf, otherDrafts, readDraft, writeDraft } from './draft.ts';
 
 /** The comments in the file, and the reader's own that are in no file yet. */
 export class Comments {
-  readonly drafts = signal<DraftComment[]>([]);
-  readonly author = signal('');
-  readonly composing = signal<Composing | null>(null);
-  readonly text = signal('');
+  /** The draft whose box is open. It is stored once it has text. */
+  readonly composing = signal<DraftComment | null>(null);
+  /** Set from the opening of a box until it has taken the focus. */
+  wantsFocus = false;
   /** False once the browser has refused to store the draft. */
   readonly isKept = signal(true);
+  readonly kept = signal<Draft>({ author: '', comments: [], unsent: '', adopted: [] });
+  /** Finds an event by its id, for each session id. Empty until a draft needs it. */
+  private readonly finders = signal(new Map<string, (id: string) => SessionEvent | undefined>());
+  private indexed?: Session[];
   private stored: Promise<void>;
 
-  constructor(private readonly replay: ReplayData) {
+  constructor(
+    private readonly replay: ReplayData,
+    private readonly loadWhole: () => Promise<Session[]>,
+  ) {
     this.stored = this.load();
+    this.stored.then(() => this.adopt());
     // Another tab may be commenting on the same replay.
     addEventListener('storage', () => this.load());
   }
 
   private async load(): Promise<void> {
-    const { author, comments, unsent } = await readDraft(this.replay);
-    this.author.value ||= author;
-    if (!this.composing.value) this.text.value = unsent;
-    if (this.isKept.value) this.drafts.value = comments;
+    const draft = await readDraft(this.replay);
+    if (this.isKept.value) this.kept.value = draft;
+    void this.place();
   }
 
-  private setDrafts(comments: DraftComment[]): void {
-    this.drafts.value = comments;
+  private async adopt(): Promise<void> {
+    for await (const other of otherDrafts(this.replay)) {
+      const { author, comments, unsent, adopted } = this.kept.value;
+      const known = [...adopted, ...comments.map(({ id }) => id)];
+      const fresh = other.comments.filter(({ id, session }) => !known.includes(id) && this.hasSession(session));
+      const text = adopted.includes(other.unsent) ? '' : other.unsent;
+      if (!fresh.length && !text) continue;
+      this.keep({
+        author: author || other.author,
+        comments: [...comments, ...fresh],
+        unsent: `${unsent}\n${text}`.trim(),
+        adopted: [...adopted, text, ...fresh.map(({ id }) => id)],
+      });
+    }
+    await this.place();
+  }
+
+  private keep(change: Partial<Draft>): void {
+    const draft = { ...this.kept.value, ...change };
+    this.kept.value = draft;
     // In order, since encrypting takes time.
     this.stored = this.stored.then(async () => {
-      this.isKept.value = await writeDraft(this.replay, {
-        author: this.author.value,
-        comments,
-        unsent: this.text.value,
-      });
+      this.isKept.value = await writeDraft(this.replay, draft);
     });
   }
 
-  type(text: string): void {
-    this.text.value = text;
-    this.setDrafts(this.drafts.value);
+  private change(changed: (draft: DraftComment) => DraftComment): void {
+    const own = new Set(this.own());
+    const before = this.kept.value.comments;
+    const comments = before.map((draft) => (own.has(draft) ? changed(draft) : draft));
+    if (comments.some((draft, index) => draft !== before[index])) this.keep({ comments });
+  }
+
+  /** Reads where the drafts' events are now. */
+  async place(): Promise<void> {
+    if (!this.own().length && !this.composing.value && !this.indexed) return;
+    // A replay that cannot be read is reported above the views.
+    const sessions = await this.loadWhole().catch(() => []);
+    if (sessions !== this.indexed) this.finders.value = new Map(sessions.map((each) => [each.id, eventFinder(each)]));
+    this.indexed = sessions;
+    this.composing.value &&= this.fingerprinted(this.composing.value);
+    this.change(this.fingerprinted);
+  }
+
+  private fingerprinted = (draft: DraftComment): DraftComment => {
+    const event = !draft.fingerprint && this.eventOf(draft);
+    return event ? { ...draft, event: event.id, fingerprint: fingerprintOf(event) } : draft;
+  };
+
+  private eventOf({ session, event: id, fingerprint }: DraftComment): SessionEvent | undefined {
+    const event = this.finders.value.get(session)?.(id);
+    return event && (!fingerprint || event.id !== id || fingerprint === fingerprintOf(event)) ? event : undefined;
   }
 
   private headerOf = (session: number) => this.replay.manifest.sessions[session]?.header;
+  private hasSession = (id: string): boolean => this.replay.manifest.sessions.some(({ header }) => header.id === id);
 
-  of(number: number): Comment[] {
-    const { id, comments = [] } = this.headerOf(number) ?? {};
-    const own = this.drafts.value.flatMap(({ session, ...comment }) => (session === id ? [comment] : []));
-    return distinctComments([...comments, ...own]);
+  /** The drafts of a file with the same comments, or of this very file before more were merged into it. */
+  private own(): DraftComment[] {
+    const here = originOf(this.replay);
+    const ids = new Set(here.copy);
+    return this.kept.value.comments.filter(
+      ({ id, copy, path }) =>
+        !ids.has(id) && copy.every((each) => ids.has(each)) && (copy.length === here.copy.length || path === here.path),
+    );
   }
+
+  private ownIn = (number: number): DraftComment[] =>
+    this.own().filter(({ session }) => session === this.headerOf(number)?.id);
+
+  /** The drafts that have their event, as a file would hold them. */
+  draftsOf(number: number): Comment[] {
+    return this.ownIn(number).flatMap((draft) => {
+      const { id, replyTo, author, time, text } = draft;
+      const event = this.eventOf(draft);
+      return event ? [{ id, event: event.id, step: event.step, replyTo, author, time, text: text.trim() }] : [];
+    });
+  }
+
+  /** The drafts whose event this replay lacks. */
+  homelessOf = (number: number): Comment[] =>
+    this.ownIn(number).filter((draft) => this.finders.value.has(draft.session) && !this.eventOf(draft));
+
+  of = (number: number): Comment[] =>
+    distinctComments([...(this.headerOf(number)?.comments ?? []), ...this.draftsOf(number)]);
+
+  hasDrafts = (): boolean => this.own().length > 0;
 
   isDraft = (session: number, id: string): boolean => !this.headerOf(session)?.comments.some((each) => each.id === id);
 
-  compose(session: number, step: string, replyTo: string | null = null): void {
-    this.composing.value = { session, step, replyTo, hasHadFocus: false };
+  /** The step of the open box, if that is in this session. */
+  composingAt(number: number): string | undefined {
+    const draft = this.composing.value;
+    if (!draft || draft.session !== this.headerOf(number)?.id) return undefined;
+    return draft.fingerprint ? this.eventOf(draft)?.step : draft.step;
   }
 
-  /** Adds what has been typed, to the event with this id. */
-  post(event: string): void {
-    const [composing, text] = [this.composing.value, this.text.value.trim()];
-    if (!composing || !text) return;
-    const { step, replyTo } = composing;
-    const session = this.headerOf(composing.session)?.id ?? '';
-    const author = this.author.value.trim() || 'Anonymous';
-    this.setDrafts([
-      ...this.drafts.value,
-      { id: randomId(), session, event, step, replyTo, author, time: new Date().toISOString(), text },
-    ]);
-    this.text.value = '';
-    this.composing.value = null;
+  /** Opens a box, with what was typed there before. */
+  compose(number: number, event: string, step: string, replyTo: string | null = null): void {
+    const typed = this.ownIn(number).find(
+      (draft) => draft.isTyped && draft.replyTo === replyTo && this.eventOf(draft)?.step === step,
+    );
+    this.wantsFocus = true;
+    this.composing.value = typed ?? {
+      ...originOf(this.replay),
+      id: randomId(),
+      session: this.headerOf(number)?.id ?? '',
+      event,
+      step,
+      replyTo,
+      author: '',
+      time: '',
+      text: this.kept.value.unsent,
+      fingerprint: '',
+      isTyped: true,
+    };
+    void this.place();
+  }
+
+  /** Stores what is in the box. */
+  type(change: Partial<DraftComment>, author = this.kept.value.author): void {
+    if (!this.composing.value) return;
+    const time = new Date().toISOString();
+    const draft = { ...this.composing.value, ...change, time, author: author.trim() || 'Anonymous' };
+    const comments = this.kept.value.comments.filter(({ id }) => id !== draft.id);
+    if (draft.text.trim()) comments.push(draft);
+    batch(() => {
+      this.composing.value = draft.isTyped ? draft : null;
+      this.keep({ author, comments, unsent: '' });
+    });
+  }
+
+  /** Adds all that is typed. A comment that has gone into a file must not change under its id. */
+  async addTyped(): Promise<void> {
+    await this.stored;
+    await this.place();
+    this.type({ isTyped: false });
+    this.change((draft) => (draft.isTyped ? { ...draft, isTyped: false } : draft));
   }
 
   remove(id: string): void {
-    this.setDrafts(this.drafts.value.filter((comment) => comment.id !== id));
+    if (this.composing.value?.id === id) this.composing.value = null;
+    this.keep({ comments: this.kept.value.comments.filter((comment) => comment.id !== id) });
   }
 }

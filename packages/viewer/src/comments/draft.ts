@@ -1,31 +1,39 @@
-import { type Comment, fields, isoTime, parseJson, records, string } from '@vibe-replay/model';
-import { base64Of, bytesOf } from '@vibe-replay/replay-file';
-import type { ReplayData } from '../data/replay-data.ts';
-import { withStorage } from '../shell/storage.ts';
+import { type Comment, fields, isoTime, records, string, strings } from '@vibe-replay/model';
+import { identityOf, type ReplayData } from '../data/replay-data.ts';
+import { retrieve, store, withStorage } from '../shell/storage.ts';
 
-/** A comment that is in no file yet, with the id of its session. */
-export type DraftComment = Comment & { session: string };
+/** A comment that is in no file yet. Its `step` is where its event was when it was written. */
+export interface DraftComment extends Comment {
+  session: string;
+  /** The fingerprint of its event, or empty until that has been read. */
+  fingerprint: string;
+  /** The comments in the file where it was written, which tell one reviewer's copy from another's. */
+  copy: string[];
+  path: string;
+  /** Typed, but not yet added. */
+  isTyped: boolean;
+}
 
+/** What is stored for all the copies of a replay. */
 export interface Draft {
   author: string;
   comments: DraftComment[];
-  /** What has been typed but not yet added. */
+  /** Text that an earlier viewer kept without its event. The next box starts with it. */
   unsent: string;
+  /** What has been taken over from other keys, so that a deleted draft stays deleted. */
+  adopted: string[];
 }
 
-const PLACE = 'draft';
+const keyOf = (replay: ReplayData): string => `vibe-replay-drafts ${identityOf(replay)}`;
 
-/** Copies with the same steps share a draft; an excerpt has its own. An encrypted replay goes by its public salt. */
-function keyOf({ cipher, manifest, isServed }: ReplayData): string {
-  // A served session keeps its draft as it grows.
-  const steps = isServed
-    ? ''
-    : manifest.sessions.flatMap(({ chunks }) => chunks).reduce((sum, count) => sum + count, 0);
-  return `vibe-replay-draft ${cipher?.parameters ?? manifest.sessions.map(({ header }) => header.id).join(' ')} ${steps}`;
-}
+/** Marks a draft as written in this copy. */
+export const originOf = ({ manifest }: ReplayData): Pick<DraftComment, 'copy' | 'path'> => ({
+  copy: manifest.sessions.flatMap(({ header }) => header.comments.map(({ id }) => id)),
+  path: location.pathname,
+});
 
 /** Other local pages can write to the same storage. */
-function toDraft(value: unknown): Draft {
+function toDraft(value: unknown, replay: ReplayData): Draft {
   const text = (field: unknown): string => string(field) ?? '';
   const comments = records(fields(value).comments).map((each) => ({
     id: text(each.id),
@@ -36,27 +44,38 @@ function toDraft(value: unknown): Draft {
     author: text(each.author),
     time: isoTime(each.time) ?? '',
     text: text(each.text),
+    fingerprint: text(each.fingerprint),
+    isTyped: !!each.isTyped,
+    ...(each.copy ? { copy: strings(each.copy), path: text(each.path) } : originOf(replay)),
   }));
   return {
     author: text(fields(value).author),
     unsent: text(fields(value).unsent),
+    adopted: strings(fields(value).adopted),
     comments: comments.filter(({ id, time, step }) => id && time && /^\d+(?:\.\d+)*$/.test(step)),
   };
 }
 
-export async function readDraft(replay: ReplayData): Promise<Draft> {
-  const stored = withStorage((storage) => storage.getItem(keyOf(replay))) ?? null;
-  if (!stored || !replay.cipher) return toDraft(parseJson(stored));
-  const opened = await replay.cipher.open(stored, PLACE).catch(() => '');
-  return toDraft(parseJson(new TextDecoder().decode(bytesOf(opened))));
-}
+export const readDraft = async (replay: ReplayData): Promise<Draft> =>
+  toDraft(await retrieve(keyOf(replay), replay.cipher), replay);
 
 /** Gives whether the browser kept it. */
-export async function writeDraft(replay: ReplayData, draft: Draft): Promise<boolean> {
-  const json = JSON.stringify(draft);
-  const stored = (await replay.cipher?.seal(base64Of(new TextEncoder().encode(json)), PLACE)) ?? json;
-  return !!withStorage((storage) => {
-    storage.setItem(keyOf(replay), stored);
-    return true;
-  });
+export const writeDraft = (replay: ReplayData, draft: Draft): Promise<boolean> =>
+  store(keyOf(replay), draft, replay.cipher);
+
+/**
+ * The drafts under other keys: those of an earlier viewer, whose key ends in a count of steps, and those of
+ * other exports under the same passphrase. They are left in place, for the files that wrote them.
+ */
+export async function* otherDrafts(replay: ReplayData): AsyncGenerator<Draft> {
+  for (const key of withStorage(Object.keys) ?? []) {
+    const [, counted, plain] = /^vibe-replay-draft(?: (.*) \d*|s (.*))$/.exec(key) ?? [];
+    const identity = counted ?? plain;
+    if (!identity || key === keyOf(replay)) continue;
+    if (identity === identityOf(replay)) yield toDraft(await retrieve(key, replay.cipher), replay);
+    else {
+      const cipher = await replay.cipherFor?.(identity).catch(() => undefined);
+      if (cipher) yield { ...toDraft(await retrieve(key, cipher), replay), unsent: '' };
+    }
+  }
 }

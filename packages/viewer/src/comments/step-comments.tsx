@@ -6,23 +6,23 @@ import { focusSteps } from '../replay/replay-keys.ts';
 import { useCopy } from '../share/copy.ts';
 import { ThreadView } from './thread.tsx';
 
-function Composer({ event, label }: { event: string; label: string }): JSX.Element {
+function Composer({ label }: { label: string }): JSX.Element {
   const { comments } = useCopy();
-  const { text, author, composing } = comments;
+  const { composing } = comments;
+  const text = composing.value?.text ?? '';
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     // Focusing again when the row comes back would pull the reader to it.
-    if (!composing.value || composing.value.hasHadFocus) return;
-    composing.value.hasHadFocus = true;
-    field.current?.focus();
+    if (comments.wantsFocus) field.current?.focus();
+    comments.wantsFocus = false;
   });
   const close = (): void => {
     composing.value = null;
     focusSteps();
   };
   const post = (): void => {
-    if (!text.value.trim()) return;
-    comments.post(event);
+    if (!text.trim()) return;
+    comments.type({ isTyped: false });
     focusSteps();
   };
   const onKeyDown = (key: KeyboardEvent): void => {
@@ -31,9 +31,6 @@ function Composer({ event, label }: { event: string; label: string }): JSX.Eleme
     key.preventDefault();
     post();
   };
-  const setAuthor = (name: string): void => {
-    author.value = name;
-  };
   return (
     <div class="composer">
       <textarea
@@ -41,8 +38,8 @@ function Composer({ event, label }: { event: string; label: string }): JSX.Eleme
         class="field"
         aria-label={label}
         placeholder={label}
-        value={text.value}
-        onInput={(input) => comments.type(input.currentTarget.value)}
+        value={text}
+        onInput={(input) => comments.type({ text: input.currentTarget.value })}
         onKeyDown={onKeyDown}
       />
       <div class="field-row">
@@ -50,14 +47,14 @@ function Composer({ event, label }: { event: string; label: string }): JSX.Eleme
           class="field"
           aria-label="Your name"
           placeholder="Your name"
-          value={author.value}
-          onInput={(input) => setAuthor(input.currentTarget.value)}
+          value={comments.kept.value.author}
+          onInput={(input) => comments.type({}, input.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
         <button type="button" class="button" onClick={close}>
           Close
         </button>
-        <button type="button" class="button primary" disabled={!text.value.trim()} onClick={post}>
+        <button type="button" class="button primary" disabled={!text.trim()} onClick={post}>
           Add
         </button>
       </div>
@@ -70,23 +67,24 @@ export function StepComments({ steps, event }: { steps: string[]; event: Session
   const { comments } = useCopy();
   const { number } = useSession();
   const tabIndex = useContext(TabIndex);
-  const composing = comments.composing.value;
-  const here = composing?.session === number && steps.includes(composing.step) ? composing : null;
+  const at = comments.composingAt(number);
+  const here = at && steps.includes(at) ? comments.composing.value : null;
+  const listed = comments.of(number).filter(({ id, step }) => id !== here?.id && steps.includes(step));
   return (
     <>
-      {threadsOf(comments.of(number).filter(({ step }) => steps.includes(step))).map((thread) => {
+      {threadsOf(listed).map((thread) => {
         const [first] = thread;
         const id = first.replyTo ?? first.id;
         return (
           <ThreadView key={id} thread={thread}>
             {here?.replyTo === id ? (
-              <Composer event={first.event} label="Reply" />
+              <Composer label="Reply" />
             ) : (
               <button
                 type="button"
                 class="text-button"
                 tabIndex={tabIndex}
-                onClick={() => comments.compose(number, first.step, id)}
+                onClick={() => comments.compose(number, first.event, first.step, id)}
               >
                 Reply
               </button>
@@ -94,9 +92,9 @@ export function StepComments({ steps, event }: { steps: string[]; event: Session
           </ThreadView>
         );
       })}
-      {here?.replyTo === null && here.step === event.step && (
+      {here?.replyTo === null && at === event.step && (
         <div class="thread">
-          <Composer event={event.id} label={`Comment on step ${event.step}`} />
+          <Composer label={`Comment on step ${event.step}`} />
         </div>
       )}
     </>

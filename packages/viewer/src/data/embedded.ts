@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { END_ID, type Manifest, META, partName, REPLAY_VERSION, unlockParts } from '@vibe-replay/replay-file';
+import { Cipher, END_ID, type Manifest, META, partName, REPLAY_VERSION, unlockParts } from '@vibe-replay/replay-file';
 import { inflate } from './inflate.ts';
 import type { ReplayData } from './replay-data.ts';
 
@@ -48,5 +48,6 @@ export function refuseNewerFormat(): void {
 export async function embeddedReplay(passphrase = ''): Promise<ReplayData> {
   const lock = meta(META.lock);
   const source = lock === undefined ? { part } : await unlockParts(lock, passphrase, part);
-  return { ...source, manifest: await inflate<Manifest>(await source.part(partName.manifest)) };
+  const cipherFor = lock === undefined ? undefined : (parameters: string) => Cipher.from(passphrase, parameters);
+  return { ...source, cipherFor, manifest: await inflate<Manifest>(await source.part(partName.manifest)) };
 }

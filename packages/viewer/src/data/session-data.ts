@@ -89,6 +89,15 @@ export class SessionData {
     return this.read('events', chunk)?.[position - (starts[chunk] ?? 0)];
   }
 
+  /** Whether the replay still has the events that are shown, from the start of this position's chunk up to it. */
+  async isUnchangedUpTo(position: number): Promise<boolean> {
+    const starts = this.chunkStarts.value;
+    const chunk = starts.findLastIndex((start) => start <= position);
+    const text = (events?: SessionEvent[]): string =>
+      JSON.stringify(events?.slice(0, position - (starts[chunk] ?? 0) + 1));
+    return text(this.read('events', chunk)) === text(await this.load('events', chunk));
+  }
+
   async loadImage(id: string): Promise<void> {
     const type = this.entry.images.find((image) => image.id === id)?.mediaType;
     this.image(id).value ||= `data:${type};base64,${await this.replay.part(partName.image(this.number, id))}`;

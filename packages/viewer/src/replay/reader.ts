@@ -1,6 +1,7 @@
 import { batch, computed, signal, untracked } from '@preact/signals';
 import { mainStep, parentStep } from '@vibe-replay/model';
 import { MARKS, type StepIndex } from '@vibe-replay/replay-file';
+import { isComposing } from '../comments/typing.ts';
 import type { SessionData } from '../data/session-data.ts';
 import { Playback, type PlaybackState } from './playback.ts';
 import { type Filter, filteredRows, groupKey, lookupRun, type Row, rowsOf } from './rows.ts';
@@ -80,11 +81,15 @@ export class Reader {
     }, session.report);
   }
 
-  /** Takes in an edit, or what a running session has added. Only the latter moves a reader, if they are at the end. */
-  async update(hasGrown: boolean): Promise<void> {
+  /**
+   * Takes in an edit, or what a running session has added. Only the latter moves a reader, if they are at the end and
+   * not writing. `beforeShowing` can hold the change back.
+   */
+  async update(hasGrown: boolean, beforeShowing: (next: StepIndex) => Promise<void>): Promise<void> {
     await this.ready;
     const [index, show] = await Promise.all([this.session.load('index'), this.session.reload()]);
-    const follows = hasGrown && !this.playbackState.value.playing && this.isAtEnd?.();
+    await beforeShowing(index);
+    const follows = hasGrown && !isComposing() && !this.playbackState.value.playing && this.isAtEnd?.();
     const before = this.rows.value.length;
     batch(() => {
       show();

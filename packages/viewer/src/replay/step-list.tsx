@@ -1,9 +1,10 @@
-import { untracked } from '@preact/signals';
+import { untracked, useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useFoundMarks } from '../search/found-marks.ts';
 import type { Search } from '../search/search.ts';
+import { useCopy } from '../share/copy.ts';
 import { StepRow } from '../steps/step-row.tsx';
 import type { Reader } from './reader.ts';
 import type { Row } from './rows.ts';
@@ -35,6 +36,14 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
   const drawn = useRef(wanted);
   if (loaded || handled.current === request) drawn.current = wanted;
   const rows = drawn.current;
+
+  // The row with the comment box stays mounted, or scrolling would turn the next letters into shortcuts.
+  const { comments } = useCopy();
+  const composingAt = useComputed(() => comments.composingAt(reader.session.number)).value;
+  const composingRow = composingAt ? rows.findLastIndex((row) => row.kind !== 'end' && row.step === composingAt) : -1;
+  useLayoutEffect(() => {
+    if (composingAt) reader.playback.set({ playing: false });
+  }, [composingAt, reader]);
 
   useLayoutEffect(() => {
     const handle = list.current;
@@ -92,7 +101,14 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
       onPointerDown={(event) => event.target === scroller.current && takeOver()}
       onKeyDown={(event) => SCROLL_KEYS.includes(event.key) && takeOver()}
     >
-      <Virtualizer ref={list} data={rows} bufferSize={100} itemSize={56} onScroll={onScroll}>
+      <Virtualizer
+        ref={list}
+        data={rows}
+        bufferSize={100}
+        itemSize={56}
+        keepMounted={composingRow < 0 ? undefined : [composingRow]}
+        onScroll={onScroll}
+      >
         {(row: Row) => <StepRow key={row.key} row={row} reader={reader} search={search} />}
       </Virtualizer>
     </section>

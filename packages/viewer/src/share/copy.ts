@@ -1,13 +1,33 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
-import { compareSteps, fields, mergeComments, messageOf, type Session, titleOf } from '@vibe-replay/model';
-import { maskTexts, type Omission, parseRanges, type Selection, select, textMasker } from '@vibe-replay/privacy';
+import {
+  compareSteps,
+  fields,
+  flatten,
+  mergeComments,
+  messageOf,
+  records,
+  type Session,
+  string,
+  strings,
+  titleOf,
+} from '@vibe-replay/model';
+import {
+  maskTexts,
+  OMISSIONS,
+  type Omission,
+  parseRanges,
+  type Selection,
+  select,
+  textMasker,
+} from '@vibe-replay/privacy';
 import { assembleSession, type Manifest } from '@vibe-replay/replay-file';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Comments } from '../comments/comments.ts';
 import { EditedReplay } from '../data/edited-replay.ts';
 import { inflate } from '../data/inflate.ts';
-import type { ReplayData } from '../data/replay-data.ts';
+import { identityOf, type ReplayData } from '../data/replay-data.ts';
+import { retrieve, store, withStorage } from '../shell/storage.ts';
 
 /** What the reader has chosen for one session. */
 export interface Choices {
@@ -36,7 +56,7 @@ export class Copy {
   readonly shown: EditedReplay;
   /** Set while the views show steps that the reader meant to leave out. */
   readonly fault = signal<string | undefined>(undefined);
-  /** Texts to mask, in every session. They are secrets, so they are not kept in the browser's storage. */
+  /** Texts to mask, in every session. They are secrets, so only this tab keeps them, sealed if the replay is. */
   readonly masks = signal<string[]>([]);
   /** What is in the field for a text to mask. */
   readonly typedMask = signal('');
@@ -50,34 +70,88 @@ export class Copy {
       this.masks.value.length + this.omit.value.length > 0 ||
       Object.values(this.choices.value).some((choices) => Object.values(choices).some(({ length }) => length)),
   );
+  /** Set until the choices from before a reload are in force. The views wait, or they would show what was masked. */
+  readonly isRestoring = signal(false);
+  /** For each session, the id of the event at each step that is left out. */
+  private droppedIds: Record<string, unknown>[] = [];
+  /** The path keeps the choices out of a saved copy that is opened in the same tab. */
+  private readonly key: string;
+  private stored: Promise<unknown> = Promise.resolve();
   private readonly loading = new WeakMap<Manifest, Promise<Session[]>>();
   private readonly results = new WeakMap<Session, ReadonlySignal<Result>>();
 
   constructor(readonly replay: ReplayData) {
-    this.comments = new Comments(replay);
+    this.comments = new Comments(replay, () => this.loadWhole());
+    this.key = `vibe-replay-choices ${location.pathname} ${identityOf(replay)}`;
     this.shown = new EditedReplay(replay, async () => {
+      if (this.isEdited.value) await this.followDropped();
       const results = this.isEdited.value ? await this.loadResults() : null;
       const fault = results?.find((result) => result.fault)?.fault;
       this.fault.value = fault && `No step is left out until you correct the steps in Share. ${fault}`;
       return results?.map(({ session }) => session) ?? null;
     });
+    if (withStorage((storage) => storage.getItem(this.key), 'sessionStorage')) void this.restore();
+  }
+
+  private async restore(): Promise<void> {
+    this.isRestoring.value = true;
+    const kept = fields(await retrieve(this.key, this.replay.cipher, 'sessionStorage'));
+    this.masks.value = strings(kept.masks);
+    this.omit.value = OMISSIONS.filter((kind) => strings(kept.omit).includes(kind));
+    this.droppedIds = records(kept.droppedIds);
+    this.choices.value = records(kept.choices).map((each) => ({
+      steps: string(each.steps) ?? '',
+      title: string(each.title) ?? '',
+      droppedSteps: strings(each.droppedSteps),
+      droppedImages: strings(each.droppedImages),
+    }));
+    this.shown.refresh();
+    await this.shown.settled;
+    this.isRestoring.value = false;
+  }
+
+  private remember(): void {
+    const choices = this.replay.manifest.sessions.map((_, number) => this.choicesOf(number));
+    const kept = { masks: this.masks.value, omit: this.omit.value, choices, droppedIds: this.droppedIds };
+    // In order, since encrypting takes time.
+    this.stored = this.stored.then(() => store(this.key, kept, this.replay.cipher, 'sessionStorage'));
+  }
+
+  private refresh(): void {
+    this.remember();
+    this.shown.refresh();
+  }
+
+  /** A rewind renumbers steps, and what was left out must stay out. */
+  private async followDropped(): Promise<void> {
+    this.droppedIds = (await this.loadWhole()).map(({ events }, number) => {
+      const choices = this.choicesOf(number);
+      const known = this.droppedIds[number] ?? {};
+      const ids = new Set(choices.droppedSteps.map((step) => known[step]));
+      const fresh = new Set(choices.droppedSteps.filter((step) => !known[step]));
+      const dropped = flatten(events).filter(({ id, step }) => ids.has(id) || fresh.has(step));
+      const droppedSteps = dropped.map(({ step }) => step);
+      this.choices.value = { ...this.choices.value, [number]: { ...choices, droppedSteps } };
+      return Object.fromEntries(dropped.map(({ id, step }) => [step, id]));
+    });
+    this.remember();
   }
 
   choicesOf = (session: number): Choices => this.choices.value[session] ?? NO_CHOICES;
 
   choose(session: number, change: Partial<Choices>): void {
     this.choices.value = { ...this.choices.value, [session]: { ...this.choicesOf(session), ...change } };
-    this.shown.refresh();
+    this.refresh();
   }
 
   toggleOmission(kind: Omission): void {
     this.omit.value = toggled(this.omit.value, kind);
-    this.shown.refresh();
+    this.refresh();
   }
 
   toggleMask(text: string): void {
     this.masks.value = toggled(this.masks.value, text);
-    this.shown.refresh();
+    this.refresh();
   }
 
   addMask(text: string): void {

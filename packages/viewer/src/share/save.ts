@@ -2,7 +2,7 @@ import { messageOf, plural, type Session } from '@vibe-replay/model';
 import { writeReplay } from '@vibe-replay/replay-file';
 import { partTools } from '../data/edited-replay.ts';
 import type { ReplayData } from '../data/replay-data.ts';
-import { download } from '../shell/download.ts';
+import { download } from '../shell/download.tsx';
 import { toast } from '../shell/toast.tsx';
 import type { Copy } from './copy.ts';
 
@@ -24,25 +24,29 @@ async function pageOf(sessions: Session[], replay: ReplayData): Promise<string[]
 }
 
 export const nameOfCopy = ({ comments }: Copy): string =>
-  comments.drafts.value.length ? 'replay-commented.html' : 'replay-copy.html';
+  comments.hasDrafts() ? 'replay-commented.html' : 'replay-copy.html';
+
+/** Says how many comments a file with these sessions lacks. Empty if none. */
+export function lostComments({ comments }: Copy, sessions: Session[]): string {
+  const lost = sessions.reduce(
+    (sum, kept, number) => sum + comments.of(number).length + comments.homelessOf(number).length - kept.comments.length,
+    0,
+  );
+  return lost > 0 ? `without ${plural(lost, 'comment')} on steps that it leaves out` : '';
+}
 
 export async function saveCopy(copy: Copy): Promise<void> {
   copy.addTypedMask();
   try {
+    await copy.comments.addTyped();
     const sessions = (await copy.loadResults()).map(({ session, fault }) => {
       if (fault) throw new Error(fault);
       return session;
     });
-    const lost = sessions.reduce(
-      (sum, { comments }, number) => sum + copy.comments.of(number).length - comments.length,
-      0,
-    );
-    download(nameOfCopy(copy), await pageOf(sessions, copy.replay));
-    const remarks = [
-      copy.replay.cipher && 'under the same passphrase',
-      lost > 0 && `without ${plural(lost, 'comment')} on steps that it leaves out`,
-    ];
-    toast(['Saved a copy', ...remarks].filter(Boolean).join(', '));
+    const remarks = [copy.replay.cipher && 'under the same passphrase', lostComments(copy, sessions)].filter(Boolean);
+    const page = await pageOf(sessions, copy.replay);
+    if (download(nameOfCopy(copy), page, remarks.length ? `It is ${remarks.join(', ')}.` : ''))
+      toast(['Saved a copy', ...remarks].join(', '));
   } catch (error) {
     toast(`No copy was saved. ${messageOf(error)}`);
   }

@@ -23,10 +23,11 @@ export function useStepActions(reader: Reader): { comment(): void; toggleDropped
   const { number } = reader.session;
   return {
     comment() {
-      const step = reader.current.value?.step;
-      if (!step) return;
-      if (reader.current.value?.kind !== 'event') reader.reveal(step);
-      copy.comments.compose(number, step);
+      const row = reader.current.value;
+      const event = row && reader.session.eventAt(row.at);
+      if (!event) return;
+      if (row.kind !== 'event') reader.reveal(row.step);
+      copy.comments.compose(number, event.id, row.step);
     },
     continueHere() {
       const row = reader.current.value;

@@ -20,6 +20,7 @@ import { MaskSelection } from '../share/mask-selection.tsx';
 import { SharePanel } from '../share/share-panel.tsx';
 import { useEdits } from '../share/use-edits.ts';
 import { warmUpMarkdown } from '../text/markdown.tsx';
+import { DownloadOffer } from './download.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
 import { Icon, IconButton } from './icon.tsx';
@@ -49,7 +50,7 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
     dialog.value = name;
   };
   const copy = useCopy();
-  const comments = copy.comments.of(session.number).length;
+  const comments = copy.comments.of(session.number).length + copy.comments.homelessOf(session.number).length;
   // The Share panel says itself what is wrong with a choice that is being typed.
   const badChoice = dialog.value !== 'share' && copy.fault.value;
   const damage =
@@ -102,6 +103,7 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
       {dialog.value === 'comments' && <CommentList onClose={show(null)} />}
       {dialog.value === 'share' && <SharePanel onClose={show(null)} />}
       <MaskSelection onMasked={show('share')} />
+      <DownloadOffer />
       <Toast />
     </SessionContext.Provider>
   );
@@ -110,11 +112,12 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
 export function App({ replay, ...extras }: Extras & { replay: ReplayData }): JSX.Element {
   const copy = useMemo(() => new Copy(replay), [replay]);
   const number = route.value.session in replay.manifest.sessions ? route.value.session : 0;
+  const isRestoring = copy.isRestoring.value;
   // Made afresh at each visit, since the reader's edits reach only the session that is on screen.
   const session = useMemo(() => {
     const entry = copy.shown.manifest.sessions[number];
-    return entry && new SessionData(copy.shown, entry, number);
-  }, [copy, number]);
+    return !isRestoring && entry && new SessionData(copy.shown, entry, number);
+  }, [copy, number, isRestoring]);
   useEffect(() => void warmUpMarkdown(), []);
   return (
     <CopyContext.Provider value={copy}>

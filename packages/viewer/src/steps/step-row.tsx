@@ -60,6 +60,9 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
   const sought = useComputed(() => (search.visit.value?.step === row.step ? search.pattern.value : null)).value;
   const event = reader.session.eventAt(row.at);
   const state = { open, toggle: () => reader.toggle(row) };
+  const select = (): void => {
+    if (!reader.playbackState.value.playing) reader.select(row);
+  };
   // An open group's steps, and a fold's end, have rows of their own.
   const steps = row.kind === 'end' || (row.kind === 'group' && open) ? [] : stepsOfRow(reader, row);
   const classes = [
@@ -76,9 +79,9 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
       data-key={row.key}
       aria-label={`${row.kind === 'end' ? 'End of step' : 'Step'} ${row.step}`}
       aria-current={isCurrent ? 'step' : undefined}
-      onPointerDown={(event) =>
-        event.pointerType === 'mouse' && !reader.playbackState.value.playing && reader.select(row)
-      }
+      onPointerDown={(event) => event.pointerType === 'mouse' && select()}
+      // A finger that comes down may be about to scroll, so only its tap selects.
+      onClickCapture={select}
     >
       {row.kind !== 'end' && !(row.kind === 'group' && open) && (
         <button

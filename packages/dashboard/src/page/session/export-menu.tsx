@@ -1,8 +1,9 @@
 import type { FormatName } from '@vibe-replay/export';
 import { messageOf } from '@vibe-replay/model';
 import { type Copy, useCopy } from '@vibe-replay/viewer/share/copy.ts';
+import { lostComments } from '@vibe-replay/viewer/share/save.ts';
 import { Dialog } from '@vibe-replay/viewer/shell/dialog.tsx';
-import { download } from '@vibe-replay/viewer/shell/download.ts';
+import { download } from '@vibe-replay/viewer/shell/download.tsx';
 import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
 import { toast } from '@vibe-replay/viewer/shell/toast.tsx';
 import type { JSX } from 'preact';
@@ -19,13 +20,20 @@ const FORMATS: [format: FormatName, name: string, purpose: string][] = [
   ['svg', 'SVG', 'An animated preview, for a README'],
 ];
 
+const WITHOUT_COMMENTS: FormatName[] = ['summary', 'svg'];
+
 /** Fetched, not linked: some systems store a download's address with the file, and that would hold the token. */
 async function save(session: string, format: FormatName, copy: Copy): Promise<string> {
-  const edits: Edits = { ...copy.choicesOf(0), literals: copy.masks.value, omit: copy.omit.value };
+  await copy.comments.addTyped();
+  const comments = copy.comments.draftsOf(0);
+  const edits: Edits = { ...copy.choicesOf(0), comments, literals: copy.masks.value, omit: copy.omit.value };
   const response = await request('export', queryOf({ session, format }), undefined, edits);
   const name = /filename="(.*)"/.exec(response.headers.get('Content-Disposition') ?? '')?.[1] ?? format;
   download(name, [await response.blob()]);
-  return name;
+  if (!copy.comments.hasDrafts()) return name;
+  if (WITHOUT_COMMENTS.includes(format)) return `${name}, without comments`;
+  const sessions = (await copy.loadResults()).map((result) => result.session);
+  return [name, lostComments(copy, sessions)].filter(Boolean).join(', ');
 }
 
 function Formats({ session }: { session: string }): JSX.Element {
@@ -49,6 +57,8 @@ function Formats({ session }: { session: string }): JSX.Element {
         {copy.isEdited.value
           ? 'With secrets masked, and without what you masked or left out.'
           : 'The whole session, with secrets masked. To mask more or choose steps, use Share.'}
+        {copy.comments.hasDrafts() &&
+          ' Your comments go with it, except in a summary or an SVG, which cannot hold them.'}
       </p>
       {FORMATS.map(([format, name, purpose]) => (
         <button key={format} type="button" onClick={(event) => choose(format, event.currentTarget.closest('dialog'))}>

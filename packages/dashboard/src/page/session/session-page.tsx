@@ -1,4 +1,5 @@
 import { messageOf, oneLine } from '@vibe-replay/model';
+import { isPaused } from '@vibe-replay/viewer/comments/typing.ts';
 import { useSession } from '@vibe-replay/viewer/data/context.ts';
 import { App } from '@vibe-replay/viewer/shell/app.tsx';
 import { Icon } from '@vibe-replay/viewer/shell/icon.tsx';
@@ -27,7 +28,9 @@ function Lead(): JSX.Element {
       <a class="icon-button way-back" href={wayBack()} aria-label={BACK} title={BACK}>
         <Icon name="previous" />
       </a>
-      {isRunning(updatedAt) && !lost.value && <span class="badge running live">Live</span>}
+      {isRunning(updatedAt) && !lost.value && (
+        <span class="badge running live">{isPaused.value ? 'Paused' : 'Live'}</span>
+      )}
     </>
   );
 }
