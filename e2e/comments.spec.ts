@@ -107,6 +107,17 @@ test('merging keeps a login that signs a comment, and masks the secrets in it', 
   ]);
 });
 
+test('merging puts no comment on an event that took over the id of its own', () => {
+  const rewound = changed(START, ({ events, comments }) => {
+    const time = '2031-01-01T00:00:00.000Z';
+    events[3].time = time;
+    comments.push({ id: 'a', event: events[3].id, step: '4', replyTo: null, author: 'Ann', time, text: 'Why?' });
+  });
+  const { stdout, stderr } = vibeReplay(['export', replayOf(START), rewound, '-f', 'json', '-o', '-']);
+  expect(JSON.parse(stdout).comments).toEqual([]);
+  expect(stderr).toMatch(/1 comment .* left out/);
+});
+
 test.describe('on a phone', () => {
   test.use({ hasTouch: true, viewport: { width: 390, height: 800 } });
   test('tapping a reply selects it', async ({ page, open }) => {

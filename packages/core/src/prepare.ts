@@ -37,7 +37,7 @@ export async function loadAll(listings: Listing[], host: Host, options: PrepareO
       sessions.push({ ...session, usage: priceUsage(session.usage, prices) });
       continue;
     }
-    const { comments, homeless } = mergeComments(first, session.comments);
+    const { comments, homeless } = mergeComments(first, session.comments, session);
     first.comments = comments;
     if (homeless)
       onWarning?.(`${plural(homeless, 'comment')} in ${listing.path} left out: the first copy lacks the step.`);

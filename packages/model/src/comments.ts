@@ -33,13 +33,23 @@ export function fingerprintOf(event: SessionEvent): string {
   return `${event.type} ${hash}`;
 }
 
-/** Adds another copy's comments. `homeless` counts those whose event this copy lacks. */
-export function mergeComments(session: Session, others: Comment[]): { comments: Comment[]; homeless: number } {
+/** Copies can be masked differently, so only recorded times tell that two events with one id are not the same. */
+const differInTime = (a: SessionEvent, b: SessionEvent | undefined): boolean =>
+  !!a.time && !!b?.time && !a.timeInferred && !b.timeInferred && Date.parse(a.time) !== Date.parse(b.time);
+
+/** Adds comments, such as those of the copy `source`. `homeless` counts those whose event this copy lacks. */
+export function mergeComments(
+  session: Session,
+  others: Comment[],
+  source?: Session,
+): { comments: Comment[]; homeless: number } {
   const { comments } = session;
   const find = eventFinder(session);
+  const findInSource = source && eventFinder(source);
   const placed = others.flatMap((comment) => {
     const event = find(comment.event);
-    return event ? [{ ...comment, event: event.id, step: event.step }] : [];
+    if (!event || differInTime(event, findInSource?.(comment.event))) return [];
+    return [{ ...comment, event: event.id, step: event.step }];
   });
   return { comments: distinctComments([...comments, ...placed]), homeless: others.length - placed.length };
 }

@@ -18,7 +18,7 @@ export function CommentList({ onClose }: { onClose(): void }): JSX.Element {
     <Dialog title="Comments" onClose={onClose}>
       {threadsOf(comments.homelessOf(number)).map((thread) => (
         <ThreadView key={thread[0].id} thread={thread}>
-          <p class="caption">Its step, once {thread[0].step}, is not in this replay, so no saved copy holds it.</p>
+          <p class="caption">Its step (then {thread[0].step}) is not in this replay, so no saved copy holds it.</p>
         </ThreadView>
       ))}
       <Paged items={threadsOf(all)} first={30} noun="threads">

@@ -131,17 +131,20 @@ export class Comments {
 
   isDraft = (session: number, id: string): boolean => !this.headerOf(session)?.comments.some((each) => each.id === id);
 
+  /** Until the events have been read, a draft is taken to be where it was written. */
+  private stepOf = (draft: DraftComment): string | undefined =>
+    this.finders.value.has(draft.session) ? this.eventOf(draft)?.step : draft.step;
+
   /** The step of the open box, if that is in this session. */
   composingAt(number: number): string | undefined {
     const draft = this.composing.value;
-    if (!draft || draft.session !== this.headerOf(number)?.id) return undefined;
-    return draft.fingerprint ? this.eventOf(draft)?.step : draft.step;
+    return draft && draft.session === this.headerOf(number)?.id ? this.stepOf(draft) : undefined;
   }
 
   /** Opens a box, with what was typed there before. */
   compose(number: number, event: string, step: string, replyTo: string | null = null): void {
     const typed = this.ownIn(number).find(
-      (draft) => draft.isTyped && draft.replyTo === replyTo && this.eventOf(draft)?.step === step,
+      (draft) => draft.isTyped && draft.replyTo === replyTo && this.stepOf(draft) === step,
     );
     this.wantsFocus = true;
     this.composing.value = typed ?? {
