@@ -72,7 +72,7 @@ function isWholeList(path) {
   try {
     const text = readFileSync(join(home, path), 'utf8');
     if (path.endsWith('site/index.html')) return text.trimEnd().endsWith('</html>');
-    return /(manifest|integrations|vibe-replay\/migrat.*)\.json$/.test(path) && Boolean(JSON.parse(text));
+    return /(manifest|integrations|machine|vibe-replay\/migrat.*)\.json$/.test(path) && Boolean(JSON.parse(text));
   } catch {
     return false;
   }

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { findSessions, NO_PROGRESS } from '@vibe-replay/discovery';
@@ -88,6 +88,16 @@ test('a transcript that is written after the hook is archived', async () => {
   writeFiles(host.home, session('Late'));
   await serving;
   expect(readLastRun(host)).toMatchObject({ sessions: 1, archived: 1, errors: [] });
+});
+
+test('a hook names an archive folder that has gone missing, and starts no other there', async () => {
+  const host = hostAt(scratch({ ...session('Hi'), '.config/vibe-replay/config.json': '{"archive":"~/disk"}' }));
+  await archiveSessions((await findSessions(host)).listings, host, NO_PROGRESS);
+  rmSync(join(host.home, 'disk'), { recursive: true });
+  new Queue(host).add({ transcript: null, ended: null });
+  await serveQueue(host);
+  expect(readLastRun(host).errors.join()).toContain('is missing');
+  expect(existsSync(join(host.home, 'disk'))).toBe(false);
 });
 
 test.each([
