@@ -53,6 +53,7 @@ describe('in a clone without earlier contents', () => {
 
   test('a file and its lines lead to their sessions, and nothing is fetched', async () => {
     expect((await world.why('a.js')).map(({ sessionId }) => sessionId).sort()).toEqual([first.id, second.id]);
+    expect((await world.why('a.js')).map(({ reason }) => reason).join()).not.toContain('no line matches');
     expect(await world.why('a.js:2')).toMatchObject([{ sessionId: first.id }]);
     expect(await world.why('a.js:11')).toMatchObject([{ sessionId: second.id }]);
     expect(world.git(['rev-list', '--objects', '--missing=print', 'HEAD'])).toMatch(/^\?/m);

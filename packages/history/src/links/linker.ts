@@ -121,7 +121,7 @@ export class Linker {
     return [...grouped(recent, ({ edit }) => edit.listing)].map(([listing, edits]) => {
       const files = [...new Set(edits.map(({ file }) => file.path))];
       const { step, time } = edits.map(({ edit }) => edit).reduce((a, b) => ((b.time ?? 0) >= (a.time ?? 0) ? b : a));
-      const reason = `a guess: edited ${files.length} of its ${plural(commit.files.length, 'file')} ${formatDuration(Math.max(0, commit.authorTime - (time ?? 0)))} before, but no line matches`;
+      const reason = `a guess: edited ${files.length} of its ${plural(commit.files.length, 'file')} ${formatDuration(Math.max(0, commit.authorTime - (time ?? 0)))} before, but ${commit.lacksContents ? 'this clone lacks lines to compare' : 'no line matches'}`;
       return {
         sessionId: listing.id,
         listing,
