@@ -32,6 +32,7 @@ export const program = new Command('vibe-replay')
 addSharingOptions(program.argument('[SESSION]', SESSION))
   .option('-o, --output <FILE>', 'where to write the replay (default: replay.html)')
   .option('--step <N>', 'open the replay at this step')
+  .addOption(new Option('--decrypt', DECRYPT).conflicts('encrypt'))
   .option('--no-open', 'do not open the replay in a browser')
   .addHelpText(
     'after',
@@ -81,7 +82,7 @@ addSharingOptions(
   .option('-y, --yes', 'for --install: do not ask about a session from a file')
   .option('--content', 'for otlp: include prompts, replies, arguments and results, masked')
   .option('--share-more', `for site: ${SHARE_MORE}`)
-  .addOption(new Option('--decrypt', `for site: ${DECRYPT}`).conflicts('encrypt'))
+  .addOption(new Option('--decrypt', `for html and site: ${DECRYPT}`).conflicts('encrypt'))
   .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
   .addHelpText(
     'after',
@@ -169,6 +170,7 @@ addFilters(
     .argument('<FILE>', 'its path, or enough of the end of it')
     .option('--step <N>', 'after this step, or 0 for before the session (default: the last edit)')
     .option('-o, --output <PATH>', 'write it here instead')
+    .option('--force', 'replace a file that has other content, without asking')
     .option('-s, --session <ID>', 'one session of a file that holds several'),
 )
   .addHelpText(

@@ -1,44 +1,36 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
-import { dirname, extname, join, resolve } from 'node:path';
-import { causeOf, isAssistantFile, isReplayFile, type Listing, mayHaveComments, statOf } from '@vibe-replay/discovery';
+import { dirname, join, resolve } from 'node:path';
+import { commentedSessions, freeName, isSource, whyProtected } from '@vibe-replay/core/output';
+import { causeOf, type Listing, statOf } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
+import { demoSession } from './choose.ts';
 import { host } from './host.ts';
 
 export const cannotWrite = (path: string, cause: string): UserError =>
   new UserError(`Cannot write ${path}: ${cause}. Choose another place with -o.`);
 
-function isSource(path: string, sources: Listing[]): boolean {
-  const target = statOf(path);
-  return sources.some((source) => {
-    const stat = statOf(source.path);
-    return !!target && stat?.ino === target.ino && stat.dev === target.dev;
-  });
-}
-
-/** A default name replaces only an earlier replay without comments. Otherwise it takes the next free number. */
-function freeName(path: string, sources: Listing[]): string {
-  const extension = extname(path);
-  for (let number = 1; ; number++) {
-    const name = number === 1 ? path : `${path.slice(0, path.length - extension.length)}-${number}${extension}`;
-    const stat = statOf(name);
-    if (!stat || (stat.isFile() && isReplayFile(name) && !mayHaveComments(name) && !isSource(name, sources)))
-      return name;
-  }
-}
+/** The demo is always at hand, so a replay of it can be made again. */
+const defaultName = async (path: string, sources: Listing[]): Promise<string> =>
+  statOf(path) ? freeName(path, [...sources, ...(await demoSession())], host) : path;
 
 export const isStdout = (output: string | undefined): boolean => output === '-' || output === '/dev/stdout';
 
 export const isFolderTarget = (output: string): boolean => /[\\/]$/.test(output) || !!statOf(output)?.isDirectory();
 
-/** The file that `-o` means, checked before any long work. */
-export async function targetFile(output: string | undefined, fileName: string, sources: Listing[]): Promise<string> {
+/** The file that `-o` means, checked before any long work. With `keepsComments`, the caller sees to those that it holds. */
+export async function targetFile(
+  output: string | undefined,
+  fileName: string,
+  sources: Listing[],
+  { keepsComments = false } = {},
+): Promise<string> {
   const inFolder = output === undefined || isFolderTarget(output);
-  const path = inFolder ? freeName(join(output ?? '', fileName), sources) : output;
+  const path = inFolder ? await defaultName(join(output ?? '', fileName), sources) : output;
   const stat = statOf(path);
   if (stat && !stat.isFile()) return path;
-  if (isSource(path, sources)) throw cannotWrite(path, 'it is the file being read');
-  if (stat && !isReplayFile(path) && (await isAssistantFile(path, host)))
-    throw cannotWrite(path, "it holds an assistant's session");
+  const read = sources.filter((source) => isSource(path, [source]));
+  const isMerge = keepsComments && read.length < sources.length && read.every(({ bundled }) => bundled);
+  if (read.length && !isMerge) throw cannotWrite(path, 'it is the file being read');
   const folder = dirname(stat ? realpathSync(path) : resolve(path));
   if (!statOf(folder)?.isDirectory()) throw cannotWrite(path, `there is no folder ${folder}`);
   try {
@@ -46,5 +38,9 @@ export async function targetFile(output: string | undefined, fileName: string, s
   } catch (error) {
     throw cannotWrite(path, causeOf(error));
   }
+  const reason = await whyProtected(path, host);
+  if (reason) throw cannotWrite(path, reason);
+  if (!keepsComments && (await commentedSessions(path, host)).length)
+    throw cannotWrite(path, 'it holds comments, which this output cannot keep');
   return path;
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { closeSync, openSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, openSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { causeOf, renamePatiently, statOf } from '@vibe-replay/discovery';
@@ -8,12 +8,14 @@ import { temporaryBeside } from '@vibe-replay/storage';
 import { cannotWrite } from './target.ts';
 import { clearProgress } from './terminal.ts';
 
-type Pieces = Iterable<string> | AsyncIterable<string>;
+type Piece = string | Uint8Array;
+type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** A pipe or a file gets the data as it is. A terminal would act on its control codes, so there they are written out. */
-const fitFor = (file: number, piece: string): string => (isatty(file) ? withVisibleControls(piece) : piece);
+const fitFor = (file: number, piece: Piece): Piece =>
+  isatty(file) ? withVisibleControls(Buffer.from(piece).toString()) : piece;
 
 export async function writeStdout(pieces: Pieces): Promise<void> {
   clearProgress();
@@ -59,8 +61,9 @@ async function writeAtomically(path: string, pieces: Pieces, mode?: number): Pro
 export async function writeFile(path: string, pieces: Pieces, { isPrivate = false } = {}): Promise<void> {
   try {
     const stat = statOf(path);
+    const privateMode = 0o600 | ((stat?.mode ?? 0) & constants.S_IXUSR);
     if (stat && !stat.isFile()) await writeInPlace(path, pieces);
-    else await writeAtomically(stat ? realpathSync(path) : path, pieces, isPrivate ? 0o600 : stat?.mode);
+    else await writeAtomically(stat ? realpathSync(path) : path, pieces, isPrivate ? privateMode : stat?.mode);
   } catch (error) {
     throw fields(error).syscall ? cannotWrite(path, causeOf(error)) : error;
   }

@@ -37,5 +37,5 @@ export {
   transcriptPath,
 } from './sources/claude-code/locate.ts';
 export { type AiShare, cursorAiShares } from './sources/cursor/ai-share.ts';
-export { isEncrypted, isReplayFile, mayHaveComments } from './sources/stored/index.ts';
+export { isEncrypted, isJsonExport, isReplayFile, mayHaveComments } from './sources/stored/index.ts';
 export { LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

@@ -5,7 +5,14 @@ import { countLines, netHunks } from './hunks.ts';
 import { pathKey } from './paths.ts';
 import { removedBy } from './removals.ts';
 import { applySplice, detached, spliceBetween } from './splice.ts';
-import type { FileChange, FileEdit, FileVersion, SessionEvent, ToolCall } from './types.ts';
+import {
+  EXACT_BYTES,
+  type FileChange,
+  type FileEdit,
+  type FileVersion,
+  type SessionEvent,
+  type ToolCall,
+} from './types.ts';
 
 interface Applied {
   edit: FileEdit;
@@ -57,8 +64,15 @@ function changeOf(applied: [Applied, ...Applied[]], contents: Contents): FileCha
   const { before: base, after: firstAfter } =
     first.before === undefined ? contentAround(applied[0].edit, contents.baseOf(path), contents) : first;
   const blame = new Blame(base ?? '');
+  const doubt = contents.doubtOf(applied[0].edit);
   const versions: FileVersion[] = [
-    { step: null, state: stateOf(base), splice: { line: 0, removed: 0, text: base ?? '' } },
+    {
+      step: null,
+      state: stateOf(base),
+      splice: { line: 0, removed: 0, text: base ?? '' },
+      ...(doubt?.before && { inexact: true }),
+      ...(doubt?.bytes && { [EXACT_BYTES]: doubt.bytes }),
+    },
   ];
   let [content, lastKnown]: [Content, string] = [base, base ?? ''];
   let changedOutside = false;
@@ -78,6 +92,7 @@ function changeOf(applied: [Applied, ...Applied[]], contents: Contents): FileCha
     versions.push({
       step: call.step,
       state: stateOf(after),
+      ...(contents.doubtOf(edit)?.after && { inexact: true }),
       splice: { ...difference.splice, text: detached(difference.splice.text) },
     });
   });

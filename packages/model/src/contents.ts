@@ -13,6 +13,14 @@ export interface EditContent {
   apply?(before: string): Content;
 }
 
+/** Where the recorded text around an edit may not be the file's very bytes. */
+export interface Doubt {
+  before: boolean;
+  after: boolean;
+  /** The file before the edit. */
+  bytes?: Uint8Array;
+}
+
 /** Many states of one file, each kept as its difference from the one before. */
 class States {
   private readonly deltas: { prefix: number; suffix: number; middle: string }[] = [];
@@ -44,6 +52,7 @@ export class Contents {
   private readonly states = new Map<string, States>();
   private readonly edits = new Map<FileEdit, Pick<EditContent, 'apply'> & { before: Stored; after: Stored }>();
   private readonly bases = new Map<string, () => Content>();
+  private readonly doubts = new Map<FileEdit, () => Doubt>();
   private readonly ignored = new Set<string>();
 
   private statesOf(path: string): States {
@@ -72,6 +81,15 @@ export class Contents {
 
   baseOf(path: string): Content {
     return this.bases.get(pathKey(path))?.();
+  }
+
+  /** Asked once the whole session is read, since a backup can be recorded after its edit. */
+  doubt(edit: FileEdit, doubt: () => Doubt): void {
+    this.doubts.set(edit, doubt);
+  }
+
+  doubtOf(edit: FileEdit): Doubt | undefined {
+    return this.doubts.get(edit)?.();
   }
 
   /** For the assistant's own notes, which are no change to the project. */

@@ -1,3 +1,4 @@
+export * from './blame.ts';
 export * from './builder.ts';
 export * from './call-summary.ts';
 export * from './changes.ts';
@@ -18,6 +19,7 @@ export * from './paths.ts';
 export * from './prices.ts';
 export * from './repeats.ts';
 export * from './search-text.ts';
+export * from './splice.ts';
 export * from './stats.ts';
 export * from './test-counts.ts';
 export * from './text.ts';

@@ -4,7 +4,10 @@ import { FORMAT_VERSION, type Session, type SessionEvent, type Stats } from './t
 const text = z.string();
 const count = z.int().nonnegative();
 const dollars = z.number().nonnegative().nullable();
-const time = z.iso.datetime().nullable();
+/** Times are compared as text, so one with an offset is put in UTC. */
+const inUtc = (time: string): string => (time.endsWith('Z') ? time : (new Date(time).toJSON() ?? time));
+const instant = z.iso.datetime({ offset: true }).overwrite(inUtc);
+const time = instant.nullable();
 const step = text.regex(/^\d+(\.\d+)*$/);
 const imageIds = z.array(text).describe("Ids in the session's images");
 const events: z.ZodType<SessionEvent[]> = z.lazy(() => z.array(eventSchema));
@@ -49,6 +52,10 @@ const fileEdit = z.object({
 const fileVersion = z.object({
   step: step.nullable().describe('Null for the base: the file before the session'),
   state: z.enum(['known', 'unknown', 'absent']),
+  inexact: z
+    .literal(true)
+    .optional()
+    .describe('The text may differ from the file in encoding, byte-order mark or line endings'),
   splice: z
     .object({ line: count, removed: count, text })
     .describe('Replaces `removed` lines of the version before, from the 0-based `line`, with `text`'),
@@ -150,7 +157,7 @@ const comment = z.object({
   step,
   replyTo: text.nullable().describe('The comment that opened its thread'),
   author: text,
-  time: z.iso.datetime(),
+  time: instant,
   text,
 });
 

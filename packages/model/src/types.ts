@@ -90,11 +90,18 @@ export interface Splice {
   text: string;
 }
 
+/** A symbol, so that bytes which cannot be masked are never written to an export. */
+export const EXACT_BYTES = Symbol('exact bytes');
+
 /** A whole file after one step, as its difference from the version before. The first is the base, and has no step. */
 export interface FileVersion {
   step: string | null;
   state: 'known' | 'unknown' | 'absent';
   splice: Splice;
+  /** The text may differ from the file in its encoding, byte-order mark or line endings. */
+  inexact?: true;
+  /** For an inexact base, the file itself, where the assistant kept a backup. */
+  [EXACT_BYTES]?: Uint8Array;
 }
 
 /** What the session did to one file. */

@@ -23,8 +23,9 @@ export const HEAD_BYTES = 4096;
 export const metaIn = (html: string, name: string): string | null =>
   new RegExp(`<meta name="${name}" content="([^"]*)"`).exec(html.slice(0, HEAD_BYTES))?.[1] ?? null;
 
+/** A browser that saves a page may put a comment first, or leave out the doctype. */
 export const opensReplay = (html: string): boolean =>
-  /^\s*<!doctype html/i.test(html) && metaIn(html, META.version) !== null;
+  /^\s*<(?:!doctype html|!--|html)/i.test(html) && metaIn(html, META.version) !== null;
 
 /** Closes a replay, so that a page can tell that it is whole. */
 export const END_ID = 'end';

@@ -11,7 +11,8 @@ import './styles.ts';
 async function start(root: HTMLElement): Promise<void> {
   // The summary for readers without JavaScript comes back if the replay cannot be opened.
   const summary = root.firstElementChild;
-  summary?.remove();
+  // A page that a browser saved holds all that the viewer had drawn.
+  root.replaceChildren();
   try {
     refuseNewerFormat();
     const show = (replay: ReplayData): void => render(<App replay={replay} />, root);

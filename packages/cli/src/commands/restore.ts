@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { load } from '@vibe-replay/core';
+import { exactBytes } from '@vibe-replay/core/output';
+import { statOf } from '@vibe-replay/discovery';
 import {
   compareSteps,
   contentAt,
@@ -13,10 +16,11 @@ import {
   UserError,
 } from '@vibe-replay/model';
 import { choose } from '../choose.ts';
+import { agrees } from '../confirm.ts';
 import { host } from '../host.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
-import { targetFile } from '../target.ts';
-import { progress, say, UsageError, warn } from '../terminal.ts';
+import { isStdout, targetFile } from '../target.ts';
+import { isInteractive, progress, say, UsageError, warn } from '../terminal.ts';
 import { writeFile, writeStdout } from '../write-output.ts';
 
 const MAX_NAMED = 8;
@@ -25,6 +29,7 @@ interface Options extends FilterOptions {
   session?: string;
   step?: string;
   output?: string;
+  force?: boolean;
 }
 
 function findFile({ changes, project }: Session, wanted: string): FileChange {
@@ -55,6 +60,17 @@ function versionAt(versions: FileVersion[], step: string | undefined): number {
 
 const when = (version: FileVersion | undefined): string =>
   version?.step ? `after step ${version.step}` : 'before the session';
+
+/** A file that differs may hold work that exists nowhere else. */
+async function mayReplace(path: string, bytes: Uint8Array): Promise<boolean> {
+  const stat = statOf(path);
+  if (!stat?.isFile() || !stat.size) return true;
+  if (stat.size === bytes.length && readFileSync(path).equals(bytes)) return true;
+  if (isInteractive()) return agrees(`${path} has other content, which would be lost. Replace it?`, '');
+  throw new UserError(
+    `${path} has other content, which would be lost.\nAdd --force to replace it, or choose another place with -o.`,
+  );
+}
 
 export async function restore(wanted: string, file: string, options: Options): Promise<void> {
   const { step, output } = options;
@@ -88,11 +104,13 @@ export async function restore(wanted: string, file: string, options: Options): P
     );
   }
 
+  const bytes = exactBytes(name, versions, index, content);
   const target =
-    output === undefined || output === '-'
+    output === undefined || isStdout(output)
       ? null
       : await targetFile(output, name.split(/[\\/]/).at(-1) ?? name, listings);
-  await (target ? writeFile(target, [content], { isPrivate: true }) : writeStdout([content]));
+  if (target && !options.force && !(await mayReplace(target, bytes))) return say('Nothing was written.');
+  await (target ? writeFile(target, [bytes], { isPrivate: true }) : writeStdout([bytes]));
   if (unconfirmed) warn('The assistant did not record whether its edits of this file were applied.');
   say(
     `${target ? `Wrote ${target}: ` : ''}${name} as it stood ${when(versions[index])}.${removedAt ? ` Step ${removedAt} removed it.` : ''}`,

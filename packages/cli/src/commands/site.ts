@@ -48,7 +48,7 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   await readConfig(host);
   const before = entriesIn(folder);
   const site = siteIn(folder, async (file, pieces, isPrivate) =>
-    writeFile(await targetFile(join(folder, file), file, []), pieces, { isPrivate }),
+    writeFile(await targetFile(join(folder, file), file, [], { keepsComments: true }), pieces, { isPrivate }),
   );
   const changed: SiteEntry[] = [];
   const masked: (MaskCounts | null)[] = [];

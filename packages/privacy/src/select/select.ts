@@ -10,6 +10,7 @@ import {
   UserError,
 } from '@vibe-replay/model';
 import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText, withoutImagesInText } from './omit.ts';
+import { changesOfPrefix, isPrefix } from './prefix.ts';
 import { inRanges, type Range } from './ranges.ts';
 import { retellingFilter } from './retellings.ts';
 import { linesWrittenBy, trimChanges, withoutContext } from './trim-diffs.ts';
@@ -85,9 +86,11 @@ export function select(session: Session, selection: Selection): Session {
   const removed: SessionEvent[] = [];
   const remaining = cut(session.events, unwanted, removed);
   const hidesText = omit.includes('tool-output') || omit.includes('file-contents');
-  const trimsDiffs = hidesText || removed.length > 0;
-  const hidden = linesWrittenBy(removed);
-  const withoutRetold = retellingFilter(removed, remaining);
+  // Nothing in a prefix can retell what came after it.
+  const mayRetell = removed.length > 0 && !isPrefix(session, removed);
+  const trimsDiffs = hidesText || mayRetell;
+  const hidden = linesWrittenBy(mayRetell ? removed : []);
+  const withoutRetold = retellingFilter(mayRetell ? removed : [], remaining);
   const keepsImage = (id: string): boolean => !omit.includes('images') && !droppedImages.includes(id);
 
   const events = mapEvents(remaining, (whole) => {
@@ -115,7 +118,9 @@ export function select(session: Session, selection: Selection): Session {
       }))
     : trimsDiffs
       ? trimChanges(session.changes, events, hidden)
-      : session.changes;
+      : removed.length
+        ? changesOfPrefix(session.changes, events)
+        : session.changes;
   const all = flatten(events);
   const ids = new Set(all.map(({ id }) => id));
   const shownImages = new Set(all.flatMap((event) => ('images' in event ? event.images : [])));
@@ -130,8 +135,8 @@ export function select(session: Session, selection: Selection): Session {
   const chosen: Session = {
     ...session,
     // A recorded title sums up the whole session, as the client's own total does.
+    ...(mayRetell && { title: '' }),
     ...(removed.length > 0 && {
-      title: '',
       reportedCostUsd: null,
       usage: session.usage.filter(({ step }) => step && !removedSteps.has(step)),
     }),

@@ -1,5 +1,6 @@
+import { fields, parseJson } from '@vibe-replay/model';
 import { HEAD_BYTES, META, metaIn, opensReplay } from '@vibe-replay/replay-file';
-import { decode, readHead } from '../../files.ts';
+import { decode, MAX_TEXT_BYTES, readHead, readText, statOf } from '../../files.ts';
 import type { Reader } from '../../source.ts';
 
 const head = (path: string): string => decode(readHead(path, HEAD_BYTES));
@@ -12,9 +13,26 @@ export const isEncrypted = (path: string): boolean => metaIn(head(path), META.lo
 export const mayHaveComments = (path: string): boolean =>
   isEncrypted(path) || metaIn(head(path), META.comments) !== null;
 
-/** An assistant's own records have a version too, but it is a string. */
-const isJsonExport = (path: string): boolean =>
-  /^\s*\{\s*"(?:version":\s*\d+,\s*"id|assistant":\s*"[^"]*",\s*"branch)":/.test(head(path));
+/** How an export opens as it is written. An assistant's own records have a version too, but it is a string. */
+const OPENING = /^\s*\{\s*"(?:version":\s*\d+,\s*"id|assistant":\s*"[^"]*",\s*"branch)":/;
+/** A field of every export, and of no assistant's file. */
+const OWN_FIELD = 'usageIsPartial';
+const FIELDS = new Set(
+  `assistant branch changes comments events forkOf id images leftOut masked models notes project remote reportedCostUsd
+  source startedAt stats title updatedAt usage ${OWN_FIELD} version warnings`.split(/\s+/),
+);
+
+/** Keys can be in any order, so a file that opens with one of an export's is read to tell. */
+export function isJsonExport(path: string): boolean {
+  const opening = head(path);
+  if (OPENING.test(opening)) return true;
+  const firstKey = /^\s*\{\s*"([^"]*)"/.exec(opening)?.[1];
+  if (firstKey === undefined || !(FIELDS.has(firstKey) || opening.includes(`"${OWN_FIELD}"`))) return false;
+  if ((statOf(path)?.size ?? 0) > MAX_TEXT_BYTES) return false;
+  const text = readText(path);
+  if (!text.includes(`"${OWN_FIELD}"`)) return false;
+  return OWN_FIELD in fields(parseJson(text) ?? parseJson(text.trimStart().split('\n', 1)[0] ?? ''));
+}
 
 // Checking a stored session needs the schema library, which other commands need not load.
 export const replayFile: Reader = {

@@ -1,0 +1,44 @@
+import { extname } from 'node:path';
+import {
+  findSessions,
+  type Host,
+  isReplayFile,
+  type Listing,
+  mayHaveComments,
+  openFile,
+  sessionKey,
+  statOf,
+} from '@vibe-replay/discovery';
+
+/** Sees through symbolic and hard links. */
+export function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [statOf(a), statOf(b)];
+  return !!first && first.ino === second?.ino && first.dev === second.dev;
+}
+
+export const isSource = (path: string, sources: Listing[]): boolean =>
+  sources.some((source) => isSameFile(path, source.path));
+
+/** Whether the record of each session in a replay is among `known`, or can still be found. */
+async function canBeMadeAgain(path: string, known: Listing[], host: Host): Promise<boolean> {
+  const held = await openFile(path, host).catch(() => []);
+  for (const session of held) {
+    const isRecord = (other: Listing): boolean => !other.bundled && sessionKey(other) === sessionKey(session);
+    if (known.some(isRecord)) continue;
+    const { listings } = await findSessions(host, { source: session.source, idPrefix: session.id.toLowerCase() });
+    if (!listings.some(isRecord)) return false;
+  }
+  return held.length > 0;
+}
+
+/** A default name replaces only a replay that can be made again. Otherwise it takes the next free number. */
+export async function freeName(path: string, known: Listing[], host: Host): Promise<string> {
+  const extension = extname(path);
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? path : `${path.slice(0, path.length - extension.length)}-${number}${extension}`;
+    const stat = statOf(name);
+    if (!stat) return name;
+    const isPlainReplay = stat.isFile() && isReplayFile(name) && !mayHaveComments(name);
+    if (isPlainReplay && !isSource(name, known) && (await canBeMadeAgain(name, known, host))) return name;
+  }
+}

@@ -1,0 +1,97 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import {
+  entriesOf,
+  folderFromEnv,
+  type Host,
+  isAssistantFile,
+  isJsonExport,
+  isReplayFile,
+  ownArchives,
+  ownFiles,
+  SOURCES,
+  settingsRoot,
+  statOf,
+} from '@vibe-replay/discovery';
+import { isInside } from '@vibe-replay/model';
+import { isSameFile } from './names.ts';
+
+const IN_HOME = [
+  '.claude',
+  '.claude.json',
+  '.cline',
+  '.codeium',
+  '.codex',
+  '.copilot',
+  '.cursor',
+  '.cursor-server',
+  '.gemini',
+  '.kilocode',
+  '.roo',
+  '.vscode-mock',
+  '.windsurf',
+];
+const FOLDER_VARIABLES = [
+  'CLAUDE_CONFIG_DIR',
+  'CLINE_DATA_DIR',
+  'CLINE_DIR',
+  'CLINE_SESSION_DATA_DIR',
+  'CODEX_HOME',
+  'COPILOT_HOME',
+  'CURSOR_CONFIG_DIR',
+  'CURSOR_DATA_DIR',
+];
+
+/** Files that their path gives away wherever they are, as in a copied home or a project. */
+const ASSISTANT_PATHS = [
+  /\/User\/(?:globalStorage\/|workspaceStorage\/|(?:settings|mcp)\.json$)/,
+  /\/\.claude\/(?:projects|file-history)\//,
+  /\/\.(?:claude|mcp)\.json$/,
+  /\/\.(?:codex|gemini|roo|kilocode|windsurf)\/[^/]+\.(?:jsonl?|toml)$/,
+  /\.(?:vscdb|db|sqlite3?)-(?:wal|shm|journal)$/,
+];
+
+function assistantPlaces(host: Host): string[] {
+  const config = folderFromEnv(host, 'XDG_CONFIG_HOME') ?? join(host.home, '.config');
+  const data = folderFromEnv(host, 'XDG_DATA_HOME') ?? join(host.home, '.local', 'share');
+  return [
+    ...IN_HOME.map((name) => join(host.home, name)),
+    ...FOLDER_VARIABLES.flatMap((name) => folderFromEnv(host, name) ?? []),
+    ...['cursor', 'kilo', 'opencode'].flatMap((name) => [join(config, name), join(data, name)]),
+    ...SOURCES.flatMap((source) => source.sideFolders?.(host) ?? []),
+    join(settingsRoot(host), 'Cursor', 'User'),
+    join(folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home, '.gemini'),
+  ];
+}
+
+/** A path with its links resolved, as far as it exists. */
+function realPath(path: string): string {
+  if (statOf(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** Whether a file is one of these places or in one, under any of its names. */
+function isIn(places: string[], names: string[]): boolean {
+  // Assistants keep checkouts of the user's projects in their own folders.
+  const holds = (place: string, name: string): boolean =>
+    isInside(name, place) && relative(place, name).split(sep)[0] !== 'worktrees';
+  return places.some((place) => {
+    const files = [place, ...entriesOf(place)];
+    return names.some(
+      (name) => holds(place, name) || holds(realPath(place), name) || files.some((file) => isSameFile(file, name)),
+    );
+  });
+}
+
+/** Why no output may be written to this path, or null if it may. */
+export async function whyProtected(path: string, host: Host): Promise<string | null> {
+  const absolute = resolve(host.cwd, path);
+  const names = [absolute, realPath(absolute)];
+  const { config, data } = ownFiles(host);
+  if (isIn([config, data], names)) return "it is among vibe-replay's own data";
+  if (!statOf(absolute) || isReplayFile(absolute) || isJsonExport(absolute)) return null;
+  if (isIn(ownArchives(host), names)) return 'it is in the archive';
+  if (await isAssistantFile(realPath(absolute), host)) return "it holds an assistant's session or settings";
+  const isKnown = names.some((name) => ASSISTANT_PATHS.some((pattern) => pattern.test(name.replaceAll(sep, '/'))));
+  return isKnown || isIn(assistantPlaces(host), names) ? "it is one of an assistant's files" : null;
+}
