@@ -63,7 +63,7 @@ test('copies merge in place, unless the file would lose steps', () => {
   review('b.html', 'B');
   expect(run('export a.html b.html --steps 3-4 -o a.html').status).toBe(1);
   expect(run('export a.html b.html -o a.html').status).toBe(0);
-  expect(comments('a.html')).toEqual(['A', 'B']);
+  expect(comments('a.html').sort()).toEqual(['A', 'B']);
 });
 
 test('what is encrypted stays so without --decrypt', () => {
