@@ -167,5 +167,6 @@ test('a JSON export reads back in any key order, indentation and time zone', () 
   const inIndia = (time) => new Date(Date.parse(time) + 5.5 * 3_600_000).toISOString().replace('Z', '+05:30');
   const text = JSON.stringify(Object.fromEntries(Object.entries(session).reverse()), null, 2);
   writeFiles(cwd, { 'a.json': text.replace(/2026-[\d:.T-]+Z/g, inIndia) });
-  expect(json('a.json')).toEqual(session);
+  writeFiles(cwd, { 'b.json': text.replace(/(2026-[\d-]+)T([\d:.]+)Z/g, '$1 $2+0000') });
+  for (const name of ['a.json', 'b.json']) expect(json(name)).toEqual(session);
 });

@@ -32,7 +32,7 @@ describe.skipIf(process.platform === 'win32')('modes', () => {
   );
 
   test('a restored file is private', () => {
-    expect(replacing(['restore', 'latest', 'tax.js'])).toBe(0o600);
+    expect(replacing(['restore', '--force', 'latest', 'tax.js'])).toBe(0o600);
   });
 
   test('so are the caches, the archive and an installed session', () => {

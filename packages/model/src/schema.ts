@@ -6,7 +6,12 @@ const count = z.int().nonnegative();
 const dollars = z.number().nonnegative().nullable();
 /** Times are compared as text, so one with an offset is put in UTC. */
 const inUtc = (time: string): string => (time.endsWith('Z') ? time : (new Date(time).toJSON() ?? time));
-const instant = z.iso.datetime({ offset: true }).overwrite(inUtc);
+/** Other programs write a space for the `T`, or an offset without its colon. */
+const asIso = (time: string): string => time.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
+const instant = text
+  .overwrite(asIso)
+  .check(z.iso.datetime({ offset: true }))
+  .overwrite(inUtc);
 const time = instant.nullable();
 const step = text.regex(/^\d+(\.\d+)*$/);
 const imageIds = z.array(text).describe("Ids in the session's images");
