@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import {
@@ -110,4 +110,12 @@ test('a secret in a base is masked in the replay, which then refuses; the origin
   expect(decodedReplay(replay)).not.toContain(token);
   expect(restore([replay, 'a.txt'])).toMatchObject(refusal(/masked/));
   expect(restore(['latest', 'a.txt'], options).stdout).toContain(token);
+});
+
+test('a file that is known only from a read is refused', () => {
+  const home = scratch();
+  cpSync(join(FIXTURES, 'copilot', 'home'), home, { recursive: true });
+  const { status, stdout, stderr } = vibeReplay(['restore', 'c0b11071', 'height.js', '--step', '0'], { home });
+  expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
+  expect(stderr).toContain('cannot be given exactly');
 });

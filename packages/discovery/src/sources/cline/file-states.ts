@@ -26,6 +26,8 @@ function undone(after: string, { hunks }: FileEdit): Content {
 export class FileStates {
   private readonly read = new Map<string, string>();
   private readonly edited = new Set<string>();
+  /** Files whose text comes from a read, and so may differ from their bytes. */
+  private readonly guessed = new Set<string>();
 
   constructor(private readonly contents: Contents) {}
 
@@ -44,6 +46,7 @@ export class FileStates {
     const text = this.read.get(pathKey(edit.path));
     // A read does not show how lines end, or whether the last one does.
     if (base !== undefined || text === undefined || saved?.includes('\r')) return base;
+    this.guessed.add(pathKey(edit.path));
     return (saved ?? '\n').endsWith('\n') && !text.endsWith('\n') ? `${text}\n` : text;
   }
 
@@ -56,6 +59,9 @@ export class FileStates {
       edit.hunks = fileHunks(before ?? '', after);
       if (typeof before === 'string') edit.action = 'modify';
     }
+    if (this.guessed.has(pathKey(edit.path)))
+      this.contents.doubt(edit, () => ({ before: true, after: saved === undefined }));
+    if (saved !== undefined) this.guessed.delete(pathKey(edit.path));
     this.edited.add(pathKey(edit.path));
     this.contents.record(edit, { ...content, before, after });
   }

@@ -25,6 +25,8 @@ export function editsFromArguments(name: string, args: Fields): RecordedEdit[] {
 /** Follows the files that a chat read or wrote whole, since its edits do not record what they replaced. */
 export class Files {
   private readonly known = new Map<string, string>();
+  /** Files that are known from a read, which shows neither their encoding nor their line endings. */
+  private readonly onlyRead = new Set<string>();
 
   constructor(
     private readonly builder: SessionBuilder,
@@ -37,11 +39,14 @@ export class Files {
 
   saw(path: string, content: string): void {
     // The editor can add a final newline to what the model wrote.
-    if (this.known.get(pathKey(path))?.trimEnd() !== content.trimEnd()) this.known.set(pathKey(path), content);
+    if (this.known.get(pathKey(path))?.trimEnd() === content.trimEnd()) return;
+    this.known.set(pathKey(path), content);
+    this.onlyRead.add(pathKey(path));
   }
 
   forget(path: string): void {
     this.known.delete(pathKey(path));
+    this.onlyRead.delete(pathKey(path));
   }
 
   /** A call's edits: from its arguments, and for files that those leave open, from the editor's `groups`. */
@@ -77,6 +82,8 @@ export class Files {
     const before = this.known.get(pathKey(path));
     const after = before === undefined ? undefined : recorded.content.apply?.(before);
     const settled = typeof after === 'string' ? wholeFileEdit(path, before, after) : recorded;
+    if (this.onlyRead.has(pathKey(path)))
+      this.builder.contents.doubt(settled.edit, () => ({ before: true, after: true }));
     if (typeof settled.content.after === 'string') this.known.set(pathKey(path), settled.content.after);
     else this.forget(path);
     this.builder.contents.record(settled.edit, settled.content);
