@@ -57,10 +57,10 @@ const cli: UserConfig = {
         // `basics` is apart because even --help needs it, and the schema because it brings Zod.
         codeSplitting: {
           groups: [
-            { name: 'basics', test: /packages.model.src.(?:errors|text)\.ts$/ },
+            { name: 'basics', test: /packages.model.src.(?:session.errors|text.text)\.ts$/ },
             {
               name: 'core',
-              test: /packages.(?:(?:model|privacy|storage).src.(?!schema)|discovery.src.catalogue\.ts|export.src.index\.ts)/,
+              test: /packages.(?:(?:model|privacy|storage).src.(?!session.schema)|discovery.src.catalogue\.ts|export.src.index\.ts)/,
             },
           ],
         },

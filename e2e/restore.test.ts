@@ -11,7 +11,7 @@ import {
   transcript,
   user,
 } from '../packages/discovery/src/testing.ts';
-import { patchText } from '../packages/model/src/patch-text.ts';
+import { patchText } from '../packages/model/src/changes/patch-text.ts';
 import { cleanEnv, decodedReplay, exported, recordedHome, vibeReplay } from './command.ts';
 
 afterAll(removeScratch);

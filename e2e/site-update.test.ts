@@ -12,7 +12,7 @@ import {
   user,
   writeFiles,
 } from '../packages/discovery/src/testing.ts';
-import { replayName } from '../packages/export/src/site.ts';
+import { replayName } from '../packages/export/src/site/index.ts';
 import { pathOf, sessionFiles, uuid } from '../packages/history/src/testing.ts';
 import { decodedReplay, exported, filesIn, vibeReplay } from './command.ts';
 

@@ -32,4 +32,4 @@ const rows = Object.entries(PROVIDERS).flatMap(([providerId, names]) =>
     .filter(([, prices]) => prices.every(({ input, output }) => input && output))
     .map(([id, prices]) => `  ${JSON.stringify(id)}: ${JSON.stringify(prices)}`),
 );
-writeFileSync(new URL('../packages/model/src/price-table.json', import.meta.url), `{\n${rows.join(',\n')}\n}\n`);
+writeFileSync(new URL('../packages/model/src/cost/price-table.json', import.meta.url), `{\n${rows.join(',\n')}\n}\n`);

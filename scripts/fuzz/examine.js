@@ -1,9 +1,9 @@
 // What must hold for any input: a clear refusal, or a valid session that can be masked and written.
 import { findSessions, NO_PROGRESS, openFile } from '../../packages/discovery/src/index.ts';
 import { hostAt } from '../../packages/discovery/src/testing.ts';
-import { exportMarkdown } from '../../packages/export/src/markdown.ts';
+import { exportMarkdown } from '../../packages/export/src/markdown/index.ts';
 import { UserError } from '../../packages/model/src/index.ts';
-import { check, sessionSchema } from '../../packages/model/src/schema.ts';
+import { check, sessionSchema } from '../../packages/model/src/session/schema.ts';
 import { replayParts } from '../../packages/replay-file/src/index.ts';
 
 /** The engine's own words, which show that a fault was passed on as if it were a reason. */

@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
 import type { Disclosed } from '@vibe-replay/privacy';
-import { exportHtml } from './html.ts';
-import { exportJson } from './json.ts';
+import { exportHtml } from './html/index.ts';
+import { exportJson } from './json/index.ts';
 import type { ExportOptions } from './options.ts';
 
-export { builtPage, scriptHashOf, writerTools } from './html.ts';
+export { builtPage, scriptHashOf, writerTools } from './html/index.ts';
 
 export interface Format {
   /** The file's name where only a folder is given. */
@@ -29,18 +29,18 @@ export const FORMATS = {
     fileName: 'session.md',
     extension: '.md',
     isText: true,
-    write: lazily(async () => (await import('./markdown.ts')).exportMarkdown),
+    write: lazily(async () => (await import('./markdown/index.ts')).exportMarkdown),
   },
   summary: {
     fileName: 'summary.md',
     isText: true,
-    write: lazily(async () => (await import('./summary.ts')).exportSummary),
+    write: lazily(async () => (await import('./markdown/summary.ts')).exportSummary),
   },
   svg: {
     fileName: 'preview.svg',
     extension: '.svg',
     isText: true,
-    write: lazily(async () => (await import('./svg.ts')).exportSvg),
+    write: lazily(async () => (await import('./svg/index.ts')).exportSvg),
   },
 } satisfies Record<string, Format>;
 

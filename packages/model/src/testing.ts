@@ -1,5 +1,5 @@
-import { at, SessionBuilder } from './builder.ts';
-import type { Session } from './types.ts';
+import { at, SessionBuilder } from './session/builder.ts';
+import type { Session } from './session/types.ts';
 
 let count = 0;
 const base = () => at(`event${++count}`, null);

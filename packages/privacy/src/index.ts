@@ -6,7 +6,7 @@ export { secretTester } from './redact/holds-secret.ts';
 export { masksIn, maskTexts, placesOf, textMasker } from './redact/mask-text.ts';
 export { addCounts, redact, secretsOf } from './redact/redact.ts';
 export { eachString } from './redact/strings.ts';
-export type { OwnRules } from './rules/own-rules.ts';
+export type { OwnRules } from './rules/own/own-rules.ts';
 export { imagesInText } from './select/inline-images.ts';
 export { OMISSIONS, type Omission } from './select/omit.ts';
 export { inRanges, parseRanges, type Range } from './select/ranges.ts';

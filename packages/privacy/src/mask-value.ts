@@ -1,5 +1,5 @@
 import { maskSecretsIn } from './redact/redact.ts';
-import type { OwnRules } from './rules/own-rules.ts';
+import type { OwnRules } from './rules/own/own-rules.ts';
 
 /** Fields that a caller passes back to us or to git. A rule as short as `42` would make them useless. */
 const REFERENCE = /^(?:step|commit|source|evidence|(?:session|conversation)Id|leftOutAsCurrent|[a-z]+At|time)$/;

@@ -1,6 +1,6 @@
 import { type Session, titleOf, withoutWholeFiles } from '@vibe-replay/model';
 import { redact, secretsOf } from './redact/redact.ts';
-import type { OwnRules } from './rules/own-rules.ts';
+import type { OwnRules } from './rules/own/own-rules.ts';
 import { type Selection, select } from './select/select.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { reply, sessionOf } from '@vibe-replay/model/testing';
 import { expect, test } from 'vitest';
-import { NO_OWN_RULES } from '../rules/own-rules.ts';
+import { NO_OWN_RULES } from '../rules/own/own-rules.ts';
 import { madeUpSecrets, random, tracesOf } from '../testing.ts';
 import { audit } from './audit.ts';
 

@@ -1,9 +1,9 @@
 import { compareSteps, flatten, plainText, type Session } from '@vibe-replay/model';
 import { disclose, type Policy } from '../policy.ts';
 import { type Finding, MASKS } from '../rules/finding.ts';
-import { SEEN_ELSEWHERE } from '../rules/known-secrets.ts';
-import { findLookAlikes } from '../rules/look-alikes.ts';
-import { except, exceptionsOf } from '../rules/own-rules.ts';
+import { except, exceptionsOf } from '../rules/own/own-rules.ts';
+import { SEEN_ELSEWHERE } from '../rules/secrets/known-secrets.ts';
+import { findLookAlikes } from '../rules/secrets/look-alikes.ts';
 import { withMasks } from './redact.ts';
 import { eachString } from './strings.ts';
 

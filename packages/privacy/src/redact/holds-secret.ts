@@ -1,6 +1,6 @@
 import type { Session } from '@vibe-replay/model';
 import { findThroughColours } from '../rules/colours.ts';
-import { knownSecretFinder } from '../rules/known-secrets.ts';
+import { knownSecretFinder } from '../rules/secrets/known-secrets.ts';
 import { eachString } from './strings.ts';
 
 /** Gives a test of whether a session shows any of these secrets, in a form that `knownSecrets` would mask. */

@@ -1,7 +1,7 @@
 import { flatten, oneLine, plainText, type Session } from '@vibe-replay/model';
 import { findThroughColours } from '../rules/colours.ts';
 import { MASKS } from '../rules/finding.ts';
-import { NO_OWN_RULES, ownFinder } from '../rules/own-rules.ts';
+import { NO_OWN_RULES, ownFinder } from '../rules/own/own-rules.ts';
 import { withMasks } from './redact.ts';
 import { eachString, rewriteStrings } from './strings.ts';
 

@@ -1,13 +1,13 @@
 import { type MaskCounts, plainText, type Session, SessionBuilder } from '@vibe-replay/model';
-import { findSecrets } from '../rules/all-rules.ts';
-import { findHeld, type Held, type Holder, secretsHeldBy } from '../rules/calls.ts';
 import { findThroughColours } from '../rules/colours.ts';
-import { findEmails } from '../rules/emails.ts';
 import { type Find, type Finding, MASKS, secretAt } from '../rules/finding.ts';
-import { Identity } from '../rules/identity.ts';
-import { knownSecretFinder } from '../rules/known-secrets.ts';
-import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from '../rules/own-rules.ts';
-import { isSecretLiteral, mayBeSpread } from '../rules/values.ts';
+import { except, exceptionsOf, NO_OWN_RULES, type OwnRules, ownFinder } from '../rules/own/own-rules.ts';
+import { findEmails } from '../rules/people/emails.ts';
+import { Identity } from '../rules/people/identity.ts';
+import { findSecrets } from '../rules/secrets/all-rules.ts';
+import { findHeld, type Held, type Holder, secretsHeldBy } from '../rules/secrets/calls.ts';
+import { knownSecretFinder } from '../rules/secrets/known-secrets.ts';
+import { isSecretLiteral, mayBeSpread } from '../rules/secrets/values.ts';
 import { rewriteStrings } from './strings.ts';
 import { TextMemo } from './text-memo.ts';
 

@@ -1,5 +1,5 @@
 import type { Session } from '@vibe-replay/model';
-import type { Holder } from '../rules/calls.ts';
+import type { Holder } from '../rules/secrets/calls.ts';
 
 /**
  * `key` is the name under which a tool's arguments hold the text, and `holder` the call, command or change that it is part of.

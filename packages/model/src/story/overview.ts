@@ -1,0 +1,119 @@
+import type { LineCounts } from '../changes/hunks.ts';
+import { compareSteps, liveEvents, wentWrong } from '../session/events.ts';
+import type { FileChange, Outcome, Session, SessionEvent } from '../session/types.ts';
+import { commandLine } from './call-summary.ts';
+import { type Chapter, chaptersOf } from './chapters.ts';
+import { checkRunOf } from './check-runs.ts';
+import { type Commit, commitsOf } from './commits.ts';
+import type { TestCounts } from './test-counts.ts';
+import { requestOf } from './title.ts';
+import { type Trouble, troubleOf } from './trouble.ts';
+
+export interface Quote {
+  step: string;
+  text: string;
+  /** Whether the step has more than this. */
+  isCut: boolean;
+}
+
+/** The last test run, as its own output reports it. */
+export interface TestRun {
+  step: string;
+  command: string;
+  counts: TestCounts | null;
+  outcome: Outcome;
+  editedAfter: string[];
+}
+
+/** A changed file without its content. */
+export type FileSummary = Omit<FileChange, 'hunks' | 'versions' | 'steps'> & { hunks: number; edits: number };
+
+/** The answers to a reviewer's first questions, each with the step that proves it. */
+export interface Overview {
+  asked: Quote | null;
+  outcome: Quote | null;
+  /** How many calls followed the last reply, where the session did not end on one. */
+  callsAfterOutcome: number;
+  tests: TestRun | null;
+  changed: LineCounts & { files: number; largest: FileSummary[] };
+  commits: Commit[];
+  trouble: Trouble[];
+  chapters: Chapter[];
+}
+
+const QUOTE_LENGTH = 3000;
+const LARGEST_FILES = 6;
+
+function quote(event: SessionEvent | undefined): Quote | null {
+  if (!event || !('text' in event)) return null;
+  const isCut = event.text.length > QUOTE_LENGTH;
+  return {
+    step: event.step,
+    text: isCut ? event.text.slice(0, QUOTE_LENGTH).replace(/\s\S{0,80}$/, '') : event.text,
+    isCut,
+  };
+}
+
+export const summariseFile = ({ hunks, versions: _, steps, ...file }: FileChange): FileSummary => ({
+  ...file,
+  hunks: hunks.length,
+  edits: steps.length,
+});
+
+/** Whether the file differs at the end. One that the session made and removed again does not. */
+export function isStillChanged({ status, removedAt, basis, added, removed }: FileSummary | FileChange): boolean {
+  if (removedAt) return status !== 'created' && status !== 'written';
+  return basis !== 'net' || status === 'created' || added + removed > 0;
+}
+
+function lastTestRun(events: SessionEvent[], changes: FileChange[]): TestRun | null {
+  const run = events.map(checkRunOf).findLast((each) => each?.kinds.includes('test'));
+  if (!run) return null;
+  const { step, command, outcome } = run.call;
+  const edited = changes.filter(({ steps }) => steps.some((each) => compareSteps(each, step) > 0));
+  return {
+    step,
+    command: commandLine(command),
+    counts: run.tests,
+    outcome,
+    editedAfter: edited.map(({ path }) => path),
+  };
+}
+
+export function overviewOf({ events, changes }: Session): Overview {
+  const live = liveEvents(events);
+  const lastReply = events.findLastIndex((event) => event.type === 'reply');
+  const files = changes.filter(isStillChanged).map(summariseFile);
+  const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
+  return {
+    asked: quote(events.find(requestOf) ?? events.find((event) => event.type === 'command')),
+    outcome: quote(events[lastReply]),
+    callsAfterOutcome: events.slice(lastReply + 1).filter((event) => event.type === 'tool').length,
+    tests: lastTestRun(live, changes),
+    changed: {
+      files: files.length,
+      added: total((file) => file.added),
+      removed: total((file) => file.removed),
+      largest: files.toSorted((a, b) => b.added + b.removed - a.added - a.removed).slice(0, LARGEST_FILES),
+    },
+    commits: commitsOf(live),
+    trouble: troubleOf(events),
+    chapters: chaptersOf(events),
+  };
+}
+
+export interface Unapplied {
+  step: string;
+  path: string;
+  why: 'failed' | 'rejected' | 'abandoned';
+}
+
+/** The edits that Changes leaves out. */
+export function unappliedEdits(events: SessionEvent[], abandoned = false): Unapplied[] {
+  return events.flatMap((event): Unapplied[] => {
+    if ('events' in event) return unappliedEdits(event.events, abandoned || event.type === 'abandoned');
+    if (event.type !== 'tool' || event.kind !== 'edit' || !(abandoned || wentWrong(event))) return [];
+    const why = abandoned ? 'abandoned' : event.outcome === 'rejected' ? 'rejected' : 'failed';
+    return event.edits.map(({ path }) => ({ step: event.step, path, why }));
+  });
+}
