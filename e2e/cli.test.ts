@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import Ajv from 'ajv/dist/2020.js';
 import { afterAll, describe, expect, test } from 'vitest';
 import { program } from '../packages/cli/src/program.ts';
-import { asked, chatRows, GLOBAL, writeEditor } from '../packages/discovery/src/sources/cursor/testing.ts';
+import { asked, chatRows, GLOBAL, writeEditor } from '../packages/discovery/src/assistants/cursor/testing.ts';
 import {
   assistant,
   FIXTURES,

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { writeStore } from '../packages/discovery/src/sources/cursor/testing.ts';
+import { writeStore } from '../packages/discovery/src/assistants/cursor/testing.ts';
 import { FIXTURES, removeScratch, scratch, writeDatabase, writeFiles } from '../packages/discovery/src/testing.ts';
 import { random } from '../packages/privacy/src/testing.ts';
 import { resume, textOf } from './client.ts';

@@ -28,7 +28,7 @@ test.each([
   ['opening a file', [edgeFile('clean'), '-o', 'replay.html']],
 ])('%s loads no other assistant’s reader', (_, args) => {
   const { loaded } = run(args, recordedHome());
-  expect(loaded).toContain('packages/discovery/src/sources/claude-code/index.ts');
+  expect(loaded).toContain('packages/discovery/src/assistants/claude-code/index.ts');
   expect(loaded.filter((name) => NOT_NEEDED.test(name))).toEqual([]);
 });
 

@@ -2,8 +2,8 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import * as cursor from '../../packages/discovery/src/assistants/cursor/testing.ts';
 import { filesBelow } from '../../packages/discovery/src/files.ts';
-import * as cursor from '../../packages/discovery/src/sources/cursor/testing.ts';
 import { FIXTURES, writeFiles } from '../../packages/discovery/src/testing.ts';
 import { damageBytes, damageJson, damageText, damageValue, pick } from './mutate.js';
 

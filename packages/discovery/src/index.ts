@@ -2,9 +2,22 @@ export * from './archive/copies.ts';
 export * from './archive/entry.ts';
 export * from './archive/find.ts';
 export * from './archive/locate.ts';
-export * from './catalogue.ts';
-export * from './config.ts';
-export { descriptionOf } from './file-source.ts';
+export {
+  claudeFolder,
+  cleanupDays,
+  projectsFolder,
+  relocatedFiles,
+  transcriptPath,
+} from './assistants/claude-code/locate.ts';
+export { type AiShare, cursorAiShares } from './assistants/cursor/ai-share.ts';
+export { SOURCES } from './assistants/registry.ts';
+export { isEncrypted, isJsonExport, isReplayFile, mayHaveComments } from './assistants/stored/index.ts';
+export * from './catalogue/catalogue.ts';
+export * from './catalogue/filters.ts';
+export { noteOrigins, outdatedNotes, readNote } from './catalogue/origins.ts';
+export { parsePeriod } from './catalogue/periods.ts';
+export { findLoosePrompts } from './catalogue/prompt-history.ts';
+export * from './config/config.ts';
 export {
   causeOf,
   decode,
@@ -16,26 +29,13 @@ export {
   stampOf,
   statOf,
 } from './files.ts';
-export * from './filters.ts';
 export { askGit } from './git.ts';
 export { expandHome, folderFromEnv, type Host, ownFiles, settingsRoot } from './host.ts';
 export { readRecords } from './jsonl.ts';
-export { noteOrigins, outdatedNotes, readNote } from './origins.ts';
+export { descriptionOf } from './kit/file-source.ts';
+export { isAbsolute } from './kit/places.ts';
+export * from './kit/source.ts';
 export { parseAheadWith } from './parse-ahead.ts';
-export { parsePeriod } from './periods.ts';
-export { isAbsolute } from './places.ts';
 export { isRunning } from './processes.ts';
-export { findLoosePrompts } from './prompt-history.ts';
-export { SOURCES } from './registry.ts';
 export * from './rename.ts';
-export * from './source.ts';
-export {
-  claudeFolder,
-  cleanupDays,
-  projectsFolder,
-  relocatedFiles,
-  transcriptPath,
-} from './sources/claude-code/locate.ts';
-export { type AiShare, cursorAiShares } from './sources/cursor/ai-share.ts';
-export { isEncrypted, isJsonExport, isReplayFile, mayHaveComments } from './sources/stored/index.ts';
 export { LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

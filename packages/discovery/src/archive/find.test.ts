@@ -3,8 +3,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { findInArchives } from '../catalogue.ts';
-import { NO_PROGRESS } from '../source.ts';
+import { findInArchives } from '../catalogue/catalogue.ts';
+import { NO_PROGRESS } from '../kit/source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../testing.ts';
 import { gzipPath } from './entry.ts';
 import { mirrorsFolder } from './sweep.ts';

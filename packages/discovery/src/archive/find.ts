@@ -9,7 +9,7 @@ import {
   type SearchContext,
   sessionKey,
   toDescription,
-} from '../source.ts';
+} from '../kit/source.ts';
 import { type Copy, copyTag, type Entry, EntryError, gzipPath, latestCopy, readEntry, sizeOfFiles } from './entry.ts';
 import { ENTRY_NAME, machineName, safeName } from './locate.ts';
 import { sweepMirrors } from './sweep.ts';

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isFields, list, string } from '@vibe-replay/model';
 import { causeOf, entriesOf, isMissing, readSideJson, readText, statOf } from '../files.ts';
 import { expandHome, type Host, ownFiles } from '../host.ts';
-import type { Skipped } from '../source.ts';
+import type { Skipped } from '../kit/source.ts';
 
 export const ENTRY_NAME = 'session.json';
 

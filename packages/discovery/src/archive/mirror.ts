@@ -5,11 +5,11 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
-import { Cache } from '../cache.ts';
+import { SOURCES } from '../assistants/registry.ts';
+import { Cache } from '../catalogue/cache.ts';
 import { causeOf, MAX_FILE_BYTES, statOf } from '../files.ts';
 import type { Host } from '../host.ts';
-import { SOURCES } from '../registry.ts';
-import { NO_PROGRESS, type Progress } from '../source.ts';
+import { NO_PROGRESS, type Progress } from '../kit/source.ts';
 import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from './entry.ts';
 import { inCache, inTemporaryFolder, sweepMirrors } from './sweep.ts';
 

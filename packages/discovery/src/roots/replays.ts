@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { records, string, UserError, withoutWorktree } from '@vibe-replay/model';
+import { isEncrypted, jsonExport, replayFile } from '../assistants/stored/index.ts';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../files.ts';
-import { type Found, type Listing, type SearchContext, toDescription } from '../source.ts';
-import { isEncrypted, jsonExport, replayFile } from '../sources/stored/index.ts';
+import { type Found, type Listing, type SearchContext, toDescription } from '../kit/source.ts';
 
 const MAX_DEPTH = 4;
 

@@ -4,7 +4,7 @@ import { findArchived } from '../archive/find.ts';
 import { ENTRY_NAME } from '../archive/locate.ts';
 import { entriesOf, readSideJson, statOf } from '../files.ts';
 import { expandHome, type Host, ownFiles } from '../host.ts';
-import { type Found, joinFinds, type SearchContext, type Source } from '../source.ts';
+import { type Found, joinFinds, type SearchContext, type Source } from '../kit/source.ts';
 import { findReplays } from './replays.ts';
 
 /** A folder of another machine or person. */

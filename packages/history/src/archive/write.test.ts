@@ -25,7 +25,7 @@ import {
   writeFiles,
 } from '@vibe-replay/discovery/testing';
 import { afterAll, describe, expect, test } from 'vitest';
-import { asked, chatRows, GLOBAL, said, writeEditor } from '../../../discovery/src/sources/cursor/testing.ts';
+import { asked, chatRows, GLOBAL, said, writeEditor } from '../../../discovery/src/assistants/cursor/testing.ts';
 import { withContent } from './file-content.ts';
 import {
   archived,

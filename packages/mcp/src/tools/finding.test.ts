@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assistant, removeScratch, scratch, tool, toolUse, user, writeFiles } from '@vibe-replay/discovery/testing';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { asked, chatRows, said, writeEditor } from '../../../discovery/src/sources/cursor/testing.ts';
+import { asked, chatRows, said, writeEditor } from '../../../discovery/src/assistants/cursor/testing.ts';
 import { idOf, numbersOf, serverAt, sessionFile } from '../testing.ts';
 
 afterAll(removeScratch);

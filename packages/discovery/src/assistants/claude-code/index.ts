@@ -1,0 +1,110 @@
+import { basename, join } from 'node:path';
+import { causeOf, entriesOf, stampOf, statOf } from '../../files.ts';
+import { findEarlyRecord } from '../../jsonl.ts';
+import {
+  type Description,
+  type Found,
+  type Listing,
+  type Part,
+  type SearchContext,
+  type Source,
+  toDescription,
+} from '../../kit/source.ts';
+import { describe } from './describe.ts';
+import { folderTitles, type LeafTitle, titleFileOf } from './header.ts';
+import {
+  claudeFolder,
+  cleanupDays,
+  filesOf,
+  isAgentFile,
+  nestedAgentFiles,
+  projectsFolder,
+  sessionFolderOf,
+  transcriptsIn,
+} from './locate.ts';
+import { promptHistory } from './prompt-history.ts';
+import { IDENTITY, readSession } from './read.ts';
+import { isMessage } from './records.ts';
+
+function partsOf(path: string, { id, title }: Description, sharedTitles: () => LeafTitle[]): Part[] {
+  const parts: Part[] = filesOf(path, id).map((each) => ({ path: each }));
+  // Client 2.0 wrote a title into some other session's file. It is kept where later clients put one.
+  if (!statOf(titleFileOf(path)) && sharedTitles().some(([, shared]) => shared === title))
+    parts.push({ path: titleFileOf(path), excerpt: Buffer.from(JSON.stringify({ customTitle: title })) });
+  return parts;
+}
+
+const listingOf = (path: string, description: Description, sharedTitles = (): LeafTitle[] => []): Listing => ({
+  ...description,
+  ...IDENTITY,
+  path,
+  stamp: () => [path, titleFileOf(path), ...nestedAgentFiles(sessionFolderOf(path))].map(stampOf).join(' '),
+  parts: async () => partsOf(path, description, sharedTitles),
+  load: async (progress) => readSession(path, progress),
+});
+
+function findInProject(folder: string, paths: string[], { cache, progress }: SearchContext, found: Found): void {
+  let titles: LeafTitle[] | undefined;
+  const sharedTitles = (): LeafTitle[] => {
+    titles ??= folderTitles(folder);
+    return titles;
+  };
+  for (const path of paths) {
+    try {
+      const own = `${stampOf(path)} ${stampOf(titleFileOf(path))}`;
+      // A session without a title of its own can gain one from a new file in its folder.
+      const withFolder = `${own} ${stampOf(folder)}`;
+      let description = toDescription(cache.get(path, 'claude', own) ?? cache.get(path, 'claude', withFolder));
+      if (!description) {
+        let stamp = own;
+        description = describe(path, () => {
+          stamp = withFolder;
+          return sharedTitles();
+        });
+        if (description) cache.set(path, 'claude', stamp, description);
+      }
+      if (description) found.listings.push(listingOf(path, description, sharedTitles));
+      else found.skipped.push({ path, reason: statOf(path)?.size ? 'holds no conversation' : 'empty', failed: false });
+    } catch (error) {
+      found.skipped.push({ path, reason: causeOf(error), failed: true });
+    }
+    progress.advance(1);
+  }
+}
+
+export const claudeCode: Source = {
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
+  aliases: ['claude'],
+  hint: 'Set CLAUDE_CONFIG_DIR if its folder is elsewhere.',
+  promptHistory,
+  resume: ({ id, archived }) => (archived ? ['vibe-replay', 'archive', 'restore', id] : ['claude', '--resume', id]),
+  retentionDays: cleanupDays,
+  sideFolders: (host) => [join(claudeFolder(host), 'file-history')],
+
+  async find(context) {
+    const root = projectsFolder(context.host);
+    const found: Found = { listings: [], places: [], skipped: [] };
+    const onUnreadable = (path: string, reason: string): void =>
+      void found.skipped.push({ path, reason, failed: true });
+    // A file named by another UUID cannot be the session that is asked for.
+    const mayMatch = (path: string): boolean =>
+      basename(path).toLowerCase().startsWith(context.idPrefix) || !/^[0-9a-f-]{36}\.jsonl$/.test(basename(path));
+    const projects = entriesOf(root, onUnreadable).map((folder) => ({
+      folder,
+      paths: transcriptsIn(folder, onUnreadable).filter((path) => !isAgentFile(path) && mayMatch(path)),
+    }));
+    context.progress.start('Finding Claude Code sessions', projects.flatMap(({ paths }) => paths).length);
+    for (const { folder, paths } of projects) findInProject(folder, paths, context, found);
+    found.places.push({ path: root, exists: statOf(root) !== null, sessions: found.listings.length });
+    return found;
+  },
+
+  async open(path) {
+    const first = findEarlyRecord(path, isMessage);
+    if (!first) return null;
+    // A file given by path is loaded at once, so describing it would only read it twice.
+    const id = typeof first.sessionId === 'string' ? first.sessionId : basename(path, '.jsonl');
+    return [listingOf(path, { id, title: basename(path), project: null, updatedAt: null })];
+  },
+};

@@ -1,0 +1,82 @@
+import { basename, dirname, resolve } from 'node:path';
+import { plural, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
+import { causeOf, readSideJson, refuseOversized, statOf } from '../../files.ts';
+import { findEarlyRecord } from '../../jsonl.ts';
+import type { Progress } from '../../kit/source.ts';
+import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
+import { FileContents } from './file-contents.ts';
+import { folderTitles, titleByLeaf } from './header.ts';
+import { flatAgentFiles, nestedAgentFiles, sessionFolderOf } from './locate.ts';
+import { isMessage } from './records.ts';
+import { type Reading, readTranscript } from './transcript.ts';
+import { userTextsOf } from './user-text.ts';
+
+export const IDENTITY = { source: 'claude-code', assistant: 'Claude Code' };
+
+/** The client's own requests, filed as sub-agents. They cost tokens but are no part of the conversation. */
+const SIDE_REQUEST = /^a(?:compact|prompt_suggestion)-/;
+
+/** Client 2.0 starts agents with this prompt to fill its cache, whether or not a session follows. */
+function isWarmup(path: string): boolean {
+  const first = findEarlyRecord(path, isMessage);
+  const said = first && userTextsOf(first)[0];
+  return said?.is === 'prompt' && said.text === 'Warmup';
+}
+
+function readAgent(path: string, reading: Reading): AgentThread[] {
+  try {
+    refuseOversized(path);
+    if (isWarmup(path)) return [];
+    const agentId = basename(path, '.jsonl').slice('agent-'.length);
+    const meta = readSideJson(path.replace(/\.jsonl$/, '.meta.json'));
+    const { events } = readTranscript(path, reading);
+    if (SIDE_REQUEST.test(agentId)) return [];
+    return [{ agentId, callId: string(meta.toolUseId), task: string(meta.description ?? meta.agentType), events }];
+  } catch (error) {
+    reading.builder.warn(`The sub-agent in ${basename(path)} could not be read: ${causeOf(error)}.`);
+    return [];
+  }
+}
+
+export function readSession(path: string, progress: Progress): Session {
+  refuseOversized(path);
+  const builder = new SessionBuilder();
+  const reading: Reading = {
+    builder,
+    progress,
+    transcript: path,
+    sessionFolder: sessionFolderOf(path),
+    seen: new Map(),
+    agentIds: new Map(),
+    taskSubjects: new Map(),
+    files: new FileContents(builder.contents, resolve(path)),
+    unknownTypes: new Map(),
+  };
+  const nested = nestedAgentFiles(reading.sessionFolder);
+  progress.start(
+    'Reading',
+    [path, ...nested].reduce((bytes, file) => bytes + (statOf(file)?.size ?? 0), 0),
+  );
+  const { header, events, sidechains } = readTranscript(path, reading);
+  const title =
+    header.title ?? titleByLeaf([...folderTitles(dirname(path)), ...header.leafTitles], reading.seen.keys());
+
+  // A sub-agent's file, given by itself, is the whole conversation.
+  const alone = events.length === 0 && sidechains.length > 0;
+  const main: SessionEvent[] = alone ? sidechains.flat() : events;
+  const threads = alone
+    ? []
+    : [
+        ...sidechains.map((events) => ({ agentId: null, callId: null, task: null, events })),
+        ...[...nested, ...flatAgentFiles(dirname(path), header.id)].flatMap((file) => readAgent(file, reading)),
+      ];
+  attachAgents(main, threads, (call) => reading.agentIds.get(call.id), builder);
+
+  if (reading.unknownTypes.size) {
+    const count = [...reading.unknownTypes.values()].reduce((a, b) => a + b);
+    const types = [...reading.unknownTypes.keys()].slice(0, 10).join(', ');
+    builder.note(`Skipped ${plural(count, 'record')} of unknown type: ${types}.`);
+  }
+  const { id, cwd, branch, forkOf, reportedCostUsd } = header;
+  return builder.finish({ id, ...IDENTITY, title: title ?? '', project: cwd, branch, forkOf, reportedCostUsd }, main);
+}

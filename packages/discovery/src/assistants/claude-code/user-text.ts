@@ -1,0 +1,109 @@
+import { type Fields, fields, string } from '@vibe-replay/model';
+import { openingTag, tagText, withoutOuterTags } from '../../kit/tags.ts';
+import { blocksOf, blockText, imageData, isResult } from './records.ts';
+
+/** What a user line really is. Most were typed by nobody. */
+export type UserText =
+  | { is: 'prompt'; text: string; images: string[]; midTurn: boolean }
+  | { is: 'command'; kind: 'slash' | 'shell'; text: string; images?: string[] }
+  | { is: 'output' | 'summary' | 'notification'; text: string }
+  | { is: 'injected'; label: string; text: string }
+  | { is: 'interrupt' };
+
+const CONTEXT_TAGS = new Set([
+  'system-reminder',
+  'ide_opened_file',
+  'ide_selection',
+  'ide_diagnostics',
+  'local-command-caveat',
+  'user-prompt-submit-hook',
+]);
+
+const SUMMARY_OPENING = 'This session is being continued from a previous conversation that ran out of context.';
+
+const joined = (text: string, tags: string[]): string =>
+  tags
+    .map((tag) => tagText(text, tag))
+    .filter(Boolean)
+    .join('\n');
+
+/** The client escapes these three in the output of a `!` command. */
+const unescaped = (text: string): string =>
+  text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+
+function tagged(text: string): UserText | null {
+  const tag = openingTag(text);
+  if (!tag || !text.includes(`</${tag}>`)) return null;
+  if (/^command-(?:name|message|args)$/.test(tag)) {
+    const name = (tagText(text, 'command-name') ?? tagText(text, 'command-message') ?? '').trim().replace(/^\/?/, '/');
+    return { is: 'command', kind: 'slash', text: `${name} ${tagText(text, 'command-args') ?? ''}`.trim() };
+  }
+  if (tag === 'bash-input') return { is: 'command', kind: 'shell', text: tagText(text, tag) ?? '' };
+  if (/^bash-std(?:out|err)$/.test(tag)) {
+    return { is: 'output', text: unescaped(joined(text, ['bash-stdout', 'bash-stderr'])) };
+  }
+  if (/^local-command-std(?:out|err)$/.test(tag)) {
+    return { is: 'output', text: joined(text, ['local-command-stdout', 'local-command-stderr']) };
+  }
+  if (/^(?:task|bash|agent)-notification$/.test(tag)) return { is: 'notification', text };
+  if (tag === 'teammate-message') return { is: 'injected', label: 'Message from another agent', text };
+  if (tag === 'user-memory-input') return { is: 'injected', label: 'Saved to memory', text: tagText(text, tag) ?? '' };
+  return null;
+}
+
+/** What follows the last of a command's own tags is typed text. */
+function remainderOf(text: string): string {
+  const ends = [...text.matchAll(/<\/(?:command-\w+|bash-\w+|local-command-\w+)>/g)].at(-1);
+  return ends ? text.slice(ends.index + ends[0].length).trim() : '';
+}
+
+function classify(content: unknown, origin: unknown, midTurn: boolean): UserText[] {
+  const blocks = blocksOf(content);
+  if (blocks.every(isResult)) return [];
+  const sender = string(fields(origin).kind);
+  const said: UserText[] = [];
+  const typed: string[] = [];
+  for (const block of blocks) {
+    const text = withoutOuterTags(blockText(block) ?? '', CONTEXT_TAGS);
+    const special = tagged(text);
+    // A person can paste any tag. Only a command is both theirs and tagged by the client.
+    if (special && (sender !== 'human' || special.is === 'command')) {
+      said.push(special);
+      if (special.is === 'command' || special.is === 'output') typed.push(remainderOf(text));
+    } else if (/^\[Request interrupted by user[\w ]*\]$/.test(text.trim())) said.push({ is: 'interrupt' });
+    else if (text.startsWith(SUMMARY_OPENING) && sender !== 'human') said.push({ is: 'summary', text });
+    else typed.push(text);
+  }
+  const text = typed.filter((part) => part.trim()).join('\n\n');
+  const images = blocks.flatMap((block) => imageData(block) ?? []);
+  const [first] = said;
+  if (!text && first?.is === 'command') first.images = images;
+  if (!text && (first || !images.length)) return said;
+  const besideResult = blocks.some(isResult);
+  const isInjected = sender ? sender !== 'human' : besideResult;
+  return [
+    ...said,
+    isInjected
+      ? { is: 'injected', label: 'Added by the client', text }
+      : { is: 'prompt', text, images, midTurn: midTurn || besideResult },
+  ];
+}
+
+/** The user's side of a record, apart from tool results. Listing and reading share this. */
+export function userTextsOf(record: Fields): UserText[] {
+  if (record.type === 'attachment') {
+    // A prompt typed while a tool runs has no user line.
+    const { type, prompt, commandMode = 'prompt', origin, isMeta } = fields(record.attachment);
+    if (type !== 'queued_command' || isMeta) return [];
+    return classify(prompt, commandMode === 'prompt' ? origin : { kind: commandMode }, true);
+  }
+  if (record.type === 'system' && record.subtype === 'local_command') {
+    const text = string(record.content) ?? '';
+    const said = tagged(text) ?? (text.startsWith('/') ? ({ is: 'command', kind: 'slash', text } as const) : null);
+    return said ? [said] : [];
+  }
+  if (record.type !== 'user' || record.isMeta || record.carries) return [];
+  const { content } = fields(record.message);
+  if (!record.isCompactSummary) return classify(content, record.origin, false);
+  return [{ is: 'summary', text: blocksOf(content).map(blockText).join('\n') }];
+}

@@ -1,0 +1,37 @@
+import { fields, parseJson, string } from '@vibe-replay/model';
+import { tagText } from '../../kit/tags.ts';
+
+/** How the blocks open that a client adds to the user's side of the conversation. */
+const INJECTED_OPENING =
+  '<environment_details>|# task_progress|# (?:Todo List|TODO LIST)|\\[TASK RESUMPTION\\]|\\[ERROR\\] You did not use|\\[SYSTEM\\]';
+
+const INJECTED = new RegExp(
+  `^\\s*(?:${INJECTED_OPENING}|<(?:explicit_instructions|hook_context|file_content|system-reminder)\\b|Files attached by)`,
+);
+
+export const isInjected = (text: string): boolean => INJECTED.test(text);
+
+/** Cline's UI file has each request as one text, which this splits into its blocks again. */
+export const blocksOfRequest = (request: string): string[] =>
+  request.split(new RegExp(`\\n\\n\\n?(?=${INJECTED_OPENING}|\\[\\w+(?: .{0,999})?\\] Result:)`));
+
+/** The clients' own words that may stand before the user's. */
+const WRAPPED =
+  /^\s*(?:(?:The user|New (?:instructions|message)|You seem to|\[The user|Command is still running|\[TASK RESUMPTION)[\s\S]*?)?<(task|user_message|feedback|answer)>/;
+
+/** What the user typed, where a client wrapped it in a tag or in a verdict on a call. */
+export function typedIn(text: string): string | null {
+  const input = /^\s*(?:<mode_notice>[^<]*<\/mode_notice>\s*)?<(user_input|user_command)\b[^<>]*>/.exec(text);
+  if (input) {
+    const end = text.lastIndexOf(`</${input[1]}>`);
+    return text.slice(input[0].length, end < 0 ? undefined : end).trim();
+  }
+  if (/^\{"status":"(?:denied|approved|guidance)"/.test(text))
+    return string(fields(parseJson(text.split('\n', 1)[0] ?? '')).feedback);
+  const tag = WRAPPED.exec(text)?.[1];
+  return (tag && tagText(text, tag)?.trim()) ?? null;
+}
+
+/** Roo Code and Kilo Code name the model in their environment block. */
+export const modelIn = (text: string): string | null =>
+  /<model>([^<\n]+)<\/model>/.exec(tagText(text, 'environment_details') ?? '')?.[1] ?? null;

@@ -1,0 +1,27 @@
+import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import { fileSource } from '../../kit/file-source.ts';
+import type { Source } from '../../kit/source.ts';
+
+export const IDENTITY = { source: 'codex', assistant: 'Codex' };
+
+export const FOLDERS = ['sessions', 'archived_sessions'];
+
+export function roots(host: Host): string[] {
+  const paths = pathsOf(host);
+  const home = folderFromEnv(host, 'CODEX_HOME') ?? paths.join(host.home, '.codex');
+  return FOLDERS.map((name) => paths.join(home, name));
+}
+
+export const codex: Source = fileSource({
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
+  aliases: ['codex-cli'],
+  hint: 'Set CODEX_HOME if its folder is elsewhere.',
+  resume: ({ id }) => ['codex', 'resume', id],
+  roots,
+  isUsual: (root) => !root.endsWith('archived_sessions'),
+  locator: () => import('./locate.ts'),
+  skipReason: 'is a sub-agent, shown within its parent, or holds no conversation',
+  describe: async (main) => (await import('./describe.ts')).describe(main),
+  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
+});

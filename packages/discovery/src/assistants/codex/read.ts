@@ -1,0 +1,49 @@
+import { basename } from 'node:path';
+import type { Session } from '@vibe-replay/model';
+import { causeOf, statOf } from '../../files.ts';
+import type { Progress } from '../../kit/source.ts';
+import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
+import { IDENTITY } from './index.ts';
+import { agentFiles, idFromName, threadFiles, threadName } from './locate.ts';
+import { newReading, type Reading } from './reading.ts';
+import { headerOf } from './records.ts';
+import { Thread } from './thread.ts';
+
+function readThread(main: string, reading: Reading, isNested: boolean): Thread {
+  const header = headerOf(main);
+  const thread = new Thread(header, header.id ?? idFromName(main), reading, isNested);
+  thread.read(threadFiles(main));
+  return thread;
+}
+
+function readAgent(path: string, reading: Reading): AgentThread[] {
+  try {
+    const { id, header, events } = readThread(path, reading, true);
+    return header.agent?.isInternal ? [] : [{ agentId: id, callId: null, task: header.agent?.task ?? null, events }];
+  } catch (error) {
+    reading.builder.warn(`The sub-agent in ${basename(path)} could not be read: ${causeOf(error)}`);
+    return [];
+  }
+}
+
+export function readSession(main: string, progress: Progress): Session {
+  const reading = newReading(progress);
+  const { builder } = reading;
+  const agents = agentFiles(main);
+  const sizes = [main, ...agents].flatMap(threadFiles).map((path) => statOf(path)?.size ?? 0);
+  progress.start(
+    'Reading',
+    sizes.reduce((a, b) => a + b),
+  );
+  const { id, header, events, name, project, time } = readThread(main, reading, false);
+  const threads = agents.flatMap((path) => readAgent(path, reading));
+  attachAgents(events, threads, (call) => reading.agentIds.get(call.id), builder);
+
+  if (header.continuesAt && header.forkOf) builder.note(`The turns before this fork are in session ${header.forkOf}.`);
+  else if (header.continuesAt && threadFiles(main).length === 1)
+    builder.note('This file continues an earlier one, which was not found.');
+  const { branch, forkOf } = header;
+  const title = threadName(main) || name;
+  const session = builder.finish({ id, ...IDENTITY, title, project, branch, forkOf }, events);
+  return { ...session, startedAt: session.startedAt ?? header.time, updatedAt: time ?? header.time };
+}

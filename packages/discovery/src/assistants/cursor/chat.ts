@@ -1,0 +1,73 @@
+import { fields, type SessionEvent, string, strings } from '@vibe-replay/model';
+import { type Description, toDescription } from '../../kit/source.ts';
+import type { AgentThread } from '../../kit/subagents.ts';
+import type { MessageContext } from './agent/messages.ts';
+
+export const IDENTITY = { source: 'cursor', assistant: 'Cursor' };
+
+const LAYERS = ['editor', 'workspace', 'store', 'transcript'] as const;
+
+/** One layer's record of a chat. The layers are merged by id. */
+export interface Chat extends Description {
+  /** In order of fullness. `workspace` is a chat from before the editor kept them all in one database. */
+  layer: (typeof LAYERS)[number];
+  path: string;
+  /** For a chat that shares its database: what changes when it does. */
+  revision?: string;
+  /** The title was recorded, not cut from a prompt. */
+  named?: boolean;
+  /** The project was inferred rather than recorded. */
+  guessed?: boolean;
+  /** Sub-agents, which are stored as chats but are not listed as such. */
+  children?: string[];
+  isChild?: boolean;
+  /** It has no readable message, and is a session only if another layer has the chat. */
+  isHollow?: boolean;
+}
+
+export const byFullness = (a: Chat, b: Chat): number => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer);
+
+/** Checks chats that come from the cache. Null if it has none under that stamp. */
+export function toChats(value: unknown): Chat[] | null {
+  if (!Array.isArray(value)) return null;
+  return value.flatMap((item) => {
+    const { layer, path, revision, named, guessed, children, isChild, isHollow } = fields(item);
+    const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
+    if (!description || !known) return [];
+    const ids = strings(children);
+    // A spread that adds fields is many times slower, and every listing comes through here.
+    return Object.assign(description, {
+      layer: known,
+      path: String(path),
+      revision: string(revision) ?? undefined,
+      named: !!named,
+      guessed: !!guessed,
+      children: ids,
+      isChild: !!isChild,
+      isHollow: !!isHollow,
+    });
+  });
+}
+
+/** What reading a chat has drawn on, beyond its layers. */
+export interface Used {
+  files: Set<string>;
+  /** Its own and its sub-agents'. */
+  chatIds: Set<string>;
+  /** Rows of the editor's database. */
+  keys: Set<string>;
+}
+
+export interface ChatReading extends MessageContext {
+  used?: Used;
+  /** The sub-agent that each call started, by the id of the call's event. */
+  agentIds: Map<string, string>;
+}
+
+export interface Conversation {
+  events: SessionEvent[];
+  threads: AgentThread[];
+  title: string;
+  branch: string | null;
+  startedAt: string | null;
+}

@@ -1,0 +1,26 @@
+import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import { fileSource } from '../../kit/file-source.ts';
+import type { Source } from '../../kit/source.ts';
+
+export const IDENTITY = { source: 'gemini', assistant: 'Gemini CLI' };
+
+/** The second is used under the macOS sandbox. */
+export function roots(host: Host): string[] {
+  const { join } = pathsOf(host);
+  const home = folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home;
+  return [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')];
+}
+
+export const gemini: Source = fileSource({
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
+  aliases: ['gemini-cli'],
+  hint: 'Set GEMINI_CLI_HOME to the folder that holds its .gemini folder, if that is not your home.',
+  resume: ({ id }) => ['gemini', '--resume', id],
+  retentionDays: () => 30,
+  roots,
+  isUsual: (root) => !/[\\/]\.cache[\\/]\.gemini[\\/]tmp$/.test(root),
+  locator: () => import('./locate.ts'),
+  describe: async (main) => (await import('./read.ts')).describe(main),
+  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
+});

@@ -1,0 +1,83 @@
+import { fields, plural, records, string, UserError } from '@vibe-replay/model';
+import { digest } from '../../digest.ts';
+import { type Listing, type SearchContext, toDescription } from '../../kit/source.ts';
+import { databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
+import { excerptOf } from '../../sqlite/excerpt.ts';
+import { ownerOf } from './locate.ts';
+import { describe, type Family, familiesOf, type Identity, OPENING_MESSAGES } from './records.ts';
+import { Rows } from './rows.ts';
+
+export interface Survey {
+  /** The product whose store it is. */
+  owner: string;
+  listings: Listing[];
+  /** Why some of its sessions are not listed. */
+  problem: string | null;
+}
+
+/** What is cached of a database. False if it is of another kind. */
+function summarise(path: string, rows: Rows): unknown {
+  if (!rows.isStore) return false;
+  const infos = rows.infos();
+  let newer = 0;
+  const sessions = familiesOf(infos).flatMap((family) => {
+    const [head] = family;
+    const stamps = family.map(({ id }) => rows.stampOf(id));
+    if (!stamps[0]) {
+      if (rows.isInNewerFormat(head.id)) newer++;
+      return [];
+    }
+    const stamp = digest('sha256', JSON.stringify([family, stamps]), 'base64url');
+    return { ...describe(head, () => rows.messagesOf(head.id, OPENING_MESSAGES)), stamp };
+  });
+  const problem = newer ? `it has ${plural(newer, 'session')} in a newer format than this version reads` : null;
+  return { owner: ownerOf(path, infos), sessions, problem };
+}
+
+function familyIn(rows: Rows, id: string, path: string): Family {
+  const family = familiesOf(rows.infos()).find(([head]) => head.id === id);
+  if (family) return family;
+  throw new UserError(`Session ${id} is no longer in ${path}. Run "vibe-replay list" to see your sessions.`);
+}
+
+/** The sessions in a database, or null if it has other tables. */
+export async function surveyDatabase(path: string, identity: Identity, context: SearchContext): Promise<Survey | null> {
+  const { host, cache } = context;
+  const withRows = <Result>(work: (rows: Rows) => Result): Promise<Result> =>
+    LiveDatabase.use(path, host.platform, (database) => database.read((query) => work(new Rows(query))));
+
+  const contentOf = (id: string): Pick<Listing, 'load' | 'parts'> => ({
+    async load() {
+      const { readSession } = await import('./read.ts');
+      const { family, messages } = await withRows((rows) => {
+        const family = familyIn(rows, id, path);
+        return { family, messages: new Map(family.map((info) => [info.id, rows.messagesOf(info.id)])) };
+      });
+      return readSession(identity, family, (each) => messages.get(each) ?? []);
+    },
+    parts: () =>
+      LiveDatabase.use(path, host.platform, async (database) => {
+        const ids = database.read((query) => familyIn(new Rows(query), id, path)).map((info) => info.id);
+        const among = `IN (${ids.map(() => '?')})`;
+        const excerpt = await excerptOf(database, [
+          ['session', `id ${among}`, ...ids],
+          ['message', `session_id ${among}`, ...ids],
+          ['part', `session_id ${among}`, ...ids],
+        ]);
+        return [{ path, excerpt }];
+      }),
+  });
+
+  const stamp = databaseStamp(path);
+  const summary =
+    cache.get(path, 'opencode', stamp) ??
+    cache.set(path, 'opencode', stamp, await withRows((rows) => summarise(path, rows)));
+  if (!summary) return null;
+  const { owner, sessions, problem } = fields(summary);
+  const listings = records(sessions).flatMap((session): Listing[] => {
+    const description = toDescription(session);
+    if (!description) return [];
+    return [{ ...description, ...identity, path, stamp: () => String(session.stamp), ...contentOf(description.id) }];
+  });
+  return { owner: string(owner) ?? '', listings, problem: string(problem) };
+}

@@ -1,0 +1,120 @@
+import {
+  at,
+  fields,
+  grouped,
+  isoTime,
+  pathKey,
+  plural,
+  type Session,
+  SessionBuilder,
+  type SessionEvent,
+  string,
+} from '@vibe-replay/model';
+import { attachAgents } from '../../kit/subagents.ts';
+import { turnFiles } from './edits.ts';
+import { asUserCommand, isUserShell, promptEvents, replyEvents } from './messages.ts';
+import { type Family, folderOf, type Identity, type Info, type Message } from './records.ts';
+import { Requests } from './usage.ts';
+
+interface Reading {
+  builder: SessionBuilder;
+  requests: Requests;
+  /** The child session of each call that started one. */
+  agentIds: Map<string, string | undefined>;
+  /** The files that the client saw change, by whatever means. */
+  changed: Set<string>;
+}
+
+/** The parts of a message whose own record is damaged still tell whose it is. */
+const isPrompt = ({ data, parts }: Message): boolean =>
+  data ? data.role === 'user' : !parts.some((part) => /^(?:step-|tool|reasoning)/.test(string(part.data?.type) ?? ''));
+
+/** Each prompt with the model's steps that name it. A step whose prompt is gone stays where it is. */
+function turnsOf(messages: Message[]): Message[][] {
+  const prompts = new Set<unknown>();
+  const turnOf = new Map<Message, unknown>();
+  let latest: unknown;
+  for (const message of messages) {
+    if (isPrompt(message)) {
+      latest = message.id;
+      prompts.add(latest);
+    }
+    turnOf.set(message, prompts.has(message.data?.parentID) && !isPrompt(message) ? message.data?.parentID : latest);
+  }
+  return [...grouped(messages, (message) => turnOf.get(message)).values()];
+}
+
+/** What the user undid stays in the store until their next prompt. */
+function foldUndone(events: SessionEvent[], from: number): SessionEvent[] {
+  const first = events[from];
+  if (!first) return events;
+  return [
+    ...events.slice(0, from),
+    { type: 'abandoned', ...at(`${first.id}:abandoned`, first.time), events: events.slice(from) },
+  ];
+}
+
+function eventsOf({ directory, revert }: Info, messages: Message[], reading: Reading): SessionEvent[] {
+  const { builder, requests, agentIds } = reading;
+  const folder = directory ?? folderOf(messages);
+  const events: SessionEvent[] = [];
+  let undoneFrom = -1;
+  let busyUntil = '';
+  for (const turn of turnsOf(messages)) {
+    const worktree = string(fields(turn.at(-1)?.data?.path).root) ?? folder;
+    const context = { builder, folder, files: turnFiles(turn[0]?.data ?? {}, worktree) };
+    for (const message of turn) {
+      for (const { id, data } of [message, ...message.parts])
+        if (!data) builder.warn(`Record ${id} is damaged and was skipped.`);
+      let own: SessionEvent[];
+      if (isPrompt(message)) own = promptEvents(message, !!message.time && message.time < busyUntil, builder);
+      else {
+        own = replyEvents(message, events.at(-1), context);
+        if (turn[0] && isUserShell(turn[0])) own = own.map(asUserCommand);
+        requests.add(message, message.data ?? {}, own[0] ?? events.at(-1) ?? null);
+        busyUntil = isoTime(fields(message.data?.time).completed) ?? '';
+      }
+      if (message.id === revert.messageID)
+        undoneFrom =
+          events.length +
+          Math.max(
+            own.findIndex(({ id }) => id === revert.partID),
+            0,
+          );
+      for (const { id, data } of message.parts)
+        agentIds.set(id, string(fields(fields(data?.state).metadata).sessionId) ?? undefined);
+      for (const event of own) events.push(event);
+    }
+    if (undoneFrom < 0) for (const file of context.files.keys()) reading.changed.add(file);
+  }
+  return foldUndone(events, undoneFrom);
+}
+
+export function readSession(
+  identity: Identity,
+  [head, ...children]: Family,
+  messagesOf: (id: string) => Message[],
+): Session {
+  const builder = new SessionBuilder();
+  const reading: Reading = { builder, requests: new Requests(builder, head), agentIds: new Map(), changed: new Set() };
+  const messages = messagesOf(head.id);
+  const events = eventsOf(head, messages, reading);
+  const threads = children.map((child) => ({
+    agentId: child.id,
+    callId: null,
+    task: child.title || null,
+    events: eventsOf(child, messagesOf(child.id), reading),
+  }));
+  attachAgents(events, threads, (call) => reading.agentIds.get(call.id), builder);
+  const project = head.directory ?? folderOf(messages);
+  const session = builder.finish(
+    { id: head.id, ...identity, title: head.title, project, reportedCostUsd: reading.requests.costUsd },
+    events,
+  );
+  for (const { path } of session.changes) reading.changed.delete(pathKey(path));
+  if (reading.changed.size)
+    session.notes.push(
+      `Changes leaves out ${plural(reading.changed.size, 'file')} that changed by other means than an edit.`,
+    );
+  return session;
+}

@@ -1,0 +1,47 @@
+import { plural, UserError } from '@vibe-replay/model';
+import { entriesOf } from '../../files.ts';
+import { type Host, pathsOf } from '../../host.ts';
+import { fileSource } from '../../kit/file-source.ts';
+import type { Source } from '../../kit/source.ts';
+
+export const IDENTITY = { source: 'windsurf', assistant: 'Windsurf' };
+
+export const transcriptsFolder = (host: Host): string => pathsOf(host).join(host.home, '.windsurf', 'transcripts');
+
+export const encryptedFolder = (host: Host): string => pathsOf(host).join(host.home, '.codeium', 'windsurf', 'cascade');
+
+/** Its bytes look random, so only the name can tell. */
+const isEncrypted = (path: string): boolean => /\.pb$/i.test(path);
+
+const NEXT_STEP =
+  'Run "vibe-replay hooks install --client windsurf", and Windsurf will write a readable transcript of each conversation that you start or continue.';
+
+const transcripts = fileSource({
+  name: IDENTITY.source,
+  assistant: IDENTITY.assistant,
+  aliases: ['cascade'],
+  hint: 'Windsurf writes transcripts only while a hook asks for them, and keeps the newest 100.',
+  roots: (host) => [transcriptsFolder(host)],
+  locator: () => import('./locate.ts'),
+  read: async (main) => (await import('./read.ts')).readSession(main),
+});
+
+export const windsurf: Source = {
+  ...transcripts,
+
+  async find(context) {
+    const found = await transcripts.find(context);
+    const path = encryptedFolder(context.host);
+    const count = entriesOf(path).filter(isEncrypted).length;
+    const reason = `${plural(count, 'encrypted conversation')} (.pb), which only Windsurf can read. ${NEXT_STEP}`;
+    // First, since `doctor` cuts a long list short.
+    if (count) found.skipped.unshift({ path, reason, failed: false });
+    return found;
+  },
+
+  async open(path, context) {
+    const listings = await transcripts.open(path, context);
+    if (listings || !isEncrypted(path)) return listings;
+    throw new UserError(`${path} cannot be read: Windsurf encrypts the conversations in its .pb files.\n${NEXT_STEP}`);
+  },
+};

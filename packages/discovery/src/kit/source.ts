@@ -1,0 +1,156 @@
+import { fields, type Session, string } from '@vibe-replay/model';
+import type { Cache } from '../catalogue/cache.ts';
+import type { Host } from '../host.ts';
+
+/** What is known of a session without reading all of it. */
+export interface Description {
+  id: string;
+  title: string;
+  project: string | null;
+  /** The machine or container that the project is on. */
+  remote?: string | null;
+  updatedAt: string | null;
+  /** Set on a copy that was migrated or installed: the id of its original, or empty where that was not recorded. */
+  copyOf?: string | null;
+}
+
+/** Checks a description that comes from the cache. */
+export function toDescription(value: unknown): Description | null {
+  const { id, title, project, remote, updatedAt, copyOf } = fields(value);
+  if (typeof id !== 'string' || typeof title !== 'string') return null;
+  return {
+    id,
+    title,
+    project: string(project),
+    remote: string(remote),
+    updatedAt: string(updatedAt),
+    copyOf: string(copyOf),
+  };
+}
+
+export interface Progress {
+  /** Starts a piece of work whose size is in any one unit. */
+  start(label: string, total: number): void;
+  advance(amount: number): void;
+}
+
+/** A file that a session is read from. */
+export interface Part {
+  path: string;
+  /** Stands in for the file with this session's share of it: for a database, one that holds only its rows. */
+  excerpt?: Uint8Array;
+}
+
+export interface Listing extends Description {
+  source: string;
+  assistant: string;
+  /** The file that holds it. */
+  path: string;
+  /** Every file that has a record of it, where there are several. */
+  paths?: string[];
+  /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
+  bundled?: boolean;
+  /** Set for a replay from which something was left out. */
+  isExcerpt?: boolean;
+  /** The `--root` under which it was found, without which a command would not find it. */
+  root?: string;
+  /** It is read from an archive, because its assistant no longer has it, or because that copy was named. */
+  archived?: true;
+  /** For an archived session: the machine that it came from, unless that is this one. */
+  host?: string;
+  /** For a session under a root: the lesser copy that this machine's assistant has. */
+  live?: Listing;
+  /** Older files of its assistant that have the same id. */
+  twins?: Listing[];
+  /** What `Source.reopen` needs beside the parts, as JSON. Archives keep it for good. */
+  memo?(): unknown;
+  /** Changes whenever this session does, and not when another in the same file does. */
+  stamp(): string;
+  /** All that reading it again needs. Copied elsewhere with their folders, these files give the same session. */
+  parts(): Promise<Part[]>;
+  load(progress: Progress): Promise<Session>;
+}
+
+/** Names a session, whichever copy of it this is. */
+export const sessionKey = ({ source, id }: Listing): string => `${source}:${id}`;
+
+export interface Place {
+  path: string;
+  exists: boolean;
+  sessions: number;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+  /** Whether sessions may be missing from the list because of it. */
+  failed: boolean;
+}
+
+export interface Found {
+  listings: Listing[];
+  places: Place[];
+  skipped: Skipped[];
+}
+
+export interface SearchContext {
+  host: Host;
+  cache: Cache;
+  progress: Progress;
+  /** Only sessions whose id starts with this are wanted. */
+  idPrefix: string;
+}
+
+/** A prompt from an assistant's input history, which outlives its sessions. */
+export interface LoosePrompt {
+  source: string;
+  assistant: string;
+  /** The history's file. */
+  path: string;
+  text: string;
+  sessionId: string | null;
+  project: string | null;
+  updatedAt: string | null;
+}
+
+/** A kind of file that holds sessions. */
+export interface Reader {
+  /** The sessions in a file, or null if its content is not of this kind. */
+  open(path: string, context: SearchContext): Promise<Listing[] | null>;
+}
+
+/** A session whose parts have been copied elsewhere. */
+export interface Moved {
+  description: Description;
+  /** What the listing's `memo` gave. */
+  memo: unknown;
+  /** Where a file is now. */
+  mirrored(path: string): string;
+}
+
+/** An assistant: a reader that also knows where its files are kept. */
+export interface Source extends Reader {
+  name: string;
+  assistant: string;
+  aliases: string[];
+  /** How to point at files that are kept elsewhere. */
+  hint: string;
+  /** The arguments of the assistant's own command that continues a session, if it has one. */
+  resume?(listing: Listing): string[] | null;
+  promptHistory?(host: Host, cache: Cache): Promise<LoosePrompt[]>;
+  /** After how many days without a change to its main file the assistant deletes a session. Null if it never does. */
+  retentionDays?(host: Host): number | null;
+  /** Where it keeps more of its sessions' data than in the places that `find` reports. */
+  sideFolders?(host: Host): string[];
+  /** Reads a session from a copy of its parts, where opening the main file would not give all of it. */
+  reopen?(moved: Moved, host: Host): Promise<Session>;
+  find(context: SearchContext): Promise<Found>;
+}
+
+export const NO_PROGRESS: Progress = { start() {}, advance() {} };
+
+export const joinFinds = (all: Found[]): Found => ({
+  listings: all.flatMap(({ listings }) => listings),
+  places: all.flatMap(({ places }) => places),
+  skipped: all.flatMap(({ skipped }) => skipped),
+});
