@@ -46,7 +46,6 @@ const cli: UserConfig = {
         'vibe-replay': 'packages/cli/src/launch.ts',
         main: 'packages/cli/src/main.ts',
         worker: 'packages/history/src/reading/worker.ts',
-        'parse-ahead': 'packages/discovery/src/parse-ahead.worker.ts',
       },
       checks: { ineffectiveChunkOptimization: false },
       output: {

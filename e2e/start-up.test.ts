@@ -21,7 +21,7 @@ function run(args, home) {
   return { stdout, loaded: [...files, ...builtIn] };
 }
 
-const NOT_NEEDED = /sources\/(?!claude-code).*\/(?:read|describe|tools|records|messages)\.ts|jsonc-parser|fzstd/;
+const NOT_NEEDED = /assistants\/(?!claude-code).*\/(?:read|describe|tools|records|messages)\.ts|jsonc-parser|fzstd/;
 
 test.each([
   ['listing', ['list']],
@@ -30,11 +30,6 @@ test.each([
   const { loaded } = run(args, recordedHome());
   expect(loaded).toContain('packages/discovery/src/assistants/claude-code/index.ts');
   expect(loaded.filter((name) => NOT_NEEDED.test(name))).toEqual([]);
-});
-
-// A replay needs it, for the hash of its script.
-test('listing does not load the crypto module', () => {
-  expect(run(['list'], recordedHome()).loaded).not.toContain('NativeModule crypto');
 });
 
 test('the settings parser is loaded for an editor that has moved Roo Code’s folder', () => {

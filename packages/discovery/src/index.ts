@@ -35,7 +35,6 @@ export { readRecords } from './jsonl.ts';
 export { descriptionOf } from './kit/file-source.ts';
 export { isAbsolute } from './kit/places.ts';
 export * from './kit/source.ts';
-export { parseAheadWith } from './parse-ahead.ts';
 export { isRunning } from './processes.ts';
 export * from './rename.ts';
 export { LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

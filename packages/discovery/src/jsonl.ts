@@ -1,7 +1,6 @@
 import { type Fields, formatBytes, isFields, parseJson, plural } from '@vibe-replay/model';
 import { decode, MAX_FILE_BYTES, statOf } from './files.ts';
 import { type LineOptions, MAX_LINE_BYTES, type Read, readLines, upTo } from './lines.ts';
-import { ParsedAhead } from './parse-ahead.ts';
 
 export type Entry =
   | { line: number; record: Fields }
@@ -71,27 +70,19 @@ function* recover(text: string, line: number, isRecord: RecordOptions['isRecord'
 
 /** The records of a JSON Lines file. A damaged line costs only what cannot be recovered from it. */
 export function* readRecords(path: string, options: RecordOptions): Generator<Entry> {
-  const ahead = options.start || options.through ? null : ParsedAhead.start(path);
-  const onRead = (count: number): void => {
-    ahead?.onRead(count);
-    options.onRead?.(count);
-  };
   let line = 0;
-  try {
-    for (const bytes of readLines(path, { ...options, onRead })) {
-      line++;
-      if (!bytes) {
-        const limit = formatBytes(options.maxLineBytes ?? MAX_LINE_BYTES);
-        yield { line, damage: `is over the limit of ${limit} and was skipped`, lost: true };
-        continue;
-      }
-      const value = ahead?.take(line, bytes.length) ?? parseJson(decode(bytes));
-      if (isFields(value)) yield { line, record: value };
-      else if (value !== undefined) yield { line, damage: 'is not a record and was skipped', lost: false };
-      else yield* recover(decode(bytes), line, options.isRecord);
+  for (const bytes of readLines(path, options)) {
+    line++;
+    if (!bytes) {
+      const limit = formatBytes(options.maxLineBytes ?? MAX_LINE_BYTES);
+      yield { line, damage: `is over the limit of ${limit} and was skipped`, lost: true };
+      continue;
     }
-  } finally {
-    ahead?.close();
+    const text = decode(bytes);
+    const value = parseJson(text);
+    if (isFields(value)) yield { line, record: value };
+    else if (value !== undefined) yield { line, damage: 'is not a record and was skipped', lost: false };
+    else yield* recover(text, line, options.isRecord);
   }
 }
 

@@ -3,7 +3,6 @@ import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
 import { flatten, formatBytes } from '@vibe-replay/model';
 import { ASSETS, host } from '../host.ts';
-import { tuneIfLarge } from '../large-session.ts';
 import { chooseAll, passphraseFor, prepare, toPrepareOptions } from '../prepare.ts';
 import { reportOn, warnIfDecrypted } from '../report.ts';
 import type { UpdateOptions } from '../site-options.ts';
@@ -30,7 +29,6 @@ export async function writeSessions(
   const keepsComments = name === 'html' || name === 'json';
   const path = toStdout ? null : await targetFile(options.output, format.fileName, listings, { keepsComments });
   const passphrase = name === 'html' ? await passphraseOf(listings, options) : undefined;
-  tuneIfLarge(listings);
   const sessions =
     path && keepsComments
       ? await prepareOver({ path, passphrase, decrypt: options.decrypt }, listings, host, toPrepareOptions(options))

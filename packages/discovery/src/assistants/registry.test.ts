@@ -9,7 +9,7 @@ import { contextAt } from './testing.ts';
 
 afterAll(removeScratch);
 
-const FOLDERS = fileURLToPath(new URL('sources', import.meta.url));
+const FOLDERS = fileURLToPath(new URL('.', import.meta.url));
 const BUILT_ON = { roo: ['cline'], kilo: ['cline', 'opencode'] };
 
 async function claimsOn(path) {
