@@ -25,34 +25,22 @@ test('the tarball installs in an empty folder, with no other package, and makes 
   expect(decodedReplay(join(cwd, 'clean.html'))).toContain('LASTREPLY');
 });
 
+/** In the order in which data flows. A package may import those that are listed for it, and Node's modules if `node` is. */
 const MAY_IMPORT = {
-  model: [],
-  privacy: ['model'],
-  'replay-file': ['model'],
-  viewer: ['model', 'privacy', 'replay-file'],
-  discovery: ['model', 'replay-file', 'node'],
-  export: ['model', 'privacy', 'replay-file', 'node'],
-  storage: ['model', 'discovery', 'node'],
-  migrate: ['model', 'discovery', 'storage', 'node'],
-  history: ['model', 'privacy', 'discovery', 'storage', 'node'],
-  core: ['model', 'privacy', 'replay-file', 'discovery', 'export', 'storage', 'history', 'node'],
-  dashboard: ['model', 'privacy', 'core', 'replay-file', 'viewer', 'discovery', 'export', 'history', 'node'],
-  integrations: ['model', 'discovery', 'storage', 'history', 'node'],
-  cli: [
-    'core',
-    'mcp',
-    'model',
-    'privacy',
-    'discovery',
-    'export',
-    'storage',
-    'migrate',
-    'history',
-    'dashboard',
-    'integrations',
-    'node',
-  ],
-  mcp: ['model', 'core', 'privacy', 'discovery', 'export', 'storage', 'history', 'node'],
+  model: '',
+  privacy: 'model',
+  'replay-file': 'model',
+  viewer: 'model privacy replay-file',
+  platform: 'node model',
+  discovery: 'node model platform replay-file',
+  export: 'node model platform privacy replay-file',
+  history: 'node model platform privacy discovery',
+  migrate: 'node model platform discovery',
+  integrations: 'node model platform discovery history',
+  core: 'node model platform privacy replay-file discovery export history',
+  dashboard: 'node model platform privacy replay-file viewer discovery export history core',
+  mcp: 'node model platform privacy discovery export history core',
+  cli: 'node model platform privacy discovery export history migrate integrations core dashboard mcp',
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {
@@ -64,7 +52,7 @@ test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (n
     const imports = [...text.matchAll(/(?:from |import\()'(?:@vibe-replay\/([\w-]+)|(node):|[./]+\/([\w-]+)\/src\/)/g)];
     const forbidden = imports
       .map((match) => match.slice(1).find(Boolean))
-      .filter((used) => !MAY_IMPORT[name].includes(used));
+      .filter((used) => !MAY_IMPORT[name].split(' ').includes(used));
     expect({ file, forbidden }).toEqual({ file, forbidden: [] });
     expect(text).not.toMatch(/innerHTML|dangerouslySet/i);
   }

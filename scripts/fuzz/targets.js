@@ -3,8 +3,8 @@ import { readFileSync, utimesSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as cursor from '../../packages/discovery/src/assistants/cursor/testing.ts';
-import { filesBelow } from '../../packages/discovery/src/files.ts';
 import { FIXTURES, writeFiles } from '../../packages/discovery/src/testing.ts';
+import { filesBelow } from '../../packages/platform/src/files.ts';
 import { damageBytes, damageJson, damageText, damageValue, pick } from './mutate.js';
 
 const fixtures = (folder) => filesBelow(join(FIXTURES, folder));

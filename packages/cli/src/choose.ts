@@ -8,9 +8,9 @@ import {
   newestFirst,
   ofCurrentProject,
   openFile,
-  statOf,
 } from '@vibe-replay/discovery';
 import { oneLine, plural, UserError } from '@vibe-replay/model';
+import { statOf, withIdPrefix } from '@vibe-replay/platform';
 import { namedCopy } from './archived-copy.ts';
 import { ASSETS, host } from './host.ts';
 import { foundAny, hasFailures, nothingFound, warnOfFailures } from './listing-text.ts';
@@ -43,9 +43,8 @@ async function allOrFail(filters: Filters): Promise<[Listing, ...Listing[]]> {
 }
 
 export function onlyMatch(listings: Listing[], wanted: string): Listing | undefined {
-  const matches = listings.filter(({ id }) => id.toLowerCase().startsWith(wanted.toLowerCase()));
-  const exact = matches.find(({ id }) => id.length === wanted.length);
-  if (exact || matches.length < 2) return exact ?? matches[0];
+  const matches = withIdPrefix(listings, wanted);
+  if (matches.length < 2) return matches[0];
   const ids = matches.slice(0, MAX_CANDIDATES).map(({ id }) => id);
   throw new UserError(
     `"${wanted}" is ambiguous: it starts the ids of ${plural(matches.length, 'session')}.\n` +

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Host } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 
 export const host: Host = {
   home: homedir(),

@@ -1,4 +1,5 @@
-import type { Filters, Host } from '@vibe-replay/discovery';
+import type { Filters } from '@vibe-replay/discovery';
+import type { Host } from '@vibe-replay/platform';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export interface FilterOptions {

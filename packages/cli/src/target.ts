@@ -1,8 +1,9 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { commentedSessions, freeName, isSource, whyProtected } from '@vibe-replay/core/output';
-import { causeOf, type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
+import { causeOf, statOf } from '@vibe-replay/platform';
 import { demoSession } from './choose.ts';
 import { host } from './host.ts';
 

@@ -1,14 +1,12 @@
 import { once } from 'node:events';
-import { closeSync, constants, openSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, openSync, realpathSync, writeFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import { causeOf, renamePatiently, statOf } from '@vibe-replay/discovery';
 import { fields, withVisibleControls } from '@vibe-replay/model';
-import { temporaryBeside } from '@vibe-replay/storage';
+import { causeOf, type Piece, Replacement, statOf } from '@vibe-replay/platform';
 import { cannotWrite } from './target.ts';
 import { clearProgress } from './terminal.ts';
 
-type Piece = string | Uint8Array;
 type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -24,32 +22,32 @@ export async function writeStdout(pieces: Pieces): Promise<void> {
   }
 }
 
-async function writeInPlace(path: string, pieces: Pieces, mode?: number): Promise<void> {
-  const file = openSync(path, 'w', mode);
-  try {
-    for await (const piece of pieces) {
-      writeFileSync(file, fitFor(file, piece));
-      // Lets Ctrl-C through.
-      await setImmediate();
-    }
-  } finally {
-    closeSync(file);
+async function writeEach(pieces: Pieces, write: (piece: Piece) => void): Promise<void> {
+  for await (const piece of pieces) {
+    write(piece);
+    // Lets Ctrl-C through.
+    await setImmediate();
   }
 }
 
-async function writeAtomically(path: string, pieces: Pieces, mode?: number): Promise<void> {
-  const temporary = temporaryBeside(path);
+async function writeInPlace(path: string, pieces: Pieces): Promise<void> {
+  const file = openSync(path, 'w');
+  await writeEach(pieces, (piece) => writeFileSync(file, fitFor(file, piece))).finally(() => closeSync(file));
+}
+
+async function replace(path: string, pieces: Pieces, mode = 0o666): Promise<void> {
+  const replacement = new Replacement(path, { mode });
   const abandon = (signal: NodeJS.Signals): void => {
-    rmSync(temporary, { force: true });
+    replacement.cleanUp();
     clearProgress();
     process.kill(process.pid, signal);
   };
   for (const signal of SIGNALS) process.once(signal, abandon);
   try {
-    await writeInPlace(temporary, pieces, mode);
-    renamePatiently(temporary, path);
+    await writeEach(pieces, (piece) => replacement.write(piece));
+    replacement.finish();
   } finally {
-    rmSync(temporary, { force: true });
+    replacement.cleanUp();
     for (const signal of SIGNALS) process.off(signal, abandon);
   }
 }
@@ -63,7 +61,7 @@ export async function writeFile(path: string, pieces: Pieces, { isPrivate = fals
     const stat = statOf(path);
     const privateMode = 0o600 | ((stat?.mode ?? 0) & constants.S_IXUSR);
     if (stat && !stat.isFile()) await writeInPlace(path, pieces);
-    else await writeAtomically(stat ? realpathSync(path) : path, pieces, isPrivate ? privateMode : stat?.mode);
+    else await replace(stat ? realpathSync(path) : path, pieces, isPrivate ? privateMode : stat?.mode);
   } catch (error) {
     throw fields(error).syscall ? cannotWrite(path, causeOf(error)) : error;
   }

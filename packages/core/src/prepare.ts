@@ -1,5 +1,6 @@
-import { causeOf, type Host, type Listing, NO_PROGRESS, type Progress, readConfig } from '@vibe-replay/discovery';
+import { type Listing, NO_PROGRESS, type Progress, readConfig } from '@vibe-replay/discovery';
 import { fields, mergeComments, plural, priceUsage, type Session, UserError } from '@vibe-replay/model';
+import { causeOf, type Host } from '@vibe-replay/platform';
 import { type Disclosed, disclose, type Policy, secretsOf } from '@vibe-replay/privacy';
 
 /** The policy, less the user's lasting rules, which come from the configuration. */

@@ -18,23 +18,6 @@ export { noteOrigins, outdatedNotes, readNote } from './catalogue/origins.ts';
 export { parsePeriod } from './catalogue/periods.ts';
 export { findLoosePrompts } from './catalogue/prompt-history.ts';
 export * from './config/config.ts';
-export {
-  causeOf,
-  decode,
-  entriesOf,
-  readHead,
-  readSideJson,
-  readText,
-  refuseOversized,
-  stampOf,
-  statOf,
-} from './files.ts';
-export { askGit } from './git.ts';
-export { expandHome, folderFromEnv, type Host, ownFiles, settingsRoot } from './host.ts';
-export { readRecords } from './jsonl.ts';
 export { descriptionOf } from './kit/file-source.ts';
 export { isAbsolute } from './kit/places.ts';
 export * from './kit/source.ts';
-export { isRunning } from './processes.ts';
-export * from './rename.ts';
-export { LiveDatabase, newDatabase, type Query } from './sqlite/database.ts';

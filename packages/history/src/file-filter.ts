@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Host } from '@vibe-replay/discovery';
 import { escapeRegExp } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 
 const comparable = (path: string): string => path.replaceAll('\\', '/').replace(/\/\.claude\/worktrees\/[^/]+/, '');
 

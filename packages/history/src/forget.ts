@@ -3,19 +3,15 @@ import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import {
   findSessions,
-  type Host,
   type Listing,
   noteOrigins,
   outdatedNotes,
-  ownFiles,
   readConfig,
   readNote,
   sessionKey,
-  stampOf,
-  statOf,
 } from '@vibe-replay/discovery';
 import { type Fields, fields, UserError } from '@vibe-replay/model';
-import { isLocked, withLock } from '@vibe-replay/storage';
+import { type Host, isLocked, ownFiles, stampOf, statOf, withLock } from '@vibe-replay/platform';
 import { compact } from './search/compact.ts';
 import { SegmentList } from './search/segment-list.ts';
 import { Shelf, stampOfListing } from './shelf.ts';

@@ -4,18 +4,16 @@ import {
   type Catalogue,
   type Filters,
   findSessions,
-  type Host,
   type Listing,
   NO_PROGRESS,
   noteOrigins,
-  ownFiles,
   type Progress,
   readConfig,
   sessionKey,
 } from '@vibe-replay/discovery';
-import { UsageError, UserError } from '@vibe-replay/model';
+import { hasCode, UsageError, UserError } from '@vibe-replay/model';
+import { type Host, ownFiles, withLock } from '@vibe-replay/platform';
 import type { OwnRules } from '@vibe-replay/privacy';
-import { withLock } from '@vibe-replay/storage';
 import { TOPICS } from './facts/topics.ts';
 import { fileMatcher } from './file-filter.ts';
 import { forgetOutdated } from './forget.ts';
@@ -177,7 +175,7 @@ export class Library {
 
   /** On a full or read-only disk, an index that is behind is better than none. */
   private asItStands(error: unknown): SegmentList {
-    if (!(error instanceof UserError && error.message.startsWith('Cannot write'))) throw error;
+    if (!hasCode(error, 'unwritable')) throw error;
     const list = new SegmentList(this.indexFolder);
     if (!Object.keys(list.sessions).length)
       throw new UserError(`${error.message}\nSearch needs an index. Make room for it, or make that folder writable.`);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Host } from '@vibe-replay/discovery';
 import { type Fields, fields, list, string } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import { type Assistant, claudeCode, cursor, windsurf } from './assistants.ts';
 import { type Integration, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';

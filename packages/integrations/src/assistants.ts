@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { claudeFolder, folderFromEnv, type Host, settingsRoot, statOf } from '@vibe-replay/discovery';
+import { claudeFolder } from '@vibe-replay/discovery';
+import { folderFromEnv, type Host, settingsRoot, statOf } from '@vibe-replay/platform';
 
 export interface Assistant {
   client: string;

@@ -1,5 +1,5 @@
-import { decode, type Host, statOf } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
+import { decode, type Host, statOf } from '@vibe-replay/platform';
 import { findHookPlace, type HookPlace } from './git-repository.ts';
 import { type Change, type Integration, statusOf } from './integration.ts';
 import { backgroundCommand, type Launcher, launcherInCommand } from './launcher.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { askGit, causeOf, type Host, statOf } from '@vibe-replay/discovery';
 import { isInside, UserError } from '@vibe-replay/model';
+import { askGit, causeOf, type Host, statOf } from '@vibe-replay/platform';
 import { realPathOf } from './user-file.ts';
 
 export class NoRepository extends UserError {}

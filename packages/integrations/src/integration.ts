@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { readText, statOf } from '@vibe-replay/discovery';
+import { readText, statOf } from '@vibe-replay/platform';
 import type { Launcher } from './launcher.ts';
 
 export interface Status {

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { decode, entriesOf, type Host, statOf } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
+import { decode, entriesOf, type Host, statOf } from '@vibe-replay/platform';
 import type { Change, Integration, Status } from './integration.ts';
 import { JsonDocument } from './json-document.ts';
 import type { Launcher } from './launcher.ts';

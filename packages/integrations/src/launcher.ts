@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { statOf } from '@vibe-replay/discovery';
 import { baseName, type Fields, list, posixCommand, powerShellString, string, UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { realPathOf } from './user-file.ts';
 
 /** Absolute paths: an editor's PATH is not the shell's, and the name on npm is another project's. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Host, statOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
+import { type Host, statOf } from '@vibe-replay/platform';
 import { type Assistant, claudeCode, claudeStateFile, cursor } from './assistants.ts';
 import { type Integration, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';

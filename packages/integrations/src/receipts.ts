@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { type Host, ownFiles, statOf } from '@vibe-replay/discovery';
 import { fields, isFields, string, strings } from '@vibe-replay/model';
-import { DataFile, withLock } from '@vibe-replay/storage';
+import { DataFile, type Host, ownFiles, statOf, withLock } from '@vibe-replay/platform';
 
 /** What installing had to make around an entry. Once empty, it looks no different from what the user had. */
 export interface Receipt {

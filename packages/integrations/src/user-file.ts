@@ -1,8 +1,7 @@
 import { accessSync, chmodSync, constants, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { causeOf, stampOf, statOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
-import { temporaryBeside, writeAtomically } from '@vibe-replay/storage';
+import { causeOf, stampOf, statOf, temporaryBeside, writeAtomically } from '@vibe-replay/platform';
 
 /** Where a path leads, even if nothing is there yet. */
 export function realPathOf(path: string): string {

@@ -1,14 +1,7 @@
-import {
-  applyFilters,
-  expandHome,
-  type Filters,
-  type Host,
-  type Listing,
-  parseFilters,
-  parsePeriod,
-} from '@vibe-replay/discovery';
+import { applyFilters, type Filters, type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
 import { type Digest, Library } from '@vibe-replay/history';
 import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
+import { expandHome, type Host, withIdPrefix } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
 import type { History } from './history.ts';
 
@@ -92,13 +85,12 @@ export class Call {
 
   named(wanted: string, source?: string): Listing {
     const listings = this.select({ source });
-    const start = wanted.toLowerCase();
     const matches =
-      start === 'latest'
+      wanted.toLowerCase() === 'latest'
         ? listings.filter((listing) => listing !== this.current).slice(0, 1)
-        : listings.filter(({ id }) => id.toLowerCase().startsWith(start));
-    const match = matches.length === 1 ? matches[0] : matches.find(({ id }) => id.length === start.length);
-    if (match) return match;
+        : withIdPrefix(listings, wanted);
+    const [match, other] = matches;
+    if (match && !other) return match;
     if (!matches.length)
       throw new UserError(
         `There is no conversation "${wanted}". list_conversations and search_conversations give ids.`,

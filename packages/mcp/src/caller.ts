@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { type Host, type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { type Fields, string } from '@vibe-replay/model';
+import { type Host, statOf } from '@vibe-replay/platform';
 
 const TAIL_BYTES = 256_000;
 const MOST_AT_WORK = 5;

@@ -1,5 +1,6 @@
-import type { Host, Progress } from '@vibe-replay/discovery';
+import type { Progress } from '@vibe-replay/discovery';
 import type { LibraryOptions } from '@vibe-replay/history';
+import type { Host } from '@vibe-replay/platform';
 import { Caller } from './caller.ts';
 import { LastSession } from './last-session.ts';
 

@@ -1,5 +1,6 @@
 import { prepare } from '@vibe-replay/core';
-import { type Host, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
+import { type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
+import type { Host } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
 
 const KEPT_MS = 120_000;

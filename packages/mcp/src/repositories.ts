@@ -1,7 +1,8 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { ManualLinks, Repository } from '@vibe-replay/history/links';
 import { plural, UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import type { Call } from './call.ts';
 
 const MOST_EDITED_FOLDERS = 20;

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, type Host, type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { exportMarkdown } from '@vibe-replay/export/markdown';
 import { noteTranscript, transcriptsFolder } from '@vibe-replay/history';
+import { entriesOf, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
 import { NOTICE } from './reply.ts';
 
 const MOST_FILES = 50;

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { type Listing, NO_PROGRESS, readRecords, sessionKey, statOf, transcriptPath } from '@vibe-replay/discovery';
+import { type Listing, NO_PROGRESS, sessionKey, transcriptPath } from '@vibe-replay/discovery';
 import { fields, string, UserError } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { readRecords, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { copiesOf, isSameFile } from './copies.ts';
 import { resumeCommand, workingDirectory } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, type Host, projectsFolder, statOf } from '@vibe-replay/discovery';
+import { projectsFolder } from '@vibe-replay/discovery';
+import { entriesOf, type Host, statOf } from '@vibe-replay/platform';
 import { hashOfFile } from './install.ts';
 
 /** Whether two paths lead to one file, through a link or on a disk that ignores case. */

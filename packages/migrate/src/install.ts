@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { expandHome, type Host, isAbsolute, statOf, transcriptPath } from '@vibe-replay/discovery';
+import { isAbsolute, transcriptPath } from '@vibe-replay/discovery';
 import { commandTextIn, type Session, UserError } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { expandHome, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
 
 /** A project's folder as the client will name it, or `fallback` where the record has no usable one. */

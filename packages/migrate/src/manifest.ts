@@ -1,10 +1,19 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { causeOf, claudeFolder, type Host, ownFiles, readText, statOf } from '@vibe-replay/discovery';
+import { claudeFolder } from '@vibe-replay/discovery';
 import { type Fields, fields, isFields, jsonText, parseJson, UserError } from '@vibe-replay/model';
 import { check } from '@vibe-replay/model/schema';
-import { DataFile, withLock, writeAtomically } from '@vibe-replay/storage';
+import {
+  causeOf,
+  DataFile,
+  type Host,
+  ownFiles,
+  readText,
+  statOf,
+  withLock,
+  writeAtomically,
+} from '@vibe-replay/platform';
 import * as z from 'zod';
 
 const written = z.object({

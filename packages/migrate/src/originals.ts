@@ -1,5 +1,6 @@
-import { type Host, type Listing, NO_PROGRESS, readText, statOf } from '@vibe-replay/discovery';
+import { type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
 import { fields, list, messageOf, parseJson, string } from '@vibe-replay/model';
+import { type Host, readText, statOf } from '@vibe-replay/platform';
 import type { ChatRecord } from './manifest.ts';
 import { convertPlan } from './plan-text.ts';
 import { transcriptOf } from './transcript/write.ts';

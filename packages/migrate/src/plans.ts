@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { claudeFolder, entriesOf, readText, statOf } from '@vibe-replay/discovery';
+import { claudeFolder } from '@vibe-replay/discovery';
 import { fields, string, UserError } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { entriesOf, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { isSameFile } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';

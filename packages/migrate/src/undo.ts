@@ -1,6 +1,7 @@
 import { lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { entriesOf, type Listing, sessionKey, statOf } from '@vibe-replay/discovery';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
+import { entriesOf, statOf } from '@vibe-replay/platform';
 import { copiesOf } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';

@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type ArchivedListing, findInArchives, newestFirst, ownArchives, statOf } from '@vibe-replay/discovery';
+import { type ArchivedListing, findInArchives, newestFirst, ownArchives } from '@vibe-replay/discovery';
 import { restoreSession } from '@vibe-replay/history/archive';
 import { commandTextIn, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { namedCopy } from '../archived-copy.ts';
 import { onlyMatch } from '../choose.ts';
 import { warnOfCleanup } from '../cleanup-warning.ts';

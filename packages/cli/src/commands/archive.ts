@@ -11,12 +11,12 @@ import {
   lostArchive,
   otherCopies,
   ownArchives,
-  ownFiles,
   readConfig,
   sessionKey,
 } from '@vibe-replay/discovery';
 import { type Archived, archiveSessions, bytesAt, type Verified } from '@vibe-replay/history/archive';
 import { formatBytes, formatNumber, jsonText, oneLine, plainText, plural } from '@vibe-replay/model';
+import { ownFiles } from '@vibe-replay/platform';
 import { choose } from '../choose.ts';
 import { host, withTilde } from '../host.ts';
 import { foundAny, hasFailures, nothingFound, warnOfFailures } from '../listing-text.ts';

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { copyOf, install, resumeCommand, type Transcript, workingDirectory } from '@vibe-replay/migrate';
 import { plural, type Session, UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { disclose } from '@vibe-replay/privacy';
 import { isPath } from '../choose.ts';
 import { warnOfCleanup } from '../cleanup-warning.ts';

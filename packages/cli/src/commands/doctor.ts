@@ -1,14 +1,7 @@
-import {
-  archiveFolder,
-  type Catalogue,
-  type Found,
-  findSessions,
-  ownFiles,
-  readConfig,
-  statOf,
-} from '@vibe-replay/discovery';
+import { archiveFolder, type Catalogue, type Found, findSessions, readConfig } from '@vibe-replay/discovery';
 import { bytesAt, SOON_DAYS, type SourceStatus, withStatuses } from '@vibe-replay/history/archive';
 import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
+import { ownFiles, statOf } from '@vibe-replay/platform';
 import { version } from '../../../../package.json';
 import { host, withTilde } from '../host.ts';
 import { hasFailures } from '../listing-text.ts';

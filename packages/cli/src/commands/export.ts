@@ -1,7 +1,8 @@
 import { prepareOver } from '@vibe-replay/core/output';
-import { isEncrypted, type Listing, statOf } from '@vibe-replay/discovery';
+import { isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
 import { flatten, formatBytes } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { ASSETS, host } from '../host.ts';
 import { chooseAll, passphraseFor, prepare, toPrepareOptions } from '../prepare.ts';
 import { reportOn, warnIfDecrypted } from '../report.ts';

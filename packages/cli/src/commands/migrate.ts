@@ -1,11 +1,4 @@
-import {
-  applyFilters,
-  causeOf,
-  type Filters,
-  findSessions,
-  type Listing,
-  matchesProject,
-} from '@vibe-replay/discovery';
+import { applyFilters, type Filters, findSessions, type Listing, matchesProject } from '@vibe-replay/discovery';
 import {
   chatItems,
   chatRemovals,
@@ -16,6 +9,7 @@ import {
   type Result,
 } from '@vibe-replay/migrate';
 import { oneLine, plainText, plural } from '@vibe-replay/model';
+import { causeOf } from '@vibe-replay/platform';
 import { warnOfCleanup } from '../cleanup-warning.ts';
 import { agrees } from '../confirm.ts';
 import { host, withTilde } from '../host.ts';

@@ -15,10 +15,10 @@ import {
   siteOn,
 } from '@vibe-replay/core/publish';
 import { maskAgain, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
-import { findSessions, type Listing, statOf } from '@vibe-replay/discovery';
+import { findSessions, type Listing } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
-import { temporaryBeside } from '@vibe-replay/storage';
+import { statOf, temporaryBeside } from '@vibe-replay/platform';
 import { agrees } from '../confirm.ts';
 import { host, withTilde } from '../host.ts';
 import { warnOfFailures } from '../listing-text.ts';

@@ -1,4 +1,5 @@
-import { type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
+import { statOf } from '@vibe-replay/platform';
 import { showReplay } from '../browser.ts';
 import { demoSession, NothingFound } from '../choose.ts';
 import type { SessionOptions } from '../options.ts';

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { load } from '@vibe-replay/core';
 import { exactBytes } from '@vibe-replay/core/output';
-import { statOf } from '@vibe-replay/discovery';
 import {
   compareSteps,
   contentAt,
@@ -15,6 +14,7 @@ import {
   type Session,
   UserError,
 } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { choose } from '../choose.ts';
 import { agrees } from '../confirm.ts';
 import { host } from '../host.ts';

@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path';
 import { addToIndex, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
-import { findSessions, type Listing, readConfig, statOf } from '@vibe-replay/discovery';
+import { findSessions, type Listing, readConfig } from '@vibe-replay/discovery';
 import { INDEX_NAME, replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import { host } from '../host.ts';
 import { foundAny, nothingFound, warnOfFailures } from '../listing-text.ts';

@@ -1,15 +1,13 @@
 import {
-  type Host,
   isEncrypted,
   isJsonExport,
   isReplayFile,
   type Listing,
   mayHaveComments,
   openFile,
-  readText,
-  statOf,
 } from '@vibe-replay/discovery';
 import { Cancelled, flatten, isMarker, mergeComments, plural, type Session, UserError } from '@vibe-replay/model';
+import { type Host, readText, statOf } from '@vibe-replay/platform';
 import { type Disclosed, disclose } from '@vibe-replay/privacy';
 import { load, loadAll, type PrepareOptions } from '../prepare.ts';
 import { isSource } from './names.ts';

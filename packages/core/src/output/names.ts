@@ -1,14 +1,13 @@
 import { extname } from 'node:path';
 import {
   findSessions,
-  type Host,
   isReplayFile,
   type Listing,
   mayHaveComments,
   openFile,
   sessionKey,
-  statOf,
 } from '@vibe-replay/discovery';
+import { type Host, statOf } from '@vibe-replay/platform';
 
 /** Sees through symbolic and hard links. */
 export function isSameFile(a: string, b: string): boolean {

@@ -1,19 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import {
-  entriesOf,
-  folderFromEnv,
-  type Host,
-  isAssistantFile,
-  isJsonExport,
-  isReplayFile,
-  ownArchives,
-  ownFiles,
-  SOURCES,
-  settingsRoot,
-  statOf,
-} from '@vibe-replay/discovery';
+import { isAssistantFile, isJsonExport, isReplayFile, ownArchives, SOURCES } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
+import { entriesOf, folderFromEnv, type Host, ownFiles, settingsRoot, statOf } from '@vibe-replay/platform';
 import { isSameFile } from './names.ts';
 
 const IN_HOME = [

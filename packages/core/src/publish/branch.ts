@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Host } from '@vibe-replay/discovery';
 import { INDEX_NAME, indexPage, obstacleIn, REPLAY_NAME, readIndex, type SiteEntry } from '@vibe-replay/export/site';
 import { plural, UserError } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import type { Site } from '../site/page.ts';
 import { isGitLab } from './address.ts';
 import type { Destination } from './destination.ts';

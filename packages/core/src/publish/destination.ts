@@ -1,5 +1,5 @@
-import type { Host } from '@vibe-replay/discovery';
 import { UsageError, UserError } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import { isGitLab, withoutCredentials } from './address.ts';
 import { git, tryGit } from './git.ts';
 

@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { causeOf, type Host } from '@vibe-replay/discovery';
 import { Cancelled, UserError } from '@vibe-replay/model';
+import { causeOf, type Host, runGit } from '@vibe-replay/platform';
 import { withoutCredentials } from './address.ts';
 
 interface Extras {
@@ -16,13 +15,7 @@ interface Result {
 }
 
 export function tryGit(host: Host, args: string[], { input = '', env }: Extras = {}): Result {
-  const { status, signal, error, stdout, stderr } = spawnSync('git', args, {
-    input,
-    cwd: host.cwd,
-    env: { ...host.env, ...env },
-    encoding: 'utf8',
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
+  const { status, signal, error, stdout, stderr } = runGit(host.cwd, args, { input, env: { ...host.env, ...env } });
   if (signal === 'SIGINT') throw new Cancelled();
   if (error && status === null) throw new UserError(`Cannot run git: ${causeOf(error)}. Publishing needs it on PATH.`);
   const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('hint:'));

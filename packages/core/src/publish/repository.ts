@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { type Host, type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { Repository, realPlace } from '@vibe-replay/history/links';
 import { isInside } from '@vibe-replay/model';
+import { type Host, statOf } from '@vibe-replay/platform';
 import { partsOf } from './address.ts';
 
 /** A remote's URL in one spelling, whether it is reached by ssh, https or a path. */

@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { causeOf, entriesOf, type Host, ownFiles, statOf } from '@vibe-replay/discovery';
 import { INDEX_NAME, indexPage, REPLAY_NAME, readIndex, type SiteEntry } from '@vibe-replay/export/site';
 import { UserError } from '@vibe-replay/model';
-import { sha256, withLock } from '@vibe-replay/storage';
+import { causeOf, entriesOf, type Host, ownFiles, sha256, statOf, withLock } from '@vibe-replay/platform';
 import type { Site } from './page.ts';
 
 const OTHER_PLACE = 'Choose another folder with -o.';

@@ -1,7 +1,8 @@
-import { type Host, isEncrypted, type Listing, openFile, readHead, statOf } from '@vibe-replay/discovery';
+import { isEncrypted, type Listing, openFile } from '@vibe-replay/discovery';
 import { FORMATS } from '@vibe-replay/export';
 import { entryOf, HEAD_BYTES, obstacleIn, replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { Cancelled, flatten, type Session, UsageError, UserError } from '@vibe-replay/model';
+import { type Host, readHead, statOf } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { load, type PrepareOptions } from '../prepare.ts';
 

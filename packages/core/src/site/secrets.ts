@@ -1,6 +1,7 @@
-import { findSessions, type Host, isEncrypted, type Listing } from '@vibe-replay/discovery';
+import { findSessions, isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { messageOf, UserError } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import { disclose, secretTester } from '@vibe-replay/privacy';
 import { loadAll, secretsIn } from '../prepare.ts';
 import { hasDerivedTitle } from './compare.ts';

@@ -1,6 +1,7 @@
-import { type Host, isEncrypted, readConfig } from '@vibe-replay/discovery';
+import { isEncrypted, readConfig } from '@vibe-replay/discovery';
 import { entryOf, type SiteEntry } from '@vibe-replay/export/site';
 import { type Session, UserError } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import { type Audit, audit, type Disclosed, disclose, type Policy, secretsOf } from '@vibe-replay/privacy';
 import { loadAll } from '../prepare.ts';
 import { type Excess, excessOver, hasDerivedTitle, hasNewSteps } from './compare.ts';

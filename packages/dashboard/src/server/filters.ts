@@ -1,6 +1,7 @@
-import { type Host, type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
+import { type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
 import { type HistoryFilters, type Library, TOPICS } from '@vibe-replay/history';
 import { UsageError } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import { Refusal } from './errors.ts';
 
 export type Query = Record<string, string | undefined>;

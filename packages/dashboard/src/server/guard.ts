@@ -1,10 +1,11 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
+import { sha256 } from '@vibe-replay/platform';
 import type { MiddlewareHandler } from 'hono';
 import { Refusal } from './errors.ts';
 import { LOOPBACK } from './listen.ts';
 
-const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+const digestOf = (text: string): Buffer => Buffer.from(sha256(text));
 
 /**
  * Lets in only the dashboard's own page. The Host check stops a name that was rebound to loopback, and the Origin check

@@ -1,17 +1,12 @@
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { type Host, type Listing, type Progress, sessionKey } from '@vibe-replay/discovery';
+import { type Listing, type Progress, sessionKey } from '@vibe-replay/discovery';
 import { Library, type LibraryOptions } from '@vibe-replay/history';
 import { messageOf } from '@vibe-replay/model';
+import { type Host, sha256 } from '@vibe-replay/platform';
 import type { Status } from '../api.ts';
 
 export const revisionOf = (...listings: Listing[]): string =>
-  listings
-    .reduce(
-      (hash, listing) => hash.update(`${sessionKey(listing)} ${listing.title} ${listing.stamp()}`),
-      createHash('sha1'),
-    )
-    .digest('hex');
+  sha256(listings.map((listing) => `${sessionKey(listing)} ${listing.title} ${listing.stamp()}`));
 
 interface Look {
   library: Library;

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { causeOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
+import { causeOf } from '@vibe-replay/platform';
 
 export const LOOPBACK = '127.0.0.1';
 const DEFAULT_PORT = 7345;

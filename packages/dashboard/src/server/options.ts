@@ -1,5 +1,5 @@
-import type { Host } from '@vibe-replay/discovery';
 import type { LibraryOptions } from '@vibe-replay/history';
+import type { Host } from '@vibe-replay/platform';
 
 export interface DashboardOptions {
   host: Host;

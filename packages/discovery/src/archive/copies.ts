@@ -1,5 +1,5 @@
 import { grouped } from '@vibe-replay/model';
-import type { Host } from '../host.ts';
+import type { Host } from '@vibe-replay/platform';
 import { type Listing, sessionKey } from '../kit/source.ts';
 import { type ArchivedListing, copiesBeside, latestOfEach } from './find.ts';
 

@@ -1,7 +1,7 @@
 import { basename, sep } from 'node:path';
 import { fields, list, string } from '@vibe-replay/model';
-import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../files.ts';
-import type { Host } from '../host.ts';
+import type { Host } from '@vibe-replay/platform';
+import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '@vibe-replay/platform';
 import {
   type Description,
   type Found,

@@ -1,8 +1,17 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isFields, list, string } from '@vibe-replay/model';
-import { causeOf, entriesOf, isMissing, readSideJson, readText, statOf } from '../files.ts';
-import { expandHome, type Host, ownFiles } from '../host.ts';
+import {
+  causeOf,
+  entriesOf,
+  expandHome,
+  type Host,
+  isMissing,
+  ownFiles,
+  readSideJson,
+  readText,
+  statOf,
+} from '@vibe-replay/platform';
 import type { Skipped } from '../kit/source.ts';
 
 export const ENTRY_NAME = 'session.json';

@@ -1,9 +1,7 @@
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { entriesOf } from '../files.ts';
-import { type Host, ownFiles } from '../host.ts';
-import { isRunning } from '../processes.ts';
+import { entriesOf, type Host, isRunning, ownFiles } from '@vibe-replay/platform';
 
 /** Holds a folder for each archived session that is being read, named by the reader's process id. */
 export const mirrorsFolder = (host: Host): string => join(ownFiles(host).cache, 'mirrors');

@@ -1,8 +1,8 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { filesBelow, readText } from '@vibe-replay/platform';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { filesBelow, readText } from '../files.ts';
 import { applyHunks } from '../kit/patch.ts';
 import { FIXTURES, removeScratch, scratch, tool, transcript, user } from '../testing.ts';
 import { asked, chatRows, proto, toolBubble, writeEditor, writeStore } from './cursor/testing.ts';

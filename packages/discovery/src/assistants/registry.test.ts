@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { filesBelow, statOf } from '@vibe-replay/platform';
 import { afterAll, expect, test } from 'vitest';
-import { filesBelow, statOf } from '../files.ts';
 import { FIXTURES, removeScratch, scratch } from '../testing.ts';
 import { READERS, SOURCES } from './registry.ts';
 import { contextAt } from './testing.ts';

@@ -1,9 +1,6 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { type Fields, fields } from '@vibe-replay/model';
-import { entriesOf, readSideJson, stampOf, statOf } from '../files.ts';
-import { isRunning } from '../processes.ts';
-import { renamePatiently } from '../rename.ts';
+import { readSideJson, stampOf, statOf, writeAtomically } from '@vibe-replay/platform';
 
 /** Raise this when what a source stores, or how it derives it, changes. */
 const CACHE_VERSION = 3;
@@ -72,14 +69,6 @@ export class Cache {
     }
   }
 
-  /** What killed runs left. Storage's `temporaryBeside` would make every listing load the crypto module. */
-  private removeAbandoned(): void {
-    for (const path of entriesOf(dirname(this.file))) {
-      const pid = path.startsWith(this.file) && /^\.(\d+)\.tmp$/.exec(path.slice(this.file.length))?.[1];
-      if (pid && !isRunning(Number(pid))) rmSync(path, { force: true });
-    }
-  }
-
   /**
    * Files in `missingRoots` are taken to be out of reach, not deleted. `onOutdated` hears of the files that changed or
    * went before their entries do, or gets null if there were no entries to compare with.
@@ -87,18 +76,13 @@ export class Cache {
   save(missingRoots: string[] = [], onOutdated?: (paths: string[] | null) => void): void {
     this.dropOutdated(missingRoots);
     const entries = this.all();
-    const temporary = `${this.file}.${process.pid}.tmp`;
     try {
       if (this.isNew || this.outdated.size) onOutdated?.(this.isNew ? null : [...this.outdated]);
       if (!this.changed) return;
       this.changed = false;
-      mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
-      writeFileSync(temporary, JSON.stringify({ version: CACHE_VERSION, entries }), { mode: 0o600 });
-      renamePatiently(temporary, this.file);
-      this.removeAbandoned();
+      writeAtomically(this.file, [JSON.stringify({ version: CACHE_VERSION, entries })], { isCache: true });
     } catch {
       // A read-only home or a full disk only makes the next listing slower.
-      if (statOf(temporary)) rmSync(temporary);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { appendFileSync, cpSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { ownFiles } from '@vibe-replay/platform';
 import { afterAll, expect, test } from 'vitest';
 import { projectsFolder } from '../assistants/claude-code/locate.ts';
-import { ownFiles } from '../host.ts';
 import { assistant, FIXTURES, hostAt, removeScratch, scratch, transcript, user, writeFiles } from '../testing.ts';
 import { findSessions } from './catalogue.ts';
 import { ofCurrentProject } from './filters.ts';

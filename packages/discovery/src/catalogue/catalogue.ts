@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
+import { causeOf, type Host, isSqliteFile, ownFiles, statOf } from '@vibe-replay/platform';
 import { type FoundInArchive, findArchived, latestOfEach } from '../archive/find.ts';
 import { archiveTrouble, ownArchives } from '../archive/locate.ts';
 import { sweepMirrors } from '../archive/sweep.ts';
 import { READERS, SOURCES } from '../assistants/registry.ts';
-import { causeOf, statOf } from '../files.ts';
-import { type Host, ownFiles } from '../host.ts';
 import {
   type Found,
   joinFinds,
@@ -18,7 +17,6 @@ import {
   sessionKey,
 } from '../kit/source.ts';
 import { type FoundInRoot, findInRoot, rootsOf } from '../roots/roots.ts';
-import { isSqliteFile } from '../sqlite/database.ts';
 import { Cache } from './cache.ts';
 import { applyFilters, type Filters } from './filters.ts';
 import { outdateOrigins } from './origins.ts';

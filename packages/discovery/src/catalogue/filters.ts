@@ -1,6 +1,6 @@
 import { isInside, pathKey, UsageError, withoutWorktree } from '@vibe-replay/model';
+import { type Host, pathsOf } from '@vibe-replay/platform';
 import { SOURCES } from '../assistants/registry.ts';
-import { type Host, pathsOf } from '../host.ts';
 import type { Listing, Source } from '../kit/source.ts';
 import { parsePeriod } from './periods.ts';
 

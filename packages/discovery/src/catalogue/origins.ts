@@ -2,10 +2,8 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { type Fields, parseJson, records } from '@vibe-replay/model';
-import { entriesOf, statOf } from '../files.ts';
-import { type Host, ownFiles } from '../host.ts';
+import { entriesOf, type Host, ownFiles, renamePatiently, statOf } from '@vibe-replay/platform';
 import type { Listing } from '../kit/source.ts';
-import { renamePatiently } from '../rename.ts';
 
 // Each session file from which something is cached has a note in `origins/`, with one JSON line for each such thing.
 // A listing that finds the file changed or deleted moves its note to `outdated/`. The history package then removes

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { type Host, ownFiles } from '@vibe-replay/platform';
 import { SOURCES } from '../assistants/registry.ts';
-import { type Host, ownFiles } from '../host.ts';
 import type { LoosePrompt } from '../kit/source.ts';
 import { Cache } from './cache.ts';
 

@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync } from 'node:fs';
 import { type PriceOverrides, UserError } from '@vibe-replay/model';
-import { causeOf, decode, isMissing } from '../files.ts';
-import { type Host, ownFiles } from '../host.ts';
+import { causeOf, decode, type Host, isMissing, ownFiles } from '@vibe-replay/platform';
 
 export interface Config {
   /** The archive's folder. */

@@ -1,4 +1,4 @@
-import { folderFromEnv, type Host, pathsOf, settingsRoot } from '../host.ts';
+import { folderFromEnv, type Host, pathsOf, settingsRoot } from '@vibe-replay/platform';
 
 const EDITORS = ['Code', 'Code - Insiders', 'Code - Exploration', 'VSCodium', 'Cursor', 'Windsurf'];
 const SERVERS = ['.vscode-server', '.vscode-server-insiders', '.cursor-server'];

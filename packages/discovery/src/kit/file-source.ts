@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Session, titleOf, withoutWorktree } from '@vibe-replay/model';
-import { causeOf, isFile, type OnUnreadable, refuseOversized, stampOf, statOf } from '../files.ts';
-import type { Host } from '../host.ts';
+import type { Host } from '@vibe-replay/platform';
+import { causeOf, isFile, type OnUnreadable, refuseOversized, stampOf, statOf } from '@vibe-replay/platform';
 import {
   type Description,
   type Found,

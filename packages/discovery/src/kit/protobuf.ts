@@ -1,5 +1,5 @@
 import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
-import { decode } from '../files.ts';
+import { decode } from '@vibe-replay/platform';
 
 /** A protobuf message read without its schema. An absent or mistyped field is empty, as zero values are left out. */
 export class Proto {

@@ -1,9 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { list, string, UserError } from '@vibe-replay/model';
+import { entriesOf, expandHome, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
 import { findArchived } from '../archive/find.ts';
 import { ENTRY_NAME } from '../archive/locate.ts';
-import { entriesOf, readSideJson, statOf } from '../files.ts';
-import { expandHome, type Host, ownFiles } from '../host.ts';
 import { type Found, joinFinds, type SearchContext, type Source } from '../kit/source.ts';
 import { findReplays } from './replays.ts';
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
 import type { Session } from '@vibe-replay/model';
+import { digest } from '@vibe-replay/platform';
 import { Cipher, type Viewer, type WriterTools, writeReplay } from '@vibe-replay/replay-file';
 import type { ExportOptions } from '../options.ts';
 
@@ -37,9 +38,8 @@ async function gzipped(pieces: string[]): Promise<string> {
   return bytes.toString('base64');
 }
 
-/** For a content policy. The crypto module is loaded only now, since most commands never need it. */
-export const scriptHashOf = (script: string): string =>
-  process.getBuiltinModule('node:crypto').createHash('sha256').update(script).digest('base64');
+/** For a content policy. */
+export const scriptHashOf = (script: string): string => digest('sha256', script, 'base64');
 
 export function writerTools(assets: string): WriterTools {
   const viewer = builtPage(join(assets, 'viewer.html'));

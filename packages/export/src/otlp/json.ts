@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { jsonText } from '@vibe-replay/model';
+import { sha256 } from '@vibe-replay/platform';
 
 const SCHEMA_URL = 'https://opentelemetry.io/schemas/1.40.0';
 
@@ -41,8 +41,7 @@ export interface Envelope {
   scope: Attributes;
 }
 
-export const hexId = (bytes: number, ...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest().toString('hex', 0, bytes);
+export const hexId = (bytes: number, ...parts: unknown[]): string => sha256(JSON.stringify(parts)).slice(0, 2 * bytes);
 
 const nanoseconds = (ms: number): string => String(BigInt(Math.round(ms)) * 1_000_000n);
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   baseName,
   describeCost,
@@ -10,6 +9,7 @@ import {
   type TestRun,
   withoutWorktree,
 } from '@vibe-replay/model';
+import { sha256 } from '@vibe-replay/platform';
 import { META, metaIn, opensReplay } from '@vibe-replay/replay-file';
 
 /** What an index says of a session. */
@@ -36,7 +36,7 @@ export const REPLAY_NAME = /^[0-9a-f]{20}\.html$/;
 
 /** A hash is safe whatever the id holds and does not show it, so an encrypted replay can take its plain one's place. */
 export const replayName = ({ source, id }: { source: string; id: string }): string =>
-  `${createHash('sha256').update(`${source}\0${id}`).digest('hex').slice(0, 20)}.html`;
+  `${sha256(`${source}\0${id}`).slice(0, 20)}.html`;
 
 const testsInWords = ({ counts, outcome, editedAfter }: TestRun): string =>
   ((counts && describeTests(counts)) || (outcome === 'failed' ? 'run failed' : 'no counts')) +

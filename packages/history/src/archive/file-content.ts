@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { type Part, statOf } from '@vibe-replay/discovery';
+import type { Part } from '@vibe-replay/discovery';
+import { statOf } from '@vibe-replay/platform';
 
 const CHUNK_BYTES = 4 << 20;
 

@@ -3,20 +3,16 @@ import { basename, dirname, join } from 'node:path';
 import {
   type ArchivedListing,
   copyIn,
-  entriesOf,
-  type Host,
   type Listing,
   type Progress,
   projectsFolder,
   readEntry,
-  readRecords,
   relocatedFiles,
-  statOf,
   transcriptPath,
 } from '@vibe-replay/discovery';
 import { withMirror } from '@vibe-replay/discovery/mirror';
 import { commandText, string, UserError } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { entriesOf, type Host, readRecords, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { withContent } from './file-content.ts';
 
 export interface Restored {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Entry } from '@vibe-replay/discovery';
 import {
   ARCHIVE_VERSION,
   type ArchivedFile,
@@ -8,9 +9,6 @@ import {
   type Description,
   descriptionOf,
   ENTRY_NAME,
-  type Entry,
-  entriesOf,
-  type Host,
   type Listing,
   latestCopy,
   MAX_SESSION_BYTES,
@@ -19,11 +17,10 @@ import {
   readEntry,
   safeName,
   sizeOfFiles,
-  statOf,
 } from '@vibe-replay/discovery';
 import { loadCopy } from '@vibe-replay/discovery/mirror';
 import { formatBytes, jsonText, type Session, UserError } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { entriesOf, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { holdsAllOf } from './containment.ts';
 import { isIntact, storePart } from './store.ts';
 

@@ -1,13 +1,6 @@
 import { lstatSync } from 'node:fs';
-import {
-  type Catalogue,
-  entriesOf,
-  type Host,
-  type Listing,
-  SOURCES,
-  sessionKey,
-  statOf,
-} from '@vibe-replay/discovery';
+import { type Catalogue, type Listing, SOURCES, sessionKey } from '@vibe-replay/discovery';
+import { entriesOf, type Host, statOf } from '@vibe-replay/platform';
 
 export const SOON_DAYS = 7;
 const DAY_MS = 86_400_000;

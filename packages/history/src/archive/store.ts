@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { type ArchivedFile, gzipPath, type Part, statOf } from '@vibe-replay/discovery';
+import { type ArchivedFile, gzipPath, type Part } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { type Content, withContent } from './file-content.ts';
 
 const MAX_TRIES = 3;

@@ -8,11 +8,10 @@ import {
   type Progress,
   readEntry,
   sessionKey,
-  statOf,
 } from '@vibe-replay/discovery';
 import { isSound } from '@vibe-replay/discovery/mirror';
 import { grouped, messageOf } from '@vibe-replay/model';
-import { sha256 } from '@vibe-replay/storage';
+import { sha256, statOf } from '@vibe-replay/platform';
 import { withContent } from './file-content.ts';
 import { compress } from './store.ts';
 

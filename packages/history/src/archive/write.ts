@@ -3,14 +3,11 @@ import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import {
   archiveFolder,
-  causeOf,
   findInArchives,
-  type Host,
   type Listing,
   lostArchive,
   machineFile,
   machineName,
-  ownFiles,
   type Progress,
   readConfig,
   safeName,
@@ -18,7 +15,7 @@ import {
   usedArchives,
 } from '@vibe-replay/discovery';
 import { fields, jsonText, UserError } from '@vibe-replay/model';
-import { makePrivateFolder, withLock, writeAtomically } from '@vibe-replay/storage';
+import { causeOf, type Host, makePrivateFolder, ownFiles, withLock, writeAtomically } from '@vibe-replay/platform';
 import { archiveSession, type Change } from './session.ts';
 import { expiryTest } from './status.ts';
 import { type Verified, verifyEntries } from './verify.ts';

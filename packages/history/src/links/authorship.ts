@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { baseName } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import type { Edit, Writes } from '../facts/writes.ts';
 import type { Checkouts } from './checkouts.ts';
 import { type ChangedFile, type Commit, commitsIn, isGenerated, type Line } from './commit-log.ts';

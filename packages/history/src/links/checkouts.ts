@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import { statOf } from '@vibe-replay/discovery';
 import { baseName, escapeRegExp, isInside, pathKey, relativePath, withoutWorktree } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import type { Writes } from '../facts/writes.ts';
 import { Repository, realPlace } from './repository.ts';
 

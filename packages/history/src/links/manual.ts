@@ -1,7 +1,15 @@
 import { join } from 'node:path';
-import { folderFromEnv, type Host, LiveDatabase, ownFiles, stampOf, statOf } from '@vibe-replay/discovery';
 import { fields, isoTime, parseJson, string, strings, UserError } from '@vibe-replay/model';
-import { DataFile, withLock } from '@vibe-replay/storage';
+import {
+  DataFile,
+  folderFromEnv,
+  type Host,
+  LiveDatabase,
+  ownFiles,
+  stampOf,
+  statOf,
+  withLock,
+} from '@vibe-replay/platform';
 
 export interface ManualLink {
   sessionId: string;

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { askGit, causeOf, type Host, statOf } from '@vibe-replay/discovery';
 import { fields, formatBytes, UserError } from '@vibe-replay/model';
+import { askGit, causeOf, type Host, statOf } from '@vibe-replay/platform';
 
 const MAX_OUTPUT_BYTES = 300_000_000;
 const SETTINGS = [

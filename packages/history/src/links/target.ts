@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
-import { type Host, statOf } from '@vibe-replay/discovery';
 import { formatNumber, UserError } from '@vibe-replay/model';
+import { type Host, statOf } from '@vibe-replay/platform';
 import { Repository, realPlace } from './repository.ts';
 
 export type Target = { repository: Repository } & (

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { type Listing, readText, refuseOversized, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { linesOf, plural, UserError } from '@vibe-replay/model';
+import { readText, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Library } from '../library.ts';
 import { type Commit, commitsAt, commitsIn, DIFF, lineOf, parseDiff, unquoted } from './commit-log.ts';
 import { type Link, Linker } from './linker.ts';

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
-import { type Host, type Listing, type Progress, sessionKey, statOf } from '@vibe-replay/discovery';
+import { type Listing, type Progress, sessionKey } from '@vibe-replay/discovery';
 import { messageOf, UserError } from '@vibe-replay/model';
+import { type Host, statOf } from '@vibe-replay/platform';
 import type { Job, Report } from './reader.ts';
 
 export interface WorkerData extends Job {

@@ -1,4 +1,5 @@
-import { type Listing, type Query, sessionKey } from '@vibe-replay/discovery';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
+import type { Query } from '@vibe-replay/platform';
 import { repeatsAnother } from '../facts/copied.ts';
 import { type Kind, OUTPUT_WEIGHT, WEIGHTS } from './documents.ts';
 import { expressionOf, type ParsedQuery, type Term } from './query.ts';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { newDatabase, stampOf } from '@vibe-replay/discovery';
-import { writeAtomically } from '@vibe-replay/storage';
+import { newDatabase, stampOf, writeAtomically } from '@vibe-replay/platform';
 import type { Database, Statement } from 'sql.js';
 import type { Document } from './documents.ts';
 import { lengthOf, rowIdOf, SCHEMA } from './segment.ts';

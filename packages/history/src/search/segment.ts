@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import { LiveDatabase, type Query } from '@vibe-replay/discovery';
+import { LiveDatabase, type Query } from '@vibe-replay/platform';
 import { type Document, KINDS, type Kind } from './documents.ts';
 
 /**

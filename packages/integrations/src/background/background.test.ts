@@ -13,7 +13,7 @@ import {
   writeFiles,
 } from '@vibe-replay/discovery/testing';
 import { archiveSessions } from '@vibe-replay/history/archive';
-import { withLock } from '@vibe-replay/storage';
+import { withLock } from '@vibe-replay/platform';
 import { afterAll, expect, test, vi } from 'vitest';
 import { dueForArchive } from './due.ts';
 import { readLastRun } from './last-run.ts';

@@ -1,5 +1,6 @@
-import { type Catalogue, type Listing, sessionKey, statOf } from '@vibe-replay/discovery';
+import { type Catalogue, type Listing, sessionKey } from '@vibe-replay/discovery';
 import { archivedTest } from '@vibe-replay/history/archive';
+import { statOf } from '@vibe-replay/platform';
 
 /** Archiving compresses a grown file whole, so a session of this size is not copied after every turn. */
 const LARGE_BYTES = 5_000_000;

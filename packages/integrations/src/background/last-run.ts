@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { type Host, ownFiles, readSideJson } from '@vibe-replay/discovery';
 import { isoTime, jsonText, list, whole } from '@vibe-replay/model';
-import { writeAtomically } from '@vibe-replay/storage';
+import { type Host, ownFiles, readSideJson, writeAtomically } from '@vibe-replay/platform';
 
 export interface LastRun {
   finishedAt: string;

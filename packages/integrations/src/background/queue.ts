@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { claudeFolder, entriesOf, type Host, ownFiles, readSideJson } from '@vibe-replay/discovery';
+import { claudeFolder } from '@vibe-replay/discovery';
 import { fields, jsonText, parseJson, string } from '@vibe-replay/model';
-import { sha256, writeAtomically } from '@vibe-replay/storage';
+import { entriesOf, type Host, ownFiles, readSideJson, sha256, writeAtomically } from '@vibe-replay/platform';
 
 /** What a hook was told. It only says what to wait for: sessions are always read from their own files. */
 export interface Hint {

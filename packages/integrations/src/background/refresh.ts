@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Host, NO_PROGRESS, stampOf } from '@vibe-replay/discovery';
+import { NO_PROGRESS } from '@vibe-replay/discovery';
 import { Library } from '@vibe-replay/history';
 import { archiveSessions, expiryTest } from '@vibe-replay/history/archive';
 import { messageOf } from '@vibe-replay/model';
-import { isLocked, withLock } from '@vibe-replay/storage';
+import { type Host, isLocked, stampOf, withLock } from '@vibe-replay/platform';
 import { dueForArchive } from './due.ts';
 import { type LastRun, readLastRun, saveLastRun } from './last-run.ts';
 import { type Hint, Queue } from './queue.ts';

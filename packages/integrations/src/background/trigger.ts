@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import type { Readable } from 'node:stream';
-import { decode, type Host } from '@vibe-replay/discovery';
-import { isLocked } from '@vibe-replay/storage';
+import { decode, type Host, isLocked } from '@vibe-replay/platform';
 import type { Launcher } from '../launcher.ts';
 import { hintOf, Queue } from './queue.ts';
 

@@ -1,8 +1,9 @@
 import { isAbsolute, resolve } from 'node:path';
-import { type Listing, statOf } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import { fileMatcher } from '@vibe-replay/history';
 import { type Link, linkedCommits, parseTarget, type Target, why } from '@vibe-replay/history/links';
 import { UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import type { Call } from '../call.ts';
 import { headerOf, summaryOf } from '../describe.ts';
 import { gather } from '../gather.ts';

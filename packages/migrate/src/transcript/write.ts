@@ -1,5 +1,5 @@
 import { type Fields, jsonText, oneLine, type Session, titleOf, UserError } from '@vibe-replay/model';
-import { sha256 } from '@vibe-replay/storage';
+import { sha256 } from '@vibe-replay/platform';
 import { paragraphs } from './call-text.ts';
 import { digestOf, tailStart, tokensOf } from './context.ts';
 import { type Message, messagesOf, prefaceOf } from './messages.ts';

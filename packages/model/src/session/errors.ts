@@ -1,5 +1,18 @@
+/** Failures that some caller handles in a way of its own. No caller looks at a message's wording. */
+export type ErrorCode = 'unwritable';
+
 /** A failure that the user can act on. The message names the cause and the next step. */
-export class UserError extends Error {}
+export class UserError extends Error {
+  constructor(
+    message?: string,
+    readonly code?: ErrorCode,
+  ) {
+    super(message);
+  }
+}
+
+export const hasCode = (error: unknown, code: ErrorCode): error is UserError =>
+  error instanceof UserError && error.code === code;
 
 /** A command or tool that was asked for in a way that makes no sense. */
 export class UsageError extends UserError {}

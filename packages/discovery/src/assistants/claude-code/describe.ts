@@ -1,9 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Fields, fields, isoTime, parseJson, shortTitle, string, withoutWorktree } from '@vibe-replay/model';
-import { decode } from '../../files.ts';
-import { readRecords } from '../../jsonl.ts';
+import { decode, readLines, readRecords } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
-import { readLines } from '../../lines.ts';
 import { Header, type LeafTitle, titleByLeaf } from './header.ts';
 import { isMessage, isWholeRecord } from './records.ts';
 import { userTextsOf } from './user-text.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
-import { entriesOf, headOf, readSideJson, stampOf } from '../../files.ts';
+import { entriesOf, headOf, readSideJson, stampOf } from '@vibe-replay/platform';
 import { isAgentFile, sessionFolderOf } from './locate.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;

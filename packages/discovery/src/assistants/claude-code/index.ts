@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path';
-import { causeOf, entriesOf, stampOf, statOf } from '../../files.ts';
-import { findEarlyRecord } from '../../jsonl.ts';
+import { causeOf, entriesOf, findEarlyRecord, stampOf, statOf } from '@vibe-replay/platform';
 import {
   type Description,
   type Found,

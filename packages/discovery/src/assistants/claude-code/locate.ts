@@ -1,8 +1,17 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { whole } from '@vibe-replay/model';
-import { entriesOf, filesBelow, headOf, isFile, type OnUnreadable, readSideJson } from '../../files.ts';
-import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import {
+  entriesOf,
+  filesBelow,
+  folderFromEnv,
+  type Host,
+  headOf,
+  isFile,
+  type OnUnreadable,
+  pathsOf,
+  readSideJson,
+} from '@vibe-replay/platform';
 
 export const claudeFolder = (host: Host): string =>
   folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? pathsOf(host).join(host.home, '.claude');

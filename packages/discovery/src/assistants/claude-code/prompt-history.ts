@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { fields, isoTime, records, string } from '@vibe-replay/model';
-import { isFile } from '../../files.ts';
-import type { Host } from '../../host.ts';
-import { readRecords } from '../../jsonl.ts';
+import type { Host } from '@vibe-replay/platform';
+import { isFile, readRecords } from '@vibe-replay/platform';
 import type { LoosePrompt } from '../../kit/source.ts';
 import { claudeFolder } from './locate.ts';
 import { IDENTITY } from './read.ts';

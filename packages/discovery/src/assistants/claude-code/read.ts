@@ -1,7 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import { plural, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
-import { causeOf, readSideJson, refuseOversized, statOf } from '../../files.ts';
-import { findEarlyRecord } from '../../jsonl.ts';
+import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
 import { FileContents } from './file-contents.ts';

@@ -1,9 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseName, type Fields, formatBytes, string, type ToolCall } from '@vibe-replay/model';
-import { readText } from '../../files.ts';
+import { MAX_LINE_BYTES, readText } from '@vibe-replay/platform';
 import { openingTag, tagText } from '../../kit/tags.ts';
-import { MAX_LINE_BYTES } from '../../lines.ts';
 
 function readSideFile(path: string): { text: string } | { problem: string } {
   try {

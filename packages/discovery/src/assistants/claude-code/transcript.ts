@@ -8,7 +8,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
-import { readRecords } from '../../jsonl.ts';
+import { readRecords } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { asText } from '../../kit/values.ts';
 import { Calls } from './calls.ts';

@@ -1,4 +1,4 @@
-import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import { joined } from '../../kit/joined-source.ts';
 import type { Source } from '../../kit/source.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, headOf, isFile, type OnUnreadable } from '../../files.ts';
+import { entriesOf, headOf, isFile, type OnUnreadable } from '@vibe-replay/platform';
 
 export type Product = 'cline' | 'roo' | 'kilo';
 

@@ -11,7 +11,7 @@ import {
   string,
   whole,
 } from '@vibe-replay/model';
-import { readSideJson } from '../../files.ts';
+import { readSideJson } from '@vibe-replay/platform';
 import { attachAgents } from '../../kit/subagents.ts';
 import { eventsOf, type Reading, reportedCost } from './events.ts';
 import { METADATA_FILE, type Product, projectIn, taskFilesOf } from './locate.ts';

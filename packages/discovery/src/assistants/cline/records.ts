@@ -9,8 +9,7 @@ import {
   type SessionBuilder,
   UserError,
 } from '@vibe-replay/model';
-import { causeOf, readText, refuseOversized } from '../../files.ts';
-import { matchingBrace } from '../../jsonl.ts';
+import { causeOf, matchingBrace, readText, refuseOversized } from '@vibe-replay/platform';
 
 /** Each torn object can cost a scan to the end of the file. */
 const MAX_TORN_OBJECTS = 20;

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isoTime, list, parseJson, records, shortTitle, string } from '@vibe-replay/model';
-import { headOf, isFile, readSideJson, readText, stampOf } from '../../files.ts';
+import { headOf, isFile, readSideJson, readText, stampOf } from '@vibe-replay/platform';
 import type { Locator } from '../../kit/file-source.ts';
 import type { Description } from '../../kit/source.ts';
 import {

@@ -1,6 +1,5 @@
 import { fields, type Session, string } from '@vibe-replay/model';
-import { headOf } from '../../files.ts';
-import { type Host, pathsOf } from '../../host.ts';
+import { type Host, headOf, pathsOf } from '@vibe-replay/platform';
 import { editorUserFolders, isUsualEditorFolder } from '../../kit/editors.ts';
 import { descriptionOf, fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { isoTime, titleOf, withoutWorktree } from '@vibe-replay/model';
+import { readLines } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
-import { readLines } from '../../lines.ts';
 import { idFromName, threadFiles, threadName } from './locate.ts';
 import { newReading } from './reading.ts';
 import { entriesIn, headerOf } from './records.ts';

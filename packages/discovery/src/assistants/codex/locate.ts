@@ -1,7 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { string } from '@vibe-replay/model';
-import { entriesOf, filesBelow, isFile, type OnUnreadable, stampOf } from '../../files.ts';
-import { readRecords } from '../../jsonl.ts';
+import { entriesOf, filesBelow, isFile, type OnUnreadable, readRecords, stampOf } from '@vibe-replay/platform';
 import { FOLDERS } from './index.ts';
 import { headerOf, isRollout } from './records.ts';
 

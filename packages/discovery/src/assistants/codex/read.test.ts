@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { commitsOf, statsOf } from '@vibe-replay/model';
+import { filesBelow } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
-import { filesBelow } from '../../files.ts';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { FIXTURES, PIXEL, removeScratch, scratch } from '../../testing.ts';
 import { callsOf, checked, jsonLinesIn, outline, withAnyFields } from '../testing.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Session } from '@vibe-replay/model';
-import { causeOf, statOf } from '../../files.ts';
+import { causeOf, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
 import { IDENTITY } from './index.ts';

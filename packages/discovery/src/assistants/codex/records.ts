@@ -1,7 +1,5 @@
 import { type Fields, fields, isFields, isoTime, string, whole } from '@vibe-replay/model';
-import { readHead } from '../../files.ts';
-import { type Entry, readRecords } from '../../jsonl.ts';
-import { type LineOptions, type Read, upTo } from '../../lines.ts';
+import { type Entry, type LineOptions, type Read, readHead, readRecords, upTo } from '@vibe-replay/platform';
 import { inflating, isCompressed } from './zstd.ts';
 
 /** One record, in the envelope that Codex has written since autumn 2025. */

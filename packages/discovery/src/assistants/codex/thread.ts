@@ -11,7 +11,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
-import { refuseOversized } from '../../files.ts';
+import { refuseOversized } from '@vibe-replay/platform';
 import { actionOf } from './actions.ts';
 import { Calls } from './calls.ts';
 import { History } from './history.ts';

@@ -1,7 +1,7 @@
 import { formatBytes, UserError } from '@vibe-replay/model';
+import type { Read } from '@vibe-replay/platform';
+import { MAX_FILE_BYTES, readHead } from '@vibe-replay/platform';
 import { Decompress } from 'fzstd';
-import { MAX_FILE_BYTES, readHead } from '../../files.ts';
-import type { Read } from '../../lines.ts';
 import { demandsOf } from './zstd-frames.ts';
 
 const MAX_INFLATED_BYTES = MAX_FILE_BYTES;

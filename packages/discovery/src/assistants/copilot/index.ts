@@ -1,4 +1,4 @@
-import { type Host, pathsOf } from '../../host.ts';
+import { type Host, pathsOf } from '@vibe-replay/platform';
 import { editorUserFolders, isUsualEditorFolder } from '../../kit/editors.ts';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';

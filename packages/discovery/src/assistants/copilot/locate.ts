@@ -1,7 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isFields, list, parseJson } from '@vibe-replay/model';
-import { decode, entriesOf, type OnUnreadable, readHead } from '../../files.ts';
-import { findEarlyRecord } from '../../jsonl.ts';
+import { decode, entriesOf, findEarlyRecord, type OnUnreadable, readHead } from '@vibe-replay/platform';
 import { WORKSPACES } from './index.ts';
 
 const HEAD_BYTES = 256 * 1024;

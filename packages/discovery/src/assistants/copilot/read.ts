@@ -13,7 +13,7 @@ import {
   string,
   whole,
 } from '@vibe-replay/model';
-import { readSideJson } from '../../files.ts';
+import { readSideJson } from '@vibe-replay/platform';
 import { type Place, placeOfUri } from '../../kit/places.ts';
 import { Files } from './edits.ts';
 import { IDENTITY } from './index.ts';

@@ -9,8 +9,7 @@ import {
   UserError,
   whole,
 } from '@vibe-replay/model';
-import { MAX_TEXT_BYTES, readText } from '../../files.ts';
-import { matchingBrace, readRecords } from '../../jsonl.ts';
+import { MAX_TEXT_BYTES, matchingBrace, readRecords, readText } from '@vibe-replay/platform';
 import { formOf, openingOf } from './locate.ts';
 
 const MAX_REQUESTS = 10_000;

@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import { type Fields, whole } from '@vibe-replay/model';
-import { statOf } from '../../files.ts';
-import { folderFromEnv, type Host } from '../../host.ts';
-import { LiveDatabase } from '../../sqlite/database.ts';
+import { folderFromEnv, type Host, LiveDatabase, statOf } from '@vibe-replay/platform';
 
 /** Cursor's own count of a commit's added lines. It names no chat, so it can support a link but not make one. */
 export interface AiShare {

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { MAX_LINE_BYTES } from '../../lines.ts';
+import { MAX_LINE_BYTES } from '@vibe-replay/platform';
 import type { ChatReading } from './chat.ts';
 
 /** Embeds a picture that Cursor keeps as a file. The caller builds `path` inside Cursor's own folder. */

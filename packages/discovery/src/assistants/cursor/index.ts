@@ -1,8 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { fields, UserError } from '@vibe-replay/model';
-import { statOf } from '../../files.ts';
+import { isSqliteFile, LiveDatabase, statOf } from '@vibe-replay/platform';
 import type { Found, Source } from '../../kit/source.ts';
-import { isSqliteFile, LiveDatabase } from '../../sqlite/database.ts';
 import { type Chat, IDENTITY, toChats } from './chat.ts';
 import { isTranscript, rootsOf, storesIn, transcriptId, transcriptsIn, userFolderOf } from './locate.ts';
 import { mergeChats } from './merge.ts';

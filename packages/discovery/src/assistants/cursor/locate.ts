@@ -1,8 +1,18 @@
 import { basename, dirname, join } from 'node:path';
 import { isFields } from '@vibe-replay/model';
-import { decode, entriesOf, isFile, type OnUnreadable, readHead, statOf } from '../../files.ts';
-import { folderFromEnv, type Host, pathsOf, settingsRoot } from '../../host.ts';
-import { findEarlyRecord } from '../../jsonl.ts';
+import {
+  decode,
+  entriesOf,
+  findEarlyRecord,
+  folderFromEnv,
+  type Host,
+  isFile,
+  type OnUnreadable,
+  pathsOf,
+  readHead,
+  settingsRoot,
+  statOf,
+} from '@vibe-replay/platform';
 
 export interface Roots {
   /** The editor's global databases. */

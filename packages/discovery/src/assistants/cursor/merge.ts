@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import { stampOf } from '../../files.ts';
-import type { Host } from '../../host.ts';
+import type { Host } from '@vibe-replay/platform';
+import { databaseStamp, stampOf } from '@vibe-replay/platform';
 import { local, type Place } from '../../kit/places.ts';
 import type { Listing } from '../../kit/source.ts';
-import { databaseStamp } from '../../sqlite/database.ts';
 import { byFullness, type Chat, IDENTITY } from './chat.ts';
 import { projectFolderOf, subagentTranscripts } from './locate.ts';
 import { diskRootOf, guessFolder, hasNoFolder, slugOf } from './places.ts';

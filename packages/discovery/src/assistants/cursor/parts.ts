@@ -1,10 +1,8 @@
 import { fields, records, SessionBuilder } from '@vibe-replay/model';
-import { isFile } from '../../files.ts';
-import type { Host } from '../../host.ts';
+import type { Host } from '@vibe-replay/platform';
+import { excerptOf, isFile, LiveDatabase, type NewRow, type Rows } from '@vibe-replay/platform';
 import type { Description, Part } from '../../kit/source.ts';
 import { asText } from '../../kit/values.ts';
-import { LiveDatabase } from '../../sqlite/database.ts';
-import { excerptOf, type NewRow, type Rows } from '../../sqlite/excerpt.ts';
 import { subagentThreads } from './agent/transcript.ts';
 import type { Chat, Used } from './chat.ts';
 import { itemAt, rangeOf } from './editor/rows.ts';

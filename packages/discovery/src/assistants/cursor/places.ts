@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { fields, parseJson, string } from '@vibe-replay/model';
-import { entriesOf, isFile, readSideJson, readText, statOf } from '../../files.ts';
+import { entriesOf, isFile, readSideJson, readText, statOf } from '@vibe-replay/platform';
 import { flavourOf, local, type Place, placeOfUri } from '../../kit/places.ts';
 
 /** The folders of a multi-root workspace. Where its file is out of reach, the folder that holds that file. */

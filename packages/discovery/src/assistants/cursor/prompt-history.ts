@@ -1,10 +1,9 @@
 import { dirname, join } from 'node:path';
 import { isoTime, list, parseJson, records, string } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
+import { databaseStamp, entriesOf, isFile, LiveDatabase, readText, statOf } from '@vibe-replay/platform';
 import type { Cache } from '../../catalogue/cache.ts';
-import { entriesOf, isFile, readText, statOf } from '../../files.ts';
-import type { Host } from '../../host.ts';
 import type { LoosePrompt } from '../../kit/source.ts';
-import { databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
 import { IDENTITY } from './chat.ts';
 import { itemAt } from './editor/rows.ts';
 import { rootsOf, userFolderOf, workspaceDatabase } from './locate.ts';

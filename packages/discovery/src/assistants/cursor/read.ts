@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { baseName, flatten, type Session, SessionBuilder, type SessionEvent } from '@vibe-replay/model';
-import type { Host } from '../../host.ts';
+import type { Host } from '@vibe-replay/platform';
+import { DatabaseError, LiveDatabase } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
 import { attachAgents } from '../../kit/subagents.ts';
-import { DatabaseError, LiveDatabase } from '../../sqlite/database.ts';
 import { readStore } from './agent/store.ts';
 import { readTranscript, subagentThreads } from './agent/transcript.ts';
 import { type Chat, type ChatReading, type Conversation, IDENTITY, type Used } from './chat.ts';

@@ -1,10 +1,18 @@
 import { basename, dirname, join } from 'node:path';
 import { fields, strings } from '@vibe-replay/model';
-import { digest } from '../../digest.ts';
-import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '../../files.ts';
+import {
+  causeOf,
+  DatabaseError,
+  databaseStamp,
+  digest,
+  entriesOf,
+  LiveDatabase,
+  type OnUnreadable,
+  stampOf,
+  statOf,
+} from '@vibe-replay/platform';
 import type { Place } from '../../kit/places.ts';
 import type { SearchContext, Skipped } from '../../kit/source.ts';
-import { DatabaseError, databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
 import { type Chat, toChats } from './chat.ts';
 import type { Workspace } from './editor/workspaces.ts';
 import { metaFileOf, projectFolderOf, userFolderOf, workspaceDatabase } from './locate.ts';

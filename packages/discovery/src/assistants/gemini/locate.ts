@@ -5,13 +5,13 @@ import {
   decode,
   entriesOf,
   filesBelow,
+  findEarlyRecord,
   isFile,
   type OnUnreadable,
   readHead,
   readSideJson,
   statOf,
-} from '../../files.ts';
-import { findEarlyRecord } from '../../jsonl.ts';
+} from '@vibe-replay/platform';
 
 const HEAD_BYTES = 16_384;
 const CHAT_NAME = /^session-.*\.jsonl?$/;

@@ -1,9 +1,7 @@
 import { basename } from 'node:path';
 import { type Fields, fields, isFields, list, parseJson, records, type SessionBuilder } from '@vibe-replay/model';
-import { readText, refuseOversized } from '../../files.ts';
-import { readRecords } from '../../jsonl.ts';
+import { MAX_LINE_BYTES, readRecords, readText, refuseOversized } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
-import { MAX_LINE_BYTES } from '../../lines.ts';
 import { headerOf, isDocument, isHeader } from './locate.ts';
 import { partsOf, summaryOf, textOf } from './parts.ts';
 

@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import { fields, list, records, string } from '@vibe-replay/model';
-import { digest } from '../../digest.ts';
-import { isFile, readSideJson, readText } from '../../files.ts';
+import { digest, isFile, readSideJson, readText } from '@vibe-replay/platform';
 import { ancestorsOf, isAbsolute } from '../../kit/places.ts';
 import { projectFileOf } from './locate.ts';
 import type { Log } from './log.ts';

@@ -1,6 +1,6 @@
 import { basename, parse } from 'node:path';
 import { type Session, SessionBuilder, string } from '@vibe-replay/model';
-import { causeOf, statOf } from '../../files.ts';
+import { causeOf, statOf } from '@vibe-replay/platform';
 import { descriptionOf } from '../../kit/file-source.ts';
 import { type Description, NO_PROGRESS, type Progress } from '../../kit/source.ts';
 import { attachAgents } from '../../kit/subagents.ts';

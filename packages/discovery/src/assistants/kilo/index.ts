@@ -1,5 +1,4 @@
-import { digest } from '../../digest.ts';
-import { pathsOf } from '../../host.ts';
+import { digest, pathsOf } from '@vibe-replay/platform';
 import { joined } from '../../kit/joined-source.ts';
 import type { Source } from '../../kit/source.ts';
 import { taskSource } from '../cline/task-source.ts';

@@ -1,8 +1,6 @@
 import { fields, plural, records, string, UserError } from '@vibe-replay/model';
-import { digest } from '../../digest.ts';
+import { databaseStamp, digest, excerptOf, LiveDatabase } from '@vibe-replay/platform';
 import { type Listing, type SearchContext, toDescription } from '../../kit/source.ts';
-import { databaseStamp, LiveDatabase } from '../../sqlite/database.ts';
-import { excerptOf } from '../../sqlite/excerpt.ts';
 import { ownerOf } from './locate.ts';
 import { describe, type Family, familiesOf, type Identity, OPENING_MESSAGES } from './records.ts';
 import { Rows } from './rows.ts';

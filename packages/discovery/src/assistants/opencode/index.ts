@@ -1,9 +1,15 @@
 import { resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
-import { causeOf, isFile, type OnUnreadable, statOf } from '../../files.ts';
-import { pathsOf } from '../../host.ts';
+import {
+  causeOf,
+  DatabaseError,
+  isFile,
+  isSqliteFile,
+  type OnUnreadable,
+  pathsOf,
+  statOf,
+} from '@vibe-replay/platform';
 import type { Found, Listing, Source } from '../../kit/source.ts';
-import { DatabaseError, isSqliteFile } from '../../sqlite/database.ts';
 import { databasesOf, dataFolder, type Places } from './locate.ts';
 import type { Identity } from './records.ts';
 

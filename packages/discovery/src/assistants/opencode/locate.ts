@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import { entriesOf } from '../../files.ts';
-import { folderFromEnv, type Host, pathsOf } from '../../host.ts';
+import { entriesOf, folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
 import type { Info } from './records.ts';
 
 /** Where OpenCode, or a product built on it, keeps its sessions. */

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statsOf } from '@vibe-replay/model';
+import { filesBelow, LiveDatabase } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
-import { filesBelow } from '../../files.ts';
-import { LiveDatabase } from '../../sqlite/database.ts';
-import { writerOn } from '../../sqlite/testing.ts';
+import { writerOn } from '../../../../platform/src/sqlite/testing.ts';
 import { FIXTURES, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
 import { opencode } from './index.ts';

@@ -1,6 +1,6 @@
 import { type Fields, fields, grouped, isFields, isoTime, parseJson, string } from '@vibe-replay/model';
-import { decode } from '../../files.ts';
-import type { Cell, Query } from '../../sqlite/database.ts';
+import type { Cell, Query } from '@vibe-replay/platform';
+import { decode } from '@vibe-replay/platform';
 import { type Info, type Item, infoOf, type Message } from './records.ts';
 
 /** The database holds access tokens too, so only these tables and the count of one more are ever read. */

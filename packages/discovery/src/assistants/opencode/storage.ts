@@ -1,9 +1,17 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isoTime, records, string, UserError } from '@vibe-replay/model';
-import { decode, entriesOf, type OnUnreadable, readHead, readSideJson, stampOf, statOf } from '../../files.ts';
+import {
+  decode,
+  entriesOf,
+  MAX_LINE_BYTES,
+  type OnUnreadable,
+  readHead,
+  readSideJson,
+  stampOf,
+  statOf,
+} from '@vibe-replay/platform';
 import type { Listing } from '../../kit/source.ts';
 import { asText } from '../../kit/values.ts';
-import { MAX_LINE_BYTES } from '../../lines.ts';
 import type { Survey } from './database.ts';
 import { ownerOf } from './locate.ts';
 import {

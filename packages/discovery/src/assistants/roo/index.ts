@@ -1,4 +1,4 @@
-import { pathsOf } from '../../host.ts';
+import { pathsOf } from '@vibe-replay/platform';
 import { taskSource } from '../cline/task-source.ts';
 
 export const roo = taskSource({

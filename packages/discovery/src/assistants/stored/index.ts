@@ -1,6 +1,6 @@
 import { fields, parseJson } from '@vibe-replay/model';
+import { decode, MAX_TEXT_BYTES, readHead, readText, statOf } from '@vibe-replay/platform';
 import { HEAD_BYTES, META, metaIn, opensReplay } from '@vibe-replay/replay-file';
-import { decode, MAX_TEXT_BYTES, readHead, readText, statOf } from '../../files.ts';
 import type { Reader } from '../../kit/source.ts';
 
 const head = (path: string): string => decode(readHead(path, HEAD_BYTES));

@@ -1,7 +1,7 @@
 import { createGunzip, gunzipSync } from 'node:zlib';
 import { formatBytes, UserError } from '@vibe-replay/model';
+import { decode, MAX_TEXT_BYTES } from '@vibe-replay/platform';
 import { type Inflate, partsIn } from '@vibe-replay/replay-file/read';
-import { decode, MAX_TEXT_BYTES } from '../../files.ts';
 
 const MAX_INFLATED_BYTES = 1_000_000_000;
 /** A part that states more than this is measured before any of it is kept. */

@@ -1,9 +1,9 @@
 import { FORMAT_VERSION, fields, list, messageOf, parseJson, string, UserError, whole } from '@vibe-replay/model';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
+import type { Host } from '@vibe-replay/platform';
+import { readText, stampOf } from '@vibe-replay/platform';
 import { WrongPassphraseError } from '@vibe-replay/replay-file';
 import { NewerFormatError, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
-import { readText, stampOf } from '../../files.ts';
-import type { Host } from '../../host.ts';
 import { type Listing, toDescription } from '../../kit/source.ts';
 import { inflaterFor } from './inflate.ts';
 

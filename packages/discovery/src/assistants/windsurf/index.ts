@@ -1,6 +1,5 @@
 import { plural, UserError } from '@vibe-replay/model';
-import { entriesOf } from '../../files.ts';
-import { type Host, pathsOf } from '../../host.ts';
+import { entriesOf, type Host, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
 

@@ -1,6 +1,5 @@
 import { type Fields, isFields } from '@vibe-replay/model';
-import { entriesOf, type OnUnreadable } from '../../files.ts';
-import { findEarlyRecord } from '../../jsonl.ts';
+import { entriesOf, findEarlyRecord, type OnUnreadable } from '@vibe-replay/platform';
 import { asText } from '../../kit/values.ts';
 
 const KNOWN_STEPS = new Set(['user_input', 'planner_response', 'run_command', 'code_action', 'view_file']);

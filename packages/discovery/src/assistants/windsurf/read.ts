@@ -10,8 +10,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
-import { statOf } from '../../files.ts';
-import { readRecords } from '../../jsonl.ts';
+import { readRecords, statOf } from '@vibe-replay/platform';
 import { busiest, flavourOf, isAbsolute, local, pathOfUri } from '../../kit/places.ts';
 import { IDENTITY } from './index.ts';
 import { isStep } from './locate.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { fields, isoTime, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
-import { readSideJson } from '../../../files.ts';
+import { readSideJson } from '@vibe-replay/platform';
 import { attachAgents } from '../../../kit/subagents.ts';
 import { eventsOf, type Reading, reportedCost } from '../events.ts';
 import { roundsOfMessages } from '../messages.ts';

@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, isoTime, parseJson, type SessionEvent } from '@vibe-replay/model';
-import { decode } from '../../../files.ts';
+import { decode } from '@vibe-replay/platform';
 import { Proto } from '../../../kit/protobuf.ts';
 import { userTextOf } from '../user-text.ts';
 import { type BinaryCall, binaryCall } from './binary-call.ts';

@@ -1,10 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { type Fields, fields, isoTime, parseJson, shortTitle, string } from '@vibe-replay/model';
-import { digest } from '../../../digest.ts';
-import { decode, readSideJson, statOf } from '../../../files.ts';
+import type { Cell, LiveDatabase } from '@vibe-replay/platform';
+import { decode, digest, readSideJson, statOf } from '@vibe-replay/platform';
 import { local, type Place, placeOfUri } from '../../../kit/places.ts';
 import { Proto } from '../../../kit/protobuf.ts';
-import type { Cell, LiveDatabase } from '../../../sqlite/database.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
 import { metaFileOf } from '../locate.ts';
 import { type Blobs, firstPrompt, ROOT, stateEvents, touchBlobs } from './state.ts';

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Fields, fields, isoTime, list, shortTitle, string } from '@vibe-replay/model';
-import { readSideJson, readText, refuseOversized } from '../../../files.ts';
-import { readRecords } from '../../../jsonl.ts';
+import { readRecords, readSideJson, readText, refuseOversized } from '@vibe-replay/platform';
 import { ancestorsOf, isAbsolute } from '../../../kit/places.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
 import { isText, projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';

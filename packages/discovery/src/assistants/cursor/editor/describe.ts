@@ -1,8 +1,8 @@
 import { type Fields, fields, isoTime, list, parseJson, records, string, strings } from '@vibe-replay/model';
+import type { LiveDatabase, Query } from '@vibe-replay/platform';
 import { busiest, type Place } from '../../../kit/places.ts';
 import type { Progress } from '../../../kit/source.ts';
 import { asText } from '../../../kit/values.ts';
-import type { LiveDatabase, Query } from '../../../sqlite/database.ts';
 import type { Chat } from '../chat.ts';
 import { foldersOfIdentifier, hasNoFolder } from '../places.ts';
 import { evidenceOf, foldersOfState, placeByEvidence } from './project.ts';

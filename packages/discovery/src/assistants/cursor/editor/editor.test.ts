@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { statsOf } from '@vibe-replay/model';
 import { sessionSchema } from '@vibe-replay/model/schema';
+import { LiveDatabase } from '@vibe-replay/platform';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { LiveDatabase } from '../../../sqlite/database.ts';
 import { PIXEL, removeScratch, scratch, writeFiles } from '../../../testing.ts';
 import { outline } from '../../testing.ts';
 import { asked, chatRows, GLOBAL, listed, loaded, proto, said, toolBubble, USER, writeEditor } from '../testing.ts';

@@ -1,7 +1,7 @@
 import { type Fields, fields, isInside, list, parseJson, records, string } from '@vibe-replay/model';
+import type { Query } from '@vibe-replay/platform';
 import { ancestorsOf, busiest, isAbsolute, local, type Place, placeOfUri } from '../../../kit/places.ts';
 import { Proto } from '../../../kit/protobuf.ts';
-import type { Query } from '../../../sqlite/database.ts';
 import { ROOT } from '../agent/state.ts';
 import { folderOf, pathOf } from '../tools.ts';
 import { bubblePrefix, IN_RANGE, rangeOf, VALUE } from './rows.ts';

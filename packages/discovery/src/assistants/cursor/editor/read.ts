@@ -1,7 +1,7 @@
 import { type Fields, fields, isoTime, list, MAX_AGENT_DEPTH, parseJson, records, string } from '@vibe-replay/model';
+import type { LiveDatabase } from '@vibe-replay/platform';
 import type { AgentThread } from '../../../kit/subagents.ts';
 import { asText } from '../../../kit/values.ts';
-import type { LiveDatabase } from '../../../sqlite/database.ts';
 import type { ChatReading, Conversation } from '../chat.ts';
 import { userFolderOf } from '../locate.ts';
 import { bubbleEvents, type EditorReading, GAP } from './bubbles.ts';

@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, isoTime, parseJson, records, string } from '@vibe-replay/model';
-import type { Cell, LiveDatabase, Query } from '../../../sqlite/database.ts';
+import type { Cell, LiveDatabase, Query } from '@vibe-replay/platform';
 
 /** Values are declared as blobs, and stored as text, blobs or NULL. */
 export const VALUE = 'CAST(value AS TEXT)';

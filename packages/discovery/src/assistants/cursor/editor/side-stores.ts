@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Fields, fields, type Hunk, list, pathKey, records, whole } from '@vibe-replay/model';
-import { entriesOf, readSideJson, readText, statOf } from '../../../files.ts';
+import { entriesOf, readSideJson, readText, statOf } from '@vibe-replay/platform';
 import { placeOfUri } from '../../../kit/places.ts';
 import { asText } from '../../../kit/values.ts';
 

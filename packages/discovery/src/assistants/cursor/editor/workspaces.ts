@@ -1,8 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
+import type { LiveDatabase } from '@vibe-replay/platform';
 import type { Place } from '../../../kit/places.ts';
 import { asText } from '../../../kit/values.ts';
-import type { LiveDatabase } from '../../../sqlite/database.ts';
 import type { Chat } from '../chat.ts';
 import { foldersOfStorage } from '../places.ts';
 import { isUserBubble, itemAt, textOfBubble } from './rows.ts';

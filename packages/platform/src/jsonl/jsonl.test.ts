@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { removeScratch, scratch } from '../../../discovery/src/testing.ts';
 import { readRecords } from './jsonl.ts';
-import { removeScratch, scratch } from './testing.ts';
 
 afterAll(removeScratch);
 

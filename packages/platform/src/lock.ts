@@ -2,9 +2,10 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { causeOf, entriesOf, isRunning, statOf } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
 import { makePrivateFolder } from './atomic.ts';
+import { causeOf, entriesOf, statOf } from './files.ts';
+import { isRunning } from './processes.ts';
 
 /** After a restart another program can have the claimant's process id, and in a container each run gets the same one. */
 function isLive(claim: string): boolean {
@@ -21,7 +22,7 @@ function tryClaim(folder: string, own: string): boolean {
     makePrivateFolder(folder);
     writeFileSync(own, '');
   } catch (error) {
-    throw fields(error).syscall ? new UserError(`Cannot write in ${folder}: ${causeOf(error)}.`) : error;
+    throw fields(error).syscall ? new UserError(`Cannot write in ${folder}: ${causeOf(error)}.`, 'unwritable') : error;
   }
   const others = entriesOf(folder).filter((claim) => claim !== own);
   const isFree = !others.some(isLive);

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { removeScratch, scratch } from '../testing.ts';
+import { removeScratch, scratch } from '../../../discovery/src/testing.ts';
 import { LiveDatabase } from './database.ts';
 import { writerOn } from './testing.ts';
 

@@ -1,5 +1,5 @@
 import { type Fields, formatBytes, isFields, parseJson, plural } from '@vibe-replay/model';
-import { decode, MAX_FILE_BYTES, statOf } from './files.ts';
+import { decode, MAX_FILE_BYTES, statOf } from '../files.ts';
 import { type LineOptions, MAX_LINE_BYTES, type Read, readLines, upTo } from './lines.ts';
 
 export type Entry =

@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { entriesOf, isRunning } from '@vibe-replay/discovery';
+import { threadId } from 'node:worker_threads';
+import { entriesOf } from './files.ts';
 import { sha256 } from './hash.ts';
+import { isRunning } from './processes.ts';
 
 /** A folder can be synced between machines, whose processes cannot be seen from here. */
 const prefixOfMachine = (): string => `.vibe-replay-${sha256(hostname()).slice(0, 6)}-`;
-/** Tells this process's threads apart without loading `worker_threads`, which a replay does not need. */
-const THREAD = Math.random().toString(36).slice(2, 10);
 const swept = new Set<string>();
 
 function removeIfAbandoned(path: string, prefix: string): void {
@@ -25,5 +25,5 @@ export function temporaryBeside(path: string): string {
   const [folder, prefix] = [dirname(path), prefixOfMachine()];
   for (const entry of swept.has(folder) ? [] : entriesOf(folder)) removeIfAbandoned(entry, prefix);
   swept.add(folder);
-  return join(folder, `${prefix}${process.pid}-${THREAD}-${sha256(path).slice(0, 6)}.tmp`);
+  return join(folder, `${prefix}${process.pid}-${threadId}-${sha256(path).slice(0, 6)}.tmp`);
 }

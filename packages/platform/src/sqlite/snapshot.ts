@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { digest } from '../digest.ts';
 import { isMissing, readHead } from '../files.ts';
+import { digest } from '../hash.ts';
 import { WAL_HEADER_BYTES, WalIndex } from './wal.ts';
 
 /** Within one tick of the clock, two writes can share a modification time. */

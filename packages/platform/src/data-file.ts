@@ -1,6 +1,6 @@
-import { causeOf, readText, statOf } from '@vibe-replay/discovery';
 import { fields, jsonText, UserError } from '@vibe-replay/model';
 import { writeAtomically } from './atomic.ts';
+import { causeOf, readText, statOf } from './files.ts';
 
 /** A versioned JSON file of the user's data. One that cannot be understood is an error, so it is never replaced. */
 export class DataFile<Value extends { version: number }> {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { removeScratch, scratch } from '../testing.ts';
+import { removeScratch, scratch } from '../../../discovery/src/testing.ts';
 import { LiveDatabase } from './database.ts';
 import { writerOn } from './testing.ts';
 
