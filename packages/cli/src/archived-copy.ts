@@ -1,8 +1,8 @@
 import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
 import { host } from './host.ts';
-import { warnOfFailures } from './listing-text.ts';
-import { progress } from './terminal.ts';
+import { warnOfFailures } from './terminal/listing-text.ts';
+import { progress } from './terminal/terminal.ts';
 
 /** The archived copy that `ID@TAG` names, in these folders or the user's own archive. Null for a name of another form. */
 export function namedCopy(wanted: string, folders?: string[]): ArchivedListing | null {

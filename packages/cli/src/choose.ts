@@ -13,14 +13,14 @@ import { oneLine, plural, UserError } from '@vibe-replay/model';
 import { statOf, withIdPrefix } from '@vibe-replay/platform';
 import { namedCopy } from './archived-copy.ts';
 import { ASSETS, host } from './host.ts';
-import { foundAny, hasFailures, nothingFound, warnOfFailures } from './listing-text.ts';
-import { isInteractive, progress, say } from './terminal.ts';
+import { foundAny, hasFailures, nothingFound, warnOfFailures } from './terminal/listing-text.ts';
+import { isInteractive, progress, say } from './terminal/terminal.ts';
 
 const MAX_CANDIDATES = 5;
 
 const named = (listing: Listing): string => `"${oneLine(listing.title, 60)}" (${listing.id})`;
 
-const pick = async (listings: Listing[]): Promise<Listing> => (await import('./picker.ts')).pick(listings);
+const pick = async (listings: Listing[]): Promise<Listing> => (await import('./terminal/picker.ts')).pick(listings);
 
 export class NothingFound extends UserError {}
 

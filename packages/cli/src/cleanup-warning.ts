@@ -1,7 +1,7 @@
 import { cleanupDays } from '@vibe-replay/discovery';
 import { plural } from '@vibe-replay/model';
 import { host } from './host.ts';
-import { warn } from './terminal.ts';
+import { warn } from './terminal/terminal.ts';
 
 const LONG_ENOUGH_DAYS = 365;
 

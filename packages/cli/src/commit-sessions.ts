@@ -1,10 +1,10 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { commitsTarget, Repository, why } from '@vibe-replay/history/links';
 import { plural, UserError } from '@vibe-replay/model';
+import type { FilterOptions } from './commands/options.ts';
 import { host } from './host.ts';
 import { openLibrary } from './library.ts';
-import type { FilterOptions } from './options.ts';
-import { say } from './terminal.ts';
+import { say } from './terminal/terminal.ts';
 
 /** The sessions behind a range, in the order of their first commits. A guess is not enough to share a session on. */
 export async function sessionsBehind(range: string, options: FilterOptions): Promise<Listing[]> {

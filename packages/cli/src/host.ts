@@ -10,7 +10,7 @@ export const host: Host = {
   platform: process.platform,
   env: process.env,
   now: Date.now,
-  passphrase: async (path) => (await import('./passphrase.ts')).passphraseToOpen(path),
+  passphrase: async (path) => (await import('./terminal/passphrase.ts')).passphraseToOpen(path),
 };
 
 /** The build puts every chunk of the command beside the viewer, its grammars and the demo. */

@@ -1,7 +1,7 @@
 import { type Change, type Integration, refuseTemporary, throughUpgrades } from '@vibe-replay/integrations';
 import { plainText, UserError } from '@vibe-replay/model';
 import { LAUNCHER, withTilde } from './host.ts';
-import { EXIT, fail, print } from './terminal.ts';
+import { EXIT, fail, print } from './terminal/terminal.ts';
 
 type Words = Record<Exclude<Change['outcome'], 'manual'>, string>;
 

@@ -1,8 +1,8 @@
 import { type HistoryFilters, Library, type LibraryOptions } from '@vibe-replay/history';
+import { type HistoryOptions, toFilters } from './commands/options.ts';
 import { COMMAND, host } from './host.ts';
-import { warnOfFailures } from './listing-text.ts';
-import { type HistoryOptions, toFilters } from './options.ts';
-import { progress, warn } from './terminal.ts';
+import { warnOfFailures } from './terminal/listing-text.ts';
+import { progress, warn } from './terminal/terminal.ts';
 
 /** The command's own script is also the worker's. */
 export const LIBRARY_OPTIONS: LibraryOptions = { workerScript: COMMAND, onNotice: warn };

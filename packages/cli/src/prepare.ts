@@ -2,10 +2,10 @@ import * as core from '@vibe-replay/core';
 import type { Listing } from '@vibe-replay/discovery';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { choose, demoSession, isPath } from './choose.ts';
+import { type SessionOptions, toFilters } from './commands/options.ts';
 import { host } from './host.ts';
-import { type SessionOptions, toFilters } from './options.ts';
 import { toSelection } from './selection.ts';
-import { progress, UsageError, warn } from './terminal.ts';
+import { progress, UsageError, warn } from './terminal/terminal.ts';
 
 /** False where a format that takes many sessions is to take all that pass the filters. */
 export const namesSessions = (args: string[], { session, demo, commits }: SessionOptions): boolean =>
@@ -45,7 +45,7 @@ export async function chooseAll(
 
 /** The prompt's library is loaded only for `--encrypt`. */
 export const passphraseFor = async ({ encrypt }: SessionOptions): Promise<string | undefined> =>
-  encrypt ? (await import('./passphrase.ts')).passphraseToLock() : undefined;
+  encrypt ? (await import('./terminal/passphrase.ts')).passphraseToLock() : undefined;
 
 /** What the flags of a command that shares ask of `core`. */
 export const toPrepareOptions = (options: SessionOptions): core.PrepareOptions => ({

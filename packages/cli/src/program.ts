@@ -1,16 +1,16 @@
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
-import { declareArchive } from './declare/archive.ts';
-import { examples, SESSION } from './declare/examples.ts';
-import { declareHistory } from './declare/history.ts';
-import { declareHooks } from './declare/hooks.ts';
-import { declareLinks } from './declare/links.ts';
+import { declareArchive } from './commands/archive/declare.ts';
+import { examples, SESSION } from './commands/examples.ts';
+import { declareHistory } from './commands/history/declare.ts';
+import { declareHooks } from './commands/hooks/declare.ts';
+import { declareLinks } from './commands/link/declare.ts';
+import { declareMcpInstall } from './commands/mcp/declare.ts';
+import { addFilters, addSessionOptions, addSharingOptions } from './commands/options.ts';
+import { declareOverview } from './commands/overview.ts';
+import { declareRoots } from './commands/roots.ts';
+import { declareServe } from './commands/serve/declare.ts';
 import { declareMcp } from './declare/mcp.ts';
-import { declareMcpInstall } from './declare/mcp-install.ts';
-import { declareOverview } from './declare/overview.ts';
-import { declareRoots } from './declare/roots.ts';
-import { declareServe } from './declare/serve.ts';
-import { addFilters, addSessionOptions, addSharingOptions } from './options.ts';
 
 const SHARE_MORE = 'replace a replay even if that shows what it left out or masked';
 const DECRYPT = 'share without a passphrase what is encrypted, there or in the input';
@@ -46,8 +46,8 @@ addSharingOptions(program.argument('[SESSION]', SESSION))
   )
   .action(async (session, options) =>
     options.dashboard
-      ? (await import('./commands/serve.ts')).serve(options)
-      : (await import('./commands/replay.ts')).replay(session, options),
+      ? (await import('./commands/serve/serve.ts')).serve(options)
+      : (await import('./commands/replay/replay.ts')).replay(session, options),
   );
 
 declareHistory(program);
@@ -98,7 +98,7 @@ addSharingOptions(
       ['export --format otlp --since 1d', 'OpenTelemetry traces, without any text'],
     ]),
   )
-  .action(async (sessions, options) => (await import('./commands/export.ts')).exportSessions(sessions, options));
+  .action(async (sessions, options) => (await import('./commands/export/export.ts')).exportSessions(sessions, options));
 
 addFilters(
   program
@@ -119,7 +119,7 @@ addFilters(
       ['migrate --undo', 'take it back'],
     ]),
   )
-  .action(async (options) => (await import('./commands/migrate.ts')).migrate(options));
+  .action(async (options) => (await import('./commands/migrate/migrate.ts')).migrate(options));
 
 addSessionOptions(
   program
@@ -137,7 +137,7 @@ addSessionOptions(
       ['scan replay.html --fail', 'check a finished replay, in CI'],
     ]),
   )
-  .action(async (sessions, options) => (await import('./commands/scan.ts')).scan(sessions, options));
+  .action(async (sessions, options) => (await import('./commands/scan/scan.ts')).scan(sessions, options));
 
 addSharingOptions(
   program
@@ -160,7 +160,7 @@ addSharingOptions(
       ['publish d3e0 --encrypt', 'publish behind a passphrase'],
     ]),
   )
-  .action(async (sessions, options) => (await import('./commands/publish.ts')).publish(sessions, options));
+  .action(async (sessions, options) => (await import('./commands/publish/publish.ts')).publish(sessions, options));
 
 addFilters(
   program
@@ -180,7 +180,9 @@ addFilters(
       ['restore d3e0 cart.js --step 20 -o cart.js', 'as it was after step 20, back on disk'],
     ]),
   )
-  .action(async (session, file, options) => (await import('./commands/restore.ts')).restore(session, file, options));
+  .action(async (session, file, options) =>
+    (await import('./commands/restore/restore.ts')).restore(session, file, options),
+  );
 
 declareArchive(program);
 declareHooks(program);
@@ -190,7 +192,7 @@ program
   .command('doctor')
   .description('show every place searched, what was found, and what was skipped')
   .option('--json', 'print the report as JSON')
-  .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
+  .action(async (options) => (await import('./commands/doctor/doctor.ts')).doctor(options));
 
 declareRoots(program);
 declareOverview(program);

@@ -1,9 +1,9 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { flatten } from '@vibe-replay/model';
 import { type Audit, audit, imagesInText, type Sighting } from '@vibe-replay/privacy';
-import type { SessionOptions } from './options.ts';
+import type { SessionOptions } from './commands/options.ts';
 import { loadAll } from './prepare.ts';
-import { progress } from './terminal.ts';
+import { progress } from './terminal/terminal.ts';
 
 /** What sharing one session would give away. `scan --json` prints an array of these. */
 export interface ScanReport {

@@ -1,6 +1,6 @@
 import { OMISSIONS, parseRanges, type Range, type Selection } from '@vibe-replay/privacy';
-import type { SessionOptions } from './options.ts';
-import { UsageError } from './terminal.ts';
+import type { SessionOptions } from './commands/options.ts';
+import { UsageError } from './terminal/terminal.ts';
 
 function rangesOf(flag: string, text: string | undefined): Range[] | undefined {
   const ranges = text === undefined ? undefined : parseRanges(text);

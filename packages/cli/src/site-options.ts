@@ -1,6 +1,6 @@
 import type { Page, Reason, SiteOptions } from '@vibe-replay/core/site';
+import type { SessionOptions } from './commands/options.ts';
 import { ASSETS } from './host.ts';
-import type { SessionOptions } from './options.ts';
 import { passphraseFor, toPrepareOptions } from './prepare.ts';
 
 /** The flags of the commands that update a site. */

@@ -5,7 +5,7 @@ import { isatty } from 'node:tty';
 import { fields, withVisibleControls } from '@vibe-replay/model';
 import { causeOf, type Piece, Replacement, statOf } from '@vibe-replay/platform';
 import { cannotWrite } from './target.ts';
-import { clearProgress } from './terminal.ts';
+import { clearProgress } from './terminal/terminal.ts';
 
 type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
 

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { hostAt, removeScratch, scratch } from '@vibe-replay/discovery/testing';
 import open from 'open';
 import { afterAll, expect, test, vi } from 'vitest';
-import { showReplay } from './browser.ts';
 import { host } from './host.ts';
+import { showReplay } from './terminal/browser.ts';
 
 vi.mock('open', () => ({ default: vi.fn(async () => {}) }));
-vi.mock('./terminal.ts', () => ({ isInteractive: () => true, say: () => {} }));
+vi.mock('./terminal/terminal.ts', () => ({ isInteractive: () => true, say: () => {} }));
 afterAll(removeScratch);
 
 async function opened(step, wslpath) {

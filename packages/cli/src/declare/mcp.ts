@@ -6,5 +6,5 @@ export function declareMcp(program: Command): Command {
     .command('mcp')
     .summary('let an assistant recall your sessions, as an MCP server')
     .description('let an assistant recall your sessions: an MCP server on standard input and output')
-    .action(async () => (await import('../commands/mcp.ts')).serveMcp());
+    .action(async () => (await import('../commands/mcp/mcp.ts')).serveMcp());
 }

@@ -1,0 +1,119 @@
+import { archiveFolder, type Catalogue, type Found, findSessions, readConfig } from '@vibe-replay/discovery';
+import { bytesAt, SOON_DAYS, type SourceStatus, withStatuses } from '@vibe-replay/history/archive';
+import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
+import { ownFiles, statOf } from '@vibe-replay/platform';
+import { version } from '../../../../../package.json';
+import { host, withTilde } from '../../host.ts';
+import { hasFailures } from '../../terminal/listing-text.ts';
+import { EXIT, out, print, progress, type Style, styled } from '../../terminal/terminal.ts';
+
+const MAX_HARMLESS_SKIPS = 20;
+
+const line = (word: string, style: Style, text: string): string =>
+  `  ${styled(style, word.padEnd(8), process.stdout)}${plainText(text)}`;
+
+const heading = (text: string): string => `\n${styled('bold', text, process.stdout)}`;
+
+function foundLines({ places, skipped }: Found): string[] {
+  const harmless = skipped.filter(({ failed }) => !failed);
+  const unlisted = harmless.length - MAX_HARMLESS_SKIPS;
+  return [
+    ...places.map(({ path, exists, sessions }) =>
+      exists
+        ? line('found', 'green', `${withTilde(path)} (${plural(sessions, 'session')})`)
+        : line('absent', 'dim', withTilde(path)),
+    ),
+    ...skipped
+      .filter(({ failed }) => failed)
+      .map(({ path, reason }) => line('failed', 'red', `${withTilde(path)}: ${reason}`)),
+    ...harmless
+      .slice(0, MAX_HARMLESS_SKIPS)
+      .map(({ path, reason }) => line('skipped', 'dim', `${withTilde(path)}: ${reason}`)),
+    ...(unlisted > 0 ? [line('skipped', 'dim', `${unlisted} more; --json lists them all`)] : []),
+  ];
+}
+
+function sourceLines(found: Catalogue['bySource'][number] & SourceStatus): string[] {
+  const { source, listings, bytes, expiring, retentionDays } = found;
+  const expiry =
+    `${plural(expiring, 'session')} not archived will expire within ${SOON_DAYS} days: ` +
+    `${source.assistant} deletes after ${plural(retentionDays ?? 0, 'day')}. Run "vibe-replay archive".`;
+  return [
+    heading(`${source.assistant}: ${plural(listings.length, 'session')}`),
+    ...foundLines(found),
+    ...(bytes ? [line('disk', 'dim', formatBytes(bytes))] : []),
+    ...(expiring ? [line('expires', 'yellow', expiry)] : []),
+    line('hint', 'dim', source.hint),
+  ];
+}
+
+const hasTrace = ({ places, skipped }: Found): boolean => skipped.length > 0 || places.some(({ exists }) => exists);
+
+/** Most people use few of the assistants, so the rest get a line for each place. With none found, every hint is wanted. */
+function assistantLines(all: (Catalogue['bySource'][number] & SourceStatus)[]): string[] {
+  const absent = all.filter((found) => !hasTrace(found));
+  if (!absent.length || absent.length === all.length) return all.flatMap(sourceLines);
+  const width = Math.max(...absent.map(({ source }) => source.name.length));
+  const rows = absent.flatMap(({ source, places }) =>
+    places.map(({ path }, index) => `  ${(index ? '' : source.name).padEnd(width)}  ${withTilde(path)}`),
+  );
+  return [...all.filter(hasTrace).flatMap(sourceLines), heading('Not found'), ...rows.map((row) => out('dim', row))];
+}
+
+export async function doctor(options: { json?: boolean }): Promise<void> {
+  const found = await findSessions(host, {}, progress);
+  const bySource = withStatuses(found, host);
+  const { listings: archived, places, skipped } = found.archive;
+  const archive = {
+    path: archiveFolder(host),
+    sessions: archived.length,
+    bytes: places.reduce((sum, { path }) => sum + bytesAt(path), 0),
+    places,
+    skipped,
+  };
+  const { config, cache, catalogue, data } = ownFiles(host);
+  const configError = await readConfig(host).then(() => null, messageOf);
+  if (configError || hasFailures(found)) process.exitCode = EXIT.failure;
+  if (options.json) {
+    const sources = bySource.map(({ source, listings, places, skipped, bytes, retentionDays, expiring }) => ({
+      source: source.name,
+      sessions: listings.length,
+      places,
+      skipped,
+      bytes,
+      retentionDays,
+      expiring,
+    }));
+    const roots = found.roots.map(({ listings, ...root }) => ({ ...root, sessions: listings.length }));
+    print(
+      jsonText(
+        { version, node: process.versions.node, sources, archive, roots, config, configError, cache: catalogue },
+        2,
+      ),
+    );
+    return;
+  }
+  const own = (path: string, purpose: string): string =>
+    statOf(path)
+      ? line('found', 'green', `${withTilde(path)} (${purpose})`)
+      : line('absent', 'dim', `${withTilde(path)} (${purpose})`);
+  print(
+    [
+      `vibe-replay ${version}, Node ${process.versions.node}, ${host.platform}`,
+      ...assistantLines(bySource),
+      heading(`Archive: ${plural(archive.sessions, 'session')}`),
+      ...foundLines(found.archive),
+      ...(archive.bytes ? [line('disk', 'dim', formatBytes(archive.bytes))] : []),
+      ...found.roots.flatMap((root) => [
+        heading(plainText(`Root ${root.label} (${root.kind}): ${plural(root.listings.length, 'session')}`)),
+        ...foundLines(root),
+      ]),
+      heading('Own files'),
+      configError
+        ? line('failed', 'red', configError.replaceAll('\n', ' '))
+        : own(config, 'optional: prices, masking and more'),
+      own(cache, 'a cache, safe to delete'),
+      own(data, 'the archive, links and other data'),
+    ].join('\n'),
+  );
+}

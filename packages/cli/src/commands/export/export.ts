@@ -1,0 +1,64 @@
+import { prepareOver } from '@vibe-replay/core/output';
+import { isEncrypted, type Listing } from '@vibe-replay/discovery';
+import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
+import { flatten, formatBytes } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
+import { ASSETS, host } from '../../host.ts';
+import { chooseAll, passphraseFor, prepare, toPrepareOptions } from '../../prepare.ts';
+import type { UpdateOptions } from '../../site-options.ts';
+import { isStdout, targetFile } from '../../target.ts';
+import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';
+import { progress, say, UsageError } from '../../terminal/terminal.ts';
+import { writeFile, writeStdout } from '../../write-output.ts';
+import type { ContinueOptions } from './claude-jsonl.ts';
+
+/** A replay that is made from an encrypted one keeps its passphrase. */
+async function passphraseOf(listings: Listing[], options: UpdateOptions): Promise<string | undefined> {
+  if (options.encrypt || options.decrypt) return passphraseFor(options);
+  const locked = listings.find(({ bundled, path }) => bundled && isEncrypted(path));
+  return locked && host.passphrase?.(locked.path);
+}
+
+/** Gives the path that was written, or null for standard output. */
+export async function writeSessions(
+  listings: Listing[],
+  name: FormatName,
+  options: UpdateOptions,
+): Promise<string | null> {
+  const format = FORMATS[name];
+  const toStdout = isStdout(options.output) || (options.output === undefined && format.isText);
+  const keepsComments = name === 'html' || name === 'json';
+  const path = toStdout ? null : await targetFile(options.output, format.fileName, listings, { keepsComments });
+  const passphrase = name === 'html' ? await passphraseOf(listings, options) : undefined;
+  const sessions =
+    path && keepsComments
+      ? await prepareOver({ path, passphrase, decrypt: options.decrypt }, listings, host, toPrepareOptions(options))
+      : await prepare(listings, options);
+  const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });
+  progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);
+  await (path ? writeFile(path, pieces, { isPrivate: options.redact === false }) : writeStdout(pieces));
+  reportOn(sessions, options);
+  if (!passphrase) warnIfDecrypted(listings);
+  else if (!options.encrypt) say('It is encrypted, as its input is. --decrypt writes it without a passphrase.');
+  if (path) say(`Wrote ${path} (${formatBytes(statOf(path)?.size ?? 0)})`, 'green');
+  return path;
+}
+
+type ExportOptions = ContinueOptions &
+  UpdateOptions & { format?: FormatName | 'site' | 'claude-jsonl' | 'otlp'; content?: boolean };
+
+export async function exportSessions(args: string[], options: ExportOptions): Promise<void> {
+  const { output = '', install, cwd } = options;
+  const format =
+    options.format ?? (install || output.endsWith('.jsonl') ? 'claude-jsonl' : (formatOfPath(output) ?? 'html'));
+  if (options.content && format !== 'otlp') throw new UsageError('--content goes with --format otlp.');
+  if (options.shareMore && format !== 'site') throw new UsageError('--share-more goes with --format site.');
+  if (options.decrypt && !['html', 'json', 'site'].includes(format))
+    throw new UsageError('--decrypt goes with --format html, json or site.');
+  if (format === 'claude-jsonl') return (await import('./claude-jsonl.ts')).exportClaudeJsonl(args, options);
+  if (install || cwd !== undefined) throw new UsageError('--install and --cwd go with --format claude-jsonl.');
+  if (format === 'site') return (await import('./site.ts')).exportSite(args, options);
+  if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');
+  if (format === 'otlp') return (await import('./otlp.ts')).exportOtlp(args, options);
+  await writeSessions(await chooseAll(args, options), format, options);
+}

@@ -1,0 +1,104 @@
+import { dirname, join } from 'node:path';
+import { addToIndex, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
+import { findSessions, type Listing, readConfig } from '@vibe-replay/discovery';
+import { INDEX_NAME, replayName, type SiteEntry } from '@vibe-replay/export/site';
+import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
+import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import { host } from '../../host.ts';
+import { chooseAll, namesSessions } from '../../prepare.ts';
+import { toSelection } from '../../selection.ts';
+import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
+import { isStdout, targetFile } from '../../target.ts';
+import { foundAny, nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
+import { EXIT, fail, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { writeFile } from '../../write-output.ts';
+import { toFilters } from '../options.ts';
+
+/** The user's own sessions that pass the filters, and those of the roots that the command names. */
+async function chooseInBulk(folder: string, options: UpdateOptions): Promise<Listing[]> {
+  // Checked once, rather than failing for every session.
+  toSelection(options);
+  const filters = await toFilters(options, host);
+  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
+  warnOfFailures(catalogue);
+  if (!catalogue.listings.length) {
+    throw new UserError(
+      foundAny(catalogue)
+        ? 'No session of yours passes those filters. "vibe-replay list" shows all.'
+        : nothingFound(catalogue),
+    );
+  }
+  // A root can hold the site itself, whose replays are no update of themselves.
+  const site = statOf(folder);
+  const isInSite = (listing: Listing): boolean => {
+    const parent = statOf(dirname(listing.path));
+    return !!site && parent?.ino === site.ino && parent.dev === site.dev && listing.path.endsWith(replayName(listing));
+  };
+  return catalogue.listings.filter((listing) => !isInSite(listing));
+}
+
+export async function exportSite(args: string[], options: UpdateOptions): Promise<void> {
+  const folder = options.output ?? 'site';
+  if (!folder || isStdout(folder)) throw new UsageError('A site is a folder. Name one with -o.');
+  const isBulk = !namesSessions(args, options);
+  const newestOwn = async (): Promise<Listing[]> => (await chooseInBulk(folder, options)).slice(0, 1);
+  const listings = isBulk ? await chooseInBulk(folder, options) : await chooseAll(args, options, newestOwn);
+  const siteOptions = await toSiteOptions(options);
+  // A broken configuration fails before the folder is made.
+  await readConfig(host);
+  const before = entriesIn(folder);
+  const site = siteIn(folder, async (file, pieces, isPrivate) =>
+    writeFile(await targetFile(join(folder, file), file, [], { keepsComments: true }), pieces, { isPrivate }),
+  );
+  const changed: SiteEntry[] = [];
+  const masked: (MaskCounts | null)[] = [];
+  const saveIndex = () => addToIndex(folder, site, changed, host, masked.includes(null));
+  let kept = 0;
+  let failed = 0;
+  const refuse = (message: string): void => {
+    fail(message);
+    failed++;
+    process.exitCode = EXIT.failure;
+  };
+
+  for await (const result of updateSite(pagesOf(listings), site, host, siteOptions)) {
+    if (result.kind === 'failed') {
+      refuse(`${nameOf(result.page)} was not written: ${messageOf(result.error)}`);
+    } else if (result.kind === 'masked-again') {
+      if (before.has(result.entry.file)) changed.push(result.entry);
+      say(`Masked another session's secret in ${join(folder, result.entry.file)}.`);
+    } else if (result.kind === 'kept') {
+      if (result.entry) changed.push(result.entry);
+      const why = whyKept(join(folder, result.page.file), result.reasons);
+      if (isBulk) {
+        say(`${nameOf(result.page)} was kept as it is: ${why}`);
+        kept++;
+      } else refuse(`${nameOf(result.page)} was not written: ${why}`);
+    } else {
+      const { page, entry, session } = result;
+      const path = join(folder, page.file);
+      const earlier = before.get(entry.file);
+      changed.push(entry);
+      masked.push(session.masked);
+      // At once, so that an interrupted run leaves no title beside an encrypted replay.
+      if (earlier?.about && !entry.about) await saveIndex();
+      if (earlier?.about === null && entry.about) warn(`${path} was encrypted, and no longer is.`);
+      if (session.warnings.length)
+        warn(`${nameOf(page)} has ${plural(session.warnings.length, 'warning')}: see ${path}.`);
+      if (result.keptTitle) say(`${nameOf(page)} ${KEPT_TITLE}`, 'dim');
+      if (!entry.about) say(`${nameOf(page)}, encrypted: ${path}`);
+    }
+  }
+  if (failed && !changed.length) return;
+  const entries = await saveIndex();
+  if (masked.length) {
+    if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
+    else say(describeMasked(addCounts(masked)));
+    if (options.withFiles) say('The whole of each edited file is included.');
+  } else if (failed) return;
+  const plain = entries.filter(({ about }) => about).length;
+  if (options.encrypt && plain) warn(`The site also has ${plural(plain, 'replay')} without a passphrase.`);
+  const counts = [`Wrote ${plural(masked.length, 'replay')}`, kept && `kept ${kept}`, failed && `${failed} failed`];
+  say(`${counts.filter(Boolean).join('; ')}. ${join(folder, INDEX_NAME)} lists ${entries.length}.`, 'green');
+}

@@ -1,0 +1,96 @@
+import {
+  applyFilters,
+  type Catalogue,
+  findSessions,
+  type Listing,
+  newestFirst,
+  openFile,
+} from '@vibe-replay/discovery';
+import type { Digest } from '@vibe-replay/history';
+import { jsonText } from '@vibe-replay/model';
+import { host } from '../../host.ts';
+import { cellsOf, foundAny, hasFailures, nothingFound, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
+import { qualityText } from '../../terminal/quality-text.ts';
+import { alignRows } from '../../terminal/table.ts';
+import { EXIT, print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
+import { type HistoryOptions, toFilters } from '../options.ts';
+
+type ListOptions = HistoryOptions & { quality?: boolean };
+
+interface Listed {
+  listings: Listing[];
+  digests?: Map<Listing, Digest>;
+}
+
+function explainNone(catalogue: Catalogue): void {
+  const filtered = foundAny(catalogue);
+  say(filtered ? 'No session passes those filters.' : nothingFound(catalogue));
+  if (hasFailures(catalogue) && !filtered) process.exitCode = EXIT.failure;
+}
+
+/** Files, topics and quality need each session read once, which a plain list does not. */
+async function withDigests(options: ListOptions): Promise<Listed> {
+  const { library, filters } = await (await import('../../library.ts')).openLibrary(options);
+  const listings = await library.select(filters);
+  if (!listings.length) explainNone(library.catalogue);
+  return { listings, digests: await library.facts('digest', listings) };
+}
+
+async function find(file: string | undefined, options: ListOptions): Promise<Listed> {
+  const needsDigests = options.quality || options.file !== undefined || options.topic !== undefined;
+  if (needsDigests && file)
+    throw new UsageError('--file, --topic and --quality work on your own sessions, not on a FILE.');
+  if (needsDigests) return withDigests(options);
+  const filters = await toFilters(options, host);
+  if (file) return { listings: applyFilters(newestFirst(await openFile(file, host, progress)), filters, host) };
+  const catalogue = await findSessions(host, filters, progress);
+  warnOfFailures(catalogue);
+  if (!catalogue.listings.length) explainNone(catalogue);
+  return catalogue;
+}
+
+function jsonOf(listing: Listing, digest: Digest | undefined): object {
+  const { id, source, title, project, remote = null, updatedAt, path, copyOf } = listing;
+  const migrated = typeof copyOf === 'string';
+  return {
+    id,
+    source,
+    title,
+    project,
+    remote,
+    updatedAt,
+    path,
+    migrated,
+    copyOf: copyOf || null,
+    archived: !!listing.archived,
+    host: listing.host ?? null,
+    topics: digest?.topics,
+    quality: digest?.quality,
+  };
+}
+
+export async function list(file: string | undefined, options: ListOptions): Promise<void> {
+  const { listings, digests } = await find(file, options);
+  if (options.json)
+    return print(
+      jsonText(
+        listings.map((listing) => jsonOf(listing, digests?.get(listing))),
+        2,
+      ),
+    );
+  if (!listings.length) return;
+  const ids = shortIds(listings);
+  const rows = listings.map((listing, index) => [ids[index] ?? '', ...cellsOf(listing)]);
+  const width = process.stdout.columns || Number.POSITIVE_INFINITY;
+  const [heading = '', ...lines] = alignRows(
+    [['ID', 'TITLE', 'PROJECT', 'ASSISTANT', 'UPDATED'], ...rows],
+    [1, 2],
+    width,
+  );
+  const dim = (text: string): string => styled('dim', text, process.stdout);
+  const withQuality = lines.flatMap((line, index) => {
+    const digest = options.quality && digests?.get(listings[index] as Listing);
+    return digest ? [line, dim(`  ${qualityText(digest)}`)] : line;
+  });
+  print([dim(heading), ...withQuality].join('\n'));
+}

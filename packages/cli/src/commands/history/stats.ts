@@ -1,0 +1,110 @@
+import { type Figures, type Grouping, type UsageReport, usageReport } from '@vibe-replay/history';
+import { caveatsOf, costText } from '@vibe-replay/history/caveats';
+import { formatDuration, formatNumber, formatTokens, formatUsd, jsonText, totalTokens } from '@vibe-replay/model';
+import { withTilde } from '../../host.ts';
+import { openLibrary } from '../../library.ts';
+import { nothingFound } from '../../terminal/listing-text.ts';
+import { alignColumn } from '../../terminal/table.ts';
+import { out, print, say } from '../../terminal/terminal.ts';
+import { writeStdout } from '../../write-output.ts';
+import type { HistoryOptions } from '../options.ts';
+import { statsCsv } from './stats-csv.ts';
+
+const BAR_WIDTH = 12;
+const NONE = '–';
+
+const tokensOf = ({ tokens }: Figures): number => (tokens ? totalTokens(tokens) : 0);
+
+function tokensText(figures: Figures): string {
+  const { sessions, partialSessions } = figures.unrecorded;
+  return figures.tokens ? (sessions + partialSessions ? '≥ ' : '') + formatTokens(tokensOf(figures)) : NONE;
+}
+
+/** In a narrow terminal, columns give way from the lowest `priority` up. */
+const COLUMNS: { heading: string; priority: number; only?: Grouping; text(figures: Figures): string }[] = [
+  { heading: 'SESSIONS', priority: 5, text: ({ sessions }) => formatNumber(sessions) },
+  { heading: 'CALLS', priority: 9, only: 'tool', text: ({ toolCalls }) => formatNumber(toolCalls) },
+  { heading: 'FAILED', priority: 7, only: 'tool', text: ({ toolErrors }) => formatNumber(toolErrors) },
+  { heading: 'TOKENS', priority: 6, text: tokensText },
+  {
+    heading: 'CACHED',
+    priority: 2,
+    text: ({ cacheHitRate }) => (cacheHitRate === null ? NONE : `${Math.floor(cacheHitRate * 100)}%`),
+  },
+  {
+    heading: 'SAVED',
+    priority: 1,
+    text: ({ cacheSavedUsd: usd }) => (usd === null ? NONE : (usd < 0 ? '−' : '') + formatUsd(Math.abs(usd))),
+  },
+  { heading: 'ACTIVE', priority: 4, text: ({ activeMs }) => (activeMs ? hours(activeMs) : NONE) },
+  {
+    heading: 'LINES',
+    priority: 3,
+    text: ({ linesAdded, linesRemoved }) =>
+      linesAdded + linesRemoved ? `+${formatNumber(linesAdded)} −${formatNumber(linesRemoved)}` : NONE,
+  },
+  { heading: 'COMPACTED', priority: 0, text: ({ compactions }) => (compactions ? formatNumber(compactions) : NONE) },
+  // A group can have no request of its own, as a tool that was never the first to be called.
+  {
+    heading: 'COST',
+    priority: 8,
+    text: (figures) => (figures.requests || figures.lowerBound ? costText(figures) : NONE),
+  },
+];
+
+/** Working time is counted in hours, however many. */
+const hours = (ms: number): string =>
+  ms < 36e5 * 10 ? formatDuration(ms) : `${formatNumber(Math.round(ms / 36e5))} h`;
+
+function barOf(share: number): string {
+  const eighths = share && Math.max(1, Math.round(share * BAR_WIDTH * 8));
+  return '█'.repeat(eighths >> 3) + ' ▏▎▍▌▋▊▉'.charAt(eighths & 7).trim();
+}
+
+function tableOf({ by, totals, groups }: UsageReport, width: number): string[] {
+  const measure = (figures: Figures): number =>
+    by === 'tool'
+      ? figures.toolCalls
+      : totals.costUsd
+        ? (figures.costUsd ?? 0)
+        : totals.tokens
+          ? tokensOf(figures)
+          : figures.sessions;
+  const largest = groups.reduce((most, group) => Math.max(most, measure(group)), 0) || 1;
+  const labels = [by.toUpperCase(), ...groups.map(({ key }) => (key === null ? '(none)' : withTilde(key))), 'Total'];
+  const columns = COLUMNS.filter(({ only = by }) => only === by).map(({ heading, priority, text }) => {
+    const cells = [heading, ...[...groups, totals].map(text)];
+    const size = cells.reduce((most, each) => Math.max(most, each.length), 0);
+    return { priority, size, cells: cells.map((each) => `  ${each.padStart(size)}`) };
+  });
+  const room = (): number => width - BAR_WIDTH - 2 - columns.reduce((sum, { size }) => sum + size + 2, 0);
+  const wanted = Math.min(
+    24,
+    labels.reduce((most, label) => Math.max(most, label.length), 0),
+  );
+  while (room() < wanted && columns.length > 1)
+    columns.splice(
+      columns.findIndex(({ priority }) => columns.every((other) => other.priority >= priority)),
+      1,
+    );
+  return alignColumn(labels, room()).map((label, row) => {
+    const line = label + columns.map(({ cells }) => cells[row]).join('');
+    const group = groups[row - 1];
+    return group
+      ? `${line}  ${out('green', barOf(measure(group) / largest))}`.trimEnd()
+      : out(row ? 'bold' : 'dim', line);
+  });
+}
+
+export async function stats(options: HistoryOptions & { by: Grouping; csv?: boolean }): Promise<void> {
+  const { library, filters } = await openLibrary(options);
+  const report = await usageReport(library, options.by, filters);
+  if (!report.totals.sessions)
+    say(library.listings.length ? 'No session passes those filters.' : nothingFound(library.catalogue));
+  if (options.json) return print(jsonText(report, 2));
+  if (options.csv) return writeStdout([statsCsv(report), '\n']);
+  if (!report.totals.sessions) return;
+  print(tableOf(report, process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'));
+  const basis = `Cost is at list prices${report.totals.lowerBound ? ', and ≥ marks a lower bound' : ''}.`;
+  print(out('dim', ['', basis, ...caveatsOf(report.totals)].join('\n')));
+}

@@ -1,0 +1,115 @@
+import { resolve } from 'node:path';
+import { findSessions, type Listing } from '@vibe-replay/discovery';
+import {
+  addLink,
+  commitsTarget,
+  linkedCommits,
+  ManualLinks,
+  manualLinksTo,
+  oldLinksPath,
+  Repository,
+  why,
+} from '@vibe-replay/history/links';
+import { jsonText, oneLine, plural, UserError } from '@vibe-replay/model';
+import { choose, isPath } from '../../choose.ts';
+import { host, withTilde } from '../../host.ts';
+import { openLibrary } from '../../library.ts';
+import { shortIds } from '../../terminal/listing-text.ts';
+import { alignRows } from '../../terminal/table.ts';
+import { print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
+import { printAnswer } from './why.ts';
+
+interface LinkOptions {
+  repo?: string;
+  json?: boolean;
+}
+
+async function sessionCalled(wanted: string): Promise<Listing> {
+  if (!wanted || isPath(wanted)) throw new UsageError('Name the session by its id, the start of that, or "latest".');
+  return (await choose(wanted, {}))[0] as Listing;
+}
+
+const repositoryOf = ({ repo }: LinkOptions): Repository => Repository.at(host, resolve(repo ?? '.'));
+
+export async function add(
+  session: string,
+  commit: string,
+  options: LinkOptions & { files?: string; confidence?: number },
+): Promise<void> {
+  const listing = await sessionCalled(session);
+  const repository =
+    (!options.repo && !Repository.find(host, host.cwd) && Repository.find(host, listing.project ?? '')) ||
+    repositoryOf(options);
+  const files = options.files?.split(',').flatMap((name) => name.trim() || []);
+  const link = await addLink(listing, repository, commit, { files, confidence: options.confidence });
+  if (options.json) print(jsonText(link, 2));
+  say(
+    `Linked "${oneLine(listing.title, 60)}" to ${link.commit.slice(0, 7)} ${oneLine(link.subject ?? '', 60)}`,
+    'green',
+  );
+}
+
+/** Neither the session nor the commit need still exist. */
+export async function remove(session: string, commit: string, options: LinkOptions): Promise<void> {
+  const store = new ManualLinks(host);
+  const id = session === 'latest' ? (await sessionCalled(session)).id : session;
+  const repository = Repository.find(host, resolve(options.repo ?? '.'));
+  const hashes = (repository ? await manualLinksTo(repository, commit) : []).map((link) => link.commit);
+  const [link, other] = (await store.all()).filter(
+    (each) => each.sessionId.startsWith(id) && (each.commit.startsWith(commit) || hashes.includes(each.commit)),
+  );
+  if (!link || !id || !commit) throw new UserError('There is no such manual link. "vibe-replay link list" shows them.');
+  if (other) throw new UserError('Several links match. Give more of the id and the hash.');
+  await store.remove(link);
+  say(`Removed the link from ${link.sessionId} to ${link.commit.slice(0, 7)}`, 'green');
+}
+
+export async function list({ json }: LinkOptions): Promise<void> {
+  const links = (await new ManualLinks(host).all()).toReversed();
+  if (json) return print(jsonText(links, 2));
+  if (!links.length) return say('There are no manual links. "vibe-replay why" needs none, and "link add" makes one.');
+  const { listings } = await findSessions(host, {}, progress);
+  const ids = shortIds(listings);
+  const rows = links.map(({ commit, subject, sessionId, confidence }) => [
+    commit.slice(0, 7),
+    subject ?? '',
+    ids[listings.findIndex(({ id }) => id === sessionId)] ?? sessionId,
+    listings.find(({ id }) => id === sessionId)?.title ?? 'not on this machine',
+    `${Math.round(confidence * 100)}%`,
+  ]);
+  const [heading = '', ...lines] = alignRows(
+    [['COMMIT', 'SUBJECT', 'SESSION', 'TITLE', 'CONFIDENCE'], ...rows],
+    [1, 3],
+    process.stdout.columns || Number.POSITIVE_INFINITY,
+  );
+  print([styled('dim', heading, process.stdout), ...lines].join('\n'));
+}
+
+export async function importLinks(file = oldLinksPath(host)): Promise<void> {
+  say(
+    `Imported ${plural(await new ManualLinks(host).import(file), 'new manual link')} from ${withTilde(file)}`,
+    'green',
+  );
+}
+
+export async function ofCommit(options: LinkOptions & { hash: string }): Promise<void> {
+  const target = commitsTarget(repositoryOf(options), options.hash);
+  const { library } = await openLibrary({});
+  await printAnswer(await why(library, target), library, options.json);
+}
+
+export async function ofConversations(
+  options: LinkOptions & { conversation?: string; workspace?: string; file?: string; limit: number },
+): Promise<void> {
+  const wanted = options.conversation === undefined ? undefined : await sessionCalled(options.conversation);
+  const repository =
+    (!options.workspace && Repository.find(host, wanted?.project ?? '')) || repositoryOf({ repo: options.workspace });
+  const { library } = await openLibrary({});
+  const listing = library.listings.find(({ id }) => id === wanted?.id);
+  const links = await linkedCommits(library, repository, { listing, file: options.file, limit: options.limit });
+  await printAnswer(
+    { commits: [...new Set(links.flatMap(({ commit }) => commit ?? []))], links },
+    library,
+    options.json,
+  );
+}

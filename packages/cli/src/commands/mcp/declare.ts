@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { examples } from '../examples.ts';
+import { clientOption } from '../hooks/declare.ts';
+
+const CLIENTS = ['claude-code', 'cursor'];
+
+export function declareMcpInstall(mcp: Command): void {
+  mcp.addHelpText(
+    'after',
+    examples([
+      ['mcp install --client cursor', 'let Cursor start the server'],
+      ['hooks status', 'see where it is installed'],
+    ]),
+  );
+
+  mcp
+    .command('install')
+    .description("add the server to an assistant's settings, or repair its entry")
+    .addOption(clientOption(CLIENTS, 'only this one (default: those that are present)'))
+    .action(async (options) => (await import('./install.ts')).install(options));
+
+  mcp
+    .command('uninstall')
+    .description('remove that entry, and leave the rest as it was')
+    .addOption(clientOption(CLIENTS, 'only this one (default: both)'))
+    .action(async (options) => (await import('./install.ts')).uninstall(options));
+}

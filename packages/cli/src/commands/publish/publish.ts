@@ -1,0 +1,153 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  type Base,
+  type Destination,
+  type DestinationOptions,
+  destinationOf,
+  fetchBase,
+  isGitLab,
+  pagesAddress,
+  pathIn,
+  pushReplays,
+  repositoryTester,
+  siteOn,
+} from '@vibe-replay/core/publish';
+import { maskAgain, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
+import { findSessions, type Listing } from '@vibe-replay/discovery';
+import type { SiteEntry } from '@vibe-replay/export/site';
+import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
+import { statOf, temporaryBeside } from '@vibe-replay/platform';
+import { host, withTilde } from '../../host.ts';
+import { chooseAll } from '../../prepare.ts';
+import { type ScanReport, toReport } from '../../scan-report.ts';
+import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
+import { agrees } from '../../terminal/confirm.ts';
+import { warnOfFailures } from '../../terminal/listing-text.ts';
+import { reportOn } from '../../terminal/report.ts';
+import { describeScan } from '../../terminal/scan-text.ts';
+import { clearProgress, isInteractive, print, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { SIGNALS, writeFile } from '../../write-output.ts';
+import { toFilters } from '../options.ts';
+
+type PublishOptions = UpdateOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
+
+/** A replay that is ready to be pushed, and the words that say what it is. */
+interface Staged {
+  entry: SiteEntry;
+  note: string;
+}
+
+/** A private folder that is removed when the process ends, also by a signal, or else by the next run. */
+function scratchFolder(): string {
+  const folder = mkdtempSync(temporaryBeside(join(tmpdir(), 'publish')));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  process.once('exit', remove);
+  for (const signal of SIGNALS) {
+    process.once(signal, () => {
+      remove();
+      process.kill(process.pid, signal);
+    });
+  }
+  return folder;
+}
+
+/** What "latest" or no SESSION means here: one of the user's own sessions in this repository. */
+async function chooseInRepository(wanted: string | undefined, options: PublishOptions): Promise<Listing[]> {
+  const { limit, ...filters } = await toFilters(options, host);
+  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
+  warnOfFailures(catalogue);
+  const isOwn = repositoryTester(host);
+  const newest = limit === 0 ? undefined : catalogue.listings.find(isOwn);
+  if (!newest) {
+    throw new UserError(
+      'No session of this repository was found, and nothing was pushed.\nTo publish another project\'s, give its id: "vibe-replay list" shows them.',
+    );
+  }
+  if (wanted) return [newest];
+  if (isInteractive())
+    return [await (await import('../../terminal/picker.ts')).pick(catalogue.listings.filter(isOwn).slice(0, limit))];
+  say(`Using the newest session of this repository: "${oneLine(newest.title, 60)}" (${newest.id})`);
+  return [newest];
+}
+
+function showPlan(destination: Destination, base: Base, staged: Staged[], scratch: string): void {
+  const { remote, url, branch } = destination;
+  say(`To ${url} (${remote}), ${base.tip ? 'branch' : 'new branch'} ${branch}:`, 'bold');
+  for (const { entry, note } of staged) {
+    const { file, about } = entry;
+    const path = pathIn(destination, file);
+    const earlier = base.entries.find((each) => each.file === file);
+    const size = formatBytes(statOf(join(scratch, file))?.size ?? 0);
+    say(`  ${base.replays.has(file) ? 'replace' : 'add'} ${path} (${size}${about ? '' : ', encrypted'}), ${note}`);
+    if (earlier?.about && !about) warn(`${path} was published unencrypted. Git history keeps that copy and its title.`);
+    if (earlier?.about === null && about) warn(`${path} is encrypted there, and would no longer be.`);
+  }
+  say('A Pages site can be public even where its repository is private.', 'dim');
+}
+
+const projectOf = ({ project }: Listing): string =>
+  project ? `from ${oneLine(withTilde(project), 200)}` : 'of no project';
+
+async function mayPush(count: number): Promise<boolean> {
+  const unanswered = 'Nothing was pushed. Outside a terminal, add --yes to push.';
+  if (!isInteractive()) throw new UsageError(unanswered);
+  return agrees(`Push ${plural(count, 'replay')}?`, unanswered);
+}
+
+export async function publish(args: string[], options: PublishOptions): Promise<void> {
+  const destination = destinationOf(options, host);
+  const { url, branch, folder } = destination;
+  const pages = pagesOf(await chooseAll(args, options, (wanted) => chooseInRepository(wanted, options)));
+  const siteOptions = { ...(await toSiteOptions(options)), audits: true };
+  // Git may ask for a password on the terminal.
+  clearProgress();
+  const base = fetchBase(
+    destination,
+    pages.map(({ file }) => file),
+  );
+  const scratch = scratchFolder();
+  const write: Site['write'] = (file, pieces, isPrivate) => writeFile(join(scratch, file), pieces, { isPrivate });
+  const site = siteOn(base, destination, scratch, write);
+  const secrets = new Set<string>();
+  const staged: Staged[] = [];
+  const scans: ScanReport[] = [];
+  for await (const result of updateSite(pages, site, host, siteOptions, secrets)) {
+    if (result.kind === 'failed') throw result.error;
+    if (result.kind === 'kept') {
+      const why = whyKept(`${pathIn(destination, result.page.file)} on ${branch}`, result.reasons);
+      throw new UserError(`${nameOf(result.page)} was not published, and nothing was pushed: ${why}`);
+    }
+    if (result.kind === 'masked-again') {
+      staged.push({ entry: result.entry, note: "to mask another session's secret, which git history keeps" });
+      continue;
+    }
+    reportOn([result.session], options);
+    if (result.keptTitle) say(`${nameOf(result.page)} ${KEPT_TITLE}`, 'dim');
+    scans.push(...result.audits.map(toReport));
+    staged.push({ entry: result.entry, note: projectOf(result.page.listings[0]) });
+  }
+  print(describeScan(scans, options.redact !== false).trimEnd());
+  showPlan(destination, base, staged, scratch);
+  const added = staged.map(({ entry }) => entry);
+  const address = pagesAddress(url, folder, base.cname);
+  if (address) say(`The index will be at ${address}`);
+  if (options.dryRun || !(options.yes || (await mayPush(added.length)))) return say('Nothing was pushed.');
+
+  const pushed = await pushReplays(base, destination, added, scratch, async (now, changed) => {
+    say(`Someone else pushed to ${branch} first. Building on their commit.`);
+    const theirs = siteOn(now, destination, scratch, write);
+    const entries: SiteEntry[] = [];
+    for await (const entry of maskAgain(theirs, changed, secrets, host, siteOptions)) entries.push(entry);
+    clearProgress();
+    return entries;
+  });
+  say(pushed ? `Pushed ${plural(added.length, 'replay')} to ${branch}.` : `${branch} is already up to date.`, 'green');
+  if (!base.tip) {
+    say(
+      isGitLab(url) ? `To serve it, add a "pages" CI job to ${branch}.` : `To serve it, turn on Pages for ${branch}.`,
+    );
+  }
+  if (address) for (const { file } of pages) print(address + file);
+}

@@ -1,0 +1,31 @@
+import type { Listing } from '@vibe-replay/discovery';
+import { statOf } from '@vibe-replay/platform';
+import { demoSession, NothingFound } from '../../choose.ts';
+import { chooseAll } from '../../prepare.ts';
+import { showReplay } from '../../terminal/browser.ts';
+import { say, UsageError } from '../../terminal/terminal.ts';
+import { writeSessions } from '../export/export.ts';
+import type { SessionOptions } from '../options.ts';
+
+async function chooseOrDemo(session: string | undefined, options: SessionOptions): Promise<Listing[]> {
+  try {
+    return await chooseAll(session === undefined ? [] : [session], options);
+  } catch (error) {
+    const { source, provider, project, since, until } = options;
+    const isBare = [session, options.session, source, provider, project, since, until].every((it) => it === undefined);
+    if (!(error instanceof NothingFound && isBare)) throw error;
+    say(`${error.message}\nReplaying the bundled demo instead.\n`);
+    return demoSession();
+  }
+}
+
+export async function replay(
+  session: string | undefined,
+  options: SessionOptions & { open: boolean; step?: string },
+): Promise<void> {
+  const { step } = options;
+  if (step !== undefined && !/^[1-9]\d*(?:\.[1-9]\d*)*$/.test(step))
+    throw new UsageError(`"${step}" is not a step. Give one such as 12 or 12.3.`);
+  const path = await writeSessions(await chooseOrDemo(session, options), 'html', options);
+  if (path && statOf(path)?.isFile()) await showReplay(path, step, options.open);
+}
