@@ -33,6 +33,9 @@ export interface SessionOptions extends FilterOptions {
   output?: string;
 }
 
+export const SHARE_MORE = 'replace a replay even if that shows what it left out or masked';
+export const DECRYPT = 'share without a passphrase what is encrypted, there or in the input';
+
 export function toLimit(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);

@@ -4,7 +4,13 @@ import { clientOption } from '../hooks/declare.ts';
 
 const CLIENTS = ['claude-code', 'cursor'];
 
-export function declareMcpInstall(mcp: Command): void {
+export function declareMcp(program: Command): void {
+  const mcp = program
+    .command('mcp')
+    .summary('let an assistant recall your sessions, as an MCP server')
+    .description('let an assistant recall your sessions: an MCP server on standard input and output')
+    .action(async () => (await import('./mcp.ts')).serveMcp());
+
   mcp.addHelpText(
     'after',
     examples([

@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+
+export function declareDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('show every place searched, what was found, and what was skipped')
+    .option('--json', 'print the report as JSON')
+    .action(async (options) => (await import('./doctor.ts')).doctor(options));
+}

@@ -1,0 +1,51 @@
+import { type Command, Option } from 'commander';
+import { examples, SESSION } from '../examples.ts';
+import { addSharingOptions, DECRYPT, SHARE_MORE } from '../options.ts';
+
+export function declareExport(program: Command): void {
+  addSharingOptions(
+    program
+      .command('export')
+      .summary('write a replay, a site, text, traces or a session to resume')
+      .description('write sessions as a replay, a site, text, or a session for Claude Code to resume')
+      .argument('[SESSION...]', SESSION),
+  )
+    .addOption(
+      new Option('-f, --format <FORMAT>', 'what to write (default: by the extension of -o, else html)').choices([
+        'html',
+        'site',
+        'json',
+        'markdown',
+        'summary',
+        'svg',
+        'claude-jsonl',
+        'otlp',
+      ]),
+    )
+    .option(
+      '-o, --output <PATH>',
+      "a file, a site's folder, or - for standard output (default: replay.html; standard output for text)",
+    )
+    .option('--install', 'for claude-jsonl: put it where Claude Code looks, and print how to resume it')
+    .option('--cwd <DIR>', 'for claude-jsonl: continue in this checkout')
+    .option('-y, --yes', 'for --install: do not ask about a session from a file')
+    .option('--content', 'for otlp: include prompts, replies, arguments and results, masked')
+    .option('--share-more', `for site: ${SHARE_MORE}`)
+    .addOption(new Option('--decrypt', `for html and site: ${DECRYPT}`).conflicts('encrypt'))
+    .addOption(new Option('--no-open', 'accepted for scripts: export never opens a browser').hideHelp())
+    .addHelpText(
+      'after',
+      examples([
+        ['export latest --format json', 'the whole session as JSON, on standard output'],
+        ['export replay.html --format json', "the same from a teammate's replay"],
+        ['export d3e0 f1c7 -o both.html', 'two sessions in one replay'],
+        ['export d3e0 --turns 2-3 --omit thinking', 'only part of one'],
+        ['export ann.html bo.html -o all.html', 'merge the comments in two copies'],
+        ['export d3e0 --format summary', 'a pull request description'],
+        ['export replay.html --install --cwd .', "continue a teammate's session in Claude Code"],
+        ['export --format site --since 7d -o site', 'a folder of replays with an index'],
+        ['export --format otlp --since 1d', 'OpenTelemetry traces, without any text'],
+      ]),
+    )
+    .action(async (sessions, options) => (await import('./export.ts')).exportSessions(sessions, options));
+}
