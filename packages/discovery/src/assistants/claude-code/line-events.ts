@@ -12,8 +12,8 @@ import {
   string,
   whole,
 } from '@vibe-replay/model';
-import type { Calls } from './calls.ts';
 import { blocksOf, blockText, isResult } from './records.ts';
+import type { Calls } from './tools/calls.ts';
 import { requestsOf } from './usage.ts';
 import { type UserText, userTextsOf } from './user-text.ts';
 

@@ -3,10 +3,10 @@ import { plural, type Session, SessionBuilder, type SessionEvent, string } from 
 import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
-import { FileContents } from './file-contents.ts';
 import { folderTitles, titleByLeaf } from './header.ts';
 import { flatAgentFiles, nestedAgentFiles, sessionFolderOf } from './locate.ts';
 import { isMessage } from './records.ts';
+import { FileContents } from './tools/file-contents.ts';
 import { type Reading, readTranscript } from './transcript.ts';
 import { userTextsOf } from './user-text.ts';
 

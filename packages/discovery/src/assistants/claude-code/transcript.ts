@@ -11,12 +11,12 @@ import {
 import { readRecords } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { asText } from '../../kit/values.ts';
-import { Calls } from './calls.ts';
-import type { FileContents } from './file-contents.ts';
 import { Header } from './header.ts';
 import { LineEvents } from './line-events.ts';
 import { isKnownType, isWholeRecord } from './records.ts';
-import { TaskList } from './tasks.ts';
+import { Calls } from './tools/calls.ts';
+import type { FileContents } from './tools/file-contents.ts';
+import { TaskList } from './tools/tasks.ts';
 import { type NamedLeaf, Thread, type TreeNode, threadEvents } from './tree.ts';
 
 /** What the files of one session share while they are read. */

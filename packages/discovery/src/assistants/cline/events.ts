@@ -1,11 +1,11 @@
 import { type SessionBuilder, type SessionEvent, type ToolCall, type ToolOf, wentWrong } from '@vibe-replay/model';
 import { resolveIn } from '../../kit/places.ts';
 import { withoutLineNumbers } from '../../kit/tool-output.ts';
-import { editsOf } from './edits.ts';
-import { FileStates } from './file-states.ts';
-import { judged } from './results.ts';
 import { type Call, isCall, type Round } from './steps.ts';
-import { pathsIn, toolDetail } from './tools.ts';
+import { editsOf } from './tools/edits.ts';
+import { FileStates } from './tools/file-states.ts';
+import { judged } from './tools/results.ts';
+import { pathsIn, toolDetail } from './tools/tools.ts';
 import { type CacheRule, costOf, usageOf } from './usage.ts';
 
 /** What the threads of one session share. */

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { isCall, type Round, type Step } from './steps.ts';
-import { kindOf, pathsIn } from './tools.ts';
+import { kindOf, pathsIn } from './tools/tools.ts';
 
 /** Past this many rounds that only one file has, lining them up takes too long and they are paired in order. */
 const MAX_UNPAIRED = 3000;

@@ -1,10 +1,10 @@
 import { compaction, type Fields, fields, isFields, isoTime, notice, records, string, whole } from '@vibe-replay/model';
 import { millisecondsBetween } from '../../kit/values.ts';
-import { imageIn, resultOfBlock, settleByHeader } from './results.ts';
 import { type Call, newRound, prompt, prose, type Request, type Round, type Step } from './steps.ts';
-import { isSpeech, stepsOfCall } from './tools.ts';
+import { imageIn, resultOfBlock, settleByHeader } from './tools/results.ts';
+import { isSpeech, stepsOfCall } from './tools/tools.ts';
+import { piecesOf } from './tools/xml-calls.ts';
 import { isInjected, modelIn, typedIn } from './user-text.ts';
-import { piecesOf } from './xml-calls.ts';
 
 /** A task wraps all that the user typed and may hold XML calls. An SDK session that was once a task is both. */
 export interface Dialect {

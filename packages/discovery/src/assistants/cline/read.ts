@@ -20,7 +20,7 @@ import { roundsOfMessages } from './messages.ts';
 import { isMessage, isUiRecord, readArray, refuseIfAllLost } from './records.ts';
 import { isCall, type Round } from './steps.ts';
 import { projectOfSummary, subtasksOf, summaryOf } from './summary.ts';
-import { kindOf, pathsIn } from './tools.ts';
+import { kindOf, pathsIn } from './tools/tools.ts';
 import { roundsOfUi } from './ui-records.ts';
 import { clineCacheRule, rooCacheRule } from './usage.ts';
 

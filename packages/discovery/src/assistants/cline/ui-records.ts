@@ -1,8 +1,8 @@
 import { compaction, type Fields, fields, isoTime, list, notice, parseJson, string, whole } from '@vibe-replay/model';
 import { settle } from './messages.ts';
 import { type Call, isCall, newRound, prompt, prose, type Round, type Step } from './steps.ts';
-import { stepsOfCall } from './tools.ts';
-import { callShownBy } from './ui-calls.ts';
+import { stepsOfCall } from './tools/tools.ts';
+import { callShownBy } from './tools/ui-calls.ts';
 import { blocksOfRequest, modelIn } from './user-text.ts';
 
 /** After these the model is still at work, so what the user types is no new turn. */

@@ -12,12 +12,12 @@ import {
   string,
 } from '@vibe-replay/model';
 import { refuseOversized } from '@vibe-replay/platform';
-import { actionOf } from './actions.ts';
-import { Calls } from './calls.ts';
 import { History } from './history.ts';
 import { Prompts } from './prompts.ts';
 import type { Position, Reading } from './reading.ts';
 import { entriesIn, type Header, headerOf, type Line, toLine } from './records.ts';
+import { actionOf } from './tools/actions.ts';
+import { Calls } from './tools/calls.ts';
 import { type Moment, Requests } from './usage.ts';
 import { isMarkedAsTyped, saidIn, saidInEvent, textsOf } from './user-text.ts';
 

@@ -2,7 +2,7 @@ import { type Fields, isoTime, whole } from '@vibe-replay/model';
 import { deletion, hunkEdit, unifiedHunks, wholeFileEdit } from '../../../kit/patch.ts';
 import type { Proto } from '../../../kit/protobuf.ts';
 import { integer } from '../../../kit/values.ts';
-import { type CallResult, NO_RESULT } from '../calls.ts';
+import { type CallResult, NO_RESULT } from '../tools/calls.ts';
 
 export interface BinaryCall {
   id: string | undefined;

@@ -11,8 +11,8 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
-import { bestOf, type CallResult, Calls } from '../calls.ts';
-import { kindOf } from '../tools.ts';
+import { bestOf, type CallResult, Calls } from '../tools/calls.ts';
+import { kindOf } from '../tools/tools.ts';
 import { userTextOf } from '../user-text.ts';
 import type { BinaryCall } from './binary-call.ts';
 

@@ -1,5 +1,5 @@
 import { type Fields, parseJson } from '@vibe-replay/model';
-import { kindOf } from '../tools.ts';
+import { kindOf } from '../tools/tools.ts';
 import type { Message } from './messages.ts';
 
 /** Arguments that hold a whole file or script. Inside one, few lines can start another argument. */

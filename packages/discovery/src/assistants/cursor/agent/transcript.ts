@@ -6,7 +6,7 @@ import { ancestorsOf, isAbsolute } from '../../../kit/places.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
 import { isText, projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';
 import { slugOf } from '../places.ts';
-import { folderOf, pathOf } from '../tools.ts';
+import { folderOf, pathOf } from '../tools/tools.ts';
 import { userTextOf } from '../user-text.ts';
 import { blocksOf, type Message, messageEvents, textOf } from './messages.ts';
 import { textMessages } from './text-transcript.ts';

@@ -12,9 +12,9 @@ import {
 import { deletion, hunkEdit, type RecordedEdit, wholeFileEdit } from '../../../kit/patch.ts';
 import { placeOfUri } from '../../../kit/places.ts';
 import { asText } from '../../../kit/values.ts';
-import type { CallResult } from '../calls.ts';
-import { editsFromArguments } from '../edits.ts';
-import { kindOf } from '../tools.ts';
+import type { CallResult } from '../tools/calls.ts';
+import { editsFromArguments } from '../tools/edits.ts';
+import { kindOf } from '../tools/tools.ts';
 import { withLineEdits } from './line-edits.ts';
 import { objectIn, timeOfBubble } from './rows.ts';
 import type { SideStores } from './side-stores.ts';

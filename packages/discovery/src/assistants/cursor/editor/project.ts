@@ -3,7 +3,7 @@ import type { Query } from '@vibe-replay/platform';
 import { ancestorsOf, busiest, isAbsolute, local, type Place, placeOfUri } from '../../../kit/places.ts';
 import { Proto } from '../../../kit/protobuf.ts';
 import { ROOT } from '../agent/state.ts';
-import { folderOf, pathOf } from '../tools.ts';
+import { folderOf, pathOf } from '../tools/tools.ts';
 import { bubblePrefix, IN_RANGE, rangeOf, VALUE } from './rows.ts';
 
 /** `~` and base64, or else hex. */

@@ -1,7 +1,7 @@
 import { type Fields, fields, isFields, linesOf, list, type Outcome, records, string, whole } from '@vibe-replay/model';
 import { argument, asText, integer } from '../../../kit/values.ts';
-import type { CallResult } from '../calls.ts';
-import { kindOf, withoutPrivate, withoutPrivateText } from '../tools.ts';
+import type { CallResult } from '../tools/calls.ts';
+import { kindOf, withoutPrivate, withoutPrivateText } from '../tools/tools.ts';
 
 /** `rawArgs`, `params` and `result` are JSON inside JSON, and not always valid. */
 export function innerJson(value: unknown): unknown {

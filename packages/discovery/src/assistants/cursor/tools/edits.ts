@@ -1,7 +1,7 @@
 import { type Fields, records, string } from '@vibe-replay/model';
-import { deletion, patchEdits, type RecordedEdit, wholeFileEdit } from '../../kit/patch.ts';
-import { replacementEdit } from '../../kit/tool-edits.ts';
-import { argument } from '../../kit/values.ts';
+import { deletion, patchEdits, type RecordedEdit, wholeFileEdit } from '../../../kit/patch.ts';
+import { replacementEdit } from '../../../kit/tool-edits.ts';
+import { argument } from '../../../kit/values.ts';
 import { pathOf } from './tools.ts';
 
 /** The edits that a call's arguments spell out. An abridged sketch (`code_edit`) is not one. */

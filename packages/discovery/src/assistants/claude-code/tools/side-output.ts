@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseName, type Fields, formatBytes, string, type ToolCall } from '@vibe-replay/model';
 import { MAX_LINE_BYTES, readText } from '@vibe-replay/platform';
-import { openingTag, tagText } from '../../kit/tags.ts';
+import { openingTag, tagText } from '../../../kit/tags.ts';
 
 function readSideFile(path: string): { text: string } | { problem: string } {
   try {

@@ -1,8 +1,8 @@
 import { type Fields, fields, list, type Outcome, records, string, whole } from '@vibe-replay/model';
-import { placeOfUri } from '../../kit/places.ts';
-import { integer } from '../../kit/values.ts';
+import { placeOfUri } from '../../../kit/places.ts';
+import { integer } from '../../../kit/values.ts';
+import { imageUrlsOf, textsOf } from '../user-text.ts';
 import { commandOf } from './tools.ts';
-import { imageUrlsOf, textsOf } from './user-text.ts';
 
 /** Codex's own report of something that it did. It is truer than the output that the model was given. */
 export interface Action {

@@ -1,5 +1,5 @@
 import { type Content, type Contents, type FileEdit, fileHunks, pathKey } from '@vibe-replay/model';
-import { applyHunks, type RecordedEdit } from '../../kit/patch.ts';
+import { applyHunks, type RecordedEdit } from '../../../kit/patch.ts';
 
 /** Cline answers an edit with each file as it was saved, after the editor's formatting and the user's changes. */
 function savedContent(output: string, path: string, isOnlyFile: boolean): string | undefined {

@@ -1,6 +1,6 @@
 import { excerptHunks, type Fields, type FileEdit, fileHunks, records, type ToolDetail } from '@vibe-replay/model';
-import { commonDetail, kindsByName } from '../../kit/tool-details.ts';
-import { text } from '../../kit/values.ts';
+import { commonDetail, kindsByName } from '../../../kit/tool-details.ts';
+import { text } from '../../../kit/values.ts';
 
 const KINDS = kindsByName({
   shell: 'Bash PowerShell',

@@ -8,8 +8,8 @@ import {
   type ToolDetail,
   type ToolKind,
 } from '@vibe-replay/model';
-import { kindsByName } from '../../kit/tool-details.ts';
-import { argument, asText } from '../../kit/values.ts';
+import { kindsByName } from '../../../kit/tool-details.ts';
+import { argument, asText } from '../../../kit/values.ts';
 
 /** The editor's names, then those of the CLI and of transcripts. */
 const KINDS = kindsByName({

@@ -1,6 +1,6 @@
 import { type Fields, fields, string, type Todo, type ToolOf } from '@vibe-replay/model';
-import { todoStatus } from '../../kit/tool-details.ts';
-import { asText } from '../../kit/values.ts';
+import { todoStatus } from '../../../kit/tool-details.ts';
+import { asText } from '../../../kit/values.ts';
 
 /** TaskCreate and TaskUpdate change one item each. This keeps the list, so that every call can show all of it. */
 export class TaskList {

@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, type Outcome, parseJson, string } from '@vibe-replay/model';
-import type { Call, Result } from './steps.ts';
+import type { Call, Result } from '../steps.ts';
 
 const HEADER = /^\[(\w+)(?:\]| [\s\S]*?\]) Result:[ \n]?/;
 const NOT_RUN = /^(?:Tool \[(\w+)\] was not executed|Skipping tool \[(\w+))/;

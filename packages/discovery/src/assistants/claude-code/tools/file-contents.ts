@@ -16,8 +16,8 @@ import {
   type ToolOf,
 } from '@vibe-replay/model';
 import { MAX_LINE_BYTES } from '@vibe-replay/platform';
-import { asText } from '../../kit/values.ts';
-import { backupFolderOf } from './locate.ts';
+import { asText } from '../../../kit/values.ts';
+import { backupFolderOf } from '../locate.ts';
 
 /** Makes an Edit or MultiEdit as the client does. Removing text also removes the line ending after it. */
 function replacer(changes: Fields[]): (before: string) => Content {

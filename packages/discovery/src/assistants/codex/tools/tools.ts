@@ -1,7 +1,7 @@
 import { type Fields, fields, list, records, shellWord, string, type ToolDetail } from '@vibe-replay/model';
-import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
-import { commonDetail, kindsByName } from '../../kit/tool-details.ts';
-import { text } from '../../kit/values.ts';
+import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../../kit/patch.ts';
+import { commonDetail, kindsByName } from '../../../kit/tool-details.ts';
+import { text } from '../../../kit/values.ts';
 
 /** The command as it would be typed: the script of `bash -lc …` and the like, else the words joined. */
 export function commandOf(input: Fields): string {

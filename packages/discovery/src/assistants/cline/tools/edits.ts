@@ -9,7 +9,7 @@ import {
   string,
   whole,
 } from '@vibe-replay/model';
-import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
+import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../../kit/patch.ts';
 import { pathsIn } from './tools.ts';
 
 /** The SEARCH and REPLACE blocks of a diff, in Cline's markers or Roo Code's. A torn block is left out. */

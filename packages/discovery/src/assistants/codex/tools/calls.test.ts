@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { removeScratch } from '../../testing.ts';
-import { call, event, meta, read, response } from './testing.ts';
+import { removeScratch } from '../../../testing.ts';
+import { call, event, meta, read, response } from '../testing.ts';
 
 afterAll(removeScratch);
 

@@ -1,5 +1,5 @@
 import { type Fields, fields, list, records, string } from '@vibe-replay/model';
-import type { Call } from './steps.ts';
+import type { Call } from '../steps.ts';
 
 type Named = Pick<Call, 'name' | 'input' | 'result' | 'createsFile'>;
 

@@ -10,8 +10,8 @@ import {
   type ToolDetail,
   type ToolKind,
 } from '@vibe-replay/model';
-import { commonDetail, kindsByName } from '../../kit/tool-details.ts';
-import { type Call, prose, type Step } from './steps.ts';
+import { commonDetail, kindsByName } from '../../../kit/tool-details.ts';
+import { type Call, prose, type Step } from '../steps.ts';
 
 /** The tools of Cline, Roo Code, Kilo Code and Cline's SDK. */
 const KINDS = kindsByName({

@@ -14,11 +14,11 @@ import {
   type ToolCall,
   whole,
 } from '@vibe-replay/model';
-import { openingTag, tagText, withoutOuterTags } from '../../kit/tags.ts';
-import { countHits, withoutLineNumbers } from '../../kit/tool-output.ts';
-import { millisecondsBetween } from '../../kit/values.ts';
+import { openingTag, tagText, withoutOuterTags } from '../../../kit/tags.ts';
+import { countHits, withoutLineNumbers } from '../../../kit/tool-output.ts';
+import { millisecondsBetween } from '../../../kit/values.ts';
+import { blockText, imageData } from '../records.ts';
 import type { FileContents } from './file-contents.ts';
-import { blockText, imageData } from './records.ts';
 import { restoreSideOutput } from './side-output.ts';
 import type { TaskList } from './tasks.ts';
 import { editedPath, intendedEdit } from './tools.ts';

@@ -1,13 +1,13 @@
 import { type Fields, fields, notice, parseJson, records, string, type ToolCall, whole } from '@vibe-replay/model';
-import type { RecordedEdit } from '../../kit/patch.ts';
-import { resolveIn } from '../../kit/places.ts';
-import { asText, millisecondsBetween } from '../../kit/values.ts';
+import type { RecordedEdit } from '../../../kit/patch.ts';
+import { resolveIn } from '../../../kit/places.ts';
+import { asText, millisecondsBetween } from '../../../kit/values.ts';
+import type { Position, Reading } from '../reading.ts';
+import { imageUrlsOf, textsOf } from '../user-text.ts';
 import type { Action } from './actions.ts';
-import type { Position, Reading } from './reading.ts';
 import { answersTo, outcomeOf, parseResult, type Result, wasRejected } from './results.ts';
 import { callsInScript } from './script.ts';
 import { intendedEdits, reportedEdits, toolDetail, toolName } from './tools.ts';
-import { imageUrlsOf, textsOf } from './user-text.ts';
 
 const SCRIPT = 'exec';
 const SCRIPT_HEADER = /^Script (\w+).*\nWall time.*\nOutput:\n?/;

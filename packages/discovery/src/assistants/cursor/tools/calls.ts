@@ -12,10 +12,10 @@ import {
   type ToolCall,
   whole,
 } from '@vibe-replay/model';
-import type { RecordedEdit } from '../../kit/patch.ts';
-import { resolveIn } from '../../kit/places.ts';
-import { countHits, withoutLineNumbers } from '../../kit/tool-output.ts';
-import { asText } from '../../kit/values.ts';
+import type { RecordedEdit } from '../../../kit/patch.ts';
+import { resolveIn } from '../../../kit/places.ts';
+import { countHits, withoutLineNumbers } from '../../../kit/tool-output.ts';
+import { asText } from '../../../kit/values.ts';
 import { editsFromArguments } from './edits.ts';
 import { pathOf, toolDetail, withoutPrivate } from './tools.ts';
 

@@ -1,6 +1,6 @@
 import { type Fields, type Notice, notice, type SessionEvent, string, type ToolCall } from '@vibe-replay/model';
-import { tagText } from '../../kit/tags.ts';
-import { millisecondsBetween } from '../../kit/values.ts';
+import { tagText } from '../../../kit/tags.ts';
+import { millisecondsBetween } from '../../../kit/values.ts';
 import { applyResult, type Result, type ResultContext, resultText } from './results.ts';
 import { intendedEdit, toolDetail } from './tools.ts';
 

@@ -8,7 +8,7 @@ import {
   type ToolKind,
   whole,
 } from '@vibe-replay/model';
-import { integer } from '../../kit/values.ts';
+import { integer } from '../../../kit/values.ts';
 
 /** What a tool returned, without the lines that Codex puts before it for the model. */
 export interface Result {

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { removeScratch } from '../../testing.ts';
-import { API, answer, loadFiles, outline, result, sent, use } from './testing.ts';
+import { removeScratch } from '../../../testing.ts';
+import { API, answer, loadFiles, outline, result, sent, use } from '../testing.ts';
 
 afterAll(removeScratch);
 
