@@ -16,7 +16,7 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
 import { removeScratch, SESSION_ID, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
-import { chat, MAIN, SIDE, spoken } from '../packages/history/src/archive/testing.ts';
+import { chat, MAIN, SIDE, spoken } from '../packages/archive/src/testing.ts';
 import { ANSWER, resume, runClient, textOf } from './client.ts';
 import { COMMAND, cleanEnv, decodedReplay, edgeFile, filesIn, recordedHome, vibeReplay } from './command.ts';
 

@@ -1,7 +1,7 @@
-export * from './archive/copies.ts';
-export * from './archive/entry.ts';
-export * from './archive/find.ts';
-export * from './archive/locate.ts';
+export * from '../../archive/src/read/copies.ts';
+export * from '../../archive/src/entry.ts';
+export * from '../../archive/src/read/find.ts';
+export * from '../../archive/src/locate.ts';
 export {
   claudeFolder,
   cleanupDays,
@@ -12,11 +12,11 @@ export {
 export { type AiShare, cursorAiShares } from './assistants/cursor/ai-share.ts';
 export { SOURCES } from './assistants/registry.ts';
 export { isEncrypted, isJsonExport, isReplayFile, mayHaveComments } from './assistants/stored/index.ts';
-export * from './catalogue/catalogue.ts';
-export * from './catalogue/filters.ts';
-export { noteOrigins, outdatedNotes, readNote } from './catalogue/origins.ts';
-export { parsePeriod } from './catalogue/periods.ts';
-export { findLoosePrompts } from './catalogue/prompt-history.ts';
+export * from '../../catalogue/src/catalogue.ts';
+export * from './listing/filters.ts';
+export { noteOrigins, outdatedNotes, readNote } from './listing/origins.ts';
+export { parsePeriod } from './listing/periods.ts';
+export { findLoosePrompts } from './listing/prompt-history.ts';
 export * from './config/config.ts';
 export { descriptionOf } from './kit/file-source.ts';
 export { isAbsolute } from './kit/places.ts';

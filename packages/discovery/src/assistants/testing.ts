@@ -4,8 +4,8 @@ import { flatten } from '@vibe-replay/model';
 import { sessionSchema } from '@vibe-replay/model/schema';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { Cache } from '../catalogue/cache.ts';
-import { openFile } from '../catalogue/catalogue.ts';
+import { Cache } from '../listing/cache.ts';
+import { openFile } from '../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../kit/source.ts';
 import { hostAt, scratch } from '../testing.ts';
 

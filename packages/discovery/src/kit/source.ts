@@ -1,6 +1,6 @@
 import { fields, type Session, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import type { Cache } from '../catalogue/cache.ts';
+import type { Cache } from '../listing/cache.ts';
 
 /** What is known of a session without reading all of it. */
 export interface Description {

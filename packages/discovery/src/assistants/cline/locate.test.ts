@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../catalogue/catalogue.ts';
+import { findSessions, openFile } from '../../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { open } from '../testing.ts';

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { statsOf, titleOf } from '@vibe-replay/model';
 import { filesBelow } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
-import { findSessions } from '../../catalogue/catalogue.ts';
+import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { open, outline } from '../testing.ts';

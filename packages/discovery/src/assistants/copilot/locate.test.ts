@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../catalogue/catalogue.ts';
+import { findSessions, openFile } from '../../../../catalogue/src/catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { roots } from './index.ts';
 import { formOf } from './locate.ts';

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { writerOn } from '../../../../platform/src/sqlite/testing.ts';
-import { findSessions } from '../../catalogue/catalogue.ts';
+import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { hostAt, removeScratch, scratch, transcript, user } from '../../testing.ts';
 import { outline } from '../testing.ts';
 import { rootsOf } from './locate.ts';

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { isoTime, list, parseJson, records, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { databaseStamp, entriesOf, isFile, LiveDatabase, readText, statOf } from '@vibe-replay/platform';
-import type { Cache } from '../../catalogue/cache.ts';
+import type { Cache } from '../../listing/cache.ts';
 import type { LoosePrompt } from '../../kit/source.ts';
 import { IDENTITY } from './chat.ts';
 import { itemAt } from './editor/rows.ts';

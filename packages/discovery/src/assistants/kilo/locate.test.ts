@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { writerOn } from '../../../../platform/src/sqlite/testing.ts';
-import { findSessions } from '../../catalogue/catalogue.ts';
+import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { opencode } from '../opencode/index.ts';
 import { contextAt, fromParts } from '../testing.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../catalogue/catalogue.ts';
+import { findSessions, openFile } from '../../../../catalogue/src/catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { checked, jsonLinesIn, withAnyFields } from '../testing.ts';
 import { encryptedFolder, transcriptsFolder } from './index.ts';

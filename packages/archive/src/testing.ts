@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { archiveFolder, copiesIn, findSessions, NO_PROGRESS } from '@vibe-replay/discovery';
 import { assistant, hostAt, SESSION_ID, transcript, user } from '@vibe-replay/discovery/testing';
-import { archiveSessions } from './write.ts';
+import { archiveSessions } from './keep/write.ts';
 
 export const PROJECT = '.claude/projects/-srv-app';
 export const MAIN = `${PROJECT}/${SESSION_ID}.jsonl`;

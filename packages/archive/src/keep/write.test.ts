@@ -39,7 +39,7 @@ import {
   SIDE,
   spoken,
   spokenInCopies,
-} from './testing.ts';
+} from '../testing.ts';
 import { archiveSessions } from './write.ts';
 
 afterAll(removeScratch);

@@ -17,7 +17,7 @@ import {
 import { fields, jsonText, UserError } from '@vibe-replay/model';
 import { causeOf, type Host, makePrivateFolder, ownFiles, withLock, writeAtomically } from '@vibe-replay/platform';
 import { archiveSession, type Change } from './session.ts';
-import { expiryTest } from './status.ts';
+import { expiryTest } from '../status.ts';
 import { type Verified, verifyEntries } from './verify.ts';
 
 export interface Archived {

@@ -2,10 +2,10 @@ import { appendFileSync, cpSync, readFileSync, statSync, symlinkSync } from 'nod
 import { join } from 'node:path';
 import { ownFiles } from '@vibe-replay/platform';
 import { afterAll, expect, test } from 'vitest';
-import { projectsFolder } from '../assistants/claude-code/locate.ts';
-import { assistant, FIXTURES, hostAt, removeScratch, scratch, transcript, user, writeFiles } from '../testing.ts';
+import { projectsFolder } from '../../discovery/src/assistants/claude-code/locate.ts';
+import { assistant, FIXTURES, hostAt, removeScratch, scratch, transcript, user, writeFiles } from '../../discovery/src/testing.ts';
 import { findSessions } from './catalogue.ts';
-import { ofCurrentProject } from './filters.ts';
+import { ofCurrentProject } from '../../discovery/src/listing/filters.ts';
 
 afterAll(removeScratch);
 

@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { list, string, UserError } from '@vibe-replay/model';
 import { entriesOf, expandHome, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
-import { findArchived } from '../archive/find.ts';
-import { ENTRY_NAME } from '../archive/locate.ts';
-import { type Found, joinFinds, type SearchContext, type Source } from '../kit/source.ts';
+import { findArchived } from '../../archive/src/read/find.ts';
+import { ENTRY_NAME } from '../../archive/src/locate.ts';
+import { type Found, joinFinds, type SearchContext, type Source } from '../../discovery/src/kit/source.ts';
 import { findReplays } from './replays.ts';
 
 /** A folder of another machine or person. */

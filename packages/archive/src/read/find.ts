@@ -9,9 +9,9 @@ import {
   type SearchContext,
   sessionKey,
   toDescription,
-} from '../kit/source.ts';
-import { type Copy, copyTag, type Entry, EntryError, gzipPath, latestCopy, readEntry, sizeOfFiles } from './entry.ts';
-import { ENTRY_NAME, machineName, safeName } from './locate.ts';
+} from '../../../discovery/src/kit/source.ts';
+import { type Copy, copyTag, type Entry, EntryError, gzipPath, latestCopy, readEntry, sizeOfFiles } from '../entry.ts';
+import { ENTRY_NAME, machineName, safeName } from '../locate.ts';
 import { sweepMirrors } from './sweep.ts';
 
 export interface ArchivedListing extends Listing {

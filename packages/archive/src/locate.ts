@@ -12,7 +12,7 @@ import {
   readText,
   statOf,
 } from '@vibe-replay/platform';
-import type { Skipped } from '../kit/source.ts';
+import type { Skipped } from '../../discovery/src/kit/source.ts';
 
 export const ENTRY_NAME = 'session.json';
 

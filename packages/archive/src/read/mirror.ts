@@ -7,10 +7,10 @@ import { createGunzip } from 'node:zlib';
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { causeOf, MAX_FILE_BYTES, statOf } from '@vibe-replay/platform';
-import { SOURCES } from '../assistants/registry.ts';
-import { Cache } from '../catalogue/cache.ts';
-import { NO_PROGRESS, type Progress } from '../kit/source.ts';
-import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from './entry.ts';
+import { SOURCES } from '../../../discovery/src/assistants/registry.ts';
+import { Cache } from '../../../discovery/src/listing/cache.ts';
+import { NO_PROGRESS, type Progress } from '../../../discovery/src/kit/source.ts';
+import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from '../entry.ts';
 import { inCache, inTemporaryFolder, sweepMirrors } from './sweep.ts';
 
 const CHUNK_BYTES = 1 << 20;

@@ -3,10 +3,10 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { findInArchives } from '../catalogue/catalogue.ts';
-import { NO_PROGRESS } from '../kit/source.ts';
-import { FIXTURES, hostAt, removeScratch, scratch } from '../testing.ts';
-import { gzipPath } from './entry.ts';
+import { findInArchives } from '../../../catalogue/src/catalogue.ts';
+import { NO_PROGRESS } from '../../../discovery/src/kit/source.ts';
+import { FIXTURES, hostAt, removeScratch, scratch } from '../../../discovery/src/testing.ts';
+import { gzipPath } from '../entry.ts';
 import { mirrorsFolder } from './sweep.ts';
 
 afterAll(removeScratch);

@@ -13,7 +13,7 @@ import {
 import { withMirror } from '@vibe-replay/discovery/mirror';
 import { commandText, string, UserError } from '@vibe-replay/model';
 import { entriesOf, type Host, readRecords, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
-import { withContent } from './file-content.ts';
+import { withContent } from './keep/file-content.ts';
 
 export interface Restored {
   id: string;

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
 import { causeOf, type Host, isSqliteFile, ownFiles, statOf } from '@vibe-replay/platform';
-import { type FoundInArchive, findArchived, latestOfEach } from '../archive/find.ts';
-import { archiveTrouble, ownArchives } from '../archive/locate.ts';
-import { sweepMirrors } from '../archive/sweep.ts';
-import { READERS, SOURCES } from '../assistants/registry.ts';
+import { type FoundInArchive, findArchived, latestOfEach } from '../../archive/src/read/find.ts';
+import { archiveTrouble, ownArchives } from '../../archive/src/locate.ts';
+import { sweepMirrors } from '../../archive/src/read/sweep.ts';
+import { READERS, SOURCES } from '../../discovery/src/assistants/registry.ts';
 import {
   type Found,
   joinFinds,
@@ -15,12 +15,12 @@ import {
   type SearchContext,
   type Source,
   sessionKey,
-} from '../kit/source.ts';
-import { type FoundInRoot, findInRoot, rootsOf } from '../roots/roots.ts';
-import { Cache } from './cache.ts';
-import { applyFilters, type Filters } from './filters.ts';
-import { outdateOrigins } from './origins.ts';
-import { promptCache } from './prompt-history.ts';
+} from '../../discovery/src/kit/source.ts';
+import { type FoundInRoot, findInRoot, rootsOf } from './roots.ts';
+import { Cache } from '../../discovery/src/listing/cache.ts';
+import { applyFilters, type Filters } from '../../discovery/src/listing/filters.ts';
+import { outdateOrigins } from '../../discovery/src/listing/origins.ts';
+import { promptCache } from '../../discovery/src/listing/prompt-history.ts';
 
 export interface Catalogue {
   /** Newest first, each session once. */

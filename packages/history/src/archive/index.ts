@@ -1,4 +1,0 @@
-export * from './restore.ts';
-export * from './status.ts';
-export * from './verify.ts';
-export * from './write.ts';
