@@ -59,7 +59,7 @@ const cli: UserConfig = {
             { name: 'basics', test: /packages.model.src.(?:session.errors|text.text)\.ts$/ },
             {
               name: 'core',
-              test: /packages.(?:(?:model|privacy).src.(?!session.schema)|discovery.src.catalogue.catalogue\.ts|export.src.index\.ts)/,
+              test: /packages.(?:(?:model|privacy).src.(?!session.schema)|catalogue.src.catalogue\.ts|export.src.index\.ts)/,
             },
           ],
         },

@@ -1,8 +1,9 @@
 import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
+import { findSessions } from '@vibe-replay/catalogue';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, ownFiles } from '../packages/discovery/src/index.ts';
+import { ownFiles } from '../packages/discovery/src/index.ts';
 import { assistant, hostAt, removeScratch, scratch, user, writeFiles } from '../packages/discovery/src/testing.ts';
 import { forgetOutdated, noteTranscript, transcriptsFolder } from '../packages/history/src/index.ts';
 import { pathOf, sessionFiles, uuid } from '../packages/history/src/testing.ts';

@@ -33,14 +33,16 @@ const MAY_IMPORT = {
   viewer: 'model privacy replay-file',
   platform: 'node model',
   discovery: 'node model platform replay-file',
+  archive: 'node model platform discovery',
+  catalogue: 'node model platform discovery archive',
   export: 'node model platform privacy replay-file',
-  history: 'node model platform privacy discovery',
-  migrate: 'node model platform discovery',
-  integrations: 'node model platform discovery history',
-  core: 'node model platform privacy replay-file discovery export history',
-  dashboard: 'node model platform privacy replay-file viewer discovery export history core',
-  mcp: 'node model platform privacy discovery export history core',
-  cli: 'node model platform privacy discovery export history migrate integrations core dashboard mcp',
+  history: 'node model platform privacy discovery archive catalogue',
+  migrate: 'node model platform discovery archive catalogue',
+  integrations: 'node model platform discovery archive catalogue history',
+  core: 'node model platform privacy replay-file discovery archive catalogue export history',
+  dashboard: 'node model platform privacy replay-file viewer discovery archive catalogue export history core',
+  mcp: 'node model platform privacy discovery archive catalogue export history core',
+  cli: 'node model platform privacy discovery archive catalogue export history migrate integrations core dashboard mcp',
 };
 
 test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {

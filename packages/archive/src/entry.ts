@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
+import { type Description, toDescription } from '@vibe-replay/discovery';
 import { type Fields, fields, list, parseJson, string, UserError, whole } from '@vibe-replay/model';
 import { readText, refuseOversized } from '@vibe-replay/platform';
-import { type Description, toDescription } from '../../discovery/src/kit/source.ts';
 
 export const ARCHIVE_VERSION = 1;
 

@@ -1,4 +1,10 @@
-export * from './restore.ts';
-export * from './status.ts';
+export * from './entry.ts';
 export * from './keep/verify.ts';
 export * from './keep/write.ts';
+export * from './locate.ts';
+export * from './read/copies.ts';
+export * from './read/find.ts';
+export { sweepMirrors } from './read/mirror.ts';
+export * from './read/search.ts';
+export * from './restore.ts';
+export * from './status.ts';

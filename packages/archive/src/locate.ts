@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Skipped } from '@vibe-replay/discovery';
 import { isFields, list, string } from '@vibe-replay/model';
 import {
   causeOf,
@@ -12,7 +13,6 @@ import {
   readText,
   statOf,
 } from '@vibe-replay/platform';
-import type { Skipped } from '../../discovery/src/kit/source.ts';
 
 export const ENTRY_NAME = 'session.json';
 

@@ -1,19 +1,12 @@
 import { lstatSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import {
-  type ArchivedListing,
-  copyIn,
-  type Listing,
-  type Progress,
-  projectsFolder,
-  readEntry,
-  relocatedFiles,
-  transcriptPath,
-} from '@vibe-replay/discovery';
-import { withMirror } from '@vibe-replay/discovery/mirror';
+import { type Listing, type Progress, projectsFolder, relocatedFiles, transcriptPath } from '@vibe-replay/discovery';
 import { commandText, string, UserError } from '@vibe-replay/model';
 import { entriesOf, type Host, readRecords, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { readEntry } from './entry.ts';
 import { withContent } from './keep/file-content.ts';
+import { type ArchivedListing, copyIn } from './read/find.ts';
+import { withMirror } from './read/mirror.ts';
 
 export interface Restored {
   id: string;

@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
-import { type Catalogue, type Listing, SOURCES, sessionKey } from '@vibe-replay/discovery';
+import { type Found, type Listing, SOURCES, type Source, sessionKey } from '@vibe-replay/discovery';
 import { entriesOf, type Host, statOf } from '@vibe-replay/platform';
+import type { FoundInArchive } from './read/find.ts';
 
 export const SOON_DAYS = 7;
 const DAY_MS = 86_400_000;
@@ -42,10 +43,12 @@ export function archivedTest(entries: Listing[]): (live: Listing) => boolean {
   return (live) => states.has(stateOf(live));
 }
 
+type FoundInSource = Found & { source: Source };
+
 export function withStatuses(
-  { bySource, archive }: Catalogue,
+  { bySource, archive }: { bySource: FoundInSource[]; archive: FoundInArchive },
   host: Host,
-): (Catalogue['bySource'][number] & SourceStatus)[] {
+): (FoundInSource & SourceStatus)[] {
   const isSafe = archivedTest(archive.entries);
   const isDue = expiryTest(host);
   return bySource.map((found) => {

@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { archiveFolder, copiesIn, findSessions, NO_PROGRESS } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { NO_PROGRESS } from '@vibe-replay/discovery';
 import { assistant, hostAt, SESSION_ID, transcript, user } from '@vibe-replay/discovery/testing';
 import { archiveSessions } from './keep/write.ts';
+import { archiveFolder } from './locate.ts';
+import { copiesIn } from './read/copies.ts';
 
 export const PROJECT = '.claude/projects/-srv-app';
 export const MAIN = `${PROJECT}/${SESSION_ID}.jsonl`;

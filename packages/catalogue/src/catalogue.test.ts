@@ -1,11 +1,20 @@
 import { appendFileSync, cpSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import {
+  assistant,
+  FIXTURES,
+  hostAt,
+  removeScratch,
+  scratch,
+  transcript,
+  user,
+  writeFiles,
+} from '@vibe-replay/discovery/testing';
 import { ownFiles } from '@vibe-replay/platform';
 import { afterAll, expect, test } from 'vitest';
 import { projectsFolder } from '../../discovery/src/assistants/claude-code/locate.ts';
-import { assistant, FIXTURES, hostAt, removeScratch, scratch, transcript, user, writeFiles } from '../../discovery/src/testing.ts';
-import { findSessions } from './catalogue.ts';
 import { ofCurrentProject } from '../../discovery/src/listing/filters.ts';
+import { findSessions } from './catalogue.ts';
 
 afterAll(removeScratch);
 

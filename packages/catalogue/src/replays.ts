@@ -1,8 +1,15 @@
 import { basename } from 'node:path';
+import {
+  type Found,
+  isEncrypted,
+  jsonExport,
+  type Listing,
+  replayFile,
+  type SearchContext,
+  toDescription,
+} from '@vibe-replay/discovery';
 import { records, string, UserError, withoutWorktree } from '@vibe-replay/model';
 import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '@vibe-replay/platform';
-import { isEncrypted, jsonExport, replayFile } from '../../discovery/src/assistants/stored/index.ts';
-import { type Found, type Listing, type SearchContext, toDescription } from '../../discovery/src/kit/source.ts';
 
 const MAX_DEPTH = 4;
 

@@ -1,45 +1,12 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import { list, string, UserError } from '@vibe-replay/model';
-import { entriesOf, expandHome, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
-import { findArchived } from '../../archive/src/read/find.ts';
-import { ENTRY_NAME } from '../../archive/src/locate.ts';
-import { type Found, joinFinds, type SearchContext, type Source } from '../../discovery/src/kit/source.ts';
+import { basename, join } from 'node:path';
+import { ENTRY_NAME, findArchived } from '@vibe-replay/archive';
+import { type Found, joinFinds, type Root, type SearchContext, type Source } from '@vibe-replay/discovery';
+import { entriesOf, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
 import { findReplays } from './replays.ts';
-
-/** A folder of another machine or person. */
-export interface Root {
-  /** Null where it was given none. */
-  label: string | null;
-  path: string;
-  /** How to name it again in a command. Null for one in the config file, which every command has. */
-  flag: string | null;
-}
 
 export interface FoundInRoot extends Found {
   label: string;
   kind: 'home' | 'archive' | 'replays' | 'missing';
-}
-
-function parseRoot(text: string, base: string, host: Host): Omit<Root, 'flag'> {
-  // A folder's own name can hold an equals sign.
-  const [, label = null, folder = text] = (!statOf(resolve(base, text)) && /^([^=\\/]+)=(.*)$/.exec(text)) || [];
-  return {
-    label,
-    path: resolve(base, expandHome(folder, host)),
-  };
-}
-
-/** The config is read unchecked, since every listing needs this and the checker is slow to load. */
-export function rootsOf(host: Host): Root[] {
-  const { config } = ownFiles(host);
-  const given = (host.roots ?? []).map((text) => {
-    const { label, path } = parseRoot(text, host.cwd, host);
-    if (!statOf(path)?.isDirectory() || /(?:^|=)$/.test(text))
-      throw new UserError(`There is no folder ${path}. Give --root a home, an archive or a folder of replays.`);
-    return { label, path, flag: label ? `${label}=${path}` : path };
-  });
-  const configured = list(readSideJson(config).roots).flatMap((text) => string(text) ?? []);
-  return [...given, ...configured.map((text) => ({ ...parseRoot(text, dirname(config), host), flag: null }))];
 }
 
 /** None of this machine's variables apply there. The folder can also be a copy of Claude Code's alone. */

@@ -1,4 +1,4 @@
-import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/discovery';
+import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/archive';
 import { UserError } from '@vibe-replay/model';
 import { host } from './host.ts';
 import { warnOfFailures } from './terminal/listing-text.ts';

@@ -1,15 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import {
-  findSessions,
-  type Listing,
-  noteOrigins,
-  outdatedNotes,
-  readConfig,
-  readNote,
-  sessionKey,
-} from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { type Listing, noteOrigins, outdatedNotes, readConfig, readNote, sessionKey } from '@vibe-replay/discovery';
 import { type Fields, fields, UserError } from '@vibe-replay/model';
 import { type Host, isLocked, ownFiles, stampOf, statOf, withLock } from '@vibe-replay/platform';
 import { compact } from './search/compact.ts';

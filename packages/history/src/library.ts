@@ -1,9 +1,8 @@
 import { join } from 'node:path';
+import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
 import {
   applyFilters,
-  type Catalogue,
   type Filters,
-  findSessions,
   type Listing,
   NO_PROGRESS,
   noteOrigins,

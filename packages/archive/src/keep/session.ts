@@ -1,26 +1,22 @@
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Entry } from '@vibe-replay/discovery';
+import { type Description, descriptionOf, type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
+import { formatBytes, jsonText, type Session, UserError } from '@vibe-replay/model';
+import { entriesOf, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import type { Entry } from '../entry.ts';
 import {
   ARCHIVE_VERSION,
   type ArchivedFile,
   type Copy,
-  type Description,
-  descriptionOf,
-  ENTRY_NAME,
-  type Listing,
   latestCopy,
   MAX_SESSION_BYTES,
   mainFileOf,
-  NO_PROGRESS,
   readEntry,
-  safeName,
   sizeOfFiles,
-} from '@vibe-replay/discovery';
-import { loadCopy } from '@vibe-replay/discovery/mirror';
-import { formatBytes, jsonText, type Session, UserError } from '@vibe-replay/model';
-import { entriesOf, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+} from '../entry.ts';
+import { ENTRY_NAME, safeName } from '../locate.ts';
+import { loadCopy } from '../read/mirror.ts';
 import { holdsAllOf } from './containment.ts';
 import { isIntact, storePart } from './store.ts';
 

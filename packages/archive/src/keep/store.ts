@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { type ArchivedFile, gzipPath, type Part } from '@vibe-replay/discovery';
+import type { Part } from '@vibe-replay/discovery';
 import { UserError } from '@vibe-replay/model';
 import { sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { type ArchivedFile, gzipPath } from '../entry.ts';
 import { type Content, withContent } from './file-content.ts';
 
 const MAX_TRIES = 3;

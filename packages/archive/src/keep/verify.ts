@@ -1,17 +1,9 @@
-import {
-  type ArchivedFile,
-  type ArchivedListing,
-  copyTag,
-  gzipPath,
-  type Listing,
-  type Part,
-  type Progress,
-  readEntry,
-  sessionKey,
-} from '@vibe-replay/discovery';
-import { isSound } from '@vibe-replay/discovery/mirror';
+import { type Listing, type Part, type Progress, sessionKey } from '@vibe-replay/discovery';
 import { grouped, messageOf } from '@vibe-replay/model';
 import { sha256, statOf } from '@vibe-replay/platform';
+import { type ArchivedFile, copyTag, gzipPath, readEntry } from '../entry.ts';
+import type { ArchivedListing } from '../read/find.ts';
+import { isSound } from '../read/mirror.ts';
 import { withContent } from './file-content.ts';
 import { compress } from './store.ts';
 

@@ -13,7 +13,8 @@ import {
 } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { findSessions, NO_PROGRESS, openFile } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { NO_PROGRESS, openFile } from '@vibe-replay/discovery';
 import {
   assistant,
   hostAt,
@@ -26,7 +27,6 @@ import {
 } from '@vibe-replay/discovery/testing';
 import { afterAll, describe, expect, test } from 'vitest';
 import { asked, chatRows, GLOBAL, said, writeEditor } from '../../../discovery/src/assistants/cursor/testing.ts';
-import { withContent } from './file-content.ts';
 import {
   archived,
   archiveFiles,
@@ -40,6 +40,7 @@ import {
   spoken,
   spokenInCopies,
 } from '../testing.ts';
+import { withContent } from './file-content.ts';
 import { archiveSessions } from './write.ts';
 
 afterAll(removeScratch);

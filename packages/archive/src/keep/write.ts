@@ -1,23 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
-import {
-  archiveFolder,
-  findInArchives,
-  type Listing,
-  lostArchive,
-  machineFile,
-  machineName,
-  type Progress,
-  readConfig,
-  safeName,
-  sessionKey,
-  usedArchives,
-} from '@vibe-replay/discovery';
+import { type Listing, type Progress, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { fields, jsonText, UserError } from '@vibe-replay/model';
 import { causeOf, type Host, makePrivateFolder, ownFiles, withLock, writeAtomically } from '@vibe-replay/platform';
-import { archiveSession, type Change } from './session.ts';
+import { archiveFolder, lostArchive, machineFile, machineName, safeName, usedArchives } from '../locate.ts';
+import { findInArchives } from '../read/search.ts';
 import { expiryTest } from '../status.ts';
+import { archiveSession, type Change } from './session.ts';
 import { type Verified, verifyEntries } from './verify.ts';
 
 export interface Archived {

@@ -1,6 +1,6 @@
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { grouped } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { type Listing, sessionKey } from '../../../discovery/src/kit/source.ts';
 import { type ArchivedListing, copiesBeside, latestOfEach } from './find.ts';
 
 /** Names one archived copy of a session, wherever a command takes a session. */

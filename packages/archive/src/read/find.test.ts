@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { FIXTURES, hostAt, removeScratch, scratch } from '@vibe-replay/discovery/testing';
 import { afterAll, expect, test } from 'vitest';
-import { findInArchives } from '../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../../../discovery/src/kit/source.ts';
-import { FIXTURES, hostAt, removeScratch, scratch } from '../../../discovery/src/testing.ts';
 import { gzipPath } from '../entry.ts';
-import { mirrorsFolder } from './sweep.ts';
+import { mirrorsFolder } from './mirror.ts';
+import { findInArchives } from './search.ts';
 
 afterAll(removeScratch);
 

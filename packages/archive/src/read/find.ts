@@ -1,7 +1,4 @@
 import { basename, sep } from 'node:path';
-import { fields, list, string } from '@vibe-replay/model';
-import type { Host } from '@vibe-replay/platform';
-import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '@vibe-replay/platform';
 import {
   type Description,
   type Found,
@@ -9,10 +6,13 @@ import {
   type SearchContext,
   sessionKey,
   toDescription,
-} from '../../../discovery/src/kit/source.ts';
+} from '@vibe-replay/discovery';
+import { fields, list, string } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
+import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '@vibe-replay/platform';
 import { type Copy, copyTag, type Entry, EntryError, gzipPath, latestCopy, readEntry, sizeOfFiles } from '../entry.ts';
 import { ENTRY_NAME, machineName, safeName } from '../locate.ts';
-import { sweepMirrors } from './sweep.ts';
+import { loadCopy, sweepMirrors } from './mirror.ts';
 
 export interface ArchivedListing extends Listing {
   archived: true;
@@ -71,7 +71,6 @@ function listingOf(path: string, summary: unknown, isOwn: boolean, host: Host): 
         path: each,
       })),
     async load(progress) {
-      const { loadCopy } = await import('./mirror.ts');
       const entry = readEntry(path);
       return loadCopy(path, entry.source, copyIn(entry, tag), { host, progress });
     },

@@ -1,19 +1,43 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, mkdirSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
+import { Cache, NO_PROGRESS, type Progress, SOURCES } from '@vibe-replay/discovery';
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { causeOf, MAX_FILE_BYTES, statOf } from '@vibe-replay/platform';
-import { SOURCES } from '../../../discovery/src/assistants/registry.ts';
-import { Cache } from '../../../discovery/src/listing/cache.ts';
-import { NO_PROGRESS, type Progress } from '../../../discovery/src/kit/source.ts';
+import { causeOf, entriesOf, isRunning, MAX_FILE_BYTES, ownFiles, statOf } from '@vibe-replay/platform';
 import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from '../entry.ts';
-import { inCache, inTemporaryFolder, sweepMirrors } from './sweep.ts';
 
 const CHUNK_BYTES = 1 << 20;
+
+/** Holds a folder for each archived session that is being read, named by the reader's process id. */
+export const mirrorsFolder = (host: Host): string => join(ownFiles(host).cache, 'mirrors');
+
+/** A folder for mirrors, and what their names start with. */
+interface MirrorPlace {
+  folder: string;
+  prefix: string;
+}
+
+const inCache = (host: Host): MirrorPlace => ({ folder: mirrorsFolder(host), prefix: '' });
+
+/** For when the cache is read-only or full. */
+const inTemporaryFolder = (): MirrorPlace => ({ folder: tmpdir(), prefix: 'vibe-replay-mirror-' });
+
+/** Removes what killed runs left inflated. */
+export function sweepMirrors(host: Host, { folder, prefix }: MirrorPlace = inCache(host)): void {
+  for (const mirror of entriesOf(folder).filter((path) => basename(path).startsWith(prefix))) {
+    const pid = Number.parseInt(basename(mirror).slice(prefix.length), 10);
+    try {
+      if (!isRunning(pid)) rmSync(mirror, { recursive: true, force: true });
+    } catch {
+      // Another run is removing it too, or the folder is read-only.
+    }
+  }
+}
 
 /** The place of any machine's path below `root`. No path leads out of it. */
 function below(root: string, path: string): string {

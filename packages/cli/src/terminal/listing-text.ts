@@ -1,4 +1,5 @@
-import type { Catalogue, Found, Listing } from '@vibe-replay/discovery';
+import type { Catalogue } from '@vibe-replay/catalogue';
+import type { Found, Listing } from '@vibe-replay/discovery';
 import { baseName, plural } from '@vibe-replay/model';
 import { host, withTilde } from '../host.ts';
 import { warn } from './terminal.ts';

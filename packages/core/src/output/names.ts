@@ -1,12 +1,6 @@
 import { extname } from 'node:path';
-import {
-  findSessions,
-  isReplayFile,
-  type Listing,
-  mayHaveComments,
-  openFile,
-  sessionKey,
-} from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { isReplayFile, type Listing, mayHaveComments, openFile, sessionKey } from '@vibe-replay/discovery';
 import { type Host, statOf } from '@vibe-replay/platform';
 
 /** Sees through symbolic and hard links. */

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { isAssistantFile, isJsonExport, isReplayFile, ownArchives, SOURCES } from '@vibe-replay/discovery';
+import { ownArchives } from '@vibe-replay/archive';
+import { isAssistantFile, isJsonExport, isReplayFile, SOURCES } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
 import { entriesOf, folderFromEnv, type Host, ownFiles, settingsRoot, statOf } from '@vibe-replay/platform';
 import { isSameFile } from './names.ts';

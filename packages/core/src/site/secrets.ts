@@ -1,4 +1,5 @@
-import { findSessions, isEncrypted, type Listing } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { messageOf, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';

@@ -4,9 +4,9 @@ import { flatten } from '@vibe-replay/model';
 import { sessionSchema } from '@vibe-replay/model/schema';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { Cache } from '../listing/cache.ts';
-import { openFile } from '../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../kit/source.ts';
+import { Cache } from '../listing/cache.ts';
+import { openFile } from '../listing/open.ts';
 import { hostAt, scratch } from '../testing.ts';
 
 export const contextAt = (home, more = {}) => ({

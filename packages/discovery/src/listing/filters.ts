@@ -73,3 +73,10 @@ export function ofCurrentProject(listings: Listing[], host: Host): Listing[] {
   const innermost = keys.reduce((a, b) => (b.length > a.length ? b : a), '');
   return innermost ? listings.filter((_, index) => keys[index] === innermost) : [];
 }
+
+export function newestFirst(listings: Listing[]): Listing[] {
+  return listings
+    .map((listing) => ({ listing, key: `${listing.updatedAt ?? ''} ${listing.id}` }))
+    .sort((a, b) => (a.key < b.key ? 1 : -1))
+    .map(({ listing }) => listing);
+}

@@ -1,7 +1,8 @@
 import { on } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { findSessions, sessionKey } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { sessionKey } from '@vibe-replay/discovery';
 import { messageOf } from '@vibe-replay/model';
 import type { WorkerData } from './pool.ts';
 import { SessionReader } from './reader.ts';

@@ -1,7 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
-import { findSessions, NO_PROGRESS } from '@vibe-replay/discovery';
+import { archiveSessions } from '@vibe-replay/archive';
+import { findSessions } from '@vibe-replay/catalogue';
+import { NO_PROGRESS } from '@vibe-replay/discovery';
 import {
   assistant,
   hostAt,
@@ -12,7 +14,6 @@ import {
   user,
   writeFiles,
 } from '@vibe-replay/discovery/testing';
-import { archiveSessions } from '@vibe-replay/history/archive';
 import { withLock } from '@vibe-replay/platform';
 import { afterAll, expect, test, vi } from 'vitest';
 import { dueForArchive } from './due.ts';

@@ -1,5 +1,6 @@
-import { type Catalogue, type Listing, sessionKey } from '@vibe-replay/discovery';
-import { archivedTest } from '@vibe-replay/history/archive';
+import { archivedTest } from '@vibe-replay/archive';
+import type { Catalogue } from '@vibe-replay/catalogue';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { statOf } from '@vibe-replay/platform';
 
 /** Archiving compresses a grown file whole, so a session of this size is not copied after every turn. */

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
+import { archiveSessions, expiryTest } from '@vibe-replay/archive';
 import { NO_PROGRESS } from '@vibe-replay/discovery';
 import { Library } from '@vibe-replay/history';
-import { archiveSessions, expiryTest } from '@vibe-replay/history/archive';
 import { messageOf } from '@vibe-replay/model';
 import { type Host, isLocked, stampOf, withLock } from '@vibe-replay/platform';
 import { dueForArchive } from './due.ts';

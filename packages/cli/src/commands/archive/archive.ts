@@ -1,20 +1,19 @@
 import { resolve } from 'node:path';
 import {
+  type Archived,
   type ArchivedListing,
-  applyFilters,
+  archiveSessions,
+  bytesAt,
   copiesIn,
   copyName,
-  type Filters,
   findInArchives,
-  findSessions,
-  type Listing,
   lostArchive,
   otherCopies,
   ownArchives,
-  readConfig,
-  sessionKey,
-} from '@vibe-replay/discovery';
-import { type Archived, archiveSessions, bytesAt, type Verified } from '@vibe-replay/history/archive';
+  type Verified,
+} from '@vibe-replay/archive';
+import { findSessions } from '@vibe-replay/catalogue';
+import { applyFilters, type Filters, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { formatBytes, formatNumber, jsonText, oneLine, plainText, plural } from '@vibe-replay/model';
 import { ownFiles } from '@vibe-replay/platform';
 import { choose } from '../../choose.ts';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type ArchivedListing, findInArchives, newestFirst, ownArchives } from '@vibe-replay/discovery';
-import { restoreSession } from '@vibe-replay/history/archive';
+import { type ArchivedListing, findInArchives, ownArchives, restoreSession } from '@vibe-replay/archive';
+import { newestFirst } from '@vibe-replay/discovery';
 import { commandTextIn, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { namedCopy } from '../../archived-copy.ts';

@@ -1,5 +1,6 @@
-import { archiveFolder, type Catalogue, type Found, findSessions, readConfig } from '@vibe-replay/discovery';
-import { bytesAt, SOON_DAYS, type SourceStatus, withStatuses } from '@vibe-replay/history/archive';
+import { archiveFolder, bytesAt, SOON_DAYS, type SourceStatus, withStatuses } from '@vibe-replay/archive';
+import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
+import { type Found, readConfig } from '@vibe-replay/discovery';
 import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
 import { ownFiles, statOf } from '@vibe-replay/platform';
 import { version } from '../../../../../package.json';

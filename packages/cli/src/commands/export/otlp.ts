@@ -1,4 +1,5 @@
-import { findSessions, type Listing, readConfig } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { type Listing, readConfig } from '@vibe-replay/discovery';
 import { TraceWriter } from '@vibe-replay/export/otlp';
 import { firstOwnStep, repeatsAnother } from '@vibe-replay/history/copied';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';

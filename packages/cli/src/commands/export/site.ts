@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { addToIndex, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
-import { findSessions, type Listing, readConfig } from '@vibe-replay/discovery';
+import { type Listing, readConfig } from '@vibe-replay/discovery';
 import { INDEX_NAME, replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';

@@ -1,11 +1,5 @@
-import {
-  applyFilters,
-  type Catalogue,
-  findSessions,
-  type Listing,
-  newestFirst,
-  openFile,
-} from '@vibe-replay/discovery';
+import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
+import { applyFilters, type Listing, newestFirst, openFile } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { archiveFolder, archiveTrouble } from '@vibe-replay/discovery';
+import { archiveFolder, archiveTrouble } from '@vibe-replay/archive';
 import {
   assistantHooks,
   gitHook,

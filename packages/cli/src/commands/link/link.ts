@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { findSessions, type Listing } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import type { Listing } from '@vibe-replay/discovery';
 import {
   addLink,
   commitsTarget,

@@ -1,4 +1,5 @@
-import { applyFilters, type Filters, findSessions, type Listing, matchesProject } from '@vibe-replay/discovery';
+import { findSessions } from '@vibe-replay/catalogue';
+import { applyFilters, type Filters, type Listing, matchesProject } from '@vibe-replay/discovery';
 import {
   chatItems,
   chatRemovals,

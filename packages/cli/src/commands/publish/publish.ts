@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import {
   type Base,
   type Destination,
@@ -15,7 +16,7 @@ import {
   siteOn,
 } from '@vibe-replay/core/publish';
 import { maskAgain, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
-import { findSessions, type Listing } from '@vibe-replay/discovery';
+import type { Listing } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
 import { statOf, temporaryBeside } from '@vibe-replay/platform';

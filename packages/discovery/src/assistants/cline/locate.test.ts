@@ -1,8 +1,9 @@
 import { cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../../kit/source.ts';
+import { openFile } from '../../listing/open.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { open } from '../testing.ts';
 import { cline } from './index.ts';

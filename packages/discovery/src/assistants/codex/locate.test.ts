@@ -1,9 +1,9 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { statsOf, titleOf } from '@vibe-replay/model';
 import { filesBelow } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
-import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { open, outline } from '../testing.ts';

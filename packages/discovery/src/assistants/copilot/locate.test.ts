@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../../../catalogue/src/catalogue.ts';
+import { openFile } from '../../listing/open.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { roots } from './index.ts';
 import { formOf } from './locate.ts';

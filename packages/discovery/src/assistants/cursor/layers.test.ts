@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { afterAll, expect, test } from 'vitest';
 import { writerOn } from '../../../../platform/src/sqlite/testing.ts';
-import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { hostAt, removeScratch, scratch, transcript, user } from '../../testing.ts';
 import { outline } from '../testing.ts';
 import { rootsOf } from './locate.ts';

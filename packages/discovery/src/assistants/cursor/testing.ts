@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
-import { findSessions } from '../../../../catalogue/src/catalogue.ts';
+import { findSessions } from '@vibe-replay/catalogue';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { hostAt, scratch, writeDatabase } from '../../testing.ts';
 import { cursor } from './index.ts';

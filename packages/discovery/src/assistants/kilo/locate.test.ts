@@ -1,9 +1,9 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { writerOn } from '../../../../platform/src/sqlite/testing.ts';
-import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { opencode } from '../opencode/index.ts';
 import { contextAt, fromParts } from '../testing.ts';

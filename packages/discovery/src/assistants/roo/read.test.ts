@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions } from '../../../../catalogue/src/catalogue.ts';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { hostAt, removeScratch } from '../../testing.ts';
 import {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { commitsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
-import { findSessions, openFile } from '../../../../catalogue/src/catalogue.ts';
+import { openFile } from '../../listing/open.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { checked, jsonLinesIn, withAnyFields } from '../testing.ts';
 import { encryptedFolder, transcriptsFolder } from './index.ts';
