@@ -2,13 +2,13 @@ import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { commentedSessions, freeName, isSource, whyProtected } from '@vibe-replay/core/output';
 import type { Listing } from '@vibe-replay/discovery';
-import { UserError } from '@vibe-replay/model';
+import { cannotWrite, type UserError } from '@vibe-replay/model';
 import { causeOf, statOf } from '@vibe-replay/platform';
 import { demoSession } from './choose.ts';
 import { host } from './host.ts';
 
-export const cannotWrite = (path: string, cause: string): UserError =>
-  new UserError(`Cannot write ${path}: ${cause}. Choose another place with -o.`);
+export const badTarget = (path: string, cause: string): UserError =>
+  cannotWrite(path, cause, ' Choose another place with -o.');
 
 /** The demo is always at hand, so a replay of it can be made again. */
 const defaultName = async (path: string, sources: Listing[]): Promise<string> =>
@@ -31,17 +31,17 @@ export async function targetFile(
   if (stat && !stat.isFile()) return path;
   const read = sources.filter((source) => isSource(path, [source]));
   const isMerge = keepsComments && read.length < sources.length && read.every(({ bundled }) => bundled);
-  if (read.length && !isMerge) throw cannotWrite(path, 'it is the file being read');
+  if (read.length && !isMerge) throw badTarget(path, 'it is the file being read');
   const folder = dirname(stat ? realpathSync(path) : resolve(path));
-  if (!statOf(folder)?.isDirectory()) throw cannotWrite(path, `there is no folder ${folder}`);
+  if (!statOf(folder)?.isDirectory()) throw badTarget(path, `there is no folder ${folder}`);
   try {
     for (const each of stat ? [folder, path] : [folder]) accessSync(each, constants.W_OK);
   } catch (error) {
-    throw cannotWrite(path, causeOf(error));
+    throw badTarget(path, causeOf(error));
   }
   const reason = await whyProtected(path, host);
-  if (reason) throw cannotWrite(path, reason);
+  if (reason) throw badTarget(path, reason);
   if (!keepsComments && (await commentedSessions(path, host)).length)
-    throw cannotWrite(path, 'it holds comments, which this output cannot keep');
+    throw badTarget(path, 'it holds comments, which this output cannot keep');
   return path;
 }

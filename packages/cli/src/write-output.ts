@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { fields, withVisibleControls } from '@vibe-replay/model';
 import { causeOf, type Piece, Replacement, statOf } from '@vibe-replay/platform';
-import { cannotWrite } from './target.ts';
+import { badTarget } from './target.ts';
 import { clearProgress } from './terminal/terminal.ts';
 
 type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
@@ -63,6 +63,6 @@ export async function writeFile(path: string, pieces: Pieces, { isPrivate = fals
     if (stat && !stat.isFile()) await writeInPlace(path, pieces);
     else await replace(stat ? realpathSync(path) : path, pieces, isPrivate ? privateMode : stat?.mode);
   } catch (error) {
-    throw fields(error).syscall ? cannotWrite(path, causeOf(error)) : error;
+    throw fields(error).syscall ? badTarget(path, causeOf(error)) : error;
   }
 }

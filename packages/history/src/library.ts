@@ -35,7 +35,7 @@ export interface LibraryOptions {
   /** A script that runs `reading/worker.ts`. */
   workerScript?: string;
   /** Hears of a session that could not be read, and of waiting for another process. */
-  onNotice?(message: string): void;
+  onNotice?(message: string, code?: 'session-left-out'): void;
 }
 
 const RECENT_MS = 6 * 3_600_000;
@@ -87,7 +87,7 @@ export class Library {
         list?.save();
       } else if (report.failure !== undefined) {
         this.failed.add(report.key);
-        onNotice?.(`Session ${report.key} is left out. ${report.failure}`);
+        onNotice?.(`Session ${report.key} is left out. ${report.failure}`, 'session-left-out');
       } else {
         this.shelf.put(report.key, report.stamp, report.facts);
         if (depth !== 'text') this.known.set(report.key, report.facts);

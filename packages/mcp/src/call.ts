@@ -1,5 +1,5 @@
 import { applyFilters, type Filters, type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
-import { type Digest, Library } from '@vibe-replay/history';
+import { type Digest, Library, type LibraryOptions } from '@vibe-replay/history';
 import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
 import { expandHome, type Host, withIdPrefix } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
@@ -38,9 +38,9 @@ export class Call {
     const { host, workerScript, patienceMs = PATIENCE_MS } = history.options;
     const deadline = performance.now() + patienceMs;
     const notices: string[] = [];
-    const onNotice = (message: string): void => {
+    const onNotice: LibraryOptions['onNotice'] = (message, code) => {
       history.notify(message);
-      if (message.startsWith('Session ')) notices.push(message);
+      if (code === 'session-left-out') notices.push(message);
     };
     const library = await Library.open(host, { workerScript, onNotice, progress: history.progress() });
     return new Call(history, library, await history.caller.among(library.listings, meta), deadline, notices);
@@ -126,7 +126,10 @@ export class Call {
     });
   }
 
-  /** Indexing derives every fact in one reading, and only one call does it at a time. The caller's text would be stale at once. */
+  /**
+   * Indexes these sessions, which also caches their facts, so that each is read once.
+   * The session that is asking is left out: it grows with every call, and would be indexed again each time.
+   */
   async prepare(listings = this.library.listings): Promise<void> {
     await this.indexed(listings.filter((listing) => listing !== this.current));
   }

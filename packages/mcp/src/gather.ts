@@ -20,7 +20,8 @@ export async function gather(
   const start = Number(cursor ?? 0);
   // The first few are read at once, so that a short list need not wait for a whole history to be indexed.
   const near = await call.digests(listings.slice(start, start + limit * 2));
-  let [size, breathed] = [0, performance.now()];
+  let size = 0;
+  let breathed = performance.now();
   for (const [offset, listing] of listings.slice(start).entries()) {
     if (page.items.length >= limit || size > REPLY_BYTES || (offset && call.isOverdue))
       return { ...page, cursors: [...page.cursors, start + offset] };

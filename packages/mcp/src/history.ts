@@ -30,10 +30,14 @@ export class History {
   }
 
   progress(): Progress {
-    let [isIndexing, total, done] = [false, 0, 0];
+    let isIndexing = false;
+    let total = 0;
+    let done = 0;
     return {
-      start: (label, amount) => {
-        [isIndexing, total, done] = [label.startsWith('Indexing'), amount, 0];
+      start: (_label, amount, kind) => {
+        isIndexing = kind === 'indexing';
+        total = amount;
+        done = 0;
       },
       advance: (amount) => {
         done += amount;

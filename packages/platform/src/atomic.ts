@@ -1,6 +1,6 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { fields, UserError } from '@vibe-replay/model';
+import { cannotWrite, fields } from '@vibe-replay/model';
 import { causeOf } from './files.ts';
 import type { Piece, Pieces } from './hash.ts';
 import { renamePatiently } from './rename.ts';
@@ -68,7 +68,7 @@ export function writeAtomically(path: string, pieces: Pieces, options: WriteOpti
     for (const piece of pieces) replacement.write(piece);
     replacement.finish();
   } catch (error) {
-    throw fields(error).syscall ? new UserError(`Cannot write ${path}: ${causeOf(error)}.`, 'unwritable') : error;
+    throw fields(error).syscall ? cannotWrite(path, causeOf(error), '', 'unwritable') : error;
   } finally {
     replacement?.cleanUp();
   }

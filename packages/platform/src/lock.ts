@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { fields, UserError } from '@vibe-replay/model';
+import { cannotWrite, fields } from '@vibe-replay/model';
 import { makePrivateFolder } from './atomic.ts';
 import { causeOf, entriesOf, statOf } from './files.ts';
 import { isRunning } from './processes.ts';
@@ -22,7 +22,7 @@ function tryClaim(folder: string, own: string): boolean {
     makePrivateFolder(folder);
     writeFileSync(own, '');
   } catch (error) {
-    throw fields(error).syscall ? new UserError(`Cannot write in ${folder}: ${causeOf(error)}.`, 'unwritable') : error;
+    throw fields(error).syscall ? cannotWrite(`in ${folder}`, causeOf(error), '', 'unwritable') : error;
   }
   const others = entriesOf(folder).filter((claim) => claim !== own);
   const isFree = !others.some(isLive);

@@ -6,7 +6,16 @@ import {
   mayHaveComments,
   openFile,
 } from '@vibe-replay/discovery';
-import { Cancelled, flatten, isMarker, mergeComments, plural, type Session, UserError } from '@vibe-replay/model';
+import {
+  Cancelled,
+  cannotWrite,
+  flatten,
+  isMarker,
+  mergeComments,
+  plural,
+  type Session,
+  UserError,
+} from '@vibe-replay/model';
 import { type Host, readText, statOf } from '@vibe-replay/platform';
 import { type Disclosed, disclose } from '@vibe-replay/privacy';
 import { load, loadAll, type PrepareOptions } from '../prepare.ts';
@@ -22,7 +31,7 @@ export interface Output {
 }
 
 const refusal = (path: string, cause: string): UserError =>
-  new UserError(`Cannot write ${path}: ${cause}.\nChoose another place with -o, or move that file away.`);
+  cannotWrite(path, cause, '\nChoose another place with -o, or move that file away.');
 
 async function sessionsIn(path: string, host: Host, passphrase?: string): Promise<Session[]> {
   const opener = passphrase === undefined ? host : { ...host, passphrase: async () => passphrase };

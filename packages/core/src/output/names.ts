@@ -5,7 +5,8 @@ import { type Host, statOf } from '@vibe-replay/platform';
 
 /** Sees through symbolic and hard links. */
 export function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [statOf(a), statOf(b)];
+  const first = statOf(a);
+  const second = statOf(b);
   return !!first && first.ino === second?.ino && first.dev === second.dev;
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { INDEX_NAME, indexPage, REPLAY_NAME, readIndex, type SiteEntry } from '@vibe-replay/export/site';
-import { UserError } from '@vibe-replay/model';
+import { cannotWrite, UserError } from '@vibe-replay/model';
 import { causeOf, entriesOf, type Host, ownFiles, sha256, statOf, withLock } from '@vibe-replay/platform';
 import type { Site } from './page.ts';
 
@@ -10,8 +10,7 @@ const OTHER_PLACE = 'Choose another folder with -o.';
 /** Makes the folder if need be, and gives the entries of its index whose replays are still there. */
 export function entriesIn(folder: string): Map<string, SiteEntry> {
   const index = join(folder, INDEX_NAME);
-  if (statOf(folder)?.isDirectory() === false)
-    throw new UserError(`Cannot write ${folder}: it is not a folder. ${OTHER_PLACE}`);
+  if (statOf(folder)?.isDirectory() === false) throw cannotWrite(folder, 'it is not a folder', ` ${OTHER_PLACE}`);
   try {
     mkdirSync(folder, { recursive: true });
     const stat = statOf(index);
@@ -19,9 +18,7 @@ export function entriesIn(folder: string): Map<string, SiteEntry> {
     const entries = stat ? readIndex(page, index, OTHER_PLACE) : [];
     return new Map(entries.filter(({ file }) => statOf(join(folder, file))).map((entry) => [entry.file, entry]));
   } catch (error) {
-    throw error instanceof UserError
-      ? error
-      : new UserError(`Cannot write ${index}: ${causeOf(error)}. ${OTHER_PLACE}`);
+    throw error instanceof UserError ? error : cannotWrite(index, causeOf(error), ` ${OTHER_PLACE}`);
   }
 }
 

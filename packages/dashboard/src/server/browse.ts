@@ -21,7 +21,8 @@ async function bestFirst(library: Library, listings: Listing[]): Promise<Listing
 
 async function list(history: History, query: Query): Promise<Listed> {
   const filters = filtersOf(query, history.host);
-  const [wantedPage, isByQuality] = [pageOf(query), oneOf(query, 'sort', ['newest', 'quality']) === 'quality'];
+  const wantedPage = pageOf(query);
+  const isByQuality = oneOf(query, 'sort', ['newest', 'quality']) === 'quality';
   const needsIndex = isByQuality || filters.topic || filters.file || filters.day;
   const indexed = await Promise.race([history.whenIndexed(), ...(needsIndex ? [] : [setTimeout(PATIENCE_MS)])]);
   const library = indexed ?? (await history.look()).library;

@@ -15,7 +15,8 @@ export const guard =
   (token: string): MiddlewareHandler<{ Bindings: HttpBindings }> =>
   async (c, next) => {
     const { localPort } = c.env.incoming.socket;
-    const [host, origin] = [c.req.header('host'), c.req.header('origin')];
+    const host = c.req.header('host');
+    const origin = c.req.header('origin');
     if (![LOOPBACK, 'localhost'].some((name) => new URL(`http://${name}:${localPort}`).host === host))
       throw new Refusal(403, `The dashboard answers only at ${LOOPBACK}:${localPort}.`);
     if (origin !== undefined && origin !== `http://${host}`)

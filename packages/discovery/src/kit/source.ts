@@ -30,7 +30,7 @@ export function toDescription(value: unknown): Description | null {
 
 export interface Progress {
   /** Starts a piece of work whose size is in any one unit. */
-  start(label: string, total: number): void;
+  start(label: string, total: number, kind?: 'indexing'): void;
   advance(amount: number): void;
 }
 

@@ -4,6 +4,6 @@ export * from './json.ts';
 export type { Link } from './linker.ts';
 export * from './manual.ts';
 export * from './recent.ts';
-export { Repository, realPlace } from './repository.ts';
+export { NoRepository, Repository, realPlace } from './repository.ts';
 export * from './target.ts';
 export * from './why.ts';

@@ -42,6 +42,12 @@ export function realPlace(path: string): { folder: string; path: string } {
   return { folder: real, path: real + path.slice(folder.length) };
 }
 
+export class NoRepository extends UserError {
+  constructor(readonly folder: string) {
+    super(`${folder} is not in a git repository. Run this inside one.`);
+  }
+}
+
 /** One checkout of a git repository. Git is only ever asked to read. */
 export class Repository {
   private constructor(
@@ -65,11 +71,8 @@ export class Repository {
   static at(host: Host, folder: string): Repository {
     const found = Repository.open(host, folder);
     if (typeof found !== 'string') return found;
-    throw new UserError(
-      found.startsWith('not a git repository')
-        ? `${folder} is not in a git repository. Run this inside one.`
-        : `Git cannot use ${folder}: ${found}.`,
-    );
+    if (found.startsWith('not a git repository')) throw new NoRepository(folder);
+    throw new UserError(`Git cannot use ${folder}: ${found}.`);
   }
 
   /** Null if git fails. */

@@ -80,7 +80,8 @@ export async function readAll(listings: Listing[], batch: Batch): Promise<void> 
     batch.onReport(report);
     progress.advance(sizes.get(report.key ?? '') ?? 0);
   };
-  progress.start(depth === 'text' ? 'Indexing sessions' : 'Reading sessions', total);
+  if (depth === 'text') progress.start('Indexing sessions', total, 'indexing');
+  else progress.start('Reading sessions', total);
   if (!workerScript || total < WORTH_A_WORKER) {
     const reader = new (await import('./reader.ts')).SessionReader(job, onReport);
     for (const listing of listings) await reader.read(listing);

@@ -25,12 +25,14 @@ export function like(text: string): Needle {
     source ? new RegExp(source + (index === sources.length - 1 ? '$' : ''), index ? 'gisu' : 'yisu') : [],
   );
   const find = (whole: string): number => {
-    let [first, position] = [-1, 0];
+    let first = -1;
+    let position = 0;
     for (const piece of pieces) {
       piece.lastIndex = position;
       const match = piece.exec(whole);
       if (!match) return -1;
-      [first, position] = [first < 0 ? match.index : first, piece.lastIndex];
+      if (first < 0) first = match.index;
+      position = piece.lastIndex;
     }
     return Math.max(0, first);
   };

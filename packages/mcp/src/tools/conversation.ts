@@ -39,7 +39,8 @@ export const getConversation = defineTool({
     const session = await call.session(listing);
     const filePath = writeTranscript(call.host, listing, session);
     const { prompts, toolCalls, toolErrors, tokens, costUsd } = statsOf(session);
-    const [steps, fileBytes] = [session.events.length, statSync(filePath).size];
+    const steps = session.events.length;
+    const fileBytes = statSync(filePath).size;
     return {
       verbatim: { filePath },
       fields: {

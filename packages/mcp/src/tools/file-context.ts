@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
 import { fileMatcher } from '@vibe-replay/history';
-import { type Link, linkedCommits, parseTarget, type Target, why } from '@vibe-replay/history/links';
+import { type Link, linkedCommits, NoRepository, parseTarget, type Target, why } from '@vibe-replay/history/links';
 import { UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import type { Call } from '../call.ts';
@@ -23,7 +23,8 @@ function targetAt(call: Call, path: string | undefined): Target | string {
   try {
     return parseTarget(call.host, path, folderAbove(path));
   } catch (error) {
-    if (error instanceof UserError) return error.message.replace(' Run this inside one.', '');
+    if (error instanceof NoRepository) return `${error.folder} is not in a git repository.`;
+    if (error instanceof UserError) return error.message;
     throw error;
   }
 }

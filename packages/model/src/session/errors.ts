@@ -1,5 +1,5 @@
 /** Failures that some caller handles in a way of its own. No caller looks at a message's wording. */
-export type ErrorCode = 'unwritable';
+export type ErrorCode = 'unwritable' | 'no-sessions';
 
 /** A failure that the user can act on. The message names the cause and the next step. */
 export class UserError extends Error {
@@ -13,6 +13,10 @@ export class UserError extends Error {
 
 export const hasCode = (error: unknown, code: ErrorCode): error is UserError =>
   error instanceof UserError && error.code === code;
+
+/** `advice` follows the cause, and starts with the space or line break that sets it off. */
+export const cannotWrite = (place: string, cause: string, advice = '', code?: ErrorCode): UserError =>
+  new UserError(`Cannot write ${place}: ${cause}.${advice}`, code);
 
 /** A command or tool that was asked for in a way that makes no sense. */
 export class UsageError extends UserError {}
