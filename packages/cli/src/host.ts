@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isInside } from '@vibe-replay/model';
+import { homeAsTilde } from '@vibe-replay/core/catalogue';
 import type { Host } from '@vibe-replay/platform';
 
 export const host: Host = {
@@ -21,5 +21,4 @@ export const COMMAND = join(ASSETS, 'vibe-replay.cjs');
 /** What hooks and MCP entries run. */
 export const LAUNCHER = { node: process.execPath, script: COMMAND };
 
-export const withTilde = (path: string): string =>
-  host.home.length > 1 && isInside(path, host.home) ? `~${path.slice(host.home.length)}` : path;
+export const withTilde = (path: string): string => homeAsTilde(path, host);

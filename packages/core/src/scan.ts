@@ -1,9 +1,8 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { flatten } from '@vibe-replay/model';
+import type { Host } from '@vibe-replay/platform';
 import { type Audit, audit, imagesInText, type Sighting } from '@vibe-replay/privacy';
-import type { SessionOptions } from './commands/options.ts';
-import { loadAll } from './prepare.ts';
-import { progress } from './terminal/terminal.ts';
+import { loadAll, type PrepareOptions } from './prepare.ts';
 
 /** What sharing one session would give away. `scan --json` prints an array of these. */
 export interface ScanReport {
@@ -38,8 +37,11 @@ export function toReport({ session, sightings }: Audit): ScanReport {
   };
 }
 
-export async function scanReports(listings: Listing[], options: SessionOptions): Promise<ScanReport[]> {
-  const { sessions, policy } = await loadAll(listings, options);
-  progress.start('Scanning', 0);
+export async function scanReports(listings: Listing[], host: Host, options: PrepareOptions): Promise<ScanReport[]> {
+  const { sessions, policy } = await loadAll(listings, host, options);
+  options.progress?.start('Scanning', 0);
   return audit(sessions, policy).map(toReport);
 }
+
+export const isSuspect = ({ redactions, lookAlikes }: ScanReport): boolean =>
+  lookAlikes.length > 0 || redactions.some(({ kind }) => kind === 'secret');

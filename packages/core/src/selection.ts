@@ -1,6 +1,12 @@
+import { UsageError } from '@vibe-replay/model';
 import { OMISSIONS, parseRanges, type Range, type Selection } from '@vibe-replay/privacy';
-import type { SessionOptions } from './commands/options.ts';
-import { UsageError } from './terminal/terminal.ts';
+
+/** The part of a session that is wanted, as the user typed it. */
+interface TypedSelection {
+  steps?: string;
+  turns?: string;
+  omit?: string[];
+}
 
 function rangesOf(flag: string, text: string | undefined): Range[] | undefined {
   const ranges = text === undefined ? undefined : parseRanges(text);
@@ -9,7 +15,7 @@ function rangesOf(flag: string, text: string | undefined): Range[] | undefined {
   return ranges;
 }
 
-export function toSelection({ steps, turns, omit = [] }: SessionOptions): Selection {
+export function toSelection({ steps, turns, omit = [] }: TypedSelection): Selection {
   const kinds = omit.map((name) => {
     const kind = OMISSIONS.find((each) => each === name);
     if (!kind) throw new UsageError(`"${name}" cannot be omitted. Use any of: ${OMISSIONS.join(', ')}.`);

@@ -1,7 +1,8 @@
+import { onlyMatch } from '@vibe-replay/core/choose';
 import { applyFilters, type Filters, type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
 import { type Digest, Library, type LibraryOptions } from '@vibe-replay/history';
 import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
-import { expandHome, type Host, withIdPrefix } from '@vibe-replay/platform';
+import { expandHome, type Host } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
 import type { History } from './history.ts';
 
@@ -18,6 +19,11 @@ export interface Scope {
 }
 
 export type Index = Awaited<ReturnType<Library['index']>>;
+
+const ambiguous = (wanted: string, ids: string[]): UserError =>
+  new UserError(
+    `"${wanted}" starts ${plural(ids.length, 'id')}. Give more of one, such as ${ids.slice(0, MOST_NAMED).join(', ')}.`,
+  );
 
 /** One tool call's view of the sessions. Each call looks afresh, so it sees those that are new or have grown. */
 export class Call {
@@ -85,20 +91,12 @@ export class Call {
 
   named(wanted: string, source?: string): Listing {
     const listings = this.select({ source });
-    const matches =
+    const match =
       wanted.toLowerCase() === 'latest'
-        ? listings.filter((listing) => listing !== this.current).slice(0, 1)
-        : withIdPrefix(listings, wanted);
-    const [match, other] = matches;
-    if (match && !other) return match;
-    if (!matches.length)
-      throw new UserError(
-        `There is no conversation "${wanted}". list_conversations and search_conversations give ids.`,
-      );
-    const ids = matches.slice(0, MOST_NAMED).map(({ id }) => id);
-    throw new UserError(
-      `"${wanted}" starts ${plural(matches.length, 'id')}. Give more of one, such as ${ids.join(', ')}.`,
-    );
+        ? listings.find((listing) => listing !== this.current)
+        : onlyMatch(listings, wanted, ambiguous);
+    if (match) return match;
+    throw new UserError(`There is no conversation "${wanted}". list_conversations and search_conversations give ids.`);
   }
 
   /** The index, with these sessions in it. If that takes too long the call fails, and the indexing goes on. */

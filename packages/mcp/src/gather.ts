@@ -4,7 +4,7 @@ import type { Digest } from '@vibe-replay/history';
 import type { Call } from './call.ts';
 import { type Page, REPLY_BYTES } from './reply.ts';
 
-const BREATH_MS = 50;
+const YIELD_EVERY_MS = 50;
 
 /**
  * A page of the conversations that `describe` accepts. It looks at no more of them than the page needs,
@@ -21,7 +21,7 @@ export async function gather(
   // The first few are read at once, so that a short list need not wait for a whole history to be indexed.
   const near = await call.digests(listings.slice(start, start + limit * 2));
   let size = 0;
-  let breathed = performance.now();
+  let yieldedAt = performance.now();
   for (const [offset, listing] of listings.slice(start).entries()) {
     if (page.items.length >= limit || size > REPLY_BYTES || (offset && call.isOverdue))
       return { ...page, cursors: [...page.cursors, start + offset] };
@@ -34,7 +34,10 @@ export async function gather(
       size += JSON.stringify(item).length;
     }
     // Other requests get their turn during a long scan.
-    if (performance.now() > breathed + BREATH_MS) breathed = await setImmediate(performance.now());
+    if (performance.now() > yieldedAt + YIELD_EVERY_MS) {
+      yieldedAt = performance.now();
+      await setImmediate();
+    }
   }
   return page;
 }

@@ -1,6 +1,7 @@
 import type { Catalogue } from '@vibe-replay/catalogue';
-import type { Found, Listing } from '@vibe-replay/discovery';
-import { baseName, plural } from '@vibe-replay/model';
+import { failuresOf, type Searched, whyEmpty } from '@vibe-replay/core/catalogue';
+import type { Listing } from '@vibe-replay/discovery';
+import { baseName } from '@vibe-replay/model';
 import { host, withTilde } from '../host.ts';
 import { warn } from './terminal.ts';
 import { formatAge } from './times.ts';
@@ -35,28 +36,9 @@ export const cellsOf = (listing: Listing): string[] => [
   formatAge(listing.updatedAt, host.now()),
 ];
 
-const findsOf = ({ bySource, archive, roots }: Omit<Catalogue, 'listings'>): Found[] => [
-  ...bySource,
-  archive,
-  ...roots,
-];
-
-export const foundAny = (catalogue: Catalogue): boolean => findsOf(catalogue).some(({ listings }) => listings.length);
-
-export const hasFailures = (catalogue: Catalogue): boolean =>
-  findsOf(catalogue).some(({ skipped }) => skipped.some(({ failed }) => failed));
-
-export function nothingFound(catalogue: Catalogue): string {
-  if (hasFailures(catalogue)) return 'No session could be read.';
-  const [first, ...others] = [...catalogue.bySource, ...catalogue.roots].flatMap(({ places }) => places);
-  const rest = others.length ? ` or ${plural(others.length, 'other place')}` : '';
-  const where = first ? ` in ${withTilde(first.path)}${rest}` : '';
-  return `No sessions found${where}.\nRun "vibe-replay doctor" to see where it looked, and how to change that.`;
-}
-
 /** A source that could not be read must not pass for one without sessions. */
-export function warnOfFailures(catalogue: Omit<Catalogue, 'listings'>): void {
-  for (const { path, reason, failed } of findsOf(catalogue).flatMap(({ skipped }) => skipped)) {
-    if (failed) warn(`Skipped ${withTilde(path)}: ${reason}.`);
-  }
+export function warnOfFailures(searched: Searched): void {
+  for (const { path, reason } of failuresOf(searched)) warn(`Skipped ${withTilde(path)}: ${reason}.`);
 }
+
+export const nothingFound = (catalogue: Catalogue): string => whyEmpty(catalogue, host);

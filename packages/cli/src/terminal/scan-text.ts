@@ -1,6 +1,6 @@
+import type { ScanReport } from '@vibe-replay/core/scan';
 import { formatBytes, oneLine, plural } from '@vibe-replay/model';
 import type { Sighting } from '@vibe-replay/privacy';
-import type { ScanReport } from '../scan-report.ts';
 import { alignRows } from './table.ts';
 import { type Style, styled } from './terminal.ts';
 

@@ -1,58 +1,71 @@
-import { join } from 'node:path';
+import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/archive';
 import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
 import {
   applyFilters,
   type Filters,
   type Listing,
+  NO_PROGRESS,
   newestFirst,
   ofCurrentProject,
   openFile,
+  type Progress,
 } from '@vibe-replay/discovery';
 import { oneLine, plural, UserError } from '@vibe-replay/model';
-import { statOf, withIdPrefix } from '@vibe-replay/platform';
-import { namedCopy } from './archived-copy.ts';
-import { ASSETS, host } from './host.ts';
-import { foundAny, hasFailures, nothingFound, warnOfFailures } from './terminal/listing-text.ts';
-import { isInteractive, progress, say } from './terminal/terminal.ts';
+import { type Host, statOf, withIdPrefix } from '@vibe-replay/platform';
+import { foundAny, hasFailures, type Searched, whyEmpty } from './catalogue.ts';
 
 const MAX_CANDIDATES = 5;
 
 const named = (listing: Listing): string => `"${oneLine(listing.title, 60)}" (${listing.id})`;
 
-const pick = async (listings: Listing[]): Promise<Listing> => (await import('./terminal/picker.ts')).pick(listings);
+/** What choosing needs from its caller: the machine, and ways to tell and ask the user. */
+export interface Chooser {
+  host: Host;
+  progress?: Progress;
+  /** Hears of each search, to report the files that could not be read. */
+  onSearched?(searched: Searched): void;
+  /** Hears which session was taken where none was named. */
+  onNotice?(message: string): void;
+  /** Asks the user for one of these. Absent where nobody can be asked. */
+  pick?(listings: Listing[]): Promise<Listing>;
+}
 
-export class NothingFound extends UserError {}
-
-export const demoSession = (): Promise<Listing[]> => openFile(join(ASSETS, 'demo.jsonl'), host);
-
-async function search(filters: Filters, idPrefix = ''): Promise<Catalogue> {
-  const catalogue = await findSessions(host, { ...filters, idPrefix }, progress);
-  warnOfFailures(catalogue);
+async function search(chooser: Chooser, filters: Parameters<typeof findSessions>[1]): Promise<Catalogue> {
+  const catalogue = await findSessions(chooser.host, filters, chooser.progress);
+  chooser.onSearched?.(catalogue);
   return catalogue;
 }
 
-async function allOrFail(filters: Filters): Promise<[Listing, ...Listing[]]> {
-  const catalogue = await search(filters);
+async function allOrFail(chooser: Chooser, filters: Filters): Promise<[Listing, ...Listing[]]> {
+  const catalogue = await search(chooser, filters);
   const [newest, ...others] = catalogue.listings;
   if (newest) return [newest, ...others];
   if (foundAny(catalogue)) {
     throw new UserError('No session passes those filters. Run "vibe-replay list" to see them all.');
   }
-  throw new (hasFailures(catalogue) ? UserError : NothingFound)(nothingFound(catalogue));
+  throw new UserError(whyEmpty(catalogue, chooser.host), hasFailures(catalogue) ? undefined : 'no-sessions');
 }
 
-export function onlyMatch(listings: Listing[], wanted: string): Listing | undefined {
-  const matches = withIdPrefix(listings, wanted);
-  if (matches.length < 2) return matches[0];
-  const ids = matches.slice(0, MAX_CANDIDATES).map(({ id }) => id);
-  throw new UserError(
-    `"${wanted}" is ambiguous: it starts the ids of ${plural(matches.length, 'session')}.\n` +
-      `Give more of one: ${ids.join(', ')}${matches.length > ids.length ? ', …' : ''}`,
+function ambiguous(wanted: string, ids: string[]): UserError {
+  const more = ids.length > MAX_CANDIDATES ? ', …' : '';
+  return new UserError(
+    `"${wanted}" is ambiguous: it starts the ids of ${plural(ids.length, 'session')}.\n` +
+      `Give more of one: ${ids.slice(0, MAX_CANDIDATES).join(', ')}${more}`,
   );
 }
 
-async function byId(wanted: string, filters: Filters): Promise<Listing> {
-  const catalogue = await search({ ...filters, limit: undefined }, wanted.toLowerCase());
+/** The session whose id starts with `wanted`, if any. Where several do, it throws what `refuse` makes of their ids. */
+export function onlyMatch(listings: Listing[], wanted: string, refuse = ambiguous): Listing | undefined {
+  const matches = withIdPrefix(listings, wanted);
+  if (matches.length < 2) return matches[0];
+  throw refuse(
+    wanted,
+    matches.map(({ id }) => id),
+  );
+}
+
+async function byId(chooser: Chooser, wanted: string, filters: Filters): Promise<Listing> {
+  const catalogue = await search(chooser, { ...filters, limit: undefined, idPrefix: wanted.toLowerCase() });
   const match = onlyMatch(catalogue.listings, wanted);
   if (match) return match;
   if (hasFailures(catalogue)) throw new UserError(`"${wanted}" is not among the sessions that could be read.`);
@@ -61,34 +74,59 @@ async function byId(wanted: string, filters: Filters): Promise<Listing> {
   );
 }
 
-async function byDefault(filters: Filters): Promise<Listing> {
-  const listings = await allOrFail(filters);
-  if (isInteractive()) return pick(listings);
-  const [ofProject] = ofCurrentProject(listings, host);
+async function byDefault(chooser: Chooser, filters: Filters): Promise<Listing> {
+  const listings = await allOrFail(chooser, filters);
+  if (chooser.pick) return chooser.pick(listings);
+  const [ofProject] = ofCurrentProject(listings, chooser.host);
   const chosen = ofProject ?? listings[0];
-  say(`Using the newest session${ofProject ? ' of this project' : ''}: ${named(chosen)}`);
+  chooser.onNotice?.(`Using the newest session${ofProject ? ' of this project' : ''}: ${named(chosen)}`);
   return chosen;
 }
 
-async function fromFile(path: string, id: string | undefined, filters: Filters): Promise<Listing[]> {
+async function fromFile(chooser: Chooser, path: string, id: string | undefined, filters: Filters): Promise<Listing[]> {
+  const { host, progress } = chooser;
   const all = await openFile(path, host, progress, id === 'latest' ? '' : id?.toLowerCase());
   if (id === undefined && (all.length === 1 || all[0]?.bundled)) return all;
   const listings = applyFilters(newestFirst(all), filters, host);
-  const match = id && id !== 'latest' ? onlyMatch(listings, id) : (id || listings.length === 1) && listings[0];
+  let match: Listing | undefined;
+  if (id && id !== 'latest') match = onlyMatch(listings, id);
+  else if (id === 'latest' || listings.length === 1) match = listings[0];
   if (match) return [match];
   if (id || !listings.length) throw new UserError(`${path} holds no ${id ? `session "${id}"` : 'conversation'}.`);
-  if (isInteractive()) return [await pick(listings)];
+  if (chooser.pick) return [await chooser.pick(listings)];
   throw new UserError(
     `${path} holds ${plural(listings.length, 'session')}, the newest being ${named(listings[0] as Listing)}.\n` +
       `Name one with --session ID or --session latest; "vibe-replay list FILE" shows them all.`,
   );
 }
 
+/** The archived copy that `ID@TAG` names, in these folders or the user's own archive. Null for a name of another form. */
+export function namedCopy(chooser: Chooser, wanted: string, folders?: string[]): ArchivedListing | null {
+  const { host, progress = NO_PROGRESS } = chooser;
+  const name = parseCopyName(wanted);
+  if (!name) return null;
+  const archive = findInArchives(folders, host, progress, name.idPrefix);
+  chooser.onSearched?.({ bySource: [], roots: [], archive });
+  const copy = copiesIn(archive.entries, host).find(({ tag }) => tag === name.tag);
+  if (copy) return copy;
+  throw new UserError(`The archive holds no copy "${wanted}". "vibe-replay archive --copies" lists them.`);
+}
+
 export const isPath = (wanted: string): boolean => !!statOf(wanted)?.isFile() || /[\\/]|\.\w+$/.test(wanted);
 
 /** What a SESSION argument means. `within` names one session of a file that holds several. */
-export async function choose(wanted: string | undefined, filters: Filters, within?: string): Promise<Listing[]> {
-  if (wanted === undefined) return [await byDefault(filters)];
-  if (wanted === 'latest') return [(await allOrFail(filters))[0]];
-  return isPath(wanted) ? fromFile(wanted, within, filters) : [namedCopy(wanted) ?? (await byId(wanted, filters))];
+export async function choose(
+  chooser: Chooser,
+  wanted: string | undefined,
+  filters: Filters,
+  within?: string,
+): Promise<Listing[]> {
+  if (wanted === undefined) return [await byDefault(chooser, filters)];
+  if (wanted === 'latest') return [(await allOrFail(chooser, filters))[0]];
+  if (isPath(wanted)) return fromFile(chooser, wanted, within, filters);
+  return [namedCopy(chooser, wanted) ?? (await byId(chooser, wanted, filters))];
 }
+
+/** For work in bulk: the user's own sessions that pass the filters, and those of the roots that the command names. */
+export const searchOwn = (chooser: Chooser, filters: Filters): Promise<Catalogue> =>
+  search(chooser, { ...filters, namedRootsOnly: true });

@@ -1,16 +1,18 @@
 import type { Listing } from '@vibe-replay/discovery';
+import type { HistoryFilters, Library } from '@vibe-replay/history';
 import { commitsTarget, Repository, why } from '@vibe-replay/history/links';
 import { plural, UserError } from '@vibe-replay/model';
-import type { FilterOptions } from './commands/options.ts';
-import { host } from './host.ts';
-import { openLibrary } from './library.ts';
-import { say } from './terminal/terminal.ts';
+import type { Chooser } from './chooser.ts';
 
 /** The sessions behind a range, in the order of their first commits. A guess is not enough to share a session on. */
-export async function sessionsBehind(range: string, options: FilterOptions): Promise<Listing[]> {
+export async function sessionsBehind(
+  { host, onNotice }: Chooser,
+  range: string,
+  openLibrary: () => Promise<{ library: Library; filters: HistoryFilters }>,
+): Promise<Listing[]> {
   const target = commitsTarget(Repository.at(host, host.cwd), range);
   if (!target.hashes.length) throw new UserError(`${range} has no commits, merges aside. Give the older end first.`);
-  const { library, filters } = await openLibrary(options);
+  const { library, filters } = await openLibrary();
   const { commits, links } = await why(library, target, await library.select({ ...filters, limit: undefined }));
   const known = links.filter(({ evidence, listing }) => evidence !== 'guess' && listing);
   const newest = [...new Set(known.map(({ listing }) => listing))].slice(0, filters.limit);
@@ -19,7 +21,7 @@ export async function sessionsBehind(range: string, options: FilterOptions): Pro
   if (!listings.length)
     throw new UserError(`No session is known to be behind ${range}. "vibe-replay link add" states one.`);
   const linked = new Set(firm.map(({ commit }) => commit)).size;
-  say(
+  onNotice?.(
     `Found ${plural(listings.length, 'session')} behind ${linked} of ${plural(commits.length, 'commit')}. Each is included whole.`,
   );
   return listings;

@@ -2,4 +2,4 @@ export { isGitLab, pagesAddress } from './address.ts';
 export { type Base, fetchBase, pathIn, siteOn } from './branch.ts';
 export { type Destination, type DestinationOptions, destinationOf } from './destination.ts';
 export { pushReplays } from './push.ts';
-export { repositoryTester } from './repository.ts';
+export { chooseInRepository } from './repository.ts';

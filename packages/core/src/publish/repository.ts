@@ -1,9 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import type { Listing } from '@vibe-replay/discovery';
+import type { Filters, Listing } from '@vibe-replay/discovery';
 import { Repository, realPlace } from '@vibe-replay/history/links';
-import { isInside } from '@vibe-replay/model';
+import { isInside, oneLine, UserError } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
+import { type Chooser, searchOwn } from '../choose/chooser.ts';
 import { partsOf } from './address.ts';
 
 /** A remote's URL in one spelling, whether it is reached by ssh, https or a path. */
@@ -33,7 +34,7 @@ function sharesHistory(a: Repository, b: Repository): boolean {
  * Gives a test of whether a session ran in the repository that holds the working directory: in a checkout or worktree,
  * below one, or in another clone. What is published needs git's evidence, so a folder's name counts for nothing.
  */
-export function repositoryTester(host: Host): (listing: Listing) => boolean {
+function repositoryTester(host: Host): (listing: Listing) => boolean {
   const own = Repository.at(host, host.cwd);
   const ownPlaces = placesOf(own);
   const worktrees = own
@@ -62,4 +63,24 @@ export function repositoryTester(host: Host): (listing: Listing) => boolean {
     if (!known.has(project)) known.set(project, isOwn(project));
     return known.get(project) === true;
   };
+}
+
+/** What "latest" or no SESSION means for publishing: one of the user's own sessions in this repository. */
+export async function chooseInRepository(
+  chooser: Chooser,
+  wanted: 'latest' | undefined,
+  { limit, ...filters }: Filters,
+): Promise<Listing[]> {
+  const catalogue = await searchOwn(chooser, filters);
+  const isOwn = repositoryTester(chooser.host);
+  const newest = limit === 0 ? undefined : catalogue.listings.find(isOwn);
+  if (!newest) {
+    throw new UserError(
+      'No session of this repository was found, and nothing was pushed.\nTo publish another project\'s, give its id: "vibe-replay list" shows them.',
+    );
+  }
+  if (wanted) return [newest];
+  if (chooser.pick) return [await chooser.pick(catalogue.listings.filter(isOwn).slice(0, limit))];
+  chooser.onNotice?.(`Using the newest session of this repository: "${oneLine(newest.title, 60)}" (${newest.id})`);
+  return [newest];
 }

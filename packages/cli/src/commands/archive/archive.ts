@@ -13,12 +13,14 @@ import {
   type Verified,
 } from '@vibe-replay/archive';
 import { findSessions } from '@vibe-replay/catalogue';
+import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
+import { choose } from '@vibe-replay/core/choose';
 import { applyFilters, type Filters, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { formatBytes, formatNumber, jsonText, oneLine, plainText, plural } from '@vibe-replay/model';
 import { ownFiles } from '@vibe-replay/platform';
-import { choose } from '../../choose.ts';
+import { chooser } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
-import { foundAny, hasFailures, nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
+import { nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
 import { EXIT, fail, print, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
 import { formatAge } from '../../terminal/times.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
@@ -58,7 +60,7 @@ async function everything(filters: Filters, isNew = false): Promise<Listing[]> {
 async function named(args: string[], filters: Filters): Promise<Listing[]> {
   const chosen = new Map<string, Listing>();
   for (const each of args)
-    for (const listing of await choose(each, filters))
+    for (const listing of await choose(chooser, each, filters))
       chosen.set(`${sessionKey(listing)} ${resolve(listing.path)}`, listing);
   return [...chosen.values()];
 }

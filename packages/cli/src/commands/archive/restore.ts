@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type ArchivedListing, findInArchives, ownArchives, restoreSession } from '@vibe-replay/archive';
+import { namedCopy, onlyMatch } from '@vibe-replay/core/choose';
 import { newestFirst } from '@vibe-replay/discovery';
 import { commandTextIn, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import { namedCopy } from '../../archived-copy.ts';
-import { onlyMatch } from '../../choose.ts';
+import { chooser } from '../../choose.ts';
 import { warnOfCleanup } from '../../cleanup-warning.ts';
 import { host, withTilde } from '../../host.ts';
 import { warnOfFailures } from '../../terminal/listing-text.ts';
@@ -14,7 +14,7 @@ import { print, progress, say, UsageError, warn } from '../../terminal/terminal.
 function archived(wanted: string, from: string | undefined): ArchivedListing {
   if (!wanted) throw new UsageError('Give the id of a session, or "latest".');
   const folders = from === undefined ? undefined : [resolve(from)];
-  const copy = namedCopy(wanted, folders);
+  const copy = namedCopy(chooser, wanted, folders);
   if (copy) return copy;
   const archive = findInArchives(folders, host, progress, wanted === 'latest' ? '' : wanted.toLowerCase());
   warnOfFailures({ bySource: [], roots: [], archive });

@@ -1,11 +1,11 @@
 import { archiveFolder, bytesAt, SOON_DAYS, type SourceStatus, withStatuses } from '@vibe-replay/archive';
 import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
+import { hasFailures } from '@vibe-replay/core/catalogue';
 import { type Found, readConfig } from '@vibe-replay/discovery';
 import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
 import { ownFiles, statOf } from '@vibe-replay/platform';
 import { version } from '../../../../../package.json';
 import { host, withTilde } from '../../host.ts';
-import { hasFailures } from '../../terminal/listing-text.ts';
 import { EXIT, out, print, progress, type Style, styled } from '../../terminal/terminal.ts';
 
 const MAX_HARMLESS_SKIPS = 20;

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
+import { isPath } from '@vibe-replay/core/choose';
 import type { Listing } from '@vibe-replay/discovery';
 import { copyOf, install, resumeCommand, type Transcript, workingDirectory } from '@vibe-replay/migrate';
 import { plural, type Session, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { disclose } from '@vibe-replay/privacy';
-import { isPath } from '../../choose.ts';
+import { chooseAll } from '../../choose.ts';
 import { warnOfCleanup } from '../../cleanup-warning.ts';
 import { host, withTilde } from '../../host.ts';
-import { chooseAll, loadAll } from '../../prepare.ts';
+import { loadAll } from '../../prepare.ts';
 import { isFolderTarget, isStdout, targetFile } from '../../target.ts';
 import { agrees } from '../../terminal/confirm.ts';
 import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';

@@ -1,16 +1,16 @@
-import { findSessions } from '@vibe-replay/catalogue';
+import { toSelection } from '@vibe-replay/core';
+import { searchOwn } from '@vibe-replay/core/choose';
+import { traceLines } from '@vibe-replay/core/traces';
 import { type Listing, readConfig } from '@vibe-replay/discovery';
 import { TraceWriter } from '@vibe-replay/export/otlp';
-import { firstOwnStep, repeatsAnother } from '@vibe-replay/history/copied';
-import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
-import { addCounts, describeMasked, disclose } from '@vibe-replay/privacy';
+import { type MaskCounts, messageOf, plural } from '@vibe-replay/model';
+import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import { version } from '../../../../../package.json';
+import { chooseAll, chooser, namesSessions } from '../../choose.ts';
 import { host } from '../../host.ts';
-import { chooseAll, loadAll, namesSessions } from '../../prepare.ts';
-import { toSelection } from '../../selection.ts';
+import { toPrepareOptions } from '../../prepare.ts';
 import { isStdout, targetFile } from '../../target.ts';
-import { warnOfFailures } from '../../terminal/listing-text.ts';
-import { clearProgress, EXIT, fail, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { clearProgress, EXIT, fail, say, UsageError, warn } from '../../terminal/terminal.ts';
 import { writeFile, writeStdout } from '../../write-output.ts';
 import { type SessionOptions, toFilters } from '../options.ts';
 
@@ -27,55 +27,10 @@ function refuseMisfits(options: OtlpOptions): void {
 
 async function chooseForTraces(args: string[], options: OtlpOptions): Promise<Listing[]> {
   if (namesSessions(args, options)) return chooseAll(args, options);
-  const catalogue = await findSessions(host, { ...(await toFilters(options, host)), namedRootsOnly: true }, progress);
-  warnOfFailures(catalogue);
+  const catalogue = await searchOwn(chooser, await toFilters(options, host));
   if ([...catalogue.bySource, catalogue.archive].some(({ skipped }) => skipped.some(({ failed }) => failed)))
     process.exitCode = EXIT.failure;
   return catalogue.listings;
-}
-
-/** Oldest first and copies last, since what two sessions share goes to the one that is written first. */
-function originalsFirst(listings: Listing[]): Listing[] {
-  const order = ({ copyOf, updatedAt, id }: Listing): string =>
-    `${Number(typeof copyOf === 'string')} ${updatedAt} ${id}`;
-  return listings.toSorted((a, b) => Number(order(a) > order(b)) - Number(order(a) < order(b)));
-}
-
-/** Holds one session at a time. Adds to `masked` for each that was written. */
-async function* traceLines(
-  listings: Listing[],
-  writer: TraceWriter,
-  options: OtlpOptions,
-  masked: (MaskCounts | null)[],
-): AsyncGenerator<string> {
-  const ids = new Set(listings.map(({ id }) => id));
-  const queue = originalsFirst(listings);
-  const postponed = new Set<Listing>();
-  for (let listing = queue.shift(); listing; listing = queue.shift()) {
-    try {
-      const loaded = await loadAll([listing], options);
-      const [whole] = loaded.sessions;
-      // Only reading a fork shows that it is one, and its original may have been continued after it.
-      const original = whole?.forkOf ? queue.findIndex(({ id }) => id === whole.forkOf) : -1;
-      if (original >= 0 && !postponed.has(listing)) {
-        postponed.add(listing);
-        queue.unshift(...queue.splice(original, 1), listing);
-        continue;
-      }
-      const firstStep = whole && repeatsAnother(listing, ids) ? firstOwnStep(listing, whole) : 0;
-      for (const session of disclose(loaded.sessions, loaded.policy)) {
-        clearProgress();
-        yield* writer.lines(session, { host: listing.host, firstStep });
-        masked.push(session.masked);
-        if (session.warnings.length) warn(`Session ${listing.id} was read in part: ${session.warnings[0]}`);
-      }
-    } catch (error) {
-      fail(`Session ${listing.id} was not exported: ${messageOf(error)}`);
-      process.exitCode = EXIT.failure;
-    }
-  }
-  // An earlier file is better than an empty one.
-  if (listings.length && !masked.length) throw new UserError('No session could be exported, so nothing was written.');
 }
 
 export async function exportOtlp(args: string[], options: OtlpOptions): Promise<void> {
@@ -88,7 +43,17 @@ export async function exportOtlp(args: string[], options: OtlpOptions): Promise<
   const identity = [turns, omit, listings.map(({ id, updatedAt }) => [id, updatedAt])];
   const writer = new TraceWriter({ version, content, identity });
   const masked: (MaskCounts | null)[] = [];
-  const lines = traceLines(listings, writer, options, masked);
+  const lines = traceLines(listings, writer, host, toPrepareOptions(options), {
+    onWriting: clearProgress,
+    onWritten({ id }, session) {
+      masked.push(session.masked);
+      if (session.warnings.length) warn(`Session ${id} was read in part: ${session.warnings[0]}`);
+    },
+    onFailed({ id }, error) {
+      fail(`Session ${id} was not exported: ${messageOf(error)}`);
+      process.exitCode = EXIT.failure;
+    },
+  });
   await (path ? writeFile(path, lines) : writeStdout(lines));
 
   if (!listings.length) return say('No session matches. "vibe-replay doctor" shows where they were looked for.');

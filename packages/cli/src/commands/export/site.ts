@@ -1,42 +1,22 @@
-import { dirname, join } from 'node:path';
-import { findSessions } from '@vibe-replay/catalogue';
-import { addToIndex, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
+import { join } from 'node:path';
+import { toSelection } from '@vibe-replay/core';
+import { addToIndex, chooseForSite, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
 import { type Listing, readConfig } from '@vibe-replay/discovery';
-import { INDEX_NAME, replayName, type SiteEntry } from '@vibe-replay/export/site';
-import { type MaskCounts, messageOf, plural, UserError } from '@vibe-replay/model';
-import { statOf } from '@vibe-replay/platform';
+import { INDEX_NAME, type SiteEntry } from '@vibe-replay/export/site';
+import { type MaskCounts, messageOf, plural } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
+import { chooseAll, chooser, namesSessions } from '../../choose.ts';
 import { host } from '../../host.ts';
-import { chooseAll, namesSessions } from '../../prepare.ts';
-import { toSelection } from '../../selection.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { isStdout, targetFile } from '../../target.ts';
-import { foundAny, nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
-import { EXIT, fail, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { EXIT, fail, say, UsageError, warn } from '../../terminal/terminal.ts';
 import { writeFile } from '../../write-output.ts';
 import { toFilters } from '../options.ts';
 
-/** The user's own sessions that pass the filters, and those of the roots that the command names. */
 async function chooseInBulk(folder: string, options: UpdateOptions): Promise<Listing[]> {
-  // Checked once, rather than failing for every session.
+  // A bad range fails once here, rather than for every session.
   toSelection(options);
-  const filters = await toFilters(options, host);
-  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
-  warnOfFailures(catalogue);
-  if (!catalogue.listings.length) {
-    throw new UserError(
-      foundAny(catalogue)
-        ? 'No session of yours passes those filters. "vibe-replay list" shows all.'
-        : nothingFound(catalogue),
-    );
-  }
-  // A root can hold the site itself, whose replays are no update of themselves.
-  const site = statOf(folder);
-  const isInSite = (listing: Listing): boolean => {
-    const parent = statOf(dirname(listing.path));
-    return !!site && parent?.ino === site.ino && parent.dev === site.dev && listing.path.endsWith(replayName(listing));
-  };
-  return catalogue.listings.filter((listing) => !isInSite(listing));
+  return chooseForSite(chooser, folder, await toFilters(options, host));
 }
 
 export async function exportSite(args: string[], options: UpdateOptions): Promise<void> {

@@ -1,9 +1,10 @@
 import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
+import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
 import { applyFilters, type Listing, newestFirst, openFile } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';
-import { cellsOf, foundAny, hasFailures, nothingFound, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
+import { cellsOf, nothingFound, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
 import { qualityText } from '../../terminal/quality-text.ts';
 import { alignRows } from '../../terminal/table.ts';
 import { EXIT, print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { findSessions } from '@vibe-replay/catalogue';
+import { choose, isPath } from '@vibe-replay/core/choose';
 import type { Listing } from '@vibe-replay/discovery';
 import {
   addLink,
@@ -12,7 +13,7 @@ import {
   why,
 } from '@vibe-replay/history/links';
 import { jsonText, oneLine, plural, UserError } from '@vibe-replay/model';
-import { choose, isPath } from '../../choose.ts';
+import { chooser } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
 import { shortIds } from '../../terminal/listing-text.ts';
@@ -27,7 +28,7 @@ interface LinkOptions {
 
 async function sessionCalled(wanted: string): Promise<Listing> {
   if (!wanted || isPath(wanted)) throw new UsageError('Name the session by its id, the start of that, or "latest".');
-  return (await choose(wanted, {}))[0] as Listing;
+  return (await choose(chooser, wanted, {}))[0] as Listing;
 }
 
 const repositoryOf = ({ repo }: LinkOptions): Repository => Repository.at(host, resolve(repo ?? '.'));

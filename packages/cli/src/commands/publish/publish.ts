@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findSessions } from '@vibe-replay/catalogue';
 import {
   type Base,
+  chooseInRepository,
   type Destination,
   type DestinationOptions,
   destinationOf,
@@ -12,23 +12,21 @@ import {
   pagesAddress,
   pathIn,
   pushReplays,
-  repositoryTester,
   siteOn,
 } from '@vibe-replay/core/publish';
+import { type ScanReport, toReport } from '@vibe-replay/core/scan';
 import { maskAgain, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
 import type { Listing } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
 import { statOf, temporaryBeside } from '@vibe-replay/platform';
+import { chooseAll, chooser } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
-import { chooseAll } from '../../prepare.ts';
-import { type ScanReport, toReport } from '../../scan-report.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { agrees } from '../../terminal/confirm.ts';
-import { warnOfFailures } from '../../terminal/listing-text.ts';
 import { reportOn } from '../../terminal/report.ts';
 import { describeScan } from '../../terminal/scan-text.ts';
-import { clearProgress, isInteractive, print, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { clearProgress, isInteractive, print, say, UsageError, warn } from '../../terminal/terminal.ts';
 import { SIGNALS, writeFile } from '../../write-output.ts';
 import { toFilters } from '../options.ts';
 
@@ -52,25 +50,6 @@ function scratchFolder(): string {
     });
   }
   return folder;
-}
-
-/** What "latest" or no SESSION means here: one of the user's own sessions in this repository. */
-async function chooseInRepository(wanted: string | undefined, options: PublishOptions): Promise<Listing[]> {
-  const { limit, ...filters } = await toFilters(options, host);
-  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
-  warnOfFailures(catalogue);
-  const isOwn = repositoryTester(host);
-  const newest = limit === 0 ? undefined : catalogue.listings.find(isOwn);
-  if (!newest) {
-    throw new UserError(
-      'No session of this repository was found, and nothing was pushed.\nTo publish another project\'s, give its id: "vibe-replay list" shows them.',
-    );
-  }
-  if (wanted) return [newest];
-  if (isInteractive())
-    return [await (await import('../../terminal/picker.ts')).pick(catalogue.listings.filter(isOwn).slice(0, limit))];
-  say(`Using the newest session of this repository: "${oneLine(newest.title, 60)}" (${newest.id})`);
-  return [newest];
 }
 
 function showPlan(destination: Destination, base: Base, staged: Staged[], scratch: string): void {
@@ -100,7 +79,11 @@ async function mayPush(count: number): Promise<boolean> {
 export async function publish(args: string[], options: PublishOptions): Promise<void> {
   const destination = destinationOf(options, host);
   const { url, branch, folder } = destination;
-  const pages = pagesOf(await chooseAll(args, options, (wanted) => chooseInRepository(wanted, options)));
+  const pages = pagesOf(
+    await chooseAll(args, options, async (wanted) =>
+      chooseInRepository(chooser, wanted, await toFilters(options, host)),
+    ),
+  );
   const siteOptions = { ...(await toSiteOptions(options)), audits: true };
   // Git may ask for a password on the terminal.
   clearProgress();

@@ -1,7 +1,7 @@
 import type { Listing } from '@vibe-replay/discovery';
+import { hasCode } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import { demoSession, NothingFound } from '../../choose.ts';
-import { chooseAll } from '../../prepare.ts';
+import { chooseAll, demoSession } from '../../choose.ts';
 import { showReplay } from '../../terminal/browser.ts';
 import { say, UsageError } from '../../terminal/terminal.ts';
 import { writeSessions } from '../export/export.ts';
@@ -13,7 +13,7 @@ async function chooseOrDemo(session: string | undefined, options: SessionOptions
   } catch (error) {
     const { source, provider, project, since, until } = options;
     const isBare = [session, options.session, source, provider, project, since, until].every((it) => it === undefined);
-    if (!(error instanceof NothingFound && isBare)) throw error;
+    if (!(hasCode(error, 'no-sessions') && isBare)) throw error;
     say(`${error.message}\nReplaying the bundled demo instead.\n`);
     return demoSession();
   }
