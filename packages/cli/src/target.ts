@@ -10,7 +10,7 @@ import { host } from './host.ts';
 export const badTarget = (path: string, cause: string): UserError =>
   cannotWrite(path, cause, ' Choose another place with -o.');
 
-/** The demo is always at hand, so a replay of it can be made again. */
+/** The demo counts as a source, so a replay of it may be replaced: it can always be made again. */
 const defaultName = async (path: string, sources: Listing[]): Promise<string> =>
   statOf(path) ? freeName(path, [...sources, ...(await demoSession())], host) : path;
 
@@ -18,7 +18,7 @@ export const isStdout = (output: string | undefined): boolean => output === '-' 
 
 export const isFolderTarget = (output: string): boolean => /[\\/]$/.test(output) || !!statOf(output)?.isDirectory();
 
-/** The file that `-o` means, checked before any long work. With `keepsComments`, the caller sees to those that it holds. */
+/** The file that `-o` means, checked before any long work. With `keepsComments`, the caller carries over the comments that it holds. */
 export async function targetFile(
   output: string | undefined,
   fileName: string,

@@ -18,7 +18,7 @@ function commandLines(program: Command): string[] {
   ]);
 }
 
-/** Call this once the commands are declared, or they would inherit it: the main help leads with them. */
+/** Makes the main help start with the commands, in groups. Call this last, or the commands would inherit that help. */
 export function declareOverview(program: Command): void {
   program
     .configureHelp({

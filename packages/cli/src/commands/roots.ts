@@ -18,7 +18,7 @@ export function declareRoots(program: Command): void {
   addRootOption(program);
   program.hook('preAction', async (_, command) => {
     const { root } = command.optsWithGlobals();
-    // Only then, since a hook can run in a folder that is gone, where there is no host to describe.
+    // host.ts reads the working folder as it loads, which fails in a hook whose folder is gone. So load it only for --root.
     if (root) (await import('../host.ts')).host.roots = root;
   });
 }

@@ -1,5 +1,6 @@
 export * from './add.ts';
 export type { Commit } from './commit-log.ts';
+export { oldLinksPath } from './cursor-chat-history-mcp.ts';
 export * from './json.ts';
 export type { Link } from './linker.ts';
 export * from './manual.ts';

@@ -1,15 +1,7 @@
 import { join } from 'node:path';
-import { fields, isoTime, parseJson, string, strings, UserError } from '@vibe-replay/model';
-import {
-  DataFile,
-  folderFromEnv,
-  type Host,
-  LiveDatabase,
-  ownFiles,
-  stampOf,
-  statOf,
-  withLock,
-} from '@vibe-replay/platform';
+import { fields, isoTime, string, strings, UserError } from '@vibe-replay/model';
+import { DataFile, type Host, LiveDatabase, ownFiles, stampOf, statOf, withLock } from '@vibe-replay/platform';
+import { oldLinksIn, oldLinksPath } from './cursor-chat-history-mcp.ts';
 
 export interface ManualLink {
   sessionId: string;
@@ -59,30 +51,6 @@ function checkStored(value: unknown): Stored {
 
 const keyOf = ({ sessionId, commit }: ManualLink): string => `${sessionId} ${commit}`;
 
-/** Where cursor-chat-history-mcp keeps its links. */
-export function oldLinksPath(host: Host): string {
-  const folder =
-    host.platform === 'darwin'
-      ? 'Library/Application Support'
-      : host.platform === 'win32'
-        ? 'AppData/Roaming'
-        : '.local/share';
-  return folderFromEnv(host, 'CURSOR_LINKS_DB_PATH') ?? join(host.home, folder, 'CursorChatHistory', 'links.sqlite');
-}
-
-/** Its automatic links are left behind: they rest on time alone. */
-function oldLinksIn(database: LiveDatabase): ManualLink[] {
-  if (!database.tables().has('links')) throw new UserError(`${database.path} has no table of links.`);
-  const sql =
-    "SELECT conversationId, lower(commitHash), matchedFiles, confidence, createdAt FROM links WHERE status = 'manual'";
-  return database
-    .read((query) => query(sql))
-    .filter(([sessionId, commit]) => string(sessionId) && /^[0-9a-f]{4,64}$/.test(String(commit)))
-    .map(([sessionId, commit, files, confidence, createdAt]) =>
-      checkLink({ sessionId, commit, files: parseJson(string(files)), confidence, createdAt }),
-    );
-}
-
 /** The links that the user has stated. They are data, and nothing that is computed ever replaces one. */
 export class ManualLinks {
   private readonly file: DataFile<Stored>;
@@ -108,7 +76,7 @@ export class ManualLinks {
   async import(path: string): Promise<number> {
     if (!statOf(path)?.isFile()) throw new UserError(`There is no file ${path}.`);
     const stamp = stampOf(path) + stampOf(`${path}-wal`);
-    const old = await LiveDatabase.use(path, this.host.platform, oldLinksIn);
+    const old = (await LiveDatabase.use(path, this.host.platform, oldLinksIn)).map(checkLink);
     return this.change(({ links, imported }) => {
       const known = new Set([...imported.keys, ...links.map(keyOf)]);
       const fresh = old.filter((link) => !known.has(keyOf(link)));
@@ -118,9 +86,10 @@ export class ManualLinks {
     });
   }
 
-  /** Takes in what is new in the other tool's file first. If that cannot be read, `link import` says why. */
+  /** Takes in what is new in cursor-chat-history-mcp's file first. If that cannot be read, `link import` says why. */
   async all(): Promise<ManualLink[]> {
-    const [stored, old] = [this.file.read(), oldLinksPath(this.host)];
+    const stored = this.file.read();
+    const old = oldLinksPath(this.host);
     if (!statOf(old) || stored.imported.stamp === stampOf(old) + stampOf(`${old}-wal`)) return stored.links;
     await this.import(old).catch(() => 0);
     return this.file.read().links;

@@ -5,10 +5,14 @@ import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';
 import { cellsOf, nothingFound, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
-import { qualityText } from '../../terminal/quality-text.ts';
 import { alignRows } from '../../terminal/table.ts';
 import { EXIT, print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
 import { type HistoryOptions, toFilters } from '../options.ts';
+
+function qualityText({ topics, quality }: Digest): string {
+  const reasons = quality.reasons.map(({ points, reason }) => `${reason} ${points > 0 ? '+' : '−'}${Math.abs(points)}`);
+  return `${topics.join(', ')} · quality ${quality.score}${reasons.length ? ': ' : ''}${reasons.join(', ')}`;
+}
 
 type ListOptions = HistoryOptions & { quality?: boolean };
 

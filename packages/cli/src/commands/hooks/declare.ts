@@ -36,7 +36,7 @@ export function declareHooks(program: Command): void {
     (await import('./hooks.ts')).uninstall(options),
   );
 
-  // What the hooks call, and what that leaves in the background.
+  // Installed hooks call `run`, which starts `refresh` in the background.
   for (const name of ['run', 'refresh'] as const)
     hooks
       .command(name, { hidden: true })

@@ -3,6 +3,7 @@ import { examples } from '../examples.ts';
 import { addFilters, toLimit } from '../options.ts';
 
 const commands = () => import('./link.ts');
+const standIns = () => import('./cursor-chat-history-mcp.ts');
 
 function toConfidence(text: string): number {
   if (!text.trim() || !(Number(text) >= 0 && Number(text) <= 1))
@@ -54,10 +55,15 @@ export function declareLinks(program: Command): void {
     .description('list the manual links')
     .option('--json', 'print them as an array')
     .action(async (options) => (await commands()).list(options));
+  declareStandIns(link);
+}
+
+/** The subcommands for those who come from cursor-chat-history-mcp. */
+function declareStandIns(link: Command): void {
   link
     .command('import [FILE]')
     .description("take the manual links of cursor-chat-history-mcp's links.sqlite")
-    .action(async (file) => (await commands()).importLinks(file));
+    .action(async (file) => (await standIns()).importLinks(file));
   addLinkOptions(link.command('manual').description('add, as cursor-chat-history-mcp words it'))
     .requiredOption('--conversation <ID>', 'the session')
     .requiredOption('--commit <HASH>', 'the commit')
@@ -65,7 +71,7 @@ export function declareLinks(program: Command): void {
   inRepository(link.command('get-commit-links').description('the sessions behind a commit, as "why" shows them'))
     .requiredOption('--hash <HASH>', 'the commit')
     .option('--json', LINKS_JSON)
-    .action(async (options) => (await commands()).ofCommit(options));
+    .action(async (options) => (await standIns()).ofCommit(options));
   link
     .command('list-conversation-links')
     .description("a repository's linked commits, computed and manual")
@@ -74,5 +80,5 @@ export function declareLinks(program: Command): void {
     .option('--file <PATH>', 'only commits of this file')
     .option('--limit <N>', 'the newest N', toLimit, 10)
     .option('--json', LINKS_JSON)
-    .action(async (options) => (await commands()).ofConversations(options));
+    .action(async (options) => (await standIns()).ofConversations(options));
 }

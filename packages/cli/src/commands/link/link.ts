@@ -2,36 +2,25 @@ import { resolve } from 'node:path';
 import { findSessions } from '@vibe-replay/catalogue';
 import { choose, isPath } from '@vibe-replay/core/choose';
 import type { Listing } from '@vibe-replay/discovery';
-import {
-  addLink,
-  commitsTarget,
-  linkedCommits,
-  ManualLinks,
-  manualLinksTo,
-  oldLinksPath,
-  Repository,
-  why,
-} from '@vibe-replay/history/links';
-import { jsonText, oneLine, plural, UserError } from '@vibe-replay/model';
+import { addLink, ManualLinks, manualLinksTo, Repository } from '@vibe-replay/history/links';
+import { jsonText, oneLine, UserError } from '@vibe-replay/model';
 import { chooser } from '../../choose.ts';
-import { host, withTilde } from '../../host.ts';
-import { openLibrary } from '../../library.ts';
+import { host } from '../../host.ts';
 import { shortIds } from '../../terminal/listing-text.ts';
 import { alignRows } from '../../terminal/table.ts';
 import { print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
-import { printAnswer } from './why.ts';
 
-interface LinkOptions {
+export interface LinkOptions {
   repo?: string;
   json?: boolean;
 }
 
-async function sessionCalled(wanted: string): Promise<Listing> {
+export async function sessionCalled(wanted: string): Promise<Listing> {
   if (!wanted || isPath(wanted)) throw new UsageError('Name the session by its id, the start of that, or "latest".');
   return (await choose(chooser, wanted, {}))[0] as Listing;
 }
 
-const repositoryOf = ({ repo }: LinkOptions): Repository => Repository.at(host, resolve(repo ?? '.'));
+export const repositoryOf = ({ repo }: LinkOptions): Repository => Repository.at(host, resolve(repo ?? '.'));
 
 export async function add(
   session: string,
@@ -85,33 +74,4 @@ export async function list({ json }: LinkOptions): Promise<void> {
     process.stdout.columns || Number.POSITIVE_INFINITY,
   );
   print([styled('dim', heading, process.stdout), ...lines].join('\n'));
-}
-
-export async function importLinks(file = oldLinksPath(host)): Promise<void> {
-  say(
-    `Imported ${plural(await new ManualLinks(host).import(file), 'new manual link')} from ${withTilde(file)}`,
-    'green',
-  );
-}
-
-export async function ofCommit(options: LinkOptions & { hash: string }): Promise<void> {
-  const target = commitsTarget(repositoryOf(options), options.hash);
-  const { library } = await openLibrary({});
-  await printAnswer(await why(library, target), library, options.json);
-}
-
-export async function ofConversations(
-  options: LinkOptions & { conversation?: string; workspace?: string; file?: string; limit: number },
-): Promise<void> {
-  const wanted = options.conversation === undefined ? undefined : await sessionCalled(options.conversation);
-  const repository =
-    (!options.workspace && Repository.find(host, wanted?.project ?? '')) || repositoryOf({ repo: options.workspace });
-  const { library } = await openLibrary({});
-  const listing = library.listings.find(({ id }) => id === wanted?.id);
-  const links = await linkedCommits(library, repository, { listing, file: options.file, limit: options.limit });
-  await printAnswer(
-    { commits: [...new Set(links.flatMap(({ commit }) => commit ?? []))], links },
-    library,
-    options.json,
-  );
 }

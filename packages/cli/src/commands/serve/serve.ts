@@ -4,7 +4,7 @@ import { LIBRARY_OPTIONS } from '../../library.ts';
 import { openInBrowser } from '../../terminal/browser.ts';
 import { isInteractive, print, say } from '../../terminal/terminal.ts';
 
-/** Ctrl-C is left to its default, which ends the process even in the middle of a long read. The caches allow for that. */
+/** Ctrl-C is left to its default, which ends the process even in the middle of a long read. An interrupted write leaves the caches usable. */
 export async function serve({ port, open }: { port?: number; open: boolean }): Promise<void> {
   const { address, movedFrom, indexAll } = await startDashboard({
     host,
