@@ -7,7 +7,7 @@ import { copiesOf, isSameFile } from './copies.ts';
 import { resumeCommand, workingDirectory } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
-import { idOf, NothingToContinue, type Transcript, transcriptOf } from './transcript/write.ts';
+import { idOf, NothingToContinue, type Transcript, transcriptOf } from '../../discovery/src/assistants/claude-code/write.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const CONTINUED = skip('continued in Claude Code, and left as it is');

@@ -2,7 +2,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, transcriptPath } from '@vibe-replay/discovery';
 import { commandTextIn, type Session, UserError } from '@vibe-replay/model';
 import { expandHome, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
-import { idOf, type Transcript, transcriptOf } from './transcript/write.ts';
+import { idOf, type Transcript, transcriptOf } from '../../discovery/src/assistants/claude-code/write.ts';
 
 /** A project's folder as the client will name it, or `fallback` where the record has no usable one. */
 export function workingDirectory(project: string | null, fallback: string, host: Host): string {

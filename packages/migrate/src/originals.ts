@@ -2,8 +2,8 @@ import { type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
 import { fields, list, messageOf, parseJson, string } from '@vibe-replay/model';
 import { type Host, readText, statOf } from '@vibe-replay/platform';
 import type { ChatRecord } from './manifest.ts';
-import { convertPlan } from './plan-text.ts';
-import { transcriptOf } from './transcript/write.ts';
+import { convertPlan } from '../../discovery/src/assistants/cursor/plan-text.ts';
+import { transcriptOf } from '../../discovery/src/assistants/claude-code/write.ts';
 
 const GONE = 'its original is gone, so this only copy is kept';
 const LESS = 'its original now lacks some of it, so this copy is kept';

@@ -7,7 +7,7 @@ import { isSameFile } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { Manifests } from './manifest.ts';
-import { bodyOf, convertPlan } from './plan-text.ts';
+import { bodyOf, convertPlan } from '../../discovery/src/assistants/cursor/plan-text.ts';
 
 const SHARED = skip('Cursor and Claude Code share this folder');
 

@@ -1,8 +1,8 @@
 import { type Fields, jsonText, oneLine, type Session, titleOf, UserError } from '@vibe-replay/model';
 import { sha256 } from '@vibe-replay/platform';
-import { paragraphs } from './call-text.ts';
-import { digestOf, tailStart, tokensOf } from './context.ts';
-import { type Message, messagesOf, prefaceOf } from './messages.ts';
+import { paragraphs } from '../../kit/conversation/call-text.ts';
+import { digestOf, tailStart, tokensOf } from '../../kit/conversation/context.ts';
+import { type Message, messagesOf, prefaceOf } from '../../kit/conversation/messages.ts';
 
 export interface Transcript {
   /** Each ends in a newline. */
