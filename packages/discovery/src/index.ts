@@ -1,11 +1,7 @@
-export {
-  claudeFolder,
-  cleanupDays,
-  projectsFolder,
-  relocatedFiles,
-  transcriptPath,
-} from './assistants/claude-code/locate.ts';
-export { type AiShare, cursorAiShares } from './assistants/cursor/ai-share.ts';
+export { claudeCode } from './assistants/claude-code/index.ts';
+export { claudeFolder, projectsFolder } from './assistants/claude-code/locate.ts';
+export { cursor } from './assistants/cursor/index.ts';
+export type * from './kit/abilities.ts';
 export { SOURCES } from './assistants/registry.ts';
 export {
   isEncrypted,

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
+import type { Settings } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
-import { type Assistant, claudeCode, claudeStateFile, cursor } from './assistants.ts';
+import { type Assistant, assistantsWithSettings } from './assistants.ts';
 import { type Integration, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';
 import type { JsonDocument } from './json-document.ts';
@@ -34,19 +34,17 @@ const serverEntry = (path: string): Entries => ({
   remove: (document) => document.remove(ENTRY),
 });
 
-const entryIn = (path: string, assistant: Assistant, host: Host): Integration =>
-  inJsonConfig({ ...assistant, path }, serverEntry(path), host);
-
-/** Where its folder has a `.config.json`, Claude Code reads only that. */
-function claudeEntry(host: Host): Integration {
-  const claude = claudeCode(host);
-  const usual = entryIn(claudeStateFile(host), claude, host);
-  const preferred = entryIn(join(claude.folder, '.config.json'), claude, host);
-  if (!statOf(preferred.path)) return usual;
+function entryOf(assistant: Assistant, files: NonNullable<Settings['mcp']>, host: Host): Integration {
+  const entryIn = (path: string): Integration => inJsonConfig({ ...assistant, path }, serverEntry(path), host);
+  const usual = entryIn(files.path);
+  if (!files.preferred || !statOf(files.preferred)) return usual;
+  const preferred = entryIn(files.preferred);
   return {
     ...preferred,
     async uninstall() {
-      const [current, unread] = [await preferred.uninstall(), await usual.uninstall()];
+      const current = await preferred.uninstall();
+      // The entry may have been installed before the preferred file existed.
+      const unread = await usual.uninstall();
       return current.outcome === 'unchanged' && unread.outcome === 'removed'
         ? { ...unread, path: usual.path }
         : current;
@@ -54,7 +52,5 @@ function claudeEntry(host: Host): Integration {
   };
 }
 
-export const mcpEntries = (host: Host): Integration[] => [
-  claudeEntry(host),
-  entryIn(join(cursor(host).folder, 'mcp.json'), cursor(host), host),
-];
+export const mcpEntries = (host: Host): Integration[] =>
+  assistantsWithSettings(host).flatMap(({ assistant, settings: { mcp } }) => (mcp ? entryOf(assistant, mcp, host) : []));

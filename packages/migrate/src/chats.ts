@@ -1,31 +1,21 @@
+import { isReadByScript, isWrittenByScript } from './python-script.ts';
+import { idOf, NothingToContinue } from '@vibe-replay/discovery/conversation';
 import { rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
-import { type Listing, NO_PROGRESS, sessionKey, transcriptPath } from '@vibe-replay/discovery';
-import { fields, string, UserError } from '@vibe-replay/model';
-import { readRecords, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { claudeCode, type Listing, NO_PROGRESS, sessionKey, type Transcript } from '@vibe-replay/discovery';
+import { UserError } from '@vibe-replay/model';
+import { sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { copiesOf, isSameFile } from './copies.ts';
-import { resumeCommand, workingDirectory } from './install.ts';
+import { workingDirectory } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
-import { idOf, NothingToContinue, type Transcript, transcriptOf } from '../../discovery/src/assistants/claude-code/write.ts';
 
-const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const CONTINUED = skip('continued in Claude Code, and left as it is');
-
-/** `agent-transcripts/<id>/<id>.jsonl`, the only kind that the script reads. */
-const isNested = (path: string): boolean =>
-  basename(dirname(dirname(path))) === 'agent-transcripts' && basename(path) === `${basename(dirname(path))}.jsonl`;
-
-function isScriptsOwn(path: string): boolean {
-  for (const { record } of readRecords(path, { isRecord: () => false }))
-    if (record?.type !== 'queue-operation' && record?.version !== 'migrated-from-cursor') return false;
-  return true;
-}
 
 class Chat implements Item {
   readonly kind = 'chat';
   readonly name: string;
   private readonly key: string;
+  /** The file by which the Python script knows this chat. */
   private readonly transcript: string | null;
 
   constructor(
@@ -34,7 +24,7 @@ class Chat implements Item {
   ) {
     this.name = listing.title;
     this.key = sessionKey(listing);
-    this.transcript = listing.paths?.find(isNested) ?? null;
+    this.transcript = listing.paths?.find(isReadByScript) ?? null;
   }
 
   private get record(): ChatRecord | undefined {
@@ -42,13 +32,13 @@ class Chat implements Item {
   }
 
   private get sessionId(): string {
-    const scripts = string(fields(this.manifests.script?.chats[this.transcript ?? '']).session_id) ?? '';
-    return this.record?.sessionId ?? (UUID.test(scripts) ? scripts : idOf(this.transcript ?? this.key));
+    const { record, manifests, transcript, key } = this;
+    return record?.sessionId ?? manifests.script.sessionIdOf(transcript) ?? idOf(transcript ?? key);
   }
 
   private copies(): { path: string; by: 'us' | 'script' | 'user'; hash: string }[] {
     return copiesOf(this.manifests.host, this.sessionId).map(({ path, hash }) => {
-      const by = this.record?.hashes.includes(hash) ? 'us' : hash && isScriptsOwn(path) ? 'script' : 'user';
+      const by = this.record?.hashes.includes(hash) ? 'us' : hash && isWrittenByScript(path) ? 'script' : 'user';
       return { path, hash, by };
     });
   }
@@ -77,7 +67,7 @@ class Chat implements Item {
     const { record, transcript } = this;
     // A continued chat is mirrored too, or the script would overwrite it.
     if (transcript && record)
-      this.manifests.mirror('chats', transcript, { dest: record.dest, session_id: record.sessionId, cwd: record.cwd });
+      this.manifests.script.mirror('chats', transcript, { dest: record.dest, session_id: record.sessionId, cwd: record.cwd });
     return result;
   }
 
@@ -87,10 +77,11 @@ class Chat implements Item {
     const stamp = listing.stamp();
     const session = await listing.load(NO_PROGRESS);
     const cwd = workingDirectory(session.project, host.home, host);
-    const dest = transcriptPath(host, cwd, sessionId);
+    const writer = await claudeCode.writer();
+    const dest = writer.pathOf(host, cwd, sessionId);
     let converted: Transcript;
     try {
-      converted = transcriptOf(session, sessionId, cwd, host.now());
+      converted = writer.transcriptOf(session, sessionId, cwd, host.now());
     } catch (error) {
       if (error instanceof NothingToContinue) return skip('holds no message');
       throw error;
@@ -124,7 +115,7 @@ class Chat implements Item {
     const verb = copies.some(({ by }) => by === 'script') ? 'repaired' : copies.length ? 'updated' : 'migrated';
     const damage = session.warnings.length ? `, with damage: ${session.warnings[0]}` : '';
     const missing = statOf(cwd) ? '' : ', but its folder is not here';
-    return { ...ok(`${verb}${missing}${damage}`), command: resumeCommand(cwd, sessionId) };
+    return { ...ok(`${verb}${missing}${damage}`), command: writer.resumeCommand(cwd, sessionId) };
   }
 }
 

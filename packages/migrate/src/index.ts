@@ -3,5 +3,4 @@ export * from './install.ts';
 export type { Item, Result } from './item.ts';
 export * from './manifest.ts';
 export * from './plans.ts';
-export * from '../../discovery/src/assistants/claude-code/write.ts';
 export * from './undo.ts';

@@ -1,12 +1,13 @@
-import { transcriptPath } from '@vibe-replay/discovery';
+import { claudeCode } from '@vibe-replay/discovery';
 import { hostAt } from '@vibe-replay/discovery/testing';
 import { expect, test } from 'vitest';
 import { workingDirectory } from './install.ts';
 
-test('a Windows project gets a capital drive letter, and a folder with no leading dash', () => {
+test('a Windows project gets a capital drive letter, and a folder with no leading dash', async () => {
   const host = hostAt('C:\\Users\\Sam', { platform: 'win32' });
   const cwd = workingDirectory('c:\\w\\my app', host.home, host);
-  expect(transcriptPath(host, cwd, 'id')).toBe('C:\\Users\\Sam\\.claude\\projects\\C--w-my-app\\id.jsonl');
+  const writer = await claudeCode.writer();
+  expect(writer.pathOf(host, cwd, 'id')).toBe('C:\\Users\\Sam\\.claude\\projects\\C--w-my-app\\id.jsonl');
 });
 
 test.each([

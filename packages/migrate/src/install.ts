@@ -1,8 +1,8 @@
+import { idOf } from '@vibe-replay/discovery/conversation';
 import { readFileSync, realpathSync } from 'node:fs';
-import { isAbsolute, transcriptPath } from '@vibe-replay/discovery';
-import { commandTextIn, type Session, UserError } from '@vibe-replay/model';
+import { isAbsolute, type Transcript, type Writer } from '@vibe-replay/discovery';
+import { type Session, UserError } from '@vibe-replay/model';
 import { expandHome, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
-import { idOf, type Transcript, transcriptOf } from '../../discovery/src/assistants/claude-code/write.ts';
 
 /** A project's folder as the client will name it, or `fallback` where the record has no usable one. */
 export function workingDirectory(project: string | null, fallback: string, host: Host): string {
@@ -12,22 +12,19 @@ export function workingDirectory(project: string | null, fallback: string, host:
   return (statOf(path) ? realpathSync(path) : path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
-export const resumeCommand = (cwd: string, sessionId: string): string =>
-  commandTextIn(cwd, ['claude', '--resume', sessionId]);
-
 export const hashOfFile = (path: string): string | null => (statOf(path)?.isFile() ? sha256(readFileSync(path)) : null);
 
 /** A copy's id is never its original's, so that installing it cannot hide or replace that. */
-export function copyOf(session: Session, cwd: string, host: Host, number = 0): Transcript & { id: string } {
+export function copyOf(writer: Writer, session: Session, cwd: string, host: Host, number = 0): Transcript & { id: string } {
   const id = idOf(JSON.stringify([session.source, session.id, cwd, session.events.length, session.leftOut, number]));
-  return { id, ...transcriptOf(session, id, cwd, host.now()) };
+  return { id, ...writer.transcriptOf(session, id, cwd, host.now()) };
 }
 
 /** Puts a copy where the client looks. It replaces nothing: beside a copy that differs, it takes a new id. */
-export function install(session: Session, cwd: string, host: Host): Transcript & { id: string; path: string } {
+export function install(writer: Writer, session: Session, cwd: string, host: Host): Transcript & { id: string; path: string } {
   for (let number = 0; ; number++) {
-    const copy = copyOf(session, cwd, host, number);
-    const path = transcriptPath(host, cwd, copy.id);
+    const copy = copyOf(writer, session, cwd, host, number);
+    const path = writer.pathOf(host, cwd, copy.id);
     const isTaken = (): boolean => statOf(path) !== null && hashOfFile(path) !== sha256(copy.lines);
     if (isTaken()) continue;
     writeAtomically(path, copy.lines, {

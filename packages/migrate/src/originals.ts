@@ -1,9 +1,8 @@
-import { type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
+import { claudeCode, type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
 import { fields, list, messageOf, parseJson, string } from '@vibe-replay/model';
 import { type Host, readText, statOf } from '@vibe-replay/platform';
 import type { ChatRecord } from './manifest.ts';
-import { convertPlan } from '../../discovery/src/assistants/cursor/plan-text.ts';
-import { transcriptOf } from '../../discovery/src/assistants/claude-code/write.ts';
+import { convertPlan } from '@vibe-replay/discovery/cursor-plans';
 
 const GONE = 'its original is gone, so this only copy is kept';
 const LESS = 'its original now lacks some of it, so this copy is kept';
@@ -47,7 +46,8 @@ export async function whyChatStays(
     const copy = linesOf(readText(path));
     // The text names the copy's folder, which after a move that failed is not the one in the manifest.
     const writtenFor = string(fields(parseJson(copy[1] ?? '')).cwd) ?? cwd;
-    const { lines } = transcriptOf(await original.load(NO_PROGRESS), sessionId, writtenFor, host.now());
+    const writer = await claudeCode.writer();
+    const { lines } = writer.transcriptOf(await original.load(NO_PROGRESS), sessionId, writtenFor, host.now());
     return holdsAll(piecesOf(lines), piecesOf(copy)) ? null : LESS;
   } catch (error) {
     return unreadable(error);

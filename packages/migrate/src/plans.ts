@@ -1,13 +1,13 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { claudeFolder } from '@vibe-replay/discovery';
-import { fields, string, UserError } from '@vibe-replay/model';
+import { claudeCode, cursor } from '@vibe-replay/discovery';
+import { UserError } from '@vibe-replay/model';
 import { entriesOf, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { isSameFile } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { Manifests } from './manifest.ts';
-import { bodyOf, convertPlan } from '../../discovery/src/assistants/cursor/plan-text.ts';
+import { bodyOf, convertPlan } from '@vibe-replay/discovery/cursor-plans';
 
 const SHARED = skip('Cursor and Claude Code share this folder');
 
@@ -23,15 +23,13 @@ class Plan implements Item {
     private readonly manifests: Manifests,
   ) {
     this.name = basename(source);
-    this.folder = join(claudeFolder(manifests.host), 'plans');
+    this.folder = claudeCode.plansFolder(manifests.host);
   }
 
   /** The script's copy, unless the script gave that name to several plans and another one has it now. */
   private scriptsCopy(): string | null {
-    const entries = this.manifests.script?.plans ?? {};
-    const dest = string(fields(entries[this.source]).dest);
+    const { dest, isShared } = this.manifests.script.copyOfPlan(this.source);
     if (!dest || dirname(dest) !== this.folder || !statOf(dest)?.isFile()) return null;
-    const isShared = Object.values(entries).filter((entry) => fields(entry).dest === dest).length > 1;
     return (isShared && !this.isBareCopy(dest)) || this.isClaimed(dest) ? null : dest;
   }
 
@@ -77,7 +75,7 @@ class Plan implements Item {
         },
       });
     }
-    this.manifests.mirror('plans', this.source, { dest });
+    this.manifests.script.mirror('plans', this.source, { dest });
     return planned.status === 'ok'
       ? ok(`${planned.detail === 'new' ? 'copied' : 'updated'} as ${basename(dest)}`)
       : planned;
@@ -85,6 +83,6 @@ class Plan implements Item {
 }
 
 export const planItems = (manifests: Manifests): Item[] =>
-  entriesOf(join(manifests.host.home, '.cursor', 'plans'))
+  entriesOf(cursor.plansFolder(manifests.host))
     .filter((path) => path.endsWith('.md') && statOf(path)?.isFile())
     .map((path) => new Plan(path, manifests));

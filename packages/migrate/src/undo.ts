@@ -46,7 +46,7 @@ function removal(
       if (kind === 'chats' && found.length === 1 && lstatSync(folder).isDirectory() && !entriesOf(folder).length)
         rmdirSync(folder);
     }
-    if (scriptKey) manifests.mirror(kind, scriptKey, null);
+    if (scriptKey) manifests.script.mirror(kind, scriptKey, null);
     delete manifests.own[kind][key];
     manifests.save();
     return planned === GONE ? GONE : ok('removed');

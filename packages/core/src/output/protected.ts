@@ -3,55 +3,30 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ownArchives } from '@vibe-replay/archive';
 import { isAssistantFile, isJsonExport, isReplayFile, SOURCES } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
-import { entriesOf, folderFromEnv, type Host, ownFiles, settingsRoot, statOf } from '@vibe-replay/platform';
+import { entriesOf, folderFromEnv, type Host, ownFiles, statOf } from '@vibe-replay/platform';
 import { isSameFile } from './names.ts';
 
-const IN_HOME = [
-  '.claude',
-  '.claude.json',
-  '.cline',
-  '.codeium',
-  '.codex',
-  '.copilot',
-  '.cursor',
-  '.cursor-server',
-  '.gemini',
-  '.kilocode',
-  '.roo',
-  '.vscode-mock',
-  '.windsurf',
-];
-const FOLDER_VARIABLES = [
-  'CLAUDE_CONFIG_DIR',
-  'CLINE_DATA_DIR',
-  'CLINE_DIR',
-  'CLINE_SESSION_DATA_DIR',
-  'CODEX_HOME',
-  'COPILOT_HOME',
-  'CURSOR_CONFIG_DIR',
-  'CURSOR_DATA_DIR',
-];
-
-/** Files that their path gives away wherever they are, as in a copied home or a project. */
+/** Files that their path gives away wherever they are: an editor's storage, MCP servers, and SQLite's side files. */
 const ASSISTANT_PATHS = [
   /\/User\/(?:globalStorage\/|workspaceStorage\/|(?:settings|mcp)\.json$)/,
-  /\/\.claude\/(?:projects|file-history)\//,
-  /\/\.(?:claude|mcp)\.json$/,
-  /\/\.(?:codex|gemini|roo|kilocode|windsurf)\/[^/]+\.(?:jsonl?|toml)$/,
+  /\/\.mcp\.json$/,
   /\.(?:vscdb|db|sqlite3?)-(?:wal|shm|journal)$/,
+  ...SOURCES.flatMap((source) => source.ownFiles?.patterns ?? []),
 ];
 
 function assistantPlaces(host: Host): string[] {
   const config = folderFromEnv(host, 'XDG_CONFIG_HOME') ?? join(host.home, '.config');
   const data = folderFromEnv(host, 'XDG_DATA_HOME') ?? join(host.home, '.local', 'share');
-  return [
-    ...IN_HOME.map((name) => join(host.home, name)),
-    ...FOLDER_VARIABLES.flatMap((name) => folderFromEnv(host, name) ?? []),
-    ...['cursor', 'kilo', 'opencode'].flatMap((name) => [join(config, name), join(data, name)]),
-    ...SOURCES.flatMap((source) => source.sideFolders?.(host) ?? []),
-    join(settingsRoot(host), 'Cursor', 'User'),
-    join(folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home, '.gemini'),
-  ];
+  return SOURCES.flatMap((source) => {
+    const { inHome = [], inXdg = [], variables = [], others } = source.ownFiles ?? {};
+    return [
+      ...inHome.map((name) => join(host.home, name)),
+      ...inXdg.flatMap((name) => [join(config, name), join(data, name)]),
+      ...variables.flatMap((name) => folderFromEnv(host, name) ?? []),
+      ...(others?.(host) ?? []),
+      ...(source.sideFolders?.(host) ?? []),
+    ];
+  });
 }
 
 /** A path with its links resolved, as far as it exists. */

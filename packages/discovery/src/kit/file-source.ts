@@ -121,7 +121,6 @@ export function fileSource(layout: FileLayout): Source {
     return listings.length ? listings : null;
   }
 
-  const { name, assistant, aliases, hint, retentionDays, sideFolders } = layout;
   const resume: Source['resume'] = (listing) => (listing.archived ? null : (layout.resume?.(listing) ?? null));
-  return { name, assistant, aliases, hint, resume, retentionDays, sideFolders, find, open };
+  return { ...layout, resume, find, open };
 }

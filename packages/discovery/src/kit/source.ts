@@ -1,5 +1,6 @@
 import { fields, type Session, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
+import type { AiShare, CallerFinder, OwnFiles, Restorer, Settings, Writer } from './abilities.ts';
 import type { Cache } from '../listing/cache.ts';
 
 /** What is known of a session without reading all of it. */
@@ -128,7 +129,10 @@ export interface Moved {
   mirrored(path: string): string;
 }
 
-/** An assistant: a reader that also knows where its files are kept. */
+/** The fields by which a session names its assistant. */
+export type Identity = Pick<Session, 'source' | 'assistant'>;
+
+/** An assistant: a reader that also knows where its files are kept. Members that need much code import it when called. */
 export interface Source extends Reader {
   name: string;
   assistant: string;
@@ -144,6 +148,18 @@ export interface Source extends Reader {
   sideFolders?(host: Host): string[];
   /** Reads a session from a copy of its parts, where opening the main file would not give all of it. */
   reopen?(moved: Moved, host: Host): Promise<Session>;
+  /** What to tell a user whose sessions it will soon delete. Null if it keeps them long enough. */
+  cleanupWarning?(host: Host): string | null;
+  ownFiles?: OwnFiles;
+  settings?(host: Host): Settings;
+  /** Where it keeps plans, as Markdown files. */
+  plansFolder?(host: Host): string;
+  writer?(): Promise<Writer>;
+  restorer?(): Promise<Restorer>;
+  /** A finder remembers earlier calls, so a server makes one and keeps it. */
+  callerFinder?(host: Host): Promise<CallerFinder>;
+  /** By commit hash. */
+  aiShares?(host: Host, hashes: string[]): Promise<Map<string, AiShare>>;
   find(context: SearchContext): Promise<Found>;
 }
 

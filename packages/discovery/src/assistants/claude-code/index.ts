@@ -1,5 +1,7 @@
 import { basename, join } from 'node:path';
-import { causeOf, entriesOf, findEarlyRecord, stampOf, statOf } from '@vibe-replay/platform';
+import { plural } from '@vibe-replay/model';
+import type { Settings } from '../../kit/abilities.ts';
+import { folderFromEnv, type Host, causeOf, entriesOf, findEarlyRecord, stampOf, statOf } from '@vibe-replay/platform';
 import {
   type Description,
   type Found,
@@ -18,12 +20,15 @@ import {
   isAgentFile,
   nestedAgentFiles,
   projectsFolder,
+  resumeArguments,
   sessionFolderOf,
   transcriptsIn,
 } from './locate.ts';
 import { promptHistory } from './prompt-history.ts';
 import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
+
+const LONG_ENOUGH_DAYS = 365;
 
 function partsOf(path: string, { id, title }: Description, sharedTitles: () => LeafTitle[]): Part[] {
   const parts: Part[] = filesOf(path, id).map((each) => ({ path: each }));
@@ -71,15 +76,50 @@ function findInProject(folder: string, paths: string[], { cache, progress }: Sea
   }
 }
 
-export const claudeCode: Source = {
+function cleanupWarning(host: Host): string | null {
+  const days = cleanupDays(host);
+  if (days >= LONG_ENOUGH_DAYS) return null;
+  return `Claude Code deletes sessions and plans after ${plural(days, 'day')} without use. Raise cleanupPeriodDays in its settings.json to keep them.`;
+}
+
+function settings(host: Host): Settings {
+  const folder = claudeFolder(host);
+  // By default this file is beside the client's folder, not in it.
+  const stateFile = join(folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? host.home, '.claude.json');
+  return {
+    signs: [folder, stateFile],
+    hooks: {
+      path: join(folder, 'settings.json'),
+      events: ['Stop', 'SessionEnd'],
+      isGrouped: true,
+      type: 'command',
+      hasTimeout: true,
+      usesAnyShell: true,
+    },
+    mcp: { path: stateFile, preferred: join(folder, '.config.json') },
+  };
+}
+
+export const claudeCode = {
   name: IDENTITY.source,
   assistant: IDENTITY.assistant,
   aliases: ['claude'],
   hint: 'Set CLAUDE_CONFIG_DIR if its folder is elsewhere.',
   promptHistory,
-  resume: ({ id, archived }) => (archived ? ['vibe-replay', 'archive', 'restore', id] : ['claude', '--resume', id]),
+  resume: ({ id, archived }) => (archived ? ['vibe-replay', 'archive', 'restore', id] : resumeArguments(id)),
   retentionDays: cleanupDays,
   sideFolders: (host) => [join(claudeFolder(host), 'file-history')],
+  cleanupWarning,
+  ownFiles: {
+    inHome: ['.claude', '.claude.json'],
+    variables: ['CLAUDE_CONFIG_DIR'],
+    patterns: [/\/\.claude\/(?:projects|file-history)\//, /\/\.claude\.json$/],
+  },
+  settings,
+  plansFolder: (host) => join(claudeFolder(host), 'plans'),
+  writer: async () => (await import('./write.ts')).writer,
+  restorer: async () => (await import('./restore.ts')).restorer,
+  callerFinder: async (host) => (await import('./caller.ts')).callerFinder(host),
 
   async find(context) {
     const root = projectsFolder(context.host);
@@ -106,4 +146,4 @@ export const claudeCode: Source = {
     const id = typeof first.sessionId === 'string' ? first.sessionId : basename(path, '.jsonl');
     return [listingOf(path, { id, title: basename(path), project: null, updatedAt: null })];
   },
-};
+} satisfies Source;

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { whole } from '@vibe-replay/model';
+import { commandTextIn, whole } from '@vibe-replay/model';
 import {
   entriesOf,
   filesBelow,
@@ -35,6 +35,10 @@ function slugOf(cwd: string): string {
 /** Where the client looks for a session. */
 export const transcriptPath = (host: Host, cwd: string, id: string): string =>
   pathsOf(host).join(projectsFolder(host), slugOf(cwd), `${id}.jsonl`);
+
+export const resumeArguments = (id: string): string[] => ['claude', '--resume', id];
+
+export const resumeCommand = (cwd: string, id: string): string => commandTextIn(cwd, resumeArguments(id));
 
 /** Holds the session's sub-agents, oversized output and title. */
 export const sessionFolderOf = (transcript: string): string => transcript.replace(/\.jsonl$/, '');

@@ -1,29 +1,13 @@
-import { type Fields, jsonText, oneLine, type Session, titleOf, UserError } from '@vibe-replay/model';
-import { sha256 } from '@vibe-replay/platform';
-import { paragraphs } from '../../kit/conversation/call-text.ts';
-import { digestOf, tailStart, tokensOf } from '../../kit/conversation/context.ts';
-import { type Message, messagesOf, prefaceOf } from '../../kit/conversation/messages.ts';
-
-export interface Transcript {
-  /** Each ends in a newline. */
-  lines: string[];
-  /** How many messages lie behind the compaction boundary. */
-  compacted: number;
-  /** An estimate for all of its messages. */
-  tokens: number;
-}
-
-export class NothingToContinue extends UserError {}
-
-/** The first 32 digits of a text's SHA-256, grouped as a UUID. */
-export const idOf = (text: string): string =>
-  sha256(text).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+import { type Fields, jsonText, oneLine, type Session, titleOf } from '@vibe-replay/model';
+import type { Transcript, Writer } from '../../kit/abilities.ts';
+import { digestOf } from '../../kit/conversation/context.ts';
+import { conversationOf, idOf, tokensIn } from '../../kit/conversation/conversation.ts';
+import type { Message } from '../../kit/conversation/messages.ts';
+import { resumeCommand, transcriptPath } from './locate.ts';
 
 /** The API refuses a lone surrogate, in this request and every later one. */
 const lineOf = (record: Fields): string =>
   `${jsonText(record, undefined, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value))}\n`;
-
-const tokensIn = (messages: Message[]): number => messages.reduce((sum, message) => sum + tokensOf(message), 0);
 
 function bodyOf({ role, text, images }: Message, uuid: string): Fields {
   const content = [
@@ -49,25 +33,27 @@ function bodyOf({ role, text, images }: Message, uuid: string): Fields {
 
 /** Older clients need times that strictly increase, so an equal or missing one is a millisecond after the last. */
 function clockOf(messages: Message[], end: string | null, now: number): (time: string | null) => string {
-  const first = messages.findIndex(({ time }) => time);
+  const firstTimed = messages.findIndex(({ time }) => time);
+  // The clock starts early enough to give each line before the first known time a millisecond of its own.
   let last =
-    first < 0
+    firstTimed < 0
       ? (Date.parse(end ?? '') || now) - messages.length - 3
-      : Date.parse(messages[first]?.time ?? '') - first - 1;
+      : Date.parse(messages[firstTimed]?.time ?? '') - firstTimed - 1;
   return (time) => {
     last = Math.max(last + 1, Date.parse(time ?? '') || 0);
     return new Date(last).toISOString();
   };
 }
 
-/** A session as a file that Claude Code resumes in `cwd`. The same input gives the same bytes. */
-export function transcriptOf(session: Session, sessionId: string, cwd: string, now: number): Transcript {
-  const messages = messagesOf(session, cwd);
-  if (!messages.length) throw new NothingToContinue('It holds no message to continue from.');
-  const start = tailStart(messages);
-  const firstCall = messages.find(({ role, carries }, index) => index >= start && role === 'assistant' && carries);
-  if (firstCall) firstCall.text = paragraphs(prefaceOf(session, cwd), firstCall.text);
+/** An id with the version and variant digits of a random UUID. */
+function lineId(sessionId: string, index: number): string {
+  const id = idOf(`${sessionId} ${index}`);
+  return `${id.slice(0, 14)}4${id.slice(15, 19)}8${id.slice(20)}`;
+}
 
+/** A session as a file that Claude Code resumes in `cwd`. */
+function transcriptOf(session: Session, sessionId: string, cwd: string, now: number): Transcript {
+  const { messages, start } = conversationOf(session, cwd);
   const clock = clockOf(messages, session.updatedAt, now);
   const shared = {
     isSidechain: false,
@@ -81,10 +67,7 @@ export function transcriptOf(session: Session, sessionId: string, cwd: string, n
   const times: string[] = [];
   let leafUuid: string | null = null;
   const chain = (time: string | null, record: (uuid: string) => Fields): void => {
-    const uuid = idOf(`${sessionId} ${lines.length}`).replace(
-      /^(.{14}).(.{4})./,
-      (_, start, middle) => `${start}4${middle}8`,
-    );
+    const uuid = lineId(sessionId, lines.length);
     const copiedFrom = lines.length ? undefined : { source: session.source, id: session.id };
     times.push(clock(time));
     lines.push(lineOf({ parentUuid: leafUuid, ...shared, uuid, timestamp: times.at(-1), copiedFrom, ...record(uuid) }));
@@ -111,7 +94,7 @@ export function transcriptOf(session: Session, sessionId: string, cwd: string, n
       compactMetadata,
     };
     chain(null, () => ({ ...boundary, parentUuid: null, logicalParentUuid: leafUuid }));
-    const content = digestOf(session, messages[start]?.step, `${sessionId}.jsonl`);
+    const content = digestOf(session, messages[start]?.step, `${sessionId}.jsonl, in Claude Code's projects folder`);
     chain(null, () => ({
       type: 'user',
       isCompactSummary: true,
@@ -124,7 +107,7 @@ export function transcriptOf(session: Session, sessionId: string, cwd: string, n
   const queue = (operation: string, timestamp: string | undefined): string =>
     lineOf({ type: 'queue-operation', operation, timestamp, sessionId });
   const lastPrompt = oneLine(messages.findLast(({ role, carries }) => role === 'user' && !carries)?.text ?? '', 200);
-  // The picker reads only the two ends of a file.
+  // Claude Code's session picker reads only the start and the end of a file, so the title goes last.
   lines.unshift(queue('enqueue', times[0]));
   lines.push(
     lineOf({ type: 'custom-title', customTitle: oneLine(titleOf(session), 200), sessionId }),
@@ -133,3 +116,5 @@ export function transcriptOf(session: Session, sessionId: string, cwd: string, n
   );
   return { lines, compacted: start, tokens: tokensIn(messages) };
 }
+
+export const writer: Writer = { transcriptOf, pathOf: transcriptPath, resumeCommand };

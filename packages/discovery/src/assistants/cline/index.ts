@@ -29,6 +29,7 @@ const sessions = fileSource({
 
 export const cline: Source = {
   ...IDENTITY,
+  ownFiles: { inHome: ['.cline'], variables: ['CLINE_DATA_DIR', 'CLINE_DIR', 'CLINE_SESSION_DATA_DIR'] },
   // CLI 3 continues SDK sessions, and CLI 2 its own tasks. An editor's task has no command.
   resume({ id, path }) {
     if (path.endsWith('.messages.json')) return ['cline', '--id', id];

@@ -2,14 +2,12 @@ import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
 
-export const IDENTITY = { source: 'codex', assistant: 'Codex' };
-
-export const FOLDERS = ['sessions', 'archived_sessions'];
+const IDENTITY = { source: 'codex', assistant: 'Codex' };
 
 export function roots(host: Host): string[] {
   const paths = pathsOf(host);
   const home = folderFromEnv(host, 'CODEX_HOME') ?? paths.join(host.home, '.codex');
-  return FOLDERS.map((name) => paths.join(home, name));
+  return ['sessions', 'archived_sessions'].map((name) => paths.join(home, name));
 }
 
 export const codex: Source = fileSource({
@@ -18,10 +16,11 @@ export const codex: Source = fileSource({
   aliases: ['codex-cli'],
   hint: 'Set CODEX_HOME if its folder is elsewhere.',
   resume: ({ id }) => ['codex', 'resume', id],
+  ownFiles: { inHome: ['.codex'], variables: ['CODEX_HOME'], patterns: [/\/\.codex\/[^/]+\.(?:jsonl?|toml)$/] },
   roots,
   isUsual: (root) => !root.endsWith('archived_sessions'),
   locator: () => import('./locate.ts'),
   skipReason: 'is a sub-agent, shown within its parent, or holds no conversation',
   describe: async (main) => (await import('./describe.ts')).describe(main),
-  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
+  read: async (main, progress) => (await import('./read.ts')).readSession(main, IDENTITY, progress),
 });

@@ -1,11 +1,9 @@
 import { type Host, pathsOf } from '@vibe-replay/platform';
-import { editorUserFolders, isUsualEditorFolder } from '../../kit/editors.ts';
+import { WORKSPACES, editorUserFolders, isUsualEditorFolder } from '../../kit/editors.ts';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
 
-export const IDENTITY = { source: 'copilot', assistant: 'GitHub Copilot Chat' };
-
-export const WORKSPACES = 'workspaceStorage';
+const IDENTITY = { source: 'copilot', assistant: 'GitHub Copilot Chat' };
 
 export function roots(host: Host): string[] {
   const { join } = pathsOf(host);
@@ -20,8 +18,9 @@ export const copilot: Source = fileSource({
   assistant: IDENTITY.assistant,
   aliases: ['copilot-chat', 'github-copilot'],
   hint: 'Set VSCODE_PORTABLE for a portable editor, or give the path of a chat or of its export.',
+  ownFiles: { inHome: ['.copilot'], variables: ['COPILOT_HOME'] },
   roots,
   isUsual: isUsualEditorFolder,
   locator: () => import('./locate.ts'),
-  read: async (main) => (await import('./read.ts')).readSession(main),
+  read: async (main) => (await import('./read.ts')).readSession(main, IDENTITY),
 });

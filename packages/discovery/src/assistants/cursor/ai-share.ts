@@ -1,14 +1,7 @@
+import type { AiShare } from '../../kit/abilities.ts';
 import { join } from 'node:path';
 import { type Fields, whole } from '@vibe-replay/model';
 import { folderFromEnv, type Host, LiveDatabase, statOf } from '@vibe-replay/platform';
-
-/** Cursor's own count of a commit's added lines. It names no chat, so it can support a link but not make one. */
-export interface AiShare {
-  percent: number | null;
-  composerLines: number | null;
-  tabLines: number | null;
-  humanLines: number | null;
-}
 
 function shareOf(row: Fields): AiShare {
   const percent = Number.parseFloat(String(row.v2AiPercentage ?? row.v1AiPercentage));
@@ -21,7 +14,7 @@ function shareOf(row: Fields): AiShare {
 }
 
 /** By commit hash. This is an extra, so a database that cannot be read gives none. */
-export async function cursorAiShares(host: Host, hashes: string[]): Promise<Map<string, AiShare>> {
+export async function aiShares(host: Host, hashes: string[]): Promise<Map<string, AiShare>> {
   const path = join(
     folderFromEnv(host, 'CURSOR_DATA_DIR') ?? join(host.home, '.cursor'),
     'ai-tracking',

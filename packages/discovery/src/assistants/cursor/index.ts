@@ -1,13 +1,13 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { fields, UserError } from '@vibe-replay/model';
-import { isSqliteFile, LiveDatabase, statOf } from '@vibe-replay/platform';
+import { isSqliteFile, LiveDatabase, settingsRoot, statOf } from '@vibe-replay/platform';
 import type { Found, Source } from '../../kit/source.ts';
 import { type Chat, IDENTITY, toChats } from './chat.ts';
 import { isTranscript, rootsOf, storesIn, transcriptId, transcriptsIn, userFolderOf } from './locate.ts';
 import { mergeChats } from './merge.ts';
 import { Survey } from './survey.ts';
 
-export const cursor: Source = {
+export const cursor = {
   name: IDENTITY.source,
   assistant: IDENTITY.assistant,
   aliases: [],
@@ -18,6 +18,23 @@ export const cursor: Source = {
     rootsOf(host)
       .editors.flatMap((path) => userFolderOf(path) ?? [])
       .map((user) => join(user, 'workspaceStorage')),
+  ownFiles: {
+    inHome: ['.cursor', '.cursor-server'],
+    inXdg: ['cursor'],
+    variables: ['CURSOR_CONFIG_DIR', 'CURSOR_DATA_DIR'],
+    others: (host) => [join(settingsRoot(host), 'Cursor', 'User')],
+  },
+  plansFolder: (host) => join(host.home, '.cursor', 'plans'),
+  aiShares: async (host, hashes) => (await import('./ai-share.ts')).aiShares(host, hashes),
+
+  settings(host) {
+    const folder = join(host.home, '.cursor');
+    return {
+      signs: [folder, join(settingsRoot(host), 'Cursor')],
+      hooks: { path: join(folder, 'hooks.json'), events: ['stop', 'sessionEnd'], version: 1, hasTimeout: true },
+      mcp: { path: join(folder, 'mcp.json') },
+    };
+  },
 
   // A chat's layers are merged, and placed by files that belong to no one chat.
   async reopen({ description, memo, mirrored }, host) {
@@ -83,4 +100,4 @@ export const cursor: Source = {
     if (failure) throw new UserError(`Cannot read ${given}: ${failure.reason}.`);
     return mergeChats(chats, survey.folders, context.host, context.idPrefix);
   },
-};
+} satisfies Source;

@@ -2,12 +2,14 @@ import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
 
-export const IDENTITY = { source: 'gemini', assistant: 'Gemini CLI' };
+const IDENTITY = { source: 'gemini', assistant: 'Gemini CLI' };
 
-/** The second is used under the macOS sandbox. */
+const homeOf = (host: Host): string => folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home;
+
+/** The second folder is used under the macOS sandbox. */
 export function roots(host: Host): string[] {
   const { join } = pathsOf(host);
-  const home = folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home;
+  const home = homeOf(host);
   return [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')];
 }
 
@@ -18,9 +20,11 @@ export const gemini: Source = fileSource({
   hint: 'Set GEMINI_CLI_HOME to the folder that holds its .gemini folder, if that is not your home.',
   resume: ({ id }) => ['gemini', '--resume', id],
   retentionDays: () => 30,
+  ownFiles: {
+inHome: ['.gemini'], others: (host) => [pathsOf(host).join(homeOf(host), '.gemini')], patterns: [/\/\.gemini\/[^/]+\.(?:jsonl?|toml)$/] },
   roots,
   isUsual: (root) => !/[\\/]\.cache[\\/]\.gemini[\\/]tmp$/.test(root),
   locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./read.ts')).describe(main),
-  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
+  read: async (main, progress) => (await import('./read.ts')).readSession(main, IDENTITY, progress),
 });

@@ -28,6 +28,7 @@ const both = joined(tasks, database);
 export const kilo: Source = {
   ...tasks,
   ...both,
+  ownFiles: { inHome: ['.kilocode'], inXdg: ['kilo'], patterns: [/\/\.kilocode\/[^/]+\.(?:jsonl?|toml)$/] },
   resume: (listing) => (listing.id.startsWith('ses_') ? (database.resume?.(listing) ?? null) : null),
 
   /** A task that Kilo has imported into its database is listed from there alone. */

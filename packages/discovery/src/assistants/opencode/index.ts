@@ -23,6 +23,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
     assistant: identity.assistant,
     aliases: [],
     hint: `Set ${places.variable} or XDG_DATA_HOME if its database is elsewhere.`,
+    ownFiles: { inXdg: [places.name] },
     resume: ({ id }) => [places.name, '--session', id],
 
     async find(context) {

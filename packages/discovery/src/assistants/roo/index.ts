@@ -6,6 +6,7 @@ export const roo = taskSource({
   assistant: 'Roo Code',
   aliases: ['roo-code'],
   hint: 'Give the path of a task’s ui_messages.json if its folder is elsewhere.',
+  ownFiles: { inHome: ['.roo', '.vscode-mock'], patterns: [/\/\.roo\/[^/]+\.(?:jsonl?|toml)$/] },
   extension: 'rooveterinaryinc.roo-cline',
   storageSetting: 'roo-cline.customStoragePath',
   dataFolder: (host) => pathsOf(host).join(host.home, '.vscode-mock', 'global-storage'),

@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import { plural, UserError } from '@vibe-replay/model';
 import { entriesOf, type Host, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
 
-export const IDENTITY = { source: 'windsurf', assistant: 'Windsurf' };
+const IDENTITY = { source: 'windsurf', assistant: 'Windsurf' };
 
 export const transcriptsFolder = (host: Host): string => pathsOf(host).join(host.home, '.windsurf', 'transcripts');
 
@@ -22,11 +23,24 @@ const transcripts = fileSource({
   hint: 'Windsurf writes transcripts only while a hook asks for them, and keeps the newest 100.',
   roots: (host) => [transcriptsFolder(host)],
   locator: () => import('./locate.ts'),
-  read: async (main) => (await import('./read.ts')).readSession(main),
+  read: async (main) => (await import('./read.ts')).readSession(main, IDENTITY),
 });
 
 export const windsurf: Source = {
   ...transcripts,
+  ownFiles: { inHome: ['.codeium', '.windsurf'], patterns: [/\/\.windsurf\/[^/]+\.(?:jsonl?|toml)$/] },
+
+  settings(host) {
+    const folder = join(host.home, '.codeium', 'windsurf');
+    return {
+      signs: [folder],
+      hooks: {
+        path: join(folder, 'hooks.json'),
+        events: ['post_cascade_response_with_transcript'],
+        notice: 'Windsurf will write each conversation that you continue, unencrypted, to ~/.windsurf/transcripts.',
+      },
+    };
+  },
 
   async find(context) {
     const found = await transcripts.find(context);

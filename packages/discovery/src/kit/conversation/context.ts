@@ -55,7 +55,7 @@ function section(heading: string, items: string[], most: number): string | false
 }
 
 /** What came before step `until`, from the record alone. No language model is involved. */
-export function digestOf(session: Session, until: string | undefined, fileName: string): string {
+export function digestOf(session: Session, until: string | undefined, whereInFull: string): string {
   const isBefore = (step: string): boolean => until === undefined || compareSteps(String(mainStep(step)), until) < 0;
   const events = session.events.filter(({ step }) => isBefore(step));
   const turns = turnsOf(events).map((turn, index, all) => {
@@ -73,7 +73,7 @@ export function digestOf(session: Session, until: string | undefined, fileName: 
     list && 'todos' in list ? list.todos.map(({ status, text }) => `${status}: ${shortened(text, 200)}`) : [];
   const summary = events.findLast((event) => event.type === 'compaction')?.summary;
   return paragraphs(
-    `This session is being continued from a previous conversation that ran out of context. This digest covers its first ${plural(events.length, 'step')}. They are in full in the transcript, ${fileName}, in Claude Code's projects folder.`,
+    `This session is being continued from a previous conversation that ran out of context. This digest covers its first ${plural(events.length, 'step')}. They are in full in the transcript, ${whereInFull}.`,
     section('Turns', turns, DIGEST_TURNS),
     section('Files changed', files, DIGEST_ITEMS),
     section('Commits', commits, DIGEST_ITEMS),

@@ -31,7 +31,7 @@ function mover(project: string | null, cwd: string): (text: string) => string {
   return (text) => text.replace(pattern, () => cwd);
 }
 
-/** Without this, a model takes the text for its own way of calling tools, and writes more of it. */
+/** Goes before the first tool call. Without it, a model imitates the calls that are shown as text, and runs no tool. */
 export const prefaceOf = ({ assistant }: Session, cwd: string): string =>
   `[This conversation was carried over from ${assistant}, and continues in ${cwd}. Its earlier tool calls appear as text, which is only a record: make new calls with real tools.]`;
 
