@@ -1,8 +1,7 @@
 import { lstatSync, utimesSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { type Listing, type Progress, projectsFolder, relocatedFiles, transcriptPath } from '@vibe-replay/discovery';
-import { commandText, string, UserError } from '@vibe-replay/model';
-import { entriesOf, type Host, readRecords, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { type Progress, SOURCES, sourceNamed } from '@vibe-replay/discovery';
+import { commandText, UserError } from '@vibe-replay/model';
+import { type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { readEntry } from './entry.ts';
 import { withContent } from './keep/file-content.ts';
 import { type ArchivedListing, copyIn } from './read/find.ts';
@@ -17,6 +16,8 @@ export interface Restored {
   written: string[];
   /** Side files that were already there with other content, and were left. */
   differing: string[];
+  /** The command line that continues it. */
+  command: string;
 }
 
 const hashOf = (path: string): string => withContent({ path }, ({ chunks }) => sha256(chunks()));
@@ -26,32 +27,6 @@ const isTaken = (path: string): boolean => !!lstatSync(path, { throwIfNoEntry: f
 const differs = (from: string, to: string): boolean =>
   isTaken(to) && (!statOf(to)?.isFile() || hashOf(from) !== hashOf(to));
 
-/** The working directory after which the transcript's folder is named. A session can have been in several. */
-function recordedCwd(transcript: string, host: Host): string | null {
-  let first: string | null = null;
-  for (const { record } of readRecords(transcript, { isRecord: (record) => 'type' in record })) {
-    const cwd = string(record?.cwd);
-    if (cwd && basename(dirname(transcriptPath(host, cwd, ''))) === basename(dirname(transcript))) return cwd;
-    first ??= cwd;
-  }
-  return first;
-}
-
-function placeFor({ id, project }: Listing, transcript: string, host: Host): { cwd: string; path: string } {
-  const recorded = recordedCwd(transcript, host);
-  // A worktree may have been removed while its repository is still there.
-  const here = [recorded, project].find((folder) => folder && statOf(folder)?.isDirectory());
-  const cwd = here ?? recorded ?? host.cwd;
-  const inFolder = (folder: string): string => join(folder, `${id}.jsonl`);
-  const wasInProjects = basename(dirname(dirname(transcript))) === 'projects';
-  const path =
-    entriesOf(projectsFolder(host)).map(inFolder).find(statOf) ??
-    (!here && recorded && wasInProjects
-      ? inFolder(join(projectsFolder(host), basename(dirname(transcript))))
-      : transcriptPath(host, cwd, id));
-  return { cwd, path };
-}
-
 function putBack(from: string, to: string): void {
   const beforeReplace = (): void => {
     if (isTaken(to)) throw new UserError(`${to} appeared while it was being restored. Try again.`);
@@ -59,7 +34,7 @@ function putBack(from: string, to: string): void {
   withContent({ path: from }, ({ chunks }) => writeAtomically(to, chunks(), { beforeReplace }));
 }
 
-/** Puts an archived Claude Code session where the client looks, for its own folder or for `cwd`. It replaces nothing. */
+/** Puts an archived session where its assistant looks, for its own folder or for `cwd`. It replaces nothing. */
 export async function restoreSession(
   listing: ArchivedListing,
   host: Host,
@@ -67,25 +42,35 @@ export async function restoreSession(
   cwd?: string,
 ): Promise<Restored> {
   const { id } = listing;
-  if (listing.source !== 'claude-code')
+  const restorer = await sourceNamed(listing.source)?.restorer?.();
+  if (!restorer) {
+    const able = SOURCES.filter((source) => source.restorer).map(({ assistant }) => `${assistant}’s`);
     throw new UserError(
-      `Only Claude Code’s sessions can be put back, and this is ${listing.assistant}’s.\n` +
+      `Only ${able.join(' and ')} sessions can be put back, and this is ${listing.assistant}’s.\n` +
         `To continue it in Claude Code, run "${commandText(['vibe-replay', 'export', id, '--install'])}".`,
     );
-  if (!/^\w[\w.-]*$/.test(id)) throw new UserError(`Claude Code cannot resume a session whose id is "${id}".`);
+  }
+  restorer.checkId(id);
   const copy = copyIn(readEntry(listing.path), listing.tag);
   return withMirror(listing.path, copy, { host, progress }, (mirrored) => {
     const transcript = mirrored(copy.paths[0]);
-    const place = cwd ? { cwd, path: transcriptPath(host, cwd, id) } : placeFor(listing, transcript, host);
+    const place = restorer.destinationOf(listing, transcript, host, cwd);
     if (differs(transcript, place.path))
       throw new UserError(
         `${place.path} is already there and differs from the archived copy, so nothing was restored.\n` +
           'Resume it as it is, or move it away and try again.',
       );
-    const restored: Restored = { id, ...place, written: [], differing: [] };
+    const restored: Restored = {
+      id,
+      cwd: place.cwd,
+      path: place.path,
+      written: [],
+      differing: [],
+      command: place.command,
+    };
     const now = new Date(host.now());
     // The transcript goes last, so that the client never sees it without its side files.
-    for (const [from, to] of relocatedFiles(transcript, id, place.path).toReversed()) {
+    for (const [from, to] of place.files.toReversed()) {
       if (differs(from, to)) {
         restored.differing.push(to);
         continue;

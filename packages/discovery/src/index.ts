@@ -1,7 +1,6 @@
 export { claudeCode } from './assistants/claude-code/index.ts';
 export { claudeFolder, projectsFolder } from './assistants/claude-code/locate.ts';
 export { cursor } from './assistants/cursor/index.ts';
-export type * from './kit/abilities.ts';
 export { SOURCES } from './assistants/registry.ts';
 export {
   isEncrypted,
@@ -12,6 +11,7 @@ export {
   replayFile,
 } from './assistants/stored/index.ts';
 export * from './config/config.ts';
+export type * from './kit/abilities.ts';
 export { descriptionOf } from './kit/file-source.ts';
 export { isAbsolute } from './kit/places.ts';
 export * from './kit/source.ts';

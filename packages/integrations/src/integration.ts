@@ -56,3 +56,7 @@ export function statusFor(integration: Integration, running: Launcher): Status {
   const problem = `${script} is another version of vibe-replay. Install again to run this one.`;
   return { ...status, state: 'broken', problems: [...problems, problem] };
 }
+
+/** Their names, as in "A, B or C". */
+export const anyOf = (integrations: Integration[]): string =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(integrations.map(({ name }) => name));

@@ -53,4 +53,6 @@ function entryOf(assistant: Assistant, files: NonNullable<Settings['mcp']>, host
 }
 
 export const mcpEntries = (host: Host): Integration[] =>
-  assistantsWithSettings(host).flatMap(({ assistant, settings: { mcp } }) => (mcp ? entryOf(assistant, mcp, host) : []));
+  assistantsWithSettings(host).flatMap(({ assistant, settings: { mcp } }) =>
+    mcp ? entryOf(assistant, mcp, host) : [],
+  );

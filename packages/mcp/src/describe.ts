@@ -1,4 +1,4 @@
-import { cursorAiShares, type Listing } from '@vibe-replay/discovery';
+import { cursor, type Listing } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
 import { type Link, linkJson } from '@vibe-replay/history/links';
 import { relativePath } from '@vibe-replay/model';
@@ -37,7 +37,7 @@ export const someFiles = (paths: string[], { project }: Listing, most = MOST_FIL
 
 export async function describeLinks(call: Call, links: Link[]): Promise<object[]> {
   const hashes = links.flatMap(({ commit }) => commit?.hash ?? []);
-  const shares = await cursorAiShares(call.host, hashes);
+  const shares = await cursor.aiShares(call.host, hashes);
   return links.map((link) => {
     const { sessionId, files, ...json } = linkJson(link, shares);
     return { conversationId: sessionId, ...json, files: files.slice(0, MOST_FILES), fileCount: files.length };

@@ -1,13 +1,13 @@
-import { isReadByScript, isWrittenByScript } from './python-script.ts';
-import { idOf, NothingToContinue } from '@vibe-replay/discovery/conversation';
 import { rmSync } from 'node:fs';
 import { claudeCode, type Listing, NO_PROGRESS, sessionKey, type Transcript } from '@vibe-replay/discovery';
+import { idOf, NothingToContinue } from '@vibe-replay/discovery/conversation';
 import { UserError } from '@vibe-replay/model';
 import { sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { copiesOf, isSameFile } from './copies.ts';
 import { workingDirectory } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
+import { isReadByScript, isWrittenByScript } from './python-script.ts';
 
 const CONTINUED = skip('continued in Claude Code, and left as it is');
 
@@ -67,7 +67,11 @@ class Chat implements Item {
     const { record, transcript } = this;
     // A continued chat is mirrored too, or the script would overwrite it.
     if (transcript && record)
-      this.manifests.script.mirror('chats', transcript, { dest: record.dest, session_id: record.sessionId, cwd: record.cwd });
+      this.manifests.script.mirror('chats', transcript, {
+        dest: record.dest,
+        session_id: record.sessionId,
+        cwd: record.cwd,
+      });
     return result;
   }
 

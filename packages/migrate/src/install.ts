@@ -1,6 +1,6 @@
-import { idOf } from '@vibe-replay/discovery/conversation';
 import { readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, type Transcript, type Writer } from '@vibe-replay/discovery';
+import { idOf } from '@vibe-replay/discovery/conversation';
 import { type Session, UserError } from '@vibe-replay/model';
 import { expandHome, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 
@@ -15,13 +15,24 @@ export function workingDirectory(project: string | null, fallback: string, host:
 export const hashOfFile = (path: string): string | null => (statOf(path)?.isFile() ? sha256(readFileSync(path)) : null);
 
 /** A copy's id is never its original's, so that installing it cannot hide or replace that. */
-export function copyOf(writer: Writer, session: Session, cwd: string, host: Host, number = 0): Transcript & { id: string } {
+export function copyOf(
+  writer: Writer,
+  session: Session,
+  cwd: string,
+  host: Host,
+  number = 0,
+): Transcript & { id: string } {
   const id = idOf(JSON.stringify([session.source, session.id, cwd, session.events.length, session.leftOut, number]));
   return { id, ...writer.transcriptOf(session, id, cwd, host.now()) };
 }
 
 /** Puts a copy where the client looks. It replaces nothing: beside a copy that differs, it takes a new id. */
-export function install(writer: Writer, session: Session, cwd: string, host: Host): Transcript & { id: string; path: string } {
+export function install(
+  writer: Writer,
+  session: Session,
+  cwd: string,
+  host: Host,
+): Transcript & { id: string; path: string } {
   for (let number = 0; ; number++) {
     const copy = copyOf(writer, session, cwd, host, number);
     const path = writer.pathOf(host, cwd, copy.id);

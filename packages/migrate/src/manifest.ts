@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { claudeFolder } from '@vibe-replay/discovery';
 import { check } from '@vibe-replay/model/schema';
 import { DataFile, type Host, ownFiles, withLock } from '@vibe-replay/platform';
-import { ScriptManifest } from './python-script.ts';
 import * as z from 'zod';
+import { ScriptManifest } from './python-script.ts';
 
 const written = z.object({
   dest: z.string(),

@@ -1,8 +1,8 @@
 import { claudeCode, type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
+import { convertPlan } from '@vibe-replay/discovery/cursor-plans';
 import { fields, list, messageOf, parseJson, string } from '@vibe-replay/model';
 import { type Host, readText, statOf } from '@vibe-replay/platform';
 import type { ChatRecord } from './manifest.ts';
-import { convertPlan } from '@vibe-replay/discovery/cursor-plans';
 
 const GONE = 'its original is gone, so this only copy is kept';
 const LESS = 'its original now lacks some of it, so this copy is kept';

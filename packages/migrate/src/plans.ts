@@ -1,13 +1,13 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { claudeCode, cursor } from '@vibe-replay/discovery';
+import { bodyOf, convertPlan } from '@vibe-replay/discovery/cursor-plans';
 import { UserError } from '@vibe-replay/model';
 import { entriesOf, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { isSameFile } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { Manifests } from './manifest.ts';
-import { bodyOf, convertPlan } from '@vibe-replay/discovery/cursor-plans';
 
 const SHARED = skip('Cursor and Claude Code share this folder');
 

@@ -93,4 +93,3 @@ export interface AiShare {
   tabLines: number | null;
   humanLines: number | null;
 }
-

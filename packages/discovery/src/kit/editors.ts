@@ -1,8 +1,5 @@
 import { folderFromEnv, type Host, pathsOf, settingsRoot } from '@vibe-replay/platform';
 
-/** The folder, in an editor's user folder, that has one folder for each workspace. */
-export const WORKSPACES = 'workspaceStorage';
-
 const EDITORS = ['Code', 'Code - Insiders', 'Code - Exploration', 'VSCodium', 'Cursor', 'Windsurf'];
 const SERVERS = ['.vscode-server', '.vscode-server-insiders', '.cursor-server'];
 

@@ -1,7 +1,7 @@
 import { fields, type Session, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import type { AiShare, CallerFinder, OwnFiles, Restorer, Settings, Writer } from './abilities.ts';
 import type { Cache } from '../listing/cache.ts';
+import type { AiShare, CallerFinder, OwnFiles, Restorer, Settings, Writer } from './abilities.ts';
 
 /** What is known of a session without reading all of it. */
 export interface Description {
@@ -128,9 +128,6 @@ export interface Moved {
   /** Where a file is now. */
   mirrored(path: string): string;
 }
-
-/** The fields by which a session names its assistant. */
-export type Identity = Pick<Session, 'source' | 'assistant'>;
 
 /** An assistant: a reader that also knows where its files are kept. Members that need much code import it when called. */
 export interface Source extends Reader {

@@ -2,8 +2,8 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type ArchivedListing, findInArchives, ownArchives, restoreSession } from '@vibe-replay/archive';
 import { namedCopy, onlyMatch } from '@vibe-replay/core/choose';
-import { newestFirst } from '@vibe-replay/discovery';
-import { commandTextIn, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
+import { newestFirst, sourceNamed } from '@vibe-replay/discovery';
+import { jsonText, plainText, plural, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { chooser } from '../../choose.ts';
 import { warnOfCleanup } from '../../cleanup-warning.ts';
@@ -20,7 +20,7 @@ function archived(wanted: string, from: string | undefined): ArchivedListing {
   warnOfFailures({ bySource: [], roots: [], archive });
   const match =
     wanted === 'latest'
-      ? newestFirst(archive.listings).find(({ source }) => source === 'claude-code')
+      ? newestFirst(archive.listings).find(({ source }) => sourceNamed(source)?.restorer)
       : onlyMatch(archive.listings, wanted);
   const listing = archive.listings.find((each) => each === match);
   if (listing) return listing;
@@ -35,7 +35,7 @@ export async function restore(wanted: string, options: { cwd?: string; from?: st
     throw new UserError(`There is no folder ${options.cwd}. Give --cwd the checkout to continue in.`);
   const listing = archived(wanted, options.from);
   const restored = await restoreSession(listing, host, progress, options.cwd && realpathSync(options.cwd));
-  const { id, path, cwd, written, differing } = restored;
+  const { path, cwd, written, differing, command } = restored;
   say(
     written.length
       ? `Restored ${withTilde(path)} (${plural(written.length, 'file')})`
@@ -44,7 +44,6 @@ export async function restore(wanted: string, options: { cwd?: string; from?: st
   );
   for (const each of differing) warn(`${withTilde(each)} differs from the archived copy, and was left as it is.`);
   if (!statOf(cwd)) warn(`There is no folder ${cwd} here. Add --cwd DIR to continue in a checkout of your own.`);
-  warnOfCleanup();
-  const command = commandTextIn(cwd, ['claude', '--resume', id]);
-  print(options.json ? jsonText({ ...restored, command }, 2) : plainText(command));
+  warnOfCleanup(sourceNamed(listing.source));
+  print(options.json ? jsonText(restored, 2) : plainText(command));
 }

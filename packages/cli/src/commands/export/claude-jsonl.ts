@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isPath } from '@vibe-replay/core/choose';
-import type { Listing } from '@vibe-replay/discovery';
-import { copyOf, install, resumeCommand, type Transcript, workingDirectory } from '@vibe-replay/migrate';
+import { claudeCode, type Listing, type Transcript } from '@vibe-replay/discovery';
+import { copyOf, install, workingDirectory } from '@vibe-replay/migrate';
 import { plural, type Session, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { disclose } from '@vibe-replay/privacy';
@@ -40,12 +40,13 @@ function sayIfCompacted({ compacted }: Transcript): void {
     );
 }
 
-function installCopy(session: Session, cwd: string): void {
-  const copy = install(session, cwd, host);
+async function installCopy(session: Session, cwd: string): Promise<void> {
+  const writer = await claudeCode.writer();
+  const copy = install(writer, session, cwd, host);
   sayIfCompacted(copy);
   say(`Installed ${withTilde(copy.path)}`, 'green');
   if (!statOf(cwd)) warn(`There is no folder ${cwd} here. Add --cwd DIR to continue in a checkout of your own.`);
-  print(resumeCommand(cwd, copy.id));
+  print(writer.resumeCommand(cwd, copy.id));
 }
 
 async function writeCopy(
@@ -54,7 +55,7 @@ async function writeCopy(
   listings: Listing[],
   { output, redact }: ContinueOptions,
 ): Promise<void> {
-  const copy = copyOf(session, cwd, host);
+  const copy = copyOf(await claudeCode.writer(), session, cwd, host);
   sayIfCompacted(copy);
   if (output === undefined || isStdout(output)) return writeStdout(copy.lines);
   const path = await targetFile(output, `${copy.id}.jsonl`, listings);
@@ -80,8 +81,8 @@ export async function exportClaudeJsonl(args: string[], options: ContinueOptions
     // The folder as it was before masking, since the client must be able to find it.
     const project = options.cwd === undefined ? (loaded.sessions[index]?.project ?? null) : resolve(options.cwd);
     const cwd = workingDirectory(project, host.cwd, host);
-    if (options.install) installCopy(session, cwd);
+    if (options.install) await installCopy(session, cwd);
     else await writeCopy(session, cwd, listings, options);
   }
-  if (options.install) warnOfCleanup();
+  if (options.install) warnOfCleanup(claudeCode);
 }

@@ -1,8 +1,19 @@
 import { type Command, Option } from 'commander';
 import { examples } from '../examples.ts';
 
-export const clientOption = (clients: string[], description: string): Option =>
-  new Option('--client <NAME>', description).choices(clients);
+export const clientOption = (description: string): Option => new Option('--client <NAME>', description);
+
+/** Gives `--client` its choices once a subcommand that has it is run, so that no other command loads the assistants. */
+export function offerClients(parent: Command, kind: 'hooks' | 'mcp', others: string[] = []): void {
+  parent.hook('preSubcommand', async (_, subcommand) => {
+    const option = subcommand.options.find(({ long }) => long === '--client');
+    if (!option) return;
+    const { SOURCES } = await import('@vibe-replay/discovery');
+    const { host } = await import('../../host.ts');
+    const clients = SOURCES.filter((source) => source.settings?.(host)[kind]);
+    option.choices([...clients.map(({ name }) => name), ...others]);
+  });
+}
 
 export function declareHooks(program: Command): void {
   const hooks = program
@@ -19,11 +30,13 @@ export function declareHooks(program: Command): void {
       ]),
     );
 
+  offerClients(hooks, 'hooks', ['git']);
+
   const subcommand = (name: string, description: string, byDefault: string): Command =>
     hooks
       .command(name)
       .description(description)
-      .addOption(clientOption(['claude-code', 'cursor', 'windsurf', 'git'], `only this one (default: ${byDefault})`))
+      .addOption(clientOption(`only this one (default: ${byDefault})`))
       .option('--repo <DIR>', "the repository for git's hook (default: the current one)");
 
   subcommand('install', 'add the hooks, or repair them', 'those that are present').action(async (options) =>

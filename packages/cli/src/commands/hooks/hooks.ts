@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { archiveFolder, archiveTrouble } from '@vibe-replay/archive';
+import { sourceNamed } from '@vibe-replay/discovery';
 import {
+  anyOf,
   assistantHooks,
   gitHook,
   type Integration,
@@ -41,9 +43,7 @@ function chosenHooks({ client, repo }: Options): Integration[] {
 export async function install(options: Options): Promise<void> {
   const hooks = chosenHooks(options).filter(({ isPresent }) => options.client || isPresent);
   if (!hooks.length)
-    throw new UserError(
-      'Found no Claude Code, Cursor or Windsurf, and no git repository here. Name one with --client.',
-    );
+    throw new UserError(`Found no ${anyOf(assistantHooks(host))}, and no git repository here. Name one with --client.`);
   const done = await installEach(hooks);
   if (!done.length) return;
   const trouble = archiveTrouble(host);
@@ -51,8 +51,10 @@ export async function install(options: Options): Promise<void> {
     warn(`The hooks will archive nothing until this is mended. ${withTilde(trouble.path)}: ${trouble.reason}.`);
   else say(`The hooks keep the search index fresh, and copy all your sessions to ${withTilde(archiveFolder(host))}.`);
   say('That archive is unredacted and private: it holds every secret that the sessions do.');
-  if (done.some(({ client }) => client === 'windsurf'))
-    say('Windsurf will write each conversation that you continue, unencrypted, to ~/.windsurf/transcripts.');
+  for (const { client } of done) {
+    const notice = sourceNamed(client)?.settings?.(host).hooks?.notice;
+    if (notice) say(notice);
+  }
 }
 
 export async function uninstall(options: Options): Promise<void> {

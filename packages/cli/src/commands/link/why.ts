@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { cursorAiShares } from '@vibe-replay/discovery';
+import { cursor } from '@vibe-replay/discovery';
 import type { Library } from '@vibe-replay/history';
 import { type Answer, linkJson, parseTarget, why } from '@vibe-replay/history/links';
 import { commandText, jsonText, UserError } from '@vibe-replay/model';
@@ -13,7 +13,7 @@ import { print, say, UsageError } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
 
 export async function printAnswer(answer: Answer, library: Library, json: boolean | undefined): Promise<void> {
-  const shares = await cursorAiShares(
+  const shares = await cursor.aiShares(
     host,
     answer.commits.flatMap(({ hash }) => hash ?? []),
   );

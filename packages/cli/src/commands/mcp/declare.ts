@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import { examples } from '../examples.ts';
-import { clientOption } from '../hooks/declare.ts';
-
-const CLIENTS = ['claude-code', 'cursor'];
+import { clientOption, offerClients } from '../hooks/declare.ts';
 
 export function declareMcp(program: Command): void {
   const mcp = program
@@ -19,15 +17,17 @@ export function declareMcp(program: Command): void {
     ]),
   );
 
+  offerClients(mcp, 'mcp');
+
   mcp
     .command('install')
     .description("add the server to an assistant's settings, or repair its entry")
-    .addOption(clientOption(CLIENTS, 'only this one (default: those that are present)'))
+    .addOption(clientOption('only this one (default: those that are present)'))
     .action(async (options) => (await import('./install.ts')).install(options));
 
   mcp
     .command('uninstall')
     .description('remove that entry, and leave the rest as it was')
-    .addOption(clientOption(CLIENTS, 'only this one (default: both)'))
+    .addOption(clientOption('only this one (default: both)'))
     .action(async (options) => (await import('./install.ts')).uninstall(options));
 }

@@ -1,5 +1,5 @@
 import { findSessions } from '@vibe-replay/catalogue';
-import { applyFilters, type Filters, type Listing, matchesProject } from '@vibe-replay/discovery';
+import { applyFilters, claudeCode, type Filters, type Listing, matchesProject } from '@vibe-replay/discovery';
 import {
   chatItems,
   chatRemovals,
@@ -96,7 +96,7 @@ const counted = (items: Item[]): string =>
 export async function migrate(options: MigrateOptions): Promise<void> {
   const filters = await toFilters(options, host);
   const manifests = new Manifests(host);
-  if (!manifests.script) warn(`${withTilde(manifests.scriptPath)} is not valid JSON, and is left as it is.`);
+  if (!manifests.script.isValid) warn(`${withTilde(manifests.script.path)} is not valid JSON, and is left as it is.`);
   const items = options.undo ? await toUndo(manifests, filters, options) : await toMigrate(manifests, filters, options);
   if (!items.length) return print(options.undo ? 'Nothing to undo.' : 'Nothing to migrate.');
 
@@ -127,5 +127,5 @@ export async function migrate(options: MigrateOptions): Promise<void> {
   print(`${totals.ok} ok, ${totals.skip} skipped, ${totals.fail} failed`);
   if (totals.fail) process.exitCode = EXIT.failure;
   if (!totals.ok || options.undo) return;
-  warnOfCleanup();
+  warnOfCleanup(claudeCode);
 }

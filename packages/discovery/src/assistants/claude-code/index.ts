@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { plural } from '@vibe-replay/model';
+import { causeOf, entriesOf, findEarlyRecord, folderFromEnv, type Host, stampOf, statOf } from '@vibe-replay/platform';
 import type { Settings } from '../../kit/abilities.ts';
-import { folderFromEnv, type Host, causeOf, entriesOf, findEarlyRecord, stampOf, statOf } from '@vibe-replay/platform';
 import {
   type Description,
   type Found,

@@ -1,14 +1,6 @@
-import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-
-const IDENTITY = { source: 'codex', assistant: 'Codex' };
-
-export function roots(host: Host): string[] {
-  const paths = pathsOf(host);
-  const home = folderFromEnv(host, 'CODEX_HOME') ?? paths.join(host.home, '.codex');
-  return ['sessions', 'archived_sessions'].map((name) => paths.join(home, name));
-}
+import { IDENTITY, roots } from './places.ts';
 
 export const codex: Source = fileSource({
   name: IDENTITY.source,
@@ -22,5 +14,5 @@ export const codex: Source = fileSource({
   locator: () => import('./locate.ts'),
   skipReason: 'is a sub-agent, shown within its parent, or holds no conversation',
   describe: async (main) => (await import('./describe.ts')).describe(main),
-  read: async (main, progress) => (await import('./read.ts')).readSession(main, IDENTITY, progress),
+  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
 });

@@ -7,8 +7,8 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { NO_PROGRESS } from '../../kit/source.ts';
 import { FIXTURES, hostAt, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { open, outline } from '../testing.ts';
-import { roots } from './index.ts';
 import { recognise } from './locate.ts';
+import { roots } from './places.ts';
 import { meta, prompt, rolloutName, THREAD } from './testing.ts';
 
 afterAll(removeScratch);

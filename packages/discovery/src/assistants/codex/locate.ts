@@ -1,9 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { string } from '@vibe-replay/model';
 import { entriesOf, filesBelow, isFile, type OnUnreadable, readRecords, stampOf } from '@vibe-replay/platform';
+import { FOLDERS } from './places.ts';
 import { headerOf, isRollout } from './records.ts';
-
-const FOLDERS = ['sessions', 'archived_sessions'];
 
 const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
 /** The day, the thread's id and, after a revert, an id that rises with each one. */

@@ -3,8 +3,8 @@ import type { Session } from '@vibe-replay/model';
 import { causeOf, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
-import type { Identity } from '../../kit/source.ts';
 import { agentFiles, idFromName, threadFiles, threadName } from './locate.ts';
+import { IDENTITY } from './places.ts';
 import { newReading, type Reading } from './reading.ts';
 import { headerOf } from './records.ts';
 import { Thread } from './thread.ts';
@@ -26,7 +26,7 @@ function readAgent(path: string, reading: Reading): AgentThread[] {
   }
 }
 
-export function readSession(main: string, identity: Identity, progress: Progress): Session {
+export function readSession(main: string, progress: Progress): Session {
   const reading = newReading(progress);
   const { builder } = reading;
   const agents = agentFiles(main);
@@ -44,6 +44,6 @@ export function readSession(main: string, identity: Identity, progress: Progress
     builder.note('This file continues an earlier one, which was not found.');
   const { branch, forkOf } = header;
   const title = threadName(main) || name;
-  const session = builder.finish({ id, ...identity, title, project, branch, forkOf }, events);
+  const session = builder.finish({ id, ...IDENTITY, title, project, branch, forkOf }, events);
   return { ...session, startedAt: session.startedAt ?? header.time, updatedAt: time ?? header.time };
 }

@@ -1,17 +1,7 @@
-import { type Host, pathsOf } from '@vibe-replay/platform';
-import { WORKSPACES, editorUserFolders, isUsualEditorFolder } from '../../kit/editors.ts';
+import { isUsualEditorFolder } from '../../kit/editors.ts';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-
-const IDENTITY = { source: 'copilot', assistant: 'GitHub Copilot Chat' };
-
-export function roots(host: Host): string[] {
-  const { join } = pathsOf(host);
-  return editorUserFolders(host).flatMap((user) => [
-    join(user, WORKSPACES),
-    join(user, 'globalStorage', 'emptyWindowChatSessions'),
-  ]);
-}
+import { IDENTITY, roots } from './places.ts';
 
 export const copilot: Source = fileSource({
   name: IDENTITY.source,
@@ -22,5 +12,5 @@ export const copilot: Source = fileSource({
   roots,
   isUsual: isUsualEditorFolder,
   locator: () => import('./locate.ts'),
-  read: async (main) => (await import('./read.ts')).readSession(main, IDENTITY),
+  read: async (main) => (await import('./read.ts')).readSession(main),
 });

@@ -4,8 +4,8 @@ import { findSessions } from '@vibe-replay/catalogue';
 import { afterAll, expect, test } from 'vitest';
 import { openFile } from '../../listing/open.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
-import { roots } from './index.ts';
 import { formOf } from './locate.ts';
+import { roots } from './places.ts';
 import { CHATS, JSON_CHAT, LOG_CHAT, request } from './testing.ts';
 
 afterAll(removeScratch);

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { type Fields, fields, isFields, list, parseJson } from '@vibe-replay/model';
 import { decode, entriesOf, findEarlyRecord, type OnUnreadable, readHead } from '@vibe-replay/platform';
-import { WORKSPACES } from '../../kit/editors.ts';
+import { WORKSPACES } from './places.ts';
 
 const HEAD_BYTES = 256 * 1024;
 const CHATS = 'chatSessions';

@@ -16,8 +16,8 @@ import {
 import { readSideJson } from '@vibe-replay/platform';
 import { type Place, placeOfUri } from '../../kit/places.ts';
 import { Files } from './edits.ts';
-import type { Identity } from '../../kit/source.ts';
 import { workspaceFileOf } from './locate.ts';
+import { IDENTITY } from './places.ts';
 import { readState } from './state.ts';
 import { turnEvents } from './turn.ts';
 
@@ -65,7 +65,7 @@ function addUsage(request: Fields, id: string, event: SessionEvent | null, build
 const isUndone = ({ isHidden, shouldBeRemovedOnSend: mark }: Fields): boolean =>
   isHidden === true || (isFields(mark) && !mark.afterUndoStop);
 
-export function readSession(path: string, identity: Identity): Session {
+export function readSession(path: string): Session {
   const builder = new SessionBuilder();
   const state = readState(path, builder);
   const requests = records(state.requests);
@@ -91,7 +91,7 @@ export function readSession(path: string, identity: Identity): Session {
   });
 
   const title = string(state.customTitle ?? state.computedTitle) ?? '';
-  const session = builder.finish({ ...identity, id, title, project, remote }, events);
+  const session = builder.finish({ ...IDENTITY, id, title, project, remote }, events);
   if (!session.usage.length) session.notes.push('Copilot Chat did not record token usage.');
   session.startedAt ??= isoTime(state.creationDate);
   session.updatedAt ??= isoTime(state.lastMessageDate) ?? session.startedAt;

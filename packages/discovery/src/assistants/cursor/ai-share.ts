@@ -1,7 +1,7 @@
-import type { AiShare } from '../../kit/abilities.ts';
 import { join } from 'node:path';
 import { type Fields, whole } from '@vibe-replay/model';
 import { folderFromEnv, type Host, LiveDatabase, statOf } from '@vibe-replay/platform';
+import type { AiShare } from '../../kit/abilities.ts';
 
 function shareOf(row: Fields): AiShare {
   const percent = Number.parseFloat(String(row.v2AiPercentage ?? row.v1AiPercentage));

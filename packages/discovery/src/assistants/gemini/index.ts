@@ -1,17 +1,7 @@
-import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
+import { pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-
-const IDENTITY = { source: 'gemini', assistant: 'Gemini CLI' };
-
-const homeOf = (host: Host): string => folderFromEnv(host, 'GEMINI_CLI_HOME') ?? host.home;
-
-/** The second folder is used under the macOS sandbox. */
-export function roots(host: Host): string[] {
-  const { join } = pathsOf(host);
-  const home = homeOf(host);
-  return [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')];
-}
+import { homeOf, IDENTITY, roots } from './places.ts';
 
 export const gemini: Source = fileSource({
   name: IDENTITY.source,
@@ -21,10 +11,13 @@ export const gemini: Source = fileSource({
   resume: ({ id }) => ['gemini', '--resume', id],
   retentionDays: () => 30,
   ownFiles: {
-inHome: ['.gemini'], others: (host) => [pathsOf(host).join(homeOf(host), '.gemini')], patterns: [/\/\.gemini\/[^/]+\.(?:jsonl?|toml)$/] },
+    inHome: ['.gemini'],
+    others: (host) => [pathsOf(host).join(homeOf(host), '.gemini')],
+    patterns: [/\/\.gemini\/[^/]+\.(?:jsonl?|toml)$/],
+  },
   roots,
   isUsual: (root) => !/[\\/]\.cache[\\/]\.gemini[\\/]tmp$/.test(root),
   locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./read.ts')).describe(main),
-  read: async (main, progress) => (await import('./read.ts')).readSession(main, IDENTITY, progress),
+  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
 });

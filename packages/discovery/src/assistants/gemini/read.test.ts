@@ -6,7 +6,8 @@ import { filesBelow } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
 import { FIXTURES, hostAt, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
-import { gemini, roots } from './index.ts';
+import { gemini } from './index.ts';
+import { roots } from './places.ts';
 
 afterAll(removeScratch);
 

@@ -4,10 +4,10 @@ import { causeOf, statOf } from '@vibe-replay/platform';
 import { descriptionOf } from '../../kit/file-source.ts';
 import { type Description, NO_PROGRESS, type Progress } from '../../kit/source.ts';
 import { attachAgents } from '../../kit/subagents.ts';
-import type { Identity } from '../../kit/source.ts';
 import { agentFilesOf, chatFilesOf } from './locate.ts';
 import { type Log, readLog } from './log.ts';
 import { eventsOf, type Reading } from './messages.ts';
+import { IDENTITY } from './places.ts';
 import { projectOf } from './project.ts';
 
 const isAgent = (log: Log): boolean => log.header.kind === 'subagent';
@@ -41,7 +41,7 @@ function read(main: string, agentFiles: string[], progress: Progress): { session
   });
   attachAgents(events, threads, (call) => reading.agentIds.get(call.id), builder);
   const title = chats.map((log) => string(log.header.summary)).findLast(Boolean) ?? '';
-  return { session: builder.finish({ id, ...identity, title, project }, events), first };
+  return { session: builder.finish({ id, ...IDENTITY, title, project }, events), first };
 }
 
 export const readSession = (main: string, progress: Progress): Session =>

@@ -1,14 +1,9 @@
 import { join } from 'node:path';
 import { plural, UserError } from '@vibe-replay/model';
-import { entriesOf, type Host, pathsOf } from '@vibe-replay/platform';
+import { entriesOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-
-const IDENTITY = { source: 'windsurf', assistant: 'Windsurf' };
-
-export const transcriptsFolder = (host: Host): string => pathsOf(host).join(host.home, '.windsurf', 'transcripts');
-
-export const encryptedFolder = (host: Host): string => pathsOf(host).join(host.home, '.codeium', 'windsurf', 'cascade');
+import { encryptedFolder, IDENTITY, transcriptsFolder } from './places.ts';
 
 /** Its bytes look random, so only the name can tell. */
 const isEncrypted = (path: string): boolean => /\.pb$/i.test(path);
@@ -23,7 +18,7 @@ const transcripts = fileSource({
   hint: 'Windsurf writes transcripts only while a hook asks for them, and keeps the newest 100.',
   roots: (host) => [transcriptsFolder(host)],
   locator: () => import('./locate.ts'),
-  read: async (main) => (await import('./read.ts')).readSession(main, IDENTITY),
+  read: async (main) => (await import('./read.ts')).readSession(main),
 });
 
 export const windsurf: Source = {

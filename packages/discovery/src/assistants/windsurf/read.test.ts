@@ -6,8 +6,8 @@ import { afterAll, expect, test } from 'vitest';
 import { openFile } from '../../listing/open.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { checked, jsonLinesIn, withAnyFields } from '../testing.ts';
-import { encryptedFolder, transcriptsFolder } from './index.ts';
 import { recognise } from './locate.ts';
+import { encryptedFolder, transcriptsFolder } from './places.ts';
 import { readSession } from './read.ts';
 
 afterAll(removeScratch);

@@ -12,8 +12,8 @@ import {
 } from '@vibe-replay/model';
 import { readRecords, statOf } from '@vibe-replay/platform';
 import { busiest, flavourOf, isAbsolute, local, pathOfUri } from '../../kit/places.ts';
-import type { Identity } from '../../kit/source.ts';
 import { isStep } from './locate.ts';
+import { IDENTITY } from './places.ts';
 import { type Step, toolCall } from './tools.ts';
 
 function stepsOf(path: string, builder: SessionBuilder): Step[] {
@@ -64,7 +64,7 @@ function eventsOf(step: Step, project: string | null, builder: SessionBuilder): 
   return events;
 }
 
-export function readSession(path: string, identity: Identity): Session {
+export function readSession(path: string): Session {
   const builder = new SessionBuilder();
   const steps = stepsOf(path, builder);
   const project = projectOf(steps);
@@ -73,7 +73,7 @@ export function readSession(path: string, identity: Identity): Session {
   if (steps.some(({ type }) => type === 'run_command'))
     builder.note('Commands typed in Windsurf’s terminal can appear among the assistant’s own.');
   return builder.finish(
-    { ...identity, id: parse(path).name, title: '', project, updatedAt: isoTime(statOf(path)?.mtimeMs) },
+    { ...IDENTITY, id: parse(path).name, title: '', project, updatedAt: isoTime(statOf(path)?.mtimeMs) },
     steps.flatMap((step) => eventsOf(step, project, builder)),
   );
 }
