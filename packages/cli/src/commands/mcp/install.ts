@@ -6,7 +6,10 @@ import { say } from '../../terminal/terminal.ts';
 
 export async function install({ client }: { client?: string }): Promise<void> {
   const entries = ofClient(mcpEntries(host), client).filter(({ isPresent }) => client || isPresent);
-  if (!entries.length) throw new UserError('Found neither Claude Code nor Cursor. Name one with --client.');
+  if (!entries.length) {
+    const names = mcpEntries(host).map(({ name }) => name);
+    throw new UserError(`Found neither ${names.join(' nor ')}. Name one with --client.`);
+  }
   if ((await installEach(entries)).length) say('Restart the assistant for it to start the server "vibe-replay".');
 }
 
