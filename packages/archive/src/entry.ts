@@ -14,7 +14,7 @@ export interface ArchivedFile {
   path: string;
   size: number;
   mtimeMs: number;
-  /** Of its content, which is in `<sha256>.gz` beside the entry. */
+  /** The hash of its content, which is in `<sha256>.gz` beside the entry. */
   sha256: string;
   gzipSize: number;
   /** It holds this session's share of the file at `path`. */
@@ -26,7 +26,7 @@ export interface ArchivedFile {
 /** A session as it stood at one time. */
 export interface Copy {
   description: Description;
-  /** The live listing's. */
+  /** The live session's stamp when it was copied. Another stamp means that it has changed. */
   stamp: string;
   /** The files that each have a record of the session, the main one first. */
   paths: [string, ...string[]];

@@ -28,9 +28,14 @@ export interface Catalogue {
   roots: FoundInRoot[];
 }
 
+/** An assistant's own record ranks above a whole replay, and that above an excerpt. */
+function rank({ bundled, isExcerpt }: Listing): number {
+  if (!bundled) return 2;
+  return isExcerpt ? 0 : 1;
+}
+
 /** A record beats a replay of it, a whole replay an excerpt, a live session an archived one, and then the later wins. */
 function isFuller(listing: Listing, known: Listing): boolean {
-  const rank = ({ bundled, isExcerpt }: Listing): number => (bundled ? Number(!isExcerpt) : 2);
   if (rank(listing) !== rank(known)) return rank(listing) > rank(known);
   if (listing.archived && !known.archived) return false;
   // Some sessions have only their file's date, which copying renews.
@@ -57,7 +62,7 @@ export async function findSessions(
   }
   const archive = searchArchives(undefined, context);
   const roots: FoundInRoot[] = [];
-  // All sources, since they are what tells a home from other folders.
+  // A root is searched for every assistant, whatever the filter: their folders are what shows it to be a home.
   for (const root of rootsOf(host))
     if (root.flag || !options.namedRootsOnly) roots.push(await findInRoot(root, SOURCES, context));
   saveCache(context, sweepMirrors);

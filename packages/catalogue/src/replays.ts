@@ -28,7 +28,9 @@ const open = async (path: string, context: SearchContext): Promise<Listing[]> =>
 export async function findReplays(folder: string, context: SearchContext): Promise<Found> {
   const { cache, progress, idPrefix } = context;
   const found: Found = { listings: [], places: [], skipped: [] };
-  const onUnreadable: OnUnreadable = (path, reason) => void found.skipped.push({ path, reason, failed: true });
+  const onUnreadable: OnUnreadable = (path, reason) => {
+    found.skipped.push({ path, reason, failed: true });
+  };
   const paths = candidatesIn(folder, onUnreadable);
   progress.start('Finding replays', paths.length);
   for (const path of paths) {

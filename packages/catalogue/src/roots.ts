@@ -9,7 +9,7 @@ export interface FoundInRoot extends Found {
   kind: 'home' | 'archive' | 'replays' | 'missing';
 }
 
-/** None of this machine's variables apply there. The folder can also be a copy of Claude Code's alone. */
+/** A host for a copied home, without this machine's environment. The folder can also be a copy of `.claude` alone. */
 function hostAt(home: string, { platform, now }: Host): Host {
   const layout = statOf(join(home, 'Library', 'Application Support'))
     ? 'darwin'

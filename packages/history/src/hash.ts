@@ -1,6 +1,7 @@
 /** A quick 53-bit hash, for telling texts apart. It is no defence against someone who wants two to collide. */
 export function hashOf(text: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     low = Math.imul(low ^ unit, 0x01000193);

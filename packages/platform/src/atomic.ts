@@ -1,10 +1,56 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { threadId } from 'node:worker_threads';
 import { cannotWrite, fields } from '@vibe-replay/model';
-import { causeOf } from './files.ts';
-import type { Piece, Pieces } from './hash.ts';
-import { renamePatiently } from './rename.ts';
-import { temporaryBeside } from './temporary.ts';
+import { causeOf, entriesOf } from './files.ts';
+import { type Piece, type Pieces, sha256 } from './hash.ts';
+import { isRunning } from './host.ts';
+
+/** A folder can be synced between machines, whose processes cannot be seen from here. */
+const prefixOfMachine = (): string => `.vibe-replay-${sha256(hostname()).slice(0, 6)}-`;
+const swept = new Set<string>();
+
+function removeIfAbandoned(path: string, prefix: string): void {
+  const name = basename(path);
+  if (!name.startsWith(prefix) || isRunning(Number.parseInt(name.slice(prefix.length), 10))) return;
+  try {
+    rmSync(path, { force: true, recursive: true });
+  } catch {
+    // In a shared folder it can be another user's.
+  }
+}
+
+/** A name beside `path` that no assistant lists. What killed runs left there under such names is removed. */
+export function temporaryBeside(path: string): string {
+  const folder = dirname(path);
+  const prefix = prefixOfMachine();
+  if (!swept.has(folder)) for (const entry of entriesOf(folder)) removeIfAbandoned(entry, prefix);
+  swept.add(folder);
+  return join(folder, `${prefix}${process.pid}-${threadId}-${sha256(path).slice(0, 6)}.tmp`);
+}
+
+const IN_USE = ['EPERM', 'EBUSY', 'EACCES'];
+const PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280];
+
+/**
+ * Windows refuses a rename while a virus scanner, an indexer or a reader has either file open, so there it is tried again.
+ * `beforeRetry` can throw to give up.
+ */
+export function renamePatiently(from: string, to: string, beforeRetry?: () => void): void {
+  for (const pause of process.platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (!IN_USE.includes(string(fields(error).code) ?? '')) throw error;
+    }
+    // Sleeps without giving up the thread, since the callers are synchronous.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    beforeRetry?.();
+  }
+  renameSync(from, to);
+}
 
 export interface WriteOptions {
   /** By default the file is private to the user. */
@@ -13,7 +59,7 @@ export interface WriteOptions {
   isCache?: boolean;
   /** Runs when the content is on disk and about to take its place. It can throw to leave all as it was. */
   beforeReplace?(): void;
-  /** The same, after each wait for another program to let go of the file. */
+  /** Like `beforeReplace`, but runs after each wait for another program to let go of the file. */
   beforeRetry?(): void;
 }
 
@@ -57,7 +103,9 @@ export class Replacement {
   }
 }
 
-export const makePrivateFolder = (folder: string): void => void mkdirSync(folder, { recursive: true, mode: 0o700 });
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
 
 /** Writes all of a file or none of it, making its folder if need be. */
 export function writeAtomically(path: string, pieces: Pieces, options: WriteOptions = {}): void {

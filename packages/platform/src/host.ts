@@ -1,4 +1,5 @@
 import { type PlatformPath, posix, win32 } from 'node:path';
+import { fields } from '@vibe-replay/model';
 
 /** The machine, passed in so that every platform's folders can be tested on any. */
 export interface Host {
@@ -59,3 +60,11 @@ export function ownFiles(host: Host): { config: string; cache: string; catalogue
 }
 
 export const expandHome = (path: string, host: Host): string => path.replace(/^~(?=$|[\\/])/, () => host.home);
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return fields(error).code === 'EPERM';
+  }
+}

@@ -8,8 +8,5 @@ export * from './ids.ts';
 export * from './jsonl/jsonl.ts';
 export * from './jsonl/lines.ts';
 export * from './lock.ts';
-export * from './processes.ts';
-export * from './rename.ts';
 export * from './sqlite/database.ts';
 export * from './sqlite/excerpt.ts';
-export * from './temporary.ts';

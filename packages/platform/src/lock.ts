@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { basename, join } from 'node:path';
@@ -5,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { cannotWrite, fields } from '@vibe-replay/model';
 import { makePrivateFolder } from './atomic.ts';
 import { causeOf, entriesOf, statOf } from './files.ts';
-import { isRunning } from './processes.ts';
+import { isRunning } from './host.ts';
 
 /** After a restart another program can have the claimant's process id, and in a container each run gets the same one. */
 function isLive(claim: string): boolean {
@@ -26,7 +27,8 @@ function tryClaim(folder: string, own: string): boolean {
   }
   const others = entriesOf(folder).filter((claim) => claim !== own);
   const isFree = !others.some(isLive);
-  for (const claim of isFree ? others.filter((each) => !isLive(each)) : [own]) rmSync(claim, { force: true });
+  const unwanted = isFree ? others.filter((each) => !isLive(each)) : [own];
+  for (const claim of unwanted) rmSync(claim, { force: true });
   return isFree;
 }
 
@@ -36,7 +38,7 @@ export async function withLock<Result>(
   work: () => Result | Promise<Result>,
   onWait?: () => void,
 ): Promise<Result> {
-  const own = join(folder, `${process.pid}-${crypto.randomUUID()}`);
+  const own = join(folder, `${process.pid}-${randomUUID()}`);
   for (let tries = 0; !tryClaim(folder, own); tries++) {
     if (tries === 10) onWait?.();
     await setTimeout(20 + Math.random() * 100);

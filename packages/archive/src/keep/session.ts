@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Description, descriptionOf, type Listing, NO_PROGRESS } from '@vibe-replay/discovery';
-import { formatBytes, jsonText, type Session, UserError } from '@vibe-replay/model';
+import { flatten, formatBytes, jsonText, type Session, type SessionEvent, UserError } from '@vibe-replay/model';
 import { entriesOf, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import type { Entry } from '../entry.ts';
 import {
@@ -17,8 +17,24 @@ import {
 } from '../entry.ts';
 import { ENTRY_NAME, safeName } from '../locate.ts';
 import { loadCopy } from '../read/mirror.ts';
-import { holdsAllOf } from './containment.ts';
 import { isIntact, storePart } from './store.ts';
+
+/** What an event says, in pieces that only grow while it is being written. */
+function textsOf(event: SessionEvent): string[] {
+  if (event.type !== 'tool') return [event.type, ('text' in event && event.text) || ''];
+  return event.outcome === 'unknown' ? [event.name] : [event.name, JSON.stringify(event.input), event.output ?? ''];
+}
+
+/** Whether a later reading of a session has all the conversation of an earlier one, in order. Texts are compared, since some ids are only positions. */
+function holdsAllOf(later: Session, earlier: Session): boolean {
+  const wanted = flatten(earlier.events)
+    .filter(({ type }) => type !== 'notice')
+    .map(textsOf);
+  let found = 0;
+  for (const texts of flatten(later.events).map(textsOf))
+    if (wanted[found]?.every((text, at) => texts[at]?.startsWith(text))) found++;
+  return found === wanted.length;
+}
 
 export type Change = 'added' | 'updated' | 'unchanged' | 'diverged';
 
@@ -57,7 +73,8 @@ async function takeCopy(listing: Listing, head: Copy, entryPath: string, entry: 
   const unmatched = new Set(last?.files);
   const byKey = new Map(last?.files.map((file) => [keyOf(file.path), file]));
   const files: ArchivedFile[] = [];
-  let [isExtension, isShorter] = [true, false];
+  let isExtension = true;
+  let isShorter = false;
   for (const part of parts) {
     const earlier = byKey.get(keyOf(part.path));
     // A side file can go between being listed and being read.
@@ -127,7 +144,7 @@ export async function archiveSession(
   rivals: string[],
 ): Promise<Change> {
   const { source, assistant } = listing;
-  // Taken first, so that whatever is written during the copy counts as a change next time.
+  // The stamp is taken before copying, so that whatever is written during the copy counts as a change next time.
   const stamp = listing.stamp();
   const description = await describe(listing);
   const entryPath = entryPathOf(listing, description.id, machineFolder, rivals);

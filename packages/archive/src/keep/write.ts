@@ -20,7 +20,7 @@ export interface Archived {
 }
 
 export interface ArchiveOptions {
-  /** Instead of the user's own archive. */
+  /** The folder to write to, instead of the user's own archive. */
   folder?: string;
   /** Whose hashes to check: every session's in the archive, or all given ones'. By default, those that will soon expire. */
   verify?: 'all' | 'given';

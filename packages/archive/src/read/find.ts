@@ -105,7 +105,9 @@ const visibleIn = (folder: string, onUnreadable: OnUnreadable): string[] =>
 /** The sessions in any archive folder, whichever machines wrote them. */
 export function findArchived(folder: string, { host, cache, progress, idPrefix }: SearchContext): FoundInArchive {
   const skipped: Found['skipped'] = [];
-  const onUnreadable: OnUnreadable = (path, reason) => void skipped.push({ path, reason, failed: true });
+  const onUnreadable: OnUnreadable = (path, reason) => {
+    skipped.push({ path, reason, failed: true });
+  };
   const machines = visibleIn(folder, onUnreadable);
   const own = machines.length ? machineName(host) : null;
   const wanted = safeName(idPrefix);

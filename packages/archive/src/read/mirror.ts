@@ -133,7 +133,7 @@ export async function loadCopy(
   const source = SOURCES.find(({ name }) => name === sourceName);
   if (!source) throw new EntryError(entryPath, `this vibe-replay does not know "${sourceName}"; update it`);
   const { description, memo, paths, files } = copy;
-  // Its reader would refuse it too, but only once it was unpacked.
+  // The assistant's reader would refuse an oversized transcript too, but only after it had been unpacked.
   if (files.some(({ path, size }) => path === paths[0] && !path.endsWith('db') && size > MAX_FILE_BYTES))
     throw new EntryError(entryPath, `its transcript is over the limit of ${formatBytes(MAX_FILE_BYTES)}`);
   return withMirror(entryPath, copy, { host, progress }, async (mirrored) => {

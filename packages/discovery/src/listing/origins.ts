@@ -1,8 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { type Fields, parseJson, records } from '@vibe-replay/model';
-import { entriesOf, type Host, ownFiles, renamePatiently, statOf } from '@vibe-replay/platform';
+import { entriesOf, type Host, ownFiles, renamePatiently, sha256, statOf } from '@vibe-replay/platform';
 import type { Listing } from '../kit/source.ts';
 
 // Each session file from which something is cached has a note in `origins/`, with one JSON line for each such thing.
@@ -11,7 +10,7 @@ import type { Listing } from '../kit/source.ts';
 
 const folderOf = (host: Host, name: string): string => join(ownFiles(host).cache, name);
 
-const noteOf = (host: Host, path: string): string => join(folderOf(host, 'origins'), crc32(path).toString(36));
+const noteOf = (host: Host, path: string): string => join(folderOf(host, 'origins'), sha256(path).slice(0, 16));
 
 export const outdatedNotes = (host: Host): string[] => entriesOf(folderOf(host, 'outdated'));
 
@@ -25,12 +24,12 @@ function outdate(host: Host, note: string): void {
   renamePatiently(note, join(folder, `${basename(note)}-${process.pid}-${process.hrtime.bigint()}`));
 }
 
-/** Hears of the files that changed or went. Null stands for all, where there was no list cache to compare with. */
+/** Outdates the notes of files that changed or went. Null means every file: there was no list cache to compare with. */
 export function outdateOrigins(host: Host, paths: string[] | null): void {
   const origins = folderOf(host, 'origins');
   if (statOf(origins))
     for (const note of paths?.map((path) => noteOf(host, path)) ?? entriesOf(origins)) outdate(host, note);
-  // Without notes, nothing says which session these hold.
+  // With no notes at all, nothing says which session a cached file came from, so all of them go.
   else if (!paths) {
     const files = ['facts', 'index', 'conversations'].flatMap((name) => entriesOf(folderOf(host, name)));
     for (const file of files) if (basename(file) !== 'lock') rmSync(file, { force: true });
@@ -43,7 +42,9 @@ export function noteOrigins(host: Host, things: [Listing, Fields & { id: string;
   for (const [listing, thing] of things) {
     for (const path of new Set([listing.path, ...(listing.paths ?? [])])) {
       const note = noteOf(host, path);
-      if (!byNote.get(note)?.push(thing)) byNote.set(note, [thing]);
+      const noted = byNote.get(note) ?? [];
+      noted.push(thing);
+      byNote.set(note, noted);
     }
   }
   try {

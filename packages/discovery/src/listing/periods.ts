@@ -25,13 +25,19 @@ const months = (year: number, month: number, count = 1): Period => ({
 
 /** `today`, `friday`, `last week`. A week starts on Monday. */
 function named(text: string, now: Date): Period | null {
-  const [year, month, day, weekday] = [now.getFullYear(), now.getMonth(), now.getDate(), (now.getDay() + 6) % 7];
+  const year = now.getFullYear();
+  const month = now.getMonth();
+  const day = now.getDate();
+  const weekday = (now.getDay() + 6) % 7;
   const daysAgo = ['today', 'yesterday'].indexOf(text);
   if (daysAgo >= 0) return days(year, month, day - daysAgo);
   const [, which, unit = ''] = /^(?:(this|last) )?([a-z]+)$/.exec(text) ?? [];
-  const back = Number(which === 'last');
-  if (WEEKDAYS.includes(unit))
-    return days(year, month, day - (((weekday - WEEKDAYS.indexOf(unit) + 7 - back) % 7) + back));
+  const back = which === 'last' ? 1 : 0;
+  if (WEEKDAYS.includes(unit)) {
+    const daysSince = (weekday - WEEKDAYS.indexOf(unit) + 7) % 7;
+    // On a Friday, "friday" is today and "last friday" a week ago.
+    return days(year, month, day - (daysSince || 7 * back));
+  }
   if (which && unit === 'week') return days(year, month, day - weekday - 7 * back, 7);
   if (which && unit === 'month') return months(year, month - back);
   return which && unit === 'year' ? months(year - back, 0, 12) : null;

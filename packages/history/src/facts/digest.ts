@@ -38,7 +38,8 @@ export function digestOf(session: Session, masked: Session): Digest {
   const overview = overviewOf(masked);
   const textsOf = (type: 'prompt' | 'reply'): string[] =>
     events.flatMap((event) => (event.type === type ? event.text : []));
-  const [prompts, replies] = [textsOf('prompt'), textsOf('reply')];
+  const prompts = textsOf('prompt');
+  const replies = textsOf('reply');
   const calls = liveEvents(session.events).filter((event) => event.type === 'tool' && !wentWrong(event));
   const edited = new Set(session.changes.map(({ path }) => path));
   return {

@@ -67,7 +67,8 @@ const columns = <Names extends readonly string[]>(names: Names, length: number):
 function attribute({ usage, models }: Session, events: SessionEvent[]) {
   const modelAt = new Map(usage.toReversed().map(({ step, model }) => [step, model]));
   const toolAt = new Map<string | null, string>();
-  let [request, model]: [string | null, string | null] = [null, usage[0]?.model ?? models[0] ?? null];
+  let request: string | null = null;
+  let model: string | null = usage[0]?.model ?? models[0] ?? null;
   const answering = events.map((event) => {
     if (modelAt.has(event.step)) [request, model] = [event.step, modelAt.get(event.step) ?? null];
     if (event.type === 'tool' && request && !toolAt.has(request)) toolAt.set(request, event.name);

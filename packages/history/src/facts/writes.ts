@@ -58,7 +58,9 @@ const signed = ({ hunks }: FileEdit, sign: string): number[] =>
   );
 
 export function writesOf({ events, project, branch }: Session): Writes {
-  const [edits, lines, commits]: [Edit[], number[], MadeCommit[]] = [[], [], []];
+  const edits: Edit[] = [];
+  const lines: number[] = [];
+  const commits: MadeCommit[] = [];
   for (const event of liveEvents(events)) {
     const { step } = event;
     const time = Date.parse(event.time ?? '') || null;
@@ -66,7 +68,9 @@ export function writesOf({ events, project, branch }: Session): Writes {
     const durationMs = event.type === 'tool' && !event.timeInferred ? event.durationMs : null;
     for (const { sha, subject } of commitsReportedBy(event)) commits.push({ step, sha, subject, time, durationMs });
     for (const edit of event.type === 'tool' && event.kind === 'edit' && !wentWrong(event) ? event.edits : []) {
-      const [added, removed, start] = [signed(edit, '+'), signed(edit, '-'), lines.length];
+      const added = signed(edit, '+');
+      const removed = signed(edit, '-');
+      const start = lines.length;
       for (const key of without(added, removed, Number)) lines.push(key);
       const middle = lines.length;
       for (const key of without(removed, added, Number)) lines.push(key);
@@ -80,7 +84,9 @@ export function reasonsOf({ events }: Session, { edits, commits }: Writes): Reas
   const wanted = new Set([...edits, ...commits].map(({ step }) => step));
   const reasons: Reasons = new Map();
   const quote = ({ step }: SessionEvent, text: string): Quote => ({ step, text: shortened(text.trim(), QUOTE_LENGTH) });
-  let [prompt, reasoning, previous]: [Quote | null, Quote | null, string] = [null, null, ''];
+  let prompt: Quote | null = null;
+  let reasoning: Quote | null = null;
+  let previous = '';
   flatten(events, ({ type }) => type !== 'abandoned').forEach((event, index, all) => {
     const isRequest = !event.step.includes('.') && (event.type === 'prompt' || opensTurn(event, all[index + 1]));
     if (isRequest && 'text' in event) {

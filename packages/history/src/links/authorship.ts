@@ -42,8 +42,11 @@ export class Authorship {
   ) {
     for (const [listing, writes] of sessions) {
       for (const edit of writes.edits) {
-        const [name, own] = [baseName(edit.path).toLowerCase(), Object.assign(edit, { listing, writes })];
-        if (!this.byName.get(name)?.push(own)) this.byName.set(name, [own]);
+        const name = baseName(edit.path).toLowerCase();
+        const own = Object.assign(edit, { listing, writes });
+        const edits = this.byName.get(name) ?? [];
+        edits.push(own);
+        this.byName.set(name, edits);
       }
     }
   }

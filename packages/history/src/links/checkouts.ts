@@ -44,7 +44,7 @@ export class Checkouts {
     );
   });
 
-  /** A clone has it too. */
+  /** The first commit of a history, which a clone has too. */
   private readonly firstCommit = memoised(
     (tip) => this.repository.ask(['rev-list', '--max-parents=0', tip])?.match(/\w+/)?.[0] ?? '',
   );

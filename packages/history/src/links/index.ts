@@ -1,8 +1,8 @@
 export * from './add.ts';
 export type { Commit } from './commit-log.ts';
 export { oldLinksPath } from './cursor-chat-history-mcp.ts';
-export * from './json.ts';
 export type { Link } from './linker.ts';
+export { linkJson } from './linker.ts';
 export * from './manual.ts';
 export * from './recent.ts';
 export { NoRepository, Repository, realPlace } from './repository.ts';

@@ -1,4 +1,4 @@
-import type { Listing } from '@vibe-replay/discovery';
+import type { AiShare, Listing } from '@vibe-replay/discovery';
 import { formatDuration, grouped, plural } from '@vibe-replay/model';
 import type { Quote, Writes } from '../facts/writes.ts';
 import type { Library } from '../library.ts';
@@ -202,4 +202,27 @@ export class Linker {
       return { ...link, step: link.step ?? prompt?.step ?? null, title, prompt, reasoning };
     });
   }
+}
+
+/** A link as scripts and agents get it. */
+export function linkJson(
+  { sessionId, step, commit, confidence, reason, evidence, listing, files, title, prompt, reasoning }: Link,
+  shares?: Map<string, AiShare>,
+) {
+  return {
+    sessionId,
+    step,
+    commit: commit?.hash ?? null,
+    confidence,
+    reason,
+    evidence,
+    subject: commit?.hash ? commit.subject : null,
+    committedAt: commit?.hash ? new Date(commit.authorTime).toISOString() : null,
+    source: listing?.source ?? null,
+    title: title ?? null,
+    files,
+    prompt: prompt ?? null,
+    reasoning: reasoning ?? null,
+    cursorAiShare: shares?.get(commit?.hash ?? '') ?? null,
+  };
 }

@@ -50,7 +50,7 @@ export class SessionReader {
   private async derive(listing: Listing): Promise<void> {
     const { depth, rules } = this.job;
     const key = sessionKey(listing);
-    // Taken first, so that a session which grows meanwhile is read again.
+    // The stamp is taken before reading, so that a session which grows meanwhile is read again.
     const stamp = stampOfListing(listing, rules);
     const session = await listing.load(NO_PROGRESS);
     const facts: Partial<Facts> = { ledger: ledgerOf(listing, session) };

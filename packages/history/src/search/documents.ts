@@ -12,7 +12,7 @@ export const WEIGHTS = {
   tool: 1,
   note: 0.7,
 };
-/** The share of that for a match in what a call returned, and in only part of an identifier. */
+/** The share of a step's weight for a match in what a call returned, and in only part of an identifier. */
 export const OUTPUT_WEIGHT = 0.4;
 
 export type Kind = keyof typeof WEIGHTS;
@@ -25,7 +25,7 @@ export interface Document {
   kind: Kind;
   /** Part of a migrated copy that its original has too. */
   isCopied: boolean;
-  /** Equal in a fork. A title has none. */
+  /** Identifies the step, and is the same in a fork that repeats it. A title has none. */
   identity?: number;
   inFork?: true;
   texts: [said: string, output: string];
@@ -64,7 +64,8 @@ export function* documentsOf(session: Session, masked: Session, firstOwnStep: nu
   const maskedEvents = flatten(masked.events);
   const seen = new Map<number, string[]>();
   for (const [index, event] of flatten(session.events).entries()) {
-    const [kind, texts] = [kindOf(event), saidAndOutput(event)];
+    const kind = kindOf(event);
+    const texts = saidAndOutput(event);
     if (isRecall(event) || !(texts[0] || texts[1])) continue;
     if (event.type === 'tool') {
       // By length first, since V8 hashes long strings by nothing else.

@@ -5,7 +5,7 @@ import { partsOf, SYMBOL_NAMES, wordsOf } from './words.ts';
 export interface Term {
   /** FTS phrases, each with what a match counts for. They hold only letters and digits, so none is a syntax error. */
   forms: { phrase: string; weight: number }[];
-  /** Finds it in text without accents. */
+  /** Finds the term in text whose accents have been removed. */
   pattern: RegExp;
   /** Whether it also finds longer words. */
   isOpen: boolean;

@@ -40,7 +40,9 @@ export class Ranking {
     for (const listing of listings) {
       for (const { segment, from, to } of list.sessions[sessionKey(listing)]?.spans ?? []) {
         const owner = { from, to, listing, skipsCopied: repeatsAnother(listing, ids) };
-        if (!this.owners.get(segment)?.push(owner)) this.owners.set(segment, [owner]);
+        const owners = this.owners.get(segment) ?? [];
+        owners.push(owner);
+        this.owners.set(segment, owners);
       }
     }
     for (const owners of this.owners.values()) owners.sort((a, b) => a.from - b.from);
@@ -73,7 +75,7 @@ export class Ranking {
         }
         phrase++;
       }
-      // Outside the saturation, so that no amount of repetition in an output outweighs a prompt.
+      // Weights apply after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
       score += best * this.scoreOf(term, frequency, match.length);
     }
     return score * WEIGHTS[match.kind];
@@ -115,9 +117,10 @@ export class Ranking {
   /** The steps that have every term, at least the `keep` best of each session. */
   steps(read: ReadSegment, keep: number): Candidate[] {
     const { terms, together } = this.query;
-    // A lone term's rarity would scale every score alike.
+    // With one term, how rare it is would scale every score alike, so it is not counted.
     for (const term of terms.length > 1 ? terms : []) {
-      let [count, documents] = [0, 0];
+      let count = 0;
+      let documents = 0;
       // So many matches tell well enough how common a word is.
       for (const { name, size } of this.sizes) {
         if (count > ENOUGH_MATCHES) break;

@@ -37,7 +37,8 @@ const bestFirst = (a: Candidate, b: Candidate): number =>
 /** One long session must not crowd out the others, so its further hits wait their turn. */
 function inTurn(candidates: Candidate[], perSession: number | undefined): Candidate[] {
   const taken = new Map<Listing, number>();
-  const [first, later]: [Candidate[], Candidate[]] = [[], []];
+  const first: Candidate[] = [];
+  const later: Candidate[] = [];
   for (const candidate of candidates.sort(bestFirst)) {
     const count = taken.get(candidate.listing) ?? 0;
     taken.set(candidate.listing, count + 1);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { newDatabase, stampOf, writeAtomically } from '@vibe-replay/platform';
@@ -38,7 +39,7 @@ export class SegmentWriter {
     const insert = database.prepare(
       'INSERT INTO words(docid, said, output, parts) VALUES (?, CAST(? AS TEXT), CAST(? AS TEXT), ?)',
     );
-    return { name: `${crypto.randomUUID()}.segment`, database, insert, documents: 0, length: 0 };
+    return { name: `${randomUUID()}.segment`, database, insert, documents: 0, length: 0 };
   }
 
   private endBlock({ database, documents }: Open): void {

@@ -34,7 +34,8 @@ export function identifierParts(text: string): string {
   const words = new Set<string>();
   HUMP.lastIndex = 0;
   while (HUMP.test(text)) {
-    let [start, end] = [HUMP.lastIndex, HUMP.lastIndex];
+    let start = HUMP.lastIndex;
+    let end = HUMP.lastIndex;
     while (isAlphanumeric(text.charCodeAt(start - 1))) start--;
     while (isAlphanumeric(text.charCodeAt(end))) end++;
     if (end - start <= LONGEST_IDENTIFIER) words.add(text.slice(start, end));

@@ -30,7 +30,8 @@ export function grouper(by: Grouping, listing: Listing, { names, branch }: Ledge
     const key = by === 'project' ? project : by === 'source' ? source : by === 'host' ? host : branch;
     return () => key;
   }
-  let [quarter, key]: [number, string | null] = [Number.NaN, null];
+  let quarter = Number.NaN;
+  let key: string | null = null;
   return (time) => {
     if (Math.floor(time / QUARTER_HOUR) !== quarter)
       [quarter, key] = [Math.floor(time / QUARTER_HOUR), Number.isNaN(time) ? null : periodOf(time, by)];

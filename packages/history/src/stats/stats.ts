@@ -16,7 +16,8 @@ export interface UsageReport {
 const orNull = (value = Number.NaN): number | null => (Number.isNaN(value) ? null : value);
 
 function requestsOf({ requests, names, forkOf, reportedCostUsd }: Ledger, price: ReturnType<typeof pricer>): Request[] {
-  let [day, date]: [number, string | null] = [Number.NaN, null];
+  let day = Number.NaN;
+  let date: string | null = null;
   const all = Array.from(requests.id, (_, row) => {
     // Prices change only from one day to the next.
     const today = Math.floor((requests.time[row] ?? 0) / 86_400_000);
@@ -63,7 +64,8 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
   const price = pricer((await readConfig(library.host)).prices);
   const ledgers = await library.facts('ledger', await library.select({ ...filters, until: undefined }));
   const ids = new Set([...ledgers.keys()].map(({ id }) => id));
-  const [seenRequests, seenSteps] = [new Set<number>(), new Set<number>()];
+  const seenRequests = new Set<number>();
+  const seenSteps = new Set<number>();
   const totals = new Tally();
   const groups = new Map<string | null, Tally>();
 

@@ -14,9 +14,9 @@ export const COUNTED = [
 export interface Figures extends Record<(typeof COUNTED)[number], number> {
   sessions: number;
   requests: number;
-  /** All that were recorded, priced or not. Null if none were. */
+  /** All recorded tokens, priced or not. Null if none were. */
   tokens: Tokens | null;
-  /** Of the requests that have a price. Null if none has. */
+  /** The cost of the requests that have a price. Null if none has. */
   costUsd: number | null;
   /** Whether some usage was unrecorded or unpriced, so that the true cost is higher. */
   lowerBound: boolean;

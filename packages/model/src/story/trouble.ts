@@ -83,8 +83,10 @@ function adjacent(
   events.forEach((event, index) => {
     if (!test(event)) return;
     const last = runs.at(-1);
-    if (last?.end === index) last.end += Math.sign(last.run.push(event));
-    else runs.push({ run: [event], end: index + 1 });
+    if (last?.end === index) {
+      last.run.push(event);
+      last.end++;
+    } else runs.push({ run: [event], end: index + 1 });
   });
   return runs;
 }
