@@ -1,6 +1,5 @@
-import { execFile, spawn, spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import {
   appendFileSync,
   existsSync,
@@ -12,13 +11,13 @@ import {
   utimesSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
-import { removeScratch, SESSION_ID, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
 import { chat, MAIN, SIDE, spoken } from '../packages/archive/src/testing.ts';
+import { removeScratch, SESSION_ID, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
 import { ANSWER, resume, runClient, textOf } from './client.ts';
 import { COMMAND, cleanEnv, decodedReplay, edgeFile, filesIn, recordedHome, vibeReplay } from './command.ts';
+import { killedBeforePlacing } from './interrupt.ts';
 
 afterAll(removeScratch);
 
@@ -154,12 +153,10 @@ const spokenInArchive = (home) =>
 
 test('a killed run leaves the earlier copy whole, and two runs at once finish its work', async () => {
   const home = grown();
-  const child = spawn(process.execPath, [COMMAND, 'archive'], { env: cleanEnv(home), stdio: 'ignore' });
-  const closed = once(child, 'close');
-  while (child.exitCode === null && !namesIn(home).some((name) => name.endsWith('.tmp'))) await setTimeout(2);
-  child.kill('SIGKILL');
-  await closed;
-  expect((await spokenInArchive(home)).slice(0, 2)).toEqual(['a', 'b']);
+  const env = { ...cleanEnv(home), ...killedBeforePlacing('.gz') };
+  expect(spawnSync(process.execPath, [COMMAND, 'archive'], { env }).signal).toBe('SIGKILL');
+  expect(namesIn(home).filter((name) => name.endsWith('.tmp'))).toHaveLength(1);
+  expect(await spokenInArchive(home)).toEqual(['a', 'b']);
   const again = () => promisify(execFile)(process.execPath, [COMMAND, 'archive'], { env: cleanEnv(home) });
   await Promise.all([again(), again()]);
   expect(await spokenInArchive(home)).toEqual(['a', 'b', 'c']);

@@ -2,13 +2,13 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, test } from 'vitest';
 import { assistant, removeScratch, scratch, tool, user } from '../packages/discovery/src/testing.ts';
 import { hashOf } from '../packages/history/src/hash.ts';
 import { sessionFiles } from '../packages/history/src/testing.ts';
 import { COMMAND, cleanEnv, exported, recordedHome, vibeReplay } from './command.ts';
+import { killedBeforePlacing } from './interrupt.ts';
 
 afterAll(removeScratch);
 
@@ -126,11 +126,11 @@ describe('with enough to read for worker threads', () => {
     const list = join(at, '.cache/vibe-replay/index/list');
     const indexed = () =>
       existsSync(list) ? Object.entries(JSON.parse(readFileSync(list, 'utf8').split('\n')[1]).sessions) : [];
-    const run = spawn(process.execPath, ARGS, { env: cleanEnv(at), stdio: 'ignore' });
-    const ended = once(run, 'exit');
-    while (!indexed().length) await setTimeout(5);
-    run.kill('SIGKILL');
-    await ended;
+    const env = { ...cleanEnv(at), ...killedBeforePlacing('list', 1) };
+    const run = spawn(process.execPath, ARGS, { env, stdio: 'ignore' });
+    expect(await once(run, 'exit')).toEqual([null, 'SIGKILL']);
+    expect(indexed().length).toBeGreaterThan(0);
+    expect(indexed().length).toBeLessThan(SESSIONS);
     // Reading a session writes its facts. Its segment can be written again, to drop a session that was cut short.
     const finished = indexed().map(([key]) =>
       join(at, '.cache/vibe-replay/facts', `${hashOf(key).toString(36)}.ledger`),

@@ -3,21 +3,9 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { removeScratch, scratch } from '../packages/discovery/src/testing.ts';
 import { COMMAND, cleanEnv, recordedHome, vibeReplay } from './command.ts';
+import { beforePlacing, killedBeforePlacing } from './interrupt.ts';
 
 afterAll(removeScratch);
-
-/** An environment in which the command runs `code` when it is about to put a file of this name in place. */
-function beforePlacing(name, code) {
-  const preload = `const fs = require('node:fs');
-const { renameSync } = fs;
-fs.renameSync = (from, to) => {
-  if (to.endsWith(${JSON.stringify(name)})) ${code};
-  renameSync(from, to);
-};`;
-  return { NODE_OPTIONS: `--require ${JSON.stringify(join(scratch({ 'preload.cjs': preload }), 'preload.cjs'))}` };
-}
-
-const KILL = 'process.kill(process.pid, "SIGKILL")';
 
 test.each([
   ['replay.html', ({ cwd }) => cwd],
@@ -25,7 +13,7 @@ test.each([
 ])('the next run removes what one killed while writing %s left', (name, folderOf) => {
   const where = { home: recordedHome(), cwd: scratch() };
   const leftovers = () => readdirSync(folderOf(where)).filter((each) => each.endsWith('.tmp'));
-  expect(vibeReplay(['latest'], { ...where, env: beforePlacing(name, KILL) }).signal).toBe('SIGKILL');
+  expect(vibeReplay(['latest'], { ...where, env: killedBeforePlacing(name) }).signal).toBe('SIGKILL');
   expect(leftovers()).toHaveLength(1);
   expect(vibeReplay(['latest'], where).status).toBe(0);
   expect(leftovers()).toEqual([]);

@@ -21,6 +21,7 @@ import { FIXTURES, removeScratch, scratch, writeDatabase, writeFiles } from '../
 import { random } from '../packages/privacy/src/testing.ts';
 import { resume, textOf } from './client.ts';
 import { COMMAND, cleanEnv, filesIn, vibeReplay } from './command.ts';
+import { killedBeforePlacing } from './interrupt.ts';
 
 afterAll(removeScratch);
 
@@ -387,14 +388,10 @@ describe('ends as an undisturbed run would', () => {
 
   test('after being killed again and again', async () => {
     const made = await cursorHome(30);
-    for (const count of [1, 3, 2, 5]) {
-      const run = start(made.home);
-      let output = '';
-      run.stdout.on('data', (data) => {
-        output += data;
-        if (output.split('\nok ').length > count) run.kill('SIGKILL');
-      });
-      await once(run, 'exit');
+    for (const allowed of [1, 4, 3, 8]) {
+      const env = { ...cleanEnv(made.home), ...killedBeforePlacing('', allowed) };
+      const run = spawn(process.execPath, [COMMAND, 'migrate', '-y'], { env, stdio: 'ignore' });
+      expect(await once(run, 'exit')).toEqual([null, 'SIGKILL']);
       for (const [name, text] of Object.entries(filesIn(join(made.home, '.claude/projects'))))
         if (name.endsWith('.jsonl')) expect(text).toMatch(/"dequeue".*\n$/);
     }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { removeScratch, scratch } from '../packages/discovery/src/testing.ts';
 import { cleanEnv, decodedReplay, edgeFile, ROOT } from './command.ts';
@@ -45,17 +45,47 @@ const MAY_IMPORT = {
   cli: 'node model platform privacy discovery archive catalogue export history migrate integrations core dashboard mcp',
 };
 
-test.each(readdirSync(join(ROOT, 'packages')))('%s imports only what it may', (name) => {
+const PACKAGES = readdirSync(join(ROOT, 'packages'));
+/** A folder that outgrows this wants sub-folders. */
+const MOST_MODULES = 16;
+
+/** The paths of a package's modules, without its tests. */
+function modulesOf(name) {
   const folder = join(ROOT, 'packages', name, 'src');
-  const sources = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.test|testing)\.tsx?$/.test(file));
-  expect(sources).not.toEqual([]);
-  for (const file of sources) {
-    const text = readFileSync(join(folder, file), 'utf8');
-    const imports = [...text.matchAll(/(?:from |import\()'(?:@vibe-replay\/([\w-]+)|(node):|[./]+\/([\w-]+)\/src\/)/g)];
-    const forbidden = imports
-      .map((match) => match.slice(1).find(Boolean))
-      .filter((used) => !MAY_IMPORT[name].split(' ').includes(used));
+  const files = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.test|testing)\.tsx?$/.test(file));
+  expect(files).not.toEqual([]);
+  return files.map((file) => join(folder, file));
+}
+
+test('a package may import only those before it, so there is no circle', () => {
+  const order = ['node', ...Object.keys(MAY_IMPORT)];
+  expect(Object.keys(MAY_IMPORT).sort()).toEqual(PACKAGES.toSorted());
+  for (const [name, allowed] of Object.entries(MAY_IMPORT))
+    expect(order.slice(0, order.indexOf(name))).toEqual(expect.arrayContaining(allowed.split(' ').filter(Boolean)));
+});
+
+test.each(PACKAGES)('%s imports only what it may, and other packages only by name', (name) => {
+  const allowed = MAY_IMPORT[name].split(' ');
+  for (const file of modulesOf(name)) {
+    const text = readFileSync(file, 'utf8');
+    const imports = [...text.matchAll(/(?:from |import |import\()'([^']+)'/g)].map((match) => match[1]);
+    const forbidden = imports.filter((path) => {
+      if (path.startsWith('.'))
+        return (
+          !join(dirname(file), path).startsWith(join(ROOT, 'packages', name) + sep) && !path.endsWith('/package.json')
+        );
+      if (path.startsWith('node:')) return !allowed.includes('node');
+      return path.startsWith('@vibe-replay/') && !allowed.includes(path.split('/')[1]);
+    });
     expect({ file, forbidden }).toEqual({ file, forbidden: [] });
     expect(text).not.toMatch(/innerHTML|dangerouslySet/i);
   }
+});
+
+test.each(PACKAGES)('%s has no crowded folder', (name) => {
+  const folders = modulesOf(name).map((file) => dirname(file));
+  const crowded = [...new Set(folders)].filter(
+    (folder) => folders.filter((each) => each === folder).length > MOST_MODULES,
+  );
+  expect(crowded).toEqual([]);
 });

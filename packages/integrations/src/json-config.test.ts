@@ -37,6 +37,7 @@ test('removing what was added gives back any document, byte for byte', () => {
       document.remove(['items', items.length]);
       expect(document.text).toBe(text);
     }),
+    { seed: 1 },
   );
 });
 

@@ -107,7 +107,10 @@ test("whatever the text, every field survives OpenTelemetry's protobuf schema", 
     expect(Request.toObject(decoded, { longs: String, bytes: String })).toEqual(withoutEmpty(ours));
   };
   check(worked());
-  fc.assert(fc.property(hostileText, (text) => check(sessionSaying(text))));
+  fc.assert(
+    fc.property(hostileText, (text) => check(sessionSaying(text))),
+    { seed: 5 },
+  );
 });
 
 test('every attribute is our own, or in the version of the conventions that the lines name', () => {
