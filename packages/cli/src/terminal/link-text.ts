@@ -4,9 +4,8 @@ import type { Answer, Commit, Link } from '@vibe-replay/history/links';
 import { oneLine, plural } from '@vibe-replay/model';
 import { maskValue, type OwnRules } from '@vibe-replay/privacy';
 import { host } from '../host.ts';
-import { shortIds } from './listing-text.ts';
+import { formatAge, shortIds } from './listing-text.ts';
 import { out } from './terminal.ts';
-import { formatAge } from './times.ts';
 
 const QUOTE_LENGTH = 420;
 const CUT_OFF =

@@ -1,10 +1,9 @@
 import type { Catalogue } from '@vibe-replay/catalogue';
 import { failuresOf, type Searched, whyEmpty } from '@vibe-replay/core/catalogue';
 import type { Listing } from '@vibe-replay/discovery';
-import { baseName } from '@vibe-replay/model';
+import { baseName, formatDuration } from '@vibe-replay/model';
 import { host, withTilde } from '../host.ts';
 import { warn } from './terminal.ts';
-import { formatAge } from './times.ts';
 
 const SHORT_ID_LENGTH = 8;
 
@@ -18,6 +17,18 @@ export function shortIds(listings: Listing[]): string[] {
     lengths.set(id, Math.max(SHORT_ID_LENGTH, shared(id, sorted[index - 1]), shared(id, sorted[index + 1])));
   });
   return listings.map(({ id }) => id.slice(0, lengths.get(id)));
+}
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+
+export function formatAge(time: string | null, now: number): string {
+  const age = now - Date.parse(time ?? '');
+  if (Number.isNaN(age)) return 'undated';
+  if (age < MINUTE) return 'just now';
+  if (age >= 730 * DAY) return `${Math.floor(age / (365 * DAY))} years ago`;
+  if (age >= 61 * DAY) return `${Math.floor(age / (30.4 * DAY))} months ago`;
+  return `${formatDuration(age < 60 * MINUTE ? age : age - (age % (60 * MINUTE)))} ago`;
 }
 
 function marksOf({ copyOf, archived, host: machine }: Listing): string {

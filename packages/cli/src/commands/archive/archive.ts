@@ -20,9 +20,8 @@ import { formatBytes, formatNumber, jsonText, oneLine, plainText, plural } from 
 import { ownFiles } from '@vibe-replay/platform';
 import { chooser } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
-import { nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
+import { formatAge, nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
 import { EXIT, fail, print, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
-import { formatAge } from '../../terminal/times.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
 
 interface Options extends FilterOptions {

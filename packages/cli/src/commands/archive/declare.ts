@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { examples } from '../examples.ts';
-import { addFilters } from '../options.ts';
+import { addFilters, examples } from '../options.ts';
 
 export function declareArchive(program: Command): void {
   const archive = addFilters(

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { examples } from '../examples.ts';
-import { addHistoryFilters } from '../options.ts';
+import { addHistoryFilters, examples } from '../options.ts';
 
 /** The commands that look across sessions. */
 export function declareHistory(program: Command): void {

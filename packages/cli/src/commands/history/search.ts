@@ -4,9 +4,8 @@ import { type Digest, type Excerpt, type Hit, openCommand, resumeCommand, search
 import { baseName, grouped, jsonText, oneLine } from '@vibe-replay/model';
 import { host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
-import { cellsOf, nothingFound, shortIds } from '../../terminal/listing-text.ts';
+import { cellsOf, formatAge, nothingFound, shortIds } from '../../terminal/listing-text.ts';
 import { out, print, say, UsageError, wrapped } from '../../terminal/terminal.ts';
-import { formatAge } from '../../terminal/times.ts';
 import type { HistoryOptions } from '../options.ts';
 
 const hanging = (text: string): string => wrapped(text, process.stdout, '    ');

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { examples } from '../examples.ts';
+import { examples } from '../options.ts';
 
 export const clientOption = (description: string): Option => new Option('--client <NAME>', description);
 

@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { examples } from '../examples.ts';
-import { addFilters, toLimit } from '../options.ts';
+import { addFilters, examples, toLimit } from '../options.ts';
 
 const commands = () => import('./link.ts');
 const standIns = () => import('./cursor-chat-history-mcp.ts');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { examples } from '../examples.ts';
 import { clientOption, offerClients } from '../hooks/declare.ts';
+import { examples } from '../options.ts';
 
 export function declareMcp(program: Command): void {
   const mcp = program

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { examples } from '../examples.ts';
-import { addFilters } from '../options.ts';
+import { addFilters, examples } from '../options.ts';
 
 export function declareMigrate(program: Command): void {
   addFilters(

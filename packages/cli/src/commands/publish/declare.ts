@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { examples, SESSION } from '../examples.ts';
-import { addSharingOptions, DECRYPT, SHARE_MORE } from '../options.ts';
+import { addSharingOptions, DECRYPT, examples, SESSION, SHARE_MORE } from '../options.ts';
 
 export function declarePublish(program: Command): void {
   addSharingOptions(

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { examples, SESSION } from '../examples.ts';
-import { addSharingOptions, DECRYPT } from '../options.ts';
+import { addSharingOptions, DECRYPT, examples, SESSION } from '../options.ts';
 
 /** What runs when no command is named. */
 export function declareReplay(program: Command): void {

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { examples, SESSION } from '../examples.ts';
-import { addFilters } from '../options.ts';
+import { addFilters, examples, SESSION } from '../options.ts';
 
 export function declareRestore(program: Command): void {
   addFilters(

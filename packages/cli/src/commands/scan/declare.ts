@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { examples, SESSION } from '../examples.ts';
-import { addSessionOptions } from '../options.ts';
+import { addSessionOptions, examples, SESSION } from '../options.ts';
 
 export function declareScan(program: Command): void {
   addSessionOptions(
