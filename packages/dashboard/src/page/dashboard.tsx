@@ -1,8 +1,8 @@
+import { Icon, IconButton } from '@vibe-replay/viewer/controls/icon.tsx';
+import { Toast } from '@vibe-replay/viewer/controls/toast.tsx';
 import { Help } from '@vibe-replay/viewer/shell/help.tsx';
-import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
 import { useKeys } from '@vibe-replay/viewer/shell/keys.ts';
 import { switchTheme } from '@vibe-replay/viewer/shell/theme.ts';
-import { Toast } from '@vibe-replay/viewer/shell/toast.tsx';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Choices } from '../api.ts';

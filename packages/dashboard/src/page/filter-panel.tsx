@@ -1,5 +1,5 @@
 import { formatNumber, plural } from '@vibe-replay/model';
-import { Icon } from '@vibe-replay/viewer/shell/icon.tsx';
+import { Icon } from '@vibe-replay/viewer/controls/icon.tsx';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Choices, FILTERS, type FilterName } from '../api.ts';

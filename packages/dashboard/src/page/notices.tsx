@@ -1,4 +1,4 @@
-import { Icon, type IconName } from '@vibe-replay/viewer/shell/icon.tsx';
+import { Icon, type IconName } from '@vibe-replay/viewer/controls/icon.tsx';
 import type { ComponentChildren, JSX } from 'preact';
 import { FILTERS } from '../api.ts';
 import { lost, status } from './server.ts';

@@ -1,9 +1,9 @@
 import type { FileSummary } from '@vibe-replay/model';
 import { statusOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { Choice } from '../controls/choice.tsx';
+import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
-import { Choice } from '../shell/choice.tsx';
-import { Icon } from '../shell/icon.tsx';
 import { StepLink } from '../shell/step-link.tsx';
 import { Counts } from '../text/line-counts.tsx';
 import { Path } from '../text/path.tsx';

@@ -1,6 +1,6 @@
 import type { SessionParts } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
-import { Paged } from '../shell/paged.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { StepLink } from '../shell/step-link.tsx';
 import { Path } from '../text/path.tsx';
 

@@ -11,11 +11,11 @@ import {
 import { languageOfPath } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { copyText } from '../controls/copy.tsx';
+import { download } from '../controls/download.tsx';
+import { Icon, IconButton } from '../controls/icon.tsx';
 import { Place } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
-import { copyText } from '../shell/copy.tsx';
-import { download } from '../shell/download.tsx';
-import { Icon, IconButton } from '../shell/icon.tsx';
 import { diffLines, hunkLines } from '../text/diff-lines.ts';
 import type { Line } from '../text/line.ts';
 import { Lines } from '../text/lines.tsx';

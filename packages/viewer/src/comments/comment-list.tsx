@@ -1,10 +1,10 @@
 import { plural, threadsOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { Dialog } from '../controls/dialog.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
 import { useCopy } from '../share/copy.ts';
 import { SaveButton } from '../share/save-button.tsx';
-import { Dialog } from '../shell/dialog.tsx';
-import { Paged } from '../shell/paged.tsx';
 import { StepLink } from '../shell/step-link.tsx';
 import { ThreadView } from './thread.tsx';
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { Paged } from '../shell/paged.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { StepLink } from '../shell/step-link.tsx';
 
 export interface BarRow {

@@ -1,7 +1,7 @@
 import { formatNumber, formatTokens, type Insights, plural } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Paged } from '../shell/paged.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { hashOf, navigate } from '../shell/route.ts';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
 

@@ -12,8 +12,8 @@ import {
   totalTokens,
 } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
-import { Icon } from '../shell/icon.tsx';
 import { Page } from '../shell/page.tsx';
 import { type BarRow, BarTable } from './bar-table.tsx';
 import { ContextChart } from './context-chart.tsx';

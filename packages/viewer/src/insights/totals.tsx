@@ -9,8 +9,8 @@ import {
   totalTokens,
 } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { Figure } from '../controls/figure.tsx';
 import { useSession } from '../data/context.ts';
-import { Figure } from '../shell/figure.tsx';
 
 /** The cost and what it rests on, so that neither a fallback nor a lower bound passes for a total. */
 export function costFigure(

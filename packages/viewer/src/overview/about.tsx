@@ -1,9 +1,9 @@
 import { plainText } from '@vibe-replay/model';
 import { describeMasked } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
+import { Icon } from '../controls/icon.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
-import { Icon } from '../shell/icon.tsx';
-import { Paged } from '../shell/paged.tsx';
 
 /** Where the replay came from, what it lacks, and what was masked. */
 export function About(): JSX.Element {

@@ -1,10 +1,10 @@
 import { plural, statusOf } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
+import { Figure } from '../controls/figure.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
 import { costFigure, TimeFigure } from '../insights/totals.tsx';
 import { ChapterLabel } from '../replay/chapter-label.tsx';
-import { Figure } from '../shell/figure.tsx';
-import { Paged } from '../shell/paged.tsx';
 import { hashOf } from '../shell/route.ts';
 import { StepLink } from '../shell/step-link.tsx';
 import { Counts } from '../text/line-counts.tsx';

@@ -1,6 +1,6 @@
 import { baseName, plural, type TestRun, verdictOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
-import { Icon } from '../shell/icon.tsx';
+import { Icon } from '../controls/icon.tsx';
 import { StepLink } from '../shell/step-link.tsx';
 
 const NAMED_FILES = 3;

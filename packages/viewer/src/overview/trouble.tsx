@@ -1,6 +1,6 @@
 import { describeTrouble, isUnresolved, type Trouble } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
-import { Icon, type IconName } from '../shell/icon.tsx';
+import { Icon, type IconName } from '../controls/icon.tsx';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
 
 function lookOf(trouble: Trouble): { icon: IconName; tone: string } {

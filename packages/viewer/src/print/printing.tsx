@@ -2,13 +2,13 @@ import { depthOf, type FileChange, type SessionEvent } from '@vibe-replay/model'
 import type { SessionEntry, SessionParts } from '@vibe-replay/replay-file';
 import { type JSX, render } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import { toast } from '../controls/toast.tsx';
 import { Printing, SessionContext } from '../data/context.ts';
 import type { EditedReplay } from '../data/edited-replay.ts';
 import { Overview } from '../overview/overview.tsx';
 import type { Reader } from '../replay/reader.ts';
 import { useCopy } from '../share/copy.ts';
 import { Header } from '../shell/header.tsx';
-import { toast } from '../shell/toast.tsx';
 import { Step } from '../steps/step.tsx';
 import { PrintedChanges } from './printed-changes.tsx';
 

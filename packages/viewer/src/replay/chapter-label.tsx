@@ -1,7 +1,7 @@
 import { type Chapter, chapterAt, isUnresolved, type Overview, plural, type Trouble } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
-import { Icon } from '../shell/icon.tsx';
 
 const byChapter = new WeakMap<Overview, Trouble[][]>();
 

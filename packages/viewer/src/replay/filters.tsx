@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Choice } from '../shell/choice.tsx';
+import { Choice } from '../controls/choice.tsx';
 import { isNarrow } from '../shell/narrow.ts';
 import type { Reader } from './reader.ts';
 import type { Filter } from './rows.ts';

@@ -1,7 +1,7 @@
+import { copyLink } from '../controls/copy.tsx';
+import { toast } from '../controls/toast.tsx';
 import { useStepActions } from '../share/step-actions.tsx';
-import { copyLink } from '../shell/copy.tsx';
 import { useKeys } from '../shell/keys.ts';
-import { toast } from '../shell/toast.tsx';
 import { FILTERS } from './filters.tsx';
 import type { Reader } from './reader.ts';
 import { STEP_LIST_ID } from './step-list.tsx';

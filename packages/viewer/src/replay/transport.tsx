@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Icon, IconButton } from '../shell/icon.tsx';
+import { Icon, IconButton } from '../controls/icon.tsx';
 import { SPEEDS } from './playback.ts';
 import type { Reader } from './reader.ts';
 import { Timeline } from './timeline.tsx';

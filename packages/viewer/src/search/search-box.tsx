@@ -2,8 +2,8 @@ import { useSignal } from '@preact/signals';
 import { formatNumber } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { Icon, IconButton } from '../controls/icon.tsx';
 import { focusSteps } from '../replay/replay-keys.ts';
-import { Icon, IconButton } from '../shell/icon.tsx';
 import { useKeys } from '../shell/keys.ts';
 import type { Search } from './search.ts';
 

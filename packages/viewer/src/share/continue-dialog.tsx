@@ -1,9 +1,9 @@
 import { commandText, mainStep } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { copyText } from '../controls/copy.tsx';
+import { Dialog } from '../controls/dialog.tsx';
+import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
-import { copyText } from '../shell/copy.tsx';
-import { Dialog } from '../shell/dialog.tsx';
-import { Icon } from '../shell/icon.tsx';
 import { useCopy } from './copy.ts';
 import { nameOfCopy } from './save.ts';
 import { SaveButton } from './save-button.tsx';

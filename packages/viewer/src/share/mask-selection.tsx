@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { Icon } from '../shell/icon.tsx';
+import { Icon } from '../controls/icon.tsx';
 import { useCopy } from './copy.ts';
 
 function selectedText(): string {

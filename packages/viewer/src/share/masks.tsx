@@ -2,9 +2,9 @@ import { oneLine, plural, type Session } from '@vibe-replay/model';
 import { describeMasked, masksIn, placesOf } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { IconButton } from '../controls/icon.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
-import { IconButton } from '../shell/icon.tsx';
-import { Paged } from '../shell/paged.tsx';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
 import { useCopy } from './copy.ts';
 

@@ -1,9 +1,9 @@
 import { messageOf, plural, type Session } from '@vibe-replay/model';
 import { writeReplay } from '@vibe-replay/replay-file';
+import { download } from '../controls/download.tsx';
+import { toast } from '../controls/toast.tsx';
 import { partTools } from '../data/edited-replay.ts';
 import type { ReplayData } from '../data/replay-data.ts';
-import { download } from '../shell/download.tsx';
-import { toast } from '../shell/toast.tsx';
 import type { Copy } from './copy.ts';
 
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';

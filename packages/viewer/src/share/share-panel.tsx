@@ -3,9 +3,9 @@ import { compareSteps, isMarker, messageOf, oneLine, plural, type Session, turns
 import { OMISSIONS, type Omission } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import { Dialog } from '../controls/dialog.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
-import { Dialog } from '../shell/dialog.tsx';
-import { Paged } from '../shell/paged.tsx';
 import { StepLinks } from '../shell/step-link.tsx';
 import { type Choices, toggled, useCopy } from './copy.ts';
 import { Masks } from './masks.tsx';

@@ -1,9 +1,9 @@
 import { isMarker } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { IconButton } from '../controls/icon.tsx';
+import { toast } from '../controls/toast.tsx';
 import type { Reader } from '../replay/reader.ts';
 import type { Row } from '../replay/rows.ts';
-import { IconButton } from '../shell/icon.tsx';
-import { toast } from '../shell/toast.tsx';
 import { type Copy, useCopy } from './copy.ts';
 
 export const stepsOfRow = (reader: Reader, { at, count }: Row): string[] =>

@@ -1,9 +1,9 @@
 import { messageOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Icon } from '../controls/icon.tsx';
 import { embeddedReplay, truncation } from '../data/embedded.ts';
 import type { ReplayData } from '../data/replay-data.ts';
-import { Icon } from '../shell/icon.tsx';
 
 /** Not a form: a sandboxed frame would not submit one. */
 export function Unlock({ onOpen }: { onOpen(replay: ReplayData): void }): JSX.Element {

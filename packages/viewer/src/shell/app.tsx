@@ -4,6 +4,10 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { ChangesView } from '../changes/changes-view.tsx';
 import { CommentList } from '../comments/comment-list.tsx';
+import { DownloadOffer } from '../controls/download.tsx';
+import { Icon, IconButton } from '../controls/icon.tsx';
+import { Tabs } from '../controls/tabs.tsx';
+import { Toast } from '../controls/toast.tsx';
 import { SessionContext } from '../data/context.ts';
 import { truncation } from '../data/embedded.ts';
 import type { ReplayData } from '../data/replay-data.ts';
@@ -20,16 +24,12 @@ import { MaskSelection } from '../share/mask-selection.tsx';
 import { SharePanel } from '../share/share-panel.tsx';
 import { useEdits } from '../share/use-edits.ts';
 import { warmUpMarkdown } from '../text/markdown.tsx';
-import { DownloadOffer } from './download.tsx';
 import { Header } from './header.tsx';
 import { Help } from './help.tsx';
-import { Icon, IconButton } from './icon.tsx';
 import { useKeys } from './keys.ts';
 import { Page } from './page.tsx';
 import { route } from './route.ts';
-import { Tabs } from './tabs.tsx';
 import { switchTheme } from './theme.ts';
-import { Toast } from './toast.tsx';
 
 /** What a page that holds the viewer adds to it. */
 interface Extras {

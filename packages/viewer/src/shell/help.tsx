@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Dialog } from './dialog.tsx';
+import { Dialog } from '../controls/dialog.tsx';
 
 const KEYS: [keys: string, action: string][] = [
   ['1 2 3 4', 'Overview, Replay, Changes, Insights'],

@@ -10,8 +10,8 @@ import {
 import { languageOfPath } from '@vibe-replay/replay-file';
 import type { ComponentChildren, JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
+import { Icon } from '../controls/icon.tsx';
 import { Sought, useSession } from '../data/context.ts';
-import { Icon } from '../shell/icon.tsx';
 import { isNarrow } from '../shell/narrow.ts';
 import { diffLines } from '../text/diff-lines.ts';
 import { Code, Lines, Output } from '../text/lines.tsx';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { Icon, type IconName } from '../shell/icon.tsx';
+import { Icon, type IconName } from '../controls/icon.tsx';
 
 export interface FoldState {
   open: boolean;

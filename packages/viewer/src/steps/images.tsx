@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
+import { Dialog } from '../controls/dialog.tsx';
 import { TabIndex, useSession } from '../data/context.ts';
-import { Dialog } from '../shell/dialog.tsx';
 
 function Picture({ id, label }: { id: string; label: string }): JSX.Element | null {
   const session = useSession();

@@ -9,7 +9,7 @@ import {
 } from '@vibe-replay/model';
 import type { Fold as Contents } from '@vibe-replay/replay-file';
 import type { ComponentChildren, JSX } from 'preact';
-import type { IconName } from '../shell/icon.tsx';
+import type { IconName } from '../controls/icon.tsx';
 import { Output } from '../text/lines.tsx';
 import { Markdown } from '../text/markdown.tsx';
 import { Call, describeContents } from './call.tsx';

@@ -1,8 +1,8 @@
 import { formatNumber, linesOf, plainText, plural } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { CopyButton } from '../controls/copy.tsx';
 import { Place, Printing, Sought, TabIndex } from '../data/context.ts';
-import { CopyButton } from '../shell/copy.tsx';
 import { terminalLines } from './ansi.ts';
 import { excerptOf, type Line } from './line.ts';
 import { LineBlock, LineView, StyledLines } from './line-block.tsx';

@@ -1,6 +1,6 @@
 import { formatNumber, plural } from '@vibe-replay/model';
-import { Choice } from '@vibe-replay/viewer/shell/choice.tsx';
-import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
+import { Choice } from '@vibe-replay/viewer/controls/choice.tsx';
+import { Icon, IconButton } from '@vibe-replay/viewer/controls/icon.tsx';
 import { useKeys } from '@vibe-replay/viewer/shell/keys.ts';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';

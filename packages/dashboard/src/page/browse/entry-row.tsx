@@ -1,8 +1,8 @@
 import type { Excerpt, Quality } from '@vibe-replay/history';
 import { baseName, plural } from '@vibe-replay/model';
-import { CopyButton } from '@vibe-replay/viewer/shell/copy.tsx';
-import { Icon } from '@vibe-replay/viewer/shell/icon.tsx';
-import { Paged } from '@vibe-replay/viewer/shell/paged.tsx';
+import { CopyButton } from '@vibe-replay/viewer/controls/copy.tsx';
+import { Icon } from '@vibe-replay/viewer/controls/icon.tsx';
+import { Paged } from '@vibe-replay/viewer/controls/paged.tsx';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Entry, Match } from '../../api.ts';

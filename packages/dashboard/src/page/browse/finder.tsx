@@ -1,4 +1,4 @@
-import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
+import { Icon, IconButton } from '@vibe-replay/viewer/controls/icon.tsx';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { address, go } from '../address.ts';

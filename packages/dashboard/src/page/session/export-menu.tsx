@@ -1,11 +1,11 @@
 import type { FormatName } from '@vibe-replay/export';
 import { messageOf } from '@vibe-replay/model';
+import { Dialog } from '@vibe-replay/viewer/controls/dialog.tsx';
+import { download } from '@vibe-replay/viewer/controls/download.tsx';
+import { Icon, IconButton } from '@vibe-replay/viewer/controls/icon.tsx';
+import { toast } from '@vibe-replay/viewer/controls/toast.tsx';
 import { type Copy, useCopy } from '@vibe-replay/viewer/share/copy.ts';
 import { lostComments } from '@vibe-replay/viewer/share/save.ts';
-import { Dialog } from '@vibe-replay/viewer/shell/dialog.tsx';
-import { download } from '@vibe-replay/viewer/shell/download.tsx';
-import { Icon, IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
-import { toast } from '@vibe-replay/viewer/shell/toast.tsx';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Edits } from '../../api.ts';

@@ -1,8 +1,8 @@
 import { messageOf, oneLine } from '@vibe-replay/model';
 import { isPaused } from '@vibe-replay/viewer/comments/typing.ts';
+import { Icon } from '@vibe-replay/viewer/controls/icon.tsx';
 import { useSession } from '@vibe-replay/viewer/data/context.ts';
 import { App } from '@vibe-replay/viewer/shell/app.tsx';
-import { Icon } from '@vibe-replay/viewer/shell/icon.tsx';
 import { followLinks } from '@vibe-replay/viewer/shell/route.ts';
 import { type JSX, render } from 'preact';
 import { useEffect } from 'preact/hooks';

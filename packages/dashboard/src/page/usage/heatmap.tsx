@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Figures, UsageReport } from '@vibe-replay/history';
 import { plural } from '@vibe-replay/model';
-import { IconButton } from '@vibe-replay/viewer/shell/icon.tsx';
+import { IconButton } from '@vibe-replay/viewer/controls/icon.tsx';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { addDays, dateOf, dateText, dayOf } from '../dates.ts';

@@ -1,5 +1,5 @@
 import type { Figures } from '@vibe-replay/history';
-import { Choice } from '@vibe-replay/viewer/shell/choice.tsx';
+import { Choice } from '@vibe-replay/viewer/controls/choice.tsx';
 import { isNarrow } from '@vibe-replay/viewer/shell/narrow.ts';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';

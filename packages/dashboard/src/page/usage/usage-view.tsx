@@ -1,9 +1,9 @@
 import type { Figures, UsageReport } from '@vibe-replay/history';
 import { caveatsOf } from '@vibe-replay/history/caveats';
 import { formatNumber, formatUsd, plural } from '@vibe-replay/model';
-import { Choice } from '@vibe-replay/viewer/shell/choice.tsx';
-import { Figure } from '@vibe-replay/viewer/shell/figure.tsx';
-import { Icon } from '@vibe-replay/viewer/shell/icon.tsx';
+import { Choice } from '@vibe-replay/viewer/controls/choice.tsx';
+import { Figure } from '@vibe-replay/viewer/controls/figure.tsx';
+import { Icon } from '@vibe-replay/viewer/controls/icon.tsx';
 import { Page } from '@vibe-replay/viewer/shell/page.tsx';
 import type { JSX } from 'preact';
 import type { Choices, Usage } from '../../api.ts';

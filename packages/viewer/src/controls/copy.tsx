@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { TabIndex } from '../data/context.ts';
+import { hashOf } from '../shell/route.ts';
 import { IconButton } from './icon.tsx';
-import { hashOf } from './route.ts';
 import { toast } from './toast.tsx';
 
 export async function copyText(text: string, done = 'Copied'): Promise<void> {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { useKeys } from '../shell/keys.ts';
+import { hashOf, navigate, route, VIEWS } from '../shell/route.ts';
 import { Icon } from './icon.tsx';
-import { useKeys } from './keys.ts';
-import { hashOf, navigate, route, VIEWS } from './route.ts';
 
 export function Tabs(): JSX.Element {
   useKeys(Object.fromEntries(VIEWS.map((view, index) => [index + 1, () => navigate(hashOf({ view }))])));

@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { withStorage } from '../shell/storage.ts';
 import { Dialog } from './dialog.tsx';
-import { withStorage } from './storage.ts';
 
 interface Offer {
   name: string;
