@@ -10,8 +10,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { removeScratch, SESSION_ID, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
 import { archiveFiles, chat, MAIN, spokenInCopies } from '../packages/archive/src/testing.ts';
+import { removeScratch, SESSION_ID, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
 import { vibeReplay } from './command.ts';
 
 afterAll(removeScratch);

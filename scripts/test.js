@@ -1,4 +1,4 @@
-// npm test: installs what is missing, then lints, type-checks and runs every test.
+// npm test: installs what is missing, then lints, type-checks, looks for dead code and runs every test.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -22,5 +22,7 @@ Object.assign(process.env, { HOME: home, USERPROFILE: home });
 const tool = (script, ...args) => run(process.execPath, [join('node_modules', script), ...args], 'inherit');
 tool('@biomejs/biome/bin/biome', 'check', '--error-on-warnings', '.');
 tool('typescript/bin/tsc');
+tool('knip/bin/knip.js');
+run(process.execPath, ['scripts/smoke.js'], 'inherit');
 tool('vitest/vitest.mjs', 'run');
 tool('@playwright/test/cli.js', 'test');

@@ -1,2 +1,2 @@
-export { type Loaded, load, loadAll, type PrepareOptions, prepare, secretsIn } from './prepare.ts';
+export { type Loaded, load, loadAll, type PrepareOptions, prepare } from './prepare.ts';
 export { toSelection } from './selection.ts';

@@ -1,6 +1,7 @@
 import { prepare } from '@vibe-replay/core';
 import { type Listing, type Progress, readConfig, sessionKey } from '@vibe-replay/discovery';
 import type { LibraryOptions } from '@vibe-replay/history';
+import type { Host } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { Caller } from './caller.ts';
 

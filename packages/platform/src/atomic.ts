@@ -43,7 +43,7 @@ export function renamePatiently(from: string, to: string, beforeRetry?: () => vo
       renameSync(from, to);
       return;
     } catch (error) {
-      if (!IN_USE.includes(string(fields(error).code) ?? '')) throw error;
+      if (!IN_USE.includes(String(fields(error).code))) throw error;
     }
     // Sleeps without giving up the thread, since the callers are synchronous.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);

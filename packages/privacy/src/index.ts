@@ -1,13 +1,13 @@
 export { maskValue } from './mask-value.ts';
-export { type Audience, type Disclosed, disclose, type Policy } from './policy.ts';
+export { type Disclosed, disclose, type Policy } from './policy.ts';
 export { type Audit, audit, type Sighting } from './redact/audit.ts';
 export { describeMasked } from './redact/describe.ts';
 export { secretTester } from './redact/holds-secret.ts';
 export { masksIn, maskTexts, placesOf, textMasker } from './redact/mask-text.ts';
-export { addCounts, redact, secretsOf } from './redact/redact.ts';
+export { addCounts, secretsOf } from './redact/redact.ts';
 export { eachString } from './redact/strings.ts';
 export type { OwnRules } from './rules/own/own-rules.ts';
 export { imagesInText } from './select/inline-images.ts';
 export { OMISSIONS, type Omission } from './select/omit.ts';
-export { inRanges, parseRanges, type Range } from './select/ranges.ts';
+export { parseRanges, type Range } from './select/ranges.ts';
 export { type Selection, select } from './select/select.ts';

@@ -1,3 +1,3 @@
-export { commentedSessions, type Output, prepareOver } from './earlier-copy.ts';
-export { freeName, isSameFile, isSource } from './names.ts';
+export { commentedSessions, prepareOver } from './earlier-copy.ts';
+export { freeName, isSource } from './names.ts';
 export { whyProtected } from './protected.ts';

@@ -2,4 +2,4 @@ export { chooseForSite } from './choose.ts';
 export { addToIndex, entriesIn, siteIn } from './folder.ts';
 export { type Page, pagesOf, type Site, type SiteOptions } from './page.ts';
 export { maskAgain } from './secrets.ts';
-export { type PageResult, type Reason, updateSite } from './update.ts';
+export { type Reason, updateSite } from './update.ts';
