@@ -11,7 +11,7 @@ import type { Reasons, Writes } from './facts/writes.ts';
 import { hashOf } from './hash.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
-export const HISTORY_VERSION = 3;
+export const HISTORY_VERSION = 4;
 
 export interface Facts {
   ledger: Ledger;

@@ -24,6 +24,7 @@ export const NOTICE_LABELS: Record<Notice['kind'], string> = {
   apiError: 'API error',
   gap: 'Gap',
   info: 'Note',
+  automated: 'Automated',
   leftOut: 'Left out',
 };
 

@@ -114,14 +114,19 @@ const toolCall = z.discriminatedUnion('kind', [
 
 const eventSchema: z.ZodType<SessionEvent> = z
   .discriminatedUnion('type', [
-    event('prompt', { text, images: imageIds, midTurn: z.boolean().describe('Typed while the assistant worked') }),
+    event('prompt', {
+      text,
+      images: imageIds,
+      midTurn: z.boolean().describe('Typed while the assistant worked'),
+      delegated: z.literal(true).optional().describe('A brief from another agent'),
+    }),
     event('reply', { text }),
     event('thinking', { text }),
     toolCall,
     event('command', { kind: z.enum(['slash', 'shell']), text, images: imageIds, output: text.nullable() }),
     event('compaction', { summary: text.nullable(), tokensBefore: count.nullable(), tokensAfter: count.nullable() }),
     event('notice', {
-      kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'leftOut']),
+      kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'automated', 'leftOut']),
       text,
       detail: text.nullable(),
       span: z

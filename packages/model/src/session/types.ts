@@ -19,6 +19,8 @@ export interface Prompt extends EventBase {
   text: string;
   images: string[];
   midTurn: boolean;
+  /** Set on a brief with which another agent started the session. */
+  delegated?: true;
 }
 
 export interface Reply extends EventBase {
@@ -48,7 +50,8 @@ export interface Compaction extends EventBase {
 
 export interface Notice extends EventBase {
   type: 'notice';
-  kind: 'interrupt' | 'apiError' | 'gap' | 'info' | 'leftOut';
+  /** `automated` is a message that the assistant was given by a client, hook, automation or other agent. */
+  kind: 'interrupt' | 'apiError' | 'gap' | 'info' | 'automated' | 'leftOut';
   text: string;
   detail: string | null;
   /** What a `leftOut` notice stands for: the steps from its own to `lastStep`, and the turns that they opened. */

@@ -49,6 +49,7 @@ const NOTICE_LOOKS = {
   apiError: { icon: 'warning', tone: 'failed' },
   gap: { icon: 'warning', tone: 'stopped' },
   info: { icon: 'info', tone: 'quiet' },
+  automated: { icon: 'info', tone: 'quiet' },
   leftOut: { icon: 'stopped', tone: 'quiet' },
 } as const;
 
@@ -105,7 +106,9 @@ export function Step({ event, state, contents }: Props): JSX.Element {
     }
     case 'notice': {
       const { detail, kind } = event;
-      const body = detail ? () => (kind === 'info' ? <Markdown text={detail} /> : <Output text={detail} />) : undefined;
+      const body = detail
+        ? () => (kind === 'info' || kind === 'automated' ? <Markdown text={detail} /> : <Output text={detail} />)
+        : undefined;
       return (
         <Fold
           state={state}
