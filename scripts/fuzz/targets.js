@@ -97,6 +97,7 @@ export const TARGETS = {
   gemini: homeOf('gemini'),
   cline: homeOf('cline', 'roo', 'kilo'),
   windsurf: homeOf('windsurf'),
+  pi: homeOf('pi'),
   text: (home, random) => transcript(home, 'txt', damageText(TEXT, random)),
   patch(home, random) {
     const content = [PATCH, PATCH].map((patch) => ({

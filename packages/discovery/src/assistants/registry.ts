@@ -7,11 +7,12 @@ import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
+import { pi } from './pi/index.ts';
 import { roo } from './roo/index.ts';
 import { jsonExport, replayFile } from './stored/index.ts';
 import { windsurf } from './windsurf/index.ts';
 
-export const SOURCES: Source[] = [claudeCode, cursor, codex, gemini, opencode, cline, roo, kilo, copilot, windsurf];
+export const SOURCES: Source[] = [claudeCode, cursor, codex, gemini, opencode, cline, roo, kilo, copilot, windsurf, pi];
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
 export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];
