@@ -2,8 +2,8 @@ import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFil
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { findSessions } from '@vibe-replay/catalogue';
+import { ownFiles } from '@vibe-replay/platform';
 import { afterAll, expect, test } from 'vitest';
-import { ownFiles } from '../packages/discovery/src/index.ts';
 import { assistant, hostAt, removeScratch, scratch, user, writeFiles } from '../packages/discovery/src/testing.ts';
 import { forgetOutdated, noteTranscript, transcriptsFolder } from '../packages/history/src/index.ts';
 import { pathOf, sessionFiles, uuid } from '../packages/history/src/testing.ts';

@@ -389,7 +389,7 @@ describe('ends as an undisturbed run would', () => {
   test('after being killed again and again', async () => {
     const made = await cursorHome(30);
     for (const allowed of [1, 4, 3, 8]) {
-      const env = { ...cleanEnv(made.home), ...killedBeforePlacing('', allowed) };
+      const env = { ...cleanEnv(made.home), ...killedBeforePlacing('.jsonl', allowed) };
       const run = spawn(process.execPath, [COMMAND, 'migrate', '-y'], { env, stdio: 'ignore' });
       expect(await once(run, 'exit')).toEqual([null, 'SIGKILL']);
       for (const [name, text] of Object.entries(filesIn(join(made.home, '.claude/projects'))))
