@@ -27,5 +27,6 @@ export * from './story/trouble.ts';
 export * from './story/verdicts.ts';
 export * from './text/format.ts';
 export * from './text/paths.ts';
+export * from './text/remote.ts';
 export * from './text/search-text.ts';
 export * from './text/text.ts';

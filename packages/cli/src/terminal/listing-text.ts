@@ -1,7 +1,7 @@
 import type { Catalogue } from '@vibe-replay/catalogue';
 import { failuresOf, type Searched, whyEmpty } from '@vibe-replay/core/catalogue';
 import type { Listing } from '@vibe-replay/discovery';
-import { baseName, formatDuration } from '@vibe-replay/model';
+import { baseName, formatDuration, machineOf } from '@vibe-replay/model';
 import { host, withTilde } from '../host.ts';
 import { warn } from './terminal.ts';
 
@@ -42,7 +42,7 @@ function marksOf({ copyOf, archived, host: machine }: Listing): string {
 /** Title, project, assistant and age. */
 export const cellsOf = (listing: Listing): string[] => [
   listing.title,
-  listing.project ? baseName(listing.project) + (listing.remote ? ` (${listing.remote})` : '') : 'no project',
+  listing.project ? baseName(listing.project) + (machineOf(listing) ? ` (${machineOf(listing)})` : '') : 'no project',
   listing.assistant + marksOf(listing),
   formatAge(listing.updatedAt, host.now()),
 ];

@@ -1,5 +1,6 @@
+import { withoutCredentials } from '@vibe-replay/model';
 import { expect, test } from 'vitest';
-import { isGitLab, pagesAddress, withoutCredentials } from './address.ts';
+import { isGitLab, pagesAddress } from './address.ts';
 
 test.each([
   ['git@github.com:Ann/Shop.git', 'replays', 'https://ann.github.io/Shop/replays/'],

@@ -1,25 +1,10 @@
-/** Text without the user names, passwords and query strings of the URLs in it. */
-export const withoutCredentials = (text: string): string =>
-  text.replace(/:\/\/\S*@/g, '://').replace(/(:\/\/[^\s?]*)\?[^\s'"]*/g, '$1');
+import { remoteParts } from '@vibe-replay/model';
 
-/** Reads both `scheme://host/path` and ssh's `user@host:path`. */
-export function partsOf(url: string): { host: string; path: string[] } {
-  const form = url.includes('://') ? /^[\w+]+:\/\/([^/:]+)(?::\d*)?\/(.*)$/ : /^(?:[^@/]*@)?([^/:]+):(.*)$/;
-  const [, host = '', path = ''] = form.exec(withoutCredentials(url)) ?? [];
-  return {
-    host: host.toLowerCase().replace(/^(?:www|ssh|altssh)\./, ''),
-    path: path
-      .replace(/\.git\/*$/, '')
-      .split('/')
-      .filter(Boolean),
-  };
-}
-
-export const isGitLab = (url: string): boolean => partsOf(url).host.split('.').includes('gitlab');
+export const isGitLab = (url: string): boolean => remoteParts(url).host.split('.').includes('gitlab');
 
 /** Where Pages serves a folder of the branch, or null where the remote does not tell. `cname` is that file's text. */
 export function pagesAddress(url: string, folder: string[], cname = ''): string | null {
-  const { host, path } = partsOf(url);
+  const { host, path } = remoteParts(url);
   const [owner, ...project] = path;
   if (!owner || !project.length) return null;
   const address = (domain: string, parts: string[]): string =>

@@ -1,6 +1,6 @@
-import { UsageError, UserError } from '@vibe-replay/model';
+import { UsageError, UserError, withoutCredentials } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { isGitLab, withoutCredentials } from './address.ts';
+import { isGitLab } from './address.ts';
 import { git, tryGit } from './git.ts';
 
 export interface DestinationOptions {

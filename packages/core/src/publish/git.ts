@@ -1,6 +1,5 @@
-import { Cancelled, UserError } from '@vibe-replay/model';
+import { Cancelled, UserError, withoutCredentials } from '@vibe-replay/model';
 import { causeOf, type Host, runGit } from '@vibe-replay/platform';
-import { withoutCredentials } from './address.ts';
 
 interface Extras {
   input?: string;

@@ -2,16 +2,15 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Filters, Listing } from '@vibe-replay/discovery';
 import { Repository, realPlace } from '@vibe-replay/history/links';
-import { isInside, oneLine, UserError } from '@vibe-replay/model';
+import { isInside, machineOf, oneLine, remoteParts, UserError } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
 import { type Chooser, searchOwn } from '../choose/chooser.ts';
-import { partsOf } from './address.ts';
 
 /** A remote's URL in one spelling, whether it is reached by ssh, https or a path. */
 function placeOf(url: string, { root }: Repository): string {
   const path = resolve(root, url.replace(/^file:\/\//, ''));
   if (statOf(path)) return realpathSync(path).replace(/[\\/]\.git$/, '');
-  const parts = partsOf(url);
+  const parts = remoteParts(url);
   return parts.host ? [parts.host, ...parts.path].join('/').toLowerCase() : path;
 }
 
@@ -59,7 +58,7 @@ function repositoryTester(host: Host): (listing: Listing) => boolean {
   const known = new Map<string, boolean>();
   return ({ project, remote }) => {
     // A relative path, or another system's, would be taken for one below the working directory.
-    if (!project || remote || !isAbsolute(project)) return false;
+    if (!project || machineOf({ remote }) || !isAbsolute(project)) return false;
     if (!known.has(project)) known.set(project, isOwn(project));
     return known.get(project) === true;
   };

@@ -1,12 +1,13 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { type Digest, type Hit, resumeCommand } from '@vibe-replay/history';
+import { machineOf } from '@vibe-replay/model';
 import type { Entry } from '../api.ts';
 
 /** The labels beside a title. A new kind is one more line here. */
 const marksOf = (listing: Listing): string[] =>
   [
     typeof listing.copyOf === 'string' && 'Migrated copy',
-    listing.remote && `On ${listing.remote}`,
+    machineOf(listing) && `On ${machineOf(listing)}`,
     listing.archived && 'Archived',
     listing.host && `From ${listing.host}`,
   ].flatMap((mark) => mark || []);

@@ -18,6 +18,7 @@ const REQUEST = [
   'time',
   'model',
   'tool',
+  'branch',
   'input',
   'output',
   'cacheRead',
@@ -33,6 +34,7 @@ const ACTIVITY = [
   'time',
   'model',
   'tool',
+  'branch',
   'isCopied',
   'activeMs',
   'prompts',
@@ -47,13 +49,13 @@ type Columns<Names extends readonly string[]> = Record<Names[number], Float64Arr
 
 /**
  * A session's requests and steps, as columns of numbers, so that totals over years take milliseconds.
- * An `id` is equal in a fork. NaN stands for what was not recorded, and `model` and `tool` are positions in `names`.
+ * An `id` is equal in a fork. NaN stands for what was not recorded, and `model`, `tool` and `branch` are
+ * positions in `names`.
  */
 export interface Ledger {
   names: string[];
   requests: Columns<typeof REQUEST>;
   activity: Columns<typeof ACTIVITY>;
-  branch: string | null;
   startedAt: string | null;
   forkOf: string | null;
   usageIsPartial: boolean;
@@ -77,10 +79,28 @@ function attribute({ usage, models }: Session, events: SessionEvent[]) {
   return { toolAt, answering };
 }
 
+/** The branch at each event: that of the request that produced it, or for a prompt, of the one that answered it. */
+function branchesAt({ usage, branch: last }: Session, events: SessionEvent[]): (string | null)[] {
+  const recorded = new Map(usage.map(({ step, branch }) => [step, branch]));
+  const branches: (string | null)[] = [];
+  let branch = usage[0]?.branch ?? last;
+  let unanswered: number | null = null;
+  for (const [row, { step, type }] of events.entries()) {
+    if (type === 'prompt') unanswered ??= row;
+    branch = recorded.get(step) ?? branch;
+    branches.push(branch);
+    if (!recorded.has(step)) continue;
+    branches.fill(branch, unanswered ?? row);
+    unanswered = null;
+  }
+  return branches;
+}
+
 export function ledgerOf(listing: Listing, session: Session): Ledger {
   const { usage, branch, startedAt, forkOf, usageIsPartial, reportedCostUsd } = session;
   const events = flatten(session.events);
   const { toolAt, answering } = attribute(session, events);
+  const branches = branchesAt(session, events);
   const names = new Map<string, number>();
   const nameOf = (name: string | null | undefined): number => {
     if (name && !names.has(name)) names.set(name, names.size);
@@ -93,7 +113,11 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
     requests.time[row] = Date.parse(request.time ?? '');
     requests.model[row] = nameOf(request.model);
     requests.tool[row] = nameOf(toolAt.get(request.step));
-    for (const name of REQUEST.slice(4) as Exclude<(typeof REQUEST)[number], 'id' | 'time' | 'model' | 'tool'>[])
+    requests.branch[row] = nameOf(request.branch ?? branch);
+    for (const name of REQUEST.slice(5) as Exclude<
+      (typeof REQUEST)[number],
+      'id' | 'time' | 'model' | 'tool' | 'branch'
+    >[])
       requests[name][row] = Number(request[name] ?? Number.NaN);
   });
 
@@ -107,6 +131,7 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
     activity.time[row] = Date.parse(event.time ?? '');
     activity.model[row] = nameOf(answering[row]);
     activity.tool[row] = nameOf(call?.name);
+    activity.branch[row] = nameOf(branches[row]);
     activity.isCopied[row] = Number(mainStep(event.step) < own);
     activity.prompts[row] = Number(event.type === 'prompt' && !event.step.includes('.'));
     activity.toolCalls[row] = Number(!!call);
@@ -122,5 +147,5 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
     add(activity.linesAdded, steps.at(-1), added);
     add(activity.linesRemoved, steps.at(-1), removed);
   }
-  return { names: [...names.keys()], requests, activity, branch, startedAt, forkOf, usageIsPartial, reportedCostUsd };
+  return { names: [...names.keys()], requests, activity, startedAt, forkOf, usageIsPartial, reportedCostUsd };
 }

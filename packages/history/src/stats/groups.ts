@@ -20,14 +20,13 @@ function periodOf(time: number, by: Grouping): string {
 }
 
 /** The group of one row of a session's ledger, or null where what it is grouped by was not recorded. */
-export type GroupOf = (time: number, model: number, tool: number) => string | null;
+export type GroupOf = (time: number, table: Ledger['requests'] | Ledger['activity'], row: number) => string | null;
 
-export function grouper(by: Grouping, listing: Listing, { names, branch }: Ledger): GroupOf {
-  if (by === 'model') return (_, model) => names[model] ?? null;
-  if (by === 'tool') return (_, __, tool) => names[tool] ?? null;
+export function grouper(by: Grouping, listing: Listing, { names }: Ledger): GroupOf {
+  if (by === 'model' || by === 'tool' || by === 'branch') return (_, table, row) => names[table[by][row] ?? -1] ?? null;
   if (!isByTime(by)) {
     const { project, source, host = 'local' } = listing;
-    const key = by === 'project' ? project : by === 'source' ? source : by === 'host' ? host : branch;
+    const key = by === 'project' ? project : by === 'source' ? source : host;
     return () => key;
   }
   let quarter = Number.NaN;

@@ -99,3 +99,13 @@ test.each(GROUPINGS)('groups by %s add up to the totals', async (by) => {
     expect(groups.reduce((sum, group) => sum + group[figure], 0)).toBe(totals[figure]);
   expect(totals).toMatchObject({ costUsd: 15, toolErrors: 1 });
 });
+
+test('a session that changes branch is split between them by request', async () => {
+  const onBranch = (gitBranch, ...ids) => [user('Go on', { gitBranch }), ...ids.map((id) => paid(id, { gitBranch }))];
+  const records = [...onBranch('cart', 'a', 'b'), ...onBranch('main', 'c')];
+  const { groups } = await report(homeWith([], { [pathOf(1)]: transcript(records, { sessionId: uuid(1) }) }), 'branch');
+  expect(groups).toMatchObject([
+    { key: 'cart', costUsd: 10, prompts: 1, sessions: 1 },
+    { key: 'main', costUsd: 5, prompts: 1, sessions: 1 },
+  ]);
+});

@@ -80,7 +80,7 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
         Number.isNaN(time) ? filters.since !== undefined || filters.until !== undefined : time < since || time >= until
       )
         return null;
-      const key = groupOf(time, table.model[row] ?? -1, table.tool[row] ?? -1);
+      const key = groupOf(time, table, row);
       const tally = groups.get(key) ?? new Tally();
       if (!reached.has(tally)) {
         groups.set(key, tally);

@@ -151,6 +151,7 @@ const usage = z.object({
   cacheWrite1h: count.describe('The part of cacheWrite that was kept for an hour'),
   webSearches: count,
   fast: z.boolean(),
+  branch: text.optional().describe('The git branch at the time, where it is recorded with each request'),
   costUsd: dollars.describe('Null if the model has no known price'),
   uncachedCostUsd: dollars.describe('What the request would have cost with no cache'),
 });
@@ -178,7 +179,12 @@ const header = {
   assistant: text.describe("The assistant's name, for display"),
   title: text,
   project: text.nullable().describe('The working directory'),
-  remote: text.nullable().describe('The machine or container that the project is on, if not this one'),
+  remote: text
+    .nullable()
+    .describe(
+      'The URL of the git remote that was recorded, or the name of the other machine or container that the project is on',
+    ),
+  startCommit: text.optional().describe('The commit that was checked out at the start'),
   branch: text.nullable(),
   startedAt: time,
   updatedAt: time,

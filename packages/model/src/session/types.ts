@@ -189,6 +189,8 @@ export interface Usage extends Tokens {
   cacheWrite1h: number;
   webSearches: number;
   fast: boolean;
+  /** Set where the assistant records the git branch with each request. */
+  branch?: string;
   costUsd: number | null;
   uncachedCostUsd: number | null;
 }
@@ -224,8 +226,11 @@ export interface SessionHeader {
   assistant: string;
   title: string;
   project: string | null;
+  /** A git remote's URL or another machine's name. `machineOf` tells which. */
   remote: string | null;
   branch: string | null;
+  /** The commit that was checked out at the start, where that is recorded. */
+  startCommit?: string;
   startedAt: string | null;
   updatedAt: string | null;
   forkOf: string | null;

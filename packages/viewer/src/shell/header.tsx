@@ -1,4 +1,4 @@
-import { baseName, oneLine, withoutWorktree } from '@vibe-replay/model';
+import { baseName, machineOf, oneLine, withoutWorktree } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
 import { useSession } from '../data/context.ts';
 import { hashOf, navigate, route } from './route.ts';
@@ -23,7 +23,7 @@ export function Header({ lead, children }: { lead?: ComponentChildren; children:
   const title = oneLine(header.title, 300);
   const facts = [
     header.assistant,
-    header.project && baseName(withoutWorktree(header.project)) + (header.remote ? ` (${header.remote})` : ''),
+    header.project && baseName(withoutWorktree(header.project)) + (machineOf(header) ? ` (${machineOf(header)})` : ''),
     header.branch !== 'HEAD' && header.branch,
     header.startedAt && new Date(header.startedAt).toLocaleDateString(undefined, { dateStyle: 'medium' }),
   ];

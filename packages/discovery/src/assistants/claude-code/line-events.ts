@@ -77,7 +77,11 @@ export class LineEvents {
         events.push({ type: 'reply', ...at(blockId, time), text });
       }
     });
-    for (const request of requestsOf(messageId, time, message)) this.builder.addUsage(request, events[0] ?? null);
+    const branch = string(record.gitBranch);
+    for (const request of requestsOf(messageId, time, message)) {
+      if (branch) request.branch = branch;
+      this.builder.addUsage(request, events[0] ?? null);
+    }
     return events;
   }
 
