@@ -7,6 +7,7 @@ import {
   type Found,
   type Listing,
   NO_PROGRESS,
+  type Place,
   type Progress,
   type SearchContext,
   type Source,
@@ -77,6 +78,7 @@ export function fileSource(layout: FileLayout): Source {
   async function find({ host, cache, progress, idPrefix }: SearchContext): Promise<Found> {
     const found: Found = { listings: [], places: [], skipped: [] };
     const onUnreadable: OnUnreadable = (path, reason) => void found.skipped.push({ path, reason, failed: true });
+    const described: { listing: Listing; place: Place }[] = [];
     for (const root of new Set(await layout.roots(host))) {
       if (!statOf(root)) {
         if (layout.isUsual?.(root) ?? true) found.places.push({ path: root, exists: false, sessions: 0 });
@@ -84,7 +86,8 @@ export function fileSource(layout: FileLayout): Source {
       }
       const locator = await layout.locator();
       const mains = locator.mainFilesIn(root, onUnreadable);
-      const before = found.listings.length;
+      const place = { path: root, exists: true, sessions: 0 };
+      found.places.push(place);
       progress.start(`Finding ${layout.assistant} sessions`, mains.length);
       for (const path of mains) {
         try {
@@ -95,14 +98,21 @@ export function fileSource(layout: FileLayout): Source {
           );
           if (!description)
             found.skipped.push({ path, reason: layout.skipReason ?? 'holds no conversation', failed: false });
-          else if (description.id.toLowerCase().startsWith(idPrefix))
-            found.listings.push(listingOf(path, description, locator));
+          else described.push({ listing: listingOf(path, description, locator), place });
         } catch (error) {
           onUnreadable(path, causeOf(error));
         }
         progress.advance(1);
       }
-      found.places.push({ path: root, exists: true, sessions: found.listings.length - before });
+    }
+    const ids = new Set(described.map(({ listing }) => listing.id));
+    for (const { listing, place } of described) {
+      if (listing.parentId && ids.has(listing.parentId))
+        found.skipped.push({ path: listing.path, reason: 'is a sub-agent, shown within its parent', failed: false });
+      else if (listing.id.toLowerCase().startsWith(idPrefix)) {
+        found.listings.push(listing);
+        place.sessions++;
+      }
     }
     return found;
   }

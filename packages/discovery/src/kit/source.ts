@@ -13,11 +13,13 @@ export interface Description {
   updatedAt: string | null;
   /** Set on a copy that was migrated or installed: the id of its original, or empty where that was not recorded. */
   copyOf?: string | null;
+  /** Set on a sub-agent: the session that shows it. Only where that one is missing is it listed itself. */
+  parentId?: string | null;
 }
 
 /** Checks a description that comes from the cache. */
 export function toDescription(value: unknown): Description | null {
-  const { id, title, project, remote, updatedAt, copyOf } = fields(value);
+  const { id, title, project, remote, updatedAt, copyOf, parentId } = fields(value);
   if (typeof id !== 'string' || typeof title !== 'string') return null;
   return {
     id,
@@ -26,6 +28,7 @@ export function toDescription(value: unknown): Description | null {
     remote: string(remote),
     updatedAt: string(updatedAt),
     copyOf: string(copyOf),
+    parentId: string(parentId),
   };
 }
 

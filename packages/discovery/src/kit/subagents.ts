@@ -25,7 +25,7 @@ function stepsOf(thread: AgentThread): SessionEvent[] {
     .slice(briefOf(thread) ? 1 : 0)
     .map((event) =>
       event.type === 'prompt'
-        ? notice(event.id, event.time, 'info', 'Message from the parent agent', event.text)
+        ? notice(event.id, event.time, 'automated', 'Message from the parent agent', event.text)
         : event,
     );
 }

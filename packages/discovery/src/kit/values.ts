@@ -1,6 +1,7 @@
 /** Narrowing that readers need beyond the model's own. */
 
 import { type Fields, string, whole } from '@vibe-replay/model';
+import { sha256 } from '@vibe-replay/platform';
 
 export const text = (value: unknown): string => string(value) ?? '';
 
@@ -9,6 +10,9 @@ export const integer = (value: unknown): number | null => (Number.isSafeInteger(
 /** The first of these arguments that has text. Their names are parted by spaces. */
 export const argument = (args: Fields, names: string): string | null =>
   names.split(' ').reduce<string | null>((found, name) => found || string(args[name]), null);
+
+/** An event's `copyKey`, from whatever names the step in the same way in every copy. Give it no session text. */
+export const copyKeyOf = (name: string): number => Number.parseInt(sha256(name).slice(0, 13), 16);
 
 export const millisecondsBetween = (start: string | null, end: string | null): number | null =>
   whole(Date.parse(end ?? '') - Date.parse(start ?? ''));

@@ -14,7 +14,7 @@ const ROWS = 6;
 /** How much a step says about what happened. */
 function weightOf(event: SessionEvent): number {
   if (event.type === 'prompt') return 6;
-  if (event.type === 'notice') return event.kind === 'info' ? 0 : 3;
+  if (event.type === 'notice') return event.kind === 'info' || event.kind === 'automated' ? 0 : 3;
   if (event.type !== 'tool') return event.type === 'reply' || event.type === 'command' ? 3 : 0;
   if (event.kind === 'edit' || (event.kind === 'shell' && summariseCall(event).result)) return 5;
   return wentWrong(event) || event.kind === 'agent' ? 4 : event.kind === 'todo' ? 1 : 2;

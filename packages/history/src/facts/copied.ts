@@ -2,7 +2,9 @@ import type { Listing } from '@vibe-replay/discovery';
 import { eventKey, mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
 
-export const identityOf = (event: SessionEvent, session: Session): number => hashOf(eventKey(event, session));
+/** Equal for a step and its repetition in a fork, so that it counts once, whichever of the sessions remain. */
+export const identityOf = (event: SessionEvent, session: Session): number =>
+  event.copyKey ?? hashOf(eventKey(event, session));
 
 /** The first main-thread step that is a session's own. A migrated copy has none until the prompt of its first real request. */
 export function firstOwnStep({ copyOf }: Listing, { usage, events }: Session): number {

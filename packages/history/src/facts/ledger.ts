@@ -1,7 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
 import {
   flatten,
-  isStillChanged,
   liveEvents,
   mainStep,
   measureTime,
@@ -12,6 +11,7 @@ import {
 } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
 import { firstOwnStep, identityOf } from './copied.ts';
+import { linesByStep } from './lines.ts';
 
 const REQUEST = [
   'id',
@@ -143,9 +143,9 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
     column[row] = (column[row] ?? 0) + amount;
   };
   measureTime(session.events, ({ step }, ms) => add(activity.activeMs, step, ms));
-  for (const { steps, added, removed } of session.changes.filter(isStillChanged)) {
-    add(activity.linesAdded, steps.at(-1), added);
-    add(activity.linesRemoved, steps.at(-1), removed);
+  for (const { step, added, removed } of linesByStep(session)) {
+    add(activity.linesAdded, step, added);
+    add(activity.linesRemoved, step, removed);
   }
   return { names: [...names.keys()], requests, activity, startedAt, forkOf, usageIsPartial, reportedCostUsd };
 }

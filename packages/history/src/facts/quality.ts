@@ -23,7 +23,8 @@ export function qualityOf(
       .at(-1)
       ?.text.slice(0, 500) ?? '';
   const last = events.findLast(
-    (event) => event.type !== 'command' && !(event.type === 'notice' && event.kind === 'info'),
+    (event) =>
+      event.type !== 'command' && !(event.type === 'notice' && (event.kind === 'info' || event.kind === 'automated')),
   );
   const rules: [holds: unknown, points: number, reason: string][] = [
     [outcome, 10, 'was answered'],

@@ -25,7 +25,7 @@ export interface Document {
   kind: Kind;
   /** Part of a migrated copy that its original has too. */
   isCopied: boolean;
-  /** Identifies the step, and is the same in a fork that repeats it. A title has none. */
+  /** Identifies the step, and is the same in a fork that repeats it. A title has that of the first step. */
   identity?: number;
   inFork?: true;
   texts: [said: string, output: string];
@@ -52,12 +52,16 @@ export const RECALL_MARK = 'Quoted history from vibe-replay';
 
 /** `masked` is the same session with its secrets masked. A call that repeats an earlier one exactly is left out. */
 export function* documentsOf(session: Session, masked: Session, firstOwnStep: number): Generator<Document> {
+  const [first] = session.events;
+  const inFork = session.forkOf ? true : undefined;
   if (session.title)
     yield {
-      step: session.events[0]?.step ?? '1',
+      step: first?.step ?? '1',
       time: session.startedAt,
       kind: 'title',
       isCopied: firstOwnStep > 0,
+      identity: first && identityOf(first, session),
+      inFork,
       texts: [session.title, ''],
       masked: [masked.title, ''],
     };
@@ -82,7 +86,7 @@ export function* documentsOf(session: Session, masked: Session, firstOwnStep: nu
       kind,
       isCopied: mainStep(step) < firstOwnStep,
       identity: identityOf(event, session),
-      inFork: session.forkOf ? true : undefined,
+      inFork,
       texts,
       masked: twin === event ? undefined : saidAndOutput(twin),
     };

@@ -22,6 +22,7 @@ const base = {
   step: step.describe('1-based position on the main thread, with a path for nested events: 12.3'),
   time,
   timeInferred: z.literal(true).optional().describe('The time was not recorded, and is that of a neighbour'),
+  copyKey: z.number().optional().describe('Equal for a step and its copies, where a fork does not keep ids and times'),
 };
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>

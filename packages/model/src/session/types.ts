@@ -12,6 +12,8 @@ export interface EventBase {
   time: string | null;
   /** Set where the time was not recorded and is that of a neighbour. */
   timeInferred?: true;
+  /** Equal for a step and its copies in other sessions. Set where a fork does not keep ids and times. */
+  copyKey?: number;
 }
 
 export interface Prompt extends EventBase {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { isoTime, titleOf, withoutWorktree } from '@vibe-replay/model';
 import { readLines } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
-import { idFromName, threadFiles, threadName } from './locate.ts';
+import { idFromName, importedFrom, threadFiles, threadName } from './locate.ts';
 import { newReading } from './reading.ts';
 import { entriesIn, headerOf } from './records.ts';
 import { Thread } from './thread.ts';
@@ -27,17 +27,19 @@ function lastPlainTime(path: string): string | null {
   }
 }
 
-/** Reads as far as the first prompt, and then the end of the file. Null for a sub-agent or an empty thread. */
+/** Reads as far as the first prompt, and then the end of the file. Null for an empty thread. */
 export function describe(main: string): Description | null {
   const header = headerOf(main);
-  if (header.agent) return null;
   const thread = new Thread(header, header.id ?? idFromName(main), newReading());
   thread.read(threadFiles(main), () => thread.events.slice(-3).some(({ type }) => type === 'prompt'));
   if (!thread.events.length) return null;
   return {
     id: thread.id,
-    title: titleOf({ title: threadName(main) || thread.name, events: thread.events }),
+    title: titleOf({ title: threadName(main) || thread.title, events: thread.events }),
     project: thread.project && withoutWorktree(thread.project),
+    remote: header.remote,
+    copyOf: importedFrom(main),
+    parentId: header.agent?.parent ?? null,
     updatedAt: (isCompressed(main) ? lastCompressedTime(main) : lastPlainTime(main)) ?? header.time,
   };
 }

@@ -1,4 +1,5 @@
 import { at, type SessionEvent, whole } from '@vibe-replay/model';
+import { copyKeyOf } from '../../kit/values.ts';
 
 /** A thread's events, of which Codex can take back the last ones. */
 export class History {
@@ -7,8 +8,25 @@ export class History {
   ordinal = 0;
   private readonly ordinals: number[] = [];
   private turnStarts: number[] = [];
+  private readonly counts = new Map<string, number>();
+  private promptLengths = 0;
+
+  /** `place` gives the thread and turn being read, in the same way in every copy of them. */
+  constructor(private readonly place: () => { thread: string; turn: string }) {}
+
+  /** A fork gives what it copies new lines and times, so a step is known by its position in its turn. */
+  private copyKeyOf(event: SessionEvent): number {
+    const { thread, turn } = this.place();
+    // Old turns have no id. The length of their prompts tells a fork's turns from those that its parent went on to.
+    if (event.type === 'prompt') this.promptLengths += event.text.length;
+    const kind = `${thread} ${turn || this.promptLengths} ${event.type}`;
+    const count = (this.counts.get(kind) ?? 0) + 1;
+    this.counts.set(kind, count);
+    return copyKeyOf(`${kind} ${count}`);
+  }
 
   push(event: SessionEvent): void {
+    event.copyKey = this.copyKeyOf(event);
     this.events.push(event);
     this.ordinals.push(this.ordinal);
   }

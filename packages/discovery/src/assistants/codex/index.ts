@@ -12,7 +12,6 @@ export const codex: Source = fileSource({
   roots,
   isUsual: (root) => !root.endsWith('archived_sessions'),
   locator: () => import('./locate.ts'),
-  skipReason: 'is a sub-agent, shown within its parent, or holds no conversation',
   describe: async (main) => (await import('./describe.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
 });

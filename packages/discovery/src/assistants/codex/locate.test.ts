@@ -75,6 +75,26 @@ describe('finding', () => {
     ]);
   });
 
+  test('a sub-agent is listed for as long as its parent is missing', async () => {
+    const child = THREAD.replace(/1$/, '2');
+    const home = scratch({
+      [`.codex/sessions/${rolloutName(child)}`]: [meta({ id: child, parent_thread_id: THREAD }), ...prompt('Count')],
+    });
+    expect(await find(home)).toMatchObject([{ id: child, title: 'Count' }]);
+    writeFiles(home, { [`.codex/archived_sessions/${rolloutName()}`]: [meta(), ...prompt('a')] });
+    expect(await find(home)).toMatchObject([{ id: THREAD }]);
+  });
+
+  test.each([
+    ['https://me:p@ss/word@git.test/a/b.git?token=t', 'https://git.test/a/b.git'],
+    ['https://token@git.test/a/b', 'https://git.test/a/b'],
+    ['git@git.test:a/b.git', 'git@git.test:a/b.git'],
+  ])('the remote %s has no credentials', async (repository_url, remote) => {
+    const records = [meta({ git: { repository_url } }), ...prompt('a')];
+    const [listing] = await find(scratch({ [`.codex/sessions/${rolloutName()}`]: records }));
+    expect([listing.remote, (await listing.load(NO_PROGRESS)).remote]).toEqual([remote, remote]);
+  });
+
   test('a stamp changes with the thread’s name and sub-agents, and not with another’s name', async () => {
     const home = scratch({ [`.codex/sessions/${rolloutName()}`]: [meta(), ...prompt('a')] });
     const name = (id) =>

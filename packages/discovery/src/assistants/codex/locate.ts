@@ -1,6 +1,14 @@
 import { basename, dirname, join } from 'node:path';
-import { string } from '@vibe-replay/model';
-import { entriesOf, filesBelow, isFile, type OnUnreadable, readRecords, stampOf } from '@vibe-replay/platform';
+import { fields, parseJson, records, string } from '@vibe-replay/model';
+import {
+  entriesOf,
+  filesBelow,
+  isFile,
+  type OnUnreadable,
+  readRecords,
+  readText,
+  stampOf,
+} from '@vibe-replay/platform';
 import { FOLDERS } from './places.ts';
 import { headerOf, isRollout } from './records.ts';
 
@@ -27,6 +35,8 @@ class Store {
   private readonly unopened: { day: string; path: string }[];
   readonly names = new Map<string, string>();
   readonly nameIndex: string;
+  /** By thread, the id of the other assistant's session that Codex imported it from. */
+  readonly originals = new Map<string, string>();
 
   constructor(folder: string, isHome: boolean) {
     const all = isHome ? FOLDERS.flatMap((name) => filesBelow(join(folder, name))) : entriesOf(folder);
@@ -45,6 +55,11 @@ class Store {
       for (const { record } of readRecords(this.nameIndex, { isRecord: (value) => 'thread_name' in value }))
         if (typeof record?.id === 'string') this.names.set(record.id, string(record.thread_name) ?? '');
     });
+    const imports = orNull(() => readText(join(folder, 'external_agent_session_imports.json')));
+    for (const { imported_thread_id, source_path } of records(fields(parseJson(imports)).records)) {
+      const original = /([^\\/]+)\.jsonl$/.exec(string(source_path) ?? '')?.[1];
+      if (original && typeof imported_thread_id === 'string') this.originals.set(imported_thread_id, original);
+    }
   }
 
   latestOf(path: string): string {
@@ -129,6 +144,8 @@ export function agentFiles(main: string): string[] {
 /** The name that the user or Codex gave a thread, or an empty string. */
 export const threadName = (main: string): string => storeOf(main).names.get(idFromName(main)) ?? '';
 
+export const importedFrom = (main: string): string | null => storeOf(main).originals.get(idFromName(main)) ?? null;
+
 const rolloutsOf = (main: string): string[] => [main, ...agentFiles(main)].flatMap(threadFiles);
 
 export const filesOf = (main: string): string[] => [
@@ -136,8 +153,9 @@ export const filesOf = (main: string): string[] => [
   ...(threadName(main) ? [storeOf(main).nameIndex] : []),
 ];
 
-/** The index of names changes with every new session, so the name stands in for it. */
-const stampWithName = (main: string, files: string[]): string => [...files.map(stampOf), threadName(main)].join(' ');
+/** The lists of names and imports change with other sessions too, so this one's entries stand in for them. */
+const stampWithName = (main: string, files: string[]): string =>
+  [...files.map(stampOf), threadName(main) + (importedFrom(main) ?? '')].join(' ');
 
 export const stamp = (main: string): string => stampWithName(main, rolloutsOf(main));
 

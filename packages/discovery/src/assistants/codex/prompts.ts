@@ -1,7 +1,11 @@
-import { at, notice, type SessionEvent } from '@vibe-replay/model';
+import { at, notice, type Prompt, type SessionEvent } from '@vibe-replay/model';
 import type { History } from './history.ts';
 import type { Position } from './reading.ts';
 import type { Said } from './user-text.ts';
+
+/** Whether it reaches the model outside the user's turns, with no event to confirm it. */
+const isAside = (said: Said): boolean =>
+  (said.is === 'command' && said.kind === 'shell') || (said.is === 'automated' && said.role === 'aside');
 
 /** A message in the user's role is often Codex's own. The event that follows a true prompt confirms it. */
 export class Prompts {
@@ -13,31 +17,39 @@ export class Prompts {
   constructor(
     private readonly thread: Position,
     private readonly history: History,
+    private readonly isAgent: boolean,
   ) {}
+
+  private eventOf(said: Exclude<Said, { is: 'context' }>, id: string, time: string | null): SessionEvent {
+    const base = at(id, time);
+    if (said.is === 'command')
+      return { type: 'command', ...base, kind: said.kind, text: said.text, images: [], output: said.output };
+    const images = said.is === 'prompt' ? this.thread.addImages(said.imageUrls) : [];
+    const prompt: Prompt = { type: 'prompt', ...base, text: said.text, images, midTurn: this.turn === 'prompted' };
+    if (said.is === 'prompt' && !this.isAgent) return prompt;
+    // What a sub-agent is told in the user's role comes from its parent.
+    const { role, label } = said.is === 'prompt' ? { role: 'brief', label: 'Message from the parent agent' } : said;
+    const isRequest = role === 'brief' && !this.history.events.some(({ type }) => type === 'prompt');
+    return isRequest ? { ...prompt, delegated: true } : notice(id, time, 'automated', label, said.text);
+  }
 
   add(said: Said, line = this.thread.line, time = this.thread.time): void {
     if (said.is === 'context') return;
-    const base = at(this.thread.newId(line), time);
-    const midTurn = this.turn === 'prompted';
-    const event: SessionEvent =
-      said.is === 'shell'
-        ? { type: 'command', ...base, kind: 'shell', text: said.text, images: [], output: said.output }
-        : said.is === 'notice'
-          ? notice(base.id, time, 'info', said.label, said.text)
-          : { type: 'prompt', ...base, text: said.text, images: this.thread.addImages(said.imageUrls), midTurn };
-    this.history.push(event);
-    if (said.is === 'shell' || midTurn) return;
+    this.history.push(this.eventOf(said, this.thread.newId(line), time));
+    if (isAside(said) || this.turn === 'prompted') return;
     this.history.markTurn();
     if (this.turn === 'started') this.turn = 'prompted';
   }
 
   /** The model's copy of a message. */
   offer(said: Said, isTyped: boolean): void {
-    if (said.is === 'shell' || said.is === 'context') this.add(said);
+    if (said.is === 'context' || isAside(said)) this.add(said);
     else this.unconfirmed.push({ said, isTyped, line: this.thread.line, time: this.thread.time });
   }
 
   confirm(said: Said): void {
+    const last = this.history.events.at(-1);
+    if (said.is === 'automated' && isAside(said) && last?.type === 'notice' && last.detail === said.text) return;
     const twin = this.unconfirmed.splice(0).at(-1);
     this.hasEvents = true;
     // An attached file is a path in the event, and a picture only in the model's copy.

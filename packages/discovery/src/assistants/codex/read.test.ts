@@ -113,6 +113,48 @@ describe('prompts', () => {
     expect(outline(events)).toEqual(['Rename it', 'Renamed', 'Message from another thread', '<div> is not closed']);
   });
 
+  test('a delegated brief is the request, unescaped, and a later one is a notice', () => {
+    const delegation = (text) => prompt(`<codex_delegation>\n  <input>${text}</input>\n</codex_delegation>`);
+    expect(read(meta(), delegation('Add Q&amp;A to &lt;nav&gt;'), delegation('Rebase')).events).toMatchObject([
+      { type: 'prompt', delegated: true, text: 'Add Q&A to <nav>' },
+      { kind: 'automated', detail: 'Rebase' },
+    ]);
+  });
+
+  test.each([
+    [
+      prompt('<heartbeat><automation_id>ci</automation_id><instructions>Look</instructions></heartbeat>'),
+      'Automation ci',
+    ],
+    [prompt('Automation: Nightly\nAutomation ID: n\nLast run: never\n\nLook'), 'Automation Nightly'],
+    [message('user', '<hook_prompt hook_run_id="1">Look</hook_prompt>'), 'Message from a hook'],
+    [prompt('<hook_prompt>Look</hook_prompt>'), 'Message from a hook'],
+    [message('user', '<goal_context>Go on. <objective>Look</objective></goal_context>'), 'Reminder of the goal'],
+    [
+      message('user', '<subagent_notification>{"status":{"completed":"Look"}}</subagent_notification>'),
+      'Report from a sub-agent',
+    ],
+  ])('what nobody typed is a labelled notice (%#)', (records, text) => {
+    expect(read(meta(), prompt('a'), records).events.slice(1)).toMatchObject([
+      { kind: 'automated', text, detail: 'Look' },
+    ]);
+  });
+
+  test.each([
+    ['Done.\n\n::git-stage{cwd="/a}b"}\n::git-create-pr{url="u" isDraft=true}', 'Done.'],
+    ['Done.\n<oai-mem-citation>\n<citation_entries>\nx\n</citation_entries>\n</oai-mem-citation>', 'Done.'],
+    ['::code-comment{title="Leak" body="Close \\"it\\"." file="a.js" start=3}', '**Leak** `a.js:3`\n\nClose "it".'],
+    ['<heartbeat automation_id="ci" message="Q&amp;A is green."/>', 'Q&A is green.'],
+    ['Write ` ::git-stage{}` or\n```\n::git-push{}\n```', 'Write ` ::git-stage{}` or\n```\n::git-push{}\n```'],
+  ])('a reply is shown without the app’s markup (%#)', (written, shown) => {
+    expect(outline(read(meta(), message('assistant', written)).events)).toEqual([shown]);
+  });
+
+  test('a mention is its name or path, and a link of the user’s own stays', () => {
+    const { events } = read(meta(), prompt('[$tidy](/s/tidy/SKILL.md) [a.ts](src/a.ts), see [this](https://x.test/a)'));
+    expect(outline(events)).toEqual(['$tidy src/a.ts, see [this](https://x.test/a)']);
+  });
+
   test('an attached picture comes from the model’s copy, and a second prompt in a turn is mid-turn', () => {
     const content = [
       { text: '<image name=[Image #1]>' },
@@ -170,6 +212,26 @@ describe('tokens', () => {
     expect(fork.usage.slice(0, 2)).toEqual(parent.usage);
   });
 
+  test('the priority tier is fast until the settings change', () => {
+    const tier = (service_tier) => event('thread_settings_applied', { thread_settings: { service_tier } });
+    const { usage } = read(meta(), prompt('a'), count(1), tier('priority'), count(2), tier(null), count(3));
+    expect(usage.map(({ fast }) => fast)).toEqual([false, true, false]);
+  });
+
+  test.each([
+    ['ids', THREAD.replace('0190', '0180'), THREAD.replace('0190', '0191'), '00.000'],
+    ['times', 't1', 't2', '09.000'],
+  ])('a sub-agent alone tells its own turns by their %s', (_, copied, own, seconds) => {
+    const session = read(
+      meta({ forked_from_id: 'gone', parent_thread_id: 'gone' }),
+      [meta({ id: 'gone' }), ...turn(copied, 'a'), count(100, 100)],
+      [...turn(own, 'b'), { ...count(130, 30), timestamp: `2026-03-01T10:00:${seconds}Z` }],
+      turn(`${own}0`, 'c'),
+    );
+    expect(session.usage).toMatchObject([{ input: 30 }]);
+    expect(session.events).toMatchObject([{ text: 'b', delegated: true }, {}, { kind: 'automated', detail: 'c' }, {}]);
+  });
+
   test('a legacy sub-agent does not pay for the turns that it inherited', () => {
     const child = THREAD.replace(/1$/, '2');
     const shared = [meta(), ...turn('t1', 'a'), count(100, 100)];
@@ -196,6 +258,7 @@ describe('damage', () => {
   test('a broken prompt event costs neither the prompt nor what follows', () => {
     const session = read(meta(), prompt('a'), message('user', 'b'), '{"timestamp":"20', message('assistant', 'c'));
     expect(outline(session.events)).toEqual(['a', 'b', session.warnings[0], 'c']);
+    expect(session.usageIsPartial).toBe(true);
   });
 
   test.each([DIRECT, LEGACY_CODE, LEGACY, '01a2abc9'])('fields of any shape give a valid session (%s)', (part) =>

@@ -21,6 +21,7 @@ function readAgent(path: string, reading: Reading): AgentThread[] {
     const { id, header, events } = readThread(path, reading, true);
     return header.agent?.isInternal ? [] : [{ agentId: id, callId: null, task: header.agent?.task ?? null, events }];
   } catch (error) {
+    reading.builder.usageIsPartial = true;
     reading.builder.warn(`The sub-agent in ${basename(path)} could not be read: ${causeOf(error)}`);
     return [];
   }
@@ -35,15 +36,18 @@ export function readSession(main: string, progress: Progress): Session {
     'Reading',
     sizes.reduce((a, b) => a + b),
   );
-  const { id, header, events, name, project, time } = readThread(main, reading, false);
+  const { id, header, events, title: ownTitle, project, time } = readThread(main, reading, false);
   const threads = agents.flatMap((path) => readAgent(path, reading));
   attachAgents(events, threads, (call) => reading.agentIds.get(call.id), builder);
 
   if (header.continuesAt && header.forkOf) builder.note(`The turns before this fork are in session ${header.forkOf}.`);
-  else if (header.continuesAt && threadFiles(main).length === 1)
+  else if (header.continuesAt && threadFiles(main).length === 1) {
+    builder.usageIsPartial = true;
     builder.note('This file continues an earlier one, which was not found.');
-  const { branch, forkOf } = header;
-  const title = threadName(main) || name;
-  const session = builder.finish({ id, ...IDENTITY, title, project, branch, forkOf }, events);
+  }
+  if (header.agent?.parent) builder.note(`This is a sub-agent of session ${header.agent.parent}, which is not shown.`);
+  const { remote, branch, forkOf } = header;
+  const title = threadName(main) || ownTitle;
+  const session = builder.finish({ id, ...IDENTITY, title, project, remote, branch, forkOf }, events);
   return { ...session, startedAt: session.startedAt ?? header.time, updatedAt: time ?? header.time };
 }

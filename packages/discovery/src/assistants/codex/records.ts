@@ -16,6 +16,7 @@ export interface Header {
   id: string | null;
   time: string | null;
   project: string | null;
+  remote: string | null;
   branch: string | null;
   forkOf: string | null;
   paginated: boolean;
@@ -76,6 +77,12 @@ export function isRollout(path: string): boolean {
   return false;
 }
 
+/** A git remote without its login, password or query. The `git@` of SSH is the same for everybody, and stays. */
+function withoutCredentials(url: string): string {
+  const [, scheme = '', login, rest = url] = /^([\w+.-]+:\/\/)?(?:(.*)@)?(.*)$/s.exec(url) ?? [];
+  return `${scheme}${login === 'git' ? 'git@' : ''}${rest.replace(/[?#].*/s, '')}`;
+}
+
 export function headerOf(path: string): Header {
   const [first = {}] = openingRecords(path);
   const { type, payload, time } = toLine(first);
@@ -84,7 +91,7 @@ export function headerOf(path: string): Header {
   const spawn = fields(fields(subagent).thread_spawn);
   const parent = string(meta.parent_thread_id ?? spawn.parent_thread_id);
   const agent = {
-    parent,
+    parent: parent === meta.id ? null : parent,
     task: string(spawn.agent_path ?? meta.agent_role ?? meta.agent_nickname ?? subagent),
     // Codex's own requests, such as the review of an approval.
     isInternal: fields(subagent).other !== undefined || subagent === 'compact',
@@ -94,6 +101,7 @@ export function headerOf(path: string): Header {
     id: string(meta.id) || null,
     time: isoTime(meta.timestamp) ?? time,
     project: string(meta.cwd) || null,
+    remote: withoutCredentials(string(fields(meta.git).repository_url) ?? '') || null,
     branch: string(fields(meta.git).branch),
     forkOf: string(meta.forked_from_id),
     paginated: meta.history_mode === 'paginated',

@@ -8,11 +8,14 @@ import {
   type Notice,
   notice,
   parseJson,
+  requestOf,
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
 import { refuseOversized } from '@vibe-replay/platform';
 import { History } from './history.ts';
+import { inheritedTurns, startsTurn } from './inherited.ts';
+import { withoutMarkup } from './markup.ts';
 import { Prompts } from './prompts.ts';
 import type { Position, Reading } from './reading.ts';
 import { entriesIn, type Header, headerOf, type Line, toLine } from './records.ts';
@@ -27,19 +30,23 @@ const joined = (parts: unknown[]): string => parts.flatMap((part) => string(part
 
 /** Turns one thread's records into events. Most things are written twice: once for the model and once for the screen. */
 export class Thread implements Position {
-  name = '';
   line = '';
   project: string | null;
   folder: string | null;
   time: string | null = null;
-  private readonly history = new History();
-  private readonly prompts = new Prompts(this, this.history);
+  private name = '';
+  private readonly history = new History(() => ({
+    thread: this.header.agent ? this.id : this.origin,
+    turn: this.turnId,
+  }));
+  private readonly prompts: Prompts;
   private readonly calls: Calls;
   private readonly requests: Requests;
   private paginated: boolean;
   /** Whether the records are still the copy of its parent's history that a sub-agent can start with. */
-  private inherited: boolean;
+  private inherited = false;
   private model: string | null = null;
+  private tier: string | null = null;
   /** The thread that first held the records being read: a legacy fork copies them with their `session_meta`. */
   private origin: string;
   private turnId = '';
@@ -54,13 +61,20 @@ export class Thread implements Position {
     this.folder = header.project;
     this.paginated = header.paginated;
     this.origin = id;
-    this.inherited = isNested && header.forkOf !== null && reading.turns.size > 0;
+    this.prompts = new Prompts(this, this.history, header.agent !== null);
     this.calls = new Calls(this, reading);
     this.requests = new Requests(reading.builder);
   }
 
   get events(): SessionEvent[] {
     return this.history.events;
+  }
+
+  /** Empty where the first request will do. A thread that nobody prompted is named for what started it. */
+  get title(): string {
+    if (this.name || this.events.some(requestOf)) return this.name;
+    const [first] = this.events;
+    return this.header.agent?.task ?? (first?.type === 'notice' && first.kind === 'automated' ? first.text : '');
   }
 
   newId(wanted?: string | null): string {
@@ -79,7 +93,11 @@ export class Thread implements Position {
 
   /** Reads the thread's files, oldest first, leaving each once there is `enough`. */
   read(files: string[], enough: () => boolean = () => false): void {
-    const { builder, progress } = this.reading;
+    const { builder, progress, turns } = this.reading;
+    if (this.header.agent && this.header.forkOf && files[0]) {
+      if (!this.isNested) for (const turn of inheritedTurns(files[0], this.id)) turns.add(turn);
+      this.inherited = turns.size > 0;
+    }
     files.forEach((path, index) => {
       if (index) this.history.revertTo(headerOf(path).continuesAt ?? 0);
       if (enough()) return;
@@ -90,6 +108,7 @@ export class Thread implements Position {
         else {
           const damage = `Line ${entry.line}${this.isNested || files.length > 1 ? ` of ${basename(path)}` : ''} ${entry.damage}.`;
           builder.warn(damage);
+          builder.usageIsPartial ||= entry.lost;
           // The lost line may be the event that would have confirmed a prompt.
           this.prompts.settle(true);
           if (entry.lost && this.events.length) this.notify('gap', damage);
@@ -104,16 +123,19 @@ export class Thread implements Position {
     this.push(notice(this.newId(), this.time, kind, text, detail));
   }
 
-  private write(type: 'reply' | 'thinking', text: string): void {
+  private write(type: 'reply' | 'thinking', written: string): void {
+    const text = type === 'reply' ? withoutMarkup(written) : written;
     this.prompts.settle();
     if (text.trim()) this.push({ type, ...at(this.newId(), this.time), text });
   }
 
-  private add({ type, payload, time, ordinal }: Line): void {
+  private add(line: Line): void {
+    const { type, payload, time, ordinal } = line;
     this.time = time ?? (type === 'response_item' ? null : this.time);
     this.history.ordinal = ordinal ?? this.history.ordinal;
-    if (type === 'turn_context' || payload.type === 'task_started' || payload.type === 'turn_started')
-      this.enterTurn(payload);
+    if (type === 'turn_context' || startsTurn(line)) this.enterTurn(payload);
+    if (payload.type === 'thread_settings_applied') this.tier = string(fields(payload.thread_settings).service_tier);
+    else if (type === 'turn_context' && 'service_tier' in payload) this.tier = string(payload.service_tier);
     if (type === 'session_meta') this.origin = string(payload.forked_from_id ?? payload.id) ?? this.origin;
     const ownFrom = this.header.agent?.ownFrom ?? null;
     if (ownFrom !== null && ordinal !== null) this.inherited = ordinal < ownFrom;
@@ -133,6 +155,7 @@ export class Thread implements Position {
     return {
       turn: `${this.origin}:${this.turnId}`,
       model: this.model,
+      tier: this.tier,
       time: this.time,
       event: this.events.at(-1) ?? null,
     };
@@ -178,8 +201,7 @@ export class Thread implements Position {
     // A search without an id cannot be matched with its item.
     else if (type.endsWith('_call') && (!this.paginated || item.call_id || item.id)) this.calls.start(item);
     else if (this.paginated) return;
-    else if (type === 'message')
-      this.write('reply', joined(textsOf(item.content)).replace(/^<\/?proposed_plan>\n?/gm, ''));
+    else if (type === 'message') this.write('reply', joined(textsOf(item.content)));
     else if (type === 'reasoning')
       this.write('thinking', joined(textsOf(item.summary)) || joined(textsOf(item.content)));
   }
@@ -187,7 +209,7 @@ export class Thread implements Position {
   private addOutput(item: Fields): void {
     if (this.calls.finish(item)) return;
     const said = saidIn({ content: item.output });
-    if (said.is === 'notice') this.prompts.add(said);
+    if (said.is === 'automated') this.prompts.add(said);
     else if (said.is === 'prompt') this.notify('gap', 'The output of a call that was not recorded', said.text);
   }
 
@@ -195,13 +217,16 @@ export class Thread implements Position {
     const text = textsOf(content)
       .join('')
       .replace(/^Message Type: .*?\nPayload:\n/s, '');
-    if (text.trim()) this.notify('info', `Message from ${string(author) ?? 'another agent'}`, text);
+    if (!text.trim()) return;
+    const label = `Message from ${string(author) ?? 'another agent'}`;
+    const role = this.header.agent && !this.events.length ? 'brief' : 'aside';
+    this.prompts.add({ is: 'automated', role, label, text: withoutMarkup(text) });
   }
 
   private addCompaction(summary: string | null): void {
     // A legacy file also has the summary as a reply. The history that is embedded here is not replayed.
     const last = this.events.at(-1);
-    const isSummary = !this.paginated && last?.type === 'reply' && summary?.endsWith(last.text);
+    const isSummary = !this.paginated && last?.type === 'reply' && withoutMarkup(summary ?? '').endsWith(last.text);
     if (isSummary) this.history.pop();
     this.push(isSummary ? compaction(last.id, last.time, summary) : compaction(this.newId(), this.time, summary));
   }

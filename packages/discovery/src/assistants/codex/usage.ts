@@ -15,6 +15,8 @@ export interface Moment {
   /** Names the thread and turn, in the same way in every copy of them. */
   turn: string;
   model: string | null;
+  /** The service tier that the thread is set to. A request's own report overrides it. */
+  tier: string | null;
   time: string | null;
   event: SessionEvent | null;
 }
@@ -37,26 +39,33 @@ export class Requests {
 
   constructor(private readonly builder: SessionBuilder) {}
 
-  private draft(id: string, tokens: Tokens, { turn, model, time, event }: Moment): [UsageDraft, SessionEvent | null] {
-    return [{ id: `${turn}:${id}`, model, time, ...tokens, cacheWrite1h: 0, webSearches: 0, fast: false }, event];
+  private draft(
+    id: string,
+    tokens: Tokens,
+    { turn, model, tier, time, event }: Moment,
+  ): [UsageDraft, SessionEvent | null] {
+    const fast = tier === 'priority' || tier === 'fast';
+    return [{ id: `${turn}:${id}`, model, time, ...tokens, cacheWrite1h: 0, webSearches: 0, fast }, event];
   }
 
   /** A `token_usage_record`. */
-  record({ usage, response_id, model, thread_token_usage }: Fields, moment: Moment): void {
+  record({ usage, response_id, model, service_tier, thread_token_usage }: Fields, moment: Moment): void {
     if (!isFields(usage)) return;
     const id = string(response_id) || `${keyOf(fields(thread_token_usage))}:${this.recorded.length}`;
-    this.recorded.push(this.draft(id, tokensOf(usage), { ...moment, model: string(model) ?? moment.model }));
+    const tier = string(service_tier) ?? moment.tier;
+    this.recorded.push(this.draft(id, tokensOf(usage), { ...moment, tier, model: string(model) ?? moment.model }));
   }
 
   /** A `token_count`. Without a moment it is part of another thread's history, and only sets the total. */
-  count({ info }: Fields, moment: Moment | null): void {
+  count({ info, service_tier }: Fields, moment: Moment | null): void {
     const { total_token_usage: total, last_token_usage: last } = fields(info);
     if (!isFields(total)) return;
     const before = this.total;
     this.total = total;
     if (!moment || (before && keyOf(before) === keyOf(total))) return;
     const tokens = isFields(last) ? tokensOf(last) : tokensOf(total, before ?? {});
-    if (Object.values(tokens).some(Boolean)) this.counted.push(this.draft(keyOf(total), tokens, moment));
+    const tier = string(service_tier) ?? moment.tier;
+    if (Object.values(tokens).some(Boolean)) this.counted.push(this.draft(keyOf(total), tokens, { ...moment, tier }));
   }
 
   /** Versions can take turns on one file, so the choice is made for each turn. */

@@ -1,17 +1,21 @@
-import { type Fields, fields, list, records, string, strings } from '@vibe-replay/model';
+import { type Fields, fields, list, parseJson, records, string, strings } from '@vibe-replay/model';
 import { openingTag, tagText } from '../../kit/tags.ts';
+import { unescaped, withoutMarkup, withoutMentionLinks } from './markup.ts';
 
 /** What a record in the user's role turns out to be. */
 export type Said =
   | { is: 'prompt'; text: string; imageUrls: string[] }
-  | { is: 'shell'; text: string; output: string }
-  | { is: 'notice'; label: string; text: string }
+  | { is: 'command'; kind: 'shell' | 'slash'; text: string; output: string | null }
+  /** A `brief` can be a thread's request, a `turn` stands where a prompt would, and an `aside` comes at any time. */
+  | { is: 'automated'; role: 'brief' | 'turn' | 'aside'; label: string; text: string }
   | { is: 'context'; project: string | null };
 
 const INJECTED_TAGS = new Set(
-  `environment_context user_instructions turn_aborted skill user_action subagent_notification hook_prompt goal_context
-   codex_internal_context recommended_plugins permissions INSTRUCTIONS ENVIRONMENT_CONTEXT`.split(/\s+/),
+  `environment_context user_instructions turn_aborted skill user_action recommended_plugins permissions
+   INSTRUCTIONS ENVIRONMENT_CONTEXT`.split(/\s+/),
 );
+/** How the text opens that Codex sends for `/init`. */
+const INIT_PROMPT = 'Generate a file named AGENTS.md that serves as a contributor guide for this repository.\n';
 const REQUEST_HEADING = /^## My request(?: for Codex)?:\s*/m;
 
 const isInjected = (text: string): boolean =>
@@ -23,16 +27,60 @@ function withoutEditorContext(text: string): string {
   return heading ? text.slice(heading.index + heading[0].length).trimEnd() : text;
 }
 
+/** What is inside the tag that a text opens with, whatever its attributes. */
+const inside = (text: string): string => text.trim().replace(/^<[^>]*>|<\/[\w-]+>$/g, '');
+
+function agentReport(json: string): string {
+  const { status } = fields(parseJson(json));
+  return withoutMarkup(string(status) ?? (strings(Object.values(fields(status))).join('\n') || json));
+}
+
+/** A message that Codex, a hook, an automation or another agent sent in the user's role. */
+function automated(text: string): Said | null {
+  const said = (role: 'brief' | 'turn' | 'aside', label: string, message: string): Said => ({
+    is: 'automated',
+    role,
+    label,
+    text: message.trim(),
+  });
+  const element = (name: string): string => unescaped(tagText(text, name) ?? inside(text));
+  const tag = text.trimEnd().endsWith(`</${openingTag(text)}>`) ? openingTag(text) : '';
+  if (tag === 'codex_delegation') return said('brief', 'Message from another thread', element('input'));
+  if (tag === 'heartbeat')
+    return said('turn', `Automation ${tagText(text, 'automation_id') ?? ''}`.trim(), element('instructions'));
+  if (tag === 'subagent_notification') return said('aside', 'Report from a sub-agent', agentReport(inside(text)));
+  if (tag === 'hook_prompt') return said('aside', 'Message from a hook', unescaped(inside(text)));
+  if (tag === 'goal_context' || tag === 'codex_internal_context')
+    return said(
+      'aside',
+      text.includes('<objective>') ? 'Reminder of the goal' : 'Message from Codex',
+      element('objective'),
+    );
+  const [heading, name] =
+    /^Automation: (.+)\nAutomation ID: .*\n(?:(?:Automation memory|Last run): .*\n)*/.exec(text) ?? [];
+  if (heading) return said('turn', `Automation ${name}`, text.slice(heading.length));
+  // What Codex sends when the user picks "implement" under a plan.
+  if (/^Implement the plan\.$|^PLEASE IMPLEMENT THIS PLAN:\n/.test(text)) return said('turn', 'Plan approved', text);
+  return null;
+}
+
 function classify(texts: string[], imageUrls: string[], injected: (text: string) => boolean): Said {
   const all = texts.join('\n');
   const tag = openingTag(all);
   if (tag === 'user_shell_command') {
     const output = (tagText(all, 'result') ?? '').replace(/^\s*Exit code.*\nDuration.*\nOutput:\n/, '').trimEnd();
-    return { is: 'shell', text: (tagText(all.split('<result>')[0] ?? '', 'command') ?? '').trim(), output };
+    return {
+      is: 'command',
+      kind: 'shell',
+      text: (tagText(all.split('<result>')[0] ?? '', 'command') ?? '').trim(),
+      output,
+    };
   }
-  if (tag === 'codex_delegation')
-    return { is: 'notice', label: 'Message from another thread', text: tagText(all, 'input') ?? all };
-  const text = withoutEditorContext(texts.filter((each) => !injected(each)).join('\n'));
+  if (all.startsWith(INIT_PROMPT)) return { is: 'command', kind: 'slash', text: '/init', output: null };
+  const message = automated(all);
+  if (message) return message;
+  const typed = texts.filter((each) => !injected(each) && !automated(each));
+  const text = withoutMentionLinks(withoutEditorContext(typed.join('\n')));
   if (text.trim() || imageUrls.length) return { is: 'prompt', text, imageUrls };
   const environment = tagText(all, 'environment_context') ?? '';
   return { is: 'context', project: /(?:<cwd>|Current working directory: )([^<\n]+)/.exec(environment)?.[1] ?? null };

@@ -94,10 +94,13 @@ function shellResult(report: string): { output: string; exitCode: number | null;
     facts.set(name, lines.pop()?.slice(label.length) ?? '');
   }
   const code = /^-?\d{1,10}$/.exec(facts.get('Exit Code') ?? '');
-  const exitCode = code && Number(code[0]);
   const rest = lines.join('\n');
   const start = /^Output: (?:\(empty\)$)?/m.exec(rest);
   const stopped = !/^(?:0|\(none\))$/.test(facts.get('Signal') ?? '0') || /^Command was (?:\w+ )?cancelled/.test(rest);
+  // Newer clients name the exit code only if it is not 0.
+  const succeeded =
+    !stopped && facts.has('Process Group PGID') && !facts.has('Exit Code') && rest.startsWith('Output: ');
+  const exitCode = code ? Number(code[0]) : succeeded ? 0 : null;
   return { output: start ? rest.slice(start.index + start[0].length) : rest, exitCode, failed: !!exitCode || stopped };
 }
 
@@ -120,6 +123,8 @@ function complete(call: ToolCall, display: unknown, { builder, project }: CallCo
   const output = call.outcome === 'ok' ? call.output : null;
   switch (call.kind) {
     case 'shell': {
+      const folder = argument(call.input, 'dir_path directory');
+      if (folder) call.input.workdir = resolveIn(project, folder);
       if (call.output === null || call.outcome === 'rejected') return;
       const result = shellResult(call.output);
       call.output = displayedText(display) || result.output;

@@ -1,6 +1,7 @@
 import {
   at,
   fields,
+  flatten,
   grouped,
   isoTime,
   pathKey,
@@ -11,6 +12,7 @@ import {
   string,
 } from '@vibe-replay/model';
 import { attachAgents } from '../../kit/subagents.ts';
+import { copyKeyOf } from '../../kit/values.ts';
 import { turnFiles } from './edits.ts';
 import { asUserCommand, isUserShell, promptEvents, replyEvents } from './messages.ts';
 import { type Family, folderOf, type Identity, type Info, type Message } from './records.ts';
@@ -99,6 +101,12 @@ export function readSession(
   const reading: Reading = { builder, requests: new Requests(builder, head), agentIds: new Map(), changed: new Set() };
   const messages = messagesOf(head.id);
   const events = eventsOf(head, messages, reading);
+  // A fork's copies have new ids, but keep their times and order.
+  flatten(events)
+    .filter(({ type }) => type !== 'abandoned')
+    .forEach((event, index) => {
+      if (event.time) event.copyKey = copyKeyOf(`${event.time} ${event.type} ${index}`);
+    });
   const threads = children.map((child) => ({
     agentId: child.id,
     callId: null,

@@ -15,6 +15,8 @@ export interface Action {
   output?: string;
   imageUrls?: string[];
   exitCode?: number | null;
+  /** Where a command ran. */
+  folder?: string;
   changes?: unknown;
   agentId?: string | null;
 }
@@ -31,6 +33,7 @@ function command(item: Fields): Particulars | null {
   return {
     name: 'exec_command',
     input: { cmd: commandOf(item) },
+    folder: placeOfUri(item.cwd)?.project,
     output,
     exitCode,
     ...(exitCode ? { outcome: 'failed' } : {}),

@@ -43,6 +43,18 @@ describe('calls', () => {
     expect(session.changes).toMatchObject([{ path: '/srv/app/a.txt', hunks: [{ diff: "+it's" }] }]);
   });
 
+  test('a script that ends during a later wait gives its command the result', () => {
+    const output = (state, text) => `Script ${state}\nWall time 1 seconds\nOutput:\n${text}`;
+    const input = 'text(await tools.exec_command({ cmd: "make", workdir: "web" }))';
+    const { events } = read(
+      meta(),
+      response('custom_tool_call', { name: 'exec', call_id: 's', input }),
+      response('custom_tool_call_output', { call_id: 's', output: output('running with cell ID 7', '') }),
+      call('wait', { cell_id: '7' }, output('completed', '{"wall_time_seconds":9,"exit_code":2,"output":"no rule"}')),
+    );
+    expect(events[0]).toMatchObject({ input: { workdir: '/srv/app/web' }, exitCode: 2, output: 'no rule' });
+  });
+
   test('a Windows command is unwrapped, and a patch is placed in the folder of its call', () => {
     const patch = '*** Begin Patch\n*** Add File: a.txt\n+x\n*** End Patch';
     const session = read(

@@ -10,7 +10,8 @@ import { callsInScript } from './script.ts';
 import { intendedEdits, reportedEdits, toolDetail, toolName } from './tools.ts';
 
 const SCRIPT = 'exec';
-const SCRIPT_HEADER = /^Script (\w+).*\nWall time.*\nOutput:\n?/;
+const SHORTENED = /^Warning: truncated output|…\d+ (?:tokens|chars) truncated…|^\[\.{3} omitted \d+ of \d+ lines/m;
+const SCRIPT_HEADER = /^Script (\w+)(?: with cell ID (\S+))?.*\nWall time.*\nOutput:\n?/;
 
 /** Joins a thread's calls with their outputs, and with the actions that Codex reports under the same or unrelated ids. */
 export class Calls {
@@ -21,6 +22,8 @@ export class Calls {
   private unclaimed: ToolCall[] = [];
   private readonly waitingCommands = new Map<string, ToolCall[]>();
   private readonly processes = new Map<string, ToolCall>();
+  /** The scripts that are still running, by cell id, with what they have printed. */
+  private readonly cells = new Map<string, { calls: ToolCall[]; blocks: string[] }>();
   private readonly reportedFirst = new Set<string>();
   private readonly reported = new Set<ToolCall>();
 
@@ -38,7 +41,12 @@ export class Calls {
 
   private detailed(call: ToolCall): ToolCall {
     Object.assign(call, toolDetail(call.name, call.input));
-    if (call.kind === 'edit') {
+    if (call.kind === 'shell') {
+      const named = string(call.input.workdir ?? call.input.working_directory);
+      const folder = named ? resolveIn(this.thread.folder, named) : this.thread.folder;
+      // Null stands for a folder that a script computed, which only an action can name.
+      if (folder && call.input.workdir !== null) call.input.workdir = folder;
+    } else if (call.kind === 'edit') {
       const { edits, folders } = intendedEdits(call.input);
       this.setEdits(call, edits, folders.reduce(resolveIn, this.thread.folder));
     }
@@ -116,6 +124,7 @@ export class Calls {
     // An interrupted command is reported later, as killed.
     if (call.outcome !== 'rejected') call.outcome = action.outcome;
     if (call.kind === 'shell') call.exitCode = action.exitCode ?? null;
+    if (call.kind === 'shell' && action.folder) call.input.workdir = action.folder;
     if (action.agentId) this.reading.agentIds.set(call.id, action.agentId);
     // A command's own duration leaves out the start of its process.
     call.durationMs = Math.max(call.durationMs ?? 0, action.durationMs ?? 0) || null;
@@ -143,9 +152,15 @@ export class Calls {
     for (const call of calls) call.durationMs ??= millisecondsBetween(call.time, this.thread.time);
     if (last) last.images = this.thread.addImages(imageUrlsOf(output));
 
-    if (!this.scripts.has(id)) {
-      if (last) this.settle(last, parseResult(blocks.join('\n')), fields(recorded).success === false);
-    } else this.finishScript(calls, blocks, header?.[1] ?? null);
+    const isScript = this.scripts.has(id);
+    if (!isScript && last) this.settle(last, parseResult(blocks.join('\n')), fields(recorded).success === false);
+    // The rest of a long script's output arrives through later `wait` calls.
+    const waitedFor = header && last?.name === 'wait' ? this.cells.get(asText(last.input.cell_id)) : undefined;
+    const script = isScript ? { calls, blocks: [] } : waitedFor;
+    if (!script) return true;
+    script.blocks = [...script.blocks, ...blocks];
+    if (header?.[2]) this.cells.set(header[2], script);
+    this.finishScript(script.calls, script.blocks, header?.[1] ?? null);
     return true;
   }
 
@@ -167,6 +182,7 @@ export class Calls {
         call.outputNote = 'The output of its script is with a later call.';
         continue;
       }
+      call.outputNote = null;
       const result = parseResult((isOneEach && blocks[calls.indexOf(call)]) || all);
       this.settle(call, result, stopped);
       if (isShared) call.outputNote = 'This is the output of a script that made several calls.';
@@ -184,6 +200,7 @@ export class Calls {
     if (call.outcome !== 'failed') call.outcome = failed && outcome !== 'rejected' ? 'failed' : outcome;
     if (call.kind === 'shell') {
       call.exitCode = exitCode;
+      if (SHORTENED.test(text)) call.outputNote = 'Codex kept only part of this output.';
       if (processId) this.processes.set(processId, call);
     } else if (call.kind === 'agent') {
       const agentId = string(fields(parseJson(text)).agent_id);
