@@ -98,6 +98,7 @@ export const TARGETS = {
   cline: homeOf('cline', 'roo', 'kilo'),
   windsurf: homeOf('windsurf'),
   pi: homeOf('pi'),
+  'copilot-cli': homeOf('copilot-cli'),
   text: (home, random) => transcript(home, 'txt', damageText(TEXT, random)),
   patch(home, random) {
     const content = [PATCH, PATCH].map((patch) => ({

@@ -41,6 +41,8 @@ test('no modules of discovery import each other in a circle', () => {
 const MAY_NAME = {
   'claude-code': ['cli/src/commands/migrate/'],
   cursor: ['cli/src/commands/migrate/'],
+  // The command that resumes a Copilot CLI session has the same name.
+  copilot: ['discovery/src/assistants/copilot-cli/'],
   roo: ['discovery/src/assistants/cline/'],
   kilo: ['discovery/src/assistants/cline/', 'discovery/src/assistants/opencode/'],
 };

@@ -3,6 +3,7 @@ import { claudeCode } from './claude-code/index.ts';
 import { cline } from './cline/index.ts';
 import { codex } from './codex/index.ts';
 import { copilot } from './copilot/index.ts';
+import { copilotCli } from './copilot-cli/index.ts';
 import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kilo } from './kilo/index.ts';
@@ -12,7 +13,20 @@ import { roo } from './roo/index.ts';
 import { jsonExport, replayFile } from './stored/index.ts';
 import { windsurf } from './windsurf/index.ts';
 
-export const SOURCES: Source[] = [claudeCode, cursor, codex, gemini, opencode, cline, roo, kilo, copilot, windsurf, pi];
+export const SOURCES: Source[] = [
+  claudeCode,
+  cursor,
+  codex,
+  gemini,
+  opencode,
+  cline,
+  roo,
+  kilo,
+  copilot,
+  copilotCli,
+  windsurf,
+  pi,
+];
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
 export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];

@@ -25,3 +25,12 @@ export function withoutOuterTags(text: string, tags: ReadonlySet<string>): strin
     rest = rest.slice(0, start).trimEnd();
   }
 }
+
+/** A message without the tag that wraps it, or each of its blocks. */
+export function unwrapped(message: string): string {
+  const text = message.trim();
+  const tag = openingTag(text);
+  if (!tag || !text.endsWith(`</${tag}>`)) return text;
+  const inner = text.slice(text.indexOf('>') + 1);
+  return inner.replaceAll(`</${tag}>`, '').replaceAll(`<${tag}>`, '').trim();
+}

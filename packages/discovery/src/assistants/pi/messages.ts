@@ -11,7 +11,7 @@ import {
   type ToolCall,
   type ToolOf,
 } from '@vibe-replay/model';
-import { openingTag, tagText } from '../../kit/tags.ts';
+import { unwrapped } from '../../kit/tags.ts';
 import { integer, text } from '../../kit/values.ts';
 import { applyResult, type CallContext, callOf, imagesOf, textOf } from './tools.ts';
 import type { Requests } from './usage.ts';
@@ -121,11 +121,7 @@ export class Conversation {
   }
 }
 
-/** What an extension told the model. The user saw it only if it has `display`. */
 export function extensionEvents(id: string, time: string | null, message: Fields): SessionEvent[] {
-  const said = textOf(message.content).trim();
-  if (!said || !message.display) return [];
-  const tag = openingTag(said);
-  const inner = said.endsWith(`</${tag}>`) ? tagText(said, tag) : null;
-  return [notice(id, time, 'automated', 'Message from an extension', (inner ?? said).trim())];
+  const said = unwrapped(textOf(message.content));
+  return said ? [notice(id, time, 'automated', 'Message from an extension', said)] : [];
 }
