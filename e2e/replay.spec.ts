@@ -54,7 +54,7 @@ test('a link to a nested step opens the sub-agent around it', async ({ page, ope
   await expect(page.getByRole('article', { name: 'End of step 3' })).toContainText('No unrounded division');
 });
 
-test('keys move by step, chapter and trouble, and the address follows', async ({ page, open, context }) => {
+test('keys move by step, task and trouble, and the address follows', async ({ page, open, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await open(replayOf('d3e0'));
   await press(page, 'j', 'Enter');
@@ -103,7 +103,7 @@ test('a long session renders only what is on screen, and any step is one jump aw
   await page.getByRole('slider').fill('3001');
   await expect(step(page, 3001)).toBeInViewport();
   await expect(
-    page.getByRole('navigation', { name: 'Chapters' }).getByRole('button', { name: /Prompt 1000/ }),
+    page.getByRole('navigation', { name: 'Tasks' }).getByRole('button', { name: /Prompt 1000/ }),
   ).toBeInViewport();
   expect(await page.locator('#app *').count()).toBeLessThan(1500);
 });

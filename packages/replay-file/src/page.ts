@@ -23,7 +23,7 @@ const listOf = (tag: string, items: string[]): string =>
   `<${tag}>${[...items.slice(0, MAX_SUMMARY_ITEMS), ...(items.length > MAX_SUMMARY_ITEMS ? ['…'] : [])].map((item) => element('li', item)).join('')}</${tag}>`;
 
 function plainSummary({ header, stats, overview }: SessionEntry): string {
-  const { asked, outcome, tests, changed, trouble, chapters } = overview;
+  const { asked, outcome, tests, changed, trouble, tasks } = overview;
   const facts = [
     header.assistant,
     header.startedAt?.slice(0, 10),
@@ -49,7 +49,7 @@ function plainSummary({ header, stats, overview }: SessionEntry): string {
     ),
     listOf(
       'ol',
-      chapters.map((chapter) => chapter.title),
+      tasks.map((task) => task.title),
     ),
   ].join('');
 }

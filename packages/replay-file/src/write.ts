@@ -111,7 +111,7 @@ export async function replayParts(
       partName.of(number, 'files'),
       json({ changed: changes.map(summariseFile), unapplied: unappliedEdits(events) }),
     ]);
-    rest.push([partName.of(number, 'insights'), json(insightsOf(session, overview.chapters))]);
+    rest.push([partName.of(number, 'insights'), json(insightsOf(session, overview.tasks))]);
     for (const [index, { gzipped }] of chunks.entries())
       (number + index === 0 ? first : rest).push([partName.of(number, 'events', index), () => gzipped]);
     for (let index = 0; index < usageChunks; index++) {

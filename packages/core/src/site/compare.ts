@@ -1,4 +1,4 @@
-import { type FileChange, flatten, isMarker, type Session, type SessionEvent, titleOf } from '@vibe-replay/model';
+import { type FileChange, flatten, isMarker, type Session, type SessionEvent } from '@vibe-replay/model';
 import { showsMaskedText } from './masks.ts';
 
 /** A way in which an update shares more than the copy that it would replace. */
@@ -19,9 +19,6 @@ function contentsOf(event: SessionEvent): boolean[] {
 
 /** Whether it holds a file as it stood before the session. */
 const hasBase = ({ versions }: FileChange): boolean => versions?.[0]?.state === 'known';
-
-/** True where a title is only the start of the first prompt, and so was neither recorded nor chosen. */
-export const hasDerivedTitle = (session: Session): boolean => session.title === titleOf({ ...session, title: '' });
 
 /** Whether the update has steps that the copy lacks. */
 export function hasNewSteps(copy: Session, update: Session): boolean {

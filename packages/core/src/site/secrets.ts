@@ -1,11 +1,10 @@
 import { findSessions } from '@vibe-replay/catalogue';
 import { isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { replayName, type SiteEntry } from '@vibe-replay/export/site';
-import { messageOf, UserError } from '@vibe-replay/model';
+import { hasDerivedTitle, messageOf, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { disclose, secretTester } from '@vibe-replay/privacy';
 import { loadAll, secretsIn } from '../prepare.ts';
-import { hasDerivedTitle } from './compare.ts';
 import { openCopy, type Site, type SiteOptions, writePage } from './page.ts';
 
 /** The records of these replays, where this machine still has them. A replay is none: its secrets are masked. */

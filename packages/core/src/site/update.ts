@@ -1,10 +1,10 @@
 import { isEncrypted, readConfig } from '@vibe-replay/discovery';
 import { entryOf, type SiteEntry } from '@vibe-replay/export/site';
-import { type Session, UserError } from '@vibe-replay/model';
+import { hasDerivedTitle, type Session, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { type Audit, audit, type Disclosed, disclose, type Policy, secretsOf } from '@vibe-replay/privacy';
 import { loadAll } from '../prepare.ts';
-import { type Excess, excessOver, hasDerivedTitle, hasNewSteps } from './compare.ts';
+import { type Excess, excessOver, hasNewSteps } from './compare.ts';
 import { showsMaskedText } from './masks.ts';
 import { checkReplaceable, type Page, passphraseOf, readCopy, type Site, type SiteOptions, writePage } from './page.ts';
 import { maskAgain, secretsOfAll, sourcesOf } from './secrets.ts';

@@ -55,9 +55,7 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
     threads,
     anchor: (number) => (targets.has(number) ? `<a name="${prefix}${number}"></a>` : ''),
   };
-  const headings = new Map(
-    overview.chapters.map(({ step, title }, index) => [step, `## ${index + 1}. ${words(title)}`]),
-  );
+  const headings = new Map(overview.tasks.map(({ step, title }, index) => [step, `## ${index + 1}. ${words(title)}`]));
   for (const event of session.events) {
     yield headings.get(event.step) ?? '';
     yield* stepBlocks(event, context);

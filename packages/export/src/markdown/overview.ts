@@ -88,7 +88,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     )}`;
   };
 
-  const { asked, outcome, callsAfterOutcome: late, changed, commits, chapters } = overview;
+  const { asked, outcome, callsAfterOutcome: late, changed, commits, tasks } = overview;
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
     row([cellCode(path(each.path), escapeText), statusOf(each), describeLines(each)]);
@@ -141,13 +141,13 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       ),
     ),
     section(
-      'Chapters',
+      'Tasks',
       list(
-        chapters,
-        'chapter',
+        tasks,
+        'task',
         ({ title, step: first, calls, failures }) =>
           row([words(title), step(first), formatNumber(calls) + (failures ? ` (${failures} failed)` : '')]),
-        '| Chapter | Step | Calls |\n| --- | --- | --: |',
+        '| Task | Step | Calls |\n| --- | --- | --: |',
       ),
     ),
     section(

@@ -17,7 +17,7 @@ const [HIDDEN, SHOWN] = ['opacity:0', 'opacity:1'];
 function preview(session: Session, sessions: number): string {
   const { events } = session;
   const overview = overviewOf(session);
-  const scenes = scenesOf(events, overview.chapters);
+  const scenes = scenesOf(events, overview.tasks);
   const end = OPENING + scenes.length * SCENE;
   const style = new Stylesheet(end + CLOSING);
   const between = (from: number, to: number, outside = HIDDEN, inside = SHOWN): string =>
@@ -31,7 +31,7 @@ function preview(session: Session, sessions: number): string {
     ]);
 
   const head: Keyframe[] = [[0, 'transform:none']];
-  const played = scenes.map(({ chapter, lastChapter, shown }, index) => {
+  const played = scenes.map(({ task, lastTask, shown }, index) => {
     const start = OPENING + index * SCENE;
     const rows = shown.map((position, line) => {
       const at = start + line * ROW;
@@ -43,11 +43,11 @@ function preview(session: Session, sessions: number): string {
         `<g opacity="0" class="${between(at, start + SCENE)}">${stepRow(event, 146 + line * 29, session.project)}</g>`
       );
     });
-    const { title = '', prompt } = overview.chapters[chapter] ?? {};
-    const isOne = chapter === lastChapter;
-    const count = `${isOne ? `Chapter ${chapter + 1}` : `Chapters ${chapter + 1}–${lastChapter + 1}`} of ${overview.chapters.length}`;
+    const { title = '', turns = [] } = overview.tasks[task] ?? {};
+    const isOne = task === lastTask;
+    const count = `${isOne ? `Task ${task + 1}` : `Tasks ${task + 1}–${lastTask + 1}`} of ${overview.tasks.length}`;
     // A title that is the prompt in the first row would be said twice.
-    const isSaid = title === prompt?.text && events[shown[0] ?? 0]?.step === prompt.step;
+    const isSaid = turns.some(({ step, text }) => text === title && step === events[shown[0] ?? 0]?.step);
     const name = isOne && !isSaid ? fit(title, RIGHT - LEFT - 170, BODY) : '';
     const heading = text(
       LEFT,

@@ -1,9 +1,9 @@
-import { type Chapter, chapterAt, type SessionEvent, summariseCall, wentWrong } from '@vibe-replay/model';
+import { type SessionEvent, summariseCall, type Task, taskAt, wentWrong } from '@vibe-replay/model';
 
 /** A stretch of the session, told by a few of its steps. */
 export interface Scene {
-  chapter: number;
-  lastChapter: number;
+  task: number;
+  lastTask: number;
   /** Positions among the main thread's events. */
   shown: number[];
 }
@@ -29,16 +29,16 @@ export function divide<Item>(items: Item[], count: number): Item[][] {
 
 const kindOf = (event: SessionEvent): string => (event.type === 'tool' ? event.kind : event.type);
 
-/** Scenes that span the session, each from the one chapter that fills most of its stretch. */
-export function scenesOf(events: SessionEvent[], chapters: Chapter[]): Scene[] {
+/** Scenes that span the session, each from the one task that fills most of its stretch. */
+export function scenesOf(events: SessionEvent[], tasks: Task[]): Scene[] {
   const steps = events
-    .map((event, position) => ({ event, position, weight: weightOf(event), chapter: chapterAt(chapters, event.step) }))
+    .map((event, position) => ({ event, position, weight: weightOf(event), task: taskAt(tasks, event.step) }))
     .filter(({ weight }) => weight);
   return divide(steps, Math.min(SCENES, Math.ceil(steps.length / ROWS))).map((stretch) => {
     const sizes = new Map<number, number>();
-    for (const { chapter } of stretch) sizes.set(chapter, (sizes.get(chapter) ?? 0) + 1);
+    for (const { task } of stretch) sizes.set(task, (sizes.get(task) ?? 0) + 1);
     const [largest, size = 0] = [...sizes].sort((a, b) => b[1] - a[1])[0] ?? [];
-    const candidates = size < ROWS ? stretch : stretch.filter(({ chapter }) => chapter === largest);
+    const candidates = size < ROWS ? stretch : stretch.filter(({ task }) => task === largest);
     // A kind of step counts for less each time it is shown, so that a scene is not six edits.
     const seen: string[] = [];
     const worth = ({ event, weight }: (typeof steps)[number]): number =>
@@ -48,6 +48,6 @@ export function scenesOf(events: SessionEvent[], chapters: Chapter[]): Scene[] {
       seen.push(kindOf(best.event));
       return best.position;
     });
-    return { chapter: candidates[0]?.chapter ?? 0, lastChapter: candidates.at(-1)?.chapter ?? 0, shown };
+    return { task: candidates[0]?.task ?? 0, lastTask: candidates.at(-1)?.task ?? 0, shown };
   });
 }

@@ -1,9 +1,12 @@
 import {
+  askedBefore,
   commitsReportedBy,
   type FileEdit,
   flatten,
   liveEvents,
   opensTurn,
+  type Request,
+  requestsOf,
   type Session,
   type SessionEvent,
   shortened,
@@ -49,8 +52,6 @@ export interface Quote {
 export type Reasons = Map<string, { prompt: Quote | null; reasoning: Quote | null }>;
 
 const QUOTE_LENGTH = 700;
-/** "Yes, go ahead" explains nothing without the prompt before it. */
-const TELLING_PROMPT = 25;
 
 const signed = ({ hunks }: FileEdit, sign: string): number[] =>
   hunks.flatMap(({ diff }) =>
@@ -80,32 +81,30 @@ export function writesOf({ events, project, branch }: Session): Writes {
   return { edits, lines: Float64Array.from(lines), commits, cwd: project, branch };
 }
 
+const quoteRequest = ({ step, text, decision }: Request): Quote => ({
+  step,
+  text: decision ? `${text}\n(then “${decision.answer}” to: ${decision.question})` : text,
+});
+
 export function reasonsOf({ events }: Session, { edits, commits }: Writes): Reasons {
   const wanted = new Set([...edits, ...commits].map(({ step }) => step));
   const reasons: Reasons = new Map();
   const quote = ({ step }: SessionEvent, text: string): Quote => ({ step, text: shortened(text.trim(), QUOTE_LENGTH) });
-  let prompt: Quote | null = null;
+  const requests = requestsOf(events, (text) => shortened(text.trim(), QUOTE_LENGTH));
+  const opening = requests.find(({ request }) => request)?.request;
+  if (opening) reasons.set('', { prompt: quoteRequest(opening), reasoning: null });
   let reasoning: Quote | null = null;
-  let previous = '';
   flatten(events, ({ type }) => type !== 'abandoned').forEach((event, index, all) => {
-    const isRequest = !event.step.includes('.') && (event.type === 'prompt' || opensTurn(event, all[index + 1]));
-    if (isRequest && 'text' in event) {
-      const isTelling = event.text.length >= TELLING_PROMPT || !previous;
-      prompt = quote(
-        event,
-        isTelling ? event.text : `${event.text}\n(after: ${shortened(previous, QUOTE_LENGTH / 2)})`,
-      );
-      previous = isTelling ? event.text : previous;
-      reasoning = null;
-      if (!reasons.has('')) reasons.set('', { prompt, reasoning });
-    }
+    if (!event.step.includes('.') && (event.type === 'prompt' || opensTurn(event, all[index + 1]))) reasoning = null;
     // "Now the tests:" adds nothing to the thinking just before it.
     const addsLittle =
       event.type === 'reply' &&
       all[index - 1]?.type === 'thinking' &&
       event.text.length < (reasoning?.text.length ?? 0);
     if ((event.type === 'reply' && !addsLittle) || event.type === 'thinking') reasoning = quote(event, event.text);
-    if (wanted.has(event.step)) reasons.set(event.step, { prompt, reasoning });
+    if (!wanted.has(event.step)) return;
+    const request = askedBefore(requests, event.step);
+    reasons.set(event.step, { prompt: request && quoteRequest(request), reasoning });
   });
   return reasons;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { insightsOf } from '../tasks/insights.ts';
+import { tasksOf } from '../tasks/tasks.ts';
 import { abandoned, agent, call, edit, prompt, read, reply, request, sessionOf, shell } from '../testing.ts';
-import { chaptersOf } from './chapters.ts';
-import { insightsOf } from './insights.ts';
 import { overviewOf, unappliedEdits } from './overview.ts';
 
 const overview = (...events) => overviewOf(sessionOf(events));
@@ -56,12 +56,12 @@ test('edits that do not count are listed with the reason', () => {
 
 const insights = (events, usage = []) => {
   const session = sessionOf(events, { usage });
-  return insightsOf(session, chaptersOf(session.events));
+  return insightsOf(session, tasksOf(session));
 };
 const costs = (rows) => rows.map(({ label, costUsd }) => [label, costUsd]);
 
-test('cost by model, chapter and sub-agent each add up to the whole', () => {
-  const { byModel, byChapter, byAgent, context } = insights(
+test('cost by model, task and sub-agent each add up to the whole', () => {
+  const { byModel, byTask, byAgent, context } = insights(
     [prompt('One'), agent([reply('Found')], { task: 'Explore' }), prompt('Two'), reply('Done')],
     [
       request({ model: 'big', step: '2', input: 100, costUsd: 1 }),
@@ -73,7 +73,7 @@ test('cost by model, chapter and sub-agent each add up to the whole', () => {
     ['big', 5],
     ['small', 2],
   ]);
-  expect(costs(byChapter)).toEqual([
+  expect(costs(byTask)).toEqual([
     ['One', 3],
     ['Two', 4],
   ]);

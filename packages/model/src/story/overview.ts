@@ -1,20 +1,15 @@
 import type { LineCounts } from '../changes/hunks.ts';
 import { compareSteps, liveEvents, wentWrong } from '../session/events.ts';
 import type { FileChange, Outcome, Session, SessionEvent } from '../session/types.ts';
+import { type Requests, requestsOf } from '../tasks/requests.ts';
+import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
+import { shortTitle } from '../tasks/title.ts';
+import { housekeepingOf, type Stretch } from '../tasks/turns.ts';
 import { commandLine } from './call-summary.ts';
-import { type Chapter, chaptersOf } from './chapters.ts';
 import { checkRunOf } from './check-runs.ts';
 import { type Commit, commitsOf } from './commits.ts';
 import type { TestCounts } from './test-counts.ts';
-import { requestOf } from './title.ts';
 import { type Trouble, troubleOf } from './trouble.ts';
-
-export interface Quote {
-  step: string;
-  text: string;
-  /** Whether the step has more than this. */
-  isCut: boolean;
-}
 
 /** The last test run, as its own output reports it. */
 export interface TestRun {
@@ -38,21 +33,15 @@ export interface Overview {
   changed: LineCounts & { files: number; largest: FileSummary[] };
   commits: Commit[];
   trouble: Trouble[];
-  chapters: Chapter[];
+  tasks: Task[];
+  /** For `askedBefore`. Each is shortened to a line. */
+  requests: Requests;
+  /** For `isHousekeeping`. */
+  housekeeping: Stretch[];
 }
 
 const QUOTE_LENGTH = 3000;
 const LARGEST_FILES = 6;
-
-function quote(event: SessionEvent | undefined): Quote | null {
-  if (!event || !('text' in event)) return null;
-  const isCut = event.text.length > QUOTE_LENGTH;
-  return {
-    step: event.step,
-    text: isCut ? event.text.slice(0, QUOTE_LENGTH).replace(/\s\S{0,80}$/, '') : event.text,
-    isCut,
-  };
-}
 
 export const summariseFile = ({ hunks, versions: _, steps, ...file }: FileChange): FileSummary => ({
   ...file,
@@ -80,15 +69,21 @@ function lastTestRun(events: SessionEvent[], changes: FileChange[]): TestRun | n
   };
 }
 
-export function overviewOf({ events, changes }: Session): Overview {
+export function overviewOf(session: Session): Overview {
+  const { events, changes } = session;
   const live = liveEvents(events);
-  const lastReply = events.findLastIndex((event) => event.type === 'reply');
+  const tasks = tasksOf(session);
+  const askedAt = tasks.find((task) => task.asked)?.asked?.step;
+  const asked =
+    events.find((event) => event.step === askedAt) ??
+    events.find((event) => event.type === 'prompt' || event.type === 'command');
+  const answer = lastAnswerIn(events, QUOTE_LENGTH);
   const files = changes.filter(isStillChanged).map(summariseFile);
   const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
   return {
-    asked: quote(events.find(requestOf) ?? events.find((event) => event.type === 'command')),
-    outcome: quote(events[lastReply]),
-    callsAfterOutcome: events.slice(lastReply + 1).filter((event) => event.type === 'tool').length,
+    asked: asked && 'text' in asked ? quoteOf(asked, QUOTE_LENGTH) : null,
+    outcome: answer.quote,
+    callsAfterOutcome: answer.callsAfter,
     tests: lastTestRun(live, changes),
     changed: {
       files: files.length,
@@ -98,7 +93,9 @@ export function overviewOf({ events, changes }: Session): Overview {
     },
     commits: commitsOf(live),
     trouble: troubleOf(events),
-    chapters: chaptersOf(events),
+    tasks,
+    requests: requestsOf(events, shortTitle),
+    housekeeping: housekeepingOf(events),
   };
 }
 

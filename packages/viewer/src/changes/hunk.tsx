@@ -1,4 +1,4 @@
-import { chapterAt, type FileChange, plural } from '@vibe-replay/model';
+import { askedBefore, type FileChange, oneLine, plural } from '@vibe-replay/model';
 import { languageOfPath } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
@@ -13,10 +13,10 @@ const WHOLE_HUNK_LINES = 120;
 
 /** The steps that wrote something, and the prompt that they answered. */
 export function Origin({ steps }: { steps: string[] }): JSX.Element {
-  const { chapters } = useSession().entry.overview;
+  const { requests } = useSession().entry.overview;
   const prompts = [
     ...new Map(
-      steps.flatMap((step) => chapters[chapterAt(chapters, step)]?.prompt ?? []).map((prompt) => [prompt.step, prompt]),
+      steps.flatMap((step) => askedBefore(requests, step) ?? []).map((prompt) => [prompt.step, prompt]),
     ).values(),
   ];
   const [prompt] = prompts;
@@ -25,6 +25,11 @@ export function Origin({ steps }: { steps: string[] }): JSX.Element {
     <p class="origin">
       <StepLinks steps={steps} />
       {prompt && <StepLink step={prompt.step}>“{prompt.text}”</StepLink>}
+      {prompt?.decision && (
+        <StepLink step={prompt.decision.step}>
+          then “{oneLine(prompt.decision.answer, 40)}” to “{oneLine(prompt.decision.question, 120)}”
+        </StepLink>
+      )}
       {prompts.length > 1 && <span>and {plural(prompts.length - 1, 'later prompt')}</span>}
     </p>
   );

@@ -35,42 +35,42 @@ function spendRows<Row extends Spend>(spends: Row[], cells: (spend: Row) => stri
   }));
 }
 
-function Chapters({ byChapter }: Insights): JSX.Element {
+function Tasks({ byTask }: Insights): JSX.Element {
   const { tokens, activeMs } = useSession().entry.stats;
   const time = (ms: number | null): string[] => (activeMs === null ? [] : [ms === null ? '–' : formatDuration(ms)]);
   const timeColumn = activeMs === null ? [] : ['Time'];
   if (!tokens) {
-    const rows = byChapter.map((each) => ({
+    const rows = byTask.map((each) => ({
       ...each,
       value: activeMs ? (each.activeMs ?? 0) : each.calls,
       cells: [formatNumber(each.calls), ...time(each.activeMs)],
     }));
     return (
       <BarTable
-        title={activeMs ? 'Time by chapter' : 'Calls by chapter'}
-        columns={['Chapter', 'Calls', ...timeColumn]}
-        noun="chapters"
+        title={activeMs ? 'Time by task' : 'Calls by task'}
+        columns={['Task', 'Calls', ...timeColumn]}
+        noun="tasks"
         rows={rows}
       />
     );
   }
-  const rows = spendRows(byChapter, (each) => [
+  const rows = spendRows(byTask, (each) => [
     ...time(each.activeMs),
     each.requests ? formatTokens(totalOf(each)) : '–',
     costOf(each),
   ]);
   return (
     <BarTable
-      title="Cost and time by chapter"
-      columns={['Chapter', ...timeColumn, 'Tokens', 'Cost']}
-      noun="chapters"
+      title="Cost and time by task"
+      columns={['Task', ...timeColumn, 'Tokens', 'Cost']}
+      noun="tasks"
       rows={rows}
     />
   );
 }
 
 function Sections({ insights }: { insights: Insights }): JSX.Element {
-  const { chapters } = useSession().entry.overview;
+  const { tasks } = useSession().entry.overview;
   const { byModel, byAgent, tools, slowest } = insights;
   const inAndOut = (spend: Spend): string[] => [
     formatTokens(inputOf(spend.tokens)),
@@ -81,9 +81,9 @@ function Sections({ insights }: { insights: Insights }): JSX.Element {
   return (
     <div class="insights">
       <Totals cache={insights.cache} />
-      <ContextChart {...insights} lastStep={mainStep(chapters.at(-1)?.lastStep ?? '1')} />
+      <ContextChart {...insights} lastStep={mainStep(tasks.at(-1)?.lastStep ?? '1')} />
       <div>
-        <Chapters {...insights} />
+        <Tasks {...insights} />
         <BarTable
           title="Cost by model"
           columns={['Model', 'In', 'Out', 'Cost']}

@@ -4,7 +4,7 @@ import { Figure } from '../controls/figure.tsx';
 import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
 import { costFigure, TimeFigure } from '../insights/totals.tsx';
-import { ChapterLabel } from '../replay/chapter-label.tsx';
+import { TaskLabel } from '../replay/task-label.tsx';
 import { hashOf } from '../shell/route.ts';
 import { StepLink } from '../shell/step-link.tsx';
 import { Counts } from '../text/line-counts.tsx';
@@ -67,7 +67,7 @@ function Figures(): JSX.Element {
 /** The first screen: a reviewer's questions, each answer linked to the step that proves it. */
 export function Overview(): JSX.Element {
   const { overview, stats, header } = useSession().entry;
-  const { asked, outcome, callsAfterOutcome, tests, commits, trouble, chapters } = overview;
+  const { asked, outcome, callsAfterOutcome, tests, commits, trouble, tasks } = overview;
   const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
   const followUps = stats.prompts > 1 ? `then ${plural(stats.prompts - 1, 'more prompt')}` : undefined;
   const unfinished = callsAfterOutcome
@@ -125,13 +125,13 @@ export function Overview(): JSX.Element {
       </div>
       <div class="margin">
         <Figures />
-        <section aria-label="Chapters">
-          <h2>Chapters</h2>
-          <Paged items={chapters} first={7} noun="chapters">
+        <section aria-label="Tasks">
+          <h2>Tasks</h2>
+          <Paged items={tasks} first={7} noun="tasks">
             {(items, offset) =>
-              items.map((chapter, index) => (
-                <a key={chapter.step} class="side-item" href={hashOf({ step: chapter.step })}>
-                  <ChapterLabel index={offset + index} />
+              items.map((task, index) => (
+                <a key={task.step} class="side-item" href={hashOf({ step: task.step })}>
+                  <TaskLabel index={offset + index} />
                 </a>
               ))
             }

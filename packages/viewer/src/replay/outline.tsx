@@ -1,40 +1,40 @@
-import { chapterAt } from '@vibe-replay/model';
+import { taskAt } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { SideList } from '../shell/side-list.tsx';
-import { ChapterLabel, troubleIn, wordFor } from './chapter-label.tsx';
 import type { Reader } from './reader.ts';
+import { TaskLabel, troubleIn, wordFor } from './task-label.tsx';
 
-const currentChapter = (reader: Reader): number =>
-  chapterAt(reader.session.entry.overview.chapters, reader.current.value?.step ?? '1');
+const currentTask = (reader: Reader): number =>
+  taskAt(reader.session.entry.overview.tasks, reader.current.value?.step ?? '1');
 
 export function Outline({ reader }: { reader: Reader }): JSX.Element {
-  const { chapters } = reader.session.entry.overview;
+  const { tasks } = reader.session.entry.overview;
   return (
     <SideList
-      label="Chapters"
-      count={chapters.length}
-      current={currentChapter(reader)}
-      onChoose={(index) => reader.scrubTo(chapters[index]?.step ?? '1')}
+      label="Tasks"
+      count={tasks.length}
+      current={currentTask(reader)}
+      onChoose={(index) => reader.scrubTo(tasks[index]?.step ?? '1')}
     >
-      {(index) => <ChapterLabel index={index} />}
+      {(index) => <TaskLabel index={index} />}
     </SideList>
   );
 }
 
-/** A phone's menu holds this many chapters on either side of the current one. */
+/** A phone's menu holds this many tasks on either side of the current one. */
 const MENU_REACH = 200;
 
 /** The outline on a phone. */
-export function ChapterMenu({ reader }: { reader: Reader }): JSX.Element {
+export function TaskMenu({ reader }: { reader: Reader }): JSX.Element {
   const { overview } = reader.session.entry;
-  const current = currentChapter(reader);
+  const current = currentTask(reader);
   return (
     <select
-      aria-label="Chapter"
-      value={overview.chapters[current]?.step}
+      aria-label="Task"
+      value={overview.tasks[current]?.step}
       onChange={(event) => reader.scrubTo(event.currentTarget.value)}
     >
-      {overview.chapters.map(({ step, title }, index) => {
+      {overview.tasks.map(({ step, title }, index) => {
         const [trouble] = troubleIn(overview, index);
         return (
           Math.abs(index - current) <= MENU_REACH && (

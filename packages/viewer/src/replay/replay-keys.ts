@@ -15,10 +15,10 @@ export function useReplayKeys(reader: Reader): void {
     move();
   };
   const step = (by: number) => moving(() => reader.moveTo(reader.position.value + by, 'nearest'));
-  const chapter = (direction: 1 | -1) =>
+  const task = (direction: 1 | -1) =>
     moving(() => {
       const next = reader.nextAmong(
-        reader.session.entry.overview.chapters.map((each) => each.step),
+        reader.session.entry.overview.tasks.map((each) => each.step),
         direction,
       );
       if (next) reader.scrubTo(next);
@@ -36,8 +36,8 @@ export function useReplayKeys(reader: Reader): void {
     r: continueHere,
     j: step(1),
     k: step(-1),
-    J: chapter(1),
-    K: chapter(-1),
+    J: task(1),
+    K: task(-1),
     t: trouble(1),
     T: trouble(-1),
     Home: moving(() => reader.moveTo(0, 'start')),

@@ -9,7 +9,7 @@ import { ContinueDialog } from '../share/continue-dialog.tsx';
 import { isNarrow } from '../shell/narrow.ts';
 import { hashOf, reflect, route } from '../shell/route.ts';
 import { Filters } from './filters.tsx';
-import { ChapterMenu, Outline } from './outline.tsx';
+import { Outline, TaskMenu } from './outline.tsx';
 import type { Reader } from './reader.ts';
 import { focusSteps, useReplayKeys } from './replay-keys.ts';
 import { StepList } from './step-list.tsx';
@@ -61,7 +61,7 @@ export function ReplayView({ reader, search }: { reader: Reader; search: Search 
     <main class="replay" aria-label="Replay">
       {!narrow && (search.query.value ? <SearchResults search={search} /> : <Outline reader={reader} />)}
       <div class="toolbar">
-        {narrow ? <ChapterMenu reader={reader} /> : <Shown reader={reader} />}
+        {narrow ? <TaskMenu reader={reader} /> : <Shown reader={reader} />}
         <Filters reader={reader} />
       </div>
       {reader.session.entry.chunks.length ? (

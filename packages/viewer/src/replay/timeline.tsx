@@ -25,10 +25,10 @@ export function Timeline({ reader }: { reader: Reader }): JSX.Element {
         .filter((each) => isUnresolved(each) === unresolved)
         .flatMap(({ steps }) => steps.map(mainStep));
     // Trouble stands above the line; every failure has a small mark below it.
-    const chapters = reader.session.entry.overview.chapters.slice(1).map((chapter) => mainStep(chapter.step));
+    const tasks = reader.session.entry.overview.tasks.slice(1).map((task) => mainStep(task.step));
     return (
       <svg viewBox={`0 0 ${COLUMNS} 32`} preserveAspectRatio="none" aria-hidden="true">
-        {chapters.length < COLUMNS / 4 && <path class="chapter-marks" d={strokes(chapters, last, 13, 6)} />}
+        {tasks.length < COLUMNS / 4 && <path class="task-marks" d={strokes(tasks, last, 13, 6)} />}
         <path class="muted" d={strokes([...marked(MARKS.failed), ...marked(MARKS.stopped)], last, 22, 3)} />
         <path class="stopped" d={strokes(trouble(false), last, 3, 8)} />
         <path class="failed" d={strokes(trouble(true), last, 3, 8)} />

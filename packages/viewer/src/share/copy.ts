@@ -3,6 +3,7 @@ import {
   compareSteps,
   fields,
   flatten,
+  hasDerivedTitle,
   mergeComments,
   messageOf,
   records,
@@ -200,7 +201,7 @@ export class Copy {
     const { comments } = mergeComments(whole, this.comments.of(number));
     const chosen = select({ ...whole, comments }, selection);
     // A title cut from the first prompt can end in the middle of a text to mask, so it is made again.
-    const isDerived = chosen.title === titleOf({ ...whole, title: '' });
+    const isDerived = hasDerivedTitle({ ...whole, title: chosen.title });
     const title = this.choicesOf(number).title.trim() || (isDerived ? '' : chosen.title);
     const masked = maskTexts({ ...chosen, title }, this.masks.value);
     return { ...masked, title: titleOf(masked) };

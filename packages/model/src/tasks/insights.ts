@@ -1,10 +1,11 @@
-import { measureTime, sumCost, sumTokens } from '../cost/stats.ts';
+import { sumCost, sumTokens } from '../cost/stats.ts';
 import { flatten, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
 import type { Session, SessionEvent, Tokens, ToolKind, Usage } from '../session/types.ts';
+import { type CallSummary, summariseCall } from '../story/call-summary.ts';
 import { oneLine } from '../text/text.ts';
-import { type CallSummary, summariseCall } from './call-summary.ts';
-import { type Chapter, chapterAt } from './chapters.ts';
+import { inputOf, taskAt } from './figures.ts';
+import type { Task } from './tasks.ts';
 
 /** A share of the session's usage. `step` is where it starts. */
 export interface Spend {
@@ -26,7 +27,7 @@ export interface ToolUse {
 
 export interface Insights {
   byModel: Spend[];
-  byChapter: (Spend & { activeMs: number | null; calls: number })[];
+  byTask: (Spend & { activeMs: number | null; calls: number })[];
   /** The main thread first. Empty without sub-agents. */
   byAgent: Spend[];
   /** Null where no caching was recorded. The saving is after the premium paid for writing to the cache. */
@@ -48,17 +49,6 @@ const spend = (label: string, step: string | null, usage: Usage[] = []): Spend =
   tokens: sumTokens(usage),
   costUsd: usage.length ? sumCost(usage) : null,
 });
-
-export const inputOf = (tokens: Tokens): number => tokens.input + tokens.cacheRead + tokens.cacheWrite;
-
-export const totalTokens = (tokens: Tokens): number => inputOf(tokens) + tokens.output;
-
-/** Spreads one total over requests, by their tokens. */
-export function costShare(totalUsd: number, requests: Tokens[]): (request: Tokens) => number {
-  const sizeOf = (request: Tokens): number => totalTokens(request) || 1;
-  const size = requests.reduce((sum, request) => sum + sizeOf(request), 0);
-  return (request) => (totalUsd * sizeOf(request)) / size;
-}
 
 const mostFirst = (a: Spend, b: Spend): number =>
   (b.costUsd ?? 0) - (a.costUsd ?? 0) || inputOf(b.tokens) - inputOf(a.tokens);
@@ -102,23 +92,19 @@ function contextOf(usage: Usage[]): Insights['context'] {
 }
 
 /** Where the time and the money went. */
-export function insightsOf({ events, usage }: Session, chapters: Chapter[]): Insights {
+export function insightsOf({ events, usage }: Session, tasks: Task[]): Insights {
   const calls = liveEvents(events).filter(isToolCall);
-  const usageByChapter = grouped(usage, (request) => (request.step ? chapterAt(chapters, request.step) : -1));
-  const eventsByChapter = grouped(events, (event) => chapterAt(chapters, event.step));
-  const outside = usageByChapter.get(-1);
+  const usageByTask = grouped(usage, (request) => (request.step ? taskAt(tasks, request.step) : -1));
   return {
     byModel: [...grouped(usage, (request) => request.model ?? 'Unknown model')]
       .map(([model, requests]) => spend(model, requests.find((request) => request.step)?.step ?? null, requests))
       .sort(mostFirst),
-    byChapter: [
-      ...chapters.map(({ title, step, calls }, index) => ({
-        ...spend(title, step, usageByChapter.get(index)),
-        activeMs: measureTime(eventsByChapter.get(index) ?? []).activeMs,
-        calls,
-      })),
-      ...(outside ? [{ ...spend('The client’s side requests', null, outside), activeMs: null, calls: 0 }] : []),
-    ],
+    byTask: tasks.map(({ title, step, calls, activeMs, costUsd }, index) => ({
+      ...spend(title, step, usageByTask.get(index)),
+      costUsd,
+      activeMs,
+      calls,
+    })),
     byAgent: byAgent(events, usage),
     cache: cacheOf(usage),
     context: contextOf(usage),

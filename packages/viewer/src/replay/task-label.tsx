@@ -1,21 +1,20 @@
-import { type Chapter, chapterAt, isUnresolved, type Overview, plural, type Trouble } from '@vibe-replay/model';
+import { isUnresolved, type Overview, plural, type Task, type Trouble, taskAt } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
 
-const byChapter = new WeakMap<Overview, Trouble[][]>();
+const byTask = new WeakMap<Overview, Trouble[][]>();
 
-/** The trouble that each chapter has some part of. */
+/** The trouble that each task has some part of. */
 export function troubleIn(overview: Overview, index: number): Trouble[] {
-  if (!byChapter.has(overview)) {
-    const lists = overview.chapters.map((): Trouble[] => []);
+  if (!byTask.has(overview)) {
+    const lists = overview.tasks.map((): Trouble[] => []);
     for (const trouble of overview.trouble) {
-      for (const chapter of new Set(trouble.steps.map((step) => chapterAt(overview.chapters, step))))
-        lists[chapter]?.push(trouble);
+      for (const task of new Set(trouble.steps.map((step) => taskAt(overview.tasks, step)))) lists[task]?.push(trouble);
     }
-    byChapter.set(overview, lists);
+    byTask.set(overview, lists);
   }
-  return byChapter.get(overview)?.[index] ?? [];
+  return byTask.get(overview)?.[index] ?? [];
 }
 
 const CHECK_WORDS = { test: 'tests failed', lint: 'lint failed', build: 'build failed', commit: 'commit failed' };
@@ -24,17 +23,17 @@ const WORDS = { stopped: 'stopped', editsMissed: 'edits missed', apiError: 'API 
 export const wordFor = (trouble: Trouble): string =>
   trouble.kind === 'struggle' ? CHECK_WORDS[trouble.check] : WORDS[trouble.kind];
 
-/** A chapter's number, title, size and trouble, as the outline and the overview both show them. */
-export function ChapterLabel({ index }: { index: number }): JSX.Element {
+/** A task's number, title, size and trouble, as the outline and the overview both show them. */
+export function TaskLabel({ index }: { index: number }): JSX.Element {
   const { overview } = useSession().entry;
-  const { title, calls } = overview.chapters[index] as Chapter;
+  const { title, calls } = overview.tasks[index] as Task;
   const trouble = troubleIn(overview, index);
   return (
     <>
       <span class="number">{index + 1}</span>
       <span>
         <span class="clamped">{title}</span>
-        <span class="chapter-facts">
+        <span class="task-facts">
           {calls > 0 && <span class="muted">{plural(calls, 'call')}</span>}
           {trouble.length > 0 && (
             <span class={trouble.some(isUnresolved) ? 'failed' : 'stopped'}>

@@ -1,0 +1,106 @@
+import type { Reply, SessionEvent } from '../session/types.ts';
+import { oneLine } from '../text/text.ts';
+import {
+  hasQuestion,
+  isBare,
+  isQuestion,
+  opensWithAssent,
+  sharesTerm,
+  speaksOfDelivery,
+  withoutMarkup,
+  wordCount,
+} from './words.ts';
+
+/** A short answer of the user's, with the question or proposal that it answered. Both are plain text on one line. */
+export interface Decision {
+  /** The answer's step. */
+  step: string;
+  answer: string;
+  questionStep: string;
+  question: string;
+}
+
+const QUESTION_LENGTH = 300;
+const ANSWER_LENGTH = 200;
+/** A reply that asks something does so within this many characters of its end. */
+const ENDING_LENGTH = 1200;
+const ENDING_LINES = 4;
+const SHORT_WORDS = 12;
+const TINY_WORDS = 2;
+/** "Approve?" needs the lines before it. */
+const FULL_QUESTION_WORDS = 6;
+
+const isNumbered = (text: string): boolean => /^1[.):]\s*\S.{0,200}?\s2[.):]/s.test(text);
+
+function endingOf({ text }: Reply): string[] {
+  const lines = text.slice(-ENDING_LENGTH).split('\n');
+  const whole = text.length > ENDING_LENGTH && lines.length > 1 ? lines.slice(1) : lines;
+  return withoutMarkup(whole.join('\n'))
+    .split('\n')
+    .filter((line) => line.trim());
+}
+
+export const asksSomething = (reply: Reply | undefined): boolean =>
+  !!reply && hasQuestion(reply.text.slice(-ENDING_LENGTH)) && endingOf(reply).slice(-ENDING_LINES).some(hasQuestion);
+
+/** The reply's closing question with what follows it, or else its closing words. */
+function closingOf(lines: string[]): string {
+  const asking = lines.findLastIndex(hasQuestion);
+  let first = asking >= 0 && asking >= lines.length - ENDING_LINES ? asking : lines.length - 1;
+  while (first > 0 && wordCount(lines.slice(first).join(' ')) < FULL_QUESTION_WORDS) first--;
+  const sentences = lines
+    .slice(first)
+    .join(' ')
+    .split(/(?<=[.!]) |(?<=[。！])/);
+  // What is too long loses its start, so that the question stays.
+  while (sentences.join(' ').length > QUESTION_LENGTH && sentences.length > 1 && !hasQuestion(sentences[0] ?? ''))
+    sentences.shift();
+  return sentences.join(' ');
+}
+
+/** Whether a prompt is a short answer to a question. A new request is often short too, so it must show a tie. */
+function answers(text: string, question: string): boolean {
+  const words = wordCount(text);
+  if (words > SHORT_WORDS || isQuestion(text)) return false;
+  if (opensWithAssent(text) || sharesTerm(text, question)) return true;
+  return (words <= TINY_WORDS || isBare(text)) && !speaksOfDelivery(text);
+}
+
+/** What a prompt decided, if it only answers the reply before it. */
+export function decisionOf({ step, text }: { step: string; text: string }, reply: Reply | undefined): Decision | null {
+  const said = text.trim();
+  if (!reply || !said || (wordCount(said) > SHORT_WORDS && !isNumbered(said))) return null;
+  const lines = endingOf(reply);
+  const decision = (question: string): Decision => ({
+    step,
+    answer: oneLine(said, ANSWER_LENGTH),
+    questionStep: reply.step,
+    question: oneLine(question, QUESTION_LENGTH),
+  });
+  if (isNumbered(said)) {
+    const questions = reply.text.split('\n').filter(hasQuestion);
+    return questions.length > 1 && said.length < ANSWER_LENGTH * 2
+      ? decision(withoutMarkup(questions.join('\n')))
+      : null;
+  }
+  const closing = closingOf(lines);
+  if (asksSomething(reply)) return answers(said, closing) ? decision(closing) : null;
+  // A proposal needs no question mark, but then only plain agreement is known to answer it.
+  const agrees = opensWithAssent(`${said}.`) && !/^(?:thank|great|perfect|sorry|h[ei])/i.test(said);
+  return closing && agrees && (isBare(said) || sharesTerm(said, closing)) ? decision(closing) : null;
+}
+
+/** The answers that the user gave through a question tool. */
+export function decisionsIn(event: SessionEvent): Decision[] {
+  if (event.type !== 'tool' || event.kind !== 'question') return [];
+  return event.questions.flatMap(({ text, answer }) =>
+    answer
+      ? {
+          step: event.step,
+          answer: oneLine(answer, ANSWER_LENGTH),
+          questionStep: event.step,
+          question: oneLine(withoutMarkup(text), QUESTION_LENGTH),
+        }
+      : [],
+  );
+}

@@ -1,0 +1,72 @@
+import { isMarker, isToolCall, liveEvents } from '../session/events.ts';
+import type { Command, Prompt, Reply, SessionEvent } from '../session/types.ts';
+import { type Decision, decisionOf } from './decisions.ts';
+import { delivers } from './delivery.ts';
+import { opensTurn, turnsOf, withoutHousekeeping } from './turns.ts';
+import { isBare, speaksOfDelivery, wordCount } from './words.ts';
+
+/** A turn, and how it stands to the one before it. */
+export interface Turn {
+  events: SessionEvent[];
+  /** Null where it was not recorded, or was left out. */
+  opening: Prompt | Command | null;
+  /** The last reply that answers the user. */
+  reply: Reply | undefined;
+  /** Without housekeeping, and with those of sub-agents. */
+  calls: number;
+  decision: Decision | null;
+  /** Whether it commits, pushes or opens a pull request. */
+  delivers: boolean;
+  /** Whether its prompt only answers, continues or asks for delivery, and so names no work of its own. */
+  continues: boolean;
+  /** Whether it opens with a marker that hides prompts. What came before is then unknown. */
+  isGap: boolean;
+}
+
+/** "Run the checks and open a pull request" is no longer than this. */
+const DELIVERY_WORDS = 12;
+/** In a language that no list knows, a prompt this short is taken at what its turn did. */
+const TERSE_WORDS = 4;
+
+const isEdit = (event: SessionEvent): boolean => event.type === 'tool' && event.kind === 'edit';
+
+export function readTurns(events: SessionEvent[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const turn of turnsOf(events)) {
+    const before = turns.at(-1);
+    const first = turn.find((event, index) => opensTurn(event, turn[index + 1]));
+    const opening = first?.type === 'prompt' || first?.type === 'command' ? first : null;
+    const said = withoutHousekeeping(turn);
+    const live = liveEvents(said);
+    const text = opening?.type === 'prompt' && !opening.images.length ? opening.text.trim() : '';
+    const words = wordCount(text);
+    // A reply that calls followed was not the end of its turn, so it put no question.
+    const asking = before && closingReply(before);
+    const decision = opening && text ? decisionOf(opening, asking) : null;
+    const isDelivering = live.some(delivers);
+    const onlyDelivers =
+      isDelivering &&
+      words <= DELIVERY_WORDS &&
+      (speaksOfDelivery(text) || (words <= TERSE_WORDS && !live.some(isEdit)));
+    const isAgain = !!before && !asking && text === before.opening?.text.trim();
+    turns.push({
+      events: turn,
+      opening,
+      reply: said.findLast((event) => event.type === 'reply'),
+      calls: live.filter(isToolCall).length,
+      decision,
+      delivers: isDelivering,
+      continues: !!text && !!before && (!!decision || isBare(text) || words === 1 || onlyDelivers || isAgain),
+      isGap: !!first && isMarker(first),
+    });
+  }
+  return turns;
+}
+
+/** The reply with which a turn handed over to the user. */
+export function closingReply({ events }: Turn): Reply | undefined {
+  const last = withoutHousekeeping(events).findLast(
+    (event) => event.type === 'reply' || isMarker(event) || (event.type === 'tool' && event.kind !== 'todo'),
+  );
+  return last?.type === 'reply' ? last : undefined;
+}

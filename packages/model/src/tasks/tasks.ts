@@ -1,0 +1,194 @@
+import { isMarker, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
+import { grouped } from '../session/grouped.ts';
+import type { Session, SessionEvent } from '../session/types.ts';
+import { type Commit, commitsOf } from '../story/commits.ts';
+import { baseName } from '../text/paths.ts';
+import { oneLine } from '../text/text.ts';
+import { type Decision, decisionsIn } from './decisions.ts';
+import { pullRequestTitle } from './delivery.ts';
+import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
+import { type FilesByStep, groupTurns, type Run } from './grouping.ts';
+import { cutsIn, finishedTodos } from './long-turns.ts';
+import { readTurns, type Turn } from './read-turns.ts';
+import { shortTitle } from './title.ts';
+import { type Stretch, withoutHousekeeping } from './turns.ts';
+import { isBare, wordCount } from './words.ts';
+
+export interface Quote {
+  step: string;
+  text: string;
+  /** Whether the step has more than this. */
+  isCut: boolean;
+}
+
+/** A request, and the turns up to its delivery. Tasks follow one another, and every step is in one. */
+export interface Task extends Stretch, TaskFigures {
+  title: string;
+  /** The request in its author's words. The parts of one long turn share theirs. */
+  asked: Quote | null;
+  decided: Decision[];
+  /** The reply that reports the work. */
+  result: Quote | null;
+  /** How many calls followed that reply, where its turn did not end on it. */
+  callsAfterResult: number;
+  /** The prompt of each turn that starts in the task, on one line. */
+  turns: { step: string; text: string }[];
+  commits: Commit[];
+  /** On the main thread, as in the session's figures. */
+  calls: number;
+  failures: number;
+}
+
+/** The events of one task, which are a run of turns or a part of one. */
+interface Piece {
+  events: SessionEvent[];
+  turns: Turn[];
+  asking: Turn | undefined;
+  isCut: boolean;
+}
+
+const TASK_QUOTE_LENGTH = 500;
+const TITLE_LENGTH = 120;
+const TITLE_WORDS = 3;
+/** A reply of no more than this, such as "Pushed to main", says less than the one before it. */
+const RECEIPT_LENGTH = 200;
+
+export function quoteOf(event: { step: string; text: string } | null | undefined, length: number): Quote | null {
+  if (!event) return null;
+  const { step, text } = event;
+  const isCut = text.length > length;
+  return { step, text: isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text, isCut };
+}
+
+/** The last reply that answers the user, and how many calls followed it. */
+export function lastAnswerIn(events: SessionEvent[], length: number): { quote: Quote | null; callsAfter: number } {
+  const said = withoutHousekeeping(events);
+  const reply = said.findLast((event) => event.type === 'reply');
+  const after = reply ? said.slice(said.lastIndexOf(reply)) : said;
+  return { quote: quoteOf(reply, length), callsAfter: after.filter(isToolCall).length };
+}
+
+function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
+  const isCommitted = run.turns.some((turn) => turn.delivers);
+  const pieces: Piece[] = [];
+  let piece: Piece = { events: [], turns: [], asking: run.asking, isCut: false };
+  let asking = run.asking;
+  for (const turn of run.turns) {
+    const cuts = new Set(cutsIn(turn.events, filesByStep, isCommitted));
+    if (!turn.continues && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
+    piece.turns.push(turn);
+    for (const event of turn.events) {
+      if (cuts.has(event)) {
+        pieces.push({ ...piece, isCut: true });
+        piece = { events: [], turns: [], asking, isCut: true };
+      }
+      piece.events.push(event);
+    }
+  }
+  return [...pieces, piece];
+}
+
+/** A marker that stands alone is no task. It goes with the task before it, or else the one after. */
+function withMarkersJoined(pieces: Piece[]): Piece[] {
+  const kept: Piece[] = [];
+  for (const piece of pieces) {
+    const before = kept.at(-1);
+    if (before && piece.events.every(isMarker)) before.events.push(...piece.events);
+    else if (before?.events.every(isMarker)) kept[0] = { ...piece, events: [...before.events, ...piece.events] };
+    else kept.push(piece);
+  }
+  return kept;
+}
+
+/** The events up to the end of the work. Later questions and a bare receipt for a commit do not report it. */
+function upToResult({ events, turns }: Piece, filesByStep: FilesByStep): SessionEvent[] {
+  const edits = (turn: Turn): boolean => turn.events.some(({ step }) => filesByStep.has(Number(step)));
+  const reports = (turn: Turn): boolean =>
+    !!turn.reply && (edits(turn) || (turn.calls > 2 && (!turn.delivers || turn.reply.text.length > RECEIPT_LENGTH)));
+  const last = turns.findLastIndex(reports);
+  const hasWork = last >= 0 || events[0] !== turns[0]?.events[0];
+  const next = hasWork ? turns[last + 1]?.events[0] : undefined;
+  return next ? events.slice(0, events.indexOf(next)) : events;
+}
+
+/** Of several commits, the one that followed the most edits. */
+function mainSubject(commits: Commit[], events: SessionEvent[], filesByStep: FilesByStep): string | undefined {
+  const edits = events.filter(({ step }) => filesByStep.has(Number(step)));
+  const starts = [events[0]?.step ?? '', ...commits.map(({ step }) => String(mainStep(step)))];
+  const stretches = starts.map((step) => ({ step, lastStep: step }));
+  const byCommit = grouped(edits, ({ step }) => taskAt(stretches, step));
+  return commits
+    .map(({ subject }, index) => ({ subject, edits: byCommit.get(index)?.length ?? 0 }))
+    .filter(({ subject }) => isTitle(subject))
+    .sort((a, b) => b.edits - a.edits)[0]?.subject;
+}
+
+const isTitle = (text: string): boolean => wordCount(text) >= TITLE_WORDS && !isBare(text);
+
+function planHeading(events: SessionEvent[]): string | undefined {
+  const call = events.findLast((event) => event.type === 'tool' && event.kind === 'plan' && !wentWrong(event));
+  return call && 'plan' in call ? /^# +(?:Plan: *)?(.+)/.exec(call.plan.trimStart())?.[1] : undefined;
+}
+
+function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesByStep): string {
+  const { events, turns, asking, isCut } = piece;
+  const subject = mainSubject(task.commits, events, filesByStep);
+  const pullRequest = events.map(pullRequestTitle).find(Boolean);
+  const named = [
+    ...(task.commits.length > 1 ? [pullRequest, subject] : [subject, pullRequest]),
+    planHeading(events),
+    isCut ? [...finishedTodos(events).values()].at(-1) : undefined,
+  ];
+  const [file] = task.files;
+  const others = task.files.length > 1 ? ` and ${task.files.length - 1} more` : '';
+  const changed = file && `Changes to ${baseName(file)}${others}`;
+  const isLaterPart = events[0] !== turns[0]?.events[0] && isCut;
+  const request = asking?.continues ? undefined : asking?.opening?.text;
+  const candidates = [
+    ...named,
+    isLaterPart ? changed : undefined,
+    request,
+    ...turns.map((turn) => (turn.continues ? undefined : turn.opening?.text)),
+    task.decided[0]?.question,
+    changed,
+  ];
+  for (const candidate of candidates) {
+    const title = shortTitle(candidate ?? '');
+    if (isTitle(title)) return title;
+  }
+  const terse = [task.commits[0]?.subject, request].map((text) => shortTitle(text ?? '')).find((text) => !isBare(text));
+  return terse ?? (shortTitle(task.result?.text ?? '') || `Steps ${task.step} to ${task.lastStep}`);
+}
+
+export function tasksOf(session: Session): Task[] {
+  const edits = session.changes.flatMap(({ path, steps }) => steps.map((step) => ({ path, step: mainStep(step) })));
+  const filesByStep: FilesByStep = new Map(
+    [...grouped(edits, ({ step }) => step)].map(([step, files]) => [step, files.map(({ path }) => path)]),
+  );
+  const runs = groupTurns(readTurns(session.events), filesByStep);
+  const pieces = withMarkersJoined(runs.flatMap((run) => piecesOf(run, filesByStep)));
+  const stretches = pieces.map(({ events }) => ({ step: events[0]?.step ?? '', lastStep: events.at(-1)?.step ?? '' }));
+  const figures = figuresOf(session, stretches);
+  return pieces.map((piece, index) => {
+    const { events, turns, asking } = piece;
+    const calls = events.filter(isToolCall);
+    const answer = lastAnswerIn(upToResult(piece, filesByStep), TASK_QUOTE_LENGTH);
+    const decided = [...turns.flatMap((turn) => turn.decision ?? []), ...events.flatMap(decisionsIn)];
+    const isAnswer = !!asking?.continues && isBare(asking.opening?.text ?? '');
+    const task = {
+      ...(stretches[index] as Stretch),
+      asked: isAnswer ? null : quoteOf(asking?.opening, TASK_QUOTE_LENGTH),
+      decided: decided.sort((a, b) => Number(a.step) - Number(b.step)),
+      result: answer.quote,
+      callsAfterResult: answer.callsAfter,
+      turns: turns.flatMap(({ opening }) =>
+        opening ? { step: opening.step, text: oneLine(opening.text, TITLE_LENGTH) || 'An image' } : [],
+      ),
+      commits: commitsOf(liveEvents(events)),
+      calls: calls.length,
+      failures: calls.filter((call) => call.outcome === 'failed').length,
+      ...(figures[index] as TaskFigures),
+    };
+    return { title: titleOf(piece, task, filesByStep), ...task };
+  });
+}

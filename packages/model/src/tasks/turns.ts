@@ -1,0 +1,74 @@
+import { isMarker, mainStep } from '../session/events.ts';
+import type { SessionEvent } from '../session/types.ts';
+
+/** What the user asked for in this event. A slash command with arguments is a request too. */
+export function requestOf(event: SessionEvent): string | null {
+  if (event.type === 'prompt') return event.text.trim() || null;
+  if (event.type !== 'command' || event.kind !== 'slash' || event.output !== null) return null;
+  return /^\S+\s+\S/.test(event.text) ? event.text : null;
+}
+
+export function opensTurn(event: SessionEvent, next: SessionEvent | undefined): boolean {
+  if (event.type === 'notice') return !!event.span?.turns;
+  if (event.type === 'prompt') return !event.midTurn;
+  // A command opens a turn only if the assistant answered it.
+  return event.type === 'command' && ['reply', 'thinking', 'tool'].includes(next?.type ?? '');
+}
+
+/** A turn is a prompt and what follows it. Whatever precedes the first prompt belongs to the first turn. */
+export function turnsOf(events: SessionEvent[]): SessionEvent[][] {
+  const starts = events.flatMap((event, index) => (opensTurn(event, events[index + 1]) ? [index] : []));
+  starts[0] = 0;
+  return events.length ? starts.map((start, index) => events.slice(start, starts[index + 1])) : [];
+}
+
+/** Steps of the main thread, with both ends included. */
+export interface Stretch {
+  step: string;
+  lastStep: string;
+}
+
+/**
+ * The stretches that answer a hook or an automation, and not the user. One starts with an automated message that comes
+ * after the assistant has replied, and lasts until the user speaks. A message in the middle of the work starts none.
+ */
+export function housekeepingOf(events: SessionEvent[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  let open: Stretch | null = null;
+  let hasReplied = false;
+  for (const [index, event] of events.entries()) {
+    if (event.type === 'prompt' || opensTurn(event, events[index + 1])) open = null;
+    else if (open) open.lastStep = event.step;
+    else if (hasReplied && event.type === 'notice' && event.kind === 'automated') {
+      open = { step: event.step, lastStep: event.step };
+      stretches.push(open);
+    }
+    if (event.type === 'prompt' || event.type === 'tool' || isMarker(event)) hasReplied = false;
+    else if (event.type === 'reply') hasReplied = true;
+  }
+  return stretches;
+}
+
+/** The position of the last item that starts at or before a step, or -1. The items are in order. */
+export function positionAt<Item>(items: Item[], step: string, startOf: (item: Item) => string): number {
+  const main = mainStep(step);
+  let low = -1;
+  let high = items.length - 1;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (Number(startOf(items[middle] as Item)) <= main) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+export function isHousekeeping(stretches: Stretch[], step: string): boolean {
+  const stretch = stretches[positionAt(stretches, step, (each) => each.step)];
+  return !!stretch && mainStep(step) <= Number(stretch.lastStep);
+}
+
+/** The conversation with the user. */
+export function withoutHousekeeping(events: SessionEvent[]): SessionEvent[] {
+  const stretches = housekeepingOf(events);
+  return stretches.length ? events.filter(({ step }) => !isHousekeeping(stretches, step)) : events;
+}
