@@ -13,7 +13,8 @@ test('tests are as the run reported them, not as the reply claims', () => {
 });
 
 test('a long session says what was cut', () => {
-  const text = summaryOf(sessionOf(Array.from({ length: 500 }, () => prompt('word '.repeat(2000)))));
+  const turn = (_, index) => [prompt('word '.repeat(2000)), edit(`${index}.js`), reply('Done')];
+  const text = summaryOf(sessionOf(Array.from({ length: 500 }, turn).flat()));
   expect(text).toContain('480 more tasks not listed');
   expect(text).toContain('Shortened from step 1');
 });

@@ -40,7 +40,7 @@ describe('in a file that two sessions and a person wrote', () => {
   test('a line leads to its own author, through a rename, even if it is only a brace', async () => {
     expect(await world.why('b "c".js:2')).toMatchObject([{ sessionId: first.id, commit: { hash: rootCommit } }]);
     expect(await world.why('b "c".js:18')).toMatchObject([
-      { step: '4', commit: { hash: mixed }, prompt: { text: 'yes\n(after: Refunds must keep the fee)' } },
+      { step: '4', commit: { hash: mixed }, prompt: { text: 'Refunds must keep the fee' } },
     ]);
   });
 

@@ -62,7 +62,7 @@ const costs = (rows) => rows.map(({ label, costUsd }) => [label, costUsd]);
 
 test('cost by model, task and sub-agent each add up to the whole', () => {
   const { byModel, byTask, byAgent, context } = insights(
-    [prompt('One'), agent([reply('Found')], { task: 'Explore' }), prompt('Two'), reply('Done')],
+    [prompt('Mend the cart'), agent([edit('cart.js')], { task: 'Explore' }), prompt('Write a guide'), edit('guide.md')],
     [
       request({ model: 'big', step: '2', input: 100, costUsd: 1 }),
       request({ model: 'small', step: '2.1', agent: '2', input: 9000, costUsd: 2 }),
@@ -74,8 +74,8 @@ test('cost by model, task and sub-agent each add up to the whole', () => {
     ['small', 2],
   ]);
   expect(costs(byTask)).toEqual([
-    ['One', 3],
-    ['Two', 4],
+    ['Mend the cart', 3],
+    ['Write a guide', 4],
   ]);
   expect(costs(byAgent)).toEqual([
     ['Main thread', 5],
