@@ -124,7 +124,8 @@ function complete(call: ToolCall, display: unknown, { builder, project }: CallCo
   switch (call.kind) {
     case 'shell': {
       const folder = argument(call.input, 'dir_path directory');
-      if (folder) call.input.workdir = resolveIn(project, folder);
+      const workdir = folder ? resolveIn(project, folder) : project;
+      if (workdir) call.input.workdir = workdir;
       if (call.output === null || call.outcome === 'rejected') return;
       const result = shellResult(call.output);
       call.output = displayedText(display) || result.output;
