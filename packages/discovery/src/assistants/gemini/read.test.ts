@@ -190,7 +190,7 @@ test('only what the user typed is a prompt', async () => {
 test('calls have their real outcome and detail', async () => {
   const { events, changes } = await read(
     calling(
-      call('run_shell_command', {}, 'Output: Exit Code: 1\nExit Code: 1\nfine\nProcess Group PGID: 7'),
+      call('run_shell_command', { dir_path: 'web' }, 'Output: Exit Code: 1\nExit Code: 1\nfine\nProcess Group PGID: 7'),
       call('run_shell_command', {}, 'Output: (empty)\nSignal: 9'),
       call('write_file', { file_path: '/srv/app/a', content: 'one\n' }, 'Successfully created and wrote'),
       call('replace', { file_path: 'a', old_string: 'one', new_string: 'two' }),
@@ -201,7 +201,7 @@ test('calls have their real outcome and detail', async () => {
     ),
   );
   expect(events).toMatchObject([
-    { outcome: 'ok', output: 'Exit Code: 1\nExit Code: 1\nfine' },
+    { outcome: 'ok', exitCode: 0, input: { workdir: '/srv/app/web' }, output: 'Exit Code: 1\nExit Code: 1\nfine' },
     { outcome: 'failed', output: '' },
     { edits: [{ action: 'create' }] },
     { edits: [{ path: '/srv/app/a' }] },

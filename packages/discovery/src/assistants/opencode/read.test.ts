@@ -227,6 +227,8 @@ describe('messages', () => {
     const [original, fork] = await Promise.all((await find(home)).map(load));
     expect(statsOf(original)).toMatchObject({ tokens: { input: 10 }, costUsd: 2 });
     expect(fork).toMatchObject({ usage: original.usage, reportedCostUsd: null });
+    expect(original.events[0].copyKey).toBeTypeOf('number');
+    expect(fork.events[0].copyKey).toBe(original.events[0].copyKey);
   });
 
   test('fields of any shape give a valid session', async () => {
