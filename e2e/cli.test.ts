@@ -247,7 +247,7 @@ describe('bad input', () => {
     [[edgeFile('empty')], /is empty/],
     [[edgeFile('not-a-session')], /is not a session/],
     [[join(ROOT, 'package.json')], /is not a session/],
-    [[`${FIXTURES}/`], /not a regular file/],
+    [[`${FIXTURES}/codex/`], /holds \d+ sessions/],
     [['missing.jsonl'], /no such file/],
     [['0123'], /No session, file or command/],
     [['01d'], /ambiguous[\s\S]*01d1c0de/],

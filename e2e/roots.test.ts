@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { assistant, FIXTURES, removeScratch, scratch, user, writeFiles } from '../packages/discovery/src/testing.ts';
+import { assistant, FIXTURES, removeScratch, scratch, transcript, user, writeFiles } from '../packages/discovery/src/testing.ts';
 import { sessionFiles, uuid } from '../packages/history/src/testing.ts';
 import { random } from '../packages/privacy/src/testing.ts';
 import { vibeReplay } from './command.ts';
@@ -135,4 +135,38 @@ test('in a team that shares one folder, each exports only their own sessions, ag
   expect(run('export', '--format', 'otlp', '--root', bo.folder).stderr).toContain('of 2 sessions');
   expect(run('export', '--format', 'site', '-o', folder, '--root', bo.folder).stderr).toContain('lists 2.');
   expect(run('export', '--format', 'site', '-o', folder, '--root', folder).status).toBe(0);
+});
+
+test('a folder of raw files can be listed, opened and counted, and two conversations with one id are both there', () => {
+  const [first, second] = ['otters', 'sea lions'].map((word, index) =>
+    transcript(chat(word), { sessionId: uuid(1) }, `s${index}-`),
+  );
+  const folder = scratch({ 'a/one.txt': first, 'b/copy': first, 'b/two.jsonl': second });
+  const { run, json } = at(scratch());
+  const listed = json('list', folder);
+  expect(listed.map(({ title }) => title).sort()).toEqual(['About otters', 'About sea lions']);
+  for (const { id, title } of listed) {
+    expect(run('export', folder, '--session', id, '--format', 'json', '-o', '-').stdout).toContain(title);
+    expect(run('export', id, '--root', folder, '--format', 'json', '-o', '-').stdout).toContain(title);
+  }
+  expect(json('stats', '--root', folder).totals).toMatchObject({ sessions: 2, costUsd: 10, lowerBound: false });
+  expect(json('search', 'about', '--root', folder)).toHaveLength(2);
+});
+
+test('what is not read makes totals a lower bound, and doctor names it', () => {
+  const home = scratch(sessionFiles([chat('otters')]));
+  const { run, json } = at(home);
+  expect(json('stats').totals.lowerBound).toBe(false);
+  writeFiles(home, { '.claude/projects/p/torn.jsonl': '{"type":"user","mess' });
+  expect(json('stats').totals).toMatchObject({ costUsd: 5, lowerBound: true, unread: 1 });
+  expect(run('doctor').stdout).toMatch(/failed +\S+torn.jsonl: it is damaged: line 1/);
+  writeFiles(home, { '.claude/projects/p/torn.jsonl': transcript([user('Hi'), '{"type":"assis', paid('hi')]) });
+  expect(json('stats').totals).toMatchObject({ costUsd: 10, lowerBound: true, unread: 0 });
+  expect(run('doctor').stdout).toMatch(/partial +\S+torn.jsonl: .*Line 2/);
+});
+
+test('doctor does not call a sub-agent skipped', () => {
+  const home = scratch();
+  cpSync(join(FIXTURES, 'codex/home'), home, { recursive: true });
+  expect(at(home).run('doctor').stdout).not.toContain('skipped');
 });

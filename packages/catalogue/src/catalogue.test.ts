@@ -91,7 +91,7 @@ test('compares Windows projects without case', async () => {
 test('lists a session that moved to a worktree once, under its repository', async () => {
   const home = scratch({
     '.claude/projects/repo/a.jsonl': session('a', '/repo'),
-    '.claude/projects/worktree/a.jsonl': session('a', '/repo/.claude/worktrees/x', 2),
+    '.claude/projects/worktree/a.jsonl': session('a', '/repo/.claude/worktrees/x', 1, [user('Go on')]),
   });
   expect(await listed(hostAt(home))).toMatchObject([
     { id: 'a', project: '/repo', path: expect.stringContaining('worktree') },

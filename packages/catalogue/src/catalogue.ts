@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { type FoundInArchive, searchArchives, sweepMirrors } from '@vibe-replay/archive';
 import {
   applyFilters,
@@ -8,6 +8,7 @@ import {
   type Listing,
   NO_PROGRESS,
   newestFirst,
+  openFile,
   type Progress,
   rootsOf,
   SOURCES,
@@ -15,8 +16,11 @@ import {
   saveCache,
   sessionKey,
 } from '@vibe-replay/discovery';
+import { grouped } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
-import { type FoundInRoot, findInRoot } from './roots.ts';
+import { markDamaged } from './damage.ts';
+import { type FoundInRoot, findInRepository, findInRoot } from './roots.ts';
+import { eachOnce, withoutTag } from './same-id.ts';
 
 export interface Catalogue {
   /** Newest first, each session once. */
@@ -28,32 +32,45 @@ export interface Catalogue {
   roots: FoundInRoot[];
 }
 
-/** An assistant's own record ranks above a whole replay, and that above an excerpt. */
-function rank({ bundled, isExcerpt }: Listing): number {
-  if (!bundled) return 2;
-  return isExcerpt ? 0 : 1;
-}
+/** What a search met in each place, before any filter. */
+export type Searched = Omit<Catalogue, 'listings'>;
 
-/** A record beats a replay of it, a whole replay an excerpt, a live session an archived one, and then the later wins. */
-function isFuller(listing: Listing, known: Listing): boolean {
-  if (rank(listing) !== rank(known)) return rank(listing) > rank(known);
-  if (listing.archived && !known.archived) return false;
-  // Some sessions have only their file's date, which copying renews.
-  const isSameFile =
-    basename(listing.path) === basename(known.path) && statOf(listing.path)?.size === statOf(known.path)?.size;
-  return !isSameFile && (listing.updatedAt ?? '') > (known.updatedAt ?? '');
+export const findsOf = ({ bySource, archive, roots }: Searched): Found[] => [...bySource, archive, ...roots];
+
+/** The files that could not be read, as against those that were passed over on purpose. */
+export const failuresOf = (searched: Searched): Found['skipped'] =>
+  findsOf(searched)
+    .flatMap(({ skipped }) => skipped)
+    .filter(({ failed }) => failed);
+
+/** The archive's sessions that no live one stands for. Where it kept several files with one id, each may be a conversation. */
+function archivedBeside(live: Listing[], { listings, entries }: FoundInArchive): Listing[] {
+  if (!listings.length) return [];
+  const liveFiles = grouped(live, sessionKey);
+  const ownEntries = grouped(
+    entries.filter(({ host }) => !host),
+    sessionKey,
+  );
+  return listings.flatMap((latest) => {
+    const liveCount = liveFiles.get(sessionKey(latest))?.length ?? 0;
+    const kept = ownEntries.get(sessionKey(latest)) ?? [];
+    // Entries in another archive folder have the same name there, and are earlier states.
+    const files = new Set(kept.map(({ path }) => basename(dirname(path))));
+    if (files.size > Math.max(1, liveCount)) return [...new Set([latest, ...kept])];
+    return liveCount ? [] : latest;
+  });
 }
 
 /**
  * Every session in the assistants' own folders, the user's archive and any further roots. `namedRootsOnly` is for
- * what is sent on: it leaves out the roots of the config file, which can hold other people's sessions.
+ * what is sent on: it leaves out the roots of the config file and the repository's checkpoints, which can hold other people's sessions.
  */
 export async function findSessions(
   host: Host,
   options: Filters & { idPrefix?: string; namedRootsOnly?: boolean } = {},
   progress: Progress = NO_PROGRESS,
 ): Promise<Catalogue> {
-  const context = contextFor(host, progress, options.idPrefix);
+  const context = contextFor(host, progress, withoutTag(options.idPrefix ?? ''));
   const bySource: Catalogue['bySource'] = [];
   for (const source of SOURCES) {
     if (!options.source || source.name === options.source) bySource.push({ source, ...(await source.find(context)) });
@@ -65,20 +82,31 @@ export async function findSessions(
   // A root is searched for every assistant, whatever the filter: their folders are what shows it to be a home.
   for (const root of rootsOf(host))
     if (root.flag || !options.namedRootsOnly) roots.push(await findInRoot(root, SOURCES, context));
+  const checkpoints = options.namedRootsOnly ? null : await findInRepository(context);
+  if (checkpoints) roots.push(checkpoints);
+  for (const found of [...bySource, ...roots]) markDamaged(found, context.cache);
+  const live = newestFirst(bySource.flatMap((found) => found.listings));
+  const others = roots.flatMap((found) => newestFirst(found.listings));
+  const unique = await eachOnce([...live, ...archivedBeside(live, archive), ...others], context.cache);
   saveCache(context, sweepMirrors);
-  // A session that moved to a worktree's folder can leave an older copy behind.
-  const unique = new Map<string, Listing>();
-  for (const listing of newestFirst(bySource.flatMap((found) => found.listings))) {
-    const newest = unique.get(sessionKey(listing));
-    if (newest) newest.twins = [...(newest.twins ?? []), listing];
-    else unique.set(sessionKey(listing), listing);
-  }
-  for (const listing of archive.listings)
-    if (!unique.has(sessionKey(listing))) unique.set(sessionKey(listing), listing);
-  for (const listing of roots.flatMap(({ listings }) => listings)) {
-    const known = unique.get(sessionKey(listing));
-    const live = known && (known.host || known.archived ? known.live : known);
-    if (!known || isFuller(listing, known)) unique.set(sessionKey(listing), Object.assign(listing, { live }));
-  }
-  return { listings: applyFilters(newestFirst([...unique.values()]), options, host), bySource, archive, roots };
+  return { listings: applyFilters(newestFirst(unique), options, host), bySource, archive, roots };
+}
+
+/** The sessions in a file, or at any depth of a folder. Only a folder has `roots`, which tell what was not read. */
+export async function findAtPath(
+  path: string,
+  host: Host,
+  progress: Progress = NO_PROGRESS,
+  idPrefix = '',
+): Promise<Catalogue> {
+  const archive = { listings: [], entries: [], places: [], skipped: [] };
+  if (!statOf(path)?.isDirectory())
+    return { listings: await openFile(path, host, progress, idPrefix), bySource: [], archive, roots: [] };
+  const context = contextFor(host, progress, withoutTag(idPrefix));
+  const folder = resolve(path);
+  const root = await findInRoot({ path: folder, label: null, flag: folder }, SOURCES, context);
+  markDamaged(root, context.cache);
+  const listings = await eachOnce(newestFirst(root.listings), context.cache);
+  saveCache(context, sweepMirrors);
+  return { listings, bySource: [], archive, roots: [root] };
 }

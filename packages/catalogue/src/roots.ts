@@ -2,11 +2,11 @@ import { basename, join } from 'node:path';
 import { ENTRY_NAME, findArchived } from '@vibe-replay/archive';
 import { type Found, joinFinds, type Root, type SearchContext, type Source } from '@vibe-replay/discovery';
 import { entriesOf, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
-import { findReplays } from './replays.ts';
+import { checkpointedRepository, sweepCheckpoints } from './checkpoints/locate.ts';
 
 export interface FoundInRoot extends Found {
   label: string;
-  kind: 'home' | 'archive' | 'replays' | 'missing';
+  kind: 'home' | 'archive' | 'replays' | 'sessions' | 'checkpoints' | 'missing';
 }
 
 /** A host for a copied home, without this machine's environment. The folder can also be a copy of `.claude` alone. */
@@ -47,12 +47,12 @@ async function search(
   const home = joinFinds([...inHome, findArchived(join(ownFiles(host).data, 'archive'), context)]);
   const places = home.places.filter(({ exists }) => exists);
   if (places.length) return { kind: 'home', ...home, places };
-  return isArchive(path)
-    ? { kind: 'archive', ...findArchived(path, context) }
-    : { kind: 'replays', ...(await findReplays(path, context)) };
+  if (isArchive(path)) return { kind: 'archive', ...findArchived(path, context) };
+  const found = await (await import('./folder.ts')).findInFolder(path, context);
+  return { kind: found.listings.every(({ bundled }) => bundled) ? 'replays' : 'sessions', ...found };
 }
 
-/** What a copied or mounted home, an archive or a folder of replays holds. Which it is, is told by its content. */
+/** What a copied or mounted home, an archive or any other folder holds. Which it is, is told by its content. */
 export async function findInRoot(root: Root, sources: Source[], context: SearchContext): Promise<FoundInRoot> {
   const found = await search(root, sources, context);
   const label = root.label ?? (basename(root.path) || root.path);
@@ -63,4 +63,15 @@ export async function findInRoot(root: Root, sources: Source[], context: SearchC
       root: root.flag ?? undefined,
     });
   return { ...found, label };
+}
+
+/** What Entire has checkpointed in the repository around the working folder, as a root. Null anywhere else. */
+export async function findInRepository(context: SearchContext): Promise<FoundInRoot | null> {
+  sweepCheckpoints(context.host);
+  const common = checkpointedRepository(context.host.cwd);
+  const found = common && (await (await import('./checkpoints/find.ts')).findInCheckpoints(common, context));
+  if (!found) return null;
+  const label = 'Entire';
+  for (const listing of found.listings) listing.host = label;
+  return { kind: 'checkpoints', label, ...found };
 }

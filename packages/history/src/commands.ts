@@ -9,7 +9,9 @@ export const openCommand = (listing: Listing, step: string | null, id = listing.
 
 /** The command that continues a session: in its own assistant if that has one, else in Claude Code. */
 export function resumeCommand(listing: Listing): string {
-  const own = (!listing.host || (listing.archived && !listing.root)) && sourceNamed(listing.source)?.resume?.(listing);
+  // The assistant knows nothing of a name with a tag.
+  const isOwn = !listing.original && (!listing.host || (listing.archived && !listing.root));
+  const own = isOwn && sourceNamed(listing.source)?.resume?.(listing);
   if (!own) return commandText(['vibe-replay', 'export', ...named(listing, listing.id), '--install']);
   return listing.project && !listing.archived ? commandTextIn(listing.project, own) : commandText(own);
 }

@@ -50,7 +50,8 @@ export class Library {
   private readonly known = new Map<string, Partial<Facts>>();
   /** Sessions that were read, or found unreadable, for the index since this was opened. */
   private readonly tried = new Set<string>();
-  private readonly failed = new Set<string>();
+  /** Why each session that could not be read failed, by its key. */
+  readonly failed = new Map<string, string>();
   private isIndexStuck = false;
 
   private constructor(
@@ -86,7 +87,7 @@ export class Library {
         list?.add(report.additions);
         list?.save();
       } else if (report.failure !== undefined) {
-        this.failed.add(report.key);
+        this.failed.set(report.key, report.failure);
         onNotice?.(`Session ${report.key} is left out. ${report.failure}`, 'session-left-out');
       } else {
         this.shelf.put(report.key, report.stamp, report.facts);

@@ -9,15 +9,17 @@ const OVERRIDING = /^GIT_(?:DIFF_OPTS|\w+_PATHSPECS)$/;
 interface GitOptions {
   input?: string;
   maxBuffer?: number;
+  /** `latin1` keeps every byte of binary output. */
+  encoding?: 'utf8' | 'latin1';
 }
 
 /** Runs git in a folder, with exactly this environment. */
 export function runGit(
   folder: string,
   args: string[],
-  { env, input = '', maxBuffer = Number.POSITIVE_INFINITY }: GitOptions & { env: Host['env'] },
+  { env, input = '', maxBuffer = Number.POSITIVE_INFINITY, encoding = 'utf8' }: GitOptions & { env: Host['env'] },
 ): SpawnSyncReturns<string> {
-  return spawnSync('git', ['-C', folder, ...args], { input, env, encoding: 'utf8', maxBuffer });
+  return spawnSync('git', ['-C', folder, ...args], { input, env, encoding, maxBuffer });
 }
 
 /** Asks git about the repository that holds a folder. It answers in English, and fetches nothing. */

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Listing, type Progress, readConfig, sessionKey } from '@vibe-replay/discovery';
-import { fields, jsonText, UserError } from '@vibe-replay/model';
+import { fields, grouped, jsonText, UserError } from '@vibe-replay/model';
 import { causeOf, type Host, makePrivateFolder, ownFiles, withLock, writeAtomically } from '@vibe-replay/platform';
 import { archiveFolder, lostArchive, machineFile, machineName, safeName, usedArchives } from '../locate.ts';
 import { findInArchives } from '../read/search.ts';
@@ -52,8 +52,9 @@ type Outcome = Pick<Archived, 'outcome' | 'error'>;
 /** Of the outcomes of a session's several files, the first in this order is told. */
 const TELLING: Archived['outcome'][] = ['failed', 'diverged', 'updated', 'added', 'unchanged'];
 
-/** Every file of its assistant that has a session's id. */
-const liveFiles = (listing: Listing): Listing[] => (listing.archived ? [] : [listing, ...(listing.twins ?? [])]);
+/** Every copy of a conversation among its assistant's files, under the id that was recorded. */
+const liveFiles = (listing: Listing): Listing[] =>
+  listing.archived ? [] : [listing.original ?? listing, ...(listing.twins ?? [])];
 
 async function outcomeOfFile(live: Listing, folder: string, host: Host, rivals: string[]): Promise<Outcome> {
   if (live.bundled)
@@ -66,9 +67,14 @@ async function outcomeOfFile(live: Listing, folder: string, host: Host, rivals: 
   }
 }
 
-async function outcomeOf(listing: Listing, folder: string, host: Host): Promise<Outcome> {
+async function outcomeOf(
+  listing: Listing,
+  folder: string,
+  host: Host,
+  sameId: Map<string, Listing[]>,
+): Promise<Outcome> {
   const files = liveFiles(listing);
-  const rivals = files.map(({ path }) => resolve(path));
+  const rivals = sameId.get(sessionKey(listing.original ?? listing))?.map(({ path }) => resolve(path)) ?? [];
   const outcomes: Outcome[] = [];
   for (const file of files) outcomes.push(await outcomeOfFile(file, folder, host, rivals));
   outcomes.sort((a, b) => TELLING.indexOf(a.outcome) - TELLING.indexOf(b.outcome));
@@ -111,10 +117,11 @@ export async function archiveSessions(
   let verified: Verified = { files: 0, mended: [], damaged: [] };
   const archiveAll = async (): Promise<void> => {
     const own = machineFolder(folder, host);
+    const sameId = grouped(listings.flatMap(liveFiles), sessionKey);
     progress.start('Archiving', listings.length);
     for (const listing of listings) {
       const { id, source, title } = listing;
-      sessions.push({ id, source, title, ...(await outcomeOf(listing, own, host)) });
+      sessions.push({ id, source, title, ...(await outcomeOf(listing, own, host, sameId)) });
       progress.advance(1);
     }
     verified = await checkHashes(listings, host, progress, options);

@@ -7,7 +7,7 @@ function addRootOption(command: Command): void {
   if (LOCAL.includes(command.name())) return;
   command.option(
     '--root <[LABEL=]DIR>',
-    "also search another machine's home, an archive or a folder of replays; can be repeated",
+    "also search another machine's home, an archive or a folder of sessions or replays; can be repeated",
     (text, earlier: string[] = []) => [...earlier, text],
   );
   command.commands.forEach(addRootOption);

@@ -1,23 +1,13 @@
-import type { Catalogue } from '@vibe-replay/catalogue';
-import type { Found } from '@vibe-replay/discovery';
+import { type Catalogue, failuresOf, findsOf, type Searched } from '@vibe-replay/catalogue';
 import { isInside, plural } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 
-/** What a search met in each place, before any filter. */
-export type Searched = Omit<Catalogue, 'listings'>;
+export { failuresOf, type Searched };
 
 export const homeAsTilde = (path: string, { home }: Host): string =>
   home.length > 1 && isInside(path, home) ? `~${path.slice(home.length)}` : path;
 
-const findsOf = ({ bySource, archive, roots }: Searched): Found[] => [...bySource, archive, ...roots];
-
 export const foundAny = (catalogue: Catalogue): boolean => findsOf(catalogue).some(({ listings }) => listings.length);
-
-/** The files that could not be read, as against those that were passed over on purpose. */
-export const failuresOf = (searched: Searched): Found['skipped'] =>
-  findsOf(searched)
-    .flatMap(({ skipped }) => skipped)
-    .filter(({ failed }) => failed);
 
 export const hasFailures = (searched: Searched): boolean => failuresOf(searched).length > 0;
 

@@ -1,5 +1,5 @@
 import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/archive';
-import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
+import { type Catalogue, findAtPath, findSessions } from '@vibe-replay/catalogue';
 import {
   applyFilters,
   type Filters,
@@ -7,7 +7,6 @@ import {
   NO_PROGRESS,
   newestFirst,
   ofCurrentProject,
-  openFile,
   type Progress,
 } from '@vibe-replay/discovery';
 import { oneLine, plural, UserError } from '@vibe-replay/model';
@@ -85,8 +84,11 @@ async function byDefault(chooser: Chooser, filters: Filters): Promise<Listing> {
 
 async function fromFile(chooser: Chooser, path: string, id: string | undefined, filters: Filters): Promise<Listing[]> {
   const { host, progress } = chooser;
-  const all = await openFile(path, host, progress, id === 'latest' ? '' : id?.toLowerCase());
-  if (id === undefined && (all.length === 1 || all[0]?.bundled)) return all;
+  const found = await findAtPath(path, host, progress, id === 'latest' ? '' : id?.toLowerCase());
+  chooser.onSearched?.(found);
+  const all = found.listings;
+  const isOneReplay = all.length > 0 && all.every((each) => each.bundled && each.path === all[0]?.path);
+  if (id === undefined && (all.length === 1 || isOneReplay)) return all;
   const listings = applyFilters(newestFirst(all), filters, host);
   let match: Listing | undefined;
   if (id && id !== 'latest') match = onlyMatch(listings, id);
@@ -96,7 +98,7 @@ async function fromFile(chooser: Chooser, path: string, id: string | undefined, 
   if (chooser.pick) return [await chooser.pick(listings)];
   throw new UserError(
     `${path} holds ${plural(listings.length, 'session')}, the newest being ${named(listings[0] as Listing)}.\n` +
-      `Name one with --session ID or --session latest; "vibe-replay list FILE" shows them all.`,
+      `Name one with --session ID or --session latest; "vibe-replay list ${found.roots.length ? 'DIR' : 'FILE'}" shows them all.`,
   );
 }
 
@@ -112,7 +114,12 @@ export function namedCopy(chooser: Chooser, wanted: string, folders?: string[]):
   throw new UserError(`The archive holds no copy "${wanted}". "vibe-replay archive --copies" lists them.`);
 }
 
-export const isPath = (wanted: string): boolean => !!statOf(wanted)?.isFile() || /[\\/]|\.\w+$/.test(wanted);
+/** A folder whose bare name could start an id, such as `db` or a session's own, is named with a slash. */
+export function isPath(wanted: string): boolean {
+  const stat = statOf(wanted);
+  if (stat?.isFile() || /[\\/]|\.\w+$/.test(wanted)) return true;
+  return !!stat?.isDirectory() && !/^(?:[0-9a-f-]+|latest)$/i.test(wanted);
+}
 
 /** What a SESSION argument means. `within` names one session of a file that holds several. */
 export async function choose(
@@ -124,7 +131,15 @@ export async function choose(
   if (wanted === undefined) return [await byDefault(chooser, filters)];
   if (wanted === 'latest') return [(await allOrFail(chooser, filters))[0]];
   if (isPath(wanted)) return fromFile(chooser, wanted, within, filters);
-  return [namedCopy(chooser, wanted) ?? (await byId(chooser, wanted, filters))];
+  if (!parseCopyName(wanted)) return [await byId(chooser, wanted, filters)];
+  // `ID@TAG` is a conversation that shares its id with another, or else a copy in the archive.
+  const { listings } = await findSessions(
+    chooser.host,
+    { idPrefix: wanted.toLowerCase().split('@')[0] },
+    chooser.progress,
+  );
+  const listed = listings.find(({ id, original }) => original && id.endsWith(wanted.slice(wanted.lastIndexOf('@'))));
+  return [listed ?? namedCopy(chooser, wanted) ?? []].flat();
 }
 
 /** For work in bulk: the user's own sessions that pass the filters, and those of the roots that the command names. */

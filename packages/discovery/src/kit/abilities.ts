@@ -1,5 +1,6 @@
 import type { Fields, Session } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
+import type { Description, Progress } from './source.ts';
 
 /** Where an assistant keeps its sessions and settings. No output may replace a file there. */
 export interface OwnFiles {
@@ -39,6 +40,19 @@ export interface Settings {
   hooks?: HookSettings;
   /** The file with its `mcpServers`, and one that is read in its place if it exists. */
   mcp?: { path: string; preferred?: string };
+}
+
+/** Reads an assistant's files by content alone, as when they were renamed and sub-agents moved away from their parents. */
+export interface LooseFiles {
+  recognises(path: string): boolean;
+  /** For a sub-agent's file: its id, and that of the session or sub-agent that started it. */
+  agentIn(path: string): { id: string; parent: string } | null;
+  /** Null if the file holds no conversation. */
+  describe(path: string): Description | null;
+  /** The other files that are read with it, sub-agents aside. They need not exist. */
+  sideFilesOf(path: string): string[];
+  /** `agents` are the files of all its sub-agents, each after its parent. */
+  read(path: string, agents: string[], progress: Progress): Session;
 }
 
 export interface Transcript {

@@ -1,7 +1,7 @@
 import { fields, type Session, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import type { Cache } from '../listing/cache.ts';
-import type { AiShare, CallerFinder, OwnFiles, Restorer, Settings, Writer } from './abilities.ts';
+import type { AiShare, CallerFinder, LooseFiles, OwnFiles, Restorer, Settings, Writer } from './abilities.ts';
 
 /** What is known of a session without reading all of it. */
 export interface Description {
@@ -64,8 +64,10 @@ export interface Listing extends Description {
   host?: string;
   /** For a session under a root: the lesser copy that this machine's assistant has. */
   live?: Listing;
-  /** Older files of its assistant that have the same id. */
+  /** Lesser copies of it among its assistant's files. */
   twins?: Listing[];
+  /** For a conversation that is called `ID@TAG` because another has its id: itself, under the id that was recorded. */
+  original?: Listing;
   /** What `Source.reopen` needs beside the parts, as JSON. Archives keep it for good. */
   memo?(): unknown;
   /** Changes whenever this session does, and not when another in the same file does. */
@@ -154,6 +156,8 @@ export interface Source extends Reader {
   settings?(host: Host): Settings;
   /** Where it keeps plans, as Markdown files. */
   plansFolder?(host: Host): string;
+  /** For an assistant whose sub-agents have files of their own, which it finds by their names and places. */
+  looseFiles?(): Promise<LooseFiles>;
   writer?(): Promise<Writer>;
   restorer?(): Promise<Restorer>;
   /** A finder remembers earlier calls, so a server makes one and keeps it. */

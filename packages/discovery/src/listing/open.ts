@@ -15,7 +15,8 @@ export async function openFile(
 ): Promise<Listing[]> {
   try {
     const stat = statSync(path);
-    if (!stat.isFile()) throw new UserError(`${path} is not a regular file. Give the path of one session file.`);
+    if (!stat.isFile())
+      throw new UserError(`${path} is not a regular file. Give the path of a session file or a folder.`);
     if (stat.size === 0) throw new UserError(`${path} is empty. Run "vibe-replay list" to see your sessions.`);
     const context = contextFor(host, progress, idPrefix);
     for (const reader of READERS) {

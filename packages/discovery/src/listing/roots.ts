@@ -26,7 +26,9 @@ export function rootsOf(host: Host): Root[] {
   const given = (host.roots ?? []).map((text) => {
     const { label, path } = parseRoot(text, host.cwd, host);
     if (!statOf(path)?.isDirectory() || /(?:^|=)$/.test(text))
-      throw new UserError(`There is no folder ${path}. Give --root a home, an archive or a folder of replays.`);
+      throw new UserError(
+        `There is no folder ${path}. Give --root a home, an archive or a folder of sessions or replays.`,
+      );
     return { label, path, flag: label ? `${label}=${path}` : path };
   });
   const configured = list(readSideJson(config).roots).flatMap((text) => string(text) ?? []);

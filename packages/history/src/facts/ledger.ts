@@ -59,6 +59,8 @@ export interface Ledger {
   startedAt: string | null;
   forkOf: string | null;
   usageIsPartial: boolean;
+  /** What could not be read of it. */
+  warnings: string[];
   reportedCostUsd: number | null;
 }
 
@@ -97,7 +99,9 @@ function branchesAt({ usage, branch: last }: Session, events: SessionEvent[]): (
 }
 
 export function ledgerOf(listing: Listing, session: Session): Ledger {
-  const { usage, branch, startedAt, forkOf, usageIsPartial, reportedCostUsd } = session;
+  const { usage, branch, startedAt, forkOf, warnings, reportedCostUsd } = session;
+  // What could not be read may have held requests.
+  const usageIsPartial = session.usageIsPartial || warnings.length > 0;
   const events = flatten(session.events);
   const { toolAt, answering } = attribute(session, events);
   const branches = branchesAt(session, events);
@@ -147,5 +151,5 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
     add(activity.linesAdded, step, added);
     add(activity.linesRemoved, step, removed);
   }
-  return { names: [...names.keys()], requests, activity, startedAt, forkOf, usageIsPartial, reportedCostUsd };
+  return { names: [...names.keys()], requests, activity, startedAt, forkOf, usageIsPartial, warnings, reportedCostUsd };
 }

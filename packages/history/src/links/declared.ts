@@ -1,3 +1,4 @@
+import { sessionsByCheckpoint } from '@vibe-replay/catalogue/checkpoints';
 import { fields, parseJson, records, string } from '@vibe-replay/model';
 import type { Commit } from './commit-log.ts';
 import type { ManualLink } from './manual.ts';
@@ -18,24 +19,16 @@ function byGitAi({ note }: Commit): string[] {
   );
 }
 
-/** A trailer names a folder on Entire's own branch, whose metadata names the sessions. */
+/** All of a repository's checkpoints are surveyed at once, when the first trailer is met. */
+const checkpointsOf = new WeakMap<Repository, Map<string, string[]>>();
+
+/** A trailer names a checkpoint, by 12 hex digits or a ULID. Its metadata names the sessions. */
 function byEntire({ body }: Commit, repository: Repository): string[] {
-  const folders = [...body.matchAll(/^Entire-Checkpoint: *([0-9a-f]{2})([0-9a-f]{10})\b/gm)].map(
-    ([, head, rest]) => `${head}/${rest}`,
-  );
-  const [branch] = folders.length
-    ? repository.lines([
-        'for-each-ref',
-        '--format=%(refname)',
-        'refs/heads/entire/checkpoints/v1',
-        'refs/remotes/*/entire/checkpoints/v1',
-      ])
-    : [];
-  const files = branch ? repository.lines(['ls-tree', '-r', '--name-only', branch, '--', ...folders]) : [];
-  return files
-    .filter((path) => path.endsWith('/metadata.json'))
-    .flatMap((path) => string(fields(parseJson(repository.ask(['show', `${branch}:${path}`]))).session_id) ?? [])
-    .map((id) => id.replace(/^\d{4}-\d\d-\d\d-/, ''));
+  const trailers = [...body.matchAll(/^Entire-Checkpoint: *([0-9a-f]{12}|[0-9A-Z]{26})\b/gm)];
+  if (!trailers.length) return [];
+  const sessions = checkpointsOf.get(repository) ?? sessionsByCheckpoint(repository.host, repository.commonDir);
+  checkpointsOf.set(repository, sessions);
+  return trailers.flatMap(([, checkpoint = '']) => sessions.get(checkpoint) ?? []);
 }
 
 /** A manual link follows its commit through a rebase. */

@@ -2,8 +2,9 @@ import { formatTokens, formatUsd, plural } from '@vibe-replay/model';
 import type { Figures } from './tally.ts';
 
 /** What a total leaves out or rests on, in sentences. */
-export function caveatsOf({ unrecorded, unpriced, clientCostUsd }: Figures): string[] {
+export function caveatsOf({ unrecorded, unpriced, unread, clientCostUsd }: Figures): string[] {
   return [
+    unread > 0 && `Not read: ${plural(unread, 'file')}, which "vibe-replay doctor" names.`,
     unrecorded.sessions > 0 && `Not recorded: the usage of ${plural(unrecorded.sessions, 'session')}.`,
     unrecorded.partialSessions > 0 &&
       `Only partly recorded: the usage of ${plural(unrecorded.partialSessions, 'session')}.`,

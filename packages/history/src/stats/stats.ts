@@ -1,5 +1,7 @@
-import { type Listing, readConfig } from '@vibe-replay/discovery';
+import { failuresOf } from '@vibe-replay/catalogue';
+import { applyFilters, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { costShare, pricer } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Ledger } from '../facts/ledger.ts';
 import type { HistoryFilters, Library } from '../library.ts';
@@ -57,6 +59,19 @@ const originalsFirst = (ledgers: Map<Listing, Ledger>): [Listing, Ledger][] =>
     }))
     .sort((a, b) => (a.order < b.order ? -1 : 1))
     .map(({ entry }) => entry);
+
+/** How many files and sessions could not be read, of those that could have passed the filters. */
+function unreadIn({ catalogue, failed, listings, host }: Library, filters: HistoryFilters): number {
+  const { source, project, since } = filters;
+  const mayBeRecent = ({ path }: { path: string }): boolean => {
+    const stat = statOf(path);
+    return since === undefined || !stat?.isFile() || stat.mtimeMs >= since;
+  };
+  const sessions = listings.filter((listing) => failed.has(sessionKey(listing)));
+  return (
+    failuresOf(catalogue).filter(mayBeRecent).length + applyFilters(sessions, { source, project, since }, host).length
+  );
+}
 
 /** Usage and activity. Here `since` and `until` bound each request and step, so a long session is split between periods. */
 export async function usageReport(library: Library, by: Grouping, filters: HistoryFilters = {}): Promise<UsageReport> {
@@ -118,5 +133,5 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
         : (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.sessions - a.sessions;
     return byFigures || (a.key < b.key ? -1 : 1);
   });
-  return { by, totals: totals.figures(), groups: rows };
+  return { by, totals: totals.figures(unreadIn(library, filters)), groups: rows };
 }

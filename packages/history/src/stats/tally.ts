@@ -18,13 +18,15 @@ export interface Figures extends Record<(typeof COUNTED)[number], number> {
   tokens: Tokens | null;
   /** The cost of the requests that have a price. Null if none has. */
   costUsd: number | null;
-  /** Whether some usage was unrecorded or unpriced, so that the true cost is higher. */
+  /** Whether some usage was unrecorded, unpriced or unread, so that the true cost is higher. */
   lowerBound: boolean;
   /** The part of `costUsd` that is an assistant's own count, for want of a price. */
   clientCostUsd: number;
   unpriced: { requests: number; tokens: number; models: string[] };
   /** Sessions that recorded no usage, and those that recorded only some. */
   unrecorded: { sessions: number; partialSessions: number };
+  /** Files and sessions that were seen but could not be read. Only totals have any: their groups are unknown. */
+  unread: number;
   cacheHitRate: number | null;
   cacheSavedUsd: number | null;
 }
@@ -78,7 +80,7 @@ export class Tally {
       this.counts[index] = (this.counts[index] ?? 0) + (columns[index]?.[row] ?? 0);
   }
 
-  figures(): Figures {
+  figures(unread = 0): Figures {
     const { tokens, unpriced, requests } = this;
     const count = (kind: string): number => [...this.sessions.values()].filter((each) => each === kind).length;
     const unrecorded = { sessions: count('none'), partialSessions: count('partial') };
@@ -88,10 +90,11 @@ export class Tally {
       requests,
       tokens: requests ? tokens : null,
       costUsd: requests > unpriced.requests ? toMicroDollars(this.costUsd) : null,
-      lowerBound: unpriced.requests + unrecorded.sessions + unrecorded.partialSessions > 0,
+      lowerBound: unpriced.requests + unrecorded.sessions + unrecorded.partialSessions + unread > 0,
       clientCostUsd: toMicroDollars(this.clientCostUsd),
       unpriced: { ...unpriced, models: [...unpriced.models].sort() },
       unrecorded,
+      unread,
       cacheHitRate: isCached ? tokens.cacheRead / inputOf(tokens) : null,
       cacheSavedUsd: isCached && this.savedUsd !== null ? toMicroDollars(this.savedUsd) : null,
       ...(Object.fromEntries(COUNTED.map((name, index) => [name, this.counts[index]])) as Record<

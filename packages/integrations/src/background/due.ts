@@ -19,7 +19,9 @@ export function dueForArchive(
   const isArchived = archivedTest(archive.entries.filter(({ host }) => !host));
   const changed = listings
     .flatMap((listing) => (listing.archived || listing.host ? (listing.live ?? []) : listing))
-    .filter((live) => [live, ...(live.twins ?? [])].some((file) => !isArchived(file) || needsCheck(file)));
+    .filter((live) =>
+      [live.original ?? live, ...(live.twins ?? [])].some((file) => !isArchived(file) || needsCheck(file)),
+    );
   const due = changed.filter((live) => {
     const copy = copies.get(sessionKey(live));
     if (!copy || copy.size < LARGE_BYTES || ended.includes(live.id)) return true;

@@ -44,7 +44,7 @@ const WORDS: Record<Archived['outcome'], string> = {
 const MAX_NAMED = 10;
 
 async function everything(filters: Filters, isNew = false): Promise<Listing[]> {
-  const catalogue = await findSessions(host, filters, progress);
+  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
   // An archive that is being replaced is no failure.
   const lost = lostArchive(host);
   if (isNew) catalogue.archive.skipped = catalogue.archive.skipped.filter(({ path }) => path !== lost?.path);

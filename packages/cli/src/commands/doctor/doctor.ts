@@ -7,6 +7,7 @@ import { ownFiles, statOf } from '@vibe-replay/platform';
 import { version } from '../../../../../package.json';
 import { host, withTilde } from '../../host.ts';
 import { EXIT, out, print, progress, type Style, styled } from '../../terminal/terminal.ts';
+import { addWhatReadingShows, type Examined } from './reading.ts';
 
 const MAX_HARMLESS_SKIPS = 20;
 
@@ -15,7 +16,8 @@ const line = (word: string, style: Style, text: string): string =>
 
 const heading = (text: string): string => `\n${styled('bold', text, process.stdout)}`;
 
-function foundLines({ places, skipped }: Found): string[] {
+function foundLines(found: Examined): string[] {
+  const { places, skipped } = found;
   const harmless = skipped.filter(({ failed }) => !failed);
   const unlisted = harmless.length - MAX_HARMLESS_SKIPS;
   return [
@@ -27,6 +29,7 @@ function foundLines({ places, skipped }: Found): string[] {
     ...skipped
       .filter(({ failed }) => failed)
       .map(({ path, reason }) => line('failed', 'red', `${withTilde(path)}: ${reason}`)),
+    ...(found.partlyRead ?? []).map(({ path, reason }) => line('partial', 'yellow', `${withTilde(path)}: ${reason}`)),
     ...harmless
       .slice(0, MAX_HARMLESS_SKIPS)
       .map(({ path, reason }) => line('skipped', 'dim', `${withTilde(path)}: ${reason}`)),
@@ -62,25 +65,29 @@ function assistantLines(all: (Catalogue['bySource'][number] & SourceStatus)[]): 
 }
 
 export async function doctor(options: { json?: boolean }): Promise<void> {
+  const configError = await readConfig(host).then(() => null, messageOf);
   const found = await findSessions(host, {}, progress);
+  // Reading needs the config's masking rules.
+  await addWhatReadingShows(found, !configError);
   const bySource = withStatuses(found, host);
-  const { listings: archived, places, skipped } = found.archive;
+  const { listings: archived, places, skipped, partlyRead }: Examined = found.archive;
   const archive = {
     path: archiveFolder(host),
     sessions: archived.length,
     bytes: places.reduce((sum, { path }) => sum + bytesAt(path), 0),
     places,
     skipped,
+    partlyRead,
   };
   const { config, cache, catalogue, data } = ownFiles(host);
-  const configError = await readConfig(host).then(() => null, messageOf);
   if (configError || hasFailures(found)) process.exitCode = EXIT.failure;
   if (options.json) {
-    const sources = bySource.map(({ source, listings, places, skipped, bytes, retentionDays, expiring }) => ({
+    const sources = bySource.map(({ source, listings, places, skipped, bytes, retentionDays, expiring }, index) => ({
       source: source.name,
       sessions: listings.length,
       places,
       skipped,
+      partlyRead: (found.bySource[index] as Examined).partlyRead,
       bytes,
       retentionDays,
       expiring,

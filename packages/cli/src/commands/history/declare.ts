@@ -7,7 +7,7 @@ export function declareHistory(program: Command): void {
     program
       .command('list')
       .description('list sessions, newest first')
-      .argument('[FILE]', 'only those in this database or replay'),
+      .argument('[FILE]', 'only those in this folder, database or replay'),
   )
     .option('--quality', "add each session's topics and quality score, with the reasons")
     .option('--json', 'print an array of {id, source, title, project, updatedAt}')

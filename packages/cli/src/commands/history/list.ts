@@ -1,6 +1,6 @@
-import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
+import { type Catalogue, findAtPath, findSessions } from '@vibe-replay/catalogue';
 import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
-import { applyFilters, type Listing, newestFirst, openFile } from '@vibe-replay/discovery';
+import { applyFilters, type Listing, newestFirst } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';
@@ -38,10 +38,18 @@ async function withDigests(options: ListOptions): Promise<Listed> {
 async function find(file: string | undefined, options: ListOptions): Promise<Listed> {
   const needsDigests = options.quality || options.file !== undefined || options.topic !== undefined;
   if (needsDigests && file)
-    throw new UsageError('--file, --topic and --quality work on your own sessions, not on a FILE.');
+    throw new UsageError(
+      '--file, --topic and --quality work on your own sessions, not on a FILE. Give a folder with --root.',
+    );
   if (needsDigests) return withDigests(options);
   const filters = await toFilters(options, host);
-  if (file) return { listings: applyFilters(newestFirst(await openFile(file, host, progress)), filters, host) };
+  if (file) {
+    const found = await findAtPath(file, host, progress);
+    const listings = applyFilters(newestFirst(found.listings), filters, host);
+    warnOfFailures(found);
+    if (found.roots.length && !listings.length) explainNone(found);
+    return { listings };
+  }
   const catalogue = await findSessions(host, filters, progress);
   warnOfFailures(catalogue);
   if (!catalogue.listings.length) explainNone(catalogue);

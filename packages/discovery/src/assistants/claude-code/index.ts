@@ -117,6 +117,7 @@ export const claudeCode = {
   },
   settings,
   plansFolder: (host) => join(claudeFolder(host), 'plans'),
+  looseFiles: async () => (await import('./loose.ts')).looseFiles,
   writer: async () => (await import('./write.ts')).writer,
   restorer: async () => (await import('./restore.ts')).restorer,
   callerFinder: async (host) => (await import('./caller.ts')).callerFinder(host),

@@ -16,17 +16,23 @@ export const IDENTITY = { source: 'claude-code', assistant: 'Claude Code' };
 const SIDE_REQUEST = /^a(?:compact|prompt_suggestion)-/;
 
 /** Client 2.0 starts agents with this prompt to fill its cache, whether or not a session follows. */
-function isWarmup(path: string): boolean {
+export function isWarmup(path: string): boolean {
   const first = findEarlyRecord(path, isMessage);
   const said = first && userTextsOf(first)[0];
   return said?.is === 'prompt' && said.text === 'Warmup';
+}
+
+/** The client names a sub-agent's file for its id. A renamed one still has that in its records. */
+export function agentIdOf(path: string): string {
+  const name = basename(path, '.jsonl');
+  return /^agent-(.*)/.exec(name)?.[1] ?? string(findEarlyRecord(path, isMessage)?.agentId) ?? name;
 }
 
 function readAgent(path: string, reading: Reading): AgentThread[] {
   try {
     refuseOversized(path);
     if (isWarmup(path)) return [];
-    const agentId = basename(path, '.jsonl').slice('agent-'.length);
+    const agentId = agentIdOf(path);
     const meta = readSideJson(path.replace(/\.jsonl$/, '.meta.json'));
     const { events } = readTranscript(path, reading);
     if (SIDE_REQUEST.test(agentId)) return [];
@@ -37,7 +43,8 @@ function readAgent(path: string, reading: Reading): AgentThread[] {
   }
 }
 
-export function readSession(path: string, progress: Progress): Session {
+/** `agents` are the files of its sub-agents, where those are not in the client's own places. */
+export function readSession(path: string, progress: Progress, agents?: string[]): Session {
   refuseOversized(path);
   const builder = new SessionBuilder();
   const reading: Reading = {
@@ -51,7 +58,7 @@ export function readSession(path: string, progress: Progress): Session {
     files: new FileContents(builder.contents, resolve(path)),
     unknownTypes: new Map(),
   };
-  const nested = nestedAgentFiles(reading.sessionFolder);
+  const nested = agents ?? nestedAgentFiles(reading.sessionFolder);
   progress.start(
     'Reading',
     [path, ...nested].reduce((bytes, file) => bytes + (statOf(file)?.size ?? 0), 0),
@@ -67,7 +74,9 @@ export function readSession(path: string, progress: Progress): Session {
     ? []
     : [
         ...sidechains.map((events) => ({ agentId: null, callId: null, task: null, events })),
-        ...[...nested, ...flatAgentFiles(dirname(path), header.id)].flatMap((file) => readAgent(file, reading)),
+        ...[...nested, ...(agents ? [] : flatAgentFiles(dirname(path), header.id))].flatMap((file) =>
+          readAgent(file, reading),
+        ),
       ];
   attachAgents(main, threads, (call) => reading.agentIds.get(call.id), builder);
 

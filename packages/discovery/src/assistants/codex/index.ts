@@ -11,6 +11,7 @@ export const codex: Source = fileSource({
   ownFiles: { inHome: ['.codex'], variables: ['CODEX_HOME'], patterns: [/\/\.codex\/[^/]+\.(?:jsonl?|toml)$/] },
   roots,
   isUsual: (root) => !root.endsWith('archived_sessions'),
+  looseFiles: async () => (await import('./loose.ts')).looseFiles,
   locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./describe.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),

@@ -27,10 +27,9 @@ function readAgent(path: string, reading: Reading): AgentThread[] {
   }
 }
 
-export function readSession(main: string, progress: Progress): Session {
+export function readSession(main: string, progress: Progress, agents = agentFiles(main)): Session {
   const reading = newReading(progress);
   const { builder } = reading;
-  const agents = agentFiles(main);
   const sizes = [main, ...agents].flatMap(threadFiles).map((path) => statOf(path)?.size ?? 0);
   progress.start(
     'Reading',
