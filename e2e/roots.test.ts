@@ -1,7 +1,15 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { assistant, FIXTURES, removeScratch, scratch, transcript, user, writeFiles } from '../packages/discovery/src/testing.ts';
+import {
+  assistant,
+  FIXTURES,
+  removeScratch,
+  scratch,
+  transcript,
+  user,
+  writeFiles,
+} from '../packages/discovery/src/testing.ts';
 import { sessionFiles, uuid } from '../packages/history/src/testing.ts';
 import { random } from '../packages/privacy/src/testing.ts';
 import { vibeReplay } from './command.ts';

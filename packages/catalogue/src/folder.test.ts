@@ -35,7 +35,9 @@ test.each(['codex', 'pi'])('%s files that were renamed and scattered give the sa
     writeFiles(folder, { [`${index % 3}/a/b/c/d/${index % 2}/chat ${index}`]: readFileSync(path) });
   });
   const usage = async ({ listings }) =>
-    Object.fromEntries(await Promise.all(listings.map(async (each) => [each.id, (await each.load(NO_PROGRESS)).usage])));
+    Object.fromEntries(
+      await Promise.all(listings.map(async (each) => [each.id, (await each.load(NO_PROGRESS)).usage])),
+    );
   const expected = await usage(await findSessions(hostAt(home)));
   expect(expected).not.toEqual({});
   expect(await usage(await inFolder(folder))).toEqual(expected);

@@ -37,7 +37,11 @@ async function outline(listing: Listing, cache: Cache): Promise<Outline | null> 
     cache.get(listing.path, topic, stamp) ?? cache.set(listing.path, topic, stamp, await read()),
   );
   if (typeof steps !== 'number') return null;
-  return { prompts: records(prompts).map(({ time, hash }) => ({ time: string(time), hash: string(hash) })), steps, end: string(end) };
+  return {
+    prompts: records(prompts).map(({ time, hash }) => ({ time: string(time), hash: string(hash) })),
+    steps,
+    end: string(end),
+  };
 }
 
 const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
