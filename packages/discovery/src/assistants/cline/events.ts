@@ -77,6 +77,14 @@ function callEvent(draft: Call, project: string | null, files: FileStates, build
   return call;
 }
 
+const isAnswer = ({ type }: SessionEvent): boolean => type === 'reply' || type === 'thinking' || type === 'tool';
+
+/** Marks the first prompt of a subtask or sub-agent that is read by itself. */
+export function markBrief(events: SessionEvent[]): void {
+  const brief = events.find((event) => event.type === 'prompt');
+  if (brief) brief.delegated = true;
+}
+
 /** Builds one thread, and counts its requests. */
 export function eventsOf(rounds: Round[], project: string | null, reading: Reading): SessionEvent[] {
   const { builder, ids } = reading;
@@ -98,6 +106,8 @@ export function eventsOf(rounds: Round[], project: string | null, reading: Readi
     for (const request of round.requests) {
       const usage = usageOf(request, round, reading.cacheRule);
       if (usage) builder.addUsage(usage, events[0] ?? null);
+      // A request that was answered or paid for, but has no counts.
+      else if (costOf(request.counts.cost) || events.some(isAnswer)) builder.usageIsPartial = true;
       reading.costUsd += costOf(request.counts.cost);
     }
     return events;

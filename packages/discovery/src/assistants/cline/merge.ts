@@ -10,6 +10,8 @@ const openingOf = (text: string): string => squeezed(text.slice(0, 200)).slice(0
 const isProse = (step: Step): step is Step & { type: 'reply' | 'thinking' } =>
   step.type === 'reply' || step.type === 'thinking';
 
+const isAutomated = (step: Step): boolean => step.type === 'notice' && step.kind === 'automated';
+
 /** What the two files' records of one step have in common. */
 function keyOf(step: Step): string[] {
   if (isProse(step)) return [openingOf(step.text)];
@@ -79,13 +81,20 @@ function mergeSteps(shown: Round, sent: Step[]): Step[] {
     if (isCall(step) && twin && isCall(twin))
       Object.assign(step, { result: step.result ?? twin.result, createsFile: twin.createsFile });
   }
+  // The client's words to the model close a round, so they follow the prompt that the UI file adds.
+  const added = sent.filter(isAutomated);
   const missing = shown.steps.filter((step) =>
     isProse(step) ? !said.includes(openingOf(step.text)) : !isCall(step) || !calls.length,
   );
   const firstAction = shown.steps.findIndex((step) => !isProse(step));
   const leads = (step: Step): boolean =>
     step.type === 'thinking' || (step.type === 'reply' && calls.length > 0 && shown.steps.indexOf(step) < firstAction);
-  return [...missing.filter(leads), ...sent, ...missing.filter((step) => !leads(step))];
+  return [
+    ...missing.filter(leads),
+    ...sent.filter((step) => !isAutomated(step)),
+    ...missing.filter((step) => !leads(step)),
+    ...added,
+  ];
 }
 
 /** One conversation from a task's two files, of which either may be incomplete or empty. */
@@ -96,7 +105,8 @@ export function mergeRounds([firstShown, ...shown]: Round[], [firstSent, ...sent
     // The UI file has prompts as they were typed, and more about the rest. The API file's count only beyond its ends.
     const isBeyondUi = (step: Step): boolean =>
       (index === 0 || index >= lastShown) && !ui?.steps.some(({ type }) => type === step.type);
-    const steps = api?.steps.filter((step) => isProse(step) || isCall(step) || isBeyondUi(step)) ?? [];
+    const steps =
+      api?.steps.filter((step) => isProse(step) || isCall(step) || isAutomated(step) || isBeyondUi(step)) ?? [];
     if (!ui || !api) return ui ? [ui] : api ? [{ ...api, steps, requests: index > lastShown ? api.requests : [] }] : [];
     return [
       { ...ui, model: ui.model ?? api.model, provider: ui.provider ?? api.provider, steps: mergeSteps(ui, steps) },

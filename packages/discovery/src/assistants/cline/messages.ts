@@ -4,7 +4,7 @@ import { type Call, newRound, prompt, prose, type Request, type Round, type Step
 import { imageIn, resultOfBlock, settleByHeader } from './tools/results.ts';
 import { isSpeech, stepsOfCall } from './tools/tools.ts';
 import { piecesOf } from './tools/xml-calls.ts';
-import { isInjected, modelIn, typedIn } from './user-text.ts';
+import { automatedIn, isInjected, modelIn, typedIn } from './user-text.ts';
 
 /** A task wraps all that the user typed and may hold XML calls. An SDK session that was once a task is both. */
 export interface Dialect {
@@ -130,17 +130,20 @@ export function roundsOfMessages(messages: Fields[], sessionId: string, dialect:
       thoughts = [];
     } else if (message.role === 'user') {
       const open = calls.filter(({ result }) => !result);
-      const typed = settle(
-        calls,
-        blocks,
-        dialect.isSdk && metadata.displayRole !== 'system' && metadata.userRunSpan !== 0,
-      );
+      const typed = settle(calls, blocks, dialect.isSdk);
+      const isFromClient = metadata.displayRole === 'system' || metadata.userRunSpan === 0;
       // A task's results are stamped when the next request starts, which may be days later.
       if (dialect.isSdk && time && round.time)
         for (const { result } of open) if (result) result.durationMs = millisecondsBetween(round.time, time);
       const images = blocks.flatMap(imageIn);
       typed.forEach(({ text, midTurn }, n) => {
-        round.steps.push(...prompt(n ? `${id}.${n}` : id, time, text, n ? [] : images, midTurn));
+        const stepId = n ? `${id}.${n}` : id;
+        if (isFromClient) round.steps.push(notice(stepId, time, 'automated', 'Added by the client', text));
+        else round.steps.push(...prompt(stepId, time, text, n ? [] : images, midTurn));
+      });
+      blocks.forEach(({ text }, n) => {
+        const added = automatedIn(string(text) ?? '');
+        if (added) round.steps.push(notice(`${id}.added${n}`, time, 'automated', added.label, added.detail));
       });
       model = blocks.reduce((found, { text }) => modelIn(string(text) ?? '') ?? found, model);
     }

@@ -3,6 +3,7 @@ import {
   type Fields,
   fields,
   isoTime,
+  notice,
   parseJson,
   records,
   type Session,
@@ -13,7 +14,7 @@ import {
 } from '@vibe-replay/model';
 import { readSideJson } from '@vibe-replay/platform';
 import { attachAgents } from '../../kit/subagents.ts';
-import { eventsOf, type Reading, reportedCost } from './events.ts';
+import { eventsOf, markBrief, type Reading, reportedCost } from './events.ts';
 import { METADATA_FILE, type Product, projectIn, taskFilesOf } from './locate.ts';
 import { mergeRounds } from './merge.ts';
 import { roundsOfMessages } from './messages.ts';
@@ -88,6 +89,15 @@ function readTask(main: string, reading: Reading): Task {
   return { id, project, summary, events: eventsOf(rounds, project, reading) };
 }
 
+/** Only a subtask's first message is its parent's. The user can type in it, as in any task. */
+function subtaskEvents({ events }: Task): SessionEvent[] {
+  return events.map((event, index) =>
+    index > 0 && event.type === 'prompt'
+      ? notice(event.id, event.time, 'info', 'The user wrote to the subtask', event.text)
+      : event,
+  );
+}
+
 export function readSession(main: string, source: Product, assistant: string): Session {
   const builder = new SessionBuilder();
   const reading = {
@@ -97,9 +107,10 @@ export function readSession(main: string, source: Product, assistant: string): S
     costUsd: 0,
   };
   const { id, project, summary, events } = readTask(main, reading);
+  if (summary.parentTaskId) markBrief(events);
   const threads = subtasksOf(main)
     .map((subtask) => readTask(subtask, reading))
-    .map((task) => ({ agentId: task.id, callId: null, task: string(task.summary.mode), events: task.events }));
+    .map((task) => ({ agentId: task.id, callId: null, task: string(task.summary.mode), events: subtaskEvents(task) }));
   // Cline keeps no steps of its sub-agents, only the sum of their requests.
   if (source !== 'cline')
     attachAgents(events, threads, ({ output }) => /^Subtask ([\w-]+) completed/.exec(output ?? '')?.[1], builder);

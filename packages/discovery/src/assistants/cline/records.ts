@@ -45,6 +45,7 @@ export function readArray(
   try {
     text = readText(path);
   } catch (error) {
+    builder.usageIsPartial = true;
     builder.warn(`${basename(path)} could not be read: ${causeOf(error)}.`);
     return { header: {}, records: [] };
   }
@@ -53,11 +54,13 @@ export function readArray(
   if (Array.isArray(items)) {
     const records = items.filter(isFields).filter(isRecord);
     const skipped = items.length - records.length;
+    builder.usageIsPartial ||= skipped > 0;
     if (skipped) builder.warn(`Skipped ${plural(skipped, 'damaged record')} in ${basename(path)}.`);
     return { header: fields(value), records };
   }
   const start = text.indexOf('[') + 1;
   const records = wholeObjectsIn(text, start).filter(isRecord);
+  builder.usageIsPartial = true;
   builder.warn(`${basename(path)} is damaged; ${plural(records.length, 'whole record')} recovered from it.`);
   return { header: fields(parseJson(`${text.slice(0, start)}]}`)), records };
 }

@@ -11,6 +11,14 @@ const INJECTED = new RegExp(
 
 export const isInjected = (text: string): boolean => INJECTED.test(text);
 
+/** A label and the text, for what a hook or the client told the model. Null for mere context, such as the open files or a standing reminder. */
+export function automatedIn(text: string): { label: string; detail: string } | null {
+  const hook = /^\s*<hook_context\b[^<>]*>([\s\S]*?)(?:<\/hook_context>\s*)?$/.exec(text)?.[1];
+  if (hook !== undefined) return { label: 'Added by a hook', detail: hook.trim() };
+  const isNudge = /^\s*\[ERROR\] You did not use/.test(text);
+  return isNudge ? { label: 'Added by the client', detail: text.trim() } : null;
+}
+
 /** Cline's UI file has each request as one text, which this splits into its blocks again. */
 export const blocksOfRequest = (request: string): string[] =>
   request.split(new RegExp(`\\n\\n\\n?(?=${INJECTED_OPENING}|\\[\\w+(?: .{0,999})?\\] Result:)`));

@@ -28,10 +28,12 @@ export function openingEvents(
 ): SessionEvent[] {
   const message = fields(request.message);
   // For a press of a button, such as Try Again, the editor makes up a message around the button's label.
-  const text = string(request.confirmation) || (string(message.text) ?? string(request.message));
+  const button = string(request.confirmation);
+  const text = string(message.text) ?? string(request.message);
+  if (button) return [notice(id, time, 'automated', `The user pressed ${button}`, text ?? '')];
   if (text === null) return [];
   if (request.isSystemInitiated === true)
-    return [notice(id, time, 'info', string(request.systemInitiatedLabel) || 'Message from the editor', text)];
+    return [notice(id, time, 'automated', string(request.systemInitiatedLabel) || 'Message from the editor', text)];
 
   const variables = records(fields(request.variableData).variables);
   const images = variables

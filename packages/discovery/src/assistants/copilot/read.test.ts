@@ -120,9 +120,9 @@ describe('turns', () => {
     expect(events.map(({ type, kind, text, summary }) => `${kind ?? type}: ${text ?? summary}`)).toEqual([
       'slash: /fix it',
       'apiError: No network',
-      'prompt: Try Again',
+      'automated: The user pressed Try Again',
       'interrupt: Interrupted by the user',
-      'info: Message from the editor',
+      'automated: Message from the editor',
       'compaction: So far',
       'prompt: /etc is full',
       'interrupt: Interrupted by the user',

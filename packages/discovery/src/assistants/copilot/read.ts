@@ -51,7 +51,10 @@ function addUsage(request: Fields, id: string, event: SessionEvent | null, build
   const input = whole(request.promptTokens ?? usage.promptTokens ?? metadata.promptTokens);
   const output = whole(request.completionTokens ?? usage.completionTokens ?? metadata.outputTokens);
   if (model) builder.models.add(model);
-  if (input === null || output === null || list(metadata.toolCallRounds).length > 1) builder.usageIsPartial = true;
+  // Only one request of a turn is recorded, but each round of calls and each summary took another.
+  const tookMore =
+    list(metadata.toolCallRounds).length > 1 || !!metadata.summary || list(metadata.summaries).length > 0;
+  if (input === null || output === null || tookMore) builder.usageIsPartial = true;
   if (input === null && output === null) return;
   const time = isoTime(request.timestamp);
   const tokens = { input: input ?? 0, output: output ?? 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
@@ -93,6 +96,7 @@ export function readSession(path: string): Session {
   const title = string(state.customTitle ?? state.computedTitle) ?? '';
   const session = builder.finish({ ...IDENTITY, id, title, project, remote }, events);
   if (!session.usage.length) session.notes.push('Copilot Chat did not record token usage.');
+  session.usageIsPartial ||= session.warnings.length > 0;
   session.startedAt ??= isoTime(state.creationDate);
   session.updatedAt ??= isoTime(state.lastMessageDate) ?? session.startedAt;
   return session;

@@ -1,4 +1,4 @@
-import { fields, type SessionEvent, string, strings } from '@vibe-replay/model';
+import { fields, records, type SessionEvent, string, strings, whole } from '@vibe-replay/model';
 import { type Description, toDescription } from '../../kit/source.ts';
 import type { AgentThread } from '../../kit/subagents.ts';
 import type { MessageContext } from './agent/messages.ts';
@@ -20,18 +20,33 @@ export interface Chat extends Description {
   guessed?: boolean;
   /** Sub-agents, which are stored as chats but are not listed as such. */
   children?: string[];
+  /** It is a sub-agent's. */
   isChild?: boolean;
+  /** Another chat of the same database shows all of it. */
+  isNested?: boolean;
+  /** For a sub-agent's store: the id of the chat that started it. */
+  parentId?: string;
+  /** For a store: those of its sub-agents, at any depth. */
+  subagents?: { id: string; path: string }[];
+  isSideChat?: boolean;
+  /** The chat that it branched from, and how many of its first turns are also there. */
+  forkOf?: string;
+  copiedTurns?: number;
+  /** Another record in the same layer has all of its turns, and more. */
+  isLesser?: boolean;
   /** It has no readable message, and is a session only if another layer has the chat. */
   isHollow?: boolean;
 }
 
-export const byFullness = (a: Chat, b: Chat): number => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer);
+export const byFullness = (a: Chat, b: Chat): number =>
+  LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer) || Number(!!a.isLesser) - Number(!!b.isLesser);
 
 /** Checks chats that come from the cache. Null if it has none under that stamp. */
 export function toChats(value: unknown): Chat[] | null {
   if (!Array.isArray(value)) return null;
   return value.flatMap((item) => {
     const { layer, path, revision, named, guessed, children, isChild, isHollow } = fields(item);
+    const { isNested, parentId, subagents, isSideChat, forkOf, copiedTurns } = fields(item);
     const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
     if (!description || !known) return [];
     const ids = strings(children);
@@ -45,6 +60,12 @@ export function toChats(value: unknown): Chat[] | null {
       children: ids,
       isChild: !!isChild,
       isHollow: !!isHollow,
+      isNested: !!isNested,
+      parentId: string(parentId) ?? undefined,
+      subagents: records(subagents).map((each) => ({ id: String(each.id), path: String(each.path) })),
+      isSideChat: !!isSideChat,
+      forkOf: string(forkOf) ?? undefined,
+      copiedTurns: whole(copiedTurns) ?? 0,
     });
   });
 }
@@ -60,13 +81,13 @@ export interface Used {
 
 export interface ChatReading extends MessageContext {
   used?: Used;
-  /** The sub-agent that each call started, by the id of the call's event. */
-  agentIds: Map<string, string>;
 }
 
 export interface Conversation {
   events: SessionEvent[];
   threads: AgentThread[];
+  /** The ids of its side chats, which are sessions of their own. */
+  sideChats?: string[];
   title: string;
   branch: string | null;
   startedAt: string | null;

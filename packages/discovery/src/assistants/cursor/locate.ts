@@ -35,7 +35,8 @@ export function rootsOf(host: Host, windowsUsers = '/mnt/c/Users'): Roots {
   const fromEnv = (name: string): string[] => [folderFromEnv(host, name) ?? []].flat();
   const others = windowsHomes(host, windowsUsers);
   const database = (...folder: string[]): string => join(...folder, 'User', 'globalStorage', 'state.vscdb');
-  const onServer = database(host.home, '.cursor-server', 'data');
+  // A root can be a folder that was given to the editor as `--user-data-dir`.
+  const unusual = [database(host.home, '.cursor-server', 'data'), database(host.home)];
   const [named] = fromEnv('CURSOR_DB_PATH');
   const [config] = fromEnv('CURSOR_CONFIG_DIR');
   // Both default folders occur, the lower-case one on macOS too.
@@ -52,7 +53,7 @@ export function rootsOf(host: Host, windowsUsers = '/mnt/c/Users'): Roots {
       : [
           database(settingsRoot(host), 'Cursor'),
           ...others.map((home) => database(home, 'AppData', 'Roaming', 'Cursor')),
-          ...(statOf(onServer) ? [onServer] : []),
+          ...unusual.filter((path) => statOf(path)),
         ],
     stores: configs.flatMap((folder) => [join(folder, 'chats'), join(folder, 'acp-sessions')]),
     projects: [
@@ -76,27 +77,51 @@ export function storesIn(root: string, onUnreadable: OnUnreadable): string[] {
   return chats.map((folder) => join(folder, 'store.db')).filter((path) => statOf(path));
 }
 
+/** The stores that may be this one's parent or sub-agents. */
+export const storesBeside = (store: string): string[] =>
+  entriesOf(dirname(dirname(store)))
+    .map((folder) => join(folder, 'store.db'))
+    .filter((path) => statOf(path));
+
+/** The SDK's are in `<slug>/sdk-agent-store/<hash>/agents/<hash>/store.db`, which does not tell their ids. */
+export function sdkStoresIn(projects: string, onUnreadable: OnUnreadable): string[] {
+  return entriesOf(projects)
+    .map((project) => join(project, 'sdk-agent-store'))
+    .filter((folder) => statOf(folder))
+    .flatMap((folder) => entriesOf(folder, onUnreadable))
+    .flatMap((folder) => storesIn(join(folder, 'agents'), onUnreadable));
+}
+
+export const isSdkStore = (path: string): boolean => /[\\/]sdk-agent-store[\\/]/.test(path);
+
 const TRANSCRIPT = /\.(?:jsonl|txt)$/;
 
 export const transcriptId = (path: string): string => basename(path).replace(TRANSCRIPT, '');
 
-/** `<slug>/agent-transcripts/` holds `<id>.txt`, `<id>.jsonl` and `<id>/<id>.jsonl`. */
-export function transcriptsIn(root: string, onUnreadable: OnUnreadable): string[] {
-  return entriesOf(root, onUnreadable)
-    .flatMap((project) => entriesOf(join(project, 'agent-transcripts'), onUnreadable))
-    .flatMap((path) =>
-      TRANSCRIPT.test(path)
-        ? [path]
-        : ['jsonl', 'txt'].map((extension) => join(path, `${basename(path)}.${extension}`)),
-    )
-    .filter((path) => isFile(path));
+/** The transcripts in a chat's folder. Where the chat has none, those of its sub-agents stand alone. */
+function transcriptsOfFolder(folder: string): string[] {
+  const named = (stem: string): string[] => [`${stem}.jsonl`, `${stem}.txt`].filter((path) => isFile(path));
+  const own = named(join(folder, basename(folder)));
+  return own.length || named(folder).length ? own : subagentTranscripts(`${folder}.jsonl`);
 }
+
+/** `<slug>/agent-transcripts/` holds `<id>.txt`, `<id>.jsonl` and `<id>/<id>.jsonl`. Without a workspace there is no slug. */
+export function transcriptsIn(root: string, onUnreadable: OnUnreadable): string[] {
+  return [root, ...entriesOf(root, onUnreadable)]
+    .flatMap((project) => entriesOf(join(project, 'agent-transcripts'), onUnreadable))
+    .flatMap((path) => (TRANSCRIPT.test(path) ? [path].filter((file) => isFile(file)) : transcriptsOfFolder(path)));
+}
+
+export const isSubagentTranscript = (path: string): boolean => basename(dirname(path)) === 'subagents';
 
 /** The `<slug>` folder above a transcript that is still in its place. */
 export function projectFolderOf(transcript: string): string | null {
-  const folders = [dirname(transcript), dirname(dirname(transcript))];
-  const transcripts = folders.find((folder) => basename(folder) === 'agent-transcripts');
-  return transcripts ? dirname(transcripts) : null;
+  const folder = dirname(isSubagentTranscript(transcript) ? dirname(transcript) : transcript);
+  const transcripts = [folder, dirname(folder)].find((each) => basename(each) === 'agent-transcripts');
+  if (!transcripts) return null;
+  const project = dirname(transcripts);
+  const hasNoSlug = basename(project) === 'projects' && basename(dirname(project)) !== 'projects';
+  return hasNoSlug ? null : project;
 }
 
 export function subagentTranscripts(transcript: string): string[] {

@@ -67,11 +67,13 @@ export async function partsOfChat(layers: Chat[], description: Description, host
       for (const file of [path, ...subagentTranscripts(path)]) files.add(file);
       continue;
     }
-    if (layer === 'store') files.add(metaFileOf(path));
-    const excerpt = await LiveDatabase.use(path, host.platform, (database) =>
-      layer === 'store' ? excerptOf(database, WHOLE_STORE) : editorExcerpt(database, used),
-    );
-    excerpts.push({ path, excerpt });
+    for (const each of [chat, ...(chat.subagents ?? [])]) {
+      if (layer === 'store') files.add(metaFileOf(each.path));
+      const excerpt = await LiveDatabase.use(each.path, host.platform, (database) =>
+        layer === 'store' ? excerptOf(database, WHOLE_STORE) : editorExcerpt(database, used),
+      );
+      excerpts.push({ path: each.path, excerpt });
+    }
   }
   return [...excerpts, ...[...files].flatMap((path) => (isFile(path) ? { path } : []))];
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { baseName, flatten, type Session, SessionBuilder, type SessionEvent } from '@vibe-replay/model';
+import { baseName, flatten, notice, plural, type Session, SessionBuilder, type SessionEvent } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { DatabaseError, LiveDatabase } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
@@ -7,6 +7,7 @@ import { attachAgents } from '../../kit/subagents.ts';
 import { readStore } from './agent/store.ts';
 import { readTranscript, subagentThreads } from './agent/transcript.ts';
 import { type Chat, type ChatReading, type Conversation, IDENTITY, type Used } from './chat.ts';
+import { isForkBrief, trimForks } from './copies.ts';
 import { readEditor } from './editor/read.ts';
 import { addImageFile } from './images.ts';
 import { projectFolderOf } from './locate.ts';
@@ -18,15 +19,35 @@ const ORIGINS: Record<Chat['layer'], string> = {
   transcript: 'Read from an agent transcript.',
 };
 
-export function readLayer(
-  { layer, path, id }: Chat,
-  reading: ChatReading,
-  host: Host,
-): Promise<Conversation> | Conversation {
-  if (layer === 'transcript') return readTranscript(path, reading);
-  return LiveDatabase.use(path, host.platform, (database) =>
-    layer === 'store' ? readStore(database, reading) : readEditor(database, id, layer, reading),
+export async function readLayer(chat: Chat, reading: ChatReading, host: Host): Promise<Conversation> {
+  if (chat.layer === 'transcript') return readTranscript(chat, reading);
+  const conversation = await LiveDatabase.use(chat.path, host.platform, (database) =>
+    chat.layer === 'store' ? readStore(database, reading, chat) : readEditor(database, chat, reading),
   );
+  for (const { id, path } of chat.subagents ?? []) {
+    try {
+      const { events, title } = await LiveDatabase.use(path, host.platform, (database) =>
+        readStore(database, reading, { idPrefix: `${id}:` }),
+      );
+      conversation.threads.push({ agentId: id, callId: null, task: title || null, events });
+    } catch (error) {
+      if (!(error instanceof DatabaseError)) throw error;
+      reading.builder.warn(`The store of sub-agent ${id} was passed over: ${error.reason}.`);
+    }
+  }
+  return conversation;
+}
+
+/** A sub-agent that is read by itself was asked by its parent. What a forked one inherited was typed by the user. */
+function markDelegation(events: SessionEvent[], isChild: boolean): void {
+  const fork = events.findIndex(isForkBrief);
+  const brief = fork < 0 && isChild ? events.findIndex((event) => event.type === 'prompt') : fork;
+  events.forEach((event, index) => {
+    if (brief < 0 || index < brief || event.type !== 'prompt') return;
+    if (index === brief) event.delegated = true;
+    else if (isChild)
+      events[index] = notice(event.id, event.time, 'automated', 'Message from the parent agent', event.text);
+  });
 }
 
 export function readingOf(chats: Chat[], { project }: Description, builder: SessionBuilder, used?: Used): ChatReading {
@@ -93,7 +114,7 @@ export async function readChat(
       passedOver.push(`${baseName(chat.path)} was passed over: ${error.reason}.`);
       continue;
     }
-    const { events, threads, title, branch, startedAt } = conversation;
+    const { events, threads, sideChats, title, branch, startedAt } = conversation;
     if (!isLast && events.every((event) => event.type === 'notice')) {
       passedOver.push(`${baseName(chat.path)} holds none of this chat’s messages.`);
       continue;
@@ -102,9 +123,15 @@ export async function readChat(
     if (description.guessed) builder.note('The project was not recorded, and is a guess.');
 
     const others = (transcript ? subagentThreads(transcript, reading) : []).filter(
-      ({ agentId }) => !threads.some((known) => known.agentId === agentId),
+      ({ agentId }) => !threads.some((known) => known.agentId === agentId) && !sideChats?.includes(agentId ?? ''),
     );
     if (others.length && chat.layer !== 'transcript') builder.note('Some sub-agents were read from their transcripts.');
+    if (chat.copiedTurns)
+      builder.note(
+        `It follows ${plural(chat.copiedTurns, 'turn')} of session ${chat.forkOf}. Look there for its start.`,
+      );
+    trimForks(events, [...threads, ...others], reading.agentIds);
+    markDelegation(events, chats.some(({ isChild }) => isChild) && !chat.forkOf);
     attachAgents(events, [...threads, ...others], (call) => reading.agentIds.get(call.id), builder);
     for (const call of flatten(events)) {
       if (call.type === 'tool' && call.kind === 'agent')
@@ -114,7 +141,8 @@ export async function readChat(
     builder.usageIsPartial = true;
     const { id, project, remote = null, updatedAt } = description;
     const named = title || chats.find((each) => each.named)?.title || '';
-    return noteOmissions(builder.finish({ id, ...IDENTITY, title: named, project, remote, branch, updatedAt }, events));
+    const header = { id, ...IDENTITY, title: named, project, remote, branch, updatedAt, forkOf: chat.forkOf ?? null };
+    return noteOmissions(builder.finish(header, events));
   }
   throw new Error('A chat has no layer.');
 }

@@ -15,7 +15,7 @@ import type { Place } from '../../kit/places.ts';
 import type { SearchContext, Skipped } from '../../kit/source.ts';
 import { type Chat, toChats } from './chat.ts';
 import type { Workspace } from './editor/workspaces.ts';
-import { metaFileOf, projectFolderOf, userFolderOf, workspaceDatabase } from './locate.ts';
+import { metaFileOf, projectFolderOf, subagentTranscripts, userFolderOf, workspaceDatabase } from './locate.ts';
 
 /** Gathers the chats of each layer, through the cache. A file that cannot be read costs only itself. */
 export class Survey {
@@ -57,12 +57,15 @@ export class Survey {
     });
   }
 
-  transcript(path: string): Promise<Chat[]> {
-    return this.single(
+  /** A transcript's chat. If it has none or cannot be read, those of its sub-agents. */
+  async transcript(path: string): Promise<Chat[]> {
+    const chats = await this.single(
       path,
       () => [path, dirname(path), join(projectFolderOf(path) ?? '', '.workspace-trusted')].map(stampOf).join(' '),
       async () => (await import('./agent/transcript.ts')).describeTranscript(path),
     );
+    if (!chats.length) for (const child of subagentTranscripts(path)) chats.push(...(await this.transcript(child)));
+    return chats;
   }
 
   store(path: string): Promise<Chat[]> {
@@ -74,6 +77,27 @@ export class Survey {
     };
     return this.single(path, () => `${databaseStamp(path)} ${stampOf(metaFileOf(path))}`, describe);
   }
+
+  /** The prompts of a store or transcript, each as its time and a hash of its text. None if it cannot be read. */
+  promptsOf = async ({ layer, path }: Chat): Promise<string[]> => {
+    const { cache } = this.context;
+    const stamp = layer === 'store' ? databaseStamp(path) : stampOf(path);
+    const known = cache.get(path, 'cursor-prompts', stamp);
+    if (known) return strings(known);
+    try {
+      const { promptIn } = await import('./agent/messages.ts');
+      const messages =
+        layer === 'store'
+          ? await this.use(path, (await import('./agent/store.ts')).storeMessages)
+          : (await import('./agent/transcript.ts')).transcriptMessages(path);
+      const prompts = messages.flatMap((message) => promptIn(message) ?? []);
+      const keys = prompts.map(({ time, text }) => `${time} ${digest('sha1', text, 'base64')}`);
+      return cache.set(path, 'cursor-prompts', stamp, keys);
+    } catch (error) {
+      this.onUnreadable(path, error instanceof DatabaseError ? error.reason : causeOf(error));
+      return [];
+    }
+  };
 
   /** A workspace's old chats. What it says of newer ones goes into `workspaces`. */
   workspace(path: string, workspaces: Workspace[]): Promise<Chat[]> {

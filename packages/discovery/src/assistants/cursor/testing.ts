@@ -70,7 +70,7 @@ export function proto(message) {
 }
 
 /** Writes a CLI store. `build` is given a function that stores a blob and returns its id, and returns the root. */
-export function writeStore(home, id, cwd, build, meta = {}) {
+export function writeStore(home, id, cwd, build, meta = {}, path?) {
   const blobs = new Map();
   const put = (value) => {
     const bytes = value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value));
@@ -87,7 +87,7 @@ export function writeStore(home, id, cwd, build, meta = {}) {
     ...meta,
   });
   return writeDatabase(
-    join(home, '.cursor/chats', createHash('md5').update(cwd).digest('hex'), id, 'store.db'),
+    path ?? join(home, '.cursor/chats', createHash('md5').update(cwd).digest('hex'), id, 'store.db'),
     'CREATE TABLE blobs (id TEXT PRIMARY KEY, data BLOB); CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT)',
     { blobs: [...blobs].sort(), meta: [['0', Buffer.from(json).toString('hex')]] },
   );

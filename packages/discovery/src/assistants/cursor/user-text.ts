@@ -25,7 +25,19 @@ const CONTEXT_TAGS = new Set([
   'user_info',
 ]);
 
-const INJECTED = /^(?:Briefly inform the user about the task result|The above subagent result is already visible)/;
+/** How the messages open with which Cursor wakes the agent. */
+const WAKE_UPS = [
+  'Briefly inform the user about the task result',
+  'The above subagent result is already visible',
+  'Perform any necessary follow-up actions in response to',
+  'Your previous response was interrupted. Continue from where you left off.',
+];
+
+/** A plan's Build button sends this, under the plan's name. */
+const BUILD_BUTTON = /^\s*(?:.+\n\n)?Implement the plan as specified, it is attached for your reference\./;
+
+const withoutTagLines = (text: string): string => text.replace(/^<\/?[\w-]+>$\n?/gm, '').trim();
+
 const MONTHS = 'JanFebMarAprMayJunJulAugSepOctNovDec';
 
 /** "Monday, Aug 24, 2026, 3:01 PM (UTC-5)". `Date` would ignore the offset. */
@@ -50,10 +62,10 @@ export function userTextOf(raw: string): UserText {
   // A typed query opens on a line of its own.
   const isNotification = notification !== null && !query?.startsWith('\n');
   const isContext = query === null && CONTEXT_TAGS.has(openingTag(raw)) && /<\/[\w-]+>\s*$/.test(raw.slice(-80));
-  const bare = isNotification ? notification : isContext ? '' : withoutOuterTags(raw, CONTEXT_TAGS);
+  const said = query ?? (isNotification || isContext ? '' : withoutOuterTags(raw, CONTEXT_TAGS));
   return {
-    text: (query ?? bare).trim(),
-    injected: isNotification || INJECTED.test(query ?? ''),
+    text: (isNotification ? `${withoutTagLines(notification)}\n\n${said}` : said).trim(),
+    injected: isNotification || BUILD_BUTTON.test(said) || WAKE_UPS.some((opening) => said.startsWith(opening)),
     time: parseTimestamp(tagText(context, 'timestamp') ?? ''),
     imagePaths: [...(tagText(context, 'image_files') ?? '').matchAll(/^\s*\d+\. (.+)$/gm)].map(([, path = '']) =>
       path.trim(),

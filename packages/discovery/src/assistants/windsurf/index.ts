@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import { plural, UserError } from '@vibe-replay/model';
-import { entriesOf } from '@vibe-replay/platform';
+import { entriesOf, isFile } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-import { encryptedFolder, IDENTITY, transcriptsFolder } from './places.ts';
+import { devinDatabase, encryptedFolder, IDENTITY, transcriptsFolder } from './places.ts';
 
 /** Its bytes look random, so only the name can tell. */
 const isEncrypted = (path: string): boolean => /\.pb$/i.test(path);
 
 const NEXT_STEP =
-  'Run "vibe-replay hooks install --client windsurf", and Windsurf will write a readable transcript of each conversation that you start or continue.';
+  'Run "vibe-replay hooks install --client windsurf", and Windsurf will write a readable transcript of each Cascade conversation that you start or continue. Devin Local, its newer agent, writes none.';
 
 const transcripts = fileSource({
   name: IDENTITY.source,
   assistant: IDENTITY.assistant,
   aliases: ['cascade'],
-  hint: 'Windsurf writes transcripts only while a hook asks for them, and keeps the newest 100.',
+  hint: 'Windsurf (now Devin Desktop) writes transcripts only of Cascade, only while a hook asks for them, and keeps the newest 100.',
   roots: (host) => [transcriptsFolder(host)],
   locator: () => import('./locate.ts'),
   read: async (main) => (await import('./read.ts')).readSession(main),
@@ -32,7 +32,8 @@ export const windsurf: Source = {
       hooks: {
         path: join(folder, 'hooks.json'),
         events: ['post_cascade_response_with_transcript'],
-        notice: 'Windsurf will write each conversation that you continue, unencrypted, to ~/.windsurf/transcripts.',
+        notice:
+          'Windsurf will write each Cascade conversation that you continue, unencrypted, to ~/.windsurf/transcripts. The hook does not record Devin Local, the default agent since Windsurf became Devin Desktop.',
       },
     };
   },
@@ -44,6 +45,13 @@ export const windsurf: Source = {
     const reason = `${plural(count, 'encrypted conversation')} (.pb), which only Windsurf can read. ${NEXT_STEP}`;
     // First, since `doctor` cuts a long list short.
     if (count) found.skipped.unshift({ path, reason, failed: false });
+    const database = devinDatabase(context.host);
+    if (isFile(database))
+      found.skipped.unshift({
+        path: database,
+        reason: 'holds Devin’s own sessions, which vibe-replay does not read',
+        failed: false,
+      });
     return found;
   },
 

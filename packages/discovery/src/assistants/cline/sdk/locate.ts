@@ -20,9 +20,13 @@ function isManifest(path: string): boolean {
 }
 
 export function mainFilesIn(root: string, onUnreadable: OnUnreadable): string[] {
-  return entriesOf(root, onUnreadable).flatMap(
-    (folder) => [MESSAGES, '.json'].map((ending) => join(folder, basename(folder) + ending)).find(isFile) ?? [],
-  );
+  return entriesOf(root, onUnreadable).flatMap((folder) => {
+    const stem = join(folder, basename(folder));
+    if (isFile(stem + MESSAGES)) return stem + MESSAGES;
+    // Without the lead's messages, its sub-agents are sessions of their own.
+    const orphans = entriesOf(folder).filter((path) => path.endsWith(MESSAGES));
+    return [`${stem}.json`, ...orphans].filter((path) => isFile(path));
+  });
 }
 
 export function recognise(path: string): string | null {

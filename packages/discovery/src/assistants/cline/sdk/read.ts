@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { fields, isoTime, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
 import { readSideJson } from '@vibe-replay/platform';
 import { attachAgents } from '../../../kit/subagents.ts';
-import { eventsOf, type Reading, reportedCost } from '../events.ts';
+import { eventsOf, markBrief, type Reading, reportedCost } from '../events.ts';
 import { roundsOfMessages } from '../messages.ts';
 import { isMessage, readArray, refuseIfAllLost } from '../records.ts';
 import { costOf } from '../usage.ts';
@@ -25,7 +25,11 @@ export function readSession(main: string): Session {
     : { header: {}, records: [{ role: 'user', content: manifest.prompt, ts: manifest.started_at }] };
   if (!files.conversation) builder.note('The session’s messages were not found, so only its first prompt is shown.');
 
-  const id = string(manifest.session_id ?? fields(header).sessionId) || basename(stemOf(main));
+  const isSubagent = /^(?:subagent|teammate)$/.test(string(fields(header).agent) ?? '');
+  const recordedId = string(manifest.session_id ?? fields(header).sessionId) || basename(stemOf(main));
+  // A sub-agent's file can carry the id of its lead, which names their folder.
+  const hasLeadsId = isSubagent && recordedId === basename(dirname(main));
+  const id = hasLeadsId ? `${recordedId}__${basename(stemOf(main))}` : recordedId;
   const project =
     string(manifest.cwd) ||
     string(manifest.workspace_root) ||
@@ -34,6 +38,8 @@ export function readSession(main: string): Session {
   const rounds = roundsOfMessages(records, id, { isSdk: true, isTask: wasTask });
   for (const round of rounds) round.model ??= string(manifest.model);
   const events = eventsOf(rounds, project, reading);
+  if (isSubagent) markBrief(events);
+  if (!files.conversation) builder.usageIsPartial = true;
 
   const threads = files.agents.map((file) => {
     const agentId = basename(stemOf(file));

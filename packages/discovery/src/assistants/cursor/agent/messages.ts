@@ -11,8 +11,9 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { afterTurns } from '../copies.ts';
 import { bestOf, type CallResult, Calls } from '../tools/calls.ts';
-import { kindOf } from '../tools/tools.ts';
+import { kindOf, unwrapped } from '../tools/tools.ts';
 import { userTextOf } from '../user-text.ts';
 import type { BinaryCall } from './binary-call.ts';
 
@@ -25,6 +26,8 @@ export type Message = { id: string } & (
 export interface MessageContext {
   builder: SessionBuilder;
   project: string | null;
+  /** The sub-agent that each call started, by the id of the call's event. */
+  agentIds: Map<string, string>;
   /** Embeds a picture that a prompt names by path. */
   addImageFile(path: string): string[];
   /** What the store's second view of the chat knows of each call, by id. */
@@ -44,6 +47,15 @@ export const textOf = (message: Fields): string =>
 const optionsOf = (holder: Fields): Fields => fields(fields(holder.providerOptions).cursor);
 
 export const isSummary = (message: Fields): boolean => !!optionsOf(message).isSummary;
+
+/** The time and text of a prompt. Null for every other message. */
+export function promptIn(message: Fields): { time: string | null; text: string } | null {
+  const said = message.role === 'user' && !isSummary(message) ? userTextOf(textOf(message)) : null;
+  return said?.text && !said.injected ? said : null;
+}
+
+const agentIdIn = (answer: Fields): string | null =>
+  string(fields(fields(fields(optionsOf(answer).highLevelToolCallResult).output).success).agentId);
 
 function imageData(block: Fields): string[] {
   if (block.type !== 'image') return [];
@@ -104,7 +116,7 @@ function userEvent(
   if (isSummary(message)) return [compaction(id, recorded, raw)];
   const { text, injected, imagePaths, time: stamped } = userTextOf(raw);
   const time = recorded ?? stamped;
-  if (injected || isSimulated) return [notice(id, time, 'info', 'Added by Cursor', text)];
+  if (injected || isSimulated) return [notice(id, time, 'automated', 'Added by Cursor', text)];
   const inline = blocksOf(message).flatMap(imageData);
   const images = inline.length
     ? inline.flatMap((data) => context.builder.addImage(data))
@@ -115,7 +127,8 @@ function userEvent(
 }
 
 /** The events of a list of messages, in either spelling: `tool-call` in the store, `tool_use` in transcripts. */
-export function messageEvents(messages: Message[], context: MessageContext): SessionEvent[] {
+export function messageEvents(all: Message[], context: MessageContext, copiedTurns = 0): SessionEvent[] {
+  const messages = afterTurns(all, copiedTurns, (each) => 'value' in each && !!promptIn(each.value));
   const { builder, binaryCalls } = context;
   const calls = new Calls(builder, context.project);
   // Ids repeat in some chats, so each call takes the first result under its id that is still free.
@@ -132,12 +145,14 @@ export function messageEvents(messages: Message[], context: MessageContext): Ses
     if (model && model !== 'default') builder.models.add(model);
     if (block.type === 'tool-call' || block.type === 'tool_use') {
       const callId = string(block.toolCallId ?? block.id);
-      const name = string(block.toolName ?? block.name) ?? '';
       const given = block.args ?? block.input;
       const parsed = typeof given === 'string' ? parseJson(given) : given;
+      const { name, input } = unwrapped(string(block.toolName ?? block.name) ?? '', isFields(parsed) ? parsed : given);
       const [answer, binary] = [results.get(callId)?.shift(), binaryCalls?.get(callId ?? '')];
       const result = bestOf(answer && resultOf(...answer, name), binary?.result);
-      return [calls.build({ id, time: binary?.time ?? time, name, input: isFields(parsed) ? parsed : given }, result)];
+      const agentId = answer && agentIdIn(answer[1]);
+      if (agentId) context.agentIds.set(id, agentId);
+      return [calls.build({ id, time: binary?.time ?? time, name, input }, result)];
     }
     const raw = string(block.text ?? block.thinking) ?? '';
     const text = withoutHiddenReasoning(raw);

@@ -3,7 +3,7 @@ import { decode } from '@vibe-replay/platform';
 import { Proto } from '../../../kit/protobuf.ts';
 import { userTextOf } from '../user-text.ts';
 import { type BinaryCall, binaryCall } from './binary-call.ts';
-import { isSummary, type Message, type MessageContext, messageEvents, textOf } from './messages.ts';
+import { isSummary, type Message, type MessageContext, messageEvents, promptIn, textOf } from './messages.ts';
 
 /** Blobs by the hex of their SHA-256. They never change, so they need not come from one commit. */
 export type Blobs = (id: string) => Uint8Array | undefined;
@@ -102,12 +102,15 @@ export function firstPrompt(root: Proto, blobs: Blobs): string | null {
   let fallback: string | null = null;
   for (const id of messageIds(root, blobs)) {
     const message = fields(jsonOf(blobs(id)));
-    const said = message.role === 'user' && !isSummary(message) ? userTextOf(textOf(message)) : null;
-    if (said?.text && !said.injected) return said.text;
+    const said = promptIn(message);
+    if (said) return said.text;
     if (message.role === 'assistant') fallback = '';
   }
   return fallback ?? turnsOf(root, blobs)[0]?.prompt ?? null;
 }
+
+export const messagesIn = (root: Proto, blobs: Blobs): Fields[] =>
+  messageIds(root, blobs).map((id) => fields(jsonOf(blobs(id))));
 
 /** Asks for every blob that reading the conversation will need. */
 export function touchBlobs(root: Proto, blobs: Blobs): void {
@@ -115,8 +118,14 @@ export function touchBlobs(root: Proto, blobs: Blobs): void {
   turnsOf(root, blobs);
 }
 
+/** `idPrefix` keeps a sub-agent's events apart from its parent's, which can have the same content and place. */
+export interface Part {
+  idPrefix?: string;
+  copiedTurns?: number;
+}
+
 /** The conversation that a root describes. Row order says nothing: only the root's lists give the order. */
-export function stateEvents(root: Proto, blobs: Blobs, context: MessageContext): SessionEvent[] {
+export function stateEvents(root: Proto, blobs: Blobs, context: MessageContext, part: Part): SessionEvent[] {
   const turns = turnsOf(root, blobs);
   const blobText = (id: string): string | undefined => decode(blobs(id) ?? new Uint8Array()) || undefined;
   const calls = new Map<Proto, BinaryCall>();
@@ -157,8 +166,7 @@ export function stateEvents(root: Proto, blobs: Blobs, context: MessageContext):
       context.builder.note('The store’s messages were not readable, so its list of turns was used.');
     messages = messagesOfTurns(turns, calls);
   }
-  return messageEvents(messages, {
-    ...context,
-    binaryCalls: new Map([...calls.values()].map((call) => [call.id ?? '', call])),
-  });
+  for (const message of messages) message.id = (part.idPrefix ?? '') + message.id;
+  const binaryCalls = new Map([...calls.values()].map((call) => [call.id ?? '', call]));
+  return messageEvents(messages, { ...context, binaryCalls }, part.copiedTurns);
 }

@@ -6,7 +6,7 @@ import { local, type Place, placeOfUri } from '../../../kit/places.ts';
 import { Proto } from '../../../kit/protobuf.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
 import { metaFileOf } from '../locate.ts';
-import { type Blobs, firstPrompt, ROOT, stateEvents, touchBlobs } from './state.ts';
+import { type Blobs, firstPrompt, messagesIn, type Part, ROOT, stateEvents, touchBlobs } from './state.ts';
 
 /** Values are declared as blobs, but either kind occurs. */
 const cellBytes = (cell: Cell | undefined): Uint8Array | undefined =>
@@ -46,6 +46,7 @@ export function describeStore(database: LiveDatabase): Chat {
   const { path } = database;
   const { meta, root, blobs, title } = open(database);
   const prompt = firstPrompt(root, blobs);
+  const parentId = string(fields(meta.subagentInfo).parentAgentId) ?? undefined;
   const written = Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0));
   return {
     layer: 'store',
@@ -54,19 +55,26 @@ export function describeStore(database: LiveDatabase): Chat {
     title: title || shortTitle(prompt ?? ''),
     named: title !== '',
     isHollow: prompt === null,
+    isChild: !!parentId,
+    parentId,
     ...(projectOf(path, meta, root, blobs) ?? { project: null, remote: null }),
     updatedAt: isoTime(meta.updatedAtMs) ?? isoTime(written),
   };
 }
 
-export function readStore(database: LiveDatabase, reading: ChatReading): Conversation {
+export function storeMessages(database: LiveDatabase): Fields[] {
+  const { root, blobs } = open(database);
+  return messagesIn(root, blobs);
+}
+
+export function readStore(database: LiveDatabase, reading: ChatReading, part: Part): Conversation {
   const { meta, root, blobs, title } = database.read(() => {
     const store = open(database);
     touchBlobs(store.root, store.blobs);
     return store;
   });
   const { builder } = reading;
-  const events = stateEvents(root, blobs, reading);
+  const events = stateEvents(root, blobs, reading, part);
   const model = string(meta.lastUsedModel);
   if (model && model !== 'default') builder.models.add(model);
   const startedAt = isoTime(meta.createdAt ?? meta.createdAtMs ?? root.number(ROOT.start));

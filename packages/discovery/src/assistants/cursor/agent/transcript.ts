@@ -4,7 +4,7 @@ import { type Fields, fields, isoTime, list, shortTitle, string } from '@vibe-re
 import { readRecords, readSideJson, readText, refuseOversized } from '@vibe-replay/platform';
 import { ancestorsOf, isAbsolute } from '../../../kit/places.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
-import { isText, projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';
+import { isSubagentTranscript, isText, projectFolderOf, subagentTranscripts, transcriptId } from '../locate.ts';
 import { slugOf } from '../places.ts';
 import { folderOf, pathOf } from '../tools/tools.ts';
 import { userTextOf } from '../user-text.ts';
@@ -27,6 +27,9 @@ function* messagesOf(path: string, prefix = ''): Generator<Message> {
       : { id, gap: `Line ${entry.line} of ${basename(path)} ${entry.damage}.` };
   }
 }
+
+export const transcriptMessages = (path: string): Fields[] =>
+  [...messagesOf(path)].flatMap((message) => ('value' in message ? [message.value] : []));
 
 function pathsIn(message: Fields): string[] {
   return blocksOf(message)
@@ -67,6 +70,7 @@ export function describeTranscript(path: string): Chat | null {
     title,
     project,
     children: subagentTranscripts(path).map(transcriptId),
+    isChild: isSubagentTranscript(path),
     updatedAt: time ?? isoTime(statSync(path).mtimeMs),
   };
 }
@@ -78,10 +82,10 @@ export function subagentThreads(path: string, reading: ChatReading): Conversatio
   });
 }
 
-export function readTranscript(path: string, reading: ChatReading): Conversation {
+export function readTranscript({ path, copiedTurns }: Chat, reading: ChatReading): Conversation {
   if (isText(path)) reading.builder.note('A text transcript does not mark where reasoning ends, so that was inferred.');
   return {
-    events: messageEvents([...messagesOf(path)], reading),
+    events: messageEvents([...messagesOf(path)], reading, copiedTurns),
     threads: [],
     title: '',
     branch: null,

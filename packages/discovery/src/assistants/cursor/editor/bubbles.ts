@@ -22,7 +22,7 @@ import { binaryCall } from '../agent/binary-call.ts';
 import type { ChatReading } from '../chat.ts';
 import { addImageFile } from '../images.ts';
 import { bestOf, Calls } from '../tools/calls.ts';
-import { kindOf, pathOf } from '../tools/tools.ts';
+import { kindOf, pathOf, withoutPrivateText } from '../tools/tools.ts';
 import { userTextOf } from '../user-text.ts';
 import { EditSources } from './edits.ts';
 import { editorResult, innerJson } from './results.ts';
@@ -60,9 +60,11 @@ function argumentsOf(tool: Fields): { input: unknown; extra: Fields } {
   const shown = Object.entries(extra).filter(([name]) => !INTERNAL.has(name));
   if (mcp?.parameters) return { input: innerJson(mcp.parameters) ?? mcp.parameters, extra };
   if (isFields(raw) && Object.keys(raw).length) return { input: raw, extra };
-  // A patch is given as bare text.
-  const text = string(raw ?? tool.rawArgs);
-  return { input: { ...Object.fromEntries(shown), ...(text && !isFields(raw) ? { input: text } : {}) }, extra };
+  // A patch is given as bare text. Arguments that do not parse are kept as text too.
+  const bare = string(raw ?? tool.rawArgs);
+  const broken = innerJson(tool.params) === undefined ? string(tool.params) : null;
+  const text = withoutPrivateText((!isFields(raw) && bare) || broken || '');
+  return { input: { ...Object.fromEntries(shown), ...(text ? { input: text } : {}) }, extra };
 }
 
 /** An object with a status and no name is not a call. Old chats keep their calls apart from the bubbles. */
@@ -185,8 +187,9 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
     if (isUserBubble(bubble)) {
       const text = textOfBubble(bubble);
       const images = imagesOf(bubble, reading);
-      if (bubble.isSimulatedMsg || userTextOf(text).injected)
-        events.push(notice(id, time, 'info', 'Added by Cursor', text));
+      const said = userTextOf(text);
+      if (bubble.isSimulatedMsg || said.injected)
+        events.push(notice(id, time, 'automated', 'Added by Cursor', said.text));
       else if (text.trim() || records(fields(bubble.context).selectedImages).length)
         events.push({ type: 'prompt', ...at(id, time), text, images, midTurn: false });
       return [...events, ...attachments(bubble, id, time)];

@@ -6,6 +6,7 @@ import { asText } from '../../../kit/values.ts';
 import type { Chat } from '../chat.ts';
 import { foldersOfIdentifier, hasNoFolder } from '../places.ts';
 import { evidenceOf, foldersOfState, placeByEvidence } from './project.ts';
+import { kinshipOf } from './relatives.ts';
 import { bubblePrefix, IN_RANGE, itemAt, objectIn, rangeOf, timeOfBubble, VALUE, valueAt } from './rows.ts';
 import { titleOfComposer, type Workspace } from './workspaces.ts';
 
@@ -151,11 +152,7 @@ class Describer {
       ...place,
       updatedAt: times.filter(Boolean).sort().at(-1) ?? null,
       children: strings(chat.children),
-      isChild: !!(
-        header.isSubagent ||
-        fields(header.subagentInfo ?? chat.subagentInfo).parentComposerId ||
-        id.startsWith('task-')
-      ),
+      ...kinshipOf(query, id, chat, header),
     };
   }
 }

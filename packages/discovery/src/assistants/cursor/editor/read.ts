@@ -2,11 +2,13 @@ import { type Fields, fields, isoTime, list, MAX_AGENT_DEPTH, parseJson, records
 import type { LiveDatabase } from '@vibe-replay/platform';
 import type { AgentThread } from '../../../kit/subagents.ts';
 import { asText } from '../../../kit/values.ts';
-import type { ChatReading, Conversation } from '../chat.ts';
+import type { Chat, ChatReading, Conversation } from '../chat.ts';
+import { afterTurns } from '../copies.ts';
 import { userFolderOf } from '../locate.ts';
 import { bubbleEvents, type EditorReading, GAP } from './bubbles.ts';
 import { headersOf } from './describe.ts';
-import { bubblePrefix, IN_RANGE, objectIn, rangeOf, timeOfBubble, VALUE, valueAt } from './rows.ts';
+import { isSideChat } from './relatives.ts';
+import { bubblePrefix, IN_RANGE, isUserBubble, objectIn, rangeOf, timeOfBubble, VALUE, valueAt } from './rows.ts';
 import { SideStores } from './side-stores.ts';
 import { oldChats } from './workspaces.ts';
 
@@ -80,8 +82,7 @@ function branchOf(composer: Fields): string | null {
 
 export function readEditor(
   database: LiveDatabase,
-  id: string,
-  layer: 'editor' | 'workspace',
+  { id, layer, copiedTurns = 0 }: Chat,
   chatReading: ChatReading,
 ): Conversation {
   const userFolder = userFolderOf(database.path);
@@ -96,9 +97,11 @@ export function readEditor(
   };
   const old = layer === 'workspace' ? (oldChats(database).find(({ composerId }) => composerId === id) ?? {}) : null;
   const chat = old ? { composer: old, bubbles: records(old.conversation) } : loadChat(database, id, reading);
+  chat.bubbles = afterTurns(chat.bubbles, copiedTurns, isUserBubble);
   const events = bubbleEvents(chat.composer, chat.bubbles, reading);
 
   const threads: AgentThread[] = [];
+  const sideChats: string[] = [];
   const seen = new Set([id]);
   const headers = old ? [] : [...headersOf(database, database.tables(), '')];
   const addChildren = ({ composer, bubbles }: Stored, depth: number): void => {
@@ -113,7 +116,9 @@ export function readEditor(
       if (seen.has(childId) || depth > MAX_AGENT_DEPTH) continue;
       seen.add(childId);
       const child = loadChat(database, childId, reading, embedded);
-      if (!child.bubbles.length) continue;
+      const header = headers.find(([each]) => each === childId)?.[1];
+      if ([child.composer.subagentInfo, header?.subagentInfo].some(isSideChat)) sideChats.push(childId);
+      if (!child.bubbles.length || sideChats.includes(childId)) continue;
       threads.push({
         agentId: childId,
         callId: null,
@@ -128,6 +133,7 @@ export function readEditor(
   return {
     events,
     threads,
+    sideChats,
     title: string(composer.name) ?? '',
     branch: branchOf(composer),
     startedAt: isoTime(composer.createdAt),

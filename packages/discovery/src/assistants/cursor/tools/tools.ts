@@ -1,7 +1,9 @@
 import {
   type Fields,
+  fields,
   isFields,
   list,
+  parseJson,
   type Question,
   records,
   string,
@@ -28,6 +30,17 @@ const KINDS = kindsByName({
 });
 
 export const kindOf = (name: string): ToolKind => KINDS.get(name) ?? (/^mcp[-_]/.test(name) ? 'mcp' : 'other');
+
+/** Newer models reach most tools, Cursor's own and MCP servers' alike, through one wrapper. */
+export function unwrapped(name: string, input: unknown): { name: string; input: unknown } {
+  const { namespace, toolName, arguments: given } = fields(input);
+  if (name !== 'CallDynamicTool' || typeof toolName !== 'string') return { name, input };
+  const server = string(namespace) || 'cursor';
+  return {
+    name: server === 'cursor' ? toolName : `mcp__${server}__${toolName}`,
+    input: typeof given === 'string' ? (parseJson(given) ?? given) : given,
+  };
+}
 
 export const pathOf = (args: Fields): string =>
   argument(
