@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { findSessions } from '@vibe-replay/catalogue';
 import { commitsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
-import { PIXEL, removeScratch } from '../../testing.ts';
+import { NO_PROGRESS } from '../../kit/source.ts';
+import { hostAt, PIXEL, removeScratch } from '../../testing.ts';
 import { checked, open, withAnyFields } from '../testing.ts';
 import { readSession } from './read.ts';
 import { readSession as readSdkSession } from './sdk/read.ts';
@@ -232,7 +234,17 @@ describe('SDK sessions', () => {
     expect(outline((await loadFiles({ 'x.json': textOf(`${SDK}.json`) })).events)).toEqual(XML_OUTLINE.slice(0, 1));
     const torn = await loadFiles({ 'x.json': textOf(`${SDK}.messages.json`).slice(0, -200) });
     expect(outline(torn.events)).toEqual(XML_OUTLINE.slice(0, -1));
-    expect(torn.id).toBe('1798178914083_mkkgi');
+    expect(torn).toMatchObject({ id: '1798178914083_mkkgi', usageIsPartial: true });
+  });
+
+  test('a sub-agent without its lead is listed, and the client’s words to it are a notice', async () => {
+    const messages = [sent('Look'), answer('Found'), { ...sent('Go on'), metadata: { displayRole: 'system' } }];
+    const home = jsonFolder({ '.cline/data/sessions/lead/a.messages.json': { agent: 'subagent', sessionId: 'lead', messages } });
+    const { listings } = await findSessions(hostAt(home), { source: 'cline' });
+    expect(await listings[0].load(NO_PROGRESS)).toMatchObject({
+      id: 'lead__a',
+      events: [{ delegated: true }, { text: 'Found' }, { kind: 'automated', detail: 'Go on' }],
+    });
   });
 });
 

@@ -16,6 +16,8 @@ const chat = (sessionId, ...texts) => ({ sessionId, creationDate: 1e12, requests
 test.each([
   ['linux', '/home/a', '/home/a/.config/Code/User/workspaceStorage'],
   ['linux', '/home/a', '/home/a/.vscode-server/data/User/workspaceStorage'],
+  ['linux', '/home/a', '/home/a/.config/Code - OSS/User/workspaceStorage'],
+  ['linux', '/home/a', '/home/a/.devin-server/data/User/workspaceStorage'],
   ['darwin', '/Users/a', '/Users/a/Library/Application Support/Code - Insiders/User/workspaceStorage'],
   ['win32', 'C:\\Users\\a', 'C:\\Users\\a\\AppData\\Roaming\\Code\\User\\globalStorage\\emptyWindowChatSessions'],
 ])('on %s with the home %s it searches %s', (platform, home, root) => {

@@ -24,8 +24,6 @@ export interface Chat extends Description {
   isChild?: boolean;
   /** Another chat of the same database shows all of it. */
   isNested?: boolean;
-  /** For a sub-agent's store: the id of the chat that started it. */
-  parentId?: string;
   /** For a store: those of its sub-agents, at any depth. */
   subagents?: { id: string; path: string }[];
   isSideChat?: boolean;
@@ -46,7 +44,7 @@ export function toChats(value: unknown): Chat[] | null {
   if (!Array.isArray(value)) return null;
   return value.flatMap((item) => {
     const { layer, path, revision, named, guessed, children, isChild, isHollow } = fields(item);
-    const { isNested, parentId, subagents, isSideChat, forkOf, copiedTurns } = fields(item);
+    const { isNested, subagents, isSideChat, forkOf, copiedTurns } = fields(item);
     const [description, known] = [toDescription(item), LAYERS.find((each) => each === layer)];
     if (!description || !known) return [];
     const ids = strings(children);
@@ -61,7 +59,6 @@ export function toChats(value: unknown): Chat[] | null {
       isChild: !!isChild,
       isHollow: !!isHollow,
       isNested: !!isNested,
-      parentId: string(parentId) ?? undefined,
       subagents: records(subagents).map((each) => ({ id: String(each.id), path: String(each.path) })),
       isSideChat: !!isSideChat,
       forkOf: string(forkOf) ?? undefined,

@@ -112,7 +112,7 @@ describe('sub-agents', () => {
 });
 
 describe('a side chat', () => {
-  const copied = [asked('one'), said('a')];
+  const copied = [asked('one', { createdAt: '2026-12-01T10:00:00Z' }), said('a')];
   const subagentInfo = { parentComposerId: 'main', subagentTypeName: 'side-chat', sideChatSeedTurnCount: 1 };
   const side = chatRows('side', [...copied, asked('why?'), said('because')], { subagentInfo });
 
@@ -132,10 +132,14 @@ describe('a side chat', () => {
     expect([session.forkOf, ...steps(session)]).toEqual(['main', '1 prompt why?', '2 reply because']);
   });
 
-  test('keeps the copied turns once its parent is gone', async () => {
-    const home = scratch();
+  test('keeps the copied turns once its parent is gone, marked as the same steps as an archived parent’s', async () => {
+    const [home, archived] = [scratch(), scratch()];
     await writeEditor(home, side);
-    expect((await loaded(home)).events).toHaveLength(4);
+    await writeEditor(archived, chatRows('main', copied));
+    const { events } = await loaded(home);
+    expect(events).toHaveLength(4);
+    expect(events[0].copyKey).toBeTypeOf('number');
+    expect(events[0].copyKey).toBe((await loaded(archived)).events[0].copyKey);
   });
 });
 

@@ -105,8 +105,26 @@ test('a subtask is shown inside its parent, and not listed', async () => {
   expect(listings).toMatchObject([{ id: 'parent' }]);
   const session = await listings[0].load(NO_PROGRESS);
   expect(outline(session.events[1].events)).toEqual(['reply: Written']);
-  expect(session).toMatchObject({ reportedCostUsd: 0.5, usage: [{ agent: '2' }], usageIsPartial: false });
+  // The parent answered, but its own tokens were not recorded.
+  expect(session).toMatchObject({ reportedCostUsd: 0.5, usage: [{ agent: '2' }], usageIsPartial: true });
   expect(await listings[0].parts()).toHaveLength(3);
+});
+
+test('a subtask whose parent is gone is listed, and its brief is delegated', async () => {
+  const { listings } = await findSessions(hostAt(family([{ id: 'child', parentTaskId: 'gone' }])));
+  const session = await listings.find(({ id }) => id === 'child').load(NO_PROGRESS);
+  expect(session).toMatchObject({ events: [{ text: 'Write it', delegated: true }, {}], usageIsPartial: false });
+});
+
+test('what a hook or the client tells the model is a notice', async () => {
+  const api = [
+    sent('<task>Go</task>', '<hook_context source="TaskStart">\nUse tabs\n</hook_context>'),
+    answer('Hm'),
+    sent('[ERROR] You did not use a tool in your previous response!'),
+  ];
+  const { events } = await loadFiles({ [UI]: shown(['text', 'Go'], ['api_req_started', {}], ['text', 'Hm']), [API]: api });
+  expect(outline(events)).toEqual(['prompt: Go', 'notice: Added by a hook', 'reply: Hm', 'notice: Added by the client']);
+  expect(events[1]).toMatchObject({ kind: 'automated', detail: 'Use tabs' });
 });
 
 test('tasks that claim each other are both listed', async () => {

@@ -106,3 +106,9 @@ test('encrypted conversations are counted and explained', async () => {
     /encrypts.*\n.*hooks install --client windsurf/,
   );
 });
+
+test('Devin’s own database is named as not read', async () => {
+  const home = scratch({ '.local/share/devin/cli/sessions.db': '' });
+  const { bySource } = await findSessions(hostAt(home), { source: 'windsurf' });
+  expect(bySource[0].skipped).toMatchObject([{ reason: expect.stringContaining('does not read') }]);
+});

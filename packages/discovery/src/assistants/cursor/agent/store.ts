@@ -46,7 +46,7 @@ export function describeStore(database: LiveDatabase): Chat {
   const { path } = database;
   const { meta, root, blobs, title } = open(database);
   const prompt = firstPrompt(root, blobs);
-  const parentId = string(fields(meta.subagentInfo).parentAgentId) ?? undefined;
+  const parentId = string(fields(meta.subagentInfo).parentAgentId);
   const written = Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0));
   return {
     layer: 'store',

@@ -1,7 +1,7 @@
 import { type Fields, fields, isoTime, list, MAX_AGENT_DEPTH, parseJson, records, string } from '@vibe-replay/model';
 import type { LiveDatabase } from '@vibe-replay/platform';
 import type { AgentThread } from '../../../kit/subagents.ts';
-import { asText } from '../../../kit/values.ts';
+import { asText, copyKeyOf } from '../../../kit/values.ts';
 import type { Chat, ChatReading, Conversation } from '../chat.ts';
 import { afterTurns } from '../copies.ts';
 import { userFolderOf } from '../locate.ts';
@@ -82,7 +82,7 @@ function branchOf(composer: Fields): string | null {
 
 export function readEditor(
   database: LiveDatabase,
-  { id, layer, copiedTurns = 0 }: Chat,
+  { id, layer, forkOf, copiedTurns = 0 }: Chat,
   chatReading: ChatReading,
 ): Conversation {
   const userFolder = userFolderOf(database.path);
@@ -99,6 +99,10 @@ export function readEditor(
   const chat = old ? { composer: old, bubbles: records(old.conversation) } : loadChat(database, id, reading);
   chat.bubbles = afterTurns(chat.bubbles, copiedTurns, isUserBubble);
   const events = bubbleEvents(chat.composer, chat.bubbles, reading);
+  // A side chat shows its copied turns once its parent is deleted, but an archive may still have the parent.
+  events.forEach((event, index) => {
+    if (event.time) event.copyKey = copyKeyOf(`${forkOf ?? id} ${event.time} ${event.type} ${index}`);
+  });
 
   const threads: AgentThread[] = [];
   const sideChats: string[] = [];
