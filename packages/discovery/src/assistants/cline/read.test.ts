@@ -239,7 +239,9 @@ describe('SDK sessions', () => {
 
   test('a sub-agent without its lead is listed, and the client’s words to it are a notice', async () => {
     const messages = [sent('Look'), answer('Found'), { ...sent('Go on'), metadata: { displayRole: 'system' } }];
-    const home = jsonFolder({ '.cline/data/sessions/lead/a.messages.json': { agent: 'subagent', sessionId: 'lead', messages } });
+    const home = jsonFolder({
+      '.cline/data/sessions/lead/a.messages.json': { agent: 'subagent', sessionId: 'lead', messages },
+    });
     const { listings } = await findSessions(hostAt(home), { source: 'cline' });
     expect(await listings[0].load(NO_PROGRESS)).toMatchObject({
       id: 'lead__a',

@@ -122,8 +122,16 @@ test('what a hook or the client tells the model is a notice', async () => {
     answer('Hm'),
     sent('[ERROR] You did not use a tool in your previous response!'),
   ];
-  const { events } = await loadFiles({ [UI]: shown(['text', 'Go'], ['api_req_started', {}], ['text', 'Hm']), [API]: api });
-  expect(outline(events)).toEqual(['prompt: Go', 'notice: Added by a hook', 'reply: Hm', 'notice: Added by the client']);
+  const { events } = await loadFiles({
+    [UI]: shown(['text', 'Go'], ['api_req_started', {}], ['text', 'Hm']),
+    [API]: api,
+  });
+  expect(outline(events)).toEqual([
+    'prompt: Go',
+    'notice: Added by a hook',
+    'reply: Hm',
+    'notice: Added by the client',
+  ]);
   expect(events[1]).toMatchObject({ kind: 'automated', detail: 'Use tabs' });
 });
 
