@@ -36,18 +36,20 @@ async function writeInPlace(path: string, pieces: Pieces): Promise<void> {
 }
 
 async function replace(path: string, pieces: Pieces, mode = 0o666): Promise<void> {
-  const replacement = new Replacement(path, { mode });
+  let replacement: Replacement | undefined;
   const abandon = (signal: NodeJS.Signals): void => {
-    replacement.cleanUp();
+    replacement?.cleanUp();
     clearProgress();
     process.kill(process.pid, signal);
   };
+  // Listening starts first, or a signal just after the temporary file is made would leave it behind.
   for (const signal of SIGNALS) process.once(signal, abandon);
   try {
-    await writeEach(pieces, (piece) => replacement.write(piece));
+    replacement = new Replacement(path, { mode });
+    await writeEach(pieces, replacement.write.bind(replacement));
     replacement.finish();
   } finally {
-    replacement.cleanUp();
+    replacement?.cleanUp();
     for (const signal of SIGNALS) process.off(signal, abandon);
   }
 }
