@@ -1,22 +1,32 @@
-// Rewrites the price table from @pydantic/genai-prices. The library itself is not bundled: it matches model
-// names loosely, and takes longer to load than a typical session takes to read.
+// Rewrites the price table from @pydantic/genai-prices. The library itself is not bundled: it takes longer to load
+// than a typical session takes to read.
 import { writeFileSync } from 'node:fs';
 import { findProvider } from '@pydantic/genai-prices';
 
-const PROVIDERS = { anthropic: /^claude-/, openai: /^(gpt-[4-9]|o\d|codex)/, google: /^gemini-[2-9]/ };
-// Models that do not write code, and dated variants, which share a key with their model.
-const LEFT_OUT = /audio|realtime|image|tts|transcribe|search|embedding|live|vision|:|\d{4}-\d\d/;
-const FIELDS = {
-  input: 'input_mtok',
-  output: 'output_mtok',
-  cacheRead: 'cache_read_mtok',
-  cacheWrite: 'cache_write_mtok',
-  cacheWrite1h: 'cache_write_1h_mtok',
+const PROVIDERS = {
+  anthropic: /^claude-/,
+  openai: /^(gpt-[4-9]|o\d|codex)/,
+  google: /^gemini-[2-9]/,
+  'x-ai': /^grok-(4|code|build)/,
+  moonshotai: /^kimi-/,
+  zai: /^glm-/i,
+  minimax: /^minimax-m/i,
+  cursor: /^composer-/,
 };
+// Models that do not write code, and fine-tuned ones.
+const LEFT_OUT = /audio|realtime|image|tts|transcribe|search|embedding|live|vision|:|\.ft-/;
 
 function toPrice({ prices, constraint }) {
-  const rates = (pick) =>
-    Object.fromEntries(Object.entries(FIELDS).map(([ours, theirs]) => [ours, pick(prices[theirs])]));
+  // The library charges a token with no rate of its own at the next broader one.
+  const cacheWrite = prices.cache_write_mtok ?? prices.input_mtok;
+  const all = {
+    input: prices.input_mtok,
+    output: prices.output_mtok,
+    cacheRead: prices.cache_read_mtok ?? prices.input_mtok,
+    cacheWrite,
+    cacheWrite1h: prices.cache_write_1h_mtok ?? cacheWrite,
+  };
+  const rates = (pick) => Object.fromEntries(Object.entries(all).map(([name, rate]) => [name, pick(rate)]));
   const tokens = prices.input_mtok?.tiers?.[0]?.start;
   return {
     from: constraint?.start_date,
@@ -25,11 +35,24 @@ function toPrice({ prices, constraint }) {
   };
 }
 
+const clausesOf = (match) => (match.or ?? match.and)?.flatMap(clausesOf) ?? [match];
+
+/** A model's prices, its other names, and the beginnings of names that the library also takes for it. */
+function toRow({ id, match, prices }) {
+  const clauses = clausesOf(match);
+  const aliases = clauses.flatMap(({ equals }) => equals ?? []).filter((name) => name !== id);
+  const prefixes = clauses.flatMap((clause) => clause.starts_with ?? clause.contains ?? []);
+  return { aliases, prefixes, prices: (Array.isArray(prices) ? prices : [{ prices }]).map(toPrice) };
+}
+
+// Our prices change by the day at most.
+const changesByHour = ({ prices }) => Array.isArray(prices) && prices.some(({ constraint }) => constraint?.start_time);
+
 const rows = Object.entries(PROVIDERS).flatMap(([providerId, names]) =>
   findProvider({ providerId })
-    .models.filter(({ id }) => names.test(id) && !LEFT_OUT.test(id))
-    .map(({ id, prices }) => [id, (Array.isArray(prices) ? prices : [{ prices }]).map(toPrice)])
-    .filter(([, prices]) => prices.every(({ input, output }) => input && output))
-    .map(([id, prices]) => `  ${JSON.stringify(id)}: ${JSON.stringify(prices)}`),
+    .models.filter((model) => names.test(model.id) && !LEFT_OUT.test(model.id) && !changesByHour(model))
+    .map((model) => [model.id, toRow(model)])
+    .filter(([, { prices }]) => prices.every(({ input, output }) => input && output))
+    .map(([id, row]) => `  ${JSON.stringify(id)}: ${JSON.stringify(row)}`),
 );
 writeFileSync(new URL('../packages/model/src/cost/price-table.json', import.meta.url), `{\n${rows.join(',\n')}\n}\n`);

@@ -5,6 +5,7 @@ export * from './changes/hunks.ts';
 export * from './changes/patch-text.ts';
 export * from './changes/splice.ts';
 export * from './changes/whole-files.ts';
+export { modelKey } from './cost/model-names.ts';
 export * from './cost/prices.ts';
 export * from './cost/stats.ts';
 export * from './session/builder.ts';

@@ -10,7 +10,7 @@ import { contextAt } from './testing.ts';
 afterAll(removeScratch);
 
 const FOLDERS = fileURLToPath(new URL('.', import.meta.url));
-const BUILT_ON = { roo: ['cline'], kilo: ['cline', 'opencode'] };
+const BUILT_ON = { 'claude-cowork': ['claude-code'], roo: ['cline'], kilo: ['cline', 'opencode'] };
 
 async function claimsOn(path) {
   const context = contextAt(scratch());

@@ -1,5 +1,6 @@
 import type { Reader, Source } from '../kit/source.ts';
 import { claudeCode } from './claude-code/index.ts';
+import { cowork } from './claude-cowork/index.ts';
 import { cline } from './cline/index.ts';
 import { codex } from './codex/index.ts';
 import { copilot } from './copilot/index.ts';
@@ -25,6 +26,7 @@ export const SOURCES: Source[] = [
   copilot,
   copilotCli,
   windsurf,
+  cowork,
   pi,
 ];
 

@@ -19,15 +19,22 @@ export interface AgentThread {
 
 const briefOf = ({ events: [first] }: AgentThread): string => (first?.type === 'prompt' ? first.text : '');
 
+const fromParent = (event: SessionEvent): SessionEvent =>
+  event.type === 'prompt'
+    ? notice(event.id, event.time, 'automated', 'Message from the parent agent', event.text)
+    : event;
+
 /** The brief belongs to the call, and later messages come from the parent: none of them is the user's. */
-function stepsOf(thread: AgentThread): SessionEvent[] {
-  return thread.events
-    .slice(briefOf(thread) ? 1 : 0)
-    .map((event) =>
-      event.type === 'prompt'
-        ? notice(event.id, event.time, 'automated', 'Message from the parent agent', event.text)
-        : event,
-    );
+const stepsOf = (thread: AgentThread): SessionEvent[] => thread.events.slice(briefOf(thread) ? 1 : 0).map(fromParent);
+
+/** A sub-agent's events as a session of their own, for when its parent is missing. The brief is its request. */
+export function asDelegated([first, ...rest]: SessionEvent[]): SessionEvent[] {
+  if (!first) return [];
+  const brief = first.type === 'notice' && first.kind === 'automated' ? first.detail : null;
+  const opening: SessionEvent = brief
+    ? { type: 'prompt', ...at(first.id, first.time), text: brief, images: [], midTurn: false }
+    : first;
+  return [opening.type === 'prompt' ? { ...opening, delegated: true } : opening, ...rest.map(fromParent)];
 }
 
 /**

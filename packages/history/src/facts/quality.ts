@@ -24,7 +24,8 @@ export function qualityOf(
       ?.text.slice(0, 500) ?? '';
   const last = events.findLast(
     (event) =>
-      event.type !== 'command' && !(event.type === 'notice' && (event.kind === 'info' || event.kind === 'automated')),
+      event.type !== 'command' &&
+      !(event.type === 'notice' && (['info', 'automated'].includes(event.kind) || event.kind === 'automated')),
   );
   const rules: [holds: unknown, points: number, reason: string][] = [
     [outcome, 10, 'was answered'],

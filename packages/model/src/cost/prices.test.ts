@@ -1,5 +1,7 @@
+import { calcPrice } from '@pydantic/genai-prices';
 import { expect, test } from 'vitest';
 import { request } from '../testing.ts';
+import table from './price-table.json';
 import { priceUsage } from './prices.ts';
 
 const MILLION = 1_000_000;
@@ -25,12 +27,47 @@ test.each([
   expect(costOf({ model, output: 1000 })).toBe(0.015);
 });
 
-test.each(['claude-opus-4-9', 'claude-opus-5-7', 'claude-opus', 'glm-4.6', 'constructor', null])(
-  'leaves %s unpriced rather than taking a similar name',
-  (model) => {
-    expect(costOf({ model, output: 1000 })).toBeNull();
-  },
-);
+test.each([
+  'claude-opus-4-9',
+  'claude-opus-5-7',
+  'claude-opus',
+  'glm-4.6',
+  'gemini-2.5-pro-preview-tts',
+  'kimi-k2.5:free',
+  'claude-haiku-4-5-fast',
+  'constructor',
+  null,
+])('leaves %s unpriced rather than taking a similar name', (model) => {
+  expect(costOf({ model, output: 1000 })).toBeNull();
+});
+
+test('every listed name costs what the price library says, cached tokens included', () => {
+  const time = '2026-12-01T00:00:00.000Z';
+  const tokens = { input_tokens: 7000, cache_read_tokens: 2000, cache_write_tokens: 4000, output_tokens: 500 };
+  for (const [name, { aliases }] of Object.entries(table)) {
+    const providerId = { glm: 'zai', cod: 'openai' }[name.slice(0, 3).toLowerCase()];
+    const expected = calcPrice(tokens, name, { timestamp: new Date(time), providerId }).total_price;
+    for (const model of [name, ...aliases]) {
+      const cost = costOf({ model, time, input: 1000, cacheRead: 2000, cacheWrite: 4000, output: 500 });
+      expect(cost, model).toBeCloseTo(expected, 6);
+    }
+  }
+});
+
+test.each([
+  ['gemini-3.1-pro-preview-customtools', 12],
+  ['gpt-5.1-codex-max-xhigh', 10],
+  ['openai-codex/gpt-5.5:high', 30],
+  ['gpt-5.2 (minimal)', 14],
+  ['claude-4.6-opus-max-thinking', 25],
+  ['claude-opus-4.8', 25],
+  ['claude-sonnet-4-5-20250929-thinking', 15],
+  ['us.anthropic.claude-opus-4-6-v1', 25],
+  ['claude-4.6-opus-high-thinking-fast', 150],
+  ['z-ai/glm-5.2', 4.4],
+])('reads %s as an assistant spells it', (model, cost) => {
+  expect(costOf({ model, output: MILLION })).toBe(cost);
+});
 
 test('charges long-context rates only while they applied', () => {
   const long = { model: 'claude-opus-4-6', input: MILLION };
@@ -40,6 +77,7 @@ test('charges long-context rates only while they applied', () => {
 
 test('prices fast mode where its rate is known, and nowhere else', () => {
   expect(costOf({ model: 'claude-opus-5', output: MILLION, fast: true })).toBe(50);
+  expect(costOf({ model: 'gpt-5.5', output: MILLION, fast: true })).toBe(75);
   expect(costOf({ model: 'claude-haiku-4-5', output: MILLION, fast: true })).toBeNull();
 });
 

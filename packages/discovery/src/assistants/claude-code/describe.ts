@@ -3,11 +3,12 @@ import { type Fields, fields, isoTime, parseJson, shortTitle, string, withoutWor
 import { decode, readLines, readRecords } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
 import { Header, type LeafTitle, titleByLeaf } from './header.ts';
+import { isAgentFile, isSideRequest } from './locate.ts';
 import { isMessage, isWholeRecord } from './records.ts';
-import { userTextsOf } from './user-text.ts';
+import { userTextsOf, WARMUP } from './said/user-text.ts';
 
 const MAX_TITLE_LINE_BYTES = 4096;
-const TITLE_RECORD = /"type": ?"(?:custom-title|ai-title|summary)"/;
+const TITLE_RECORD = /"type": ?"(?:custom-title|ai-title|summary|relocated)"/;
 const TAIL_BYTES = 64 * 1024;
 
 function* recordsOf(path: string, start = 0): Generator<Fields> {
@@ -19,18 +20,19 @@ function openingWords(path: string, header: Header): string | null {
   let fallback: string | null = null;
   let command = '';
   for (const record of recordsOf(path)) {
-    if (!isMessage(record) || record.isSidechain) continue;
+    if (!isMessage(record) || (record.isSidechain && !isAgentFile(path))) continue;
     header.add(record);
     const said = userTextsOf(record).at(-1);
     if (said?.is === 'prompt' && said.text) return said.text;
+    if (said?.is === 'automated' && isAgentFile(path)) return said.text;
     if (record.type === 'assistant' && /^\/\S+\s+\S/.test(command)) return command;
-    if (said) command = said.is === 'command' ? said.text : '';
+    if (said && said.is !== 'automated') command = said.is === 'command' ? said.text : '';
     fallback ||= command;
   }
   return fallback;
 }
 
-/** A title can be anywhere in the file, but only short lines need be looked at. */
+/** A title, or a move to another folder, can be anywhere in the file, but only short lines need be looked at. */
 function addTitles(path: string, header: Header): void {
   for (const line of readLines(path)) {
     const maybe = line && line.length < MAX_TITLE_LINE_BYTES && TITLE_RECORD.test(line.toString('latin1', 0, 120));
@@ -61,7 +63,7 @@ function lastActivity(path: string, header: Header): string | null {
 export function describe(path: string, folderTitles: () => LeafTitle[]): Description | null {
   const header = new Header(path);
   const opening = openingWords(path, header);
-  if (opening === null) return null;
+  if (opening === null || isSideRequest(path) || (isAgentFile(path) && opening === WARMUP)) return null;
   addTitles(path, header);
   const updatedAt = lastActivity(path, header);
   const title = header.title ?? titleByLeaf([...folderTitles(), ...header.leafTitles], uuidsOf(path));

@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
-import { entriesOf, headOf, readSideJson, stampOf } from '@vibe-replay/platform';
-import { isAgentFile, sessionFolderOf } from './locate.ts';
+import { entriesOf, headOf, readRecords, readSideJson, stampOf, statOf } from '@vibe-replay/platform';
+import { agentIdOf, isAgentFile, metaFileOf, sessionFolderOf, transcriptsIn } from './locate.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
@@ -15,6 +15,8 @@ export class Header {
   branch: string | null = null;
   reportedCostUsd: number | null = null;
   copyOf: string | null = null;
+  continuedIn: string | null = null;
+  private isInBackground = false;
   readonly leafTitles: LeafTitle[] = [];
   private readonly origins = new Set<string>();
   private customTitle: string | null = null;
@@ -33,6 +35,12 @@ export class Header {
       case 'summary':
         this.leafTitles.push([string(record.leafUuid) ?? '', string(record.summary) ?? '']);
         return;
+      case 'relocated':
+        this.cwd = string(record.relocatedCwd) || this.cwd;
+        return;
+      case 'continued-in':
+        this.continuedIn = string(record.continuedInSessionId);
+        return;
       case 'cost-state': {
         const total = record.totalCostUSD;
         this.reportedCostUsd = typeof total === 'number' && total > 0 && !record.hasUnknownModelCost ? total : null;
@@ -41,6 +49,7 @@ export class Header {
       case 'user':
       case 'assistant': {
         this.sessionId = string(record.sessionId) ?? this.sessionId;
+        this.isInBackground ||= record.sessionKind === 'bg';
         this.cwd ??= string(record.cwd);
         if (record.entrypoint === 'cursor-migrated') this.copyOf ||= string(fields(record.copiedFrom).id) ?? '';
         this.branch = string(record.gitBranch) || this.branch;
@@ -52,18 +61,37 @@ export class Header {
 
   /** The client knows a session by its file name. A renamed copy still has the id in its records. */
   get id(): string {
+    if (isAgentFile(this.path)) return agentIdOf(this.path);
     const name = basename(this.path, '.jsonl');
     return UUID.test(name) ? name : (this.sessionId ?? name);
   }
 
   get forkOf(): string | null {
-    return [...this.origins].findLast((origin) => origin !== this.sessionId) ?? null;
+    const named = [...this.origins].findLast((origin) => origin !== this.sessionId);
+    return named ?? (this.isInBackground ? predecessorOf(this.path, this.id) : null);
   }
 
   get title(): string | null {
+    if (isAgentFile(this.path)) return string(readSideJson(metaFileOf(this.path)).description) || null;
     const beside = (): string | null => string(readSideJson(titleFileOf(this.path)).customTitle);
     return this.customTitle || beside() || this.aiTitle || null;
   }
+}
+
+const CLOSING_BYTES = 16 * 1024;
+
+/** A session that is sent to the background goes on in a copy. Only the old file says so, near its end. */
+function predecessorOf(path: string, id: string): string | null {
+  for (const other of transcriptsIn(dirname(path)).filter((each) => each !== path && !isAgentFile(each))) {
+    const start = Math.max(0, (statOf(other)?.size ?? 0) - CLOSING_BYTES);
+    try {
+      for (const { record } of readRecords(other, { isRecord: (value) => 'type' in value, start }))
+        if (record?.continuedInSessionId === id) return basename(other, '.jsonl');
+    } catch {
+      // Listing reports an unreadable file. It must not cost this session too.
+    }
+  }
+  return null;
 }
 
 export const titleFileOf = (path: string): string => `${sessionFolderOf(path)}/custom-title.json`;

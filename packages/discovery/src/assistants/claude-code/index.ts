@@ -1,10 +1,11 @@
 import { basename, join } from 'node:path';
-import { plural } from '@vibe-replay/model';
+import { plural, string } from '@vibe-replay/model';
 import { causeOf, entriesOf, findEarlyRecord, folderFromEnv, type Host, stampOf, statOf } from '@vibe-replay/platform';
 import type { Settings } from '../../kit/abilities.ts';
 import {
   type Description,
   type Found,
+  joinFinds,
   type Listing,
   type Part,
   type SearchContext,
@@ -14,14 +15,17 @@ import {
 import { describe } from './describe.ts';
 import { folderTitles, type LeafTitle, titleFileOf } from './header.ts';
 import {
+  agentIdOf,
   claudeFolder,
   cleanupDays,
   filesOf,
   isAgentFile,
   nestedAgentFiles,
+  orphanAgentFiles,
   projectsFolder,
   resumeArguments,
   sessionFolderOf,
+  sessionOfAgent,
   transcriptsIn,
 } from './locate.ts';
 import { promptHistory } from './prompt-history.ts';
@@ -47,7 +51,8 @@ const listingOf = (path: string, description: Description, sharedTitles = (): Le
   load: async (progress) => readSession(path, progress),
 });
 
-function findInProject(folder: string, paths: string[], { cache, progress }: SearchContext, found: Found): void {
+function describeAll(folder: string, paths: string[], { cache, progress }: SearchContext): Found {
+  const found: Found = { listings: [], places: [], skipped: [] };
   let titles: LeafTitle[] | undefined;
   const sharedTitles = (): LeafTitle[] => {
     titles ??= folderTitles(folder);
@@ -72,8 +77,26 @@ function findInProject(folder: string, paths: string[], { cache, progress }: Sea
     } catch (error) {
       found.skipped.push({ path, reason: causeOf(error), failed: true });
     }
-    progress.advance(1);
+    if (!isAgentFile(path)) progress.advance(1);
   }
+  return found;
+}
+
+/** A project's sessions, and then its sub-agents whose parent is missing. `wanted` are the transcripts to describe. */
+function findInProject(folder: string, all: string[], wanted: string[], context: SearchContext): Found {
+  const { cache, idPrefix } = context;
+  const found = describeAll(folder, wanted, context);
+  const empty = new Set(found.skipped.flatMap(({ path, failed }) => (failed ? [] : path)));
+  const names = all.flatMap((path) => (empty.has(path) ? [] : basename(path, '.jsonl')));
+  const parentOf = (path: string): string => {
+    const stamp = stampOf(path);
+    return string(cache.get(path, 'parent', stamp)) ?? cache.set(path, 'parent', stamp, sessionOfAgent(path) ?? '');
+  };
+  const orphans = orphanAgentFiles(folder, new Set([...names, ...found.listings.map(({ id }) => id)]), parentOf);
+  const matching = orphans.filter((path) => agentIdOf(path).toLowerCase().startsWith(idPrefix));
+  const { listings, skipped } = describeAll(folder, matching, context);
+  // The client's warm-ups are not worth a line each.
+  return joinFinds([found, { listings, places: [], skipped: skipped.filter(({ failed }) => failed) }]);
 }
 
 function cleanupWarning(host: Host): string | null {
@@ -106,7 +129,10 @@ export const claudeCode = {
   aliases: ['claude'],
   hint: 'Set CLAUDE_CONFIG_DIR if its folder is elsewhere.',
   promptHistory,
-  resume: ({ id, archived }) => (archived ? ['vibe-replay', 'archive', 'restore', id] : resumeArguments(id)),
+  resume({ id, path, archived }) {
+    if (isAgentFile(path)) return null;
+    return archived ? ['vibe-replay', 'archive', 'restore', id] : resumeArguments(id);
+  },
   retentionDays: cleanupDays,
   sideFolders: (host) => [join(claudeFolder(host), 'file-history')],
   cleanupWarning,
@@ -130,21 +156,23 @@ export const claudeCode = {
     // A file named by another UUID cannot be the session that is asked for.
     const mayMatch = (path: string): boolean =>
       basename(path).toLowerCase().startsWith(context.idPrefix) || !/^[0-9a-f-]{36}\.jsonl$/.test(basename(path));
-    const projects = entriesOf(root, onUnreadable).map((folder) => ({
-      folder,
-      paths: transcriptsIn(folder, onUnreadable).filter((path) => !isAgentFile(path) && mayMatch(path)),
-    }));
-    context.progress.start('Finding Claude Code sessions', projects.flatMap(({ paths }) => paths).length);
-    for (const { folder, paths } of projects) findInProject(folder, paths, context, found);
-    found.places.push({ path: root, exists: statOf(root) !== null, sessions: found.listings.length });
-    return found;
+    const projects = entriesOf(root, onUnreadable).map((folder) => {
+      const all = transcriptsIn(folder, onUnreadable).filter((path) => !isAgentFile(path));
+      return { folder, all, wanted: all.filter(mayMatch) };
+    });
+    context.progress.start('Finding Claude Code sessions', projects.flatMap(({ wanted }) => wanted).length);
+    const inProjects = joinFinds(
+      projects.map(({ folder, all, wanted }) => findInProject(folder, all, wanted, context)),
+    );
+    found.places.push({ path: root, exists: statOf(root) !== null, sessions: inProjects.listings.length });
+    return joinFinds([found, inProjects]);
   },
 
   async open(path) {
     const first = findEarlyRecord(path, isMessage);
     if (!first) return null;
     // A file given by path is loaded at once, so describing it would only read it twice.
-    const id = typeof first.sessionId === 'string' ? first.sessionId : basename(path, '.jsonl');
+    const id = isAgentFile(path) ? agentIdOf(path) : (string(first.sessionId) ?? basename(path, '.jsonl'));
     return [listingOf(path, { id, title: basename(path), project: null, updatedAt: null })];
   },
 } satisfies Source;

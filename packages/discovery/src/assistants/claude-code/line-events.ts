@@ -13,9 +13,9 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { blocksOf, blockText, isResult } from './records.ts';
+import { type UserText, userTextsOf } from './said/user-text.ts';
 import type { Calls } from './tools/calls.ts';
-import { requestsOf } from './usage.ts';
-import { type UserText, userTextsOf } from './user-text.ts';
+import type { Messages } from './usage.ts';
 
 /** The client writes this itself when a session ends on a user line. */
 const PLACEHOLDER_REPLY = 'No response requested.';
@@ -35,6 +35,7 @@ export class LineEvents {
   constructor(
     private readonly builder: SessionBuilder,
     private readonly calls: Calls,
+    private readonly messages: Messages,
   ) {}
 
   of(record: Fields, id: string): SessionEvent[] {
@@ -51,6 +52,8 @@ export class LineEvents {
     const said = userTextsOf(record).map((each, index) => this.user(each, index ? `${id}:${index}` : id, time));
     for (const event of record.type === 'system' ? [...said, this.system(record, id, time)] : said)
       if (event) events.push(event);
+    if (record.type === 'user')
+      this.messages.addUserLine(events.some((each) => each.type === 'prompt' && !each.midTurn));
     return events;
   }
 
@@ -58,14 +61,14 @@ export class LineEvents {
     this.command = null;
     this.compaction = null;
     const message = fields(record.message);
-    const messageId = string(message.id) ?? string(record.requestId) ?? id;
+    const { firstLine, lines } = this.messages.of(record, id);
     const events: SessionEvent[] = [];
     blocksOf(message.content).forEach((block, index) => {
       const blockId = index ? `${id}:${index}` : id;
       const type = string(block.type) ?? '';
       const text = string(type === 'thinking' ? block.thinking : block.text) ?? '';
       if (type.endsWith('tool_use')) {
-        const call = this.calls.start(block, blockId, messageId, time);
+        const call = this.calls.start(block, blockId, firstLine, time);
         if (call) events.push(call);
       } else if (type.endsWith('tool_result'))
         this.calls.answer({ block, structured: {}, denied: false, time }, events);
@@ -77,11 +80,8 @@ export class LineEvents {
         events.push({ type: 'reply', ...at(blockId, time), text });
       }
     });
-    const branch = string(record.gitBranch);
-    for (const request of requestsOf(messageId, time, message)) {
-      if (branch) request.branch = branch;
-      this.builder.addUsage(request, events[0] ?? null);
-    }
+    const { model, usage } = message;
+    lines.push({ time, branch: string(record.gitBranch), message: { model, usage }, event: events[0] ?? null });
     return events;
   }
 
@@ -111,8 +111,13 @@ export class LineEvents {
       }
       case 'notification':
         return this.calls.notified(id, time, said.text);
-      case 'injected':
-        return notice(id, time, 'info', said.label, said.text);
+      case 'memory':
+        return notice(id, time, 'info', 'Saved to memory', said.text);
+      case 'automated': {
+        // The user's command stands for the instructions that it expands to.
+        const isExpansion = command?.kind === 'slash' && said.mayExpandCommand;
+        return isExpansion ? null : notice(id, time, 'automated', said.label, said.text);
+      }
       case 'interrupt':
         return notice(id, time, 'interrupt', 'Interrupted by the user');
     }

@@ -1,9 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { commandTextIn, whole } from '@vibe-replay/model';
+import { commandTextIn, string, whole } from '@vibe-replay/model';
 import {
   entriesOf,
   filesBelow,
+  findEarlyRecord,
   folderFromEnv,
   type Host,
   headOf,
@@ -12,6 +13,7 @@ import {
   pathsOf,
   readSideJson,
 } from '@vibe-replay/platform';
+import { isMessage } from './records.ts';
 
 export const claudeFolder = (host: Host): string =>
   folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? pathsOf(host).join(host.home, '.claude');
@@ -45,6 +47,17 @@ export const sessionFolderOf = (transcript: string): string => transcript.replac
 
 export const isAgentFile = (path: string): boolean => /^agent-.*\.jsonl$/.test(basename(path));
 
+/** The client names a sub-agent's file for its id. A renamed one still has that in its records. */
+export function agentIdOf(path: string): string {
+  const name = basename(path, '.jsonl');
+  return /^agent-(.*)/.exec(name)?.[1] ?? string(findEarlyRecord(path, isMessage)?.agentId) ?? name;
+}
+
+export const metaFileOf = (agentFile: string): string => agentFile.replace(/\.jsonl$/, '.meta.json');
+
+/** The client's own requests, filed as sub-agents. They cost tokens but are no part of the conversation. */
+export const isSideRequest = (path: string): boolean => /^agent-a(?:compact|prompt_suggestion)-/.test(basename(path));
+
 export const transcriptsIn = (folder: string, onUnreadable?: OnUnreadable): string[] =>
   entriesOf(folder, onUnreadable).filter((path) => path.endsWith('.jsonl') && isFile(path));
 
@@ -55,7 +68,7 @@ export const nestedAgentFiles = (sessionFolder: string): string[] =>
 /** A sub-agent never changes session, and each session of a folder asks about all of them. */
 const sessionsOfAgents = new Map<string, string | undefined>();
 
-function sessionOfAgent(path: string): string | undefined {
+export function sessionOfAgent(path: string): string | undefined {
   if (!sessionsOfAgents.get(path) && isFile(path))
     sessionsOfAgents.set(path, /"sessionId": ?"([^"]+)"/.exec(headOf(path))?.[1]);
   return sessionsOfAgents.get(path);
@@ -64,6 +77,14 @@ function sessionOfAgent(path: string): string | undefined {
 /** Client 2.0 keeps every session's sub-agents beside the sessions. */
 export const flatAgentFiles = (folder: string, sessionId: string): string[] =>
   entriesOf(folder).filter((path) => isAgentFile(path) && sessionOfAgent(path) === sessionId);
+
+/** The sub-agents in a project's folder that belong to none of these sessions. */
+export function orphanAgentFiles(folder: string, sessionIds: Set<string>, parentOf = sessionOfAgent): string[] {
+  return entriesOf(folder).flatMap((path) => {
+    if (isAgentFile(path)) return sessionIds.has(parentOf(path) ?? '') ? [] : [path];
+    return path.endsWith('.jsonl') || sessionIds.has(basename(path)) ? [] : nestedAgentFiles(path);
+  });
+}
 
 /** Whole-file backups, beside `projects/`. */
 export const backupFolderOf = (transcript: string): string =>
@@ -76,6 +97,7 @@ const isOwnFile = (path: string): boolean =>
 /** A transcript with all its side files. */
 export const filesOf = (transcript: string, sessionId: string): string[] => [
   transcript,
+  ...(isAgentFile(transcript) ? [metaFileOf(transcript)].filter(isFile) : []),
   ...[sessionFolderOf(transcript), backupFolderOf(transcript)]
     .flatMap((folder) => filesBelow(folder))
     .filter(isOwnFile),

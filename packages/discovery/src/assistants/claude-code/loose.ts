@@ -4,8 +4,8 @@ import { findEarlyRecord } from '@vibe-replay/platform';
 import type { LooseFiles } from '../../kit/abilities.ts';
 import { describe } from './describe.ts';
 import { folderTitles, titleFileOf } from './header.ts';
-import { sessionFolderOf } from './locate.ts';
-import { agentIdOf, isWarmup, readSession } from './read.ts';
+import { agentIdOf, sessionFolderOf } from './locate.ts';
+import { isWarmup, readSession } from './read.ts';
 import { isMessage } from './records.ts';
 
 export const looseFiles: LooseFiles = {

@@ -286,7 +286,7 @@ describe('what the user typed', () => {
     ];
     const session = read([
       user(blocks),
-      user('expansion', { isMeta: true }),
+      user('[Image: source: /tmp/1.png]', { isMeta: true }),
       user('<system-reminder>only</system-reminder>'),
     ]);
     expect(outline(session.events)).toEqual(['Why is <system-reminder> here?']);

@@ -1,31 +1,29 @@
 import { basename, dirname, resolve } from 'node:path';
-import { plural, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
+import {
+  flatten,
+  plural,
+  type Session,
+  SessionBuilder,
+  type SessionEvent,
+  string,
+} from '@vibe-replay/model';
 import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
-import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
+import { type AgentThread, asDelegated, attachAgents } from '../../kit/subagents.ts';
 import { folderTitles, titleByLeaf } from './header.ts';
-import { flatAgentFiles, nestedAgentFiles, sessionFolderOf } from './locate.ts';
+import { agentIdOf, flatAgentFiles, isSideRequest, metaFileOf, nestedAgentFiles, sessionFolderOf } from './locate.ts';
 import { isMessage } from './records.ts';
+import { userTextsOf, WARMUP } from './said/user-text.ts';
 import { FileContents } from './tools/file-contents.ts';
 import { type Reading, readTranscript } from './transcript.ts';
-import { userTextsOf } from './user-text.ts';
+import { Messages } from './usage.ts';
 
 export const IDENTITY = { source: 'claude-code', assistant: 'Claude Code' };
 
-/** The client's own requests, filed as sub-agents. They cost tokens but are no part of the conversation. */
-const SIDE_REQUEST = /^a(?:compact|prompt_suggestion)-/;
-
-/** Client 2.0 starts agents with this prompt to fill its cache, whether or not a session follows. */
 export function isWarmup(path: string): boolean {
   const first = findEarlyRecord(path, isMessage);
   const said = first && userTextsOf(first)[0];
-  return said?.is === 'prompt' && said.text === 'Warmup';
-}
-
-/** The client names a sub-agent's file for its id. A renamed one still has that in its records. */
-export function agentIdOf(path: string): string {
-  const name = basename(path, '.jsonl');
-  return /^agent-(.*)/.exec(name)?.[1] ?? string(findEarlyRecord(path, isMessage)?.agentId) ?? name;
+  return said?.is === 'prompt' && said.text === WARMUP;
 }
 
 function readAgent(path: string, reading: Reading): AgentThread[] {
@@ -33,15 +31,19 @@ function readAgent(path: string, reading: Reading): AgentThread[] {
     refuseOversized(path);
     if (isWarmup(path)) return [];
     const agentId = agentIdOf(path);
-    const meta = readSideJson(path.replace(/\.jsonl$/, '.meta.json'));
+    const meta = readSideJson(metaFileOf(path));
     const { events } = readTranscript(path, reading);
-    if (SIDE_REQUEST.test(agentId)) return [];
+    if (isSideRequest(path)) return [];
     return [{ agentId, callId: string(meta.toolUseId), task: string(meta.description ?? meta.agentType), events }];
   } catch (error) {
+    reading.builder.usageIsPartial = true;
     reading.builder.warn(`The sub-agent in ${basename(path)} could not be read: ${causeOf(error)}.`);
     return [];
   }
 }
+
+const ranWorkflow = (events: SessionEvent[]): boolean =>
+  flatten(events).some((event) => event.type === 'tool' && event.name === 'Workflow' && event.outcome === 'ok');
 
 /** `agents` are the files of its sub-agents, where those are not in the client's own places. */
 export function readSession(path: string, progress: Progress, agents?: string[]): Session {
@@ -56,6 +58,7 @@ export function readSession(path: string, progress: Progress, agents?: string[])
     agentIds: new Map(),
     taskSubjects: new Map(),
     files: new FileContents(builder.contents, resolve(path)),
+    messages: new Messages(),
     unknownTypes: new Map(),
   };
   const nested = agents ?? nestedAgentFiles(reading.sessionFolder);
@@ -69,7 +72,7 @@ export function readSession(path: string, progress: Progress, agents?: string[])
 
   // A sub-agent's file, given by itself, is the whole conversation.
   const alone = events.length === 0 && sidechains.length > 0;
-  const main: SessionEvent[] = alone ? sidechains.flat() : events;
+  const main: SessionEvent[] = alone ? asDelegated(sidechains.flat()) : events;
   const threads = alone
     ? []
     : [
@@ -79,6 +82,12 @@ export function readSession(path: string, progress: Progress, agents?: string[])
         ),
       ];
   attachAgents(main, threads, (call) => reading.agentIds.get(call.id), builder);
+  reading.messages.addUsageTo(builder);
+  if (ranWorkflow(main) && !main.some(({ type }) => type === 'subagent')) {
+    builder.usageIsPartial = true;
+    builder.note('The steps and tokens of a workflow’s agents were not found.');
+  }
+  if (header.continuedIn) builder.note(`The conversation goes on in session ${header.continuedIn}.`);
 
   if (reading.unknownTypes.size) {
     const count = [...reading.unknownTypes.values()].reduce((a, b) => a + b);
@@ -86,5 +95,8 @@ export function readSession(path: string, progress: Progress, agents?: string[])
     builder.note(`Skipped ${plural(count, 'record')} of unknown type: ${types}.`);
   }
   const { id, cwd, branch, forkOf, reportedCostUsd } = header;
-  return builder.finish({ id, ...IDENTITY, title: title ?? '', project: cwd, branch, forkOf, reportedCostUsd }, main);
+  return builder.finish(
+    { id, ...IDENTITY, title: title ?? '', project: cwd, branch, forkOf, reportedCostUsd },
+    main,
+  );
 }

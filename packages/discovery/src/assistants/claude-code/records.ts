@@ -11,6 +11,7 @@ const BOOKKEEPING = new Set([
   'api-request-shape',
   'atis-latch',
   'attachment',
+  'bridge-session',
   'call-started',
   'declined-call',
   'file-history-delta',
@@ -25,7 +26,16 @@ const BOOKKEEPING = new Set([
   'worktree-state',
 ]);
 
-const STATE = new Set(['ai-title', 'cost-state', 'custom-title', 'last-prompt', 'pr-link', 'summary']);
+const STATE = new Set([
+  'ai-title',
+  'continued-in',
+  'cost-state',
+  'custom-title',
+  'last-prompt',
+  'pr-link',
+  'relocated',
+  'summary',
+]);
 
 export const isKnownType = (type: string): boolean =>
   type === 'user' || type === 'assistant' || BOOKKEEPING.has(type) || STATE.has(type);

@@ -2,13 +2,13 @@ import { basename, dirname, join } from 'node:path';
 import { string, UserError } from '@vibe-replay/model';
 import { entriesOf, type Host, readRecords, statOf } from '@vibe-replay/platform';
 import type { Restorer } from '../../kit/abilities.ts';
-import { projectsFolder, relocatedFiles, resumeCommand, transcriptPath } from './locate.ts';
+import { isAgentFile, projectsFolder, relocatedFiles, resumeCommand, transcriptPath } from './locate.ts';
 
 /** The working directory after which the transcript's folder is named. A session can have been in several. */
 function recordedCwd(transcript: string, host: Host): string | null {
   let first: string | null = null;
   for (const { record } of readRecords(transcript, { isRecord: (record) => 'type' in record })) {
-    const cwd = string(record?.cwd);
+    const cwd = string(record?.cwd ?? record?.relocatedCwd);
     if (cwd && basename(dirname(transcriptPath(host, cwd, ''))) === basename(dirname(transcript))) return cwd;
     first ??= cwd;
   }
@@ -37,6 +37,7 @@ export const restorer: Restorer = {
   },
 
   destinationOf({ id, project }, transcript, host, chosen) {
+    if (isAgentFile(transcript)) throw new UserError('Claude Code cannot resume a sub-agent without its parent.');
     const { cwd, path } = chosen
       ? { cwd: chosen, path: transcriptPath(host, chosen, id) }
       : placeFor(id, project, transcript, host);

@@ -18,6 +18,7 @@ import { Calls } from './tools/calls.ts';
 import type { FileContents } from './tools/file-contents.ts';
 import { TaskList } from './tools/tasks.ts';
 import { type NamedLeaf, Thread, type TreeNode, threadEvents } from './tree.ts';
+import type { Messages } from './usage.ts';
 
 /** What the files of one session share while they are read. */
 export interface Reading {
@@ -31,6 +32,7 @@ export interface Reading {
   agentIds: Map<string, string>;
   taskSubjects: Map<string, string>;
   files: FileContents;
+  messages: Messages;
   unknownTypes: Map<string, number>;
 }
 
@@ -48,13 +50,20 @@ function roleOf(record: Fields, events: SessionEvent[]): TreeNode['role'] {
   return event?.type === 'command' || (event?.type === 'prompt' && !event.midTurn) ? 'typed' : 'user';
 }
 
+/** The client repeats the record, and a repetition does not undo a rewind. */
+function namedLeaf(record: Fields, known: NamedLeaf | null, nodesBefore: number): NamedLeaf {
+  const uuid = string(record.leafUuid) ?? '';
+  if (known?.isExplicit && known.uuid === uuid && !record.explicit) return known;
+  return { uuid, nodesBefore, isExplicit: record.explicit === true };
+}
+
 /** Reads one file: a session's own, or a sub-agent's. */
 export function readTranscript(path: string, reading: Reading): Transcript {
   const { builder, sessionFolder, seen, agentIds, files, unknownTypes } = reading;
   const isSession = path === reading.transcript;
   const header = new Header(path);
   const calls = new Calls({ builder, sessionFolder, files, tasks: new TaskList(reading.taskSubjects) }, agentIds);
-  const lineEvents = new LineEvents(builder, calls);
+  const lineEvents = new LineEvents(builder, calls, reading.messages);
   const main = new Thread();
   const sidechains: Thread[] = [];
   const sidechainOf = new Map<unknown, Thread>();
@@ -85,6 +94,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     if (!record) {
       const damage = `Line ${line}${isSession ? '' : ` of ${basename(path)}`} ${entry.damage}.`;
       builder.warn(damage);
+      if (entry.lost) builder.usageIsPartial = true;
       if (entry.lost && main.nodes.at(-1)?.uuid !== gapId) {
         gapId = `${lineId(line)}:gap`;
         addLoose(notice(gapId, null, 'gap', damage));
@@ -108,9 +118,14 @@ export function readTranscript(path: string, reading: Reading): Transcript {
       continue;
     }
     header.add(record);
-    if (!isKnownType(type)) unknownTypes.set(type, (unknownTypes.get(type) ?? 0) + 1);
+    if (!isKnownType(type)) {
+      unknownTypes.set(type, (unknownTypes.get(type) ?? 0) + 1);
+      if (record.usage || fields(record.message).usage) builder.usageIsPartial = true;
+    }
     if (type.startsWith('file-history')) files.addBackups(record, header.cwd);
-    if (type === 'last-prompt') leaf = { uuid: string(record.leafUuid) ?? '', nodesBefore: main.nodes.length };
+    if (type === 'last-prompt') leaf = namedLeaf(record, leaf, main.nodes.length);
+    // A task's end is queued at once, and may never be delivered.
+    if (type === 'queue-operation') calls.background.settle(string(record.content) ?? '');
     if (type === 'pr-link' && typeof record.prUrl === 'string' && !links.has(record.prUrl)) {
       links.add(record.prUrl);
       addLoose(notice(lineId(line), isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`));

@@ -14,6 +14,8 @@ export interface TreeNode {
 export interface NamedLeaf {
   uuid: string;
   nodesBefore: number;
+  /** The user went back to it, so what had followed it is no longer live. */
+  isExplicit: boolean;
 }
 
 /** The lines of one conversation, in file order. */
@@ -65,7 +67,10 @@ function parentsFirst(parents: Int32Array): number[] {
   return order;
 }
 
-function liveLeaf(nodes: TreeNode[], parents: Int32Array, order: number[], named: number, since: number): number {
+function liveLeaf(thread: Thread, parents: Int32Array, order: number[], last: NamedLeaf | null): number {
+  const { nodes, positions } = thread;
+  const named = positions.get(last?.uuid ?? '') ?? NONE;
+  const since = last?.nodesBefore ?? 0;
   const isMessage = (index: number): boolean => nodes[index]?.role !== 'other';
   if (named === NONE || nodes.slice(since).some((node) => node.role === 'typed')) {
     return order.findLast(isMessage) ?? NONE;
@@ -75,7 +80,7 @@ function liveLeaf(nodes: TreeNode[], parents: Int32Array, order: number[], named
   while (!isMessage(leaf) && parents[leaf] !== NONE) leaf = parents[leaf] ?? NONE;
   const below = new Set([leaf]);
   for (const index of order) {
-    if (!below.has(parents[index] ?? NONE)) continue;
+    if (!below.has(parents[index] ?? NONE) || (last?.isExplicit && index < since)) continue;
     below.add(index);
     if (isMessage(index)) leaf = index;
   }
@@ -88,10 +93,11 @@ function liveLeaf(nodes: TreeNode[], parents: Int32Array, order: number[], named
  * Parallel calls, hooks and progress records fork the tree too. So being off the live path does not make a
  * node abandoned: it must be a prompt that the path avoids, a reply that another replaced, or descend from one.
  */
-export function threadEvents({ nodes, positions }: Thread, named: NamedLeaf | null): SessionEvent[] {
+export function threadEvents(thread: Thread, named: NamedLeaf | null): SessionEvent[] {
+  const { nodes, positions } = thread;
   const parents = linkParents(nodes, positions);
   const order = parentsFirst(parents);
-  const leaf = liveLeaf(nodes, parents, order, positions.get(named?.uuid ?? '') ?? NONE, named?.nodesBefore ?? 0);
+  const leaf = liveLeaf(thread, parents, order, named);
 
   const isLive = new Uint8Array(nodes.length);
   const answeredBy = new Map<number, string | null>();

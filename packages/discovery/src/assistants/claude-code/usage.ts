@@ -1,4 +1,14 @@
-import { type Fields, fields, isFields, records, string, type UsageDraft, whole } from '@vibe-replay/model';
+import {
+  type Fields,
+  fields,
+  isFields,
+  records,
+  type SessionBuilder,
+  type SessionEvent,
+  string,
+  type UsageDraft,
+  whole,
+} from '@vibe-replay/model';
 
 function request(id: string, model: string | null, time: string | null, usage: Fields): UsageDraft {
   const tiers = fields(usage.cache_creation);
@@ -18,13 +28,89 @@ function request(id: string, model: string | null, time: string | null, usage: F
   };
 }
 
-/** The requests behind one message: its own, and any to an advisor, which its totals leave out. */
-export function requestsOf(id: string, time: string | null, { model, usage }: Fields): UsageDraft[] {
+/** Requests that the server made on the way to a message, which the message's own totals leave out. */
+const EXTRA_REQUESTS = new Map([
+  ['advisor_message', 'advisor'],
+  ['compaction', 'compaction'],
+]);
+
+function requestsOf(id: string, time: string | null, { model, usage }: Fields): UsageDraft[] {
   if (!isFields(usage) || model === '<synthetic>') return [];
-  const advisors = records(usage.iterations)
-    .filter((item) => item.type === 'advisor_message')
-    .map((item, index) => request(`${id}:advisor${index + 1}`, string(item.model), time, item));
-  return [request(id, string(model), time, usage), ...advisors].filter(
+  const extra = [...EXTRA_REQUESTS].flatMap(([type, name]) =>
+    records(usage.iterations)
+      .filter((item) => item.type === type)
+      .map((item, index) => request(`${id}:${name}${index + 1}`, string(item.model) ?? string(model), time, item)),
+  );
+  return [request(id, string(model), time, usage), ...extra].filter(
     ({ input, output, cacheRead, cacheWrite }) => input + output + cacheRead + cacheWrite > 0,
   );
+}
+
+/** One reply of the API, which is written as a line for each block. */
+export interface Message {
+  id: string;
+  firstLine: string;
+  requestId: string | null;
+  /** The size of the input, on the latest line. */
+  context: number;
+  lines: { time: string | null; branch: string | null; message: Fields; event: SessionEvent | null }[];
+}
+
+function contextOf(usage: Fields): number {
+  const { input, cacheRead, cacheWrite } = request('', null, null, usage);
+  return input + cacheRead + cacheWrite;
+}
+
+/** Groups a session's lines into messages. Their id is not enough: some gateways give every message the same one. */
+export class Messages {
+  private readonly byId = new Map<string, Message[]>();
+  /** The message of the line before, unless a user line came between. */
+  private open: Message | null = null;
+  /** The messages since the last typed prompt. */
+  private readonly inTurn = new Set<Message>();
+
+  /** Results can lie between the lines of one message. A typed prompt cannot. */
+  addUserLine(isPrompt: boolean): void {
+    this.open = null;
+    if (isPrompt) this.inTurn.clear();
+  }
+
+  /** The message that an assistant line belongs to. */
+  of(record: Fields, line: string): Message {
+    const { id: recordedId, usage } = fields(record.message);
+    const requestId = string(record.requestId);
+    const id = string(recordedId) ?? requestId ?? line;
+    const context = contextOf(fields(usage));
+    const namesakes = this.byId.get(id) ?? [];
+    this.byId.set(id, namesakes);
+    let message = namesakes.at(-1);
+    if (!message || !this.continues(message, requestId, context)) {
+      message = { id, firstLine: line, requestId, context, lines: [] };
+      namesakes.push(message);
+    }
+    message.context = context;
+    this.open = message;
+    this.inTurn.add(message);
+    return message;
+  }
+
+  private continues(message: Message, requestId: string | null, context: number): boolean {
+    if (requestId && message.requestId) return requestId === message.requestId;
+    return message === this.open || (context === message.context && this.inTurn.has(message));
+  }
+
+  /** Where messages share an id, each is named by its first line too, which a fork keeps. */
+  addUsageTo(builder: SessionBuilder): void {
+    for (const namesakes of this.byId.values()) {
+      for (const { id, firstLine, lines } of namesakes) {
+        const name = namesakes.length > 1 ? `${id}:${firstLine}` : id;
+        for (const { time, branch, message, event } of lines) {
+          for (const draft of requestsOf(name, time, message)) {
+            if (branch) draft.branch = branch;
+            builder.addUsage(draft, event);
+          }
+        }
+      }
+    }
+  }
 }

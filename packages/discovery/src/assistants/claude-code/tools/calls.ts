@@ -1,11 +1,15 @@
 import { type Fields, type Notice, notice, type SessionEvent, string, type ToolCall } from '@vibe-replay/model';
 import { tagText } from '../../../kit/tags.ts';
 import { millisecondsBetween } from '../../../kit/values.ts';
+import { unescaped } from '../said/markup.ts';
+import { BackgroundCommands, fieldOf } from './background.ts';
 import { applyResult, type Result, type ResultContext, resultText } from './results.ts';
 import { intendedEdit, toolDetail } from './tools.ts';
 
 /** Joins one file's calls and results by id, wherever in the tree each was written. */
 export class Calls {
+  readonly background = new BackgroundCommands();
+  private readonly answered = new Set<ToolCall>();
   private readonly byId = new Map<string, { call: ToolCall; messageId: string }>();
   private readonly early = new Map<string, { result: Result; home: SessionEvent[] }>();
 
@@ -40,8 +44,10 @@ export class Calls {
     const id = string(result.block.tool_use_id) ?? '';
     const call = this.byId.get(id)?.call;
     if (!call) this.early.set(id, { result, home });
-    else if (call.outcome === 'unknown') {
+    else if (!this.answered.has(call)) {
+      this.answered.add(call);
       applyResult(call, result, this.context);
+      this.background.add(call, result.structured);
       const agentId =
         call.kind === 'agent' &&
         (string(result.structured.agentId) ?? /^agentId: ([\w-]+)/m.exec(call.output ?? '')?.[1]);
@@ -51,16 +57,21 @@ export class Calls {
 
   /** A background task's report arrives long after its call returned. */
   notified(id: string, time: string | null, text: string): Notice {
-    const taskId = tagText(text, 'task-id');
-    const callId = tagText(text, 'tool-use-id') ?? [...this.agentIds].find(([, agent]) => agent === taskId)?.[0];
+    this.background.settle(text);
+    const taskId = fieldOf(text, 'task-id');
+    const callId = [...this.agentIds].find(([, agent]) => agent === taskId)?.[0] ?? fieldOf(text, 'tool-use-id');
     const call = this.byId.get(callId ?? '')?.call;
-    const report = tagText(text, 'result');
+    const result = tagText(text, 'result');
+    const report = result && unescaped(result);
     if (call?.kind === 'agent' && call.output === null) {
       call.output = report;
       call.durationMs = millisecondsBetween(call.time, time);
     }
-    const summary = /<summary>([\s\S]*?)<\/summary>/.exec(text)?.[1];
-    return notice(id, time, 'info', summary ?? 'A background task ended', report ?? '');
+    const summary = unescaped(fieldOf(text, 'summary') ?? '');
+    // A report is the whole detail, so that it is known for the call's output when steps are left out.
+    if (report) return notice(id, time, 'automated', summary || 'Background task', report);
+    const detail = `${summary}\n${unescaped(tagText(text, 'event') ?? '')}`.trim();
+    return notice(id, time, 'automated', 'Background task', detail);
   }
 
   finish(): void {

@@ -142,7 +142,12 @@ function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, fil
       call.plan = string(structured.plan) ?? call.plan;
       return;
     case 'question':
-      for (const question of call.questions) question.answer = answerTo(question.text, structured, output);
+      for (const question of call.questions) {
+        // The user can type a note beside a choice, or in place of one.
+        const note = string(fields(fields(structured.annotations)[question.text]).notes);
+        const answer = answerTo(question.text, structured, output);
+        question.answer = note && !answer?.includes(note) ? `${answer ?? ''}\n${note}`.trim() : answer;
+      }
   }
 }
 

@@ -3,11 +3,11 @@ import { commonDetail, kindsByName } from '../../../kit/tool-details.ts';
 import { text } from '../../../kit/values.ts';
 
 const KINDS = kindsByName({
-  shell: 'Bash PowerShell',
+  shell: 'Bash PowerShell mcp__workspace__bash',
   read: 'Read NotebookRead',
   edit: 'Edit MultiEdit Write NotebookEdit',
   search: 'Grep Glob LS',
-  web: 'WebSearch WebFetch web_search web_fetch',
+  web: 'WebSearch WebFetch web_search web_fetch mcp__workspace__web_fetch',
   agent: 'Task Agent',
   todo: 'TodoWrite TaskCreate TaskUpdate',
   plan: 'ExitPlanMode exit_plan_mode',

@@ -1,13 +1,14 @@
 import { type Fields, fields, string } from '@vibe-replay/model';
-import { openingTag, tagText, withoutOuterTags } from '../../kit/tags.ts';
-import { blocksOf, blockText, imageData, isResult } from './records.ts';
+import { openingTag, tagText, withoutOuterTags } from '../../../kit/tags.ts';
+import { blocksOf, blockText, imageData, isResult } from '../records.ts';
+import { type Automated, automated, selfDeclared, typedText, unescaped } from './markup.ts';
 
 /** What a user line really is. Most were typed by nobody. */
 export type UserText =
   | { is: 'prompt'; text: string; images: string[]; midTurn: boolean }
   | { is: 'command'; kind: 'slash' | 'shell'; text: string; images?: string[] }
-  | { is: 'output' | 'summary' | 'notification'; text: string }
-  | { is: 'injected'; label: string; text: string }
+  | { is: 'output' | 'summary' | 'notification' | 'memory'; text: string }
+  | ({ is: 'automated'; mayExpandCommand?: boolean } & Automated)
   | { is: 'interrupt' };
 
 const CONTEXT_TAGS = new Set([
@@ -19,6 +20,9 @@ const CONTEXT_TAGS = new Set([
   'user-prompt-submit-hook',
 ]);
 
+/** Client 2.0 starts agents with this prompt to fill its cache, whether or not a session follows. */
+export const WARMUP = 'Warmup';
+
 const SUMMARY_OPENING = 'This session is being continued from a previous conversation that ran out of context.';
 
 const joined = (text: string, tags: string[]): string =>
@@ -27,16 +31,15 @@ const joined = (text: string, tags: string[]): string =>
     .filter(Boolean)
     .join('\n');
 
-/** The client escapes these three in the output of a `!` command. */
-const unescaped = (text: string): string =>
-  text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+/** What the client tells the model about an image or a local command. */
+const ASIDE = /^(?:\[Image[: ][^\n]*\]\s*)+$|^Caveat: The messages below/;
 
 function tagged(text: string): UserText | null {
   const tag = openingTag(text);
   if (!tag || !text.includes(`</${tag}>`)) return null;
   if (/^command-(?:name|message|args)$/.test(tag)) {
     const name = (tagText(text, 'command-name') ?? tagText(text, 'command-message') ?? '').trim().replace(/^\/?/, '/');
-    return { is: 'command', kind: 'slash', text: `${name} ${tagText(text, 'command-args') ?? ''}`.trim() };
+    return { is: 'command', kind: 'slash', text: `${name} ${typedText(tagText(text, 'command-args') ?? '')}`.trim() };
   }
   if (tag === 'bash-input') return { is: 'command', kind: 'shell', text: tagText(text, tag) ?? '' };
   if (/^bash-std(?:out|err)$/.test(tag)) {
@@ -46,8 +49,7 @@ function tagged(text: string): UserText | null {
     return { is: 'output', text: joined(text, ['local-command-stdout', 'local-command-stderr']) };
   }
   if (/^(?:task|bash|agent)-notification$/.test(tag)) return { is: 'notification', text };
-  if (tag === 'teammate-message') return { is: 'injected', label: 'Message from another agent', text };
-  if (tag === 'user-memory-input') return { is: 'injected', label: 'Saved to memory', text: tagText(text, tag) ?? '' };
+  if (tag === 'user-memory-input') return { is: 'memory', text: tagText(text, tag) ?? '' };
   return null;
 }
 
@@ -57,10 +59,10 @@ function remainderOf(text: string): string {
   return ends ? text.slice(ends.index + ends[0].length).trim() : '';
 }
 
-function classify(content: unknown, origin: unknown, midTurn: boolean): UserText[] {
+/** `sender` is `human`, another origin, or null where the client did not say. */
+function classify(content: unknown, sender: string | null, midTurn: boolean): UserText[] {
   const blocks = blocksOf(content);
   if (blocks.every(isResult)) return [];
-  const sender = string(fields(origin).kind);
   const said: UserText[] = [];
   const typed: string[] = [];
   for (const block of blocks) {
@@ -80,30 +82,42 @@ function classify(content: unknown, origin: unknown, midTurn: boolean): UserText
   if (!text && first?.is === 'command') first.images = images;
   if (!text && (first || !images.length)) return said;
   const besideResult = blocks.some(isResult);
-  const isInjected = sender ? sender !== 'human' : besideResult;
-  return [
-    ...said,
-    isInjected
-      ? { is: 'injected', label: 'Added by the client', text }
-      : { is: 'prompt', text, images, midTurn: midTurn || besideResult },
-  ];
+  if (sender ? sender !== 'human' : besideResult) {
+    if (!text || ASIDE.test(text)) return said;
+    return [...said, { is: 'automated', ...automated(text, sender), mayExpandCommand: sender === 'client' }];
+  }
+  const declared = sender ? null : selfDeclared(text);
+  if (declared) return [...said, { is: 'automated', ...declared }];
+  return [...said, { is: 'prompt', text: typedText(text), images, midTurn: midTurn || besideResult }];
+}
+
+function senderOf({ origin, isMeta, sourceToolUseID, promptSource }: Fields): string | null {
+  const kind = string(fields(origin).kind);
+  if (kind && kind !== 'human') return kind;
+  if (isMeta) return sourceToolUseID ? 'skill' : 'client';
+  return kind ?? (promptSource === 'system' ? 'system' : null);
 }
 
 /** The user's side of a record, apart from tool results. Listing and reading share this. */
 export function userTextsOf(record: Fields): UserText[] {
   if (record.type === 'attachment') {
     // A prompt typed while a tool runs has no user line.
-    const { type, prompt, commandMode = 'prompt', origin, isMeta } = fields(record.attachment);
-    if (type !== 'queued_command' || isMeta) return [];
-    return classify(prompt, commandMode === 'prompt' ? origin : { kind: commandMode }, true);
+    const attachment = fields(record.attachment);
+    if (attachment.type !== 'queued_command') return [];
+    const mode = string(attachment.commandMode) ?? 'prompt';
+    return classify(attachment.prompt, mode === 'prompt' ? senderOf(attachment) : mode, true);
   }
   if (record.type === 'system' && record.subtype === 'local_command') {
     const text = string(record.content) ?? '';
     const said = tagged(text) ?? (text.startsWith('/') ? ({ is: 'command', kind: 'slash', text } as const) : null);
     return said ? [said] : [];
   }
-  if (record.type !== 'user' || record.isMeta || record.carries) return [];
+  if (record.type !== 'user' || record.carries) return [];
   const { content } = fields(record.message);
-  if (!record.isCompactSummary) return classify(content, record.origin, false);
+  if (!record.isCompactSummary) {
+    const said = classify(content, senderOf(record), false);
+    // A line for the model alone can repeat a command and its output.
+    return record.isMeta ? said.filter(({ is }) => is === 'automated' || is === 'notification') : said;
+  }
   return [{ is: 'summary', text: blocksOf(content).map(blockText).join('\n') }];
 }
