@@ -66,4 +66,9 @@ test('a note that the user typed beside a choice is part of the answer', async (
   const toolUseResult = { answers: { 'Cone?': 'Six' }, annotations: { 'Cone?': { notes: 'but slowly' } } };
   const [call] = await eventsOf(tool('AskUserQuestion', { questions: [{ question: 'Cone?' }] }, '', { toolUseResult }));
   expect(call.questions[0].answer).toBe('Six\nbut slowly');
+  toolUseResult.answers['Cone?'] = '(notes only)';
+  const [noted] = await eventsOf(
+    tool('AskUserQuestion', { questions: [{ question: 'Cone?' }] }, '', { toolUseResult }),
+  );
+  expect(noted.questions[0].answer).toBe('but slowly');
 });

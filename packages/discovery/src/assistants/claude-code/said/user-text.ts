@@ -31,8 +31,8 @@ const joined = (text: string, tags: string[]): string =>
     .filter(Boolean)
     .join('\n');
 
-/** What the client tells the model about an image or a local command. */
-const ASIDE = /^(?:\[Image[: ][^\n]*\]\s*)+$|^Caveat: The messages below/;
+/** What the client tells the model about an image or a local command, such as `/context`. */
+const ASIDE = /^(?:\[Image[: ][^\n]*\]\s*)+$|^Caveat: The messages below|^## Context Usage\n/;
 
 function tagged(text: string): UserText | null {
   const tag = openingTag(text);

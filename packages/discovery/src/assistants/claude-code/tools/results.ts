@@ -145,7 +145,8 @@ function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, fil
       for (const question of call.questions) {
         // The user can type a note beside a choice, or in place of one.
         const note = string(fields(fields(structured.annotations)[question.text]).notes);
-        const answer = answerTo(question.text, structured, output);
+        const chosen = answerTo(question.text, structured, output);
+        const answer = chosen === '(notes only)' ? null : chosen;
         question.answer = note && !answer?.includes(note) ? `${answer ?? ''}\n${note}`.trim() : answer;
       }
   }
