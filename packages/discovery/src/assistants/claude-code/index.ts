@@ -18,6 +18,7 @@ import {
   agentIdOf,
   claudeFolder,
   cleanupDays,
+  coworkFolderOf,
   filesOf,
   isAgentFile,
   nestedAgentFiles,
@@ -170,7 +171,8 @@ export const claudeCode = {
 
   async open(path) {
     const first = findEarlyRecord(path, isMessage);
-    if (!first) return null;
+    // Cowork's transcripts and audit logs have these lines too.
+    if (!first || coworkFolderOf(path) || /local_[\w-]+[\\/]audit\.jsonl$/.test(path)) return null;
     // A file given by path is loaded at once, so describing it would only read it twice.
     const id = isAgentFile(path) ? agentIdOf(path) : (string(first.sessionId) ?? basename(path, '.jsonl'));
     return [listingOf(path, { id, title: basename(path), project: null, updatedAt: null })];

@@ -1,5 +1,5 @@
 import { lstatSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { commandTextIn, string, whole } from '@vibe-replay/model';
 import {
   entriesOf,
@@ -44,6 +44,10 @@ export const resumeCommand = (cwd: string, id: string): string => commandTextIn(
 
 /** Holds the session's sub-agents, oversized output and title. */
 export const sessionFolderOf = (transcript: string): string => transcript.replace(/\.jsonl$/, '');
+
+/** The folder of the Cowork session that holds a transcript, if one does. */
+export const coworkFolderOf = (transcript: string): string | null =>
+  /^(.*[\\/]local_[\w-]+)[\\/]\.claude[\\/]projects[\\/]/.exec(resolve(transcript))?.[1] ?? null;
 
 export const isAgentFile = (path: string): boolean => /^agent-.*\.jsonl$/.test(basename(path));
 

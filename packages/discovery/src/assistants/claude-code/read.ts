@@ -1,12 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import {
-  flatten,
-  plural,
-  type Session,
-  SessionBuilder,
-  type SessionEvent,
-  string,
-} from '@vibe-replay/model';
+import { flatten, plural, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
 import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, asDelegated, attachAgents } from '../../kit/subagents.ts';
@@ -95,8 +88,5 @@ export function readSession(path: string, progress: Progress, agents?: string[])
     builder.note(`Skipped ${plural(count, 'record')} of unknown type: ${types}.`);
   }
   const { id, cwd, branch, forkOf, reportedCostUsd } = header;
-  return builder.finish(
-    { id, ...IDENTITY, title: title ?? '', project: cwd, branch, forkOf, reportedCostUsd },
-    main,
-  );
+  return builder.finish({ id, ...IDENTITY, title: title ?? '', project: cwd, branch, forkOf, reportedCostUsd }, main);
 }

@@ -1,6 +1,12 @@
 import { basename, join } from 'node:path';
 import { entriesOf, findEarlyRecord, isFile, type OnUnreadable, stampOf } from '@vibe-replay/platform';
-import { isAgentFile, orphanAgentFiles, filesOf as transcriptFiles, transcriptsIn } from '../claude-code/locate.ts';
+import {
+  coworkFolderOf,
+  isAgentFile,
+  orphanAgentFiles,
+  filesOf as transcriptFiles,
+  transcriptsIn,
+} from '../claude-code/locate.ts';
 import { isMessage } from '../claude-code/records.ts';
 
 /** A session is a record `local_ID.json` and a folder `local_ID`. They lie below organisation, account and `agent`. */
@@ -10,7 +16,7 @@ const isSessionEntry = (path: string): boolean => /^local_[\w-]+(?:\.json)?$/.te
 
 /** The record of the session that holds a transcript. Null for a file that is not in a session's folder. */
 export function recordFileOf(transcript: string): string | null {
-  const folder = /^(.*[\\/]local_[\w-]+)[\\/]\.claude[\\/]projects[\\/]/.exec(transcript)?.[1];
+  const folder = coworkFolderOf(transcript);
   return folder ? `${folder}.json` : null;
 }
 

@@ -20,5 +20,8 @@ export function describeSession(main: string): Description | null {
   return description && { ...description, ...fromRecord(main) };
 }
 
-export const read = (main: string, progress: Progress, identity: Pick<Session, 'source' | 'assistant'>): Session =>
-  ({ ...readSession(main, progress), ...identity, ...fromRecord(main) });
+export const read = (main: string, progress: Progress, identity: Pick<Session, 'source' | 'assistant'>): Session => ({
+  ...readSession(main, progress),
+  ...identity,
+  ...fromRecord(main),
+});
