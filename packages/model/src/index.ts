@@ -15,6 +15,7 @@ export * from './session/events.ts';
 export * from './session/grouped.ts';
 export * from './session/types.ts';
 export * from './session/unknown.ts';
+export type { Attention, AttentionKind } from './story/attention/rows.ts';
 export * from './story/call-summary.ts';
 export * from './story/checks.ts';
 export * from './story/commits.ts';

@@ -5,6 +5,8 @@ import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
 import { shortTitle } from '../tasks/title.ts';
 import { housekeepingOf, type Stretch } from '../tasks/turns.ts';
+import { attentionOf } from './attention/attention.ts';
+import type { Attention } from './attention/rows.ts';
 import { commandLine } from './call-summary.ts';
 import { checkRunOf } from './check-runs.ts';
 import { type Commit, commitsOf } from './commits.ts';
@@ -32,6 +34,8 @@ export interface Overview {
   tests: TestRun | null;
   changed: LineCounts & { files: number; largest: FileSummary[] };
   commits: Commit[];
+  /** Worth a look, most serious first. */
+  attention: Attention[];
   trouble: Trouble[];
   tasks: Task[];
   /** For `askedBefore`. Each is shortened to a line. */
@@ -92,6 +96,7 @@ export function overviewOf(session: Session): Overview {
       largest: files.toSorted((a, b) => b.added + b.removed - a.added - a.removed).slice(0, LARGEST_FILES),
     },
     commits: commitsOf(live),
+    attention: attentionOf(session),
     trouble: troubleOf(events),
     tasks,
     requests: requestsOf(events, shortTitle),
