@@ -28,7 +28,7 @@ export function toDescription(value: unknown): Description | null {
     remote: string(remote),
     updatedAt: string(updatedAt),
     copyOf: string(copyOf),
-    parentId: string(parentId),
+    parentId: string(parentId) ?? undefined,
   };
 }
 

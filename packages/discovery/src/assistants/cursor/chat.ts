@@ -27,6 +27,8 @@ export interface Chat extends Description {
   /** For a store: those of its sub-agents, at any depth. */
   subagents?: { id: string; path: string }[];
   isSideChat?: boolean;
+  /** Its side chats were archived as part of it, and so are shown inside it. */
+  holdsSideChats?: boolean;
   /** The chat that it branched from, and how many of its first turns are also there. */
   forkOf?: string;
   copiedTurns?: number;

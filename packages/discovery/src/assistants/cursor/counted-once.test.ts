@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { flatten } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
-import { removeScratch, scratch } from '../../testing.ts';
+import { contextFor, NO_PROGRESS } from '../../index.ts';
+import { hostAt, removeScratch, scratch } from '../../testing.ts';
 import { cursor } from './index.ts';
 import { asked, chatRows, listed, loaded, said, writeEditor, writeStore } from './testing.ts';
 
@@ -130,6 +131,18 @@ describe('a side chat', () => {
     expect(steps(await loaded(home, 'main'))).toEqual(['1 prompt one', '2 reply a']);
     const session = await loaded(home, 'side');
     expect([session.forkOf, ...steps(session)]).toEqual(['main', '1 prompt why?', '2 reply because']);
+  });
+
+  test('stays inside a parent that was archived with it', async () => {
+    const home = scratch();
+    await writeEditor(home, { ...chatRows('main', copied, { subagentComposerIds: ['side'] }), ...side });
+    const context = contextFor(hostAt(home), NO_PROGRESS);
+    const description = (await cursor.find(context)).listings.find(({ id }) => id === 'main');
+    const { sideChatsApart, ...releasedMemo } = description.memo();
+    const reopened = async (memo) =>
+      JSON.stringify(await cursor.reopen({ description, memo, mirrored: (path) => path }, context.host));
+    expect(await reopened(releasedMemo)).toContain('because');
+    expect(await reopened({ ...releasedMemo, sideChatsApart })).not.toContain('because');
   });
 
   test('keeps the copied turns once its parent is gone, marked as the same steps as an archived parent’s', async () => {

@@ -59,10 +59,11 @@ export const cursor = {
 
   // A chat's layers are merged, and placed by files that belong to no one chat.
   async reopen({ description, memo, mirrored }, host) {
-    const { layers, guessed } = fields(memo);
+    const { layers, guessed, sideChatsApart } = fields(memo);
     const chats = (toChats(layers) ?? []).map((chat) => ({
       ...chat,
       path: mirrored(chat.path),
+      holdsSideChats: !sideChatsApart,
       subagents: chat.subagents?.map(({ id, path }) => ({ id, path: mirrored(path) })),
     }));
     if (!chats.length) throw new UserError(`The archived chat ${description.id} is damaged: it names no record.`);

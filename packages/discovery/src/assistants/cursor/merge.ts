@@ -112,6 +112,7 @@ export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix
           copiedTurns: copiedTurns || undefined,
         })),
         guessed,
+        sideChatsApart: layers.some(({ layer }) => layer === 'editor') || undefined,
       });
       return Object.assign(
         { path, paths: layers.map((layer) => layer.path), stamp, parts, memo, load },

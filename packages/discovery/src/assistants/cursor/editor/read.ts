@@ -82,7 +82,7 @@ function branchOf(composer: Fields): string | null {
 
 export function readEditor(
   database: LiveDatabase,
-  { id, layer, forkOf, copiedTurns = 0 }: Chat,
+  { id, layer, forkOf, copiedTurns = 0, holdsSideChats }: Chat,
   chatReading: ChatReading,
 ): Conversation {
   const userFolder = userFolderOf(database.path);
@@ -121,7 +121,8 @@ export function readEditor(
       seen.add(childId);
       const child = loadChat(database, childId, reading, embedded);
       const header = headers.find(([each]) => each === childId)?.[1];
-      if ([child.composer.subagentInfo, header?.subagentInfo].some(isSideChat)) sideChats.push(childId);
+      if (!holdsSideChats && [child.composer.subagentInfo, header?.subagentInfo].some(isSideChat))
+        sideChats.push(childId);
       if (!child.bubbles.length || sideChats.includes(childId)) continue;
       threads.push({
         agentId: childId,
