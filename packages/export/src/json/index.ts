@@ -1,4 +1,4 @@
-import { jsonText, type Session, statsOf } from '@vibe-replay/model';
+import { jsonText, overviewOf, type Session, statsOf } from '@vibe-replay/model';
 
 const PIECE_LENGTH = 256_000;
 
@@ -15,11 +15,17 @@ function* arrayField(name: string, items: unknown[]): Generator<string> {
   yield `${piece}]`;
 }
 
+/** The overview without what only the viewer needs. */
+function overviewJson(session: Session): object {
+  const { callsAfterOutcome, tests, changed, trouble, requests, ...overview } = overviewOf(session);
+  return overview;
+}
+
 /** One document for each session, each on its own line. */
 export function* exportJson(sessions: Session[]): Generator<string> {
   for (const session of sessions) {
     const { version, id, source, title, events, changes, usage, images, ...header } = session;
-    yield jsonText({ version, id, source, title, stats: statsOf(session), ...header }).slice(0, -1);
+    yield jsonText({ version, id, source, title, stats: statsOf(session), ...header, overview: overviewJson(session) }).slice(0, -1);
     yield* arrayField('events', events);
     yield* arrayField('changes', changes);
     yield* arrayField('usage', usage);

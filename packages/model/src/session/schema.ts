@@ -130,6 +130,7 @@ const eventSchema: z.ZodType<SessionEvent> = z
       kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'automated', 'leftOut']),
       text,
       detail: text.nullable(),
+      unprompted: z.literal(true).optional().describe('For automated: from a hook or a schedule, whose answer is not for the user'),
       span: z
         .object({ lastStep: step, turns: count })
         .optional()
@@ -225,12 +226,49 @@ const stats: z.ZodType<Stats> = z.object({
   elapsedMs: count.nullable(),
 });
 
-/** Stats are derived, so a stored session is read without them. */
+const quote = z.object({ step, text, isCut: z.boolean().describe('The step has more than this') }).nullable();
+
+const commits = z.array(z.object({ step, sha: text.nullable(), subject: text }));
+
+const task = z.object({
+  title: text,
+  step,
+  lastStep: step,
+  asked: quote.describe("The request in its author's words"),
+  decided: z
+    .array(z.object({ step, answer: text, questionStep: step, question: text }))
+    .describe('Short answers, each with the question or proposal that it answered'),
+  result: quote.describe('The reply that reports the work'),
+  callsAfterResult: count.describe('Calls that followed that reply, where its turn did not end on it'),
+  turns: z.array(z.object({ step, text })).describe('The prompts that open its turns, shortened'),
+  commits,
+  files: z.array(text),
+  lines: z
+    .object({ added: count, removed: count })
+    .nullable()
+    .describe('Net for a file that only this task changed, and edit by edit for a shared one'),
+  calls: count,
+  failures: count,
+  activeMs: count.nullable(),
+  costUsd: dollars.describe('With a share, by tokens, of what belongs to no step'),
+});
+
+const overview = z
+  .object({
+    asked: quote.describe("The first task's request"),
+    outcome: quote.describe('The last reply that answers the user'),
+    tasks: z.array(task).describe('In order; every step is in one'),
+    commits,
+    housekeeping: z.array(z.object({ step, lastStep: step })).describe('Steps that answer a hook or an automation'),
+  })
+  .describe('Derived from the rest, and ignored when a file is read back');
+
+/** Stats and the overview are derived, so a stored session is read without them. */
 export const sessionSchema: z.ZodType<Session> = z.object({ ...header, ...body });
 
 /** The JSON Schema of `export --format json`. It allows unknown fields, since later releases add some. */
 export function exportJsonSchema(): object {
-  return z.toJSONSchema(z.object({ ...header, stats, ...body }).meta({ title: 'vibe-replay session' }), {
+  return z.toJSONSchema(z.object({ ...header, stats, overview: overview.optional(), ...body }).meta({ title: 'vibe-replay session' }), {
     io: 'input',
   });
 }

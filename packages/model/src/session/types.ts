@@ -56,6 +56,8 @@ export interface Notice extends EventBase {
   kind: 'interrupt' | 'apiError' | 'gap' | 'info' | 'automated' | 'leftOut';
   text: string;
   detail: string | null;
+  /** Set on an `automated` message from a hook or a schedule, whose answer is not for the user. */
+  unprompted?: true;
   /** What a `leftOut` notice stands for: the steps from its own to `lastStep`, and the turns that they opened. */
   span?: { lastStep: string; turns: number };
 }

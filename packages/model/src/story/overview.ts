@@ -4,9 +4,9 @@ import type { FileChange, Outcome, Session, SessionEvent } from '../session/type
 import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
 import { shortTitle } from '../tasks/title.ts';
-import { housekeepingOf, type Stretch } from '../tasks/turns.ts';
 import { attentionOf } from './attention/attention.ts';
 import type { Attention } from './attention/rows.ts';
+import { housekeepingOf, type Stretch, withoutHousekeeping } from '../tasks/turns.ts';
 import { commandLine } from './call-summary.ts';
 import { checkRunOf } from './check-runs.ts';
 import { type Commit, commitsOf } from './commits.ts';
@@ -81,7 +81,8 @@ export function overviewOf(session: Session): Overview {
   const asked =
     events.find((event) => event.step === askedAt) ??
     events.find((event) => event.type === 'prompt' || event.type === 'command');
-  const answer = lastAnswerIn(events, QUOTE_LENGTH);
+  const housekeeping = housekeepingOf(events);
+  const answer = lastAnswerIn(withoutHousekeeping(events, housekeeping), QUOTE_LENGTH);
   const files = changes.filter(isStillChanged).map(summariseFile);
   const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
   return {
@@ -100,7 +101,7 @@ export function overviewOf(session: Session): Overview {
     trouble: troubleOf(events),
     tasks,
     requests: requestsOf(events, shortTitle),
-    housekeeping: housekeepingOf(events),
+    housekeeping,
   };
 }
 

@@ -32,7 +32,8 @@ const FULL_QUESTION_WORDS = 6;
 
 const isNumbered = (text: string): boolean => /^1[.):]\s*\S.{0,200}?\s2[.):]/s.test(text);
 
-function endingOf({ text }: Reply): string[] {
+function endingOf(reply: Reply): string[] {
+  const text = reply.text.split(/^ *```.*/m).filter((_, index) => index % 2 === 0).join('');
   const lines = text.slice(-ENDING_LENGTH).split('\n');
   const whole = text.length > ENDING_LENGTH && lines.length > 1 ? lines.slice(1) : lines;
   return withoutMarkup(whole.join('\n'))
@@ -41,7 +42,7 @@ function endingOf({ text }: Reply): string[] {
 }
 
 export const asksSomething = (reply: Reply | undefined): boolean =>
-  !!reply && hasQuestion(reply.text.slice(-ENDING_LENGTH)) && endingOf(reply).slice(-ENDING_LINES).some(hasQuestion);
+  !!reply && hasQuestion(reply.text) && endingOf(reply).slice(-ENDING_LINES).some(hasQuestion);
 
 /** The reply's closing question with what follows it, or else its closing words. */
 function closingOf(lines: string[]): string {
@@ -65,6 +66,9 @@ function answers(text: string, question: string): boolean {
   if (opensWithAssent(text) || sharesTerm(text, question)) return true;
   return (words <= TINY_WORDS || isBare(text)) && !speaksOfDelivery(text);
 }
+
+export const takesUpQuestion = (text: string, reply: Reply | undefined): boolean =>
+  !!reply && asksSomething(reply) && sharesTerm(text.slice(0, ANSWER_LENGTH), closingOf(endingOf(reply)));
 
 /** What a prompt decided, if it only answers the reply before it. */
 export function decisionOf({ step, text }: { step: string; text: string }, reply: Reply | undefined): Decision | null {

@@ -1,8 +1,8 @@
 import { isMarker } from '../session/events.ts';
 import { commitsOf } from '../story/commits.ts';
 import { asksSomething } from './decisions.ts';
-import { closingReply, type Turn } from './read-turns.ts';
-import { isQuestion, opensWithAssent } from './words.ts';
+import { type Turn } from './read-turns.ts';
+import { isQuestion, opensWithAssent, sharesTerm } from './words.ts';
 
 /** The files that each step of the main thread changed, with its sub-agents. */
 export type FilesByStep = Map<number, string[]>;
@@ -21,6 +21,7 @@ export interface Run {
 const LONG_PAUSE_MS = 60 * 60_000;
 /** With fewer calls and no edit, a turn is a question or a remark. With more it is a job, such as a review. */
 const JOB_CALLS = 8;
+const TERSE_LENGTH = 8;
 
 const firstOf = (run: Run): Turn => run.turns[0] as Turn;
 const lastOf = (run: Run): Turn => run.turns.at(-1) as Turn;
@@ -29,23 +30,30 @@ const changes = (run: Run): boolean => run.files.size > 0 || run.isDelivered;
 const isTalk = (run: Run): boolean => !changes(run) && run.calls < JOB_CALLS;
 /** "OK, then do the first two" cannot be read without what came before. */
 const leansBack = (turn: Turn): boolean => turn.continues || opensWithAssent(textOf(turn));
+const sharesSubject = (before: Run, run: Run): boolean =>
+  [before.asking, lastOf(before)].some((turn) => sharesTerm(textOf(turn), textOf(firstOf(run))));
 
 function runOf(turn: Turn, filesByStep: FilesByStep): Run {
   const files = new Set(turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []));
   return { turns: [turn], files, calls: turn.calls, isDelivered: turn.delivers, asking: turn };
 }
 
-/** Of the turns that lead up to the work, an instruction is the request sooner than a question is. */
-function takesOverRequest(run: Run, { asking }: Run): boolean {
+/** Whether a later turn states the request better than the turns that led up to it. */
+function takesOverRequest(run: Run, next: Run): boolean {
+  const { asking } = next;
   if (changes(run) || !asking.opening || asking.continues) return false;
+  if (!run.asking.opening || run.asking.continues) return true;
+  if (!isTalk(run)) return false;
   const held = textOf(run.asking);
-  if (!held || run.asking.continues || (isTalk(run) && held.length < 10)) return true;
-  return isTalk(run) && isQuestion(held) && (!leansBack(asking) || isQuestion(textOf(asking)));
+  // A setting or a greeting asks for nothing.
+  if (!/\s/.test(held) && held.length < TERSE_LENGTH) return true;
+  if (run.asking.opening.type === 'command') return asking.opening.type === 'command';
+  // An instruction is the request sooner than the question before it.
+  return changes(next) && isQuestion(held) && (!leansBack(asking) || isQuestion(textOf(asking)));
 }
 
 function append(run: Run, next: Run): void {
-  if (changes(next) && takesOverRequest(run, next)) run.asking = next.asking;
-  else if (!run.asking.opening || run.asking.continues) run.asking = next.asking.continues ? run.asking : next.asking;
+  if (takesOverRequest(run, next)) run.asking = next.asking;
   for (const turn of next.turns) run.turns.push(turn);
   for (const file of next.files) run.files.add(file);
   run.calls += next.calls;
@@ -64,6 +72,9 @@ function joined(runs: Run[], belongs: (before: Run, run: Run, index: number) => 
   return result;
 }
 
+/** Joins each run that has its flag set with the next. */
+const joinedOnward = (runs: Run[], flags: boolean[]): Run[] => joined(runs, (_before, _run, index) => !!flags[index - 1]);
+
 function pausesBetween(before: Run, run: Run): boolean {
   const from = lastOf(before).events.findLast(({ time }) => time)?.time;
   const to = firstOf(run).opening?.time;
@@ -71,8 +82,9 @@ function pausesBetween(before: Run, run: Run): boolean {
 }
 
 /** One shared file, such as a manifest, does not make two large changes the same work. */
-function sharesFiles(before: Run, run: Run): boolean {
-  const [few, many] = before.files.size < run.files.size ? [before.files, run.files] : [run.files, before.files];
+function sharesFiles(one: Set<string>, other: Set<string>): boolean {
+  const few = one.size < other.size ? one : other;
+  const many = few === one ? other : one;
   const shared = [...few].filter((file) => many.has(file)).length;
   return shared > 0 && shared * 3 >= few.size;
 }
@@ -91,18 +103,35 @@ function leadIns(runs: Run[]): boolean[] {
     const run = runs[index] as Run;
     const next = runs[index + 1] as Run;
     if (changes(run) || !(changes(next) || leads[index + 1])) continue;
-    const reply = closingReply(lastOf(run));
-    const isTakenUp = (!reply || asksSomething(reply)) && !pausesBetween(run, next);
+    const isTakenUp =
+      !pausesBetween(run, next) && (asksSomething(lastOf(run).closing) || sharesSubject(run, next));
     leads[index] = isTakenUp || leansBack(firstOf(next));
   }
   return leads;
 }
 
 function isSameWork(before: Run, run: Run): boolean {
+  const [commit] = run.turns.flatMap((turn) => turn.events).flatMap((event) => commitsOf([event]));
+  if (commit?.amends) return true;
   if (pausesBetween(before, run)) return false;
-  if (before.isDelivered) return isTalk(run);
-  if (!run.files.size || isTalk(before)) return true;
-  return sharesFiles(before, run);
+  if (isTalk(run)) return true;
+  if (before.isDelivered) return false;
+  if (isTalk(before) || firstOf(run).responds) return true;
+  if (!before.files.size) return sharesSubject(before, run);
+  return !run.files.size || sharesFiles(before.files, run.files);
+}
+
+/** Whether each run is delivered by a later one: a commit takes in earlier work on its files, however old. */
+function deliveredLater(runs: Run[]): boolean[] {
+  const later = runs.map(() => false);
+  let files = new Set<string>();
+  for (let index = runs.length - 1; index >= 0; index--) {
+    const run = runs[index] as Run;
+    later[index] = !run.isDelivered && sharesFiles(run.files, files);
+    if (!later[index]) files = new Set();
+    if (later[index] || run.isDelivered) for (const file of run.files) files.add(file);
+  }
+  return later;
 }
 
 /** Which turns make up each task. */
@@ -111,11 +140,7 @@ export function groupTurns(turns: Turn[], filesByStep: FilesByStep): Run[] {
     turns.map((turn) => runOf(turn, filesByStep)),
     onlyContinues,
   );
-  const leads = leadIns(exchanges);
-  const requests = joined(exchanges, (_before, _run, index) => !!leads[index - 1]);
-  // A commit delivers the earlier work on its files too, however long ago that was.
-  return joined(
-    joined(requests, isSameWork),
-    (before, run) => run.isDelivered && !before.isDelivered && sharesFiles(before, run),
-  );
+  const requests = joinedOnward(exchanges, leadIns(exchanges));
+  const works = joined(requests, isSameWork);
+  return joinedOnward(works, deliveredLater(works));
 }

@@ -1,8 +1,8 @@
 import { isMarker, isToolCall, liveEvents } from '../session/events.ts';
 import type { Command, Prompt, Reply, SessionEvent } from '../session/types.ts';
-import { type Decision, decisionOf } from './decisions.ts';
+import { type Decision, decisionOf, takesUpQuestion } from './decisions.ts';
 import { delivers } from './delivery.ts';
-import { opensTurn, turnsOf, withoutHousekeeping } from './turns.ts';
+import { housekeepingOf, opensTurn, turnsOf, withoutHousekeeping } from './turns.ts';
 import { isBare, speaksOfDelivery, wordCount } from './words.ts';
 
 /** A turn, and how it stands to the one before it. */
@@ -12,6 +12,8 @@ export interface Turn {
   opening: Prompt | Command | null;
   /** The last reply that answers the user. */
   reply: Reply | undefined;
+  /** That reply, if the turn ended on it. One that calls followed put no question. */
+  closing: Reply | undefined;
   /** Without housekeeping, and with those of sub-agents. */
   calls: number;
   decision: Decision | null;
@@ -19,6 +21,8 @@ export interface Turn {
   delivers: boolean;
   /** Whether its prompt only answers, continues or asks for delivery, and so names no work of its own. */
   continues: boolean;
+  /** Whether its prompt, however long, speaks of what the reply before it asked. */
+  responds: boolean;
   /** Whether it opens with a marker that hides prompts. What came before is then unknown. */
   isGap: boolean;
 }
@@ -32,16 +36,16 @@ const isEdit = (event: SessionEvent): boolean => event.type === 'tool' && event.
 
 export function readTurns(events: SessionEvent[]): Turn[] {
   const turns: Turn[] = [];
+  const housekeeping = housekeepingOf(events);
   for (const turn of turnsOf(events)) {
     const before = turns.at(-1);
     const first = turn.find((event, index) => opensTurn(event, turn[index + 1]));
     const opening = first?.type === 'prompt' || first?.type === 'command' ? first : null;
-    const said = withoutHousekeeping(turn);
+    const said = withoutHousekeeping(turn, housekeeping);
     const live = liveEvents(said);
     const text = opening?.type === 'prompt' && !opening.images.length ? opening.text.trim() : '';
     const words = wordCount(text);
-    // A reply that calls followed was not the end of its turn, so it put no question.
-    const asking = before && closingReply(before);
+    const asking = before?.closing;
     const decision = opening && text ? decisionOf(opening, asking) : null;
     const isDelivering = live.some(delivers);
     const onlyDelivers =
@@ -53,19 +57,20 @@ export function readTurns(events: SessionEvent[]): Turn[] {
       events: turn,
       opening,
       reply: said.findLast((event) => event.type === 'reply'),
+      closing: closingReply(said),
       calls: live.filter(isToolCall).length,
       decision,
       delivers: isDelivering,
       continues: !!text && !!before && (!!decision || isBare(text) || words === 1 || onlyDelivers || isAgain),
+      responds: takesUpQuestion(text, asking),
       isGap: !!first && isMarker(first),
     });
   }
   return turns;
 }
 
-/** The reply with which a turn handed over to the user. */
-export function closingReply({ events }: Turn): Reply | undefined {
-  const last = withoutHousekeeping(events).findLast(
+function closingReply(events: SessionEvent[]): Reply | undefined {
+  const last = events.findLast(
     (event) => event.type === 'reply' || isMarker(event) || (event.type === 'tool' && event.kind !== 'todo'),
   );
   return last?.type === 'reply' ? last : undefined;

@@ -134,3 +134,92 @@ test('costs and times add up to the session’s, with what belongs to no step', 
     { costUsd: 1.1, activeMs: 35_000 },
   ]);
 });
+
+const hook = () => ({ ...note('automated', 'Stop hook'), unprompted: true });
+const did = (text, path, more = {}) => [prompt(text, more), edit(path), reply(`Changed ${path}`)];
+const starts = (...events) => tasks(...events).map(({ step }) => step);
+
+test('without a commit, a task ends where a request moves to other files, or after a long pause', () => {
+  expect(starts(did('Mend the cart', 'a'), did('Round the totals too', 'a'), did('Write a guide', 'b'))).toEqual(['1', '7']);
+  const morning = did('Mend the cart', 'a', { time: '2026-01-01T09:00:00Z' });
+  const evening = did('Round the totals too', 'a', { time: '2026-01-01T19:00:00Z' });
+  expect(starts(morning, evening)).toEqual(['1', '4']);
+  expect(starts(morning, evening, prompt('commit'), commit('Round the cart’s totals'))).toEqual(['1']);
+});
+
+test('a commit ends a task even where the next request changes the same file, unless that amends it', () => {
+  const first = [...did('Mend the cart', 'a'), commit('Mend the cart’s total')];
+  expect(starts(first, did('Show the tax as well', 'a'))).toEqual(['1', '5']);
+  expect(starts(first, did('You broke the tax', 'a'), commit('Mend the cart’s total', '--amend'))).toEqual(['1']);
+});
+
+test('answers and deliveries are known by structure, in a language that no list has', () => {
+  expect(
+    tasks(
+      prompt('Korjaa ostoskorin summa'),
+      reply('Pyöristetäänkö summa ylöspäin vai lähimpään senttiin?'),
+      prompt('Lähimpään senttiin kiitos'),
+      edit('a'),
+      reply('Valmis.'),
+      prompt('Tallenna muutokset versionhallintaan'),
+      commit('Korjaa summan pyöristys'),
+    ),
+  ).toMatchObject([{ decided: [{ answer: 'Lähimpään senttiin kiitos' }], result: { text: 'Valmis.' } }]);
+});
+
+test('a short new request is not taken for the answer to an offer', () => {
+  const all = tasks(prompt('Mend the cart'), edit('a'), reply('Shall I add tests for it?'), did('Write a handover note', 'b'));
+  expect(all.map(({ decided }) => decided)).toEqual([[], []]);
+});
+
+test('a question joins the task that it follows or leads to, and is neither its request nor its result', () => {
+  expect(
+    tasks(
+      did('Mend the cart', 'a'),
+      prompt('How long did it take?'),
+      reply('A second.'),
+      prompt('Is there a guide?'),
+      reply('No. Do you want one?'),
+      did('Write one for shop owners', 'b'),
+    ),
+  ).toMatchObject([
+    { lastStep: '5', result: { step: '3' } },
+    { step: '6', asked: { step: '8' }, title: 'Write one for shop owners' },
+  ]);
+});
+
+test('a yes after a commit starts a task that is named for the proposal', () => {
+  const offer = reply('Shall I add a gift wrapping option next?');
+  expect(tasks(prompt('Mend the cart'), edit('a'), commit('Mend the total'), offer, did('yes', 'b'))[1]).toMatchObject({
+    title: 'Shall I add a gift wrapping option next?',
+    asked: null,
+    decided: [{ answer: 'yes' }],
+  });
+});
+
+test('a question tool’s answers are decisions, and an approved plan gives the title', () => {
+  const questions = [
+    { text: 'Which store?', options: [], answer: 'SQLite' },
+    { text: 'Which port?', options: [], answer: null },
+  ];
+  const plan = (heading, outcome) => call('plan', { plan: `# ${heading}\n\nSteps`, outcome });
+  expect(
+    tasks(prompt('Save carts'), call('question', { questions }), plan('Keep carts in `SQLite`', 'ok'), plan('Do it all again', 'rejected')),
+  ).toMatchObject([{ title: 'Keep carts in SQLite', decided: [{ question: 'Which store?', answer: 'SQLite' }] }]);
+});
+
+test('the answer to a hook is no result, but the answer after a background job is', () => {
+  const resultOf = (...events) => tasks(did('Mend the cart', 'a'), ...events)[0].result.text;
+  expect(resultOf(hook(), shell('notes save'), reply('Saved'))).toBe('Changed a');
+  expect(resultOf(hook(), reply('Saved'), note('automated', 'Build ended'), reply('It builds'))).toBe('It builds');
+  expect(resultOf(read('a'), hook(), reply('Also tidied'))).toBe('Also tidied');
+});
+
+test('a file that two tasks changed is counted edit by edit', () => {
+  const change = (diff) => call('edit', { edits: [{ path: 'a', action: 'modify', hunks: [{ oldStart: 1, newStart: 1, diff }] }] });
+  const all = tasks(prompt('Mend the cart'), change('-a\n+b'), commit('Mend the total'), prompt('Show the tax'), change('+c\n+d'));
+  expect(all.map(({ lines }) => lines)).toEqual([
+    { added: 1, removed: 1 },
+    { added: 2, removed: 0 },
+  ]);
+});

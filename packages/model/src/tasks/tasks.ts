@@ -2,7 +2,7 @@ import { isMarker, isToolCall, liveEvents, mainStep, wentWrong } from '../sessio
 import { grouped } from '../session/grouped.ts';
 import type { Session, SessionEvent } from '../session/types.ts';
 import { type Commit, commitsOf } from '../story/commits.ts';
-import { baseName } from '../text/paths.ts';
+import { baseName, isInside } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
 import { type Decision, decisionsIn } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
@@ -11,8 +11,8 @@ import { type FilesByStep, groupTurns, type Run } from './grouping.ts';
 import { cutsIn, finishedTodos } from './long-turns.ts';
 import { readTurns, type Turn } from './read-turns.ts';
 import { shortTitle } from './title.ts';
-import { type Stretch, withoutHousekeeping } from './turns.ts';
-import { isBare, wordCount } from './words.ts';
+import { housekeepingOf, type Stretch, withoutHousekeeping } from './turns.ts';
+import { isBare, isQuestion, wordCount } from './words.ts';
 
 export interface Quote {
   step: string;
@@ -44,7 +44,9 @@ interface Piece {
   events: SessionEvent[];
   turns: Turn[];
   asking: Turn | undefined;
-  isCut: boolean;
+  /** Whether it starts, or ends, in the middle of a turn. */
+  startsCut: boolean;
+  endsCut: boolean;
 }
 
 const TASK_QUOTE_LENGTH = 500;
@@ -52,6 +54,8 @@ const TITLE_LENGTH = 120;
 const TITLE_WORDS = 3;
 /** A reply of no more than this, such as "Pushed to main", says less than the one before it. */
 const RECEIPT_LENGTH = 200;
+/** A turn with no more calls than this only looked something up. */
+const LOOKING_CALLS = 2;
 
 export function quoteOf(event: { step: string; text: string } | null | undefined, length: number): Quote | null {
   if (!event) return null;
@@ -60,9 +64,8 @@ export function quoteOf(event: { step: string; text: string } | null | undefined
   return { step, text: isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text, isCut };
 }
 
-/** The last reply that answers the user, and how many calls followed it. */
-export function lastAnswerIn(events: SessionEvent[], length: number): { quote: Quote | null; callsAfter: number } {
-  const said = withoutHousekeeping(events);
+/** The last reply in a conversation without its housekeeping, and how many calls followed it. */
+export function lastAnswerIn(said: SessionEvent[], length: number): { quote: Quote | null; callsAfter: number } {
   const reply = said.findLast((event) => event.type === 'reply');
   const after = reply ? said.slice(said.lastIndexOf(reply)) : said;
   return { quote: quoteOf(reply, length), callsAfter: after.filter(isToolCall).length };
@@ -71,7 +74,7 @@ export function lastAnswerIn(events: SessionEvent[], length: number): { quote: Q
 function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
   const isCommitted = run.turns.some((turn) => turn.delivers);
   const pieces: Piece[] = [];
-  let piece: Piece = { events: [], turns: [], asking: run.asking, isCut: false };
+  let piece: Piece = { events: [], turns: [], asking: run.asking, startsCut: false, endsCut: false };
   let asking = run.asking;
   for (const turn of run.turns) {
     const cuts = new Set(cutsIn(turn.events, filesByStep, isCommitted));
@@ -79,8 +82,8 @@ function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
     piece.turns.push(turn);
     for (const event of turn.events) {
       if (cuts.has(event)) {
-        pieces.push({ ...piece, isCut: true });
-        piece = { events: [], turns: [], asking, isCut: true };
+        pieces.push({ ...piece, endsCut: true });
+        piece = { events: [], turns: [], asking, startsCut: true, endsCut: false };
       }
       piece.events.push(event);
     }
@@ -101,13 +104,16 @@ function withMarkersJoined(pieces: Piece[]): Piece[] {
 }
 
 /** The events up to the end of the work. Later questions and a bare receipt for a commit do not report it. */
-function upToResult({ events, turns }: Piece, filesByStep: FilesByStep): SessionEvent[] {
-  const edits = (turn: Turn): boolean => turn.events.some(({ step }) => filesByStep.has(Number(step)));
-  const reports = (turn: Turn): boolean =>
-    !!turn.reply && (edits(turn) || (turn.calls > 2 && (!turn.delivers || turn.reply.text.length > RECEIPT_LENGTH)));
-  const last = turns.findLastIndex(reports);
-  const hasWork = last >= 0 || events[0] !== turns[0]?.events[0];
-  const next = hasWork ? turns[last + 1]?.events[0] : undefined;
+function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
+  // The words between the calls of a long turn report nothing.
+  if (endsCut) return [];
+  const last = turns.findLastIndex((turn) => {
+    if (!turn.reply) return false;
+    if (turn.events.some(({ step }) => filesByStep.has(Number(step)))) return true;
+    if (turn.delivers) return turn.reply.text.length > RECEIPT_LENGTH;
+    return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
+  });
+  const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
   return next ? events.slice(0, events.indexOf(next)) : events;
 }
 
@@ -130,26 +136,24 @@ function planHeading(events: SessionEvent[]): string | undefined {
   return call && 'plan' in call ? /^# +(?:Plan: *)?(.+)/.exec(call.plan.trimStart())?.[1] : undefined;
 }
 
-function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesByStep): string {
-  const { events, turns, asking, isCut } = piece;
+function describeChanges(files: string[], project: string | null): string | undefined {
+  const file = files.find((path) => project && isInside(path, project)) ?? files[0];
+  return file && `Changes to ${baseName(file)}${files.length > 1 ? ` and ${files.length - 1} more` : ''}`;
+}
+
+/** The first name that says enough: what was delivered or planned, then what was asked, then what was done. */
+function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesByStep, project: string | null): string {
+  const { events, asking, startsCut, endsCut } = piece;
   const subject = mainSubject(task.commits, events, filesByStep);
   const pullRequest = events.map(pullRequestTitle).find(Boolean);
-  const named = [
+  const changed = describeChanges(task.files, project);
+  const request = task.asked ? asking?.opening?.text : asking?.decision?.question;
+  const candidates = [
     ...(task.commits.length > 1 ? [pullRequest, subject] : [subject, pullRequest]),
     planHeading(events),
-    isCut ? [...finishedTodos(events).values()].at(-1) : undefined,
-  ];
-  const [file] = task.files;
-  const others = task.files.length > 1 ? ` and ${task.files.length - 1} more` : '';
-  const changed = file && `Changes to ${baseName(file)}${others}`;
-  const isLaterPart = events[0] !== turns[0]?.events[0] && isCut;
-  const request = asking?.continues ? undefined : asking?.opening?.text;
-  const candidates = [
-    ...named,
-    isLaterPart ? changed : undefined,
-    request,
-    ...turns.map((turn) => (turn.continues ? undefined : turn.opening?.text)),
-    task.decided[0]?.question,
+    startsCut || endsCut ? [...finishedTodos(events).values()].at(-1) : undefined,
+    startsCut ? changed : undefined,
+    asking?.opening?.type === 'command' && /^\S+$/.test(request ?? '') ? `Run the command ${request}` : request,
     changed,
   ];
   for (const candidate of candidates) {
@@ -157,7 +161,7 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
     if (isTitle(title)) return title;
   }
   const terse = [task.commits[0]?.subject, request].map((text) => shortTitle(text ?? '')).find((text) => !isBare(text));
-  return terse ?? (shortTitle(task.result?.text ?? '') || `Steps ${task.step} to ${task.lastStep}`);
+  return terse ?? `Steps ${task.step} to ${task.lastStep}`;
 }
 
 export function tasksOf(session: Session): Task[] {
@@ -168,11 +172,12 @@ export function tasksOf(session: Session): Task[] {
   const runs = groupTurns(readTurns(session.events), filesByStep);
   const pieces = withMarkersJoined(runs.flatMap((run) => piecesOf(run, filesByStep)));
   const stretches = pieces.map(({ events }) => ({ step: events[0]?.step ?? '', lastStep: events.at(-1)?.step ?? '' }));
+  const housekeeping = housekeepingOf(session.events);
   const figures = figuresOf(session, stretches);
   return pieces.map((piece, index) => {
     const { events, turns, asking } = piece;
     const calls = events.filter(isToolCall);
-    const answer = lastAnswerIn(upToResult(piece, filesByStep), TASK_QUOTE_LENGTH);
+    const answer = lastAnswerIn(withoutHousekeeping(upToResult(piece, filesByStep), housekeeping), TASK_QUOTE_LENGTH);
     const decided = [...turns.flatMap((turn) => turn.decision ?? []), ...events.flatMap(decisionsIn)];
     const isAnswer = !!asking?.continues && isBare(asking.opening?.text ?? '');
     const task = {
@@ -189,6 +194,6 @@ export function tasksOf(session: Session): Task[] {
       failures: calls.filter((call) => call.outcome === 'failed').length,
       ...(figures[index] as TaskFigures),
     };
-    return { title: titleOf(piece, task, filesByStep), ...task };
+    return { title: titleOf(piece, task, filesByStep, session.project), ...task };
   });
 }

@@ -7,26 +7,33 @@ const TITLE_LENGTH = 100;
 /** A shorter opening, such as a greeting or a heading, needs what follows it. */
 const FULL_WORDS = 5;
 
+/** The folders of a long path would fill the line. */
+const DEEP_PATH = /(?<=^|\s)~?\/(?:[\w.@-]+\/){3,}(?=\w)/g;
+
 /** Briefs often open alike, by telling the agent who and where it is. */
 function withoutRole(text: string): string {
-  if (!/^You(?: are|['’]re) (?:an?|the|working|running|in)\b/.test(text)) return text;
-  const labelled = /^(?:Your )?(?:task|goal|objective)(?: is)?:\s*(\S.*)/im.exec(text)?.[1];
-  return labelled ?? (text.replace(/^.*?(?:\n\n|\. )/s, '').trim() || text);
+  if (!/^You(?: are|['’]re) /.test(text)) return text;
+  const labelled = [...text.matchAll(/^(?:Your )?(?:task|goal|objective)(?: is)?: *(\S.*)/gim)].map(([, line = '']) => line);
+  // A line that is only a branch's name says less than the next.
+  const stated = labelled.find((line) => line.split(' ').length >= FULL_WORDS) ?? labelled[0];
+  if (stated || !/^\S+(?: are)? (?:an?|the|working|running|in) /.test(text)) return stated ?? text;
+  return text.replace(/^.*?(?:\n\n|\. )/s, '').trim() || text;
 }
 
 /** The first of the parts that together say enough. */
 function opening(parts: string[]): string {
   let text = '';
   for (const part of parts) {
-    if (wordCount(text) >= FULL_WORDS) break;
-    text += ` ${part}`;
+    // Capitals alone are a heading, which many requests can share.
+    if (wordCount(text) >= FULL_WORDS && !/^[^\p{Ll}\p{Lo}]*$/u.test(text)) break;
+    text += `${/[\p{L}\p{N}]$/u.test(text) ? ':' : ''} ${part.trim()}`;
   }
   return text;
 }
 
 /** A request as a title: its opening, in plain words on one line. Redact before calling this. */
 export function shortTitle(request: string): string {
-  const plain = withoutRole(withoutMarkup(request));
+  const plain = withoutRole(withoutMarkup(request)).replace(DEEP_PATH, '…/');
   const paragraph = opening((isBare(plain) ? plain : withoutAssent(plain) || plain).split(/\n\s*\n/));
   const sentences =
     paragraph.length > TITLE_LENGTH ? paragraph.split(/(?<=\p{L}{3}[.?!])\s+|(?<=[。？！])/u) : [paragraph];

@@ -1,4 +1,4 @@
-import { isMarker, mainStep } from '../session/events.ts';
+import { mainStep } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 
 /** What the user asked for in this event. A slash command with arguments is a request too. */
@@ -29,22 +29,27 @@ export interface Stretch {
 }
 
 /**
- * The stretches that answer a hook or an automation, and not the user. One starts with an automated message that comes
- * after the assistant has replied, and lasts until the user speaks. A message in the middle of the work starts none.
+ * The stretches that answer a hook or an automation, and not the user. One starts where such a message wakes the
+ * assistant, and lasts until someone else does. A message in the middle of the work starts none.
  */
 export function housekeepingOf(events: SessionEvent[]): Stretch[] {
   const stretches: Stretch[] = [];
   let open: Stretch | null = null;
-  let hasReplied = false;
+  let isIdle = false;
+  // Where only an automation speaks, its work is the session.
+  let hasUser = false;
   for (const [index, event] of events.entries()) {
-    if (event.type === 'prompt' || opensTurn(event, events[index + 1])) open = null;
+    const isUser = event.type === 'prompt' || opensTurn(event, events[index + 1]);
+    const waking = isIdle && event.type === 'notice' && event.kind === 'automated' ? event : null;
+    hasUser ||= isUser;
+    if (isUser || (waking && !waking.unprompted)) open = null;
     else if (open) open.lastStep = event.step;
-    else if (hasReplied && event.type === 'notice' && event.kind === 'automated') {
+    else if (waking && hasUser) {
       open = { step: event.step, lastStep: event.step };
       stretches.push(open);
     }
-    if (event.type === 'prompt' || event.type === 'tool' || isMarker(event)) hasReplied = false;
-    else if (event.type === 'reply') hasReplied = true;
+    if (isUser || event.type === 'tool' || waking) isIdle = false;
+    else if (event.type === 'reply' || (event.type === 'notice' && event.kind === 'interrupt')) isIdle = true;
   }
   return stretches;
 }
@@ -68,7 +73,5 @@ export function isHousekeeping(stretches: Stretch[], step: string): boolean {
 }
 
 /** The conversation with the user. */
-export function withoutHousekeeping(events: SessionEvent[]): SessionEvent[] {
-  const stretches = housekeepingOf(events);
-  return stretches.length ? events.filter(({ step }) => !isHousekeeping(stretches, step)) : events;
-}
+export const withoutHousekeeping = (events: SessionEvent[], stretches: Stretch[]): SessionEvent[] =>
+  stretches.length ? events.filter(({ step }) => !isHousekeeping(stretches, step)) : events;

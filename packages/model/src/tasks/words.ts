@@ -11,11 +11,12 @@ const TERM = new RegExp(String.raw`(?=([${UNSPACED}]{2}))|((?:(?![${UNSPACED}])[
 export const wordCount = (text: string): number => text.slice(0, READ_LENGTH).match(WORD)?.length ?? 0;
 
 const termsOf = (text: string): string[] =>
-  [...text.toLowerCase().matchAll(TERM)].map(([, pair, word]) => pair ?? word ?? '');
+  [...text.slice(0, READ_LENGTH).toLowerCase().matchAll(TERM)].map(([, pair, word]) => pair ?? word ?? '');
 
 /** Long enough to be a term, and too common to tie two texts together. */
 const COMMON = new Set(
-  'this that with from have what when will would should want then them there your also'.split(' '),
+  `about also could does first from have here into just like make more need only please should some than that their
+   them then there these they this those want were what when where which will with would your`.split(/\s+/),
 );
 
 export function sharesTerm(one: string, other: string): boolean {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { isoTime, titleOf, withoutWorktree } from '@vibe-replay/model';
+import { isoTime, namesSession, titleOf, withoutWorktree } from '@vibe-replay/model';
 import { readLines } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
 import { idFromName, importedFrom, threadFiles, threadName } from './locate.ts';
@@ -27,11 +27,11 @@ function lastPlainTime(path: string): string | null {
   }
 }
 
-/** Reads as far as the first prompt, and then the end of the file. Null for an empty thread. */
+/** Reads as far as the first prompt that can be a title, and then the end of the file. Null for an empty thread. */
 export function describe(main: string): Description | null {
   const header = headerOf(main);
   const thread = new Thread(header, header.id ?? idFromName(main), newReading());
-  thread.read(threadFiles(main), () => thread.events.slice(-3).some(({ type }) => type === 'prompt'));
+  thread.read(threadFiles(main), () => thread.events.slice(-3).some((event) => event.type === 'prompt' && namesSession(event.text)));
   if (!thread.events.length) return null;
   return {
     id: thread.id,

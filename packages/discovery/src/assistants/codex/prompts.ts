@@ -30,7 +30,8 @@ export class Prompts {
     // What a sub-agent is told in the user's role comes from its parent.
     const { role, label } = said.is === 'prompt' ? { role: 'brief', label: 'Message from the parent agent' } : said;
     const isRequest = role === 'brief' && !this.history.events.some(({ type }) => type === 'prompt');
-    return isRequest ? { ...prompt, delegated: true } : notice(id, time, 'automated', label, said.text);
+    if (isRequest) return { ...prompt, delegated: true };
+    return { ...notice(id, time, 'automated', label, said.text), ...('unprompted' in said && { unprompted: true }) };
   }
 
   add(said: Said, line = this.thread.line, time = this.thread.time): void {

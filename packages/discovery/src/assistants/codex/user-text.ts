@@ -7,7 +7,7 @@ export type Said =
   | { is: 'prompt'; text: string; imageUrls: string[] }
   | { is: 'command'; kind: 'shell' | 'slash'; text: string; output: string | null }
   /** A `brief` can be a thread's request, a `turn` stands where a prompt would, and an `aside` comes at any time. */
-  | { is: 'automated'; role: 'brief' | 'turn' | 'aside'; label: string; text: string }
+  | { is: 'automated'; role: 'brief' | 'turn' | 'aside'; label: string; text: string; unprompted?: true }
   | { is: 'context'; project: string | null };
 
 const INJECTED_TAGS = new Set(
@@ -43,13 +43,15 @@ function automated(text: string): Said | null {
     label,
     text: message.trim(),
   });
+  const unprompted = (role: 'turn' | 'aside', label: string, message: string): Said => ({
+ is: 'automated', role, label, text: message.trim(), unprompted: true });
   const element = (name: string): string => unescaped(tagText(text, name) ?? inside(text));
   const tag = text.trimEnd().endsWith(`</${openingTag(text)}>`) ? openingTag(text) : '';
   if (tag === 'codex_delegation') return said('brief', 'Message from another thread', element('input'));
   if (tag === 'heartbeat')
-    return said('turn', `Automation ${tagText(text, 'automation_id') ?? ''}`.trim(), element('instructions'));
+    return unprompted('turn', `Automation ${tagText(text, 'automation_id') ?? ''}`.trim(), element('instructions'));
   if (tag === 'subagent_notification') return said('aside', 'Report from a sub-agent', agentReport(inside(text)));
-  if (tag === 'hook_prompt') return said('aside', 'Message from a hook', unescaped(inside(text)));
+  if (tag === 'hook_prompt') return unprompted('aside', 'Message from a hook', unescaped(inside(text)));
   if (tag === 'goal_context' || tag === 'codex_internal_context')
     return said(
       'aside',
@@ -58,7 +60,7 @@ function automated(text: string): Said | null {
     );
   const [heading, name] =
     /^Automation: (.+)\nAutomation ID: .*\n(?:(?:Automation memory|Last run): .*\n)*/.exec(text) ?? [];
-  if (heading) return said('turn', `Automation ${name}`, text.slice(heading.length));
+  if (heading) return unprompted('turn', `Automation ${name}`, text.slice(heading.length));
   // What Codex sends when the user picks "implement" under a plan.
   if (/^Implement the plan\.$|^PLEASE IMPLEMENT THIS PLAN:\n/.test(text)) return said('turn', 'Plan approved', text);
   return null;
