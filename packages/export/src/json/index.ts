@@ -25,7 +25,15 @@ function overviewJson(session: Session): object {
 export function* exportJson(sessions: Session[]): Generator<string> {
   for (const session of sessions) {
     const { version, id, source, title, events, changes, usage, images, ...header } = session;
-    yield jsonText({ version, id, source, title, stats: statsOf(session), ...header, overview: overviewJson(session) }).slice(0, -1);
+    yield jsonText({
+      version,
+      id,
+      source,
+      title,
+      stats: statsOf(session),
+      ...header,
+      overview: overviewJson(session),
+    }).slice(0, -1);
     yield* arrayField('events', events);
     yield* arrayField('changes', changes);
     yield* arrayField('usage', usage);

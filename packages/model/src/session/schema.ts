@@ -130,7 +130,10 @@ const eventSchema: z.ZodType<SessionEvent> = z
       kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'automated', 'leftOut']),
       text,
       detail: text.nullable(),
-      unprompted: z.literal(true).optional().describe('For automated: from a hook or a schedule, whose answer is not for the user'),
+      unprompted: z
+        .literal(true)
+        .optional()
+        .describe('For automated: from a hook or a schedule, whose answer is not for the user'),
       span: z
         .object({ lastStep: step, turns: count })
         .optional()
@@ -268,9 +271,12 @@ export const sessionSchema: z.ZodType<Session> = z.object({ ...header, ...body }
 
 /** The JSON Schema of `export --format json`. It allows unknown fields, since later releases add some. */
 export function exportJsonSchema(): object {
-  return z.toJSONSchema(z.object({ ...header, stats, overview: overview.optional(), ...body }).meta({ title: 'vibe-replay session' }), {
-    io: 'input',
-  });
+  return z.toJSONSchema(
+    z.object({ ...header, stats, overview: overview.optional(), ...body }).meta({ title: 'vibe-replay session' }),
+    {
+      io: 'input',
+    },
+  );
 }
 
 /** The checked value, or an error of one line that names the first field at fault. */

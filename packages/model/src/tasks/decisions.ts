@@ -28,12 +28,15 @@ const ENDING_LINES = 4;
 const SHORT_WORDS = 12;
 const TINY_WORDS = 2;
 /** "Approve?" needs the lines before it. */
-const FULL_QUESTION_WORDS = 6;
+const FULL_QUESTION_WORDS = 4;
 
 const isNumbered = (text: string): boolean => /^1[.):]\s*\S.{0,200}?\s2[.):]/s.test(text);
 
 function endingOf(reply: Reply): string[] {
-  const text = reply.text.split(/^ *```.*/m).filter((_, index) => index % 2 === 0).join('');
+  const text = reply.text
+    .split(/^ *```.*/m)
+    .filter((_, index) => index % 2 === 0)
+    .join('');
   const lines = text.slice(-ENDING_LENGTH).split('\n');
   const whole = text.length > ENDING_LENGTH && lines.length > 1 ? lines.slice(1) : lines;
   return withoutMarkup(whole.join('\n'))
@@ -51,7 +54,9 @@ function closingOf(lines: string[]): string {
   while (first > 0 && wordCount(lines.slice(first).join(' ')) < FULL_QUESTION_WORDS) first--;
   const sentences = lines
     .slice(first)
-    .join(' ')
+    .join('\n')
+    .replace(/(?<=[\p{L}\p{N})])\n(?=\p{Lu})/gu, '. ')
+    .replaceAll('\n', ' ')
     .split(/(?<=[.!]) |(?<=[。！])/);
   // What is too long loses its start, so that the question stays.
   while (sentences.join(' ').length > QUESTION_LENGTH && sentences.length > 1 && !hasQuestion(sentences[0] ?? ''))

@@ -1,8 +1,8 @@
 import { isMarker } from '../session/events.ts';
 import { commitsOf } from '../story/commits.ts';
 import { asksSomething } from './decisions.ts';
-import { type Turn } from './read-turns.ts';
-import { isQuestion, opensWithAssent, sharesTerm } from './words.ts';
+import type { Turn } from './read-turns.ts';
+import { isQuestion, opensBare, opensWithAssent, sharedTerms, sharesTerm } from './words.ts';
 
 /** The files that each step of the main thread changed, with its sub-agents. */
 export type FilesByStep = Map<number, string[]>;
@@ -29,7 +29,7 @@ const textOf = (turn: Turn): string => turn.opening?.text.trim() ?? '';
 const changes = (run: Run): boolean => run.files.size > 0 || run.isDelivered;
 const isTalk = (run: Run): boolean => !changes(run) && run.calls < JOB_CALLS;
 /** "OK, then do the first two" cannot be read without what came before. */
-const leansBack = (turn: Turn): boolean => turn.continues || opensWithAssent(textOf(turn));
+const leansBack = (turn: Turn): boolean => turn.continues || opensWithAssent(textOf(turn)) || opensBare(textOf(turn));
 const sharesSubject = (before: Run, run: Run): boolean =>
   [before.asking, lastOf(before)].some((turn) => sharesTerm(textOf(turn), textOf(firstOf(run))));
 
@@ -73,7 +73,8 @@ function joined(runs: Run[], belongs: (before: Run, run: Run, index: number) => 
 }
 
 /** Joins each run that has its flag set with the next. */
-const joinedOnward = (runs: Run[], flags: boolean[]): Run[] => joined(runs, (_before, _run, index) => !!flags[index - 1]);
+const joinedOnward = (runs: Run[], flags: boolean[]): Run[] =>
+  joined(runs, (_before, _run, index) => !!flags[index - 1]);
 
 function pausesBetween(before: Run, run: Run): boolean {
   const from = lastOf(before).events.findLast(({ time }) => time)?.time;
@@ -103,16 +104,21 @@ function leadIns(runs: Run[]): boolean[] {
     const run = runs[index] as Run;
     const next = runs[index + 1] as Run;
     if (changes(run) || !(changes(next) || leads[index + 1])) continue;
-    const isTakenUp =
-      !pausesBetween(run, next) && (asksSomething(lastOf(run).closing) || sharesSubject(run, next));
+    const isTakenUp = !pausesBetween(run, next) && (asksSomething(lastOf(run).closing) || sharesSubject(run, next));
     leads[index] = isTakenUp || leansBack(firstOf(next));
   }
   return leads;
 }
 
+/** Whether a commit's subject names the uncommitted work before it, more than the request that it came with. */
+function namesEarlierWork(subject: string, before: Run, run: Run): boolean {
+  if (before.isDelivered || !before.files.size) return false;
+  return sharedTerms(subject, textOf(before.asking)) > Math.max(1, sharedTerms(subject, textOf(run.asking)));
+}
+
 function isSameWork(before: Run, run: Run): boolean {
   const [commit] = run.turns.flatMap((turn) => turn.events).flatMap((event) => commitsOf([event]));
-  if (commit?.amends) return true;
+  if (commit && (commit.amends || namesEarlierWork(commit.subject, before, run))) return true;
   if (pausesBetween(before, run)) return false;
   if (isTalk(run)) return true;
   if (before.isDelivered) return false;

@@ -5,13 +5,20 @@ import { askedBefore, requestsOf } from './requests.ts';
 const before = (step, ...events) => askedBefore(requestsOf(sessionOf(events).events, String), step);
 
 test('a prompt typed mid-turn explains the steps after it, and none before', () => {
-  const events = [prompt('Add a login page'), edit('a'), prompt('also a logout button', { midTurn: true }), agent([edit('b')])];
+  const events = [
+    prompt('Add a login page'),
+    edit('a'),
+    prompt('also a logout button', { midTurn: true }),
+    agent([edit('b')]),
+  ];
   expect(before('2', ...events).text).toBe('Add a login page');
   expect(before('4.1', ...events)).toMatchObject({ step: '3', text: 'also a logout button' });
 });
 
 test('a bare yes gives the request, and the proposal that it approved', () => {
-  expect(before('4', prompt('Why is it slow?'), reply('Shall I cache the prices for a minute?'), prompt('yes'), edit('a'))).toMatchObject({
+  expect(
+    before('4', prompt('Why is it slow?'), reply('Shall I cache the prices for a minute?'), prompt('yes'), edit('a')),
+  ).toMatchObject({
     step: '1',
     decision: { answer: 'yes', question: 'Shall I cache the prices for a minute?' },
   });

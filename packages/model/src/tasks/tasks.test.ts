@@ -140,7 +140,10 @@ const did = (text, path, more = {}) => [prompt(text, more), edit(path), reply(`C
 const starts = (...events) => tasks(...events).map(({ step }) => step);
 
 test('without a commit, a task ends where a request moves to other files, or after a long pause', () => {
-  expect(starts(did('Mend the cart', 'a'), did('Round the totals too', 'a'), did('Write a guide', 'b'))).toEqual(['1', '7']);
+  expect(starts(did('Mend the cart', 'a'), did('Round the totals too', 'a'), did('Write a guide', 'b'))).toEqual([
+    '1',
+    '7',
+  ]);
   const morning = did('Mend the cart', 'a', { time: '2026-01-01T09:00:00Z' });
   const evening = did('Round the totals too', 'a', { time: '2026-01-01T19:00:00Z' });
   expect(starts(morning, evening)).toEqual(['1', '4']);
@@ -151,6 +154,12 @@ test('a commit ends a task even where the next request changes the same file, un
   const first = [...did('Mend the cart', 'a'), commit('Mend the cart’s total')];
   expect(starts(first, did('Show the tax as well', 'a'))).toEqual(['1', '5']);
   expect(starts(first, did('You broke the tax', 'a'), commit('Mend the cart’s total', '--amend'))).toEqual(['1']);
+});
+
+test('a commit takes in the uncommitted work that its subject names', () => {
+  const work = [...did('Add discount codes', 'a'), ...did('Write a guide', 'b')];
+  expect(starts(work, commit('Add discount codes'))).toEqual(['1']);
+  expect(starts(work, commit('Write the guide'))).toEqual(['1', '4']);
 });
 
 test('answers and deliveries are known by structure, in a language that no list has', () => {
@@ -168,7 +177,12 @@ test('answers and deliveries are known by structure, in a language that no list 
 });
 
 test('a short new request is not taken for the answer to an offer', () => {
-  const all = tasks(prompt('Mend the cart'), edit('a'), reply('Shall I add tests for it?'), did('Write a handover note', 'b'));
+  const all = tasks(
+    prompt('Mend the cart'),
+    edit('a'),
+    reply('Shall I add tests for it?'),
+    did('Write a handover note', 'b'),
+  );
   expect(all.map(({ decided }) => decided)).toEqual([[], []]);
 });
 
@@ -204,7 +218,12 @@ test('a question tool’s answers are decisions, and an approved plan gives the 
   ];
   const plan = (heading, outcome) => call('plan', { plan: `# ${heading}\n\nSteps`, outcome });
   expect(
-    tasks(prompt('Save carts'), call('question', { questions }), plan('Keep carts in `SQLite`', 'ok'), plan('Do it all again', 'rejected')),
+    tasks(
+      prompt('Save carts'),
+      call('question', { questions }),
+      plan('Keep carts in `SQLite`', 'ok'),
+      plan('Do it all again', 'rejected'),
+    ),
   ).toMatchObject([{ title: 'Keep carts in SQLite', decided: [{ question: 'Which store?', answer: 'SQLite' }] }]);
 });
 
@@ -216,8 +235,15 @@ test('the answer to a hook is no result, but the answer after a background job i
 });
 
 test('a file that two tasks changed is counted edit by edit', () => {
-  const change = (diff) => call('edit', { edits: [{ path: 'a', action: 'modify', hunks: [{ oldStart: 1, newStart: 1, diff }] }] });
-  const all = tasks(prompt('Mend the cart'), change('-a\n+b'), commit('Mend the total'), prompt('Show the tax'), change('+c\n+d'));
+  const change = (diff) =>
+    call('edit', { edits: [{ path: 'a', action: 'modify', hunks: [{ oldStart: 1, newStart: 1, diff }] }] });
+  const all = tasks(
+    prompt('Mend the cart'),
+    change('-a\n+b'),
+    commit('Mend the total'),
+    prompt('Show the tax'),
+    change('+c\n+d'),
+  );
   expect(all.map(({ lines }) => lines)).toEqual([
     { added: 1, removed: 1 },
     { added: 2, removed: 0 },

@@ -12,7 +12,7 @@ import { cutsIn, finishedTodos } from './long-turns.ts';
 import { readTurns, type Turn } from './read-turns.ts';
 import { shortTitle } from './title.ts';
 import { housekeepingOf, type Stretch, withoutHousekeeping } from './turns.ts';
-import { isBare, isQuestion, wordCount } from './words.ts';
+import { isBare, isQuestion, speaksOfDelivery, wordCount } from './words.ts';
 
 export interface Quote {
   step: string;
@@ -110,7 +110,8 @@ function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: F
   const last = turns.findLastIndex((turn) => {
     if (!turn.reply) return false;
     if (turn.events.some(({ step }) => filesByStep.has(Number(step)))) return true;
-    if (turn.delivers) return turn.reply.text.length > RECEIPT_LENGTH;
+    if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? '')))
+      return turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
     return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
   });
   const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
@@ -179,7 +180,7 @@ export function tasksOf(session: Session): Task[] {
     const calls = events.filter(isToolCall);
     const answer = lastAnswerIn(withoutHousekeeping(upToResult(piece, filesByStep), housekeeping), TASK_QUOTE_LENGTH);
     const decided = [...turns.flatMap((turn) => turn.decision ?? []), ...events.flatMap(decisionsIn)];
-    const isAnswer = !!asking?.continues && isBare(asking.opening?.text ?? '');
+    const isAnswer = !!asking?.continues && !isTitle(asking.opening?.text ?? '');
     const task = {
       ...(stretches[index] as Stretch),
       asked: isAnswer ? null : quoteOf(asking?.opening, TASK_QUOTE_LENGTH),

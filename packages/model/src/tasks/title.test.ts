@@ -29,5 +29,9 @@ test('a recorded title stands, unless it only repeats the first prompt', () => {
   const events = [prompt('Mend `cart.js`')];
   expect(titleOf({ title: 'My *own* title', events })).toBe('My *own* title');
   expect(titleOf({ title: 'Mend `cart.js`', events })).toBe('Mend cart.js');
-  expect(['Mend `cart.js`', 'Mend cart.js', 'Mine'].map((title) => hasDerivedTitle({ title, events }))).toEqual([true, true, false]);
+  expect(['Mend `cart.js`', 'Mend cart.js', 'Mine'].map((title) => hasDerivedTitle({ title, events }))).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });

@@ -13,7 +13,9 @@ const DEEP_PATH = /(?<=^|\s)~?\/(?:[\w.@-]+\/){3,}(?=\w)/g;
 /** Briefs often open alike, by telling the agent who and where it is. */
 function withoutRole(text: string): string {
   if (!/^You(?: are|['’]re) /.test(text)) return text;
-  const labelled = [...text.matchAll(/^(?:Your )?(?:task|goal|objective)(?: is)?: *(\S.*)/gim)].map(([, line = '']) => line);
+  const labelled = [...text.matchAll(/^(?:Your )?(?:task|goal|objective)(?: is)?: *(\S.*)/gim)].map(
+    ([, line = '']) => line,
+  );
   // A line that is only a branch's name says less than the next.
   const stated = labelled.find((line) => line.split(' ').length >= FULL_WORDS) ?? labelled[0];
   if (stated || !/^\S+(?: are)? (?:an?|the|working|running|in) /.test(text)) return stated ?? text;

@@ -19,10 +19,12 @@ const COMMON = new Set(
    them then there these they this those want were what when where which will with would your`.split(/\s+/),
 );
 
-export function sharesTerm(one: string, other: string): boolean {
+export function sharedTerms(one: string, other: string): number {
   const terms = new Set(termsOf(one));
-  return termsOf(other).some((term) => terms.has(term) && !COMMON.has(term));
+  return new Set(termsOf(other).filter((term) => terms.has(term) && !COMMON.has(term))).size;
 }
+
+export const sharesTerm = (one: string, other: string): boolean => sharedTerms(one, other) > 0;
 
 /** Text without Markdown, tags or a client's stand-ins for attachments. Lines are kept. Redact before calling this. */
 export function withoutMarkup(text: string): string {
@@ -44,7 +46,7 @@ export function withoutMarkup(text: string): string {
 
 // Structure decides first. These lists only add the commonest ways to agree, and to say "go on".
 const ASSENT = [
-  "y|yes|yep|yup|yeah|no|nope|ok|okay|sure|right|exactly|agreed|approved?|lgtm|great|perfect|thanks|thank you|sorry|hi|hello|hey|(?:looks|sounds) good|go ahead|go for it|do it|let['’]?s (?:go|do (?:it|this|that))|option \\w",
+  "y|yes|yep|yup|yeah|no|nope|ok|okay|sure|right|exactly|agreed|approved?|lgtm|both|great|perfect|thanks|thank you|sorry|hi|hello|hey|(?:looks|sounds) good|go ahead|go for it|do it|let['’]?s (?:go|do (?:it|this|that))|option \\w",
   'sí|sim|oui|ja|да|vale|dale|d’accord|네|はい|好的?|是的?|可以|行|对|确认|同意',
 ].join('|');
 const GO_ON = [
@@ -66,6 +68,8 @@ const OPENING_ASSENT = new RegExp(
 /** Whether a text names no work of its own: "yes", "go ahead", "commit and push this", "2". */
 export const isBare = (text: string): boolean =>
   text.length < 80 && !/\p{L}{2}|\p{sc=Han}/u.test(text.replace(EMPTY_WORDS, ''));
+
+export const opensBare = (text: string): boolean => /^\p{L}/u.test(text) && isBare(text.split('. ', 1).join());
 
 export const speaksOfDelivery = (text: string): boolean => DELIVERY_WORD.test(text);
 

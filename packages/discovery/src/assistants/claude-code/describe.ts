@@ -1,5 +1,14 @@
 import { statSync } from 'node:fs';
-import { type Fields, fields, isoTime, parseJson, shortTitle, string, withoutWorktree } from '@vibe-replay/model';
+import {
+  type Fields,
+  fields,
+  isoTime,
+  namesSession,
+  parseJson,
+  string,
+  titleFrom,
+  withoutWorktree,
+} from '@vibe-replay/model';
 import { decode, readLines, readRecords } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
 import { Header, type LeafTitle, titleByLeaf } from './header.ts';
@@ -15,21 +24,25 @@ function* recordsOf(path: string, start = 0): Generator<Fields> {
   for (const { record } of readRecords(path, { isRecord: isWholeRecord, start })) if (record) yield record;
 }
 
-/** Reads as far as the first request. Null if the file holds no conversation of its own. */
-function openingWords(path: string, header: Header): string | null {
-  let fallback: string | null = null;
+/** Reads as far as the first request that can be a title. Null if the file holds no conversation of its own. */
+function openingRequests(path: string, header: Header): string[] | null {
+  const requests: string[] = [];
+  let firstCommand: string | null = null;
   let command = '';
   for (const record of recordsOf(path)) {
     if (!isMessage(record) || (record.isSidechain && !isAgentFile(path))) continue;
     header.add(record);
     const said = userTextsOf(record).at(-1);
-    if (said?.is === 'prompt' && said.text) return said.text;
-    if (said?.is === 'automated' && isAgentFile(path)) return said.text;
-    if (record.type === 'assistant' && /^\/\S+\s+\S/.test(command)) return command;
+    const isPrompt = said?.is === 'prompt' || (said?.is === 'automated' && isAgentFile(path));
+    const isAnswered = record.type === 'assistant' && /^\/\S+\s+\S/.test(command);
+    const request = isPrompt ? said.text.trim() : isAnswered ? command : '';
+    if (request) requests.push(request);
+    if (request && namesSession(request)) break;
+    if (isAnswered) command = '';
     if (said && said.is !== 'automated') command = said.is === 'command' ? said.text : '';
-    fallback ||= command;
+    firstCommand ||= command;
   }
-  return fallback;
+  return requests.length ? requests : firstCommand === null ? null : [firstCommand];
 }
 
 /** A title, or a move to another folder, can be anywhere in the file, but only short lines need be looked at. */
@@ -62,14 +75,14 @@ function lastActivity(path: string, header: Header): string | null {
 /** Describes a transcript without building its events. Null if it is not a session. */
 export function describe(path: string, folderTitles: () => LeafTitle[]): Description | null {
   const header = new Header(path);
-  const opening = openingWords(path, header);
-  if (opening === null || isSideRequest(path) || (isAgentFile(path) && opening === WARMUP)) return null;
+  const requests = openingRequests(path, header);
+  if (!requests || isSideRequest(path) || (isAgentFile(path) && requests[0] === WARMUP)) return null;
   addTitles(path, header);
   const updatedAt = lastActivity(path, header);
   const title = header.title ?? titleByLeaf([...folderTitles(), ...header.leafTitles], uuidsOf(path));
   return {
     id: header.id,
-    title: title ?? (shortTitle(opening) || 'Untitled session'),
+    title: titleFrom(title ?? '', requests),
     project: header.cwd && withoutWorktree(header.cwd),
     updatedAt,
     copyOf: header.copyOf,

@@ -116,7 +116,11 @@ export class LineEvents {
       case 'automated': {
         // The user's command stands for the instructions that it expands to.
         const isExpansion = command?.kind === 'slash' && said.mayExpandCommand;
-        return isExpansion ? null : notice(id, time, 'automated', said.label, said.text);
+        if (isExpansion) return null;
+        return {
+          ...notice(id, time, 'automated', said.label, said.text),
+          ...(said.unprompted && { unprompted: true }),
+        };
       }
       case 'interrupt':
         return notice(id, time, 'interrupt', 'Interrupted by the user');

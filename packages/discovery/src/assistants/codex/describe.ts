@@ -31,7 +31,9 @@ function lastPlainTime(path: string): string | null {
 export function describe(main: string): Description | null {
   const header = headerOf(main);
   const thread = new Thread(header, header.id ?? idFromName(main), newReading());
-  thread.read(threadFiles(main), () => thread.events.slice(-3).some((event) => event.type === 'prompt' && namesSession(event.text)));
+  thread.read(threadFiles(main), () =>
+    thread.events.slice(-3).some((event) => event.type === 'prompt' && namesSession(event.text)),
+  );
   if (!thread.events.length) return null;
   return {
     id: thread.id,

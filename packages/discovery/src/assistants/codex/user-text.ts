@@ -44,7 +44,12 @@ function automated(text: string): Said | null {
     text: message.trim(),
   });
   const unprompted = (role: 'turn' | 'aside', label: string, message: string): Said => ({
- is: 'automated', role, label, text: message.trim(), unprompted: true });
+    is: 'automated',
+    role,
+    label,
+    text: message.trim(),
+    unprompted: true,
+  });
   const element = (name: string): string => unescaped(tagText(text, name) ?? inside(text));
   const tag = text.trimEnd().endsWith(`</${openingTag(text)}>`) ? openingTag(text) : '';
   if (tag === 'codex_delegation') return said('brief', 'Message from another thread', element('input'));

@@ -36,6 +36,9 @@ const ENVELOPES = new Map([
   ['tick', 'Scheduled task'],
 ]);
 
+/** A teammate reports on the user's work. These are about something else. */
+const UNPROMPTED = new Set(['cross-session-message', 'scheduled-task', 'tick']);
+
 const SENDERS = new Map([
   ['peer', FROM_AGENT],
   ['coordinator', FROM_AGENT],
@@ -48,6 +51,7 @@ const SKILL_OPENING = /^Base directory for this skill: .*\s*/;
 export interface Automated {
   label: string;
   text: string;
+  unprompted?: true;
 }
 
 /** The messages inside each tag of this name. What stands around them only tells the model how to react. */
@@ -61,10 +65,11 @@ function contentsOf(text: string, tag: string): string {
 /** A message whose own opening shows that it came from a hook, an automation or another agent. */
 export function selfDeclared(text: string): Automated | null {
   const hook = HOOK_OPENING.exec(text);
-  if (hook) return { label: `${hook[1]} hook`, text: text.slice(hook[0].length) };
+  if (hook) return { label: `${hook[1]} hook`, text: text.slice(hook[0].length), unprompted: true };
   const tag = openingTag(text.replace(/^Another Claude session sent a message.*\n/, ''));
   const label = ENVELOPES.get(tag);
-  return label && text.includes(`</${tag}>`) ? { label, text: contentsOf(text, tag) } : null;
+  if (!label || !text.includes(`</${tag}>`)) return null;
+  return { label, text: contentsOf(text, tag), ...(UNPROMPTED.has(tag) && { unprompted: true }) };
 }
 
 /** Labels and unwraps a message that its record says nobody typed. */
