@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ATTENTION_KINDS } from '../story/attention/rows.ts';
 import { FORMAT_VERSION, type Session, type SessionEvent, type Stats } from './types.ts';
 
 const text = z.string();
@@ -262,6 +263,9 @@ const overview = z
     outcome: quote.describe('The last reply that answers the user'),
     tasks: z.array(task).describe('In order; every step is in one'),
     commits,
+    attention: z
+      .array(z.object({ step, kind: z.enum(ATTENTION_KINDS), text, otherSteps: z.array(step) }))
+      .describe('Facts that a diff does not show, most serious first'),
     housekeeping: z.array(z.object({ step, lastStep: step })).describe('Steps that answer a hook or an automation'),
   })
   .describe('Derived from the rest, and ignored when a file is read back');

@@ -4,9 +4,9 @@ import type { FileChange, Outcome, Session, SessionEvent } from '../session/type
 import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
 import { shortTitle } from '../tasks/title.ts';
+import { housekeepingOf, type Stretch, withoutHousekeeping } from '../tasks/turns.ts';
 import { attentionOf } from './attention/attention.ts';
 import type { Attention } from './attention/rows.ts';
-import { housekeepingOf, type Stretch, withoutHousekeeping } from '../tasks/turns.ts';
 import { commandLine } from './call-summary.ts';
 import { checkRunOf } from './check-runs.ts';
 import { type Commit, commitsOf } from './commits.ts';
