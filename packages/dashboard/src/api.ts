@@ -4,9 +4,15 @@ import type { Comment } from '@vibe-replay/model';
 import type { Omission } from '@vibe-replay/privacy';
 import type { Manifest } from '@vibe-replay/replay-file';
 
-/** The same names in the page's address and in a request. `day` keeps the sessions that had a step on that day. */
-export const FILTERS = ['project', 'source', 'topic', 'since', 'until', 'file', 'day'] as const;
+/**
+ * The same names in the page's address and in a request. `day` keeps the sessions that Usage counts for that day, and
+ * `counted` those that it counts in one row of a table, as `model:NAME`. With no name it is the row of the unrecorded.
+ */
+export const FILTERS = ['project', 'source', 'topic', 'since', 'until', 'file', 'day', 'counted'] as const;
 export type FilterName = (typeof FILTERS)[number];
+
+export const TABLES = ['project', 'model', 'branch', 'source'] as const;
+export type Table = (typeof TABLES)[number];
 
 export const PERIODS = ['day', 'week', 'month'] as const;
 export type Period = (typeof PERIODS)[number];
@@ -71,6 +77,8 @@ export interface Usage {
   periods: UsageReport & { by: Period };
   projects: UsageReport;
   models: UsageReport;
+  branches: UsageReport;
+  sources: UsageReport;
 }
 
 export interface Opened {

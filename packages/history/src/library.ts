@@ -7,6 +7,7 @@ import {
   NO_PROGRESS,
   noteOrigins,
   type Progress,
+  projectFolder,
   readConfig,
   sessionKey,
 } from '@vibe-replay/discovery';
@@ -16,6 +17,7 @@ import type { OwnRules } from '@vibe-replay/privacy';
 import { TOPICS } from './facts/topics.ts';
 import { fileMatcher } from './file-filter.ts';
 import { forgetOutdated } from './forget.ts';
+import { Projects } from './projects/projects.ts';
 import { readAll } from './reading/pool.ts';
 import type { Depth, Report } from './reading/reader.ts';
 import { compact } from './search/compact.ts';
@@ -31,6 +33,8 @@ export interface HistoryFilters extends Filters {
 export interface LibraryOptions {
   /** Only this assistant's files are looked at. */
   source?: string;
+  /** All the sessions, if they have just been found. */
+  catalogue?: Catalogue;
   progress?: Progress;
   /** A script that runs `reading/worker.ts`. */
   workerScript?: string;
@@ -52,6 +56,7 @@ export class Library {
   private readonly tried = new Set<string>();
   /** Why each session that could not be read failed, by its key. */
   readonly failed = new Map<string, string>();
+  private readonly projectsByFolder = new Map<string, Promise<Projects>>();
   private isIndexStuck = false;
 
   private constructor(
@@ -68,7 +73,7 @@ export class Library {
 
   static async open(host: Host, options: LibraryOptions = {}): Promise<Library> {
     const { redact } = await readConfig(host);
-    const catalogue = await findSessions(host, { source: options.source }, options.progress);
+    const catalogue = options.catalogue ?? (await findSessions(host, { source: options.source }, options.progress));
     await forgetOutdated(host, options.source ? undefined : catalogue.listings);
     return new Library(host, catalogue, redact, options);
   }
@@ -119,15 +124,40 @@ export class Library {
       return known[kind] as Facts[Kind] | undefined;
     };
     const missing = listings.filter((listing) => !get(listing) && !this.failed.has(sessionKey(listing)));
-    if (missing.length) await this.read(missing, kind === 'ledger' ? 'ledger' : 'facts');
+    if (missing.length) await this.read(missing, kind === 'ledger' || kind === 'clues' ? 'ledger' : 'facts');
     return new Map(
       listings.flatMap((listing) => [get(listing)].flatMap((fact) => (fact ? [[listing, fact] as const] : []))),
     );
   }
 
+  /** Which sessions are one project. The repositories of this folder and of the working directory count as evidence. */
+  projects(folder = this.host.cwd): Promise<Projects> {
+    const find = async (): Promise<Projects> => {
+      // One assistant's sessions can show where another's belong.
+      const { listings } = this.options.source ? await findSessions(this.host) : this;
+      return Projects.find(listings, this.host, [folder, this.host.cwd], (some) => this.facts('clues', some));
+    };
+    const projects = this.projectsByFolder.get(folder) ?? find();
+    this.projectsByFolder.set(folder, projects);
+    return projects;
+  }
+
+  /** The projects as they are seen from the folder that a filter names. A project's name is taken as it was given out. */
+  projectsFor({ project = '', isExactProject }: Filters): Promise<Projects> {
+    return this.projects((!isExactProject && projectFolder(project, this.host)) || undefined);
+  }
+
+  private async passing(filters: Filters): Promise<Listing[]> {
+    const { project, isExactProject } = filters;
+    if (!project || !(isExactProject || projectFolder(project, this.host)))
+      return applyFilters(this.listings, filters, this.host);
+    const isMeant = (await this.projectsFor(filters)).matcher(filters);
+    return applyFilters(this.listings.filter(isMeant), { ...filters, project: undefined }, this.host);
+  }
+
   /** The sessions that pass the filters, newest first. `willSearch` saves reading a session once for each purpose. */
   async select({ file, topic, limit, ...filters }: HistoryFilters, willSearch = false): Promise<Listing[]> {
-    const listings = applyFilters(this.listings, filters, this.host);
+    const listings = await this.passing(filters);
     if (file === undefined && topic === undefined) return listings.slice(0, limit);
     const wanted = topic?.toLowerCase();
     if (wanted !== undefined && !TOPICS.includes(wanted))

@@ -9,12 +9,14 @@ import type { Digest } from './facts/digest.ts';
 import type { Ledger } from './facts/ledger.ts';
 import type { Reasons, Writes } from './facts/writes.ts';
 import { hashOf } from './hash.ts';
+import type { Clues } from './projects/clues.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
 export const HISTORY_VERSION = 4;
 
 export interface Facts {
   ledger: Ledger;
+  clues: Clues;
   digest: Digest;
   writes: Writes;
   reasons: Reasons;
@@ -24,7 +26,7 @@ export interface Facts {
 export const stampOfListing = (listing: Listing, rules: OwnRules): number =>
   hashOf(`${HISTORY_VERSION} ${listing.stamp()} ${JSON.stringify(rules)}`);
 
-const KINDS = Object.keys({ ledger: 0, digest: 0, writes: 0, reasons: 0 } satisfies Record<keyof Facts, 0>);
+const KINDS = Object.keys({ ledger: 0, clues: 0, digest: 0, writes: 0, reasons: 0 } satisfies Record<keyof Facts, 0>);
 
 const nameOf = (key: string): string => hashOf(key).toString(36);
 

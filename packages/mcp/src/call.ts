@@ -85,12 +85,12 @@ export class Call {
   }
 
   /** Newest first. */
-  select(scope: Scope): Listing[] {
-    return applyFilters(this.library.listings, this.filtersOf(scope), this.host);
+  select(scope: Scope): Promise<Listing[]> {
+    return this.library.select(this.filtersOf(scope));
   }
 
   named(wanted: string, source?: string): Listing {
-    const listings = this.select({ source });
+    const listings = applyFilters(this.library.listings, this.filtersOf({ source }), this.host);
     const match =
       wanted.toLowerCase() === 'latest'
         ? listings.find((listing) => listing !== this.current)

@@ -16,13 +16,16 @@ export const ownFolders = ({ host, current }: Call): string[] =>
   existing([host.cwd, host.env.CLAUDE_PROJECT_DIR, current?.project]);
 
 /** The folder that `projectPath` is, else the projects that it names. */
-export function foldersCalled(call: Call, projectPath: string): string[] {
+export async function foldersCalled(call: Call, projectPath: string): Promise<string[]> {
   const isPath = /^\.|[\\/]/.test(projectPath);
   const path = resolve(
     call.host.cwd,
     projectPath.replace(/^~(?=[\\/])/, () => call.host.home),
   );
-  const folders = existing([isPath ? path : null, ...call.select({ projectPath }).map(({ project }) => project)]);
+  const folders = existing([
+    isPath ? path : null,
+    ...(await call.select({ projectPath })).map(({ project }) => project),
+  ]);
   if (folders.length) return folders;
   if (isFolder(path)) return [path];
   throw new UserError(
@@ -93,7 +96,7 @@ export async function locate<Found>(
       }
     }
   };
-  const named = isAbsolute(text) ? [folderAbove(text)] : projectPath ? foldersCalled(call, projectPath) : null;
+  const named = isAbsolute(text) ? [folderAbove(text)] : projectPath ? await foldersCalled(call, projectPath) : null;
   const first = named ? existing([projectPath]).filter(() => !isAbsolute(text)) : [...ownFolders(call), ...likely];
   for (const folder of first) {
     const hit = tryIn(folder);

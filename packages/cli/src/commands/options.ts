@@ -64,7 +64,7 @@ export const addFilters = (command: Command, limit = 'only the newest N'): Comma
     command
       .option('--source <NAME>', "only this assistant's sessions, such as claude-code or cursor")
       .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
-      .option('--project <PATH>', 'only projects in this folder, or whose path has this text')
+      .option('--project <PATH>', 'only this repository, this folder, or paths with this text')
       .option('--since <TIME>', 'only sessions active since: a date, 7d, yesterday, "last week"')
       .option('--until <TIME>', 'only sessions last active by then')
       .option('--limit <N>', limit, toLimit),

@@ -1,5 +1,5 @@
 import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/archive';
-import { type Catalogue, findAtPath, findSessions } from '@vibe-replay/catalogue';
+import { type Catalogue, findAtPath } from '@vibe-replay/catalogue';
 import {
   applyFilters,
   type Filters,
@@ -12,6 +12,7 @@ import {
 import { oneLine, plural, UserError } from '@vibe-replay/model';
 import { type Host, statOf, withIdPrefix } from '@vibe-replay/platform';
 import { foundAny, hasFailures, type Searched, whyEmpty } from './catalogue.ts';
+import { findWithProject, type Wanted } from './project.ts';
 
 const MAX_CANDIDATES = 5;
 
@@ -29,8 +30,8 @@ export interface Chooser {
   pick?(listings: Listing[]): Promise<Listing>;
 }
 
-async function search(chooser: Chooser, filters: Parameters<typeof findSessions>[1]): Promise<Catalogue> {
-  const catalogue = await findSessions(chooser.host, filters, chooser.progress);
+async function search(chooser: Chooser, filters: Wanted): Promise<Catalogue> {
+  const catalogue = await findWithProject(chooser.host, filters, chooser.progress);
   chooser.onSearched?.(catalogue);
   return catalogue;
 }

@@ -25,7 +25,7 @@ const KEYS: [string, string][] = [
 ];
 
 const SESSIONS = { view: '' };
-const USAGE = { view: 'usage', day: '' };
+const USAGE = { view: 'usage', day: '', counted: '' };
 
 export function Dashboard(): JSX.Element {
   const [isHelping, setHelping] = useState(false);

@@ -36,7 +36,7 @@ export function Indexing(): JSX.Element | null {
 /** Why a view has no answer to show. */
 export function Unanswered({ error }: Pick<Answered<unknown>, 'error'>): JSX.Element {
   if (lost.value) return <Blank icon="stopped" title="Not connected" />;
-  const isBesideField = FILTERS.some((name) => name !== 'day' && name === error?.field);
+  const isBesideField = FILTERS.some((name) => name !== 'day' && name !== 'counted' && name === error?.field);
   if (error)
     return (
       <Blank icon="warning" title={isBesideField ? 'A filter needs correcting' : 'This cannot be shown'}>

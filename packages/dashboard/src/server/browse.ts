@@ -23,7 +23,7 @@ async function list(history: History, query: Query): Promise<Listed> {
   const filters = filtersOf(query, history.host);
   const wantedPage = pageOf(query);
   const isByQuality = oneOf(query, 'sort', ['newest', 'quality']) === 'quality';
-  const needsIndex = isByQuality || filters.topic || filters.file || filters.day;
+  const needsIndex = isByQuality || filters.topic || filters.file || filters.day || filters.counted || filters.project;
   const indexed = await Promise.race([history.whenIndexed(), ...(needsIndex ? [] : [setTimeout(PATIENCE_MS)])]);
   const library = indexed ?? (await history.look()).library;
   const passing = await selected(library, filters);
@@ -44,19 +44,20 @@ async function find(history: History, query: Query): Promise<Found> {
   const filters = filtersOf(query, history.host);
   const limit = Math.min(MOST_HITS, pageOf(query) * HITS_PER_PAGE);
   const library = await history.whenIndexed();
-  const listings = filters.day && (await selected(library, filters));
+  const listings = filters.day || filters.counted ? await selected(library, filters) : undefined;
   const hits = await search(library, query.q ?? '', { ...filters, listings, limit });
   const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
   return { entries: entriesOfHits(hits, digests), hasMore: hits.length === limit && limit < MOST_HITS };
 }
 
 async function choices(history: History): Promise<Choices> {
-  const { listings, catalogue } = (await history.look()).library;
-  const projects = new Map<string, number>();
-  for (const { project } of listings) if (project) projects.set(project, (projects.get(project) ?? 0) + 1);
+  const { library } = await history.look();
+  const { listings, catalogue } = library;
+  // Telling projects apart can mean reading sessions. The page asks again when the first index has done that.
+  const projects = history.indexing ? [] : (await library.projects()).all;
   const sources = new Map(listings.map(({ source, assistant }) => [source, assistant]));
   return {
-    projects: [...projects].map(([path, sessions]) => ({ path, sessions })),
+    projects: projects.map(({ name, sessions }) => ({ path: name, sessions: sessions.length })),
     sources: [...sources].map(([name, assistant]) => ({ name, assistant })),
     topics: TOPICS,
     places: catalogue.bySource.flatMap(({ places }) => places.map(({ path }) => path)),

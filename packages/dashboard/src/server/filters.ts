@@ -1,13 +1,15 @@
 import { type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
-import { type HistoryFilters, type Library, TOPICS } from '@vibe-replay/history';
+import { dayOf, type HistoryFilters, type Library, sessionsCounted, TOPICS } from '@vibe-replay/history';
 import { UsageError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
+import { TABLES, type Table } from '../api.ts';
 import { Refusal } from './errors.ts';
 
 export type Query = Record<string, string | undefined>;
 
 export interface Wanted extends HistoryFilters {
-  day?: { start: number; end: number };
+  day?: string;
+  counted?: [Table, key: string | null];
 }
 
 /** Reads one parameter, so that a refusal can name it. An empty one counts as not given. */
@@ -33,23 +35,26 @@ export const pageOf = (query: Query): number =>
     return Number(text);
   }) ?? 1;
 
+function parseRow(text: string): Wanted['counted'] {
+  const table = TABLES.find((each) => text.startsWith(`${each}:`));
+  if (!table) throw new UsageError(`"${text}" is not a row of Usage. Start it with one of: ${TABLES.join(':, ')}:.`);
+  return [table, text.slice(table.length + 1) || null];
+}
+
 export const filtersOf = (query: Query, host: Host): Wanted => ({
   project: parameter(query, 'project', String),
+  isExactProject: true,
   source: parameter(query, 'source', (source) => parseFilters({ source }, host).source),
   since: parameter(query, 'since', (since) => parseFilters({ since }, host).since),
   until: parameter(query, 'until', (until) => parseFilters({ until }, host).until),
   topic: oneOf(query, 'topic', TOPICS),
   file: parameter(query, 'file', String),
-  day: parameter(query, 'day', (day) => parsePeriod(day, host.now())),
+  day: parameter(query, 'day', (day) => dayOf(parsePeriod(day, host.now()).start)),
+  counted: parameter(query, 'counted', parseRow),
 });
 
-/** `since` and `until` go by a session's last step. A day of the heatmap has the sessions that went on later, too. */
-export async function selected(library: Library, { day, ...filters }: Wanted): Promise<Listing[]> {
-  if (!day) return library.select(filters);
-  const later = await library.select({ ...filters, since: Math.max(day.start, filters.since ?? day.start) });
-  return [...(await library.facts('ledger', later))].flatMap(([listing, { activity, requests }]) => {
-    const updated = Date.parse(listing.updatedAt ?? '');
-    const isOnDay = (time: number): boolean => (time || updated) >= day.start && (time || updated) < day.end;
-    return activity.time.some(isOnDay) || requests.time.some(isOnDay) ? listing : [];
-  });
+/** `since` and `until` go by a session's last step. What a figure leads to is counted as that figure was. */
+export async function selected(library: Library, { day, counted, ...filters }: Wanted): Promise<Listing[]> {
+  const [by, key] = counted ?? ['day', day];
+  return key === undefined ? library.select(filters) : sessionsCounted(library, by, key, filters);
 }

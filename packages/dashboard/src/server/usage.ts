@@ -13,7 +13,7 @@ function fittingPeriod({ groups }: UsageReport): Period {
 }
 
 export function usageRoutes(history: History): Hono {
-  /** The reports for the last filters and prices, so that another period costs one report and not four. */
+  /** The reports for the last filters and prices, so that another period costs one report and not all. */
   const kept = new WeakMap<Library, { basis: string; reports: Partial<Record<Grouping, UsageReport>> }>();
   return new Hono().get('/usage', async (c) => {
     const filters = filtersOf(c.req.query(), history.host);
@@ -32,6 +32,8 @@ export function usageRoutes(history: History): Hono {
       periods: { ...(await report(by)), by },
       projects: await report('project'),
       models: await report('model'),
+      branches: await report('branch'),
+      sources: await report('source'),
     } satisfies Usage);
   });
 }

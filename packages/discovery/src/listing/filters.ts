@@ -7,6 +7,8 @@ import { parsePeriod } from './periods.ts';
 export interface Filters {
   source?: string;
   project?: string;
+  /** If `project` is a project's name, the projects in its folder are left out. */
+  isExactProject?: boolean;
   /** Epoch milliseconds; `until` is exclusive. */
   since?: number;
   until?: number;
@@ -34,13 +36,17 @@ export function parseFilters(
   };
 }
 
+/** The folder that `--project` names. Null if it is only text. */
+export function projectFolder(wanted: string, host: Host): string | null {
+  if (!/^(?:\.\.?(?:$|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(wanted)) return null;
+  return withoutWorktree(wanted.startsWith('.') ? pathsOf(host).resolve(host.cwd, wanted) : wanted);
+}
+
 /** A path selects the projects in that folder; any other text, those whose path contains it. */
 export function matchesProject(project: string | null, wanted: string, host: Host): boolean {
   if (!project) return false;
-  if (!/^(?:\.\.?(?:$|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(wanted)) {
-    return pathKey(project).toLowerCase().includes(pathKey(wanted).toLowerCase());
-  }
-  return isInside(project, withoutWorktree(wanted.startsWith('.') ? pathsOf(host).resolve(host.cwd, wanted) : wanted));
+  const folder = projectFolder(wanted, host);
+  return folder ? isInside(project, folder) : pathKey(project).toLowerCase().includes(pathKey(wanted).toLowerCase());
 }
 
 export function applyFilters<Item extends Pick<Listing, 'source' | 'project' | 'updatedAt'>>(

@@ -41,6 +41,7 @@ export interface Writes {
   /** The folder that it ran in, which may be a worktree. */
   cwd: string | null;
   branch: string | null;
+  startCommit?: string;
 }
 
 export interface Quote {
@@ -58,7 +59,7 @@ const signed = ({ hunks }: FileEdit, sign: string): number[] =>
     diff.split('\n').flatMap((line) => (line[0] === sign && /\S/.test(line.slice(1)) ? lineKey(line.slice(1)) : [])),
   );
 
-export function writesOf({ events, project, branch }: Session): Writes {
+export function writesOf({ events, project, branch, startCommit }: Session): Writes {
   const edits: Edit[] = [];
   const lines: number[] = [];
   const commits: MadeCommit[] = [];
@@ -78,7 +79,7 @@ export function writesOf({ events, project, branch }: Session): Writes {
       edits.push({ step, time, path: edit.path, start, middle, end: lines.length });
     }
   }
-  return { edits, lines: Float64Array.from(lines), commits, cwd: project, branch };
+  return { edits, lines: Float64Array.from(lines), commits, cwd: project, branch, startCommit };
 }
 
 const quoteRequest = ({ step, text, decision }: Request): Quote => ({

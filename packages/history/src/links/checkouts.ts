@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
+import type { Listing } from '@vibe-replay/discovery';
 import { baseName, escapeRegExp, isInside, pathKey, relativePath, withoutWorktree } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import type { Writes } from '../facts/writes.ts';
+import type { Projects } from '../projects/projects.ts';
 import { Repository, realPlace } from './repository.ts';
 
 const USUAL_BRANCHES = ['main', 'master', 'develop', 'dev', 'trunk', 'HEAD'];
@@ -11,27 +13,38 @@ function memoised<Value>(compute: (key: string) => Value): (key: string) => Valu
   return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
 }
 
-const namesIn = ({ commits, branch }: Writes): string[] => [
+const namesIn = ({ commits, branch, startCommit }: Writes): string[] => [
+  ...(startCommit ? [startCommit] : []),
   ...commits.flatMap(({ sha }) => sha ?? []),
   ...(branch && /^\S+$/.test(branch) && !USUAL_BRANCHES.includes(branch) ? [`refs/heads/${branch}`] : []),
 ];
 
-/** Tells which folders in sessions are, or were, checkouts of one repository. The same lines in another project are no link. */
+/**
+ * Tells which folders in sessions are, or were, checkouts of one repository. The same lines in another project are no link.
+ * `Projects` says whose a session is. Where it cannot, a folder's name will do here, since the lines must match as well.
+ */
 export class Checkouts {
   private readonly roots: string[];
   private readonly names: string[];
+  /** Whether each session is this project's or another repository's. Missing where that is not known. */
+  private readonly isOwn = new Map<Writes, boolean>();
 
   constructor(
     private readonly repository: Repository,
-    private readonly sessions: Writes[],
+    private readonly sessions: Map<Listing, Writes>,
+    projects: Projects,
   ) {
+    const own = projects.at(repository.root);
+    for (const [listing, writes] of sessions) {
+      const project = projects.of(listing);
+      if (project?.isRepository) this.isOwn.set(writes, project === own);
+    }
     const worktrees = repository
       .lines(['worktree', 'list', '--porcelain'])
       .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
     this.roots = [repository.root, ...worktrees];
-    this.names = [
-      ...new Set([dirname(repository.commonDir), repository.root].map((root) => baseName(root).toLowerCase())),
-    ];
+    const folders = [dirname(repository.commonDir), repository.root, own?.name ?? []].flat();
+    this.names = [...new Set(folders.map((folder) => baseName(folder).toLowerCase()))];
   }
 
   /** Null where the folder is not on this disk. */
@@ -54,19 +67,42 @@ export class Checkouts {
   /** Which of the sessions' commits and branches this repository has, asked of git all at once. */
   private has(name: string): boolean {
     if (!this.known) {
-      const names = [...new Set(this.sessions.flatMap(namesIn))];
+      const names = [...new Set([...this.sessions.values()].flatMap(namesIn))];
       const answers = this.repository.git(['cat-file', '--batch-check=%(objecttype)'], names.join('\n')).split('\n');
       this.known = new Set(names.filter((_, index) => answers[index] === 'commit'));
     }
     return this.known.has(name);
   }
 
+  private tracked: Set<string> | undefined;
+
+  /** How many of a session's edits would be to this repository's files, if this folder were the checkout. */
+  private fitOf(folder: string, { edits }: Writes): number {
+    this.tracked ??= new Set(this.repository.git(['ls-files', '-z']).split('\0'));
+    return edits.filter(({ path }) => this.tracked?.has(relativePath(path, folder))).length;
+  }
+
+  private readonly innerCheckouts = new Map<Writes, (folder: string) => boolean>();
+
+  /** Whether a session ran above the checkout, and this folder is it. */
+  private isInnerCheckout(folder: string, writes: Writes): boolean {
+    const test =
+      this.innerCheckouts.get(writes) ??
+      memoised((inner) => this.fitOf(inner, writes) > this.fitOf(writes.cwd ?? '', writes));
+    this.innerCheckouts.set(writes, test);
+    return test(folder);
+  }
+
   /** A worktree that was removed, a project that was moved, or another machine's clone. */
   private wasCheckout(folder: string, writes: Writes): boolean {
     const [name = '', parent = '', above = ''] = folder.toLowerCase().split(/[\\/]/).reverse();
-    if (this.names.includes(name)) return true;
     // Otherwise `docs/README.md` there would pass for `README.md` here.
     const isSubfolder = !!writes.cwd && isInside(folder, writes.cwd) && !isInside(writes.cwd, folder);
+    const isOwn = this.isOwn.get(writes);
+    if (writes.cwd && isInside(writes.cwd, folder) && isOwn !== undefined)
+      // A fork has an origin of its own, and still shares the commits.
+      return isOwn || namesIn(writes).some((each) => !each.startsWith('refs/') && this.has(each));
+    if (this.names.includes(name) || (isOwn && isSubfolder && this.isInnerCheckout(folder, writes))) return true;
     if (isSubfolder && !/worktree/.test(`${parent}/${name}`)) return false;
     const isWorktreeOf = (own: string): boolean =>
       (parent === own && /worktree|workspaces/.test(above)) ||
@@ -95,6 +131,7 @@ export class Checkouts {
     if (!cwd) return false;
     const real = statOf(cwd) ? realPlace(cwd).path : cwd;
     return (
+      this.isOwn.get(writes) ||
       this.roots.some((root) => isInside(real, root) || pathKey(dirname(root)) === pathKey(real)) ||
       this.isCheckout(cwd, writes) ||
       (!statOf(cwd) &&

@@ -2,6 +2,7 @@ import type { AiShare, Listing } from '@vibe-replay/discovery';
 import { formatDuration, grouped, plural } from '@vibe-replay/model';
 import type { Quote, Writes } from '../facts/writes.ts';
 import type { Library } from '../library.ts';
+import type { Projects } from '../projects/projects.ts';
 import { Authorship, keysOf, type Match, type SessionEdit, type Side } from './authorship.ts';
 import { Checkouts } from './checkouts.ts';
 import type { Commit } from './commit-log.ts';
@@ -68,8 +69,9 @@ export class Linker {
     private readonly repository: Repository,
     private readonly sessions: Map<Listing, Writes>,
     readonly manual: ManualLink[],
+    projects: Projects,
   ) {
-    this.checkouts = new Checkouts(repository, [...sessions.values()]);
+    this.checkouts = new Checkouts(repository, sessions, projects);
     this.authorship = new Authorship(repository, this.checkouts, sessions);
   }
 
@@ -80,6 +82,7 @@ export class Linker {
       repository,
       await library.facts('writes', listings.toReversed()),
       await new ManualLinks(library.host).all(),
+      await library.projects(repository.root),
     );
   }
 

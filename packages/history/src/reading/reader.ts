@@ -5,6 +5,7 @@ import { firstOwnStep } from '../facts/copied.ts';
 import { digestOf } from '../facts/digest.ts';
 import { ledgerOf } from '../facts/ledger.ts';
 import { reasonsOf, writesOf } from '../facts/writes.ts';
+import { cluesOf } from '../projects/clues.ts';
 import { documentsOf } from '../search/documents.ts';
 import type { Additions } from '../search/segment-list.ts';
 import { SegmentWriter } from '../search/segment-writer.ts';
@@ -53,7 +54,7 @@ export class SessionReader {
     // The stamp is taken before reading, so that a session which grows meanwhile is read again.
     const stamp = stampOfListing(listing, rules);
     const session = await listing.load(NO_PROGRESS);
-    const facts: Partial<Facts> = { ledger: ledgerOf(listing, session) };
+    const facts: Partial<Facts> = { ledger: ledgerOf(listing, session), clues: cluesOf(session) };
     if (depth !== 'ledger') {
       const [masked = session] = disclose([session], { audience: 'model', rules });
       facts.digest = digestOf(session, masked);

@@ -1,5 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
 import type { Ledger } from '../facts/ledger.ts';
+import type { Projects } from '../projects/projects.ts';
 
 export const GROUPINGS = ['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool', 'host'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -19,14 +20,16 @@ function periodOf(time: number, by: Grouping): string {
   return by === 'month' ? month : `${month}-${twoDigits(date.getDate())}`;
 }
 
+export const dayOf = (time: number): string => periodOf(time, 'day');
+
 /** The group of one row of a session's ledger, or null where what it is grouped by was not recorded. */
 export type GroupOf = (time: number, table: Ledger['requests'] | Ledger['activity'], row: number) => string | null;
 
-export function grouper(by: Grouping, listing: Listing, { names }: Ledger): GroupOf {
+export function grouper(by: Grouping, listing: Listing, { names }: Ledger, projects?: Projects): GroupOf {
   if (by === 'model' || by === 'tool' || by === 'branch') return (_, table, row) => names[table[by][row] ?? -1] ?? null;
   if (!isByTime(by)) {
-    const { project, source, host = 'local' } = listing;
-    const key = by === 'project' ? project : by === 'source' ? source : host;
+    const { source, host = 'local' } = listing;
+    const key = by === 'project' ? (projects?.of(listing)?.name ?? null) : by === 'source' ? source : host;
     return () => key;
   }
   let quarter = Number.NaN;

@@ -1,5 +1,5 @@
 import { failuresOf } from '@vibe-replay/catalogue';
-import { applyFilters, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
+import { type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { costShare, pricer } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { repeatsAnother } from '../facts/copied.ts';
@@ -61,20 +61,23 @@ const originalsFirst = (ledgers: Map<Listing, Ledger>): [Listing, Ledger][] =>
     .map(({ entry }) => entry);
 
 /** How many files and sessions could not be read, of those that could have passed the filters. */
-function unreadIn({ catalogue, failed, listings, host }: Library, filters: HistoryFilters): number {
-  const { source, project, since } = filters;
+async function unreadIn(library: Library, { source, project, isExactProject, since }: HistoryFilters): Promise<number> {
+  const { catalogue, failed } = library;
   const mayBeRecent = ({ path }: { path: string }): boolean => {
     const stat = statOf(path);
     return since === undefined || !stat?.isFile() || stat.mtimeMs >= since;
   };
-  const sessions = listings.filter((listing) => failed.has(sessionKey(listing)));
-  return (
-    failuresOf(catalogue).filter(mayBeRecent).length + applyFilters(sessions, { source, project, since }, host).length
-  );
+  const passing = failed.size ? await library.select({ source, project, isExactProject, since }) : [];
+  const sessions = passing.filter((listing) => failed.has(sessionKey(listing)));
+  return failuresOf(catalogue).filter(mayBeRecent).length + sessions.length;
 }
 
-/** Usage and activity. Here `since` and `until` bound each request and step, so a long session is split between periods. */
-export async function usageReport(library: Library, by: Grouping, filters: HistoryFilters = {}): Promise<UsageReport> {
+async function count(
+  library: Library,
+  by: Grouping,
+  filters: HistoryFilters,
+): Promise<{ totals: Tally; groups: Map<string | null, Tally> }> {
+  const projects = by === 'project' ? await library.projectsFor(filters) : undefined;
   const { since = Number.NEGATIVE_INFINITY, until = Number.POSITIVE_INFINITY } = filters;
   const price = pricer((await readConfig(library.host)).prices);
   const ledgers = await library.facts('ledger', await library.select({ ...filters, until: undefined }));
@@ -85,7 +88,7 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
   const groups = new Map<string | null, Tally>();
 
   for (const [listing, ledger] of originalsFirst(ledgers)) {
-    const groupOf = grouper(by, listing, ledger);
+    const groupOf = grouper(by, listing, ledger, projects);
     const isRepeat = repeatsAnother(listing, ids);
     const updated = Date.parse(listing.updatedAt ?? '');
     const reached = new Set<Tally>();
@@ -120,9 +123,25 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
     // A duplicate that does not say it is one is still a session in the list.
     if (!reached.size && !isRepeat && !ledger.forkOf) tallyAt(activity, activity.id.length - 1);
     for (const tally of reached.size ? [totals, ...reached] : [])
-      tally.addSession((isRepeat && listing.copyOf) || listing.id, ledger);
+      tally.addSession((isRepeat && listing.copyOf) || listing.id, listing, ledger);
   }
+  return { totals, groups };
+}
 
+/** The sessions that one row of a report counts, newest first. */
+export async function sessionsCounted(
+  library: Library,
+  by: Grouping,
+  key: string | null,
+  filters: HistoryFilters,
+): Promise<Listing[]> {
+  const counted = new Set((await count(library, by, filters)).groups.get(key)?.listings);
+  return library.listings.filter((listing) => counted.has(listing));
+}
+
+/** Usage and activity. Here `since` and `until` bound each request and step, so a long session is split between periods. */
+export async function usageReport(library: Library, by: Grouping, filters: HistoryFilters = {}): Promise<UsageReport> {
+  const { totals, groups } = await count(library, by, filters);
   const rows = [...groups].map(([key, tally]) => ({ key, ...tally.figures() }));
   rows.sort((a, b) => {
     if (a.key === null || b.key === null) return a.key === null ? 1 : -1;
@@ -133,5 +152,5 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
         : (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.sessions - a.sessions;
     return byFigures || (a.key < b.key ? -1 : 1);
   });
-  return { by, totals: totals.figures(unreadIn(library, filters)), groups: rows };
+  return { by, totals: totals.figures(await unreadIn(library, filters)), groups: rows };
 }

@@ -1,3 +1,4 @@
+import type { Listing } from '@vibe-replay/discovery';
 import { inputOf, type Tokens, toMicroDollars, totalTokens } from '@vibe-replay/model';
 import type { Ledger } from '../facts/ledger.ts';
 
@@ -40,6 +41,8 @@ export interface Request extends Tokens {
 
 /** The running figures of one group. */
 export class Tally {
+  /** One for each session that is counted. */
+  readonly listings: Listing[] = [];
   private readonly sessions = new Map<string, 'whole' | 'partial' | 'none'>();
   private readonly counts = new Float64Array(COUNTED.length);
   private readonly tokens: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -50,9 +53,10 @@ export class Tally {
   private savedUsd: number | null = null;
 
   /** A copy is added under its original's id, after that. */
-  addSession(id: string, { requests, usageIsPartial }: Ledger): void {
-    if (!this.sessions.has(id))
-      this.sessions.set(id, !requests.id.length ? 'none' : usageIsPartial ? 'partial' : 'whole');
+  addSession(id: string, listing: Listing, { requests, usageIsPartial }: Ledger): void {
+    if (this.sessions.has(id)) return;
+    this.listings.push(listing);
+    this.sessions.set(id, !requests.id.length ? 'none' : usageIsPartial ? 'partial' : 'whole');
   }
 
   addRequest(request: Request): void {

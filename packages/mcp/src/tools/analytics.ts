@@ -60,8 +60,10 @@ function breakdownsOf(entries: Entry[], project: string | null) {
   };
 }
 
-function currentProject({ current, library, host }: Call): string {
-  const project = (current ?? ofCurrentProject(library.listings, host)[0])?.project;
+async function currentProject({ current, library, host }: Call): Promise<string> {
+  const projects = await library.projects();
+  const own = current ? projects.of(current) : projects.at(host.cwd);
+  const project = own?.name ?? ofCurrentProject(library.listings, host)[0]?.project;
   if (!project) throw new UsageError('The scope "project" needs projectPath.');
   return project;
 }
@@ -85,10 +87,10 @@ export const analytics = defineTool({
     cursor,
   },
   async run(input, call) {
-    const projectPath = input.projectPath || (input.scope === 'project' ? currentProject(call) : undefined);
+    const projectPath = input.projectPath || (input.scope === 'project' ? await currentProject(call) : undefined);
     const timeRange = input.scope === 'recent' ? `last ${input.recentDays} days` : undefined;
     const scope = { source: input.source, projectPath, timeRange };
-    const listings = call.select(scope);
+    const listings = await call.select(scope);
     await call.prepare(listings);
     const details = (listing: Listing, digest: Digest): object => ({
       ...headerOf(call, listing, digest),
@@ -100,7 +102,8 @@ export const analytics = defineTool({
     if (page && input.cursor) return { fields: {}, page };
 
     const entries = [...(await call.digests(listings))];
-    const projects = top(entries, ([{ project }]) => [project]);
+    const known = await call.library.projectsFor(call.filtersOf(scope));
+    const projects = top(entries, ([listing]) => [known.of(listing)?.name ?? null]);
     const breakdowns = breakdownsOf(entries, projects.length === 1 ? (projects[0]?.name ?? null) : null);
     const { totals } = await usageReport(call.library, 'source', call.filtersOf(scope));
     const { prompts, toolCalls, toolErrors, linesAdded, linesRemoved, activeMs, tokens, costUsd, lowerBound } = totals;

@@ -108,7 +108,7 @@ async function repositoriesFor(
   file?: string,
 ): Promise<Repository[]> {
   const at = (folders: string[]): Repository[] => repositoriesAt(call, folders, MOST_REPOSITORIES);
-  if (projectPath) return at(foldersCalled(call, projectPath));
+  if (projectPath) return at(await foldersCalled(call, projectPath));
   if (file && isAbsolute(file)) return at([folderAbove(file)]);
   if (listing) return at([...(await foldersOfOne(call, listing)), ...ownFolders(call)]);
   // A home that is a repository of dotfiles says nothing of the project.

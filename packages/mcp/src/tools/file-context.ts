@@ -82,7 +82,7 @@ export const fileContext = defineTool({
       ? name
       : folders.map((folder) => resolve(folder, name)).find((path) => statOf(path)?.isFile());
     const isFile = fileMatcher(here ?? name, call.host);
-    const listings = call.select(input);
+    const listings = await call.select(input);
     await call.prepare();
     const digests = [...(await call.digests(listings))];
     const having = (kind: 'edited' | 'read'): Listing[] =>

@@ -66,7 +66,7 @@ export const listConversations = defineTool({
       (!piece || paths.some(fitsPattern)) &&
       (!files.length || files.some((isFile) => paths.some(isFile)));
 
-    const listings = call.select(input);
+    const listings = await call.select(input);
     const page = await Finder.use(call, listings, { criteria: [keywords.map(literal)] }, (finder) =>
       gather(call, listings.filter(finder.mayMatch), input, (listing, digest) => {
         const paths = [...digest.edited, ...digest.read];

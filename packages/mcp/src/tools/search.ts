@@ -77,7 +77,7 @@ export const searchConversations = defineTool({
       throw new UsageError('searchType "code" with includeCode false leaves nothing to search. Drop one of them.');
 
     const leftOut = input.includeCurrentSession ? undefined : call.current;
-    const listings = call.select(input).filter((listing) => listing !== leftOut);
+    const listings = (await call.select(input)).filter((listing) => listing !== leftOut);
     const isInPaths = searchType === 'project' || searchType === 'files';
     const part = searchType === 'code' ? 'code' : input.includeCode ? 'everything' : 'prose';
     const page = await Finder.use(call, listings, { criteria: isInPaths ? [] : criteria, part }, (finder) => {

@@ -12,9 +12,9 @@ import {
   ownArchives,
   type Verified,
 } from '@vibe-replay/archive';
-import { findSessions } from '@vibe-replay/catalogue';
 import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
 import { choose } from '@vibe-replay/core/choose';
+import { findWithProject } from '@vibe-replay/core/project';
 import { applyFilters, type Filters, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { formatBytes, formatNumber, jsonText, oneLine, plainText, plural } from '@vibe-replay/model';
 import { ownFiles } from '@vibe-replay/platform';
@@ -44,7 +44,7 @@ const WORDS: Record<Archived['outcome'], string> = {
 const MAX_NAMED = 10;
 
 async function everything(filters: Filters, isNew = false): Promise<Listing[]> {
-  const catalogue = await findSessions(host, { ...filters, namedRootsOnly: true }, progress);
+  const catalogue = await findWithProject(host, { ...filters, namedRootsOnly: true }, progress);
   // An archive that is being replaced is no failure.
   const lost = lostArchive(host);
   if (isNew) catalogue.archive.skipped = catalogue.archive.skipped.filter(({ path }) => path !== lost?.path);

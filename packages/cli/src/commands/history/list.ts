@@ -1,6 +1,7 @@
-import { type Catalogue, findAtPath, findSessions } from '@vibe-replay/catalogue';
+import { type Catalogue, findAtPath } from '@vibe-replay/catalogue';
 import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
 import { applyFilters, type Listing, newestFirst } from '@vibe-replay/discovery';
+import { findWithProject } from '@vibe-replay/core/project';
 import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';
@@ -50,7 +51,7 @@ async function find(file: string | undefined, options: ListOptions): Promise<Lis
     if (found.roots.length && !listings.length) explainNone(found);
     return { listings };
   }
-  const catalogue = await findSessions(host, filters, progress);
+  const catalogue = await findWithProject(host, filters, progress);
   warnOfFailures(catalogue);
   if (!catalogue.listings.length) explainNone(catalogue);
   return catalogue;

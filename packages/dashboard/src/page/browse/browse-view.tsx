@@ -1,4 +1,4 @@
-import { formatNumber, plural } from '@vibe-replay/model';
+import { baseName, formatNumber, plural } from '@vibe-replay/model';
 import { Choice } from '@vibe-replay/viewer/controls/choice.tsx';
 import { Icon, IconButton } from '@vibe-replay/viewer/controls/icon.tsx';
 import { useKeys } from '@vibe-replay/viewer/shell/keys.ts';
@@ -23,10 +23,21 @@ function countOf(answer: Listed | Found): string {
   return `${answer.hasMore ? 'The best ' : ''}${hits}${sessions ? ` in ${plural(sessions, 'session')}` : ''}`;
 }
 
-function DayFilter({ day }: { day: string }): JSX.Element {
-  const text = `Active on ${Number.isNaN(dateOf(day).getTime()) || day.length < 10 ? day : dateText(dateOf(day), 'day')}`;
+const dayText = (day: string): string =>
+  `Active on ${Number.isNaN(dateOf(day).getTime()) || day.length < 10 ? day : dateText(dateOf(day), 'day')}`;
+
+function rowText(row: string, choices?: Choices): string {
+  const [, table, key] = /^(\w*):?(.*)/s.exec(row) ?? [];
+  if (!key) return `No ${table} recorded`;
+  if (table === 'project') return `In ${baseName(key)}`;
+  if (table === 'branch') return `On ${key}`;
+  return `With ${(table === 'source' && choices?.sources.find(({ name }) => name === key)?.assistant) || key}`;
+}
+
+/** A filter that a figure in Usage set. */
+function FigureFilter({ name, text }: { name: 'day' | 'counted'; text: string }): JSX.Element {
   return (
-    <button type="button" class="button" aria-label={`${text}: remove`} onClick={() => go({ day: '' })}>
+    <button type="button" class="button" aria-label={`${text}: remove`} onClick={() => go({ [name]: '' })}>
       {text} <Icon name="cross" />
     </button>
   );
@@ -47,7 +58,7 @@ function Pager({ entries, total, offset, page }: Listed): JSX.Element | null {
 }
 
 export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
-  const { sort, page, day } = address.value;
+  const { sort, page, day, counted } = address.value;
   const q = address.value.q?.trim();
   const query = queryOf({ ...chosenFilters(), q, sort, page });
   const { error, asked, isAwaited, ...last } = useAnswer<Listed | Found>(q ? 'search' : 'sessions', query);
@@ -79,7 +90,8 @@ export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
           <Finder />
           <div class="browse-summary">
             <p role="status">{answer && countOf(answer)}</p>
-            {day && <DayFilter day={day} />}
+            {day && <FigureFilter name="day" text={dayText(day)} />}
+            {counted && <FigureFilter name="counted" text={rowText(counted, choices)} />}
             {!q && (
               <Choice
                 label="Order"

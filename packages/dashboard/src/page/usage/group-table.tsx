@@ -19,7 +19,7 @@ export const GroupTable = ({ title, kind, groups, measure, labelOf }: Props): JS
   <BarTable
     title={title}
     columns={[kind, ...COLUMNS.map(({ label }) => label)]}
-    noun={`${kind.toLowerCase()}s`}
+    noun={kind.toLowerCase() + (kind.endsWith('ch') ? 'es' : 's')}
     rows={groups.map((group) => ({
       label: labelOf(group.key),
       step: null,

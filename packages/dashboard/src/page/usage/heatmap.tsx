@@ -87,7 +87,7 @@ export function Heatmap({ groups }: UsageReport): JSX.Element {
             own ? (
               <Link
                 key={day}
-                to={{ view: '', day, q: '', since: '', until: '' }}
+                to={{ view: '', day, q: '' }}
                 class={`day level-${levelOf(own)}`}
                 data-day={day}
                 aria-label={dayText(day, own)}

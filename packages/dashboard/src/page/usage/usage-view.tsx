@@ -6,7 +6,7 @@ import { Figure } from '@vibe-replay/viewer/controls/figure.tsx';
 import { Icon } from '@vibe-replay/viewer/controls/icon.tsx';
 import { Page } from '@vibe-replay/viewer/shell/page.tsx';
 import type { JSX } from 'preact';
-import type { Choices, Usage } from '../../api.ts';
+import type { Choices, Table, Usage } from '../../api.ts';
 import { address, go, queryOf } from '../address.ts';
 import { chosenFilters, FilterPanel } from '../filter-panel.tsx';
 import { Link } from '../link.tsx';
@@ -59,7 +59,8 @@ function Totals({ totals }: { totals: Figures }): JSX.Element {
   );
 }
 
-function Charts({ days, periods, projects, models, isAwaited }: Usage & { isAwaited: boolean }): JSX.Element {
+function Charts({ isAwaited, choices, ...usage }: Usage & { isAwaited: boolean; choices?: Choices }): JSX.Element {
+  const { days, periods, projects, models, branches, sources } = usage;
   const { totals } = days;
   const name =
     MEASURE_NAMES.find((each) => each === address.value.measure) ??
@@ -68,6 +69,23 @@ function Charts({ days, periods, projects, models, isAwaited }: Usage & { isAwai
   const ranked = ({ groups }: UsageReport): UsageReport['groups'] =>
     groups.toSorted((a, b) => (measure.amountOf(b) ?? -1) - (measure.amountOf(a) ?? -1));
   const nameOf = projectNamer(projects.groups.flatMap(({ key }) => key ?? []));
+  const assistantOf = (source: string): string =>
+    choices?.sources.find((each) => each.name === source)?.assistant ?? source;
+  const table = (by: Table, kind: string, report: UsageReport, textOf = (key: string): string => key): JSX.Element => (
+    <div>
+      <GroupTable
+        title={`By ${kind.toLowerCase()}`}
+        kind={kind}
+        groups={ranked(report)}
+        measure={measure}
+        labelOf={(key) => (
+          <Link class="quiet-link" to={{ view: '', q: '', counted: `${by}:${key ?? ''}` }} title={key ?? undefined}>
+            {key === null ? `No ${by} recorded` : textOf(key)}
+          </Link>
+        )}
+      />
+    </div>
+  );
   return (
     <div class="insights usage" aria-busy={isAwaited}>
       <Totals totals={totals} />
@@ -82,32 +100,10 @@ function Charts({ days, periods, projects, models, isAwaited }: Usage & { isAwai
         />
       </div>
       <TimeChart report={periods} measure={measure} />
-      <div>
-        <GroupTable
-          title="By project"
-          kind="Project"
-          groups={ranked(projects)}
-          measure={measure}
-          labelOf={(project) =>
-            project ? (
-              <Link class="quiet-link" to={{ view: '', q: '', project }} title={project}>
-                {nameOf(project)}
-              </Link>
-            ) : (
-              'No project'
-            )
-          }
-        />
-      </div>
-      <div>
-        <GroupTable
-          title="By model"
-          kind="Model"
-          groups={ranked(models)}
-          measure={measure}
-          labelOf={(model) => <span title={model ?? undefined}>{model ?? 'No model recorded'}</span>}
-        />
-      </div>
+      {table('project', 'Project', projects, nameOf)}
+      {table('model', 'Model', models)}
+      {table('branch', 'Branch', branches)}
+      {table('source', 'Assistant', sources, assistantOf)}
     </div>
   );
 }
@@ -124,7 +120,7 @@ export function UsageView({ choices }: { choices?: Choices }): JSX.Element {
         {!answer ? (
           <Unanswered error={error} />
         ) : answer.days.totals.sessions ? (
-          <Charts {...answer} isAwaited={isAwaited} />
+          <Charts {...answer} isAwaited={isAwaited} choices={choices} />
         ) : (
           <NoSessions choices={choices} />
         )}
