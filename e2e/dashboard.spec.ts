@@ -180,6 +180,39 @@ test('usage marks lower bounds, and a day leads to the sessions that were active
   await expect(titles(page)).toHaveText(['Paid']);
 });
 
+test('each figure leads to exactly the sessions that it counted', async ({ page, serve }) => {
+  const home = scratch();
+  const paid = (id, model, gitBranch, day) => [
+    user(`Question ${id}`, { gitBranch, ...on(day) }),
+    assistant('Yes', { message: { id, model, usage: { input_tokens: 10, output_tokens: 1 } }, gitBranch, ...on(day) }),
+  ];
+  const long = [
+    paid('a', 'claude-opus-4-5', 'cart', '2026-03-02'),
+    paid('z', 'claude-haiku-4-5', 'main', '2026-03-20'),
+  ];
+  runningSession(home, long, idOf(1));
+  runningSession(home, paid('b', 'claude-haiku-4-5', 'main', '2026-03-03'), idOf(2));
+  runningSession(home, paid('c', 'claude-haiku-4-5', 'HEAD', '2026-03-04'), idOf(3), { cwd: '/srv' });
+  await page.goto((await serve(home)).at('/', { view: 'usage', until: '2026-03-10' }));
+  for (const [table, name, ids] of [
+    ['project', 'srv', 'c'],
+    ['project', 'app', 'ab'],
+    ['model', 'claude-haiku-4-5', 'cb'],
+    ['branch', 'cart', 'a'],
+    ['branch', 'main', 'b'],
+    ['assistant', 'Claude Code', 'acb'],
+  ]) {
+    const row = page.getByRole('region', { name: `By ${table}` }).getByRole('row', { name });
+    await expect(row.getByRole('cell').first()).toHaveText(String(ids.length));
+    await row.getByRole('link').click();
+    await expect(titles(page)).toHaveText([...ids].map((id) => `Question ${id}`));
+    await page.goBack();
+  }
+  await page.getByRole('link', { name: 'Sessions', exact: true }).click();
+  await page.getByRole('combobox', { name: 'Project' }).selectOption({ label: 'srv (1)' });
+  await expect(titles(page)).toHaveText(['Question c']);
+});
+
 test('exports equal the command’s, and they and a shared copy are masked by the user’s rules', async ({
   page,
   serve,

@@ -75,22 +75,25 @@ export class Checkouts {
   }
 
   private tracked: Set<string> | undefined;
+  private readonly fits = new Map<Writes, (folder: string) => number>();
 
   /** How many of a session's edits would be to this repository's files, if this folder were the checkout. */
-  private fitOf(folder: string, { edits }: Writes): number {
-    this.tracked ??= new Set(this.repository.git(['ls-files', '-z']).split('\0'));
-    return edits.filter(({ path }) => this.tracked?.has(relativePath(path, folder))).length;
+  private fitOf(folder: string, writes: Writes): number {
+    const tracked = this.tracked ?? new Set(this.repository.git(['ls-files', '-z']).split('\0'));
+    this.tracked = tracked;
+    const fit =
+      this.fits.get(writes) ??
+      memoised((top) => writes.edits.filter(({ path }) => tracked.has(relativePath(path, top))).length);
+    this.fits.set(writes, fit);
+    return fit(folder);
   }
 
-  private readonly innerCheckouts = new Map<Writes, (folder: string) => boolean>();
-
-  /** Whether a session ran above the checkout, and this folder is it. */
-  private isInnerCheckout(folder: string, writes: Writes): boolean {
-    const test =
-      this.innerCheckouts.get(writes) ??
-      memoised((inner) => this.fitOf(inner, writes) > this.fitOf(writes.cwd ?? '', writes));
-    this.innerCheckouts.set(writes, test);
-    return test(folder);
+  /** A session of this project can have run below the checkout's top or above it. Its edits show which folder that was. */
+  private isTop(folder: string, writes: Writes, isSubfolder: boolean): boolean {
+    const parts = (writes.cwd ?? '').split(/[\\/]/);
+    const best = Math.max(...parts.map((_, index) => this.fitOf(parts.slice(0, index + 1).join('/'), writes)));
+    if (isSubfolder) return this.fitOf(folder, writes) > best;
+    return this.fitOf(folder, writes) >= best && !this.roots.some((root) => isInside(folder, root));
   }
 
   /** A worktree that was removed, a project that was moved, or another machine's clone. */
@@ -101,8 +104,10 @@ export class Checkouts {
     const isOwn = this.isOwn.get(writes);
     if (writes.cwd && isInside(writes.cwd, folder) && isOwn !== undefined)
       // A fork has an origin of its own, and still shares the commits.
-      return isOwn || namesIn(writes).some((each) => !each.startsWith('refs/') && this.has(each));
-    if (this.names.includes(name) || (isOwn && isSubfolder && this.isInnerCheckout(folder, writes))) return true;
+      return isOwn
+        ? this.isTop(folder, writes, false)
+        : namesIn(writes).some((each) => !each.startsWith('refs/') && this.has(each));
+    if (this.names.includes(name) || (isOwn && isSubfolder && this.isTop(folder, writes, true))) return true;
     if (isSubfolder && !/worktree/.test(`${parent}/${name}`)) return false;
     const isWorktreeOf = (own: string): boolean =>
       (parent === own && /worktree|workspaces/.test(above)) ||

@@ -48,5 +48,6 @@ export function readSession(main: string, progress: Progress, agents = agentFile
   const { remote, branch, forkOf } = header;
   const title = threadName(main) || ownTitle;
   const session = builder.finish({ id, ...IDENTITY, title, project, remote, branch, forkOf }, events);
+  if (header.startCommit) session.startCommit = header.startCommit;
   return { ...session, startedAt: session.startedAt ?? header.time, updatedAt: time ?? header.time };
 }

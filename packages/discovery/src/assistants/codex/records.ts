@@ -18,6 +18,7 @@ export interface Header {
   project: string | null;
   remote: string | null;
   branch: string | null;
+  startCommit: string | null;
   forkOf: string | null;
   paginated: boolean;
   /** The ordinal at which this file takes over from another. */
@@ -103,6 +104,7 @@ export function headerOf(path: string): Header {
     project: string(meta.cwd) || null,
     remote: withoutCredentials(string(fields(meta.git).repository_url) ?? '') || null,
     branch: string(fields(meta.git).branch),
+    startCommit: string(fields(meta.git).commit_hash),
     forkOf: string(meta.forked_from_id),
     paginated: meta.history_mode === 'paginated',
     continuesAt: whole(fields(meta.history_base).end_ordinal_exclusive),
