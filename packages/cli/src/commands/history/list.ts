@@ -1,7 +1,7 @@
 import { type Catalogue, findAtPath } from '@vibe-replay/catalogue';
 import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
-import { applyFilters, type Listing, newestFirst } from '@vibe-replay/discovery';
 import { findWithProject } from '@vibe-replay/core/project';
+import { applyFilters, type Listing, newestFirst } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';
