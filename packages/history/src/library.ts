@@ -134,8 +134,8 @@ export class Library {
   projects(folder = this.host.cwd): Promise<Projects> {
     const find = async (): Promise<Projects> => {
       // One assistant's sessions can show where another's belong.
-      const { listings } = this.options.source ? await findSessions(this.host) : this;
-      return Projects.find(listings, this.host, [folder, this.host.cwd], (some) => this.facts('clues', some));
+      const catalogue = this.options.source ? await findSessions(this.host) : this.catalogue;
+      return Projects.find(catalogue, this.host, [folder, this.host.cwd], (some) => this.facts('clues', some));
     };
     const projects = this.projectsByFolder.get(folder) ?? find();
     this.projectsByFolder.set(folder, projects);

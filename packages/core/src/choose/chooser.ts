@@ -1,5 +1,5 @@
 import { type ArchivedListing, copiesIn, findInArchives, parseCopyName } from '@vibe-replay/archive';
-import { type Catalogue, findAtPath } from '@vibe-replay/catalogue';
+import { type Catalogue, findAtPath, findSessions } from '@vibe-replay/catalogue';
 import {
   applyFilters,
   type Filters,

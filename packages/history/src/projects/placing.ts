@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Listing } from '@vibe-replay/discovery';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { baseName, grouped, isInside, machineOf, pathKey } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
 import { realPlace } from '../links/repository.ts';
@@ -66,6 +66,12 @@ export class Placing {
       const isSame = !remote || clone?.remotes.includes(remote);
       return (isSame ? clone?.id : undefined) ?? this.cloneOfRemote(remote);
     });
+  }
+
+  /** Sessions that a repository itself keeps are its own. */
+  byKeeper(kept: Listing[], keeper: Clone | null): void {
+    const keys = new Set(kept.map(sessionKey));
+    this.place((listing) => (keys.has(sessionKey(listing)) ? keeper?.id : undefined));
   }
 
   /** `asked` are the clones whose logs are searched for rewritten commits, which is too slow to do for all. */

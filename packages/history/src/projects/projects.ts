@@ -1,3 +1,4 @@
+import type { Catalogue } from '@vibe-replay/catalogue';
 import { type Filters, type Listing, matchesProject, projectFolder, sessionKey } from '@vibe-replay/discovery';
 import { grouped, machineOf, pathKey } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
@@ -41,7 +42,7 @@ export class Projects {
    * sessions that neither their folder nor their recorded remote places.
    */
   static async find(
-    listings: Listing[],
+    { listings, roots }: Catalogue,
     host: Host,
     folders: string[],
     readClues: (listings: Listing[]) => Promise<Map<Listing, Clues>>,
@@ -50,6 +51,9 @@ export class Projects {
     const asked = folders.flatMap((folder) => clones.at(folder) ?? []);
     const placing = new Placing(listings, clones, host);
     placing.byDisk();
+    // Checkpoints are those of the working directory's repository.
+    const kept = roots.flatMap((root) => (root.kind === 'checkpoints' ? root.listings : []));
+    placing.byKeeper(kept, clones.at(host.cwd));
     placing.byClues(await readClues(placing.unplaced), asked);
 
     const projects = new Projects(host, clones);
@@ -65,12 +69,12 @@ export class Projects {
     for (const [id, sessions] of [...groups].sort((a, b) => rank(a) - rank(b))) {
       if (!id) continue;
       const own = foldersOf(sessions, placing, id);
-      const roots = clones.all.filter((clone) => clone.id === id).map(({ root }) => root);
+      const tops = clones.all.filter((clone) => clone.id === id).map(({ root }) => root);
       const name =
-        [...own, ...roots].find((folder) => !taken.has(pathKey(folder))) ??
+        [...own, ...tops].find((folder) => !taken.has(pathKey(folder))) ??
         `${own[0] ?? ''} (${machineOf(sessions[0] ?? {}) ?? (id.startsWith('\n') ? 'local' : id)})`.trim();
       taken.add(pathKey(name));
-      const isRepository = roots.length > 0 || !/\n/.test(id);
+      const isRepository = tops.length > 0 || !/\n/.test(id);
       const project = { name, isRepository, sessions };
       projects.byId.set(id, project);
       for (const listing of sessions) projects.bySession.set(sessionKey(listing), project);

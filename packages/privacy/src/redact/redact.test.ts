@@ -271,3 +271,11 @@ test('masking twice changes nothing more', () => {
     { seed: 5, numRuns: 500 },
   );
 });
+
+test('a recorded remote and the branch of a request are masked like other text', () => {
+  const session = sessionOf([reply('Done')], { remote: `https://sam:${random(24)}@example.org/acme/bluebird` });
+  const usage = [{ id: 'a', step: '1', branch: 'bluebird-launch' }];
+  const [shared] = redact([{ ...session, usage }], { literals: ['bluebird'], patterns: [], exceptions: [] });
+  expect(JSON.stringify(shared)).not.toMatch(new RegExp(`bluebird|${random(24)}`));
+  expect(shared.remote).toContain('example.org/acme');
+});
