@@ -1,5 +1,5 @@
 import { fields, plural, records, string, UserError } from '@vibe-replay/model';
-import { databaseStamp, digest, excerptOf, LiveDatabase } from '@vibe-replay/platform';
+import { databaseStamp, digest, excerptOf, LiveDatabase, type Rows as TableRows } from '@vibe-replay/platform';
 import { type Listing, type SearchContext, toDescription } from '../../kit/source.ts';
 import { ownerOf } from './locate.ts';
 import { describe, type Family, familiesOf, type Identity, OPENING_MESSAGES } from './records.ts';
@@ -20,13 +20,13 @@ function summarise(path: string, rows: Rows): unknown {
   let newer = 0;
   const sessions = familiesOf(infos).flatMap((family) => {
     const [head] = family;
-    const stamps = family.map(({ id }) => rows.stampOf(id));
+    const stamps = family.map((info) => rows.stampOf(info));
     if (!stamps[0]) {
       if (rows.isInNewerFormat(head.id)) newer++;
       return [];
     }
     const stamp = digest('sha256', JSON.stringify([family, stamps]), 'base64url');
-    return { ...describe(head, () => rows.messagesOf(head.id, OPENING_MESSAGES)), stamp };
+    return { ...describe(head, () => rows.messagesOf(head, OPENING_MESSAGES)), stamp };
   });
   const problem = newer ? `it has ${plural(newer, 'session')} in a newer format than this version reads` : null;
   return { owner: ownerOf(path, infos), sessions, problem };
@@ -49,18 +49,24 @@ export async function surveyDatabase(path: string, identity: Identity, context: 
       const { readSession } = await import('./read.ts');
       const { family, messages } = await withRows((rows) => {
         const family = familyIn(rows, id, path);
-        return { family, messages: new Map(family.map((info) => [info.id, rows.messagesOf(info.id)])) };
+        return { family, messages: new Map(family.map((info) => [info.id, rows.messagesOf(info)])) };
       });
       return readSession(identity, family, (each) => messages.get(each) ?? []);
     },
     parts: () =>
       LiveDatabase.use(path, host.platform, async (database) => {
-        const ids = database.read((query) => familyIn(new Rows(query), id, path)).map((info) => info.id);
+        const family = database.read((query) => familyIn(new Rows(query), id, path));
+        const ids = family.map((info) => info.id);
         const among = `IN (${ids.map(() => '?')})`;
+        const newer: TableRows[] = [
+          ['session_v2', `id ${among}`, ...ids],
+          ['session_message', `session_id ${among}`, ...ids],
+        ];
         const excerpt = await excerptOf(database, [
           ['session', `id ${among}`, ...ids],
           ['message', `session_id ${among}`, ...ids],
           ['part', `session_id ${among}`, ...ids],
+          ...(family.some(({ isVersion2 }) => isVersion2) ? newer : []),
         ]);
         return [{ path, excerpt }];
       }),

@@ -45,7 +45,7 @@ function replacement(path: string, input: Fields, metadata: Fields): RecordedEdi
 }
 
 export function editsOf(name: string, input: Fields, metadata: Fields, folder: string | null): RecordedEdit[] {
-  const path = resolveIn(folder, string(input.filePath) ?? '');
+  const path = resolveIn(folder, string(input.filePath ?? input.path) ?? '');
   if (name === 'write')
     return [wholeFileEdit(path, metadata.exists === false ? null : undefined, string(input.content) ?? '')];
   if (!name.endsWith('patch')) return [replacement(path, input, metadata)];

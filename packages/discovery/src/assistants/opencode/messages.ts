@@ -9,6 +9,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { unwrapped } from '../../kit/tags.ts';
 import { type Item, type Message, partsOfType, textsOf, typedText } from './records.ts';
 import { type CallContext, callOf, imagesIn } from './tools.ts';
 
@@ -18,7 +19,27 @@ const USER_SHELL = 'The following tool was executed by the user';
 export const isUserShell = (prompt: Message): boolean =>
   partsOfType(prompt, 'text').some(({ text, synthetic }) => synthetic && text === USER_SHELL);
 
+/** The kinds of message that version 2 added, each of one part. */
+function untypedEvent({ id, time, parts }: Message, builder: SessionBuilder): SessionEvent | null {
+  const part = parts[0]?.data ?? {};
+  switch (part.type) {
+    case 'automated':
+      return notice(id, time, 'automated', string(part.label) ?? '', unwrapped(string(part.text) ?? ''));
+    case 'shell': {
+      const text = string(part.command) ?? '';
+      return { type: 'command', ...at(id, time), kind: 'shell', text, images: [], output: string(part.output) };
+    }
+    case 'unknown':
+      builder.usageIsPartial = true;
+      return notice(id, time, 'gap', `A message of the unknown type "${string(part.name)}" was skipped`);
+    default:
+      return null;
+  }
+}
+
 export function promptEvents(message: Message, midTurn: boolean, builder: SessionBuilder): SessionEvent[] {
+  const untyped = untypedEvent(message, builder);
+  if (untyped) return [untyped];
   const place = at(message.id, message.time);
   if (partsOfType(message, 'compaction').length) return [compaction(message.id, message.time, null)];
   const [subtask] = partsOfType(message, 'subtask');

@@ -56,7 +56,7 @@ function foldUndone(events: SessionEvent[], from: number): SessionEvent[] {
   ];
 }
 
-function eventsOf({ directory, revert }: Info, messages: Message[], reading: Reading): SessionEvent[] {
+function eventsOf({ directory, revert, version }: Info, messages: Message[], reading: Reading): SessionEvent[] {
   const { builder, requests, agentIds } = reading;
   const folder = directory ?? folderOf(messages);
   const events: SessionEvent[] = [];
@@ -66,14 +66,16 @@ function eventsOf({ directory, revert }: Info, messages: Message[], reading: Rea
     const worktree = string(fields(turn.at(-1)?.data?.path).root) ?? folder;
     const context = { builder, folder, files: turnFiles(turn[0]?.data ?? {}, worktree) };
     for (const message of turn) {
-      for (const { id, data } of [message, ...message.parts])
-        if (!data) builder.warn(`Record ${id} is damaged and was skipped.`);
+      for (const { id } of [message, ...message.parts].filter(({ data }) => !data)) {
+        builder.warn(`Record ${id} is damaged and was skipped.`);
+        builder.usageIsPartial = true;
+      }
       let own: SessionEvent[];
       if (isPrompt(message)) own = promptEvents(message, !!message.time && message.time < busyUntil, builder);
       else {
         own = replyEvents(message, events.at(-1), context);
         if (turn[0] && isUserShell(turn[0])) own = own.map(asUserCommand);
-        requests.add(message, message.data ?? {}, own[0] ?? events.at(-1) ?? null);
+        requests.add(message, version, own[0] ?? events.at(-1) ?? null);
         busyUntil = isoTime(fields(message.data?.time).completed) ?? '';
       }
       if (message.id === revert.messageID)
@@ -107,6 +109,9 @@ export function readSession(
     .forEach((event, index) => {
       if (event.time) event.copyKey = copyKeyOf(`${event.time} ${event.type} ${index}`);
     });
+  // A sub-agent whose parent is gone opens with that parent's brief.
+  const request = events.find((event) => event.type === 'prompt');
+  if (request && head.parentId) request.delegated = true;
   const threads = children.map((child) => ({
     agentId: child.id,
     callId: null,
@@ -115,8 +120,9 @@ export function readSession(
   }));
   attachAgents(events, threads, (call) => reading.agentIds.get(call.id), builder);
   const project = head.directory ?? folderOf(messages);
+  const { id, title, forkOf = null } = head;
   const session = builder.finish(
-    { id: head.id, ...identity, title: head.title, project, reportedCostUsd: reading.requests.costUsd },
+    { id, ...identity, title, project, forkOf, reportedCostUsd: reading.requests.costUsd },
     events,
   );
   for (const { path } of session.changes) reading.changed.delete(pathKey(path));

@@ -27,21 +27,27 @@ export interface Info {
   updatedAt: string | null;
   /** Where the user has undone the session from. */
   revert: Fields;
+  /** Only version 2 records a fork's original. */
+  forkOf?: string;
+  /** Whether it is read from the tables of version 2. */
+  isVersion2?: true;
 }
 
 /** A session, and then those of its sub-agents. */
 export type Family = [Info, ...Info[]];
 
-export function infoOf(id: string, { parentID, directory, title, version, time, revert }: Fields): Info {
+export function infoOf(id: string, session: Fields): Info {
+  const { parentID, directory, location, title, version, time, revert, fork } = session;
   return {
     id,
     parentId: string(parentID),
-    directory: string(directory) || null,
+    directory: string(directory ?? fields(location).directory) || null,
     title: string(title)?.replace(/^(?:New|Child) session - \d{4}-\S+$/, '') ?? '',
     version: string(version) ?? '',
     createdAt: isoTime(fields(time).created),
     updatedAt: isoTime(fields(time).updated),
     revert: fields(revert),
+    forkOf: string(fields(fork).sessionID) ?? undefined,
   };
 }
 

@@ -2,9 +2,10 @@ import { type Fields, fields, grouped, isFields, isoTime, parseJson, string } fr
 import type { Cell, Query } from '@vibe-replay/platform';
 import { decode } from '@vibe-replay/platform';
 import { type Info, type Item, infoOf, type Message } from './records.ts';
+import { fromVersion2 } from './version-2.ts';
 
-/** The database holds access tokens too, so only these tables and the count of one more are ever read. */
-const TABLES = ['session', 'message', 'part'] as const;
+/** The database holds access tokens too, so only these tables are ever read. */
+const TABLES = ['session', 'message', 'part', 'session_v2', 'session_message'] as const;
 
 type Table = (typeof TABLES)[number];
 
@@ -28,7 +29,7 @@ export class Rows {
 
   constructor(private readonly query: Query) {
     const namesIn = (table: string): Cell[] => query('SELECT name FROM pragma_table_info(?)', table).flat();
-    this.columns = new Map([...TABLES, 'session_message'].map((table) => [table, new Set(namesIn(table))]));
+    this.columns = new Map(TABLES.map((table) => [table, new Set(namesIn(table))]));
   }
 
   /** Columns vary by version: one that is missing reads as NULL. */
@@ -41,6 +42,14 @@ export class Rows {
   }
 
   get isStore(): boolean {
+    return this.hasVersion1 || this.hasVersion2;
+  }
+
+  private get hasVersion2(): boolean {
+    return this.has('session_v2', 'id') && this.has('session_message', 'id', 'session_id', 'type', 'seq', 'data');
+  }
+
+  private get hasVersion1(): boolean {
     return (
       this.has('session', 'id') &&
       this.has('message', 'id', 'session_id', 'data') &&
@@ -48,18 +57,44 @@ export class Rows {
     );
   }
 
+  /** An upgrade copies sessions to the new tables. The old rows say more about files, so they serve until it is continued. */
   infos(): Info[] {
+    const infos = new Map((this.hasVersion1 ? this.infosIn('session') : []).map((info) => [info.id, info]));
+    for (const info of this.hasVersion2 ? this.infosIn('session_v2') : []) {
+      const oldTime = infos.get(info.id)?.updatedAt;
+      if (!oldTime || oldTime < (info.updatedAt ?? '')) infos.set(info.id, { ...info, isVersion2: true });
+    }
+    return [...infos.values()];
+  }
+
+  private infosIn(table: Table): Info[] {
     const names = ['id', 'parent_id', 'directory', 'title', 'version', 'time_created', 'time_updated', 'revert'];
-    return this.query(`SELECT ${this.select('session', ...names)} FROM session WHERE id IS NOT NULL ORDER BY id`).map(
-      ([id, parentID, directory, title, version, created, updated, revert]) => {
+    const columns = this.select(table, ...names, 'fork_session_id');
+    return this.query(`SELECT ${columns} FROM ${table} WHERE id IS NOT NULL ORDER BY id`).map(
+      ([id, parentID, directory, title, version, created, updated, revert, sessionID]) => {
         const session: Fields = { parentID, directory, title, version, time: { created, updated } };
-        return infoOf(String(id), { ...session, revert: fields(jsonIn(revert)) });
+        return infoOf(String(id), { ...session, revert: fields(jsonIn(revert)), fork: { sessionID } });
       },
     );
   }
 
+  messagesOf(info: Info, limit = -1): Message[] {
+    if (!info.isVersion2) return this.messagesWithParts(info.id, limit);
+    const columns = this.select('session_message', 'id', 'time_created', 'data', 'type');
+    const rows = this.query(
+      `SELECT ${columns} FROM session_message WHERE session_id = ? ORDER BY seq LIMIT ?`,
+      info.id,
+      limit,
+    );
+    const items = rows.map((row) => {
+      const item = itemOf(row);
+      return { ...item, data: item.data && { ...item.data, type: row[3] } };
+    });
+    return fromVersion2(items);
+  }
+
   /** Ids hold too little of the clock to give the order alone. */
-  messagesOf(id: string, limit = -1): Message[] {
+  private messagesWithParts(id: string, limit: number): Message[] {
     const item = (table: Table): string => this.select(table, 'id', 'time_created', 'data');
     const inOrder = 'ORDER BY time_created, id';
     const own = `SELECT ${item('message')} FROM message WHERE session_id = ?1 ${inOrder} LIMIT ?2`;
@@ -73,9 +108,14 @@ export class Rows {
   }
 
   /** Changes with a session's messages and parts, and is null if it has none. Most of a store is parts, so few are read. */
-  stampOf(id: string): string | null {
+  stampOf({ id, isVersion2 }: Info): string | null {
     const updated = (table: Table): string =>
       `total(${this.has(table, 'time_updated') ? 'time_updated' : 'length(data)'})`;
+    if (isVersion2) {
+      const sql = `SELECT count(*), ${updated('session_message')} FROM session_message WHERE session_id = ?`;
+      const [figures = []] = this.query(sql, id);
+      return figures[0] ? figures.join(':') : null;
+    }
     const newest = `SELECT ${this.select('message', 'id', 'time_created')} FROM message WHERE session_id = ?1
       ORDER BY time_created DESC, id DESC LIMIT ${OPEN_MESSAGES}`;
     const [figures = []] = this.query(
@@ -87,7 +127,7 @@ export class Rows {
     return figures[0] ? figures.join(':') : null;
   }
 
-  /** Whether a session is kept in the table that is to succeed `message` and `part`. */
+  /** Whether a session has messages in the table of version 2, though the rest of that layout is not as we know it. */
   isInNewerFormat(id: string): boolean {
     return (
       this.has('session_message', 'session_id') &&

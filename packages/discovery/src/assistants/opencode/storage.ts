@@ -24,6 +24,7 @@ import {
   type Message,
   OPENING_MESSAGES,
 } from './records.ts';
+import { fromVersion2 } from './version-2.ts';
 
 const HEAD_BYTES = 4096;
 
@@ -90,14 +91,19 @@ export function sessionsInStorage(
     });
 }
 
+function exportedMessage({ info, parts }: Fields, index: number): Message {
+  const id = string(fields(info).id) ?? `message${index + 1}`;
+  const items = records(parts).map((part, place) => itemOf(string(part.id) ?? `${id}:${place + 1}`, part));
+  return { ...itemOf(id, fields(info)), parts: items };
+}
+
 /** What `opencode export` prints: the same objects in one file. */
 function surveyExport(path: string, { info, messages }: Fields, identity: Identity): Survey {
   const head = infoOf(asText(fields(info).id), fields(info));
-  const all = records(messages).map(({ info, parts }, index) => {
-    const id = string(fields(info).id) ?? `message${index + 1}`;
-    const items = records(parts).map((part, place) => itemOf(string(part.id) ?? `${id}:${place + 1}`, part));
-    return { ...itemOf(id, fields(info)), parts: items };
-  });
+  const stored = records(messages);
+  const all = fields(info).location
+    ? fromVersion2(stored.map((message, index) => itemOf(string(message.id) ?? `message${index + 1}`, message)))
+    : stored.map(exportedMessage);
   const listing = listingOf(
     identity,
     [head],

@@ -33,7 +33,7 @@ const KINDS = kindsByName({
   edit: 'edit multiedit write patch apply_patch',
   search: 'grep glob list',
   web: 'webfetch websearch codesearch',
-  agent: 'task',
+  agent: 'task subagent',
   todo: 'todowrite',
   plan: 'plan_exit',
   question: 'question',
@@ -42,13 +42,13 @@ const KINDS = kindsByName({
 function toolDetail(name: string, input: Fields, folder: string | null): ToolDetail {
   // A server's tools are named `<server>_<tool>`.
   const kind = KINDS.get(name) ?? (/^(?!plan_|lsp_).+_/.test(name) ? 'mcp' : 'other');
-  return commonDetail(kind, { ...input, file_path: resolveIn(folder, string(input.filePath) ?? '') });
+  return commonDetail(kind, { ...input, file_path: resolveIn(folder, string(input.filePath ?? input.path) ?? '') });
 }
 
 const REFUSAL = /^(?:Error: )?(?:The user (?:rejected|dismissed|has specified a rule)|Tool execution aborted)/;
 
-function outcomeOf({ status, error }: Fields): Outcome {
-  if (status === 'error') return REFUSAL.test(string(error) ?? '') ? 'rejected' : 'failed';
+function outcomeOf({ status, error, isRefused }: Fields): Outcome {
+  if (status === 'error') return isRefused || REFUSAL.test(string(error) ?? '') ? 'rejected' : 'failed';
   return status === 'completed' ? 'ok' : 'unknown';
 }
 
@@ -61,7 +61,7 @@ export const imagesIn = (files: Fields[], builder: SessionBuilder): string[] =>
 
 /** A file's lines come numbered as `1: ` or, from older clients, as `00001| `. */
 function fileText(output: string): { output: string; startLine: number } | null {
-  const opening = /<(?:content|file)>\n?(?=(\d{1,9})[:|])/.exec(output);
+  const opening = /(?:<(?:content|file)>\n?|^Read file .*\n)(?=(\d{1,9})[:|])/.exec(output);
   if (!opening) return null;
   const lines = output.slice(opening.index + opening[0].length).split('\n');
   const end = lines.findIndex((line) => !/^\d+[:|]/.test(line));
@@ -94,7 +94,9 @@ function complete(call: ToolCall, metadata: Fields, { builder, folder, files }: 
         call.hits = whole(metadata.matches ?? metadata.count) ?? countHits(output);
       return;
     case 'agent':
-      call.output = /<task_result>\n?([\s\S]*?)\n?<\/task_result>/.exec(output ?? '')?.[1] ?? call.output;
+      call.output =
+        /<(?:task_result|subagent [^>]*)>\n?([\s\S]*?)\n?<\/(?:task_result|subagent)>/.exec(output ?? '')?.[1] ??
+        call.output;
       return;
     case 'question':
       call.questions.forEach((question, index) => {
