@@ -157,6 +157,10 @@ const usage = z.object({
   cacheWrite1h: count.describe('The part of cacheWrite that was kept for an hour'),
   webSearches: count,
   fast: z.boolean(),
+  inputInferred: z
+    .literal(true)
+    .optional()
+    .describe('Input tokens were not recorded, and are at most a share of a total'),
   branch: text.optional().describe('The git branch at the time, where it is recorded with each request'),
   costUsd: dollars.describe('Null if the model has no known price'),
   uncachedCostUsd: dollars.describe('What the request would have cost with no cache'),

@@ -193,6 +193,8 @@ export interface Usage extends Tokens {
   cacheWrite1h: number;
   webSearches: number;
   fast: boolean;
+  /** Set where its input tokens were not recorded, and are at most its share of a total. */
+  inputInferred?: true;
   /** Set where the assistant records the git branch with each request. */
   branch?: string;
   costUsd: number | null;
