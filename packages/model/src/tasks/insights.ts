@@ -79,6 +79,7 @@ function contextOf(usage: Usage[]): Insights['context'] {
   const steps = new Set<string>();
   // An advisor's request shares its step with the one that consulted it, which comes first.
   const points = usage
+    .filter(({ inputInferred }) => !inputInferred)
     .filter(({ step }) => step && !step.includes('.') && !steps.has(step) && steps.add(step))
     .map((request) => ({ step: request.step ?? '', tokens: inputOf(request) }))
     .sort((a, b) => Number(a.step) - Number(b.step));

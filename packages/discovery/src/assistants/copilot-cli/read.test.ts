@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { statsOf } from '@vibe-replay/model';
+import { insightsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { FIXTURES, PIXEL, removeScratch, scratch } from '../../testing.ts';
 import { callsOf, contextAt, fromParts, jsonLinesIn, open, outline, withAnyFields } from '../testing.ts';
@@ -29,6 +29,7 @@ test('the totals at exit are shared among the requests, without counting the cac
   const bill = event('session.usage_checkpoint', { totalNanoAiu: 150e9 });
   const session = await read([reply('a'), reply('b'), bill, shutdown(100, 20, cache)]);
   expect(session).toMatchObject({ usage: { length: 2 }, reportedCostUsd: 1.5 });
+  expect(insightsOf(session, []).context).toEqual([]);
   expect(statsOf(session)).toMatchObject({
     tokens: { input: 31, output: 20, cacheRead: 60, cacheWrite: 9 },
     lowerBound: false,

@@ -44,8 +44,9 @@ export class Requests {
   constructor(private readonly builder: SessionBuilder) {}
 
   add(id: string, time: string | null, model: string | null, usage: Fields, event: SessionEvent | null): Request {
-    const draft = { id, model, time, ...tokensOf(usage), cacheWrite1h: 0, webSearches: 0, fast: false };
+    const draft: UsageDraft = { id, model, time, ...tokensOf(usage), cacheWrite1h: 0, webSearches: 0, fast: false };
     const request = { draft, event, isComplete: usage.inputTokens !== undefined };
+    if (!request.isComplete) draft.inputInferred = true;
     this.run.push(request);
     return request;
   }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { eventKey, requestKey, statsOf } from '@vibe-replay/model';
+import { requestKey, statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { PIXEL, removeScratch, scratch, writeDatabase } from '../../testing.ts';
 import { callsOf, contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
@@ -108,8 +108,9 @@ test('a fork names its original, and its copies have the original’s keys', asy
     { id: 'b', fork: 'a', messages: WORK },
   ]);
   const [original, fork] = await Promise.all(listings.map(load));
-  const keys = (session) => [session.usage.map(requestKey), session.events.map((each) => eventKey(each, session))];
+  const keys = (session) => [session.usage.map(requestKey), session.events.map((each) => each.copyKey)];
   expect(fork.forkOf).toBe('a');
+  expect(fork.events[0].copyKey).toBeDefined();
   expect(keys(fork)).toEqual(keys(original));
 });
 

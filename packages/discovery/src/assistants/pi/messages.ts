@@ -42,7 +42,8 @@ export class Conversation {
       case 'hookMessage':
         return extensionEvents(id, time, message);
       default:
-        this.context.builder.note('Messages of an unknown role were skipped.');
+        this.context.builder.warn(`Message ${id} has the unknown role "${text(message.role)}" and was skipped.`);
+        this.context.builder.usageIsPartial = true;
         return [];
     }
   }

@@ -103,7 +103,9 @@ test('a sub-agent’s steps are nested, and its tokens count', async () => {
 test.each([
   reply('Half', { usage: {}, stopReason: 'aborted' }),
   { type: 'compaction', summary: 'So far', tokensBefore: 9 },
-])('a request without tokens makes totals a lower bound', async (entry) => {
+  { type: 'later_kind' },
+  message('later-role', 'Text'),
+])('a request without tokens, or an unknown entry, makes totals a lower bound', async (entry) => {
   expect(statsOf(await read([user('A'), reply('a'), entry])).lowerBound).toBe(true);
 });
 

@@ -61,7 +61,9 @@ export function readSession(path: string, progress: Progress): Session {
         return [event];
       }
       default:
-        if (!BOOKKEEPING.has(text(entry.type))) builder.note('Entries of an unknown type were skipped.');
+        if (BOOKKEEPING.has(text(entry.type))) return [];
+        builder.note(`Entries of the unknown type "${text(entry.type)}" were skipped.`);
+        builder.usageIsPartial = true;
         return [];
     }
   }
