@@ -9,7 +9,7 @@ const PAGES = ['README.md', 'CHANGELOG.md', ...MANUAL.map((name) => `docs/${name
 
 /** Flags that the docs name, but that belong to npm, an editor or a development script. */
 const FOREIGN_FLAGS = ['--allow-git', '--install-links', '--ignore-scripts', '--user-data-dir', '--only'];
-const OTHER_PROGRAM = /^(ccusage@\d+|npm|npx|node|git|gh|claude|cursor-agent|gemini|opencode|cline|kilo) /;
+const OTHER_PROGRAM = /^(ccusage@\d+|npm|npx|node|git|gh|claude|cursor-agent|gemini|opencode|cline|kilo|copilot|pi) /;
 
 function tokensOf(page, ...types) {
   const found = [];
