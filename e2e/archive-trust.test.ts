@@ -51,11 +51,13 @@ test('two files with one id are both kept, whichever grows', async () => {
   const other = MAIN.replace('-srv-app', '-srv-other');
   const home = scratch({ [MAIN]: chat('a', 'one', 'c'), [other]: chat('a', 'two') });
   expect(json(home, 'archive').otherCopies).toHaveLength(1);
-  expect(json(home, 'archive').counts.unchanged).toBe(1);
+  expect(json(home, 'archive').counts.unchanged).toBe(2);
   writeFiles(home, { [other]: chat('a', 'two', 'c', 'd') });
   expect(json(home, 'archive').counts.updated).toBe(1);
   remove(home);
   expect((await spokenInCopies(home)).map(String).sort()).toEqual(['a,one,c', 'a,two,c,d']);
+  const listed = json(home, 'list').map(({ id }) => exported(home, id).match(/"(one|two)"/)[1]);
+  expect(listed.sort()).toEqual(['one', 'two']);
 });
 
 describe('a damaged copy of the right size', () => {

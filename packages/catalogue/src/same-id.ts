@@ -67,10 +67,12 @@ async function fullerOf(known: Listing, other: Listing, cache: Cache): Promise<L
   // A replay is masked and can be cut, so its text tells nothing.
   if (known.bundled || other.bundled)
     return rank(other) > rank(known) || (rank(other) === rank(known) && isLater) ? other : known;
-  // Nearly every session has an archived copy, and unpacking them all would take minutes.
-  const isArchived = known.archived || other.archived;
-  if (isArchived && known.title === other.title) return isLater && known.archived ? other : known;
-  if (looksIdentical(known, other)) return known;
+  // Another machine's home or archive can repeat thousands of sessions, and reading them all would take minutes.
+  if (known.host !== other.host || known.stamp() === other.stamp()) {
+    const isArchived = known.archived || other.archived;
+    if (isArchived && known.title === other.title) return isLater && known.archived ? other : known;
+    if (looksIdentical(known, other)) return known;
+  }
   const ours = await outline(known, cache);
   const theirs = await outline(other, cache);
   // One that cannot be read stays in the list, so that whatever reads it reports why.
@@ -84,9 +86,9 @@ async function fullerOf(known: Listing, other: Listing, cache: Cache): Promise<L
   return theirs.steps > ours.steps ? other : known;
 }
 
-/** A further conversation with an id that is taken is called `ID@TAG`. */
+/** A further conversation with an id that is taken is called `ID@TAG`. An archived one has a tag already. */
 function renamed(original: Listing): Listing {
-  const id = `${original.id}@${sha256(original.path).slice(0, 8)}`;
+  const id = `${original.id}@${string(fields(original).tag) ?? sha256(original.path).slice(0, 8)}`;
   return { ...original, id, original, load: async (progress) => ({ ...(await original.load(progress)), id }) };
 }
 

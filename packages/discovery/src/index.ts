@@ -6,9 +6,7 @@ export {
   isEncrypted,
   isJsonExport,
   isReplayFile,
-  jsonExport,
   mayHaveComments,
-  replayFile,
 } from './assistants/stored/index.ts';
 export * from './config/config.ts';
 export type * from './kit/abilities.ts';

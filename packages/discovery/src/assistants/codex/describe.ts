@@ -6,7 +6,7 @@ import { idFromName, importedFrom, threadFiles, threadName } from './locate.ts';
 import { newReading } from './reading.ts';
 import { entriesIn, headerOf } from './records.ts';
 import { Thread } from './thread.ts';
-import { inflating, isCompressed } from './zstd.ts';
+import { inflating, isCompressed } from './zstd/inflate.ts';
 
 const TAIL_BYTES = 4096;
 

@@ -1,6 +1,6 @@
 import { type Fields, fields, isFields, isoTime, string, whole } from '@vibe-replay/model';
 import { type Entry, type LineOptions, type Read, readHead, readRecords, upTo } from '@vibe-replay/platform';
-import { inflating, isCompressed } from './zstd.ts';
+import { inflating, isCompressed } from './zstd/inflate.ts';
 
 /** One record, in the envelope that Codex has written since autumn 2025. */
 export interface Line {

@@ -2,7 +2,7 @@ import { formatBytes, UserError } from '@vibe-replay/model';
 import type { Read } from '@vibe-replay/platform';
 import { MAX_FILE_BYTES, readHead } from '@vibe-replay/platform';
 import { Decompress } from 'fzstd';
-import { demandsOf } from './zstd-frames.ts';
+import { demandsOf } from './frames.ts';
 
 const MAX_INFLATED_BYTES = MAX_FILE_BYTES;
 /** Four bytes can stand for 128 kB, so small steps keep memory bounded. */
