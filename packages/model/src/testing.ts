@@ -1,3 +1,5 @@
+import { actionsOf } from '../../discovery/src/shell/actions.ts';
+import { programsOf } from '../../discovery/src/shell/parse/programs.ts';
 import { at, SessionBuilder } from './session/builder.ts';
 import type { Session } from './session/types.ts';
 
@@ -21,7 +23,14 @@ export const call = (kind, more = {}) => ({
 });
 
 export const shell = (command, output = '', outcome = 'ok') =>
-  call('shell', { command, description: null, exitCode: null, output, outcome });
+  call('shell', {
+    command,
+    description: null,
+    exitCode: null,
+    output,
+    outcome,
+    actions: actionsOf(programsOf(command, '/p'), '/p'),
+  });
 
 export const read = (path, more = {}) => call('read', { path, startLine: 1, ...more });
 

@@ -1,11 +1,12 @@
 import {
   describeCost,
-  describeTests,
   describeTrouble,
   escapeHtml,
   formatDuration,
+  leadingTests,
   oneLine,
   plural,
+  verdictOf,
 } from '@vibe-replay/model';
 import { END_ID, type Manifest, META, REPLAY_VERSION, type SessionEntry } from './format.ts';
 
@@ -23,7 +24,8 @@ const listOf = (tag: string, items: string[]): string =>
   `<${tag}>${[...items.slice(0, MAX_SUMMARY_ITEMS), ...(items.length > MAX_SUMMARY_ITEMS ? ['…'] : [])].map((item) => element('li', item)).join('')}</${tag}>`;
 
 function plainSummary({ header, stats, overview }: SessionEntry): string {
-  const { asked, outcome, tests, changed, trouble, tasks } = overview;
+  const { asked, outcome, changed, trouble, tasks } = overview;
+  const tests = leadingTests(overview.latestChecks);
   const facts = [
     header.assistant,
     header.startedAt?.slice(0, 10),
@@ -35,7 +37,7 @@ function plainSummary({ header, stats, overview }: SessionEntry): string {
   const answers = [
     asked && `Asked: ${oneLine(asked.text, 400)}`,
     outcome && `Outcome: ${oneLine(outcome.text, 400)}`,
-    `Tests: ${tests ? `${tests.command}: ${tests.counts ? describeTests(tests.counts) : 'no counts'}` : 'no test run seen'}`,
+    `Tests: ${tests ? `${tests.command}: ${verdictOf(tests).text}` : 'no test run seen'}`,
     `Changed: ${plural(changed.files, 'file')}, +${changed.added} −${changed.removed}`,
     ...trouble.map(describeTrouble),
     ...header.leftOut,

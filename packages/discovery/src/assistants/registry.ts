@@ -1,4 +1,5 @@
 import type { Reader, Source } from '../kit/source.ts';
+import { sourceWithShellActions, withShellActions } from '../shell/loading.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { cowork } from './claude-cowork/index.ts';
 import { cline } from './cline/index.ts';
@@ -28,7 +29,10 @@ export const SOURCES: Source[] = [
   windsurf,
   cowork,
   pi,
-];
+].map(sourceWithShellActions);
 
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
-export const READERS: Reader[] = [...new Set([replayFile, jsonExport, cursor, ...SOURCES])];
+export const READERS: Reader[] = [
+  ...[replayFile, jsonExport].map(withShellActions),
+  ...new Set([...SOURCES.filter(({ name }) => name === cursor.name), ...SOURCES]),
+];

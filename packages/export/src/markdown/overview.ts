@@ -1,9 +1,12 @@
 import {
+  describeNoTrouble,
   describeTrouble,
   type FileChange,
   formatNumber,
   isStillChanged,
   isUnresolved,
+  type LatestCheck,
+  leadingTests,
   type Overview,
   oneLine,
   plural,
@@ -12,7 +15,6 @@ import {
   type Session,
   type Stats,
   statusOf,
-  type TestRun,
   type Trouble,
   verdictOf,
 } from '@vibe-replay/model';
@@ -63,10 +65,10 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     return blocks(quoted(body), `<sub>${dotted(`${isShort ? 'Shortened from' : 'At'} step ${step(at)}`, note)}</sub>`);
   };
 
-  const tests = (run: TestRun): string => {
+  const tests = (run: LatestCheck): string => {
     const { tone, text } = verdictOf(run);
     const { editedAfter: edited, counts } = run;
-    const isOne = counts && !counts.packages && counts.passed + counts.failed === 1;
+    const isOne = !run.only && counts && !counts.packages && counts.passed + counts.failed === 1;
     const names = edited.length > NAMED ? plural(edited.length, 'file') : edited.map(path).map(code).join(', ');
     return blocks(
       `${SIGNS[tone]}**${text}** in the last run${isOne ? ', of one test only' : ''}, at step ${step(run.step)}: ${code(run.command)}`,
@@ -89,6 +91,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   };
 
   const { asked, outcome, callsAfterOutcome: late, changed, commits, tasks } = overview;
+  const lastTests = leadingTests(overview.latestChecks);
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
     row([cellCode(path(each.path), escapeText), statusOf(each), describeLines(each)]);
@@ -118,8 +121,8 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       outcome && quote(outcome, late > 0 && `${plural(late, 'call')} followed, with no further reply`),
       'No reply was recorded.',
     ),
-    section('Tests', overview.tests && tests(overview.tests), 'No test run seen.'),
-    section('Trouble', list(overview.trouble, 'item', trouble), 'No trouble seen.'),
+    section('Tests', lastTests && tests(lastTests), 'No test run seen.'),
+    section('Trouble', list(overview.trouble, 'item', trouble), `${describeNoTrouble(overview)}.`),
     section(
       'Changed',
       list(

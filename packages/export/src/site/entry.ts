@@ -1,12 +1,13 @@
 import {
   baseName,
   describeCost,
-  describeTests,
+  type LatestCheck,
+  leadingTests,
   oneLine,
   overviewOf,
   type Session,
   statsOf,
-  type TestRun,
+  verdictOf,
   withoutWorktree,
 } from '@vibe-replay/model';
 import { sha256 } from '@vibe-replay/platform';
@@ -38,12 +39,12 @@ export const REPLAY_NAME = /^[0-9a-f]{20}\.html$/;
 export const replayName = ({ source, id }: { source: string; id: string }): string =>
   `${sha256(`${source}\0${id}`).slice(0, 20)}.html`;
 
-const testsInWords = ({ counts, outcome, editedAfter }: TestRun): string =>
-  ((counts && describeTests(counts)) || (outcome === 'failed' ? 'run failed' : 'no counts')) +
-  (editedAfter.length ? ', edited since' : '');
+const testsInWords = (run: LatestCheck): string =>
+  verdictOf(run).text + (run.editedAfter.length ? ', edited since' : '');
 
 function aboutOf(session: Session): About {
-  const { changed, tests } = overviewOf(session);
+  const { changed, latestChecks } = overviewOf(session);
+  const tests = leadingTests(latestChecks);
   return {
     title: oneLine(session.title, 200) || 'Untitled session',
     project: session.project && oneLine(baseName(withoutWorktree(session.project)), 80),
@@ -53,7 +54,7 @@ function aboutOf(session: Session): About {
     added: changed.added,
     removed: changed.removed,
     tests: tests && testsInWords(tests),
-    testsFailed: !!tests?.counts?.failed || tests?.outcome === 'failed',
+    testsFailed: tests?.verdict === 'failed',
     cost: describeCost(statsOf(session)),
   };
 }

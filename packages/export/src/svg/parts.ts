@@ -2,6 +2,7 @@ import {
   formatNumber,
   isToolCall,
   type LineCounts,
+  leadingTests,
   type Overview,
   plural,
   relativePath,
@@ -113,7 +114,8 @@ export function track(events: SessionEvent[]): string {
   return [...paths].map(([tone, path]) => `<path class="${tone}" d="${path}"/>`).join('');
 }
 
-export function figures({ changed, tests }: Overview, stats: Stats): string {
+export function figures({ changed, latestChecks }: Overview, stats: Stats): string {
+  const tests = leadingTests(latestChecks);
   const [time = '', cost = ''] = effortOf(stats);
   const verdict = tests ? verdictOf(tests) : { tone: 'muted', text: 'none seen' };
   const value = (words: string, width: number, tone = 'text'): string => span(tone, fit(words, width, BODY));

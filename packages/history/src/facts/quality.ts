@@ -1,4 +1,4 @@
-import { type Overview, plural, type SessionEvent, verdictOf } from '@vibe-replay/model';
+import { leadingTests, type Overview, plural, type SessionEvent, verdictOf } from '@vibe-replay/model';
 
 export interface Quality {
   /** From 0 to 100. */
@@ -13,8 +13,9 @@ const PRAISE = /\b(?:thanks|thank you|(?:that|it|this) work(?:s|ed)|works now|pe
 /** How surely a session solved its problem. Evidence in the record counts for more than anything that was said. */
 export function qualityOf(
   events: SessionEvent[],
-  { tests, changed, commits, trouble, outcome, callsAfterOutcome }: Overview,
+  { latestChecks, changed, commits, trouble, outcome, callsAfterOutcome }: Overview,
 ): Quality {
+  const tests = leadingTests(latestChecks);
   const tone = tests && verdictOf(tests).tone;
   const lastWords =
     events

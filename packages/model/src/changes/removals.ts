@@ -1,4 +1,3 @@
-import { simpleCommands } from '../story/checks.ts';
 import { pathKey } from '../text/paths.ts';
 import { escapeRegExp } from '../text/search-text.ts';
 
@@ -12,6 +11,14 @@ function resolve(folder: string, path: string): string {
 }
 
 const globSource = (glob: string): string => glob.split(/\*+/).slice(0, 5).map(escapeRegExp).join('[^/]*');
+
+/** The commands before any here-document, without those in quotes. */
+const simpleCommands = (command: string): string[] =>
+  command
+    .replace(/<<[\s\S]*/, '')
+    .replace(/'[^']*'|"[^"]*"/g, (quoted) => (/\s/.test(quoted) ? '""' : quoted.slice(1, -1)))
+    .split(/[&;|\n()]/)
+    .map((part) => part.trim());
 
 /** Which of these files a command line removes with `rm` or `git rm`. */
 export function removedBy(command: string, paths: string[], project: string): string[] {

@@ -90,10 +90,42 @@ const question = z.object({
   answer: text.nullable(),
 });
 
+const folder = text.nullable().describe("From the project's, where it is inside that");
+const action = <const Kind extends string, Shape extends z.ZodRawShape>(kinds: [Kind, ...Kind[]], shape: Shape) =>
+  z.object({
+    kind: z.enum(kinds),
+    ...shape,
+    decides: z.literal(true).optional().describe("Its failure would be the call's"),
+    conditional: z.literal(true).optional().describe('It stands in a branch, and may not have run'),
+  });
+
+const actions = z
+  .array(
+    z.union([
+      action(['test', 'lint', 'build', 'ci'], {
+        suite: text,
+        text: text.describe('The program as it was typed'),
+        folder,
+        only: text.nullable().describe('The files or names to which the run is confined'),
+        isScript: z.literal(true).optional().describe("A script of the project's own"),
+        passesSilently: z.literal(true).optional().describe('No output means that it passed'),
+      }),
+      action(['commit'], { subject: text, folder, amends: z.boolean() }),
+      action(['merge'], { subject: text, folder }),
+      action(['pullRequest'], { title: text }),
+      action(['push', 'git', 'print', 'other'], {}),
+      action(['unknown'], { name: text.describe('Empty for a part of the line that could not be read'), folder }),
+    ]),
+  )
+  // A later release may know more kinds.
+  .catch([])
+  .meta({ id: 'actions', description: 'What the command line does. Worked out anew when a file is read back' })
+  .optional();
+
 const agent = { task: text, brief: text, events };
 
 const toolCall = z.discriminatedUnion('kind', [
-  tool('shell', { command: text, description: text.nullable(), exitCode: z.int().nullable() }),
+  tool('shell', { command: text, description: text.nullable(), exitCode: z.int().nullable(), actions }),
   tool('read', {
     path: text,
     startLine: count.nullable().describe("Number of output's first line; null if output is not file text"),
@@ -125,7 +157,7 @@ const eventSchema: z.ZodType<SessionEvent> = z
     event('reply', { text }),
     event('thinking', { text }),
     toolCall,
-    event('command', { kind: z.enum(['slash', 'shell']), text, images: imageIds, output: text.nullable() }),
+    event('command', { kind: z.enum(['slash', 'shell']), text, images: imageIds, output: text.nullable(), actions }),
     event('compaction', { summary: text.nullable(), tokensBefore: count.nullable(), tokensAfter: count.nullable() }),
     event('notice', {
       kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'automated', 'leftOut']),

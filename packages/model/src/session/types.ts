@@ -1,5 +1,7 @@
 /** The session model. `schema.ts` checks the same shapes at run time and documents each field. */
 
+import type { ShellAction } from './actions.ts';
+
 export const FORMAT_VERSION = 1;
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -41,6 +43,7 @@ export interface Command extends EventBase {
   text: string;
   images: string[];
   output: string | null;
+  actions?: ShellAction[];
 }
 
 export interface Compaction extends EventBase {
@@ -145,7 +148,7 @@ export interface Link {
 }
 
 export type ToolDetail =
-  | { kind: 'shell'; command: string; description: string | null; exitCode: number | null }
+  | { kind: 'shell'; command: string; description: string | null; exitCode: number | null; actions?: ShellAction[] }
   | { kind: 'read'; path: string; startLine: number | null }
   | { kind: 'edit'; edits: FileEdit[] }
   | { kind: 'search'; pattern: string; hits: number | null }

@@ -1,9 +1,8 @@
 import { countLines, type LineCounts } from '../changes/hunks.ts';
+import { checkRunsOf, describeResult } from '../checks/check-runs.ts';
 import type { ToolCall } from '../session/types.ts';
 import { plural } from '../text/format.ts';
 import { linesOf, oneLine, plainText } from '../text/text.ts';
-import { checkRunOf } from './check-runs.ts';
-import { describeTests } from './test-counts.ts';
 
 /** A call in one line. */
 export interface CallSummary {
@@ -42,8 +41,8 @@ const TODO_VERBS = { pending: 'To do:', active: 'Started:', done: 'Done:' };
 function describe(call: ToolCall): CallSummary {
   switch (call.kind) {
     case 'shell': {
-      const tests = checkRunOf(call)?.tests;
-      return { verb: '', target: commandLine(call.command), result: tests ? describeTests(tests) : undefined };
+      const tests = checkRunsOf(call).flatMap((run) => (run.counts ? describeResult(run) : []));
+      return { verb: '', target: commandLine(call.command), result: tests.join('; ') };
     }
     case 'read': {
       const last = (call.startLine ?? 0) + linesOf(call.output ?? '').length - 1;

@@ -1,7 +1,7 @@
+import { actionsIn, type ShellCall, shellCallOf } from '../checks/shell-call.ts';
+import type { ShellAction } from '../session/actions.ts';
 import type { SessionEvent } from '../session/types.ts';
-import { oneLine, plainText } from '../text/text.ts';
-import { COMMIT_LINE, checkRunOf } from './check-runs.ts';
-import { simpleCommands } from './checks.ts';
+import { oneLine } from '../text/text.ts';
 
 export interface Commit {
   step: string;
@@ -11,66 +11,92 @@ export interface Commit {
   amends: boolean;
 }
 
+/** A commit, and where it was made. */
+type Placed = Commit & { folder: string | null; branch: string | null };
+type Committing = ShellAction & { kind: 'commit' | 'merge' };
+
 export const SUBJECT_LENGTH = 120;
 
-const COMMITTING = /(?:^|[ /])git (?:-[Cc] \S+ |--\S+ )*(?:commit|cherry-pick|revert|merge|rebase --continue)\b/;
+/** Git's own report of a commit: `[main 1a2b3c4] Subject`. */
+const REPORT = /^\[(?:([^\]\n]{1,200}?) (?:\(root-commit\) )?)?([0-9a-f]{7,40})\] (.*)/gm;
+/** A line of `git log --oneline`. */
+const LOG_LINE = /^(?:\* )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|origin\/)[^)\n]*\) )?(.+)/gm;
+const NOTHING_TO_COMMIT = /nothing (?:added )?to commit|no changes added/;
+const REFUSED = /^(?:fatal|error): (?!failed to push)|^husky - .*(?:failed|exited)|\.Failed$|^Aborting commit/m;
 
-function messageIn(command: string): string {
-  const rest = command.slice(Math.max(0, command.search(/\bcommit\b/)));
-  const [, hereDocument, double, single, bare] =
-    /<<-? ?['"]?\w+['"]?.*\n\s*(.+)|(?: -\w*m ?|--message[ =])(?:"(?!\$\()([^"\n]+)|'([^'\n]+)|([^\s"']+))/.exec(
-      rest,
-    ) ?? [];
-  return hereDocument ?? double ?? single ?? bare ?? '';
+const isCommitting = (action: ShellAction): action is Committing => action.kind === 'commit' || action.kind === 'merge';
+
+/** Whether a commit for which git printed no report was made. With no recorded outcome, it is taken as made. */
+function wasMadeQuietly(action: Committing, { status, output }: ShellCall): boolean {
+  if (action.kind === 'merge') return !!action.subject && /^Merge made by/m.test(output ?? '');
+  if (action.conditional || status === 'failed') return false;
+  return (status === 'ok' && !!action.decides) || !(NOTHING_TO_COMMIT.test(output ?? '') || REFUSED.test(output ?? ''));
 }
 
-/** The commit that a call made. One whose outcome was not recorded is taken as made. */
-export function commitOf(event: SessionEvent): Commit | null {
-  const run = checkRunOf(event);
-  if (!run?.kinds.includes('commit')) return null;
-  const { command, output, outcome, step } = run.call;
-  const [, sha = null, subject = messageIn(command)] = COMMIT_LINE.exec(output ?? '') ?? [];
-  const made =
-    sha ||
-    ((run.succeeded.includes('commit') || outcome === 'unknown') &&
-      !/nothing (?:added )?to commit|no changes added/.test(output ?? ''));
-  return made
-    ? {
-        step,
-        sha,
-        subject: oneLine(subject, SUBJECT_LENGTH),
-        amends: simpleCommands(command).some((each) => / commit .*--amend\b/.test(each)),
-      }
-    : null;
+function commitsIn(call: ShellCall): Placed[] {
+  const actions = call.actions.filter(isCommitting);
+  // A script can commit too, but a file that is printed can hold an old report.
+  if (!actions.length && call.actions.some(({ kind }) => kind === 'print')) return [];
+  const output = call.output ?? '';
+  const reports = [...output.matchAll(REPORT)];
+  const isAbout = (line: RegExpMatchArray, { subject }: Committing): boolean => line.at(-1)?.trim() === subject;
+  const unclaimed = reports.filter((report) => !actions.some((action) => isAbout(report, action)));
+  const placed = (action?: Committing, report?: RegExpMatchArray, sha = report?.[2]): Placed => ({
+    step: call.step,
+    sha: sha ?? null,
+    subject: oneLine(report?.[3] ?? action?.subject ?? '', SUBJECT_LENGTH),
+    amends: action?.kind === 'commit' && action.amends,
+    folder: action?.folder ?? null,
+    branch: report?.[1] ?? null,
+  });
+  const made = actions.flatMap((action) => {
+    const report = reports.find((each) => isAbout(each, action)) ?? unclaimed.shift();
+    if (report) return placed(action, reports.splice(reports.indexOf(report), 1)[0]);
+    const logged = [...output.matchAll(LOG_LINE)].find((line) => isAbout(line, action));
+    return logged || wasMadeQuietly(action, call) ? placed(action, undefined, logged?.[1]) : [];
+  });
+  return [...made, ...reports.map((report) => placed(undefined, report))];
 }
 
-/** Every commit that a shell call or the user's own command reports. A hash that `git log` or `cat` showed is not one. */
-export function commitsReportedBy(event: SessionEvent): Pick<Commit, 'sha' | 'subject'>[] {
-  const command = event.type === 'command' ? event.text : 'command' in event ? event.command : '';
-  const commits = command.includes('git') && simpleCommands(command).some((each) => COMMITTING.test(each));
-  const output = commits && 'output' in event ? (event.output ?? '') : '';
-  const reported = [...plainText(output).matchAll(new RegExp(COMMIT_LINE, 'gm'))];
-  if (reported.length)
-    return reported.map(([, sha = null, subject = '']) => ({ sha, subject: oneLine(subject, SUBJECT_LENGTH) }));
-  const quiet = commitOf(event);
-  const parts = quiet ? command.split(/\bgit (?:-[Cc] \S+ |--\S+ )*(?=commit\b)/).slice(1) : [];
-  return parts.length > 1
-    ? parts.map((part) => ({ sha: null, subject: oneLine(messageIn(part), SUBJECT_LENGTH) }))
-    : [quiet ?? []].flat();
+function placedCommitsOf(event: SessionEvent): Placed[] {
+  const mayCommit = actionsIn(event).some((action) => isCommitting(action) || action.kind === 'unknown');
+  const call = mayCommit && shellCallOf(event);
+  return call ? commitsIn(call) : [];
 }
 
-/** The commits that stand: an amend replaces the one before it. */
-export function commitsOf(events: SessionEvent[]): Commit[] {
-  const commits: Commit[] = [];
-  for (const commit of events.flatMap((event) => commitOf(event) ?? [])) {
-    const replaced = commit.amends ? commits.pop() : undefined;
-    commits.push({ ...commit, subject: commit.subject || replaced?.subject || '' });
-  }
-  return commits;
+const withoutPlace = ({ step, sha, subject, amends }: Placed): Commit => ({ step, sha, subject, amends });
+
+/** Every commit that a shell call or the user's own command made. A hash that only `git log` or `cat` showed is not one. */
+export const commitsReportedBy = (event: SessionEvent): Commit[] => placedCommitsOf(event).map(withoutPlace);
+
+/** The last commit that a call made. */
+export const commitOf = (event: SessionEvent): Commit | null => commitsReportedBy(event).at(-1) ?? null;
+
+/** Whether a call failed in committing, as when a hook refuses. Having nothing to commit is no failure. */
+export function failedToCommit(event: SessionEvent): boolean {
+  const [first] = actionsIn(event).filter(({ decides }) => decides);
+  const call = first?.kind === 'commit' && shellCallOf(event);
+  if (!call || call.status !== 'failed' || commitOf(event) || NOTHING_TO_COMMIT.test(call.output ?? '')) return false;
+  return call.actions.filter(({ decides }) => decides).length === 1 || REFUSED.test(call.output ?? '');
 }
 
 export const isPush = (event: SessionEvent): boolean =>
-  event.type === 'tool' &&
-  event.kind === 'shell' &&
-  event.command.includes('push') &&
-  simpleCommands(event.command).some((each) => /^git (?:-C \S+ )?push\b/.test(each));
+  actionsIn(event).some(({ kind }) => kind === 'push') && shellCallOf(event) !== null;
+
+/** The commits that can be in the repository: an amend replaces the one before it, unless that was pushed. */
+export function commitsOf(events: SessionEvent[]): Commit[] {
+  const commits: Placed[] = [];
+  let pushed = 0;
+  const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
+  for (const event of events) {
+    for (const commit of placedCommitsOf(event)) {
+      if (commit.sha && commits.some(({ sha }) => sha === commit.sha)) continue;
+      const last = commits.at(-1);
+      const amended = commit.amends && last && agree(last.folder, commit.folder) && agree(last.branch, commit.branch);
+      if (amended && commits.length > pushed) commits.pop();
+      commits.push({ ...commit, subject: commit.subject || (amended ? last.subject : '') });
+    }
+    if (isPush(event)) pushed = commits.length;
+  }
+  return commits.map(withoutPlace);
+}

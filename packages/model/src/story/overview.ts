@@ -1,26 +1,16 @@
 import type { LineCounts } from '../changes/hunks.ts';
-import { compareSteps, liveEvents, wentWrong } from '../session/events.ts';
-import type { FileChange, Outcome, Session, SessionEvent } from '../session/types.ts';
+import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
+import { type LatestCheck, latestChecks } from '../checks/suites.ts';
+import { liveEvents, wentWrong } from '../session/events.ts';
+import type { FileChange, Session, SessionEvent } from '../session/types.ts';
 import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
 import { shortTitle } from '../tasks/title.ts';
 import { housekeepingOf, type Stretch, withoutHousekeeping } from '../tasks/turns.ts';
 import { attentionOf } from './attention/attention.ts';
 import type { Attention } from './attention/rows.ts';
-import { commandLine } from './call-summary.ts';
-import { checkRunOf } from './check-runs.ts';
 import { type Commit, commitsOf } from './commits.ts';
-import type { TestCounts } from './test-counts.ts';
-import { type Trouble, troubleOf } from './trouble.ts';
-
-/** The last test run, as its own output reports it. */
-export interface TestRun {
-  step: string;
-  command: string;
-  counts: TestCounts | null;
-  outcome: Outcome;
-  editedAfter: string[];
-}
+import { stepsNotUnderstood, type Trouble, troubleOf } from './trouble.ts';
 
 /** A changed file without its content. */
 export type FileSummary = Omit<FileChange, 'hunks' | 'versions' | 'steps'> & { hunks: number; edits: number };
@@ -31,7 +21,12 @@ export interface Overview {
   outcome: Quote | null;
   /** How many calls followed the last reply, where the session did not end on one. */
   callsAfterOutcome: number;
-  tests: TestRun | null;
+  /** Every run in order, sub-agents' too. */
+  checks: CheckRun[];
+  /** The latest run of each suite, the widest tests first. */
+  latestChecks: LatestCheck[];
+  /** The steps at which an unknown program failed, or a suite last ran with no clear result. */
+  notUnderstood: string[];
   changed: LineCounts & { files: number; largest: FileSummary[] };
   commits: Commit[];
   /** Worth a look, most serious first. */
@@ -59,20 +54,6 @@ export function isStillChanged({ status, removedAt, basis, added, removed }: Fil
   return basis !== 'net' || status === 'created' || added + removed > 0;
 }
 
-function lastTestRun(events: SessionEvent[], changes: FileChange[]): TestRun | null {
-  const run = events.map(checkRunOf).findLast((each) => each?.kinds.includes('test'));
-  if (!run) return null;
-  const { step, command, outcome } = run.call;
-  const edited = changes.filter(({ steps }) => steps.some((each) => compareSteps(each, step) > 0));
-  return {
-    step,
-    command: commandLine(command),
-    counts: run.tests,
-    outcome,
-    editedAfter: edited.map(({ path }) => path),
-  };
-}
-
 export function overviewOf(session: Session): Overview {
   const { events, changes } = session;
   const live = liveEvents(events);
@@ -83,13 +64,17 @@ export function overviewOf(session: Session): Overview {
     events.find((event) => event.type === 'prompt' || event.type === 'command');
   const housekeeping = housekeepingOf(events);
   const answer = lastAnswerIn(withoutHousekeeping(events, housekeeping), QUOTE_LENGTH);
+  const checks = live.flatMap(checkRunsOf);
+  const latest = latestChecks(checks, changes, session.project);
   const files = changes.filter(isStillChanged).map(summariseFile);
   const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
   return {
     asked: asked && 'text' in asked ? quoteOf(asked, QUOTE_LENGTH) : null,
     outcome: answer.quote,
     callsAfterOutcome: answer.callsAfter,
-    tests: lastTestRun(live, changes),
+    checks,
+    latestChecks: latest,
+    notUnderstood: stepsNotUnderstood(live, latest),
     changed: {
       files: files.length,
       added: total((file) => file.added),

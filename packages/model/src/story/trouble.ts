@@ -1,18 +1,20 @@
-import { compareSteps, flatten, isMarker, wentWrong } from '../session/events.ts';
+import { type CheckRun, checkRunsOf, describeResult } from '../checks/check-runs.ts';
+import { actionsIn, shellCallOf } from '../checks/shell-call.ts';
+import { repeats } from '../checks/suites.ts';
+import type { CheckKind } from '../session/actions.ts';
+import { compareSteps, depthOf, isMarker, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 import { plural } from '../text/format.ts';
 import { baseName } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
 import { commandLine, errorLine, summariseCall } from './call-summary.ts';
-import { type CheckRun, checkRunOf } from './check-runs.ts';
-import type { CheckKind } from './checks.ts';
-import { describeTests } from './test-counts.ts';
+import { commitOf, failedToCommit } from './commits.ts';
 
 /** Somewhere the session did not go smoothly. `steps` are the failures, in order. */
 export type Trouble = { steps: string[] } & (
   | {
       kind: 'struggle';
-      check: CheckKind;
+      check: Exclude<CheckKind, 'ci'> | 'commit';
       command: string;
       detail: string;
       fixedAt: string | null;
@@ -27,51 +29,94 @@ export type Trouble = { steps: string[] } & (
 const TEXT_LENGTH = 200;
 const FAILURES_WORTH_LISTING = 3;
 
-/** A sub-agent's edits are part of the fix too. */
-const editsIn = (event: SessionEvent): number =>
-  event.type === 'tool'
-    ? flatten([event]).filter((each) => each.type === 'tool' && each.kind === 'edit' && !wentWrong(each)).length
-    : 0;
+type Struggle = Trouble & { kind: 'struggle' };
 
-/** Failures of one kind of check, up to its next success. */
+/** A failed check or, with no run, a failed commit. */
+type Failure = Pick<Struggle, 'check' | 'command' | 'detail'> & { step: string; run: CheckRun | null };
+
+interface Open {
+  failures: [Failure, ...Failure[]];
+  edits: number;
+  spansGap: boolean;
+  /** The suite ran again since its last failure, with a result that was not understood. */
+  isUnclear: boolean;
+}
+
+/** CI is left out, since looking at one failed run three times is not three failures. */
+function failuresAt(event: SessionEvent): Failure[] {
+  const { step } = event;
+  const reason = (): string => errorLine(shellCallOf(event)?.output ?? null);
+  const failures = checkRunsOf(event).flatMap((run): Failure[] =>
+    run.verdict === 'failed' && run.kind !== 'ci'
+      ? [{ step, run, check: run.kind, command: run.command, detail: run.counts ? describeResult(run) : reason() }]
+      : [],
+  );
+  if (!failedToCommit(event)) return failures;
+  const command = commandLine(shellCallOf(event)?.command ?? '');
+  return [...failures, { step, run: null, check: 'commit', command, detail: reason() }];
+}
+
+function struggleOf({ failures, edits, spansGap, isUnclear }: Open, fixedAt: string | null): Struggle[] {
+  if (fixedAt ? !edits && !spansGap && failures.length < FAILURES_WORTH_LISTING : isUnclear) return [];
+  // What stood in the way: at first where it was overcome, and at last where it was not.
+  const { check, command, detail } = fixedAt ? failures[0] : (failures.at(-1) ?? failures[0]);
+  const steps = [...new Set(failures.map(({ step }) => step))];
+  return [{ kind: 'struggle', steps, check, command, detail, fixedAt, edits, spansGap }];
+}
+
+/** Failures of one suite, up to its next success. A sub-agent's edits and runs can be the fix. */
 function struggles(events: SessionEvent[]): Trouble[] {
   const found: Trouble[] = [];
-  const open = new Map<CheckKind, { runs: CheckRun[]; edits: number; spansGap?: boolean }>();
-  const close = (check: CheckKind, fixedAt: string | null): void => {
-    const { runs = [], edits = 0, spansGap = false } = open.get(check) ?? {};
-    open.delete(check);
-    const [first] = runs;
-    if (!first || (fixedAt && !edits && !spansGap && runs.length < FAILURES_WORTH_LISTING)) return;
-    // What stood in the way: at first where it was overcome, and at last where it was not.
-    const { call, tests } = fixedAt ? first : (runs.at(-1) ?? first);
-    const detail = tests?.failed ? describeTests(tests) : errorLine(call.output);
-    found.push({
-      kind: 'struggle',
-      steps: runs.map((run) => run.call.step),
-      check,
-      command: commandLine(call.command),
-      detail,
-      fixedAt,
-      edits,
-      spansGap,
-    });
+  const open = new Set<Open>();
+  const close = (struggle: Open, fixedAt: string | null): void => {
+    open.delete(struggle);
+    found.push(...struggleOf(struggle, fixedAt));
   };
-  for (const event of events) {
-    if (open.size) for (const struggle of open.values()) struggle.edits += editsIn(event);
-    // Steps that were left out may hold the fix, or the run that passed.
-    if (isMarker(event)) for (const struggle of open.values()) struggle.spansGap = true;
-    const run = checkRunOf(event);
-    if (!run) continue;
-    // Some runners print no counts. The very command that failed, now succeeding, ends the struggle too.
-    const repeated =
-      run.call.outcome === 'ok' &&
-      !run.failed &&
-      open.get('test')?.runs.some(({ call }) => call.outcome === 'failed' && call.command === run.call.command);
-    for (const check of repeated ? [...run.succeeded, 'test' as const] : run.succeeded) close(check, event.step);
-    if (run.failed && !open.get(run.failed)?.runs.push(run)) open.set(run.failed, { runs: [run], edits: 0 });
+  const add = (failure: Failure): void => {
+    const { run } = failure;
+    // A failure of one file belongs with that of its whole suite, whichever came first.
+    const same = [...open].find(({ failures: [{ run: first }] }) =>
+      run && first ? run.kind === first.kind && (repeats(run, first) || repeats(first, run)) : run === first,
+    );
+    if (!same) open.add({ failures: [failure], edits: 0, spansGap: false, isUnclear: false });
+    else {
+      same.failures.push(failure);
+      same.isUnclear = false;
+    }
+  };
+  for (const event of liveEvents(events)) {
+    for (const struggle of open) {
+      if (event.type === 'tool' && event.kind === 'edit' && !wentWrong(event)) struggle.edits++;
+      // Steps that were left out may hold the fix, or the run that passed.
+      if (isMarker(event)) struggle.spansGap = true;
+      if (struggle.failures[0].check === 'commit' && commitOf(event)) close(struggle, event.step);
+    }
+    const failures = depthOf(event.step) ? [] : failuresAt(event);
+    for (const run of [...checkRunsOf(event), null]) {
+      const failure = failures.find((each) => each.run === run);
+      if (failure) add(failure);
+      if (!run || run.verdict === 'failed') continue;
+      for (const struggle of open) {
+        if (!struggle.failures.every((each) => each.run && repeats(run, each.run))) continue;
+        if (run.verdict === 'passed') close(struggle, event.step);
+        else struggle.isUnclear = true;
+      }
+    }
   }
-  for (const check of [...open.keys()]) close(check, null);
+  for (const struggle of open) close(struggle, null);
   return found;
+}
+
+/** Where trouble could be, for all we know: an unknown program failed, or a suite's last result is unclear. */
+export function stepsNotUnderstood(live: SessionEvent[], latest: CheckRun[]): string[] {
+  const unclear = new Set(latest.flatMap(({ verdict, step }) => (verdict === 'unknown' ? step : [])));
+  const failedUnknown = (event: SessionEvent): boolean =>
+    event.type === 'tool' &&
+    event.outcome === 'failed' &&
+    actionsIn(event).some(({ kind }) => kind === 'unknown') &&
+    !checkRunsOf(event).length &&
+    shellCallOf(event) !== null;
+  return live.filter((event) => unclear.has(event.step) || failedUnknown(event)).map(({ step }) => step);
 }
 
 /** Runs of adjacent events that pass a test, each with the position after it. */

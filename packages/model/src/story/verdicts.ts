@@ -1,16 +1,17 @@
+import { type CheckRun, describeResult } from '../checks/check-runs.ts';
 import type { FileChange } from '../session/types.ts';
-import { type FileSummary, isStillChanged, type TestRun } from './overview.ts';
-import { describeTests } from './test-counts.ts';
+import { plural } from '../text/format.ts';
+import { type FileSummary, isStillChanged, type Overview } from './overview.ts';
 
 /** What the run's own output says, never what the assistant claimed. */
-export function verdictOf({ counts, outcome }: TestRun): { tone: 'passed' | 'failed' | 'muted'; text: string } {
-  const text = counts && describeTests(counts);
-  if (text && counts.failed) return { tone: 'failed', text };
-  if (outcome === 'failed')
-    return { tone: 'failed', text: text ? `${text}, but the command failed` : 'Failed, with no counts' };
-  if (text) return { tone: counts.passed ? 'passed' : 'muted', text };
-  return { tone: 'muted', text: outcome === 'unknown' ? 'Result not recorded' : 'Ran, with no counts' };
-}
+export const verdictOf = (run: CheckRun): { tone: 'passed' | 'failed' | 'muted'; text: string } => ({
+  tone: run.verdict === 'unknown' ? 'muted' : run.verdict,
+  text: describeResult(run) + (run.only ? ' (part of the suite)' : ''),
+});
+
+/** What to say of a session whose list of trouble is empty. */
+export const describeNoTrouble = ({ notUnderstood: { length } }: Overview): string =>
+  length ? `None recognised; the result of ${plural(length, 'command')} was not understood` : 'No trouble seen';
 
 /** A word for a file that is not simply modified. */
 export function statusOf(file: FileSummary | FileChange): string {

@@ -1,5 +1,6 @@
 import type { Session } from '@vibe-replay/model';
 import type { Holder } from '../rules/secrets/calls.ts';
+import { withoutMaskedWords } from './actions.ts';
 
 /**
  * `key` is the name under which a tool's arguments hold the text, and `holder` the call, command or change that it is part of.
@@ -93,7 +94,7 @@ function visit(value: unknown, key: string | null, isInput: boolean, outer: Hold
       copy[free] = child;
     }
   }
-  return copy;
+  return copy !== original && holder === value ? withoutMaskedWords(holder, copy) : copy;
 }
 
 /**

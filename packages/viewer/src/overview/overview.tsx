@@ -1,4 +1,4 @@
-import { plural, statusOf } from '@vibe-replay/model';
+import { describeNoTrouble, leadingTests, plural, statusOf } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
 import { Figure } from '../controls/figure.tsx';
 import { Paged } from '../controls/paged.tsx';
@@ -67,7 +67,8 @@ function Figures(): JSX.Element {
 /** The first screen: a reviewer's questions, each answer linked to the step that proves it. */
 export function Overview(): JSX.Element {
   const { overview, stats, header } = useSession().entry;
-  const { asked, outcome, callsAfterOutcome, tests, commits, trouble, tasks } = overview;
+  const tests = leadingTests(overview.latestChecks);
+  const { asked, outcome, callsAfterOutcome, commits, trouble, tasks } = overview;
   const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
   const followUps = stats.prompts > 1 ? `then ${plural(stats.prompts - 1, 'more prompt')}` : undefined;
   const unfinished = callsAfterOutcome
@@ -100,7 +101,7 @@ export function Overview(): JSX.Element {
               )}
             </Paged>
           ) : (
-            <None>No trouble seen</None>
+            <None>{describeNoTrouble(overview)}</None>
           )}
         </Answer>
         <Answer label="Changed">

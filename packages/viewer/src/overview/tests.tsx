@@ -1,4 +1,4 @@
-import { baseName, plural, type TestRun, verdictOf } from '@vibe-replay/model';
+import { baseName, type LatestCheck, plural, verdictOf } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { Icon } from '../controls/icon.tsx';
 import { StepLink } from '../shell/step-link.tsx';
@@ -7,7 +7,7 @@ const NAMED_FILES = 3;
 
 const ICONS = { passed: 'check', failed: 'cross', muted: 'info' } as const;
 
-export function Tests({ run }: { run: TestRun }): JSX.Element {
+export function Tests({ run }: { run: LatestCheck }): JSX.Element {
   const { tone, text } = verdictOf(run);
   const { editedAfter, counts } = run;
   const edited =
@@ -21,7 +21,8 @@ export function Tests({ run }: { run: TestRun }): JSX.Element {
         <p class="headline">
           <strong class={tone}>{text}</strong>
           <span class="caption">
-            last run{counts && !counts.packages && counts.passed + counts.failed === 1 && ', of one test only'}, at{' '}
+            last run
+            {!run.only && counts && !counts.packages && counts.passed + counts.failed === 1 && ', of one test only'}, at{' '}
             <StepLink step={run.step} />
           </span>
         </p>

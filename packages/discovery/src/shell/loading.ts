@@ -1,0 +1,31 @@
+import type { Session } from '@vibe-replay/model';
+import type { Listing, Reader, Source } from '../kit/source.ts';
+
+/** The parser is loaded only when a session is, so `list` does without it. */
+const understood = async (session: Session): Promise<Session> =>
+  (await import('./session.ts')).addShellActions(session);
+
+const understanding = (listing: Listing): Listing => ({
+  ...listing,
+  ...(listing.twins && { twins: listing.twins.map(understanding) }),
+  load: (progress) => listing.load(progress).then(understood),
+});
+
+/** A reader whose sessions come with their shell commands' actions. */
+export const withShellActions = (reader: Reader): Reader => ({
+  open: async (path, context) => (await reader.open(path, context))?.map(understanding) ?? null,
+});
+
+/** The same for an assistant, in each of the ways that it gives a session. */
+export function sourceWithShellActions(source: Source): Source {
+  const { reopen } = source;
+  return {
+    ...source,
+    ...withShellActions(source),
+    ...(reopen && { reopen: (moved, host) => reopen(moved, host).then(understood) }),
+    async find(context) {
+      const found = await source.find(context);
+      return { ...found, listings: found.listings.map(understanding) };
+    },
+  };
+}

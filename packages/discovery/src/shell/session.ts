@@ -1,0 +1,48 @@
+import { type Command, isInside, type Session, type SessionEvent, string, type ToolOf } from '@vibe-replay/model';
+import { actionsOf } from './actions.ts';
+import { type Dialect, resolvePath, type Script } from './parse/program.ts';
+import { programsOf } from './parse/programs.ts';
+
+type ShellEvent = ToolOf<'shell'> | Command;
+
+/** The arguments under which assistants name a call's folder. */
+const FOLDER_ARGUMENTS = ['workdir', 'cwd', 'dir_path', 'directory', 'working_directory', 'workingDirectory'];
+
+const commandOf = (event: ShellEvent): string => (event.type === 'tool' ? event.command : event.text);
+
+function dialectOf(event: ShellEvent, project: string | null): Dialect {
+  const tool = event.type === 'tool' ? event.name : '';
+  if (/powershell|pwsh/i.test(tool)) return 'powershell';
+  const isOnWindows = /^[A-Za-z]:/.test(project ?? '');
+  return isOnWindows && !/bash/i.test(tool) && !/<<|\/dev\/null/.test(commandOf(event)) ? 'powershell' : 'bash';
+}
+
+/**
+ * Reads each shell call and each of the user's own commands.
+ * With `keepsFolder`, a `cd` within the project lasts until the next call of the main thread.
+ */
+function scriptsIn(events: SessionEvent[], project: string | null, keepsFolder: boolean): [ShellEvent, Script][] {
+  let current = project;
+  return events.flatMap((event): [ShellEvent, Script][] => {
+    if ('events' in event) return scriptsIn(event.events, project, false);
+    if ((event.type !== 'tool' && event.type !== 'command') || event.kind !== 'shell') return [];
+    const command = commandOf(event);
+    // Entering the folder that we believe the shell to be in shows that it was reset.
+    const entered = /^cd (?:\.\/)?([\w-][^\s/;]*)/.exec(command)?.[1];
+    if (entered && project && `${current}/`.slice(project.length).includes(`/${entered}/`)) current = project;
+    const named = event.type === 'tool' && FOLDER_ARGUMENTS.map((name) => string(event.input[name])).find(Boolean);
+    const script = programsOf(command, named ? resolvePath(project, named) : current, dialectOf(event, project));
+    const ran = event.type === 'command' || (event.outcome === 'ok' && !event.input.run_in_background);
+    if (keepsFolder && ran && project)
+      current = script.folder && isInside(script.folder, project) ? script.folder : project;
+    return [[event, script]];
+  });
+}
+
+/** Gives every shell command of a session its `actions`. A stored session's are worked out anew. */
+export function addShellActions(session: Session): Session {
+  const { events, project, source } = session;
+  for (const [event, script] of scriptsIn(events, project, source === 'claude-code'))
+    event.actions = actionsOf(script, project);
+  return session;
+}

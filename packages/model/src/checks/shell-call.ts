@@ -1,0 +1,39 @@
+import type { ShellAction } from '../session/actions.ts';
+import type { SessionEvent } from '../session/types.ts';
+import { plainText } from '../text/text.ts';
+
+/** A command line that ran, whether the assistant or the user gave it. */
+export interface ShellCall {
+  step: string;
+  command: string;
+  actions: ShellAction[];
+  /** Without colours. Null if it was not recorded, or was left out. */
+  output: string | null;
+  status: 'ok' | 'failed' | 'unknown';
+}
+
+/** How clients report a call that they cancelled or refused. */
+const NOT_STARTED =
+  /^\s*(?:<tool_use_error>|Cancell?ed\b|Permission (?:to|for) |(?:Error: )?PreToolUse|(?:exec_command|execution) (?:failed|error)|.{0,80}requires? approval)/;
+const STILL_RUNNING =
+  /^(?:Command (?:is )?running in (?:the )?background|Command .{0,80}moved to the background|Process running with session)/;
+const CUT_SHORT = /^(?:Command timed out|command timed out|Command aborted|\[Request interrupted)/m;
+/** The statuses of `timeout`, and of a program that a signal ended. */
+const SIGNALLED = [124, 130, 137, 143, 144];
+
+export const actionsIn = (event: SessionEvent): ShellAction[] => ('actions' in event && event.actions) || [];
+
+/** Null for any other event, and for a call that was cancelled or refused. */
+export function shellCallOf(event: SessionEvent): ShellCall | null {
+  if ((event.type !== 'tool' && event.type !== 'command') || event.kind !== 'shell') return null;
+  const output = event.output === null ? null : plainText(event.output);
+  const call = { step: event.step, actions: actionsIn(event), output };
+  if (event.type === 'command') return { ...call, command: event.text, status: 'unknown' };
+  const { outcome, exitCode, command } = event;
+  if (outcome === 'rejected' || (outcome === 'failed' && NOT_STARTED.test(output ?? ''))) return null;
+  const isOpen =
+    outcome === 'ok'
+      ? exitCode === null && STILL_RUNNING.test(output ?? '')
+      : SIGNALLED.includes(exitCode ?? 0) || CUT_SHORT.test(output ?? '');
+  return { ...call, command, status: isOpen ? 'unknown' : outcome };
+}

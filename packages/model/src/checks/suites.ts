@@ -1,0 +1,86 @@
+import { compareSteps } from '../session/events.ts';
+import type { FileChange } from '../session/types.ts';
+import { isInside, pathKey } from '../text/paths.ts';
+import type { CheckRun } from './check-runs.ts';
+
+/** A run that no later one repeated. */
+export interface LatestCheck extends CheckRun {
+  /** The project's files, other than documents, that changed afterwards. */
+  editedAfter: string[];
+}
+
+const KINDS = ['test', 'lint', 'build', 'ci'];
+const DOCUMENT = /\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|webp|pdf)$|(?:^|[\\/])(?:LICENSE|\.gitignore)$/i;
+/** A script for a part of the tests: `npm test:e2e`, `pnpm test (api)`. */
+const VARIANT = / .*(?:\w[:_-]\w|e2e|\()/;
+/** These compile before they test. */
+const COMPILER = /^(?:mvn|gradle|sbt|cargo|go|dotnet|swift|mix) /;
+
+function isSameSuite(later: CheckRun, earlier: CheckRun): boolean {
+  if (later.kind !== earlier.kind) {
+    const tool = COMPILER.exec(later.suite)?.[0];
+    return (
+      later.kind === 'test' && earlier.kind === 'build' && !!later.counts && !!tool && earlier.suite.startsWith(tool)
+    );
+  }
+  if (later.suite.split(', ').includes(earlier.suite) || later.suite === earlier.suite) return true;
+  if (VARIANT.test(later.suite) || VARIANT.test(earlier.suite)) return false;
+  if (later.runner && earlier.runner) return later.runner === earlier.runner;
+  // `npm test` and `npx vitest` are two names for one thing.
+  return later.isScript ? !earlier.isScript : earlier.isScript && later.kind === 'test';
+}
+
+/** Whether each file or name that `only` lists is one of `earlier`'s, or holds one. */
+function isAsWide(only: string | null, earlier: string | null): boolean {
+  if (only === null || earlier === null) return only === null;
+  const targets = (text: string): string[] =>
+    text.split(/,? /).map((each) => each.replace(/^\.\/|\/(?:\.\.\.)?$/g, ''));
+  const [wide, narrow] = [targets(only), targets(earlier)];
+  const holds = (outer: string, inner: string): boolean =>
+    inner.startsWith(outer) && !/^\w/.test(inner.slice(outer.length));
+  const isPath = (target: string): boolean => /[\\/.]/.test(target);
+  const paths = narrow.filter(isPath);
+  return (
+    wide.every((target) => isPath(target) || narrow.includes(target)) &&
+    (paths.length ? paths : narrow).every((inner) => wide.some((outer) => holds(outer, inner)))
+  );
+}
+
+/** Whether a run repeats all that an earlier one checked, so that its result replaces that one's. */
+export function repeats(later: CheckRun, earlier: CheckRun): boolean {
+  const isSamePlace =
+    later.kind === 'ci' || !later.folder || !earlier.folder || pathKey(later.folder) === pathKey(earlier.folder);
+  return isSamePlace && isSameSuite(later, earlier) && isAsWide(later.only, earlier.only);
+}
+
+const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
+
+/** The latest run of each suite: tests, then lint, builds and CI, and of each kind the widest first. */
+export function latestChecks(runs: CheckRun[], changes: FileChange[], project: string | null): LatestCheck[] {
+  const latest: CheckRun[] = [];
+  for (const run of runs.toReversed()) if (!latest.some((later) => repeats(later, run))) latest.push(run);
+  const isOutside = (path: string): boolean =>
+    !!project && /^(?:[/~]|[A-Za-z]:)/.test(path) && !isInside(path, project);
+  const code = changes.filter(({ path }) => !DOCUMENT.test(path) && !isOutside(path));
+  return latest
+    .sort(
+      (a, b) =>
+        KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || Number(!!a.only) - Number(!!b.only) || sizeOf(b) - sizeOf(a),
+    )
+    .map((run) => ({
+      ...run,
+      editedAfter: code
+        .filter(({ steps }) => steps.some((step) => compareSteps(step, run.step) > 0))
+        .map(({ path }) => path),
+    }));
+}
+
+/** The test run to show where there is room for one: the widest, unless a whole suite or a later run failed. */
+export function leadingTests(latest: LatestCheck[]): LatestCheck | null {
+  const tests = latest.filter(({ kind }) => kind === 'test');
+  const [widest] = tests;
+  if (!widest) return null;
+  return (
+    tests.find((run) => run.verdict === 'failed' && (!run.only || compareSteps(run.step, widest.step) >= 0)) ?? widest
+  );
+}

@@ -1,0 +1,37 @@
+/** What a command line does. It is worked out once, on loading, and says nothing of how the command ended. */
+
+export type CheckKind = 'test' | 'lint' | 'build' | 'ci';
+
+export interface CheckAction {
+  kind: CheckKind;
+  /** The runner or script: `pytest`, `npm test:unit`. */
+  suite: string;
+  /** The program as it was typed. */
+  text: string;
+  /** From the project's, where it is inside that. */
+  folder: string | null;
+  /** The files or names to which the run is confined. */
+  only: string | null;
+  /** A script of the project's own, which may run any tool. */
+  isScript?: true;
+  /** It prints only faults, and the line hides none. */
+  passesSilently?: true;
+}
+
+export type ActionDetail =
+  | CheckAction
+  | { kind: 'commit'; subject: string; folder: string | null; amends: boolean }
+  /** A merge, cherry-pick or revert, which may make a commit. */
+  | { kind: 'merge'; subject: string; folder: string | null }
+  | { kind: 'pullRequest'; title: string }
+  /** `git` is any other use of git or a code host. `print` shows stored text. `other` is an everyday tool. */
+  | { kind: 'push' | 'git' | 'print' | 'other' }
+  /** A program that is not known or, with no name, a part of the line that could not be read. */
+  | { kind: 'unknown'; name: string; folder: string | null };
+
+export type ShellAction = ActionDetail & {
+  /** Its failure would be the call's. */
+  decides?: true;
+  /** It stands in a branch, and may not have run. */
+  conditional?: true;
+};
