@@ -17,7 +17,8 @@ function* arrayField(name: string, items: unknown[]): Generator<string> {
 
 /** The overview without what only the viewer needs. */
 function overviewJson(session: Session): object {
-  const { callsAfterOutcome, tests, changed, trouble, requests, ...overview } = overviewOf(session);
+  const { callsAfterOutcome, latestChecks, notUnderstood, changed, trouble, requests, ...overview } =
+    overviewOf(session);
   return overview;
 }
 
