@@ -7,4 +7,5 @@ export * from './manual.ts';
 export * from './recent.ts';
 export { NoRepository, Repository, realPlace } from './repository.ts';
 export * from './target.ts';
+export * from './trace.ts';
 export * from './why.ts';
