@@ -180,6 +180,7 @@ describe.each(Object.entries(FORMS))('a secret %s', (_, forms) => {
 });
 
 test.each(lines`
+  The script saves the database password to 1Password.
 {"pressure_pass":"complete","first_pass":"review","pass":"12/12"}
 const TYPE_ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token"
 CACHE_KEY = "user:profile:v2"; SORT_KEY="created_at_2"

@@ -14,9 +14,9 @@ const KEYWORD = new RegExp(
     .join('|')})\\)?[.!?]?$`,
   'i',
 );
-/** Names of standards that have digits, and so would look random. */
+/** Names of standards and products that have digits, and so would look random. */
 const STANDARD =
-  /(?:base|sha-?|utf-?|aes-?|[her]s|rsa-?|ed|x|u?int|float|argon|pbkdf|md|oauth|pkcs|ipv|http|uuid|ec|s|v)\d+(?:id)?(?![a-z\d])|k8s|i18n|e2e|2fa/gi;
+  /(?:base|sha-?|utf-?|aes-?|[her]s|rsa-?|ed|x|u?int|float|argon|pbkdf|md|oauth|pkcs|ipv|http|uuid|ec|s|v)\d+(?:id)?(?![a-z\d])|k[38]s|i18n|e2e|2fa|^(?:1password|auth0|route53)$/gi;
 /** URNs, ARNs, references into a vault, media types, versions, dates, colours and sizes. */
 const PUBLIC_CONSTANT =
   /^(?:(?:urn|arn|vault|ssm|secretsmanager|env|file|ref\+\w+):\S+|projects\/\S+\/secrets\/\S+|(?:application|text)\/[\w.+-]+|[~^<>=v]*\d+\.\d+[\d.x]*(?:-[a-z\d.]+)?|\d{4}-\d\d-\d\d[\dT :.+Z-]*|#[\da-fA-F]{6}|var\(--.*|\d{1,4} ?(?:[smhdk]|ms|px|bytes))$/;
