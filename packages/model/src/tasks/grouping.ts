@@ -97,13 +97,32 @@ function onlyContinues(before: Run, run: Run): boolean {
   return !before.isDelivered || !run.files.size || (turn.delivers && !commitsOf(turn.events).length);
 }
 
+/** A plan comes through a tool, or as a reply that is a document with a title. */
+const hasPlan = (run: Run): boolean =>
+  run.turns.some(
+    ({ events, reply }) =>
+      reply?.text.startsWith('# ') || events.some((event) => event.type === 'tool' && event.kind === 'plan'),
+  );
+
+/** Whether each run is a plan, or a remark on one, that a later "go ahead" set in motion. */
+function approvedPlans(runs: Run[]): boolean[] {
+  const approved = runs.map(() => false);
+  let plan = -1;
+  for (const [index, run] of runs.entries()) {
+    if (plan >= 0 && changes(run) && run.turns.some((turn) => turn.continues)) approved.fill(true, plan, index);
+    if (!changes(run) && hasPlan(run)) plan = index;
+    else if (!isTalk(run)) plan = -1;
+  }
+  return approved;
+}
+
 /** Whether each run changes nothing itself, and leads up to one that does. */
 function leadIns(runs: Run[]): boolean[] {
-  const leads = runs.map(() => false);
+  const leads = approvedPlans(runs);
   for (let index = runs.length - 2; index >= 0; index--) {
     const run = runs[index] as Run;
     const next = runs[index + 1] as Run;
-    if (changes(run) || !(changes(next) || leads[index + 1])) continue;
+    if (leads[index] || changes(run) || !(changes(next) || leads[index + 1])) continue;
     const isTakenUp = !pausesBetween(run, next) && (asksSomething(lastOf(run).closing) || sharesSubject(run, next));
     leads[index] = isTakenUp || leansBack(firstOf(next));
   }

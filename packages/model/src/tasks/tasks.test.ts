@@ -249,3 +249,34 @@ test('a file that two tasks changed is counted edit by edit', () => {
     { added: 2, removed: 0 },
   ]);
 });
+
+test('a pull request names a task of several commits, unless opening it failed', () => {
+  const second = shell('git commit -m "Rename the till"', '[main 5d6e7f8] Rename the till');
+  const work = [prompt('Tidy up the checkout code'), edit('a'), commit('Split the cart up'), second];
+  const open = (outcome) => shell('gh pr create --title "Make checkout easy to change" --body x', '', outcome);
+  expect(outline(work, open('ok'))).toEqual(['1 Make checkout easy to change']);
+  expect(outline(work, open('failed'))).toEqual(['1 Split the cart up']);
+});
+
+test('words that announce more calls are no result', () => {
+  const resultOf = (...rest) => tasks(prompt('Mend the cart total'), edit('/p/a'), rest)[0].result?.text ?? null;
+  expect(resultOf(reply('The total is right now.'), read('a'))).toBe('The total is right now.');
+  expect(resultOf(reply('Next, the tax:'), read('a'))).toBeNull();
+  expect(resultOf(reply('The tax comes next.'), edit('/p/b'))).toBeNull();
+});
+
+test('a plan, the remarks on it and its approval are one task', () => {
+  expect(
+    outline(
+      prompt('Build a panel for order details'),
+      reads(9),
+      reply('# Order panel\n\nOne column, with the buyer on top.'),
+      prompt('Leave out surnames everywhere'),
+      reply('Noted.'),
+      prompt('Use initials for staff too'),
+      reply('Noted.'),
+      prompt('Go ahead'),
+      edit('/p/panel.js'),
+    ),
+  ).toEqual(['1 Build a panel for order details']);
+});

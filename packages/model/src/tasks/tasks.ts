@@ -118,6 +118,16 @@ function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: F
   return next ? events.slice(0, events.indexOf(next)) : events;
 }
 
+/** The reply that reports a task's work. Words that only announce the next calls report nothing. */
+function resultIn(said: SessionEvent[], filesByStep: FilesByStep): { quote: Quote | null; callsAfter: number } {
+  const answer = lastAnswerIn(said, TASK_QUOTE_LENGTH);
+  const { quote, callsAfter } = answer;
+  if (!quote || !callsAfter) return answer;
+  const isEditedAfter = said.some(({ step }) => Number(step) > Number(quote.step) && filesByStep.has(Number(step)));
+  const announces = isEditedAfter || callsAfter > LOOKING_CALLS || /[:：]\s*$/.test(quote.text);
+  return announces ? { quote: null, callsAfter: 0 } : answer;
+}
+
 /** Of several commits, the one that followed the most edits. */
 function mainSubject(commits: Commit[], events: SessionEvent[], filesByStep: FilesByStep): string | undefined {
   const edits = events.filter(({ step }) => filesByStep.has(Number(step)));
@@ -138,7 +148,8 @@ function planHeading(events: SessionEvent[]): string | undefined {
 }
 
 function describeChanges(files: string[], project: string | null): string | undefined {
-  const file = files.find((path) => project && isInside(path, project)) ?? files[0];
+  const own = files.filter((path) => project && isInside(path, project));
+  const file = own.find((path) => !/\.(?:mdx?|txt|rst)$/.test(path)) ?? own[0] ?? files[0];
   return file && `Changes to ${baseName(file)}${files.length > 1 ? ` and ${files.length - 1} more` : ''}`;
 }
 
@@ -178,7 +189,7 @@ export function tasksOf(session: Session): Task[] {
   return pieces.map((piece, index) => {
     const { events, turns, asking } = piece;
     const calls = events.filter(isToolCall);
-    const answer = lastAnswerIn(withoutHousekeeping(upToResult(piece, filesByStep), housekeeping), TASK_QUOTE_LENGTH);
+    const answer = resultIn(withoutHousekeeping(upToResult(piece, filesByStep), housekeeping), filesByStep);
     const decided = [...turns.flatMap((turn) => turn.decision ?? []), ...events.flatMap(decisionsIn)];
     const isAnswer = !!asking?.continues && !isTitle(asking.opening?.text ?? '');
     const task = {
