@@ -59,7 +59,7 @@ const cli: UserConfig = {
             { name: 'basics', test: /packages.model.src.(?:session.errors|text.text)\.ts$/ },
             {
               name: 'core',
-              test: /packages.(?:(?:model|privacy).src.(?!session.schema)|catalogue.src.catalogue\.ts|export.src.index\.ts)/,
+              test: /packages.(?:(?:model|privacy).src.(?!session.schema|review)|catalogue.src.catalogue\.ts|export.src.index\.ts)/,
             },
           ],
         },
@@ -73,6 +73,6 @@ const cli: UserConfig = {
 };
 
 export default defineConfig(({ mode }) => {
-  const config = mode === 'viewer' || mode === 'dashboard' ? page(mode) : cli;
+  const config = mode === 'cli' ? cli : page(mode);
   return { ...config, logLevel: 'warn', build: { ...config.build, emptyOutDir: false } };
 });

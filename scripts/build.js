@@ -1,4 +1,4 @@
-// Builds dist/: the two pages, the command, one grammar for each language, and the demo session.
+// Builds dist/: the three pages, the command, one grammar for each language, and the demo session.
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
@@ -7,6 +7,7 @@ const DEMO = 'fixtures/claude-code/projects/-home-dev-shop-api/d3e0a7c1-5b42-4f6
 
 rmSync('dist', { recursive: true, force: true });
 await build({ mode: 'viewer' });
+await build({ mode: 'review' });
 await build({ mode: 'dashboard' });
 await build({ mode: 'cli' });
 chmodSync('dist/vibe-replay.cjs', 0o755);

@@ -10,12 +10,18 @@ import type {
   Unapplied,
   Usage,
 } from '@vibe-replay/model';
+import type { ReviewEntry } from './review.ts';
 
 /** The replay file, version 1. docs/formats.md describes the layout. */
 export const REPLAY_VERSION = 1;
 
 /** The names of the page's own `meta` elements. The first opens every replay, and is how one is recognised. */
-export const META = { version: 'vibe-replay', lock: 'vibe-replay-lock', comments: 'vibe-replay-comments' } as const;
+export const META = {
+  version: 'vibe-replay',
+  lock: 'vibe-replay-lock',
+  comments: 'vibe-replay-comments',
+  review: 'vibe-replay-review',
+} as const;
 
 /** They stand within this many bytes of the start. */
 export const HEAD_BYTES = 4096;
@@ -55,6 +61,8 @@ export interface Manifest {
   sessions: SessionEntry[];
   /** The languages whose grammars are in the file. */
   grammars: string[];
+  /** Set in a review, which may have no session. */
+  review?: ReviewEntry;
 }
 
 /** One letter for each event: all that the viewer needs to lay out and mark it before its chunk is read. */

@@ -63,15 +63,26 @@ const contentPolicy = (scriptHash: string): string =>
 const meta = (name: string, content: string | number): string => `<meta name="${name}" content="${content}">\n`;
 
 /** All that comes before the first part. With a lock, it says nothing of the sessions. */
-export function pageOpening(manifest: Manifest, viewer: Viewer, scriptHash: string, lock?: string): string {
+export function pageOpening(
+  manifest: Manifest,
+  viewer: Viewer,
+  scriptHash: string,
+  lock?: string,
+  reviewSummary: string[] = [],
+): string {
   const sessions = lock ? [] : manifest.sessions;
-  const title = oneLine(sessions[0]?.header.title ?? 'Encrypted replay', 200);
+  const review = lock ? undefined : manifest.review;
+  const title = oneLine(review?.title ?? sessions[0]?.header.title ?? 'Encrypted replay', 200);
+  const plain =
+    lock || review
+      ? element('h1', title) + (review ? listOf('ul', reviewSummary) : '')
+      : sessions.map(plainSummary).join('\n');
   const comments = sessions.reduce((count, { header }) => count + header.comments.length, 0);
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-${meta(META.version, REPLAY_VERSION)}${lock ? meta(META.lock, lock) : ''}${comments ? meta(META.comments, comments) : ''}<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
+${meta(META.version, REPLAY_VERSION)}${lock ? meta(META.lock, lock) : ''}${comments ? meta(META.comments, comments) : ''}${manifest.review ? meta(META.review, manifest.review.version) : ''}<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
@@ -80,7 +91,7 @@ ${element('title', title)}
 <style id="styles">${viewer.styles}</style>
 </head>
 <body>
-<div id="app"><main class="plain">${lock ? element('h1', title) : sessions.map(plainSummary).join('\n')}
+<div id="app"><main class="plain">${plain}
 <p>Open this file in a browser with JavaScript to see the whole session. If JavaScript is on, the file was cut short: ask for a new copy.</p></main></div>
 `;
 }

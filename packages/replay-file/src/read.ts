@@ -1,8 +1,11 @@
-import { fields, records, type Session, whole } from '@vibe-replay/model';
+import { fields, isFields, records, type Session, whole } from '@vibe-replay/model';
+import { REVIEW_VERSION, type Review } from '@vibe-replay/model/review';
+import { reviewSchema } from '@vibe-replay/model/review-schema';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
 import { assembleSession } from './assemble.ts';
 import { META, metaIn, PART_CLOSE, PART_OPEN, type PartSource, partName, REPLAY_VERSION } from './format.ts';
 import { unlockParts } from './lock.ts';
+import { assembleReview } from './review.ts';
 
 export class NewerFormatError extends Error {}
 
@@ -32,12 +35,18 @@ export interface StoredSession {
   load(): Promise<Session>;
 }
 
+export interface StoredReplay {
+  sessions: StoredSession[];
+  /** Set for a review. */
+  loadReview?(): Promise<Review>;
+}
+
 /** Reads the manifest. Each session is inflated and checked when it is loaded. */
 export async function readReplay(
   html: string,
   inflate: Inflate,
   passphrase: () => Promise<string>,
-): Promise<StoredSession[]> {
+): Promise<StoredReplay> {
   if (Number(metaIn(html, META.version)) > REPLAY_VERSION) throw new NewerFormatError();
   const lock = metaIn(html, META.lock);
   const stored = partsOf(html);
@@ -45,8 +54,15 @@ export async function readReplay(
   const json = async (name: string): Promise<unknown> => JSON.parse(await inflate(await part(name)));
   const manifest = fields(await json(partName.manifest));
   if ((whole(manifest.version) ?? 0) > REPLAY_VERSION) throw new NewerFormatError();
-  return records(manifest.sessions).map((entry, number) => ({
+  const sessions = records(manifest.sessions).map((entry, number) => ({
     header: entry.header,
     load: async () => check(sessionSchema, await assembleSession(entry, number, part, json)),
   }));
+  const { review } = manifest;
+  if (!isFields(review)) return { sessions };
+  const loadReview = async (): Promise<Review> => {
+    if ((whole(review.version) ?? 0) > REVIEW_VERSION) throw new NewerFormatError();
+    return check(reviewSchema, await assembleReview(review, json));
+  };
+  return { sessions, loadReview };
 }

@@ -28,6 +28,16 @@ export interface WriterTools {
   onEvents?(count: number): void;
 }
 
+/** What a review adds to a replay. It comes as data, so that an ordinary replay's viewer has none of the review's code. */
+export interface Addition {
+  review: NonNullable<Manifest['review']>;
+  /** Lines for readers without JavaScript. */
+  summary: string[];
+  /** Each becomes a part, under its name. */
+  values: [name: string, value: unknown][];
+  languages: (string | null)[];
+}
+
 type PartTools = Pick<WriterTools, 'gzip' | 'grammar' | 'onEvents'>;
 
 /** Inflates in about 10 ms. Larger chunks save only 1 or 2%. */
@@ -83,10 +93,11 @@ async function* written(parts: Part[]): AsyncGenerator<string> {
 export async function replayParts(
   sessions: Session[],
   tools: PartTools,
+  addition?: Addition,
 ): Promise<{ manifest: Manifest; parts: Part[]; opening: number }> {
   const json = (value: unknown) => (): Promise<string> => tools.gzip([JSON.stringify(value)]);
-  const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [] };
-  const languages = new Set<string | null>();
+  const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [], review: addition?.review };
+  const languages = new Set(addition?.languages);
   const first: Part[] = [];
   const rest: Part[] = [];
 
@@ -126,15 +137,27 @@ export async function replayParts(
     (language): Part => [partName.grammar(language), () => tools.grammar(language)],
   );
 
-  const parts: Part[] = [[partName.manifest, json(manifest)], ...first, ...rest.splice(0, 1), ...grammars, ...rest];
+  const added = (addition?.values ?? []).map(([name, value]): Part => [name, json(value)]);
+  const parts: Part[] = [
+    [partName.manifest, json(manifest)],
+    ...first,
+    ...rest.splice(0, 1),
+    ...grammars,
+    ...added,
+    ...rest,
+  ];
   return { manifest, parts, opening: 1 + first.length };
 }
 
 /** The text of a replay, piece by piece. It is only ever concatenated, so no session text meets a template. */
-export async function* writeReplay(sessions: Session[], tools: WriterTools): AsyncGenerator<string> {
-  const { manifest, parts: plain, opening } = await replayParts(sessions, tools);
+export async function* writeReplay(
+  sessions: Session[],
+  tools: WriterTools,
+  addition?: Addition,
+): AsyncGenerator<string> {
+  const { manifest, parts: plain, opening } = await replayParts(sessions, tools, addition);
   const { lock, parts } = tools.cipher ? lockParts(plain, tools.cipher) : { lock: undefined, parts: plain };
-  yield pageOpening(manifest, tools.viewer, tools.scriptHash, lock);
+  yield pageOpening(manifest, tools.viewer, tools.scriptHash, lock, addition?.summary);
   yield* written(parts.splice(0, opening));
   yield pageScript(tools.viewer);
   yield* written(parts);

@@ -41,8 +41,8 @@ async function gzipped(pieces: string[]): Promise<string> {
 /** For a content policy. */
 export const scriptHashOf = (script: string): string => digest('sha256', script, 'base64');
 
-export function writerTools(assets: string): WriterTools {
-  const viewer = builtPage(join(assets, 'viewer.html'));
+export function writerTools(assets: string, page: 'viewer' | 'review' = 'viewer'): WriterTools {
+  const viewer = builtPage(join(assets, `${page}.html`));
   return {
     viewer,
     gzip: gzipped,

@@ -46,7 +46,7 @@ export function openReplay(path: string, host: Host): Promise<Listing[]> {
     host.passphrase?.(path) ?? Promise.reject(new UserError(`${path} is encrypted.`));
   return explained(path, async () => {
     const html = readText(path);
-    return listingsOf(path, await readReplay(html, inflaterFor(path, html), passphrase));
+    return listingsOf(path, (await readReplay(html, inflaterFor(path, html), passphrase)).sessions);
   });
 }
 

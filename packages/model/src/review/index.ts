@@ -1,0 +1,4 @@
+export * from './origins.ts';
+export * from './overview.ts';
+export * from './types.ts';
+export * from './wording.ts';
