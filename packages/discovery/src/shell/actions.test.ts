@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { checksIn } from './checks.ts';
+import { actionsOf } from './actions.ts';
+import { programsOf } from './parse/programs.ts';
+
+const actions = (line, dialect?) => actionsOf(programsOf(line, '/p', dialect), '/p');
+const checksIn = (line) =>
+  actions(line).flatMap(({ kind }) => (['test', 'lint', 'build', 'ci', 'commit'].includes(kind) ? kind : []));
 
 const COMMANDS = {
   test: [

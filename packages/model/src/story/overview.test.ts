@@ -11,18 +11,18 @@ test('the overview quotes the first request and the last reply, and says if work
     asked: { step: '1', text: 'Fix it' },
     outcome: { step: '4', text: 'Fixed' },
     callsAfterOutcome: 1,
-    tests: null,
+    checks: [],
   });
 });
 
 test('the last test run is as its output reports it, whatever the reply claims', () => {
-  const { tests } = overview(
+  const { latestChecks } = overview(
     shell('pytest', '=== 9 passed in 1s ==='),
     shell('pytest | tail', '=== 2 failed, 7 passed in 1s ==='),
     edit('/p/a.py'),
     reply('All tests pass'),
   );
-  expect(tests).toMatchObject({ step: '2', counts: { passed: 7, failed: 2 }, editedAfter: ['/p/a.py'] });
+  expect(latestChecks).toMatchObject([{ step: '2', counts: { passed: 7, failed: 2 }, editedAfter: ['/p/a.py'] }]);
 });
 
 test('only commits that were made and still stand are listed', () => {

@@ -4,7 +4,8 @@ import { taskAt } from './figures.ts';
 import { tasksOf } from './tasks.ts';
 
 const reads = (count) => Array.from({ length: count }, () => read('a.js'));
-const commit = (subject, flags = '') => shell(`git commit ${flags} -m "${subject}"`, `[main 1a2b3c4] ${subject}`);
+const commit = (subject, flags = '') =>
+  shell(`git commit ${flags} -m "${subject}"`, `[main ${flags ? '5d6e7f8' : '1a2b3c4'}] ${subject}`);
 const tasks = (...events) => tasksOf(sessionOf(events.flat()));
 const outline = (...events) => tasks(...events).map(({ title, step }) => `${step} ${title}`);
 
