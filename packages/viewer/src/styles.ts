@@ -8,6 +8,7 @@ import './steps/steps.css';
 import './replay/replay.css';
 import './search/search.css';
 import './overview/overview.css';
+import './overview/tasks.css';
 import './changes/changes.css';
 import './insights/insights.css';
 import './share/share.css';

@@ -17,7 +17,7 @@ function* arrayField(name: string, items: unknown[]): Generator<string> {
 
 /** The overview without what only the viewer needs. */
 function overviewJson(session: Session): object {
-  const { callsAfterOutcome, latestChecks, notUnderstood, changed, trouble, requests, ...overview } =
+  const { callsAfterOutcome, subagentCalls, latestChecks, notUnderstood, changed, trouble, requests, ...overview } =
     overviewOf(session);
   return overview;
 }

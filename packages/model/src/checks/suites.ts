@@ -75,12 +75,14 @@ export function latestChecks(runs: CheckRun[], changes: FileChange[], project: s
     }));
 }
 
-/** The test run to show where there is room for one: the widest, unless a whole suite or a later run failed. */
-export function leadingTests(latest: LatestCheck[]): LatestCheck | null {
-  const tests = latest.filter(({ kind }) => kind === 'test');
-  const [widest] = tests;
+/** The run to show where there is room for one of its kind: the widest, unless a whole suite or a later run failed. */
+export function leadingCheck(latest: LatestCheck[], kind: CheckRun['kind']): LatestCheck | null {
+  const runs = latest.filter((run) => run.kind === kind);
+  const [widest] = runs;
   if (!widest) return null;
   return (
-    tests.find((run) => run.verdict === 'failed' && (!run.only || compareSteps(run.step, widest.step) >= 0)) ?? widest
+    runs.find((run) => run.verdict === 'failed' && (!run.only || compareSteps(run.step, widest.step) >= 0)) ?? widest
   );
 }
+
+export const leadingTests = (latest: LatestCheck[]): LatestCheck | null => leadingCheck(latest, 'test');

@@ -1,4 +1,4 @@
-import type { Notice, SessionEvent, ToolCall } from './types.ts';
+import type { Command, Notice, Prompt, SessionEvent, ToolCall } from './types.ts';
 
 export const childrenOf = (event: SessionEvent): SessionEvent[] => ('events' in event ? event.events : []);
 
@@ -27,6 +27,10 @@ export const NOTICE_LABELS: Record<Notice['kind'], string> = {
   automated: 'Automated',
   leftOut: 'Left out',
 };
+
+/** Who wrote a prompt or ran a command. Never "You", since a replay is read by other people. */
+export const speakerOf = (event: Command | Prompt): string =>
+  event.type === 'prompt' && event.delegated ? 'Another agent' : 'User';
 
 /** Whether this stands for steps that were left out on purpose. */
 export const isMarker = (event: SessionEvent): event is Notice & { kind: 'leftOut' } =>

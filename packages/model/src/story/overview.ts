@@ -1,7 +1,7 @@
 import type { LineCounts } from '../changes/hunks.ts';
 import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
 import { type LatestCheck, latestChecks } from '../checks/suites.ts';
-import { liveEvents, wentWrong } from '../session/events.ts';
+import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
 import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
@@ -21,6 +21,8 @@ export interface Overview {
   outcome: Quote | null;
   /** How many calls followed the last reply, where the session did not end on one. */
   callsAfterOutcome: number;
+  /** These are not among the session's `toolCalls`. */
+  subagentCalls: number;
   /** Every run in order, sub-agents' too. */
   checks: CheckRun[];
   /** The latest run of each suite, the widest tests first. */
@@ -72,6 +74,7 @@ export function overviewOf(session: Session): Overview {
     asked: asked && 'text' in asked ? quoteOf(asked, QUOTE_LENGTH) : null,
     outcome: answer.quote,
     callsAfterOutcome: answer.callsAfter,
+    subagentCalls: live.filter((event) => event.type === 'tool' && depthOf(event.step)).length,
     checks,
     latestChecks: latest,
     notUnderstood: stepsNotUnderstood(live, latest),

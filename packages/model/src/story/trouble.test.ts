@@ -41,11 +41,12 @@ test('a refusal and its interrupt are one stop, with what the user said next', (
   ]);
 });
 
-test('missed edits count from the second in one file', () => {
+test('missed edits count from the second in one file, unless the file was then edited', () => {
   const miss = (path) => edit(path, { outcome: 'failed' });
   expect(trouble(miss('a.js'), miss('b.js'), miss('a.js'))).toEqual([
     { kind: 'editsMissed', steps: ['1', '3'], path: 'a.js' },
   ]);
+  expect(trouble(miss('a.js'), miss('a.js'), edit('a.js'))).toEqual([]);
 });
 
 test('API errors in a row are listed once', () => {

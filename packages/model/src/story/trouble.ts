@@ -158,11 +158,16 @@ function stops(events: SessionEvent[]): Trouble[] {
   });
 }
 
+/** A missed edit that was then made is routine, so only the misses after a file's last change count. */
 function missedEdits(events: SessionEvent[]): Trouble[] {
   const byPath = new Map<string, string[]>();
-  for (const event of events) {
-    if (event.type !== 'tool' || event.kind !== 'edit' || event.outcome !== 'failed') continue;
-    for (const { path } of event.edits) if (!byPath.get(path)?.push(event.step)) byPath.set(path, [event.step]);
+  for (const event of liveEvents(events)) {
+    if (event.type !== 'tool' || !('edits' in event)) continue;
+    for (const { path } of event.edits ?? []) {
+      if (!wentWrong(event)) byPath.delete(path);
+      else if (event.outcome === 'failed' && event.kind === 'edit' && !depthOf(event.step))
+        byPath.set(path, [...(byPath.get(path) ?? []), event.step]);
+    }
   }
   return [...byPath].flatMap(([path, steps]) => (steps.length > 1 ? [{ kind: 'editsMissed', steps, path }] : []));
 }

@@ -70,7 +70,7 @@ function Tasks({ byTask }: Insights): JSX.Element {
 }
 
 function Sections({ insights }: { insights: Insights }): JSX.Element {
-  const { tasks } = useSession().entry.overview;
+  const { tasks, subagentCalls } = useSession().entry.overview;
   const { byModel, byAgent, tools, slowest } = insights;
   const inAndOut = (spend: Spend): string[] => [
     formatTokens(inputOf(spend.tokens)),
@@ -102,11 +102,12 @@ function Sections({ insights }: { insights: Insights }): JSX.Element {
           title="Tools"
           columns={['Tool', 'Calls', 'Failed']}
           noun="tools"
-          note={
-            failures
-              ? `${plural(failures, 'call')} failed or were rejected. A tool with failures leads to its first.`
-              : undefined
-          }
+          note={[
+            subagentCalls && `With the ${plural(subagentCalls, 'call')} that sub-agents made.`,
+            failures && `${plural(failures, 'call')} failed or were rejected. A tool with failures leads to its first.`,
+          ]
+            .filter(Boolean)
+            .join(' ')}
           rows={tools.map(({ name, kind, calls, failures: failed, step }) => ({
             label: [<Icon name={kind} />, name],
             step,

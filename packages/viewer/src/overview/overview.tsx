@@ -1,25 +1,27 @@
-import { describeNoTrouble, leadingTests, plural, statusOf } from '@vibe-replay/model';
-import type { ComponentChildren, JSX } from 'preact';
+import {
+  accountsOf,
+  describeCalls,
+  describeNoAttention,
+  describeUnanswered,
+  hasOneRequest,
+  plural,
+  statusOf,
+} from '@vibe-replay/model';
+import type { JSX } from 'preact';
 import { Figure } from '../controls/figure.tsx';
-import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
 import { costFigure, TimeFigure } from '../insights/totals.tsx';
-import { TaskLabel } from '../replay/task-label.tsx';
 import { hashOf } from '../shell/route.ts';
-import { StepLink } from '../shell/step-link.tsx';
 import { Counts } from '../text/line-counts.tsx';
 import { Path } from '../text/path.tsx';
 import { About } from './about.tsx';
+import { Answer } from './answer.tsx';
+import { Checks } from './checks.tsx';
+import { Commits, Decisions } from './lists.tsx';
 import { Quoted } from './quoted.tsx';
-import { Tests } from './tests.tsx';
-import { TroubleItem } from './trouble.tsx';
-
-const Answer = ({ label, children }: { label: string; children: ComponentChildren }): JSX.Element => (
-  <section class="answer" aria-label={label}>
-    <h2>{label}</h2>
-    <div>{children}</div>
-  </section>
-);
+import { Tasks } from './tasks.tsx';
+import { TroubleList } from './trouble.tsx';
+import { WorthALook } from './worth-a-look.tsx';
 
 const None = ({ children }: { children: string }): JSX.Element => <p class="muted">{children}</p>;
 
@@ -49,12 +51,14 @@ function Changed(): JSX.Element {
 }
 
 function Figures(): JSX.Element {
-  const { stats, header } = useSession().entry;
+  const { stats, header, overview } = useSession().entry;
   const { note, ...cost } = costFigure(stats, header);
   const [model, ...others] = stats.models;
   return (
     <dl class="figures">
-      <TimeFigure more={`${plural(stats.prompts, 'prompt')}, ${plural(stats.toolCalls, 'call')}`} />
+      <TimeFigure
+        more={`${plural(stats.prompts, 'prompt')}, ${describeCalls(stats.toolCalls, overview.subagentCalls)}`}
+      />
       <Figure
         label="Estimated cost"
         {...cost}
@@ -64,16 +68,38 @@ function Figures(): JSX.Element {
   );
 }
 
+/** A session of one request opens with that request and its answer. */
+function AskedAndOutcome(): JSX.Element {
+  const { overview, stats, header } = useSession().entry;
+  const { asked, outcome, tasks } = overview;
+  const decided = tasks.length === 1 ? tasks.flatMap((task) => task.decided) : [];
+  const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
+  const followUps = stats.prompts > 1 ? `${plural(stats.prompts, 'prompt')} in all` : undefined;
+  return (
+    <>
+      <Answer label="Asked">
+        {asked ? <Quoted quote={asked} lines={3} typed note={followUps} /> : <None>{`No prompt ${absent}`}</None>}
+      </Answer>
+      {decided.length > 0 && (
+        <Answer label="Decided">
+          <Decisions items={decided} />
+        </Answer>
+      )}
+      <Answer label="Outcome">
+        {outcome ? (
+          <Quoted quote={outcome} lines={5} note={describeUnanswered(overview.callsAfterOutcome)} />
+        ) : (
+          <None>{`No reply ${absent}`}</None>
+        )}
+      </Answer>
+    </>
+  );
+}
+
 /** The first screen: a reviewer's questions, each answer linked to the step that proves it. */
 export function Overview(): JSX.Element {
-  const { overview, stats, header } = useSession().entry;
-  const tests = leadingTests(overview.latestChecks);
-  const { asked, outcome, callsAfterOutcome, commits, trouble, tasks } = overview;
-  const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
-  const followUps = stats.prompts > 1 ? `then ${plural(stats.prompts - 1, 'more prompt')}` : undefined;
-  const unfinished = callsAfterOutcome
-    ? `${plural(callsAfterOutcome, 'call')} followed, with no further reply`
-    : undefined;
+  const { overview, header } = useSession().entry;
+  const { commits, trouble, tasks } = overview;
   return (
     <div class="overview">
       <div class="answers">
@@ -82,62 +108,35 @@ export function Overview(): JSX.Element {
             <p class="stopped">{header.leftOut.join(' ')}</p>
           </Answer>
         )}
-        <Answer label="Asked">
-          {asked ? <Quoted quote={asked} lines={3} typed note={followUps} /> : <None>{`No prompt ${absent}`}</None>}
-        </Answer>
-        <Answer label="Outcome">
-          {outcome ? <Quoted quote={outcome} lines={4} note={unfinished} /> : <None>{`No reply ${absent}`}</None>}
-        </Answer>
-        <Answer label="Tests">{tests ? <Tests run={tests} /> : <None>No test run seen</None>}</Answer>
-        <Answer label="Trouble">
-          {trouble.length ? (
-            <Paged items={trouble} first={4} noun="items">
-              {(items) => (
-                <ul class="spaced">
-                  {items.map((item) => (
-                    <TroubleItem key={item.kind + item.steps[0]} trouble={item} />
-                  ))}
-                </ul>
-              )}
-            </Paged>
-          ) : (
-            <None>{describeNoTrouble(overview)}</None>
-          )}
-        </Answer>
-        <Answer label="Changed">
-          <Changed />
-        </Answer>
-        {commits.length > 0 && (
-          <Answer label="Commits">
-            <Paged items={commits} first={5} noun="commits">
-              {(items) => (
-                <ul class="commits">
-                  {items.map(({ step, sha, subject }) => (
-                    <li key={step}>
-                      {sha && <code class="muted">{sha.slice(0, 7)} </code>}
-                      {subject || 'A commit'} <StepLink step={step} />
-                    </li>
-                  ))}
-                </ul>
-              )}
-            </Paged>
-          </Answer>
+        {hasOneRequest(overview) && <AskedAndOutcome />}
+        <Checks latest={overview.latestChecks} />
+        <WorthALook
+          rows={overview.attention}
+          none={describeNoAttention(overview)}
+          notUnderstood={overview.notUnderstood}
+        />
+        {tasks.length > 1 ? (
+          <Tasks tasks={accountsOf(overview)} />
+        ) : (
+          trouble.length > 0 && (
+            <Answer label="Trouble">
+              <TroubleList items={trouble} />
+            </Answer>
+          )
         )}
       </div>
       <div class="margin">
         <Figures />
-        <section aria-label="Tasks">
-          <h2>Tasks</h2>
-          <Paged items={tasks} first={7} noun="tasks">
-            {(items, offset) =>
-              items.map((task, index) => (
-                <a key={task.step} class="side-item" href={hashOf({ step: task.step })}>
-                  <TaskLabel index={offset + index} />
-                </a>
-              ))
-            }
-          </Paged>
+        <section aria-label="Changed">
+          <h2>Changed</h2>
+          <Changed />
         </section>
+        {commits.length > 0 && (
+          <section aria-label="Commits">
+            <h2>Commits</h2>
+            <Commits items={commits} />
+          </section>
+        )}
         <section class="about" aria-label="About this record">
           <h2>About this record</h2>
           <About />

@@ -10,10 +10,11 @@ interface Props {
   lines: number;
   typed?: boolean;
   note?: string;
+  session?: number;
 }
 
 /** The opening lines of a prompt or reply, so that the answers below it stay on the first screen. */
-export function Quoted({ quote, lines, typed, note }: Props): JSX.Element {
+export function Quoted({ quote, lines, typed, note, session }: Props): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState(useContext(Printing));
   const [overflows, setOverflows] = useState(false);
@@ -39,7 +40,7 @@ export function Quoted({ quote, lines, typed, note }: Props): JSX.Element {
             {open ? 'Show less' : 'Show more'}
           </button>
         )}
-        <StepLink step={quote.step} />
+        <StepLink step={quote.step} session={session} />
         {note && <span>{note}</span>}
       </p>
     </>

@@ -1,14 +1,8 @@
 import { describeTrouble, isUnresolved, type Trouble } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
-import { Icon, type IconName } from '../controls/icon.tsx';
+import { Paged } from '../controls/paged.tsx';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
-
-function lookOf(trouble: Trouble): { icon: IconName; tone: string } {
-  if (trouble.kind === 'stopped') return { icon: 'stopped', tone: 'stopped' };
-  return isUnresolved(trouble)
-    ? { icon: 'cross', tone: 'failed' }
-    : { icon: 'warning', tone: trouble.kind === 'apiError' ? 'failed' : 'stopped' };
-}
+import { Marked } from './answer.tsx';
 
 function detailOf(trouble: Trouble): ComponentChildren {
   switch (trouble.kind) {
@@ -23,29 +17,44 @@ function detailOf(trouble: Trouble): ComponentChildren {
   }
 }
 
-export function TroubleItem({ trouble }: { trouble: Trouble }): JSX.Element {
-  const { icon, tone } = lookOf(trouble);
+function TroubleItem({ trouble, session }: { trouble: Trouble; session?: number }): JSX.Element {
+  const isOpen = isUnresolved(trouble);
   const detail = detailOf(trouble);
   return (
-    <li class="marked">
-      <span class={tone}>
-        <Icon name={icon} />
-      </span>
-      <div>
-        <p class="headline">
-          <span>{describeTrouble(trouble)}</span>
-          <span class="caption">
-            <StepLinks steps={trouble.steps} />
-            {trouble.kind === 'struggle' && trouble.fixedAt && ['; fixed at ', <StepLink step={trouble.fixedAt} />]}
-          </span>
+    <Marked
+      icon={isOpen ? 'cross' : trouble.kind === 'stopped' ? 'stopped' : 'warning'}
+      tone={isOpen ? 'failed' : 'stopped'}
+    >
+      <p class="headline">
+        <span>{describeTrouble(trouble)}</span>
+        <span class="caption">
+          <StepLinks steps={trouble.steps} session={session} />
+          {trouble.kind === 'struggle' &&
+            trouble.fixedAt && ['; fixed at ', <StepLink step={trouble.fixedAt} session={session} />]}
+        </span>
+      </p>
+      {detail && <p class="detail">{detail}</p>}
+      {trouble.kind === 'stopped' && trouble.nextWords && (
+        <p class="caption">
+          Then said:{' '}
+          <StepLink step={trouble.nextWords.step} session={session}>
+            “{trouble.nextWords.text}”
+          </StepLink>
         </p>
-        {detail && <p class="detail">{detail}</p>}
-        {trouble.kind === 'stopped' && trouble.nextWords && (
-          <p class="caption">
-            Then said: <StepLink step={trouble.nextWords.step}>“{trouble.nextWords.text}”</StepLink>
-          </p>
-        )}
-      </div>
-    </li>
+      )}
+    </Marked>
   );
 }
+
+/** Where the work did not go smoothly. */
+export const TroubleList = ({ items, session }: { items: Trouble[]; session?: number }): JSX.Element => (
+  <Paged items={items} first={3} noun="items">
+    {(shown) => (
+      <ul class="rows">
+        {shown.map((trouble) => (
+          <TroubleItem key={trouble.kind + trouble.steps[0]} trouble={trouble} session={session} />
+        ))}
+      </ul>
+    )}
+  </Paged>
+);

@@ -1,22 +1,41 @@
-import { taskAt } from '@vibe-replay/model';
+import { accountsOf, flagsOf, positionAt, type TaskAccount, taskAt } from '@vibe-replay/model';
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { SideList } from '../shell/side-list.tsx';
 import type { Reader } from './reader.ts';
-import { TaskLabel, troubleIn, wordFor } from './task-label.tsx';
+import { TaskLabel } from './task-label.tsx';
 
-const currentTask = (reader: Reader): number =>
-  taskAt(reader.session.entry.overview.tasks, reader.current.value?.step ?? '1');
+const currentStep = (reader: Reader): string => reader.current.value?.step ?? '1';
 
+const currentTask = (reader: Reader): number => taskAt(reader.session.entry.overview.tasks, currentStep(reader));
+
+/** A task, or one of the open task's turns. */
+type Item = { step: string } & ({ task: TaskAccount; number: number } | { text: string });
+
+/** The tasks, of which the current one is open to its turns. A turn that starts the task has the task's own row. */
 export function Outline({ reader }: { reader: Reader }): JSX.Element {
-  const { tasks } = reader.session.entry.overview;
+  const tasks = accountsOf(reader.session.entry.overview);
+  const open = currentTask(reader);
+  const items = useMemo(
+    () =>
+      tasks.flatMap((task, index): Item[] => [
+        { step: task.step, task, number: index + 1 },
+        ...(index === open && task.turns.length > 1 ? task.turns.filter(({ step }) => step !== task.step) : []),
+      ]),
+    [tasks, open],
+  );
+  const current = positionAt(items, currentStep(reader), ({ step }) => step);
   return (
     <SideList
       label="Tasks"
-      count={tasks.length}
-      current={currentTask(reader)}
-      onChoose={(index) => reader.scrubTo(tasks[index]?.step ?? '1')}
+      count={items.length}
+      current={Math.max(0, current)}
+      onChoose={(index) => reader.scrubTo(items[index]?.step ?? '1')}
     >
-      {(index) => <TaskLabel index={index} />}
+      {(index) => {
+        const item = items[index];
+        return item && ('task' in item ? <TaskLabel {...item} /> : <span class="turn">{item.text}</span>);
+      }}
     </SideList>
   );
 }
@@ -34,12 +53,12 @@ export function TaskMenu({ reader }: { reader: Reader }): JSX.Element {
       value={overview.tasks[current]?.step}
       onChange={(event) => reader.scrubTo(event.currentTarget.value)}
     >
-      {overview.tasks.map(({ step, title }, index) => {
-        const [trouble] = troubleIn(overview, index);
+      {accountsOf(overview).map(({ step, title, trouble }, index) => {
+        const [flag] = flagsOf(trouble);
         return (
           Math.abs(index - current) <= MENU_REACH && (
             <option key={step} value={step}>
-              {index + 1}. {title} {trouble && `(${wordFor(trouble)})`}
+              {index + 1}. {title} {flag && `(${flag.text})`}
             </option>
           )
         );

@@ -1,4 +1,4 @@
-import { literalPattern, type SessionEvent, searchText } from '@vibe-replay/model';
+import { literalPattern, type SessionEvent, searchText, speakerOf } from '@vibe-replay/model';
 import { inflate } from '../data/inflate.ts';
 import { answerCalls } from '../data/worker-calls.ts';
 
@@ -30,7 +30,7 @@ const labelOf = (event: SessionEvent): string =>
   event.type === 'tool'
     ? event.name
     : event.type === 'prompt'
-      ? 'You'
+      ? speakerOf(event)
       : event.type.replace(/^./, (first) => first.toUpperCase());
 
 async function searchables(name: string, chunk: string): Promise<Searchable[]> {

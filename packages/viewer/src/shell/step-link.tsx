@@ -1,9 +1,16 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { hashOf } from './route.ts';
 
+interface Props {
+  step: string;
+  /** Its position in the replay, where that is not the open one. */
+  session?: number;
+  children?: ComponentChildren;
+}
+
 /** Leads to the step that proves a claim. */
-export const StepLink = ({ step, children }: { step: string; children?: ComponentChildren }): JSX.Element => (
-  <a class={children ? 'quiet-link' : 'step-link'} href={hashOf({ step })}>
+export const StepLink = ({ step, session, children }: Props): JSX.Element => (
+  <a class={children ? 'quiet-link' : 'step-link'} href={hashOf({ step, session })}>
     {children ?? `step ${step}`}
   </a>
 );
@@ -11,9 +18,9 @@ export const StepLink = ({ step, children }: { step: string; children?: Componen
 const LISTED_STEPS = 8;
 
 /** "steps 4, 9, 12". A long list keeps its start and its end. */
-export function StepLinks({ steps }: { steps: string[] }): JSX.Element {
+export function StepLinks({ steps, session }: { steps: string[]; session?: number }): JSX.Element {
   const [only] = steps;
-  if (only && steps.length === 1) return <StepLink step={only} />;
+  if (only && steps.length === 1) return <StepLink step={only} session={session} />;
   const shown = steps.length > LISTED_STEPS ? [...steps.slice(0, LISTED_STEPS - 2), '', ...steps.slice(-1)] : steps;
   return (
     <span class="step-links">
@@ -21,7 +28,7 @@ export function StepLinks({ steps }: { steps: string[] }): JSX.Element {
       {shown.map((step, index) => [
         index > 0 && ', ',
         step ? (
-          <a class="step-link" href={hashOf({ step })} aria-label={`step ${step}`}>
+          <a class="step-link" href={hashOf({ step, session })} aria-label={`step ${step}`}>
             {step}
           </a>
         ) : (

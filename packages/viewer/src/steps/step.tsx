@@ -1,11 +1,14 @@
 import {
   type Command,
   formatTokens,
+  HOUSEKEEPING,
+  NOTICE_LABELS,
   oneLine,
   type Prompt,
   plainText,
   plural,
   type SessionEvent,
+  speakerOf,
 } from '@vibe-replay/model';
 import type { Fold as Contents } from '@vibe-replay/replay-file';
 import type { ComponentChildren, JSX } from 'preact';
@@ -32,7 +35,7 @@ function FromUser({
   return (
     <div class="from-user">
       <p class="speaker">
-        <strong>You</strong> {note}
+        <strong>{speakerOf(event)}</strong> {note}
         {!!time && (
           <time dateTime={event.time ?? ''} title={DAY_AND_TIME.format(time)}>
             {TIME.format(time)}
@@ -58,9 +61,10 @@ interface Props {
   state: FoldState;
   /** What the event's nested steps amount to, if it has any. */
   contents?: Contents;
+  isHousekeeping?: boolean;
 }
 
-export function Step({ event, state, contents }: Props): JSX.Element {
+export function Step({ event, state, contents, isHousekeeping }: Props): JSX.Element {
   const quiet = (icon: IconName, label: string, hint: string, body?: () => ComponentChildren): JSX.Element => {
     const line = [<span class="verb">{label}</span>, <span class="result">{hint}</span>];
     return <Fold state={state} icon={icon} tone="quiet" line={line} body={body} />;
@@ -84,6 +88,7 @@ export function Step({ event, state, contents }: Props): JSX.Element {
     case 'reply':
       return (
         <div class="reply">
+          {isHousekeeping && <p class="caption">{HOUSEKEEPING}</p>}
           <Markdown text={event.text} />
         </div>
       );
@@ -113,7 +118,10 @@ export function Step({ event, state, contents }: Props): JSX.Element {
         <Fold
           state={state}
           {...NOTICE_LOOKS[kind]}
-          line={<span class="notice">{plainText(event.text)}</span>}
+          line={[
+            kind === 'automated' && <span class="verb">{NOTICE_LABELS[kind]}</span>,
+            <span class="notice">{plainText(event.text)}</span>,
+          ]}
           body={body}
         />
       );

@@ -1,0 +1,110 @@
+/** How an overview is told. The viewer, the exporters and the MCP server all take their words from here. */
+
+import type { CheckRun } from '../checks/check-runs.ts';
+import { type LatestCheck, leadingCheck } from '../checks/suites.ts';
+import type { CheckKind } from '../session/actions.ts';
+import { taskAt } from '../tasks/figures.ts';
+import type { Quote, Task } from '../tasks/tasks.ts';
+import { withoutMarkup } from '../tasks/words.ts';
+import { formatNumber, plural } from '../text/format.ts';
+import { baseName } from '../text/paths.ts';
+import { oneLine } from '../text/text.ts';
+import type { Overview } from './overview.ts';
+import { isUnresolved, type Trouble } from './trouble.ts';
+import { verdictOf } from './verdicts.ts';
+
+export const CHECK_LABELS: Record<CheckKind, string> = { test: 'Tests', lint: 'Lint', build: 'Build', ci: 'CI' };
+export const NO_CHECKS = 'No test, lint or build run seen';
+export const HOUSEKEEPING = 'Housekeeping: this answers an automated message, not the user';
+
+const NAMED_FILES = 3;
+const LEADING_SUITES = 3;
+const GIST_LENGTH = 300;
+
+/** "Tests: 41 passed". */
+export const describeCheck = (run: CheckRun): string =>
+  `${CHECK_LABELS[run.kind]}: ${verdictOf(run).text.replace(/^./, (first) => first.toLowerCase())}`;
+
+/** What a run did not see, or nothing where it saw the final code. */
+export function describeEditedSince({ editedAfter: files }: LatestCheck): string {
+  if (!files.length) return '';
+  return `${files.length > NAMED_FILES ? plural(files.length, 'file') : files.map(baseName).join(', ')} edited since`;
+}
+
+/** The runs to show first, which are one of each kind and the largest whole test suites, and then the others. */
+export function rankChecks<Run extends LatestCheck>(latest: Run[]): { leading: Run[]; others: Run[] } {
+  const suites = latest.filter(({ kind, only, counts }) => kind === 'test' && !only && counts).slice(0, LEADING_SUITES);
+  const leads = (run: Run): boolean => suites.includes(run) || leadingCheck(latest, run.kind) === run;
+  return { leading: latest.filter(leads), others: latest.filter((run) => !leads(run)) };
+}
+
+export const describeNotUnderstood = (count: number): string =>
+  count > 1
+    ? `The results of ${formatNumber(count)} commands were not understood`
+    : 'The result of 1 command was not understood';
+
+/** What stands for an empty Worth a look. It says "No trouble seen" only where every result was understood. */
+export const describeNoAttention = (overview: Pick<Overview, 'notUnderstood' | 'trouble'>): string =>
+  overview.notUnderstood.length ? 'Nothing recognised' : overview.trouble.length ? 'Nothing seen' : 'No trouble seen';
+
+/** The session's own calls, and apart from them its sub-agents'. */
+export const describeCalls = (own: number, bySubagents: number): string =>
+  plural(own, 'call') + (bySubagents ? `, and ${formatNumber(bySubagents)} by sub-agents` : '');
+
+export const describeUnanswered = (calls: number): string =>
+  calls ? `${plural(calls, 'call')} followed, with no further reply` : '';
+
+/** The start of a request or reply, as plain words on one line. */
+export const gistOf = ({ text, isCut }: Quote, length = GIST_LENGTH): string =>
+  oneLine(withoutMarkup(text) + (isCut ? '…' : ''), length);
+
+/** Whether all the tasks are parts of one request, which is then quoted once, with the session's outcome. */
+export const hasOneRequest = ({ tasks }: Pick<Overview, 'tasks'>): boolean =>
+  new Set(tasks.flatMap(({ asked }) => asked?.step ?? [])).size <= 1;
+
+/** A task as a reader is told it: with its trouble, and without a quotation that stands above it already. */
+export interface TaskAccount extends Task {
+  trouble: Trouble[];
+}
+
+const accounts = new WeakMap<Overview, TaskAccount[]>();
+
+export function accountsOf(overview: Overview): TaskAccount[] {
+  const known = accounts.get(overview);
+  if (known) return known;
+  const { tasks } = overview;
+  const quoted = new Set(hasOneRequest(overview) ? [overview.asked?.step, overview.outcome?.step] : []);
+  const once = (quote: Quote | null): Quote | null => {
+    if (!quote || quoted.has(quote.step)) return null;
+    quoted.add(quote.step);
+    return quote;
+  };
+  const all = tasks.map(
+    (task): TaskAccount => ({ ...task, asked: once(task.asked), result: once(task.result), trouble: [] }),
+  );
+  for (const trouble of overview.trouble) {
+    for (const index of new Set(trouble.steps.map((step) => taskAt(tasks, step)))) all[index]?.trouble.push(trouble);
+  }
+  accounts.set(overview, all);
+  return all;
+}
+
+/** Whether a task's title is its whole request, which then need not be said again. */
+export const isTitledByRequest = ({ asked, title }: Task): boolean => !!asked && gistOf(asked) === title;
+
+const TROUBLE_WORDS = { stopped: 'stopped by the user', editsMissed: 'edits not applied', apiError: 'API error' };
+
+function troubleInBrief(trouble: Trouble): string {
+  if (trouble.kind !== 'struggle') return TROUBLE_WORDS[trouble.kind];
+  return `${trouble.check === 'test' ? 'tests' : trouble.check} failed${trouble.fixedAt ? ', then passed' : ''}`;
+}
+
+/** A task's trouble in a few words, each said once and with its first step. */
+export function flagsOf(troubles: Trouble[]): { text: string; step: string; isUnresolved: boolean }[] {
+  const flags = troubles.map((trouble) => ({
+    text: troubleInBrief(trouble),
+    step: trouble.steps[0] ?? '',
+    isUnresolved: isUnresolved(trouble),
+  }));
+  return flags.filter((flag, index) => flags.findIndex(({ text }) => text === flag.text) === index);
+}

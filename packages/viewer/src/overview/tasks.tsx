@@ -1,0 +1,159 @@
+import {
+  baseName,
+  describeUnanswered,
+  flagsOf,
+  formatDuration,
+  formatUsd,
+  gistOf,
+  isTitledByRequest,
+  plainText,
+  plural,
+  type TaskAccount,
+} from '@vibe-replay/model';
+import type { ComponentChildren, JSX } from 'preact';
+import { useContext, useState } from 'preact/hooks';
+import { Icon } from '../controls/icon.tsx';
+import { Paged } from '../controls/paged.tsx';
+import { Printing } from '../data/context.ts';
+import { hashOf } from '../shell/route.ts';
+import { StepLink } from '../shell/step-link.tsx';
+import { Counts } from '../text/line-counts.tsx';
+import type { InSession } from './answer.tsx';
+import { Commits, Decisions } from './lists.tsx';
+import { Quoted } from './quoted.tsx';
+import { TroubleList } from './trouble.tsx';
+
+/** A longer list starts as titles alone. */
+const TASKS_WITH_GIST = 15;
+const NAMED_FILES = 12;
+
+interface Props {
+  task: InSession<TaskAccount>;
+}
+
+const row = (label: string, value: ComponentChildren): ComponentChildren =>
+  !!value && [<dt>{label}</dt>, <dd>{value}</dd>];
+
+function Facts({ task }: Props): JSX.Element {
+  const { commits, files, lines, activeMs, costUsd, session } = task;
+  const commit = commits.at(-1);
+  return (
+    <p class="task-figures">
+      <span>
+        {commit && (
+          <StepLink step={commit.step} session={session}>
+            {commits.length === 1 && commit.sha ? (
+              <code>{commit.sha.slice(0, 7)}</code>
+            ) : (
+              plural(commits.length, 'commit')
+            )}
+          </StepLink>
+        )}
+      </span>
+      <span>{files.length > 0 && [plural(files.length, 'file'), ' ', lines && <Counts lines={lines} />]}</span>
+      <span>{!!activeMs && formatDuration(activeMs)}</span>
+      <span>{!!costUsd && formatUsd(costUsd)}</span>
+    </p>
+  );
+}
+
+/** A line for each part of the task, which leads to its step. */
+function Gist({ task }: Props): JSX.Element {
+  const { asked, decided, result, session } = task;
+  const [decision] = decided;
+  const line = (step: string, content: ComponentChildren): JSX.Element => (
+    <StepLink step={step} session={session}>
+      {content}
+    </StepLink>
+  );
+  const quote = (step: string, text: string): JSX.Element => line(step, <span class="clamped">{text}</span>);
+  return (
+    <dl class="task-parts gist">
+      {row('Asked', asked && !isTitledByRequest(task) && quote(asked.step, gistOf(asked)))}
+      {row(
+        'Decided',
+        decision &&
+          line(decision.step, [
+            <span class="question muted">{decision.question}</span>,
+            <span class="chosen">→ {decision.answer}</span>,
+            decided.length > 1 && <span class="muted">and {decided.length - 1} more</span>,
+          ]),
+      )}
+      {row('Result', result && quote(result.step, gistOf(result)))}
+    </dl>
+  );
+}
+
+function Whole({ task }: Props): JSX.Element {
+  const { asked, decided, result, commits, trouble, files, session } = task;
+  const named = files.slice(0, NAMED_FILES).map((file, index) => [
+    index > 0 && ', ',
+    <a class="quiet-link" href={hashOf({ file, session })}>
+      <code>{plainText(baseName(file))}</code>
+    </a>,
+  ]);
+  const unanswered = describeUnanswered(task.callsAfterResult);
+  return (
+    <dl class="task-parts">
+      {row('Asked', asked && <Quoted quote={asked} lines={8} session={session} typed />)}
+      {row('Decided', decided.length && <Decisions items={decided} session={session} />)}
+      {row('Result', result && <Quoted quote={result} lines={8} session={session} note={unanswered} />)}
+      {row('Trouble', trouble.length && <TroubleList items={trouble} session={session} />)}
+      {row('Commits', commits.length && <Commits items={commits} session={session} />)}
+      {row('Files', files.length && [named, files.length > NAMED_FILES && ` and ${files.length - NAMED_FILES} more`])}
+    </dl>
+  );
+}
+
+function TaskItem({ task, number, hasGist }: Props & { number: number; hasGist: boolean }): JSX.Element {
+  const [open, setOpen] = useState(useContext(Printing));
+  const { step, lastStep, session } = task;
+  return (
+    <li class="task">
+      <h3>
+        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <span class="number">{number}</span>
+          <span>
+            {task.title} <Icon name={open ? 'up' : 'down'} />
+          </span>
+        </button>
+      </h3>
+      <Facts task={task} />
+      {open ? <Whole task={task} /> : hasGist && <Gist task={task} />}
+      <p class="evidence">
+        <a class="step-link" href={hashOf({ step, session })}>
+          {step === lastStep ? `step ${step}` : `steps ${step}–${lastStep}`}
+        </a>
+        {!open &&
+          flagsOf(task.trouble).map((flag) => (
+            <span key={flag.text} class={flag.isUnresolved ? 'failed' : 'stopped'}>
+              <StepLink step={flag.step} session={session}>
+                <Icon name="warning" /> {flag.text}
+              </StepLink>
+            </span>
+          ))}
+      </p>
+    </li>
+  );
+}
+
+/** Numbered tasks, each of which opens to all that is known of it. */
+export const Tasks = ({ tasks }: { tasks: InSession<TaskAccount>[] }): JSX.Element => (
+  <section class="tasks" aria-label="Tasks">
+    <h2>{plural(tasks.length, 'task')}</h2>
+    <Paged items={tasks} first={30} noun="tasks">
+      {(shown, offset) => (
+        <ol>
+          {shown.map((task, index) => (
+            <TaskItem
+              key={`${task.session} ${task.step}`}
+              task={task}
+              number={offset + index + 1}
+              hasGist={tasks.length <= TASKS_WITH_GIST}
+            />
+          ))}
+        </ol>
+      )}
+    </Paged>
+  </section>
+);
