@@ -20,7 +20,23 @@ export function headerOf(call: Call, listing: Listing, digest: Digest) {
   };
 }
 
-export const summaryOf = ({ asked, outcome }: Digest) => ({ asked, outcome });
+const LISTED_TASKS = 5;
+
+/** The first request and the last reply say little of a session of many tasks, so a list names some of those too. */
+export const summaryOf = ({ asked, outcome, tasks, glance }: Digest) => ({
+  asked,
+  outcome,
+  ...(tasks.length > 1 && { tasks: tasks.slice(0, LISTED_TASKS).map(({ text }) => text), taskCount: glance.tasks }),
+});
+
+/** The Overview, with the step of each line for `read_steps`. */
+export const overviewIn = ({ tasks, checks, attention, glance }: Digest) => ({
+  tasks,
+  taskCount: glance.tasks,
+  checks,
+  worthALook: attention,
+  worthALookCount: glance.attention,
+});
 
 export const sizeOf = ({ prompts, replies, toolCalls, codeBlocks, length, edited, read }: Digest) => ({
   prompts,

@@ -1,12 +1,15 @@
 import {
+  describeCalls,
+  describeCheck,
   describeCost,
+  describeMissingChecks,
   describeTrouble,
   escapeHtml,
   formatDuration,
-  leadingTests,
+  hasOneRequest,
   oneLine,
   plural,
-  verdictOf,
+  rankChecks,
 } from '@vibe-replay/model';
 import { END_ID, type Manifest, META, REPLAY_VERSION, type SessionEntry } from './format.ts';
 
@@ -17,6 +20,7 @@ export interface Viewer {
 }
 
 const MAX_SUMMARY_ITEMS = 30;
+const MAX_ATTENTION = 10;
 
 const element = (tag: string, text: string): string => `<${tag}>${escapeHtml(text)}</${tag}>`;
 
@@ -24,30 +28,31 @@ const listOf = (tag: string, items: string[]): string =>
   `<${tag}>${[...items.slice(0, MAX_SUMMARY_ITEMS), ...(items.length > MAX_SUMMARY_ITEMS ? ['…'] : [])].map((item) => element('li', item)).join('')}</${tag}>`;
 
 function plainSummary({ header, stats, overview }: SessionEntry): string {
-  const { asked, outcome, changed, trouble, tasks } = overview;
-  const tests = leadingTests(overview.latestChecks);
+  const { asked, outcome, changed, trouble, tasks, latestChecks, attention } = overview;
   const facts = [
     header.assistant,
     header.startedAt?.slice(0, 10),
     plural(stats.prompts, 'prompt'),
-    plural(stats.toolCalls, 'tool call'),
+    describeCalls(stats.toolCalls, overview.subagentCalls),
     stats.activeMs && formatDuration(stats.activeMs),
     describeCost(stats),
   ];
   const answers = [
     asked && `Asked: ${oneLine(asked.text, 400)}`,
-    outcome && `Outcome: ${oneLine(outcome.text, 400)}`,
-    `Tests: ${tests ? `${tests.command}: ${verdictOf(tests).text}` : 'no test run seen'}`,
+    hasOneRequest(overview) && outcome && `Outcome: ${oneLine(outcome.text, 400)}`,
+    describeMissingChecks(latestChecks),
+    ...rankChecks(latestChecks).leading.map((run) => `${describeCheck(run)} (${run.command})`),
+    ...attention.slice(0, MAX_ATTENTION).map(({ text }) => `Worth a look: ${text}`),
     `Changed: ${plural(changed.files, 'file')}, +${changed.added} −${changed.removed}`,
-    ...trouble.map(describeTrouble),
     ...header.leftOut,
+    ...trouble.map(describeTrouble),
   ];
   return [
     element('h1', oneLine(header.title, 200)),
     element('p', facts.filter(Boolean).join(' · ')),
     listOf(
       'ul',
-      answers.flatMap((answer) => answer ?? []),
+      answers.flatMap((answer) => answer || []),
     ),
     listOf(
       'ol',

@@ -24,6 +24,7 @@ export function entryOf(listing: Listing, digest: Digest | undefined): Entry {
       steps: digest.steps,
       topics: digest.topics,
       quality: digest.quality,
+      glance: digest.glance,
       edited: digest.edited.length,
     },
     matches: [],

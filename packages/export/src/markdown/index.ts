@@ -51,6 +51,7 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
     assistant: session.assistant,
     project: session.project,
     hasResults: flatten(session.events).some((event) => event.type === 'tool' && event.outcome !== 'unknown'),
+    housekeeping: overview.housekeeping,
     images: new Map(session.images.map((image) => [image.id, image])),
     threads,
     anchor: (number) => (targets.has(number) ? `<a name="${prefix}${number}"></a>` : ''),

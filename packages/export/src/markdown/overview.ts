@@ -1,20 +1,35 @@
 import {
-  describeNoTrouble,
+  type Attention,
+  accountsOf,
+  type Decision,
+  describeCalls,
+  describeCheck,
+  describeEditedSince,
+  describeMissingChecks,
+  describeNoAttention,
+  describeNotUnderstood,
   describeTrouble,
+  describeUnanswered,
   type FileChange,
-  formatNumber,
+  formatDuration,
+  formatUsd,
+  gistOf,
+  hasOneRequest,
   isStillChanged,
+  isTitledByRequest,
   isUnresolved,
   type LatestCheck,
-  leadingTests,
   type Overview,
   oneLine,
   plural,
   type Quote,
+  questionOf,
+  rankChecks,
   relativePath,
   type Session,
   type Stats,
   statusOf,
+  type TaskAccount,
   type Trouble,
   verdictOf,
 } from '@vibe-replay/model';
@@ -40,6 +55,7 @@ export interface Digest {
 }
 
 const NAMED = 3;
+const GIST_LENGTH = 400;
 const SIGNS = { passed: '✅ ', failed: '❌ ', muted: '' };
 
 const sizeOf = ({ added, removed }: FileChange): number => added + removed;
@@ -52,7 +68,12 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   const words = (text: string): string => escapeText(short(text));
   const section = (title: string, body: string | 0 | null, otherwise = ''): string =>
     (body || otherwise) && blocks(`${style.heading} ${title}`, body || otherwise);
-  const list = <Item>(items: Item[], noun: string, line: (item: Item) => string, ...head: string[]): string =>
+  const list = <Item>(
+    items: Item[],
+    noun: string,
+    line: (item: Item, index: number) => string,
+    ...head: string[]
+  ): string =>
     blocks(
       items.length && [...head, ...items.slice(0, listLength).map(line)].join('\n'),
       items.length > listLength && `*${plural(items.length - listLength, `more ${noun}`)} not listed.*`,
@@ -65,24 +86,29 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     return blocks(quoted(body), `<sub>${dotted(`${isShort ? 'Shortened from' : 'At'} step ${step(at)}`, note)}</sub>`);
   };
 
-  const tests = (run: LatestCheck): string => {
-    const { tone, text } = verdictOf(run);
-    const { editedAfter: edited, counts } = run;
-    const isOne = !run.only && counts && !counts.packages && counts.passed + counts.failed === 1;
-    const names = edited.length > NAMED ? plural(edited.length, 'file') : edited.map(path).map(code).join(', ');
-    return blocks(
-      `${SIGNS[tone]}**${text}** in the last run${isOne ? ', of one test only' : ''}, at step ${step(run.step)}: ${code(run.command)}`,
-      names && `⚠️ Edited after this run: ${names}`,
-    );
+  const steps = (all: string[]): string => {
+    const more = all.length > NAMED ? ` and ${all.length - NAMED} more` : '';
+    return `${all.length > 1 ? 'steps' : 'step'} ${all.slice(0, NAMED).map(step).join(', ')}${more}`;
   };
 
+  const check = (run: LatestCheck): string =>
+    `- ${dotted(
+      `${SIGNS[verdictOf(run).tone]}**${describeCheck(run)}** (step ${step(run.step)})`,
+      words(describeEditedSince(run)),
+      code(short(run.command)),
+    )}`;
+
+  const attention = ({ text, step: first, otherSteps }: Attention): string =>
+    `- ${words(text)} (${steps([first, ...otherSteps])})`;
+
+  const decision = (item: Decision): string =>
+    `${words(questionOf(item))} → ${words(item.answer)} (step ${step(item.step)})`;
+
   const trouble = (item: Trouble): string => {
-    const more = item.steps.length > NAMED ? ` and ${item.steps.length - NAMED} more` : '';
-    const where = `${item.steps.length > 1 ? 'steps' : 'step'} ${item.steps.slice(0, NAMED).map(step).join(', ')}${more}`;
     const fixed = item.kind === 'struggle' && item.fixedAt ? `; fixed at ${step(item.fixedAt)}` : '';
     const title = words(describeTrouble(item));
     return `- ${dotted(
-      `${isUnresolved(item) ? `**${title}**` : title} (${where}${fixed})`,
+      `${isUnresolved(item) ? `**${title}**` : title} (${steps(item.steps)}${fixed})`,
       item.kind === 'struggle' && dotted(code(item.command), words(item.detail)),
       item.kind === 'stopped' && code(short(item.rejected ?? '')),
       item.kind === 'stopped' && item.nextWords && `then said “${words(item.nextWords.text)}”`,
@@ -90,8 +116,38 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     )}`;
   };
 
-  const { asked, outcome, callsAfterOutcome: late, changed, commits, tasks } = overview;
-  const lastTests = leadingTests(overview.latestChecks);
+  const gist = (label: string, said: Quote): string =>
+    `- ${label}: ${words(gistOf(said, Math.min(quoteLength, GIST_LENGTH)))} (step ${step(said.step)})`;
+
+  const task = (each: TaskAccount, index: number): string => {
+    const { asked, decided, result, commits, files, lines, activeMs, costUsd } = each;
+    const sha = commits.length === 1 && commits[0]?.sha;
+    const number = `${index + 1}. `;
+    const facts = dotted(
+      `steps ${step(each.step)}–${each.lastStep}`,
+      sha ? code(sha.slice(0, 7)) : commits.length && plural(commits.length, 'commit'),
+      files.length && plural(files.length, 'file') + (lines ? ` ${describeLines(lines)}` : ''),
+      activeMs && formatDuration(activeMs),
+      costUsd && escapeText(formatUsd(costUsd)),
+    );
+    const some = <Item>(items: Item[], noun: string, line: (item: Item) => string): string[] => [
+      ...items.slice(0, NAMED).map(line),
+      ...(items.length > NAMED ? [`- *${plural(items.length - NAMED, `more ${noun}`)} not listed.*`] : []),
+    ];
+    return [
+      `${number}**${words(each.title)}**  `,
+      facts,
+      ...(asked && !isTitledByRequest(each) ? [gist('Asked', asked)] : []),
+      ...some(decided, 'decision', (item) => `- Decided: ${decision(item)}`),
+      ...(result ? [gist('Result', result)] : []),
+      ...some(each.trouble, 'setback', trouble),
+    ].join(`\n${' '.repeat(number.length)}`);
+  };
+
+  const { asked, outcome, changed, commits, tasks, latestChecks, notUnderstood } = overview;
+  const { leading, others } = rankChecks(latestChecks);
+  const missingChecks = describeMissingChecks(latestChecks);
+  const onlyTask = tasks.length === 1 ? tasks[0] : undefined;
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
     row([cellCode(path(each.path), escapeText), statusOf(each), describeLines(each)]);
@@ -103,7 +159,11 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   return blocks(
     [
       dotted(...originOf(session).map(words), words(stats.models.join(', '))),
-      dotted(plural(stats.prompts, 'prompt'), plural(stats.toolCalls, 'call'), ...effortOf(stats).map(words)),
+      dotted(
+        plural(stats.prompts, 'prompt'),
+        describeCalls(stats.toolCalls, overview.subagentCalls),
+        ...effortOf(stats).map(words),
+      ),
     ].join('  \n'),
     session.leftOut.length &&
       blocks(
@@ -111,18 +171,34 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
         list(session.leftOut, 'omission', (text) => `- ${words(text)}`),
       ),
     !session.masked && '**Nothing was masked: this text may hold secrets.**',
+    hasOneRequest(overview) &&
+      blocks(
+        section(
+          'Asked',
+          asked && quote(asked, stats.prompts > 1 && `${plural(stats.prompts, 'prompt')} in all`),
+          'No prompt was recorded.',
+        ),
+        section(
+          'Decided',
+          list(onlyTask?.decided ?? [], 'decision', (item) => `- ${decision(item)}`),
+        ),
+        section(
+          'Outcome',
+          outcome && quote(outcome, describeUnanswered(overview.callsAfterOutcome)),
+          'No reply was recorded.',
+        ),
+      ),
+    section('Checks', blocks(missingChecks && `${missingChecks}.`, list([...leading, ...others], 'check', check))),
     section(
-      'Asked',
-      asked && quote(asked, stats.prompts > 1 && `then ${plural(stats.prompts - 1, 'more prompt')}`),
-      'No prompt was recorded.',
+      'Worth a look',
+      blocks(
+        list(overview.attention, 'item', attention) || `${describeNoAttention(overview)}.`,
+        notUnderstood.length && `${describeNotUnderstood(notUnderstood.length)}: ${steps(notUnderstood)}.`,
+      ),
     ),
-    section(
-      'Outcome',
-      outcome && quote(outcome, late > 0 && `${plural(late, 'call')} followed, with no further reply`),
-      'No reply was recorded.',
-    ),
-    section('Tests', lastTests && tests(lastTests), 'No test run seen.'),
-    section('Trouble', list(overview.trouble, 'item', trouble), `${describeNoTrouble(overview)}.`),
+    onlyTask
+      ? section('Trouble', list(overview.trouble, 'item', trouble))
+      : section('Tasks', list(accountsOf(overview), 'task', task)),
     section(
       'Changed',
       list(
@@ -141,16 +217,6 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
         'commit',
         ({ sha, subject, step: at }) =>
           `- ${sha ? `${code(sha.slice(0, 7))} ` : ''}${words(subject) || 'A commit'} (step ${step(at)})`,
-      ),
-    ),
-    section(
-      'Tasks',
-      list(
-        tasks,
-        'task',
-        ({ title, step: first, calls, failures }) =>
-          row([words(title), step(first), formatNumber(calls) + (failures ? ` (${failures} failed)` : '')]),
-        '| Task | Step | Calls |\n| --- | --- | --: |',
       ),
     ),
     section(

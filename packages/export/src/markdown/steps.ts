@@ -1,10 +1,14 @@
 import {
   formatBytes,
   formatTokens,
+  HOUSEKEEPING,
   type Image,
+  isHousekeeping,
   NOTICE_LABELS,
   plural,
   type SessionEvent,
+  type Stretch,
+  speakerOf,
   type Thread,
 } from '@vibe-replay/model';
 import { callLabel, callRequest, callResult, html, startsOpen, words } from './call.ts';
@@ -16,6 +20,7 @@ export interface StepContext {
   project: string | null;
   /** False where no call has a result, which is then not worth saying of each. */
   hasResults: boolean;
+  housekeeping: Stretch[];
   images: Map<string, Image>;
   /** By the id of their event. */
   threads: Map<string, Thread[]>;
@@ -62,10 +67,14 @@ function* ownBlocks(event: SessionEvent, context: StepContext): Generator<string
   }
   switch (event.type) {
     case 'prompt':
-      yield `${number} **User**${event.midTurn ? ', while the assistant worked' : ''}`;
+      yield `${number} **${speakerOf(event)}**${event.midTurn ? ', while the assistant worked' : ''}`;
       return yield quoted(blocks(prose(event.text), images));
     case 'reply':
-      return yield* [`${number} **${words(context.assistant)}**`, prose(event.text)];
+      yield dotted(
+        `${number} **${words(context.assistant)}**`,
+        isHousekeeping(context.housekeeping, event.step) && `*${HOUSEKEEPING}*`,
+      );
+      return yield prose(event.text);
     case 'thinking':
       return yield* fold('<i>Thinking</i>', prose(event.text));
     case 'command':

@@ -25,6 +25,9 @@ export interface About {
   tests: string | null;
   testsFailed: boolean;
   cost: string;
+  /** How many tasks there are, and rows of Worth a look. An index from before they were counted has none. */
+  tasks: number;
+  attention: number;
 }
 
 export interface SiteEntry {
@@ -43,7 +46,7 @@ const testsInWords = (run: LatestCheck): string =>
   verdictOf(run).text + (run.editedAfter.length ? ', edited since' : '');
 
 function aboutOf(session: Session): About {
-  const { changed, latestChecks } = overviewOf(session);
+  const { changed, latestChecks, tasks, attention } = overviewOf(session);
   const tests = leadingTests(latestChecks);
   return {
     title: oneLine(session.title, 200) || 'Untitled session',
@@ -56,6 +59,8 @@ function aboutOf(session: Session): About {
     tests: tests && testsInWords(tests),
     testsFailed: tests?.verdict === 'failed',
     cost: describeCost(statsOf(session)),
+    tasks: tasks.length,
+    attention: attention.length,
   };
 }
 

@@ -17,7 +17,10 @@ function toAbout(value: unknown): About | undefined {
   if (title === null || assistant === null || cost === null) return undefined;
   if (files === null || added === null || removed === null) return undefined;
   const [project, date, tests] = [string(stored.project), string(stored.date), string(stored.tests)];
-  return { title, project, assistant, date, files, added, removed, tests, testsFailed: !!stored.testsFailed, cost };
+  const tasks = whole(stored.tasks) ?? 0;
+  const attention = whole(stored.attention) ?? 0;
+  const testsFailed = !!stored.testsFailed;
+  return { title, project, assistant, date, files, added, removed, tests, testsFailed, cost, tasks, attention };
 }
 
 /** The entries of an existing index. Throws if writing it afresh would lose anything. */

@@ -1,5 +1,6 @@
-import { escapeHtml, formatNumber, plural } from '@vibe-replay/model';
+import { describeAttention, escapeHtml, formatNumber, plural } from '@vibe-replay/model';
 import { scriptHashOf } from '../html/index.ts';
+import { dotted } from '../markdown/text.ts';
 import type { About, SiteEntry } from './entry.ts';
 import { storedList } from './list.ts';
 import { STYLES } from './styles.ts';
@@ -24,12 +25,16 @@ addEventListener('pageshow', filter);
 
 const coloured = (style: string, text: string): string => `<span class="${style}">${escapeHtml(text)}</span>`;
 
-function factsOf({ project, assistant, date, files, added, removed, tests, testsFailed, cost }: About): string[] {
+function factsOf(about: About): string[] {
+  const { project, assistant, date, files, added, removed, tests, testsFailed, cost, tasks, attention } = about;
   const lines = `${coloured('passed', `+${formatNumber(added)}`)} ${coloured('failed', `−${formatNumber(removed)}`)}`;
   return [
-    files ? `${plural(files, 'file')} ${lines}` : 'No file changed',
-    escapeHtml([date?.slice(0, 10), project, assistant, cost].filter(Boolean).join(' · ')),
-    tests === null ? 'No test run seen' : `Tests: ${testsFailed ? coloured('failed', tests) : escapeHtml(tests)}`,
+    dotted(tasks > 1 && plural(tasks, 'task'), files ? `${plural(files, 'file')} ${lines}` : 'No file changed'),
+    escapeHtml(dotted(date?.slice(0, 10), project, assistant, cost)),
+    dotted(
+      attention && coloured('stopped', describeAttention(attention)),
+      tests === null ? 'No test run seen' : `Tests: ${testsFailed ? coloured('failed', tests) : escapeHtml(tests)}`,
+    ),
   ];
 }
 

@@ -9,6 +9,7 @@ export const STYLES = `
   --link: light-dark(#2456c4, #86adff);
   --passed: light-dark(#1b7340, #62c58a);
   --failed: light-dark(#b92b27, #ff8d85);
+  --stopped: light-dark(#8a5a00, #e2b355);
   --line: light-dark(#dededa, #32363c);
 }
 * { box-sizing: border-box; margin: 0; }
@@ -37,6 +38,7 @@ a:hover { text-decoration: underline; }
 li p { color: var(--muted); font-size: 13px; line-height: 20px; }
 li > :nth-child(even) { text-align: right; }
 .passed { color: var(--passed); }
+.stopped { color: var(--stopped); }
 .failed { color: var(--failed); }
 @media (max-width: 640px) {
   input { width: 100%; font-size: 16px; }

@@ -1,5 +1,6 @@
 import {
   formatNumber,
+  hasOneRequest,
   isToolCall,
   type LineCounts,
   leadingTests,
@@ -36,16 +37,32 @@ const span = (classes: string, words: string): string => `<tspan class="${classe
 const counts = ({ added, removed }: LineCounts): string =>
   `${span('passed', `+${formatNumber(added)}`)} ${span('failed', `−${formatNumber(removed)}`)}`;
 
-/** The still frame: what was asked, what came of it and, where there is room, the largest changes. */
-export function poster({ asked, outcome, changed }: Overview, project: string | null): string {
-  const x = LEFT + 84;
-  const answer = (label: string, y: number, lines: string[]): string =>
-    text(LEFT, y, 's b muted', label) + lines.map((line, index) => text(x, y + index * LEADING, 'l', line)).join('');
-  const request = wrap(withoutMarkdown(asked?.text.trim() || 'No prompt was recorded'), RIGHT - x, LARGE, 2);
-  const room = POSTER_LINES - request.length;
-  const reply = wrapLines(withoutMarkdown(outcome?.text.trim() || 'No reply was recorded'), RIGHT - x, LARGE, room);
+const X = LEFT + 84;
+
+const answer = (label: string, y: number, lines: string[]): string =>
+  text(LEFT, y, 's b muted', label) + lines.map((line, index) => text(X, y + index * LEADING, 'l', line)).join('');
+
+/** A session of several requests is told by its tasks. */
+function taskPoster({ tasks }: Overview, room: number): string {
+  const shown = tasks.slice(0, tasks.length > room ? room - 1 : room);
+  const yOf = (line: number): number => 112 + line * (LEADING + 2);
+  const rows = shown.map(
+    ({ title, files, lines }, index) =>
+      text(LEFT + 16, yOf(index), 's e muted', String(index + 1)) +
+      text(LEFT + 28, yOf(index), 'l', xml(fit(title, RIGHT - LEFT - 150, LARGE))) +
+      text(RIGHT, yOf(index), 's e', files.length && lines ? counts(lines) : ''),
+  );
+  const more = tasks.length - shown.length;
+  return rows.join('') + text(LEFT + 28, yOf(shown.length), 's muted', more ? `and ${plural(more, 'more task')}` : '');
+}
+
+/** What was asked, what came of it and, where there is room, the largest changes. */
+function requestPoster({ asked, outcome, changed }: Overview, project: string | null, lines: number): string {
+  const request = wrap(withoutMarkdown(asked?.text.trim() || 'No prompt was recorded'), RIGHT - X, LARGE, 2);
+  const room = lines - request.length;
+  const reply = wrapLines(withoutMarkdown(outcome?.text.trim() || 'No reply was recorded'), RIGHT - X, LARGE, room);
   const files = changed.largest.slice(0, Math.max(0, room - reply.length)).map((file) => {
-    const path = fitPath(relativePath(file.path, project), RIGHT - x - 140, MONO);
+    const path = fitPath(relativePath(file.path, project), RIGHT - X - 140, MONO);
     return `${span('m', path)}<tspan dx="10" class="s">${counts(file)}</tspan>`;
   });
   const height = request.length * LEADING + 18;
@@ -54,6 +71,19 @@ export function poster({ asked, outcome, changed }: Overview, project: string | 
     answer('Asked', 119, request.map(xml)) +
     answer('Outcome', 120 + height, reply.map(xml)) +
     (files.length ? answer('Changed', 130 + height + reply.length * LEADING, files) : '')
+  );
+}
+
+/** The still frame. Its last line is the most serious thing that is worth a look. */
+export function poster(overview: Overview, project: string | null): string {
+  const [first, ...others] = overview.attention;
+  const lines = POSTER_LINES - (first ? 1 : 0);
+  const body = hasOneRequest(overview) ? requestPoster(overview, project, lines) : taskPoster(overview, lines + 1);
+  if (!first) return body;
+  const more = others.length ? `, and ${others.length} more` : '';
+  const words = fit(first.text, RIGHT - LEFT - 110 - widthOf(more, BODY), BODY) + more;
+  return (
+    body + text(LEFT, TRACK_Y - 40, '', `${span('b stopped', 'Worth a look')}<tspan dx="12">${xml(words)}</tspan>`)
   );
 }
 

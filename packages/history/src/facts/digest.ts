@@ -1,7 +1,24 @@
-import { flatten, liveEvents, overviewOf, type Session, shortened, wentWrong } from '@vibe-replay/model';
+import {
+  describeCheck,
+  describeEditedSince,
+  flatten,
+  type Glance,
+  glanceAt,
+  liveEvents,
+  overviewOf,
+  rankChecks,
+  type Session,
+  shortened,
+  wentWrong,
+} from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
 import { type Quality, qualityOf } from './quality.ts';
 import { topicsOf } from './topics.ts';
+
+interface Line {
+  step: string;
+  text: string;
+}
 
 /** What lists and filters need to know of a session. Its title and quotations are masked as for a model. */
 export interface Digest {
@@ -11,6 +28,11 @@ export interface Digest {
   models: string[];
   asked: string | null;
   outcome: string | null;
+  glance: Glance;
+  /** The first of the tasks, of the latest checks and of what is worth a look. */
+  tasks: Line[];
+  checks: Line[];
+  attention: Line[];
   steps: number;
   prompts: number;
   replies: number;
@@ -29,6 +51,8 @@ export interface Digest {
 }
 
 const QUOTE_LENGTH = 600;
+const MOST_TASKS = 30;
+const MOST_ATTENTION = 10;
 
 export const promptHash = (text: string): number => hashOf(text.replace(/\s+/g, ''));
 
@@ -49,6 +73,13 @@ export function digestOf(session: Session, masked: Session): Digest {
     models,
     asked: overview.asked && shortened(overview.asked.text, QUOTE_LENGTH),
     outcome: overview.outcome && shortened(overview.outcome.text, QUOTE_LENGTH),
+    glance: glanceAt(overview),
+    tasks: overview.tasks.slice(0, MOST_TASKS).map((task) => ({ step: task.step, text: task.title })),
+    checks: rankChecks(overview.latestChecks).leading.map((run) => ({
+      step: run.step,
+      text: [describeCheck(run), describeEditedSince(run)].filter(Boolean).join('; '),
+    })),
+    attention: overview.attention.slice(0, MOST_ATTENTION).map(({ step, text }) => ({ step, text })),
     steps: events.length,
     prompts: prompts.length,
     replies: replies.length,

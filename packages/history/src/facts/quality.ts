@@ -1,4 +1,4 @@
-import { leadingTests, type Overview, plural, type SessionEvent, verdictOf } from '@vibe-replay/model';
+import { leadingCheck, leadingTests, type Overview, plural, type SessionEvent, verdictOf } from '@vibe-replay/model';
 
 export interface Quality {
   /** From 0 to 100. */
@@ -24,9 +24,7 @@ export function qualityOf(
       .at(-1)
       ?.text.slice(0, 500) ?? '';
   const last = events.findLast(
-    (event) =>
-      event.type !== 'command' &&
-      !(event.type === 'notice' && (['info', 'automated'].includes(event.kind) || event.kind === 'automated')),
+    (event) => event.type !== 'command' && !(event.type === 'notice' && ['info', 'automated'].includes(event.kind)),
   );
   const rules: [holds: unknown, points: number, reason: string][] = [
     [outcome, 10, 'was answered'],
@@ -35,6 +33,7 @@ export function qualityOf(
     [tone === 'passed' && !tests?.editedAfter.length, 25, 'the last tests passed'],
     [tone === 'passed' && tests?.editedAfter.length, 15, 'tests passed before the last edit'],
     [tone === 'failed', -15, 'the last tests failed'],
+    [!tests && leadingCheck(latestChecks, 'ci')?.verdict === 'passed', 15, 'CI passed'],
     [commits.length, 25, `made ${plural(commits.length, 'commit')}`],
     [trouble.some((each) => each.kind === 'struggle' && each.fixedAt), 10, 'overcame a failing check'],
     [PRAISE.test(lastWords) && !COMPLAINT.test(lastWords), 5, 'the user approved'],

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { openCommand, resumeCommand } from '@vibe-replay/history';
 import { statsOf, UserError } from '@vibe-replay/model';
-import { headerOf, sizeOf, someFiles, summaryOf } from '../describe.ts';
+import { headerOf, overviewIn, sizeOf, someFiles } from '../describe.ts';
 import { conversationId, defineTool, flag, source } from '../tool.ts';
 import { writeTranscript } from '../transcript-file.ts';
 
@@ -11,7 +11,7 @@ export const getConversation = defineTool({
   name: 'get_conversation',
   title: 'Get a conversation',
   description:
-    'Get one past conversation. With summaryOnly, gives its request, outcome, files and size: start with that. ' +
+    'Get one past conversation. With summaryOnly, gives its request, outcome, tasks, checks, what is worth a look, files and size: start with that. ' +
     "Otherwise writes all of it as Markdown in vibe-replay's cache and gives the path, for you to search or read in parts. " +
     'For a few steps, use read_steps.',
   writes: { destructiveHint: false, idempotentHint: true },
@@ -21,13 +21,14 @@ export const getConversation = defineTool({
     if (input.summaryOnly) {
       const digest = (await call.digests([listing])).get(listing);
       if (!digest) throw new UserError(`Cannot read ${listing.id}. ${call.warnings().warnings?.at(-1) ?? ''}`);
-      const { startedAt, branch, models, quality } = digest;
+      const { startedAt, branch, models, quality, asked, outcome } = digest;
       const fields = {
         ...headerOf(call, listing, digest),
         startedAt,
         branch,
         models,
-        summary: summaryOf(digest),
+        summary: { asked, outcome },
+        ...overviewIn(digest),
         stats: sizeOf(digest),
         edited: someFiles(digest.edited, listing, MOST_FILES),
         read: someFiles(digest.read, listing, MOST_FILES),

@@ -3,9 +3,10 @@
 import type { CheckRun } from '../checks/check-runs.ts';
 import { type LatestCheck, leadingCheck } from '../checks/suites.ts';
 import type { CheckKind } from '../session/actions.ts';
+import type { Decision } from '../tasks/decisions.ts';
 import { taskAt } from '../tasks/figures.ts';
 import type { Quote, Task } from '../tasks/tasks.ts';
-import { withoutMarkup } from '../tasks/words.ts';
+import { withoutAssent, withoutMarkup, wordCount } from '../tasks/words.ts';
 import { formatNumber, plural } from '../text/format.ts';
 import { baseName } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
@@ -13,17 +14,23 @@ import type { Overview } from './overview.ts';
 import { isUnresolved, type Trouble } from './trouble.ts';
 import { verdictOf } from './verdicts.ts';
 
-export const CHECK_LABELS: Record<CheckKind, string> = { test: 'Tests', lint: 'Lint', build: 'Build', ci: 'CI' };
-export const NO_CHECKS = 'No test, lint or build run seen';
+const CHECK_LABELS: Record<CheckKind, string> = { test: 'Tests', lint: 'Lint', build: 'Build', ci: 'CI' };
 export const HOUSEKEEPING = 'Housekeeping: this answers an automated message, not the user';
 
-const NAMED_FILES = 3;
+const NAMED_FILES = 2;
 const LEADING_SUITES = 3;
 const GIST_LENGTH = 300;
+const QUESTION_WORDS = 5;
 
 /** "Tests: 41 passed". */
 export const describeCheck = (run: CheckRun): string =>
   `${CHECK_LABELS[run.kind]}: ${verdictOf(run).text.replace(/^./, (first) => first.toLowerCase())}`;
+
+/** What to say where no test ran. */
+export function describeMissingChecks(latest: CheckRun[]): string {
+  if (latest.some(({ kind }) => kind === 'test')) return '';
+  return latest.length ? 'No test run seen' : 'No test, lint or build run seen';
+}
 
 /** What a run did not see, or nothing where it saw the final code. */
 export function describeEditedSince({ editedAfter: files }: LatestCheck): string {
@@ -54,9 +61,27 @@ export const describeCalls = (own: number, bySubagents: number): string =>
 export const describeUnanswered = (calls: number): string =>
   calls ? `${plural(calls, 'call')} followed, with no further reply` : '';
 
-/** The start of a request or reply, as plain words on one line. */
-export const gistOf = ({ text, isCut }: Quote, length = GIST_LENGTH): string =>
-  oneLine(withoutMarkup(text) + (isCut ? '…' : ''), length);
+const CODE_BLOCK = /^ *(```|~~~).*\n[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
+const TABLE_RULE = /^[ |:-]+$/;
+
+/** The start of a request or reply, as plain words on one line. Lines that end in no stop are told apart by a dot. */
+export function gistOf({ text, isCut }: Quote, length = GIST_LENGTH): string {
+  const prose = text.replace(CODE_BLOCK, '…');
+  const lines = withoutMarkup(/[\p{L}\p{N}]/u.test(prose) ? prose : text)
+    .split('\n')
+    .map((line) => line.replace(/^ *\||\| *$/g, '').trim())
+    .filter((line) => line && !TABLE_RULE.test(line));
+  const joined = lines.join('\n').replace(/(?<![.,:;!?…。，：；！？])\n(?!…)/g, ' · ');
+  return oneLine(isCut && !joined.endsWith('…') ? `${joined}…` : joined, length);
+}
+
+/** A question without the statements that led up to it, unless it is nothing without them, as "Approve?" is. */
+export function questionOf({ question }: Decision): string {
+  const sentences = question.split(/(?<=[.!] |[。！])/);
+  const first = sentences.findIndex((sentence) => /[?？]/.test(sentence));
+  const asking = sentences.slice(Math.max(0, first)).join('');
+  return wordCount(asking) >= QUESTION_WORDS && /^[\p{Lu}\p{Lo}]/u.test(asking) ? asking : question;
+}
 
 /** Whether all the tasks are parts of one request, which is then quoted once, with the session's outcome. */
 export const hasOneRequest = ({ tasks }: Pick<Overview, 'tasks'>): boolean =>
@@ -90,7 +115,8 @@ export function accountsOf(overview: Overview): TaskAccount[] {
 }
 
 /** Whether a task's title is its whole request, which then need not be said again. */
-export const isTitledByRequest = ({ asked, title }: Task): boolean => !!asked && gistOf(asked) === title;
+export const isTitledByRequest = ({ asked, title }: Task): boolean =>
+  !!asked && [gistOf(asked), withoutAssent(gistOf(asked))].includes(title);
 
 const TROUBLE_WORDS = { stopped: 'stopped by the user', editsMissed: 'edits not applied', apiError: 'API error' };
 
@@ -99,12 +125,38 @@ function troubleInBrief(trouble: Trouble): string {
   return `${trouble.check === 'test' ? 'tests' : trouble.check} failed${trouble.fixedAt ? ', then passed' : ''}`;
 }
 
+/** A stop is muted, since users interrupt all the time, mostly to add a thought. */
+export function toneOf(trouble: Trouble): 'failed' | 'stopped' | 'muted' {
+  if (isUnresolved(trouble)) return 'failed';
+  return trouble.kind === 'stopped' ? 'muted' : 'stopped';
+}
+
 /** A task's trouble in a few words, each said once and with its first step. */
-export function flagsOf(troubles: Trouble[]): { text: string; step: string; isUnresolved: boolean }[] {
+export function flagsOf(troubles: Trouble[]): { text: string; step: string; tone: ReturnType<typeof toneOf> }[] {
   const flags = troubles.map((trouble) => ({
     text: troubleInBrief(trouble),
     step: trouble.steps[0] ?? '',
-    isUnresolved: isUnresolved(trouble),
+    tone: toneOf(trouble),
   }));
   return flags.filter((flag, index) => flags.findIndex(({ text }) => text === flag.text) === index);
 }
+
+/** What a list of sessions has room for. */
+export interface Glance {
+  tasks: number;
+  /** The leading test run, if there was one. */
+  tests: { text: string; tone: 'passed' | 'failed' | 'muted' } | null;
+  /** How many rows Worth a look has. */
+  attention: number;
+}
+
+export function glanceAt({ tasks, latestChecks, attention }: Overview): Glance {
+  const run = leadingCheck(latestChecks, 'test');
+  const tests = run && {
+    text: describeCheck(run) + (run.editedAfter.length ? ', edited since' : ''),
+    tone: verdictOf(run).tone,
+  };
+  return { tasks: tasks.length, tests, attention: attention.length };
+}
+
+export const describeAttention = (count: number): string => (count ? `${formatNumber(count)} worth a look` : '');

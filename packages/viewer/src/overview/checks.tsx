@@ -1,8 +1,8 @@
 import {
   describeCheck,
   describeEditedSince,
+  describeMissingChecks,
   type LatestCheck,
-  NO_CHECKS,
   rankChecks,
   verdictOf,
 } from '@vibe-replay/model';
@@ -35,9 +35,7 @@ export function Checks({ latest }: { latest: InSession<LatestCheck>[] }): JSX.El
   const { leading, others } = rankChecks(latest);
   return (
     <Answer label="Checks">
-      {!latest.some(({ kind }) => kind === 'test') && (
-        <p class="muted">{latest.length ? 'No test run seen' : NO_CHECKS}</p>
-      )}
+      <p class="muted">{describeMissingChecks(latest)}</p>
       <Paged items={[...leading, ...others]} first={leading.length} noun="checks">
         {(runs) => (
           <ul class="rows">

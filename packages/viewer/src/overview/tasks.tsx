@@ -8,6 +8,7 @@ import {
   isTitledByRequest,
   plainText,
   plural,
+  questionOf,
   type TaskAccount,
 } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
@@ -21,9 +22,9 @@ import { Counts } from '../text/line-counts.tsx';
 import type { InSession } from './answer.tsx';
 import { Commits, Decisions } from './lists.tsx';
 import { Quoted } from './quoted.tsx';
-import { TroubleList } from './trouble.tsx';
+import { Flag, TroubleList } from './trouble.tsx';
 
-/** A longer list starts as titles alone. */
+/** A longer list starts with only what was asked. */
 const TASKS_WITH_GIST = 15;
 const NAMED_FILES = 12;
 
@@ -35,30 +36,38 @@ const row = (label: string, value: ComponentChildren): ComponentChildren =>
   !!value && [<dt>{label}</dt>, <dd>{value}</dd>];
 
 function Facts({ task }: Props): JSX.Element {
-  const { commits, files, lines, activeMs, costUsd, session } = task;
+  const { step, lastStep, commits, files, lines, session } = task;
   const commit = commits.at(-1);
   return (
-    <p class="task-figures">
-      <span>
-        {commit && (
-          <StepLink step={commit.step} session={session}>
-            {commits.length === 1 && commit.sha ? (
-              <code>{commit.sha.slice(0, 7)}</code>
-            ) : (
-              plural(commits.length, 'commit')
-            )}
-          </StepLink>
-        )}
-      </span>
-      <span>{files.length > 0 && [plural(files.length, 'file'), ' ', lines && <Counts lines={lines} />]}</span>
-      <span>{!!activeMs && formatDuration(activeMs)}</span>
-      <span>{!!costUsd && formatUsd(costUsd)}</span>
+    <p class="evidence">
+      <a class="step-link" href={hashOf({ step, session })}>
+        {step === lastStep ? `step ${step}` : `steps ${step}–${lastStep}`}
+      </a>
+      {commit && (
+        <StepLink step={commit.step} session={session}>
+          {commits.length === 1 && commit.sha ? (
+            <code>{commit.sha.slice(0, 7)}</code>
+          ) : (
+            plural(commits.length, 'commit')
+          )}
+        </StepLink>
+      )}
+      {files.length > 0 && (
+        <span>
+          {plural(files.length, 'file')} {lines && <Counts lines={lines} />}
+        </span>
+      )}
+      {flagsOf(task.trouble).map((flag) => (
+        <StepLink key={flag.text} step={flag.step} session={session}>
+          <Flag {...flag} />
+        </StepLink>
+      ))}
     </p>
   );
 }
 
 /** A line for each part of the task, which leads to its step. */
-function Gist({ task }: Props): JSX.Element {
+function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
   const { asked, decided, result, session } = task;
   const [decision] = decided;
   const line = (step: string, content: ComponentChildren): JSX.Element => (
@@ -72,14 +81,15 @@ function Gist({ task }: Props): JSX.Element {
       {row('Asked', asked && !isTitledByRequest(task) && quote(asked.step, gistOf(asked)))}
       {row(
         'Decided',
-        decision &&
+        !isBrief &&
+          decision &&
           line(decision.step, [
-            <span class="question muted">{decision.question}</span>,
+            <span class="question muted">{questionOf(decision)}</span>,
             <span class="chosen">→ {decision.answer}</span>,
             decided.length > 1 && <span class="muted">and {decided.length - 1} more</span>,
           ]),
       )}
-      {row('Result', result && quote(result.step, gistOf(result)))}
+      {row('Result', !isBrief && result && quote(result.step, gistOf(result)))}
     </dl>
   );
 }
@@ -105,34 +115,24 @@ function Whole({ task }: Props): JSX.Element {
   );
 }
 
-function TaskItem({ task, number, hasGist }: Props & { number: number; hasGist: boolean }): JSX.Element {
+function TaskItem({ task, number, isBrief }: Props & { number: number; isBrief: boolean }): JSX.Element {
   const [open, setOpen] = useState(useContext(Printing));
-  const { step, lastStep, session } = task;
+  const { title, activeMs, costUsd } = task;
   return (
     <li class="task">
       <h3>
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <span class="number">{number}</span>
-          <span>
-            {task.title} <Icon name={open ? 'up' : 'down'} />
-          </span>
+          <span class="number">
+            <Icon name={open ? 'down' : 'next'} /> {number}
+          </span>{' '}
+          {title}
         </button>
       </h3>
-      <Facts task={task} />
-      {open ? <Whole task={task} /> : hasGist && <Gist task={task} />}
-      <p class="evidence">
-        <a class="step-link" href={hashOf({ step, session })}>
-          {step === lastStep ? `step ${step}` : `steps ${step}–${lastStep}`}
-        </a>
-        {!open &&
-          flagsOf(task.trouble).map((flag) => (
-            <span key={flag.text} class={flag.isUnresolved ? 'failed' : 'stopped'}>
-              <StepLink step={flag.step} session={session}>
-                <Icon name="warning" /> {flag.text}
-              </StepLink>
-            </span>
-          ))}
+      <p class="task-effort">
+        <span>{!!activeMs && formatDuration(activeMs)}</span> <span>{!!costUsd && formatUsd(costUsd)}</span>
       </p>
+      <Facts task={task} />
+      {open ? <Whole task={task} /> : <Gist task={task} isBrief={isBrief} />}
     </li>
   );
 }
@@ -149,7 +149,7 @@ export const Tasks = ({ tasks }: { tasks: InSession<TaskAccount>[] }): JSX.Eleme
               key={`${task.session} ${task.step}`}
               task={task}
               number={offset + index + 1}
-              hasGist={tasks.length <= TASKS_WITH_GIST}
+              isBrief={tasks.length > TASKS_WITH_GIST}
             />
           ))}
         </ol>

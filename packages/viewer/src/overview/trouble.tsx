@@ -1,8 +1,11 @@
-import { describeTrouble, isUnresolved, type Trouble } from '@vibe-replay/model';
+import { describeTrouble, type flagsOf, type Trouble, toneOf } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
+import { Icon } from '../controls/icon.tsx';
 import { Paged } from '../controls/paged.tsx';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
 import { Marked } from './answer.tsx';
+
+const TROUBLE_ICONS = { failed: 'cross', stopped: 'warning', muted: 'stopped' } as const;
 
 function detailOf(trouble: Trouble): ComponentChildren {
   switch (trouble.kind) {
@@ -17,14 +20,18 @@ function detailOf(trouble: Trouble): ComponentChildren {
   }
 }
 
+/** Trouble in a few words. */
+export const Flag = ({ text, tone }: ReturnType<typeof flagsOf>[number]): JSX.Element => (
+  <span class={tone}>
+    <Icon name={TROUBLE_ICONS[tone]} /> {text}
+  </span>
+);
+
 function TroubleItem({ trouble, session }: { trouble: Trouble; session?: number }): JSX.Element {
-  const isOpen = isUnresolved(trouble);
+  const tone = toneOf(trouble);
   const detail = detailOf(trouble);
   return (
-    <Marked
-      icon={isOpen ? 'cross' : trouble.kind === 'stopped' ? 'stopped' : 'warning'}
-      tone={isOpen ? 'failed' : 'stopped'}
-    >
+    <Marked icon={TROUBLE_ICONS[tone]} tone={tone}>
       <p class="headline">
         <span>{describeTrouble(trouble)}</span>
         <span class="caption">

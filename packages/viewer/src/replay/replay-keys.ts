@@ -25,7 +25,8 @@ export function useReplayKeys(reader: Reader): void {
     });
   const trouble = (direction: 1 | -1) =>
     moving(() => {
-      const next = reader.nextAmong([...reader.trouble.value], direction);
+      const worthALook = reader.session.entry.overview.attention.flatMap((row) => [row.step, ...row.otherSteps]);
+      const next = reader.nextAmong([...reader.trouble.value, ...worthALook], direction);
       if (next) reader.reveal(next);
       else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
     });

@@ -1,6 +1,6 @@
 import { flagsOf, plural, type TaskAccount } from '@vibe-replay/model';
 import type { JSX } from 'preact';
-import { Icon } from '../controls/icon.tsx';
+import { Flag } from '../overview/trouble.tsx';
 
 /** A task's number, title, size and trouble, for the side list. */
 export function TaskLabel({ task, number }: { task: TaskAccount; number: number }): JSX.Element {
@@ -12,10 +12,8 @@ export function TaskLabel({ task, number }: { task: TaskAccount; number: number 
         <span class="task-facts">
           {task.turns.length > 1 && <span class="muted">{plural(task.turns.length, 'turn')}</span>}
           {task.calls > 0 && <span class="muted">{plural(task.calls, 'call')}</span>}
-          {flagsOf(task.trouble).map(({ text, isUnresolved }) => (
-            <span key={text} class={isUnresolved ? 'failed' : 'stopped'}>
-              <Icon name="warning" /> {text}
-            </span>
+          {flagsOf(task.trouble).map((flag) => (
+            <Flag key={flag.text} {...flag} />
           ))}
         </span>
       </span>

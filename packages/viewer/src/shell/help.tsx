@@ -5,7 +5,7 @@ const KEYS: [keys: string, action: string][] = [
   ['1 2 3 4', 'Overview, Replay, Changes, Insights'],
   ['j k', 'Next or previous step, or file'],
   ['J K', 'Next or previous task'],
-  ['t T', 'Next or previous trouble'],
+  ['t T', 'Next or previous trouble, or step worth a look'],
   ['Home End', 'First or last step'],
   ['f', 'Next filter'],
   ['Enter', 'Open or fold the step'],

@@ -1,5 +1,5 @@
 import { useComputed } from '@preact/signals';
-import { baseName, isHousekeeping, plural, type SessionEvent } from '@vibe-replay/model';
+import { baseName, plural, type SessionEvent } from '@vibe-replay/model';
 import { MARKS } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
@@ -106,12 +106,7 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
               ) : row.kind === 'end' ? (
                 <End event={event} />
               ) : (
-                <Step
-                  event={event}
-                  state={state}
-                  contents={reader.index.value.folds[row.step]}
-                  isHousekeeping={isHousekeeping(reader.session.entry.overview.housekeeping, row.step)}
-                />
+                <Step event={event} state={state} contents={reader.index.value.folds[row.step]} />
               )}
             </Place.Provider>
           </Sought.Provider>

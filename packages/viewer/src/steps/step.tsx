@@ -2,6 +2,7 @@ import {
   type Command,
   formatTokens,
   HOUSEKEEPING,
+  isHousekeeping,
   NOTICE_LABELS,
   oneLine,
   type Prompt,
@@ -13,6 +14,7 @@ import {
 import type { Fold as Contents } from '@vibe-replay/replay-file';
 import type { ComponentChildren, JSX } from 'preact';
 import type { IconName } from '../controls/icon.tsx';
+import { useSession } from '../data/context.ts';
 import { Output } from '../text/lines.tsx';
 import { Markdown } from '../text/markdown.tsx';
 import { Call, describeContents } from './call.tsx';
@@ -61,10 +63,10 @@ interface Props {
   state: FoldState;
   /** What the event's nested steps amount to, if it has any. */
   contents?: Contents;
-  isHousekeeping?: boolean;
 }
 
-export function Step({ event, state, contents, isHousekeeping }: Props): JSX.Element {
+export function Step({ event, state, contents }: Props): JSX.Element {
+  const { housekeeping } = useSession().entry.overview;
   const quiet = (icon: IconName, label: string, hint: string, body?: () => ComponentChildren): JSX.Element => {
     const line = [<span class="verb">{label}</span>, <span class="result">{hint}</span>];
     return <Fold state={state} icon={icon} tone="quiet" line={line} body={body} />;
@@ -88,7 +90,7 @@ export function Step({ event, state, contents, isHousekeeping }: Props): JSX.Ele
     case 'reply':
       return (
         <div class="reply">
-          {isHousekeeping && <p class="caption">{HOUSEKEEPING}</p>}
+          {isHousekeeping(housekeeping, event.step) && <p class="caption">{HOUSEKEEPING}</p>}
           <Markdown text={event.text} />
         </div>
       );

@@ -1,5 +1,5 @@
 import type { Excerpt, Quality } from '@vibe-replay/history';
-import { baseName, plural } from '@vibe-replay/model';
+import { baseName, describeAttention, plural } from '@vibe-replay/model';
 import { CopyButton } from '@vibe-replay/viewer/controls/copy.tsx';
 import { Icon } from '@vibe-replay/viewer/controls/icon.tsx';
 import { Paged } from '@vibe-replay/viewer/controls/paged.tsx';
@@ -88,8 +88,10 @@ const Reasons = ({ quality, resume }: { quality: Quality; resume: string }): JSX
 export function EntryRow({ session, project, assistant, updatedAt, digest, matches }: Entry): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const facts = [project && baseName(project), assistant];
+  const { tests, attention = 0 } = digest?.glance ?? {};
   const details = digest && [
     digest.branch !== 'HEAD' && digest.branch,
+    digest.glance.tasks > 1 && plural(digest.glance.tasks, 'task'),
     plural(digest.steps, 'step'),
     digest.edited && `${plural(digest.edited, 'file')} changed`,
   ];
@@ -116,6 +118,8 @@ export function EntryRow({ session, project, assistant, updatedAt, digest, match
           {facts.filter(Boolean).join(' · ')}
           <span class="wide-only">{details?.map((detail) => (detail ? ` · ${detail}` : ''))}</span>
         </span>
+        {tests && <span class={tests.tone}>{tests.text}</span>}
+        {attention > 0 && <span class="stopped">{describeAttention(attention)}</span>}
         {digest?.topics.map(
           (topic) =>
             topic !== 'general' && (
