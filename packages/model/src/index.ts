@@ -1,11 +1,14 @@
 export * from './changes/blame.ts';
 export * from './changes/changes.ts';
 export * from './changes/contents.ts';
+export { leastKnown } from './changes/file-history.ts';
 export * from './changes/hunks.ts';
 export * from './changes/patch-text.ts';
+export * from './changes/scratch.ts';
 export * from './changes/splice.ts';
 export * from './changes/whole-files.ts';
 export * from './checks/check-runs.ts';
+export * from './checks/shell-call.ts';
 export * from './checks/suites.ts';
 export * from './checks/test-counts.ts';
 export { modelKey } from './cost/model-names.ts';

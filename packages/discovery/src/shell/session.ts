@@ -1,5 +1,6 @@
 import { type Command, isInside, type Session, type SessionEvent, string, type ToolOf } from '@vibe-replay/model';
 import { actionsOf } from './actions.ts';
+import { addShellChanges } from './files/changes.ts';
 import { type Dialect, resolvePath, type Script } from './parse/program.ts';
 import { programsOf } from './parse/programs.ts';
 
@@ -39,10 +40,19 @@ function scriptsIn(events: SessionEvent[], project: string | null, keepsFolder: 
   });
 }
 
-/** Gives every shell command of a session its `actions`. A stored session's are worked out anew. */
+/**
+ * Gives every shell command of a session its `actions` and `edits`. A stored session's actions are worked out anew.
+ * Its edits are not, as they were masked and selected: only one that was stored without actions gains them.
+ */
 export function addShellActions(session: Session): Session {
   const { events, project, source } = session;
-  for (const [event, script] of scriptsIn(events, project, source === 'claude-code'))
+  const scripts = new Map<SessionEvent, Script>();
+  let hasEdits = false;
+  for (const [event, script] of scriptsIn(events, project, source === 'claude-code')) {
+    hasEdits ||= !!event.actions;
     event.actions = actionsOf(script, project);
+    scripts.set(event, script);
+  }
+  if (scripts.size && !hasEdits) addShellChanges(session, scripts);
   return session;
 }

@@ -1,4 +1,4 @@
-import { countLines, flatten, isStillChanged, isToolCall, pathKey, type Session } from '@vibe-replay/model';
+import { countLines, editsIn, flatten, isStillChanged, pathKey, type Session } from '@vibe-replay/model';
 
 /**
  * Shares out each file's changed lines among the steps that edited it, earliest first, and none more than its edit has.
@@ -8,8 +8,7 @@ export function* linesByStep({
   events,
   changes,
 }: Session): Generator<{ step: string; added: number; removed: number }> {
-  const calls = flatten(events).filter(isToolCall);
-  const editsAt = new Map(calls.map((call) => [call.step, call.kind === 'edit' ? call.edits : []]));
+  const editsAt = new Map(flatten(events).map((event) => [event.step, editsIn(event)]));
   for (const change of changes.filter(isStillChanged)) {
     const rest = { added: change.added, removed: change.removed };
     for (const step of change.steps.slice(0, -1)) {

@@ -1,4 +1,5 @@
 import {
+  appliedEdits,
   askedBefore,
   commitsReportedBy,
   type FileEdit,
@@ -10,7 +11,6 @@ import {
   type Session,
   type SessionEvent,
   shortened,
-  wentWrong,
 } from '@vibe-replay/model';
 import { lineKey, without } from './line-key.ts';
 
@@ -69,7 +69,7 @@ export function writesOf({ events, project, branch, startCommit }: Session): Wri
     // An inferred time can be long before the call.
     const durationMs = event.type === 'tool' && !event.timeInferred ? event.durationMs : null;
     for (const { sha, subject } of commitsReportedBy(event)) commits.push({ step, sha, subject, time, durationMs });
-    for (const edit of event.type === 'tool' && event.kind === 'edit' && !wentWrong(event) ? event.edits : []) {
+    for (const edit of appliedEdits(event)) {
       const added = signed(edit, '+');
       const removed = signed(edit, '-');
       const start = lines.length;

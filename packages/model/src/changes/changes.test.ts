@@ -4,8 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { isStillChanged } from '../story/overview.ts';
-import { abandoned, agent, edit, sessionOf, shell } from '../testing.ts';
+import { abandoned, agent, edit, sessionOf } from '../testing.ts';
 import { changesOf, contentAt } from './changes.ts';
 import { Contents, replaceText } from './contents.ts';
 import { patchText } from './patch-text.ts';
@@ -65,16 +64,6 @@ test('a change between two edits is kept and flagged', () => {
   const [change] = changes(replace('a', 'b', 'a\n'), replace('b', 'c', 'b\nby hand\n'));
   expect(change.changedOutside).toBe(true);
   expect(history(change).at(-1)).toBe('c\nby hand\n');
-});
-
-test('a file that was made and then removed by a command is no longer a change', () => {
-  const all = changes(
-    create('/p/tmp/x.log', 'x'),
-    create('/p/x.log', 'x'),
-    shell('cd tmp && rm -f *.log'),
-    shell('git rm --cached x.log'),
-  );
-  expect(all.filter(isStillChanged).map(({ path }) => path)).toEqual(['/p/x.log']);
 });
 
 test('without bases, only the session’s own files stay whole', () => {

@@ -1,4 +1,4 @@
-import type { FileEdit } from '../session/types.ts';
+import type { FileEdit, SessionEvent } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
 import { detached, sharedEnds } from './splice.ts';
 
@@ -19,6 +19,14 @@ export interface Doubt {
   after: boolean;
   /** The file before the edit. */
   bytes?: Uint8Array;
+}
+
+/** The whole of a file, as some step showed it. */
+export interface WholeRead {
+  path: string;
+  text: string;
+  /** It may differ from the file in its byte-order mark or line endings. */
+  inexact: boolean;
 }
 
 /** Many states of one file, each kept as its difference from the one before. */
@@ -54,6 +62,11 @@ export class Contents {
   private readonly bases = new Map<string, () => Content>();
   private readonly doubts = new Map<FileEdit, () => Doubt>();
   private readonly ignored = new Set<string>();
+  private readonly created = new Set<string>();
+  /** What each step showed whole. */
+  readonly reads = new Map<SessionEvent, WholeRead[]>();
+  /** The shell commands that are known to change no file but those of their edits. */
+  readonly contained = new Set<SessionEvent>();
 
   private statesOf(path: string): States {
     const states = this.states.get(path) ?? new States();
@@ -90,6 +103,15 @@ export class Contents {
 
   doubtOf(edit: FileEdit): Doubt | undefined {
     return this.doubts.get(edit)?.();
+  }
+
+  /** For a file that git calls new, where the step that wrote it does not say so. */
+  markNew(path: string): void {
+    this.created.add(pathKey(path));
+  }
+
+  isNew(path: string): boolean {
+    return this.created.has(pathKey(path));
   }
 
   /** For the assistant's own notes, which are no change to the project. */

@@ -16,7 +16,10 @@ export const fitsInPatch = (
   change: Omit<FileChange, 'hunks' | 'versions' | 'steps'>,
   project: string | null,
 ): boolean =>
-  change.basis === 'net' && !change.trimmed && !change.removedAt && relativePath(change.path, project) !== change.path;
+  change.basis === 'net' &&
+  !change.trimmed &&
+  (!change.removedAt || change.status === 'deleted') &&
+  relativePath(change.path, project) !== change.path;
 
 /** Whether masking altered a file's text or its name. */
 export const isMaskedFile = ({ masked, path }: Pick<FileChange, 'masked' | 'path'>, project: string | null): boolean =>

@@ -1,10 +1,11 @@
+import { editsIn } from '../session/events.ts';
 import type { FileChange, FileEdit, Session, SessionEvent, ToolOf } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
 import { changesLineEndings, narrowed } from './hunks.ts';
 
 /** Whether the session wrote all of a file. After an overwrite, a command such as `git checkout` can bring the old text back. */
-const isOwn = ({ versions, status, changedOutside }: FileChange): boolean =>
-  (status === 'written' && !changedOutside) || versions?.[0]?.state === 'absent';
+const isOwn = ({ versions, status, changedOutside, knownBy }: FileChange): boolean =>
+  (status === 'written' && !changedOutside && knownBy !== 'name') || versions?.[0]?.state === 'absent';
 
 function withoutBase(change: FileChange): FileChange {
   if (isOwn(change)) return change;
@@ -51,12 +52,13 @@ export function withoutWholeFiles(session: Session): Session {
   const deletedTexts = new Set<string>();
   const lean = (event: SessionEvent): SessionEvent => {
     if ('events' in event) return { ...event, events: event.events.map(lean) };
-    if (event.type !== 'tool' || event.kind !== 'edit') return event;
-    const edits = event.edits.map((edit) => {
+    if (!('edits' in event)) return event;
+    const edits = editsIn(event).map((edit) => {
       if (!deletesOld(edit)) return { ...edit, hunks: edit.hunks.flatMap(narrowed) };
       for (const { diff } of edit.hunks) deletedTexts.add(diff);
       return { ...edit, hunks: [] };
     });
+    if (event.kind !== 'edit') return { ...event, edits };
     if (event.outcome !== 'rejected' && quotesBase({ ...event, edits }, baseLines))
       return { ...event, edits, output: null, outputNote: 'The result, which quotes the file, was left out.' };
     if (!event.edits.some(deletesOld)) return { ...event, edits };

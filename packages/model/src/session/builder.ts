@@ -1,4 +1,4 @@
-import { changesOf } from '../changes/changes.ts';
+import { changesOf, keepContents } from '../changes/changes.ts';
 import { Contents } from '../changes/contents.ts';
 import { plural } from '../text/format.ts';
 import {
@@ -137,6 +137,7 @@ export class SessionBuilder {
     };
     number(events, '', null);
     times.sort();
+    keepContents(events, this.contents);
     const unlisted = this.warnings.length - MAX_WARNINGS;
     return {
       version: FORMAT_VERSION,

@@ -1,4 +1,4 @@
-import type { Command, Notice, Prompt, SessionEvent, ToolCall } from './types.ts';
+import type { Command, FileEdit, Notice, Prompt, SessionEvent, ToolCall } from './types.ts';
 
 export const childrenOf = (event: SessionEvent): SessionEvent[] => ('events' in event ? event.events : []);
 
@@ -39,6 +39,13 @@ export const isMarker = (event: SessionEvent): event is Notice & { kind: 'leftOu
 export const markerId = (step: string): string => `left-out-${step}`;
 
 export const wentWrong = (call: ToolCall): boolean => call.outcome === 'failed' || call.outcome === 'rejected';
+
+/** An event's edits, whether a tool or a shell command made them, and whether or not they were applied. */
+export const editsIn = (event: SessionEvent): FileEdit[] => ('edits' in event && event.edits) || [];
+
+/** The edits that took effect. A command's are only those, since it can write a file and then fail. */
+export const appliedEdits = (event: SessionEvent): FileEdit[] =>
+  event.type === 'tool' && event.kind === 'edit' && wentWrong(event) ? [] : editsIn(event);
 
 export const depthOf = (step: string): number => (step.includes('.') ? step.split('.').length - 1 : 0);
 

@@ -48,13 +48,23 @@ const hunk = z.object({
   diff: text.describe('Lines joined by newlines, each opening with a space, + or -, or \\ for a missing final newline'),
 });
 
+const knownBy = z
+  .enum(['command', 'diff', 'name'])
+  .optional()
+  .describe('For the shell: the command spells it out, the client recorded a diff, or only the file is named');
+
 const fileEdit = z.object({
   path: text,
   action: z
     .enum(['create', 'modify', 'write', 'delete'])
     .describe('write sets the whole content of a file whose earlier state was not recorded'),
   hunks: z.array(hunk),
+  knownBy,
+  from: text.optional().describe('The file that was moved or copied here'),
+  unconfirmed: z.literal(true).optional().describe('The command may have left the file as it was'),
 });
+
+const edits = z.array(fileEdit).optional().describe('What the command did to files, even if it then failed');
 
 const fileVersion = z.object({
   step: step.nullable().describe('Null for the base: the file before the session'),
@@ -76,6 +86,8 @@ const fileChange = z.object({
   removed: count,
   steps: z.array(step).describe('The edits that count'),
   removedAt: step.nullable().describe('The shell command that later removed the file'),
+  knownBy,
+  unknownAfter: step.optional().describe('The shell command that left it with content that is not known'),
   changedOutside: z.boolean().describe('Something else, such as a formatter, also changed it between edits'),
   unconfirmed: z.boolean().describe('The outcome of some edit was not recorded'),
   trimmed: z.boolean().default(false).describe('Context, edits or content were left out on purpose'),
@@ -125,7 +137,7 @@ const actions = z
 const agent = { task: text, brief: text, events };
 
 const toolCall = z.discriminatedUnion('kind', [
-  tool('shell', { command: text, description: text.nullable(), exitCode: z.int().nullable(), actions }),
+  tool('shell', { command: text, description: text.nullable(), exitCode: z.int().nullable(), actions, edits }),
   tool('read', {
     path: text,
     startLine: count.nullable().describe("Number of output's first line; null if output is not file text"),
@@ -157,7 +169,14 @@ const eventSchema: z.ZodType<SessionEvent> = z
     event('reply', { text }),
     event('thinking', { text }),
     toolCall,
-    event('command', { kind: z.enum(['slash', 'shell']), text, images: imageIds, output: text.nullable(), actions }),
+    event('command', {
+      kind: z.enum(['slash', 'shell']),
+      text,
+      images: imageIds,
+      output: text.nullable(),
+      actions,
+      edits,
+    }),
     event('compaction', { summary: text.nullable(), tokensBefore: count.nullable(), tokensAfter: count.nullable() }),
     event('notice', {
       kind: z.enum(['interrupt', 'apiError', 'gap', 'info', 'automated', 'leftOut']),

@@ -44,6 +44,7 @@ export interface Command extends EventBase {
   images: string[];
   output: string | null;
   actions?: ShellAction[];
+  edits?: FileEdit[];
 }
 
 export interface Compaction extends EventBase {
@@ -86,11 +87,20 @@ export interface Hunk {
   diff: string;
 }
 
+/** How a shell command's edit is known: the command spells it out, the client recorded its diff, or only the file is named. */
+export type KnownBy = 'command' | 'diff' | 'name';
+
 export interface FileEdit {
   path: string;
   /** `write` sets the whole content of a file whose earlier state was not recorded. */
   action: 'create' | 'modify' | 'write' | 'delete';
   hunks: Hunk[];
+  /** Set on every edit of a shell command. */
+  knownBy?: KnownBy;
+  /** The file that was moved or copied here. */
+  from?: string;
+  /** The command may have left the file as it was. */
+  unconfirmed?: true;
 }
 
 /** Replaces `removed` lines, from the 0-based `line`, with the whole lines of `text`. */
@@ -123,6 +133,10 @@ export interface FileChange {
   removed: number;
   steps: string[];
   removedAt: string | null;
+  /** Where shell commands changed it, how the least known of those edits is known. */
+  knownBy?: KnownBy;
+  /** The command that left it with content that is not known. */
+  unknownAfter?: string;
   changedOutside: boolean;
   unconfirmed: boolean;
   masked: boolean;
@@ -148,7 +162,15 @@ export interface Link {
 }
 
 export type ToolDetail =
-  | { kind: 'shell'; command: string; description: string | null; exitCode: number | null; actions?: ShellAction[] }
+  | {
+      kind: 'shell';
+      command: string;
+      description: string | null;
+      exitCode: number | null;
+      actions?: ShellAction[];
+      /** What it did to files, even if the call then failed. Empty where it wrote only scratch files, or may not have written. */
+      edits?: FileEdit[];
+    }
   | { kind: 'read'; path: string; startLine: number | null }
   | { kind: 'edit'; edits: FileEdit[] }
   | { kind: 'search'; pattern: string; hits: number | null }

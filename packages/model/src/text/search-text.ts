@@ -7,7 +7,15 @@ const leaves = (value: Json): string[] =>
 function callTexts(call: ToolCall): (string | null)[] {
   switch (call.kind) {
     case 'shell':
-      return [call.command, call.description, call.output];
+      return [
+        call.command,
+        call.description,
+        ...(call.edits ?? []).flatMap(({ path, hunks, knownBy }) => [
+          path,
+          ...(knownBy === 'diff' ? hunks.map(({ diff }) => diff) : []),
+        ]),
+        call.output,
+      ];
     case 'read':
       return [call.path, call.output];
     case 'edit':

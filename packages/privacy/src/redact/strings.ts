@@ -19,6 +19,7 @@ const STRUCTURAL = new Set([
   'id',
   'images',
   'kind',
+  'knownBy',
   'outcome',
   'removedAt',
   'replyTo',
@@ -30,6 +31,7 @@ const STRUCTURAL = new Set([
   'steps',
   'time',
   'type',
+  'unknownAfter',
   'updatedAt',
 ]);
 

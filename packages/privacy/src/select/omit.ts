@@ -1,6 +1,7 @@
 import type { Json, JsonObject, Session, SessionEvent, ToolCall } from '@vibe-replay/model';
 import { rewriteStrings } from '../redact/strings.ts';
 import { withoutInlineImages } from './inline-images.ts';
+import { withoutWrittenText } from './written-text.ts';
 
 export const OMISSIONS = ['thinking', 'tool-output', 'images', 'file-contents'] as const;
 export type Omission = (typeof OMISSIONS)[number];
@@ -46,7 +47,13 @@ const isUnknown = (call: ToolCall): boolean => call.kind === 'mcp' || call.kind 
 function withoutFileContents(event: SessionEvent): SessionEvent {
   // A notice's detail can be an attached file, the user's change to an edit, or a result whose call is lost.
   if (event.type === 'notice') return { ...event, detail: null };
+  if (event.type === 'command' && event.edits) return { ...event, ...withoutWrittenText(event.text, event) };
   if (event.type !== 'tool') return event;
+  if (event.kind === 'shell' && event.edits) {
+    const { text, ...lean } = withoutWrittenText(event.command, event);
+    const { input } = text === event.command ? event : withoutUnknownText(event);
+    return { ...event, ...lean, input, command: text };
+  }
   if (isUnknown(event)) return withoutUnknownText(event);
   if (event.kind === 'read' || event.kind === 'search') return withoutOutput(event);
   if (event.kind === 'web' && /\bfile:/i.test(event.target)) return withoutOutput(event);

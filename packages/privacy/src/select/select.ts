@@ -1,4 +1,5 @@
 import {
+  editsIn,
   flatten,
   isMarker,
   markerId,
@@ -97,12 +98,13 @@ export function select(session: Session, selection: Selection): Session {
     if (whole.type === 'thinking' && omit.includes('thinking')) return [];
     if (whole.type === 'compaction' && hidesText) return { ...whole, summary: null };
     let event = withoutRetold(omitFrom(whole, omit));
-    if (trimsDiffs && event.type === 'tool' && event.kind === 'edit') {
-      const edits = event.edits.map((edit) => ({
+    if (trimsDiffs && 'edits' in event) {
+      const edits = editsIn(event).map((edit) => ({
         ...edit,
-        hunks: edit.hunks.flatMap((hunk) => withoutContext(hunk, hidden)),
+        // What a copy holds may be the work of a step that is left out.
+        hunks: edit.from && mayRetell ? [] : edit.hunks.flatMap((hunk) => withoutContext(hunk, hidden)),
       }));
-      event = { ...withoutEditText(event), edits };
+      event = { ...(event.kind === 'edit' ? withoutEditText(event) : event), edits };
     }
     return 'images' in event ? { ...event, images: event.images.filter(keepsImage) } : event;
   });

@@ -1,21 +1,20 @@
 import {
   countLines,
+  editsIn,
   type FileChange,
   flatten,
   type Hunk,
+  isMarker,
+  leastKnown,
   pathKey,
   type SessionEvent,
-  type ToolOf,
 } from '@vibe-replay/model';
-
-type EditCall = ToolOf<'edit'>;
-
-const editCallsIn = (events: SessionEvent[]): EditCall[] =>
-  flatten(events).filter((event): event is EditCall => event.type === 'tool' && event.kind === 'edit');
 
 /** The lines that these events wrote, or may have: a command can write a here-document or a quoted text. */
 export function linesWrittenBy(events: SessionEvent[]): Set<string> {
-  const diffs = editCallsIn(events).flatMap(({ edits }) => edits.flatMap(({ hunks }) => hunks.map(({ diff }) => diff)));
+  const diffs = flatten(events)
+    .flatMap(editsIn)
+    .flatMap(({ hunks }) => hunks.map(({ diff }) => diff));
   const added = diffs.flatMap((diff) => diff.split('\n').flatMap((line) => (line[0] === '+' ? line.slice(1) : [])));
   const commands = flatten(events).flatMap((event) =>
     'command' in event ? event.command : event.type === 'command' ? event.text : [],
@@ -47,23 +46,35 @@ export function withoutContext<Each extends Hunk>(hunk: Each, hidden: Set<string
 
 /** The changes that the kept calls account for. Only a file that they alone wrote stays whole. */
 export function trimChanges(changes: FileChange[], kept: SessionEvent[], hidden: Set<string>): FileChange[] {
-  const keptSteps = new Set(flatten(kept).flatMap((event) => (event.type === 'tool' ? [event.step] : [])));
-  const calls = new Map(editCallsIn(kept).map((call) => [call.step, call]));
+  const all = flatten(kept);
+  const editsAt = new Map(all.flatMap((event) => (isMarker(event) ? [] : [[event.step, editsIn(event)]])));
+  const isExcerpt = all.some(isMarker);
   return changes.flatMap((change): FileChange[] => {
-    const steps = change.steps.filter((step) => keptSteps.has(step));
+    const steps = change.steps.filter((step) => editsAt.has(step));
     if (!steps.length) return [];
-    const removedAt = change.removedAt && keptSteps.has(change.removedAt) ? change.removedAt : null;
-    const isComplete = steps.length === change.steps.length && !change.changedOutside;
-    if (isComplete && change.status === 'created') return [{ ...change, removedAt }];
-    const trimmed = { ...change, steps, removedAt, trimmed: true, versions: null };
-    if (isComplete) return [{ ...trimmed, hunks: change.hunks.flatMap((hunk) => withoutContext(hunk, hidden)) }];
-    const hunks = steps.flatMap((step) =>
-      (calls.get(step)?.edits ?? [])
+    const ifKept = (step: string | null | undefined): string | undefined =>
+      step && editsAt.has(step) ? step : undefined;
+    const edits = steps.flatMap((step) =>
+      (editsAt.get(step) ?? [])
         .filter(({ path }) => pathKey(path) === pathKey(change.path))
-        .flatMap((edit) => edit.hunks.map((hunk) => ({ ...hunk, steps: [step] }))),
+        .map((edit) => ({ step, edit })),
     );
+    const told = {
+      ...change,
+      steps,
+      removedAt: ifKept(change.removedAt) ?? null,
+      unknownAfter: ifKept(change.unknownAfter),
+      knownBy: leastKnown(edits.map(({ edit }) => edit)),
+    };
+    // What a copy holds may be the work of a step that is left out.
+    const isCopy = isExcerpt && edits.some(({ edit }) => edit.from);
+    const isComplete = steps.length === change.steps.length && !change.changedOutside && !isCopy;
+    if (isComplete && change.status === 'created') return [told];
+    const trimmed = { ...told, trimmed: true, versions: null };
+    if (isComplete) return [{ ...trimmed, hunks: change.hunks.flatMap((hunk) => withoutContext(hunk, hidden)) }];
+    const hunks = edits.flatMap(({ step, edit }) => edit.hunks.map((hunk) => ({ ...hunk, steps: [step] })));
     const decidedBy = change.status === 'deleted' ? change.steps.at(-1) : change.steps[0];
-    const status = keptSteps.has(decidedBy ?? '') ? change.status : 'modified';
+    const status = ifKept(decidedBy) ? change.status : 'modified';
     return [{ ...trimmed, status, basis: 'edits', changedOutside: false, hunks, ...countLines(hunks) }];
   });
 }

@@ -2,6 +2,7 @@ import {
   baseName,
   type Content,
   contentAt,
+  editsIn,
   type FileChange,
   fileHunks,
   linesOf,
@@ -53,7 +54,7 @@ function StepHunks({ reader, step, path }: { reader: Reader; step: string; path:
   const position = reader.index.value.steps.indexOf(step);
   const call = position >= 0 ? reader.session.eventAt(position) : undefined;
   const lines = useMemo(() => {
-    const edits = call?.type === 'tool' && call.kind === 'edit' ? call.edits : [];
+    const edits = call ? editsIn(call) : [];
     return diffLines(edits.filter((edit) => pathKey(edit.path) === pathKey(path)).flatMap((edit) => edit.hunks));
   }, [call, path]);
   return lines.length ? <Lines lines={lines} language={languageOfPath(path)} /> : null;

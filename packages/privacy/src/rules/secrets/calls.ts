@@ -1,4 +1,5 @@
 import type { Command, FileChange, Hunk, Json, ToolCall } from '@vibe-replay/model';
+import { editsIn } from '@vibe-replay/model';
 import { type Finding, isGibberish, secretAt, startsWord } from '../finding.ts';
 import { findSecrets } from './all-rules.ts';
 import { kindOfName } from './named/secret-names.ts';
@@ -76,10 +77,11 @@ function keysOf(holder: Holder): string[] {
     if (!isKeyFile(holder.path)) return [];
     return [...keysInHunks(holder.hunks), ...(holder.versions ?? []).flatMap(({ splice }) => keysIn(splice.text))];
   }
-  if (holder.type === 'command') return holder.kind === 'shell' ? keysOfCommand(holder.text, holder.output) : [];
-  if (holder.kind === 'shell') return keysOfCommand(holder.command, holder.output);
-  if (holder.kind === 'edit')
-    return holder.edits.flatMap(({ path, hunks }) => (isKeyFile(path) ? keysInHunks(hunks) : []));
+  const written = editsIn(holder).flatMap(({ path, hunks }) => (isKeyFile(path) ? keysInHunks(hunks) : []));
+  if (holder.type === 'command')
+    return holder.kind === 'shell' ? written.concat(keysOfCommand(holder.text, holder.output)) : [];
+  if (holder.kind === 'shell') return written.concat(keysOfCommand(holder.command, holder.output));
+  if (holder.kind === 'edit') return written;
   if (holder.kind === 'read') return isKeyFile(holder.path) ? keysIn(holder.output ?? '') : [];
   const { path, file_path, content } = holder.input;
   const file = path ?? file_path;

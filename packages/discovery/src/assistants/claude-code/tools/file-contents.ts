@@ -129,8 +129,10 @@ export class FileContents {
   /** The client makes the model read a file before writing it, so a whole read is often what an edit started from. */
   addRead(call: ToolOf<'read'>, structured: Fields): void {
     const { content, startLine, numLines, totalLines } = fields(structured.file);
-    if (call.output && content === call.output && startLine === 1 && numLines === totalLines)
+    if (call.output && content === call.output && startLine === 1 && numLines === totalLines) {
       this.lastRead.set(call.path, call.output);
+      this.contents.reads.set(call, [{ path: call.path, text: call.output, inexact: true }]);
+    }
   }
 
   /** A shell command can change any file. */

@@ -12,8 +12,10 @@ import {
   type SessionBuilder,
   string,
   type ToolCall,
+  type ToolOf,
   whole,
 } from '@vibe-replay/model';
+import { hunkEdit } from '../../../kit/patch.ts';
 import { openingTag, tagText, withoutOuterTags } from '../../../kit/tags.ts';
 import { countHits, withoutLineNumbers } from '../../../kit/tool-output.ts';
 import { millisecondsBetween } from '../../../kit/values.ts';
@@ -79,6 +81,27 @@ function editOf(call: ToolCall, structured: Fields): FileEdit {
   return hunks.length || unchanged ? { path, action: 'modify', hunks } : intendedEdit(call.input);
 }
 
+/** The client can compare the project's files before and after a command. It gives diffs for only some of them. */
+function addRecordedEdits(call: ToolOf<'shell'>, diff: Fields, { contents }: SessionBuilder): void {
+  const pathsIn = (value: unknown): string[] => list(value).flatMap((path) => string(path) || []);
+  const files = new Map(records(diff.files).map((file) => [string(file.filePath) ?? '', file]));
+  const created = new Set(pathsIn(diff.createdFiles));
+  const paths = [...new Set([...files.keys(), ...pathsIn(diff.changedFiles), ...created])].filter(Boolean);
+  if (!paths.length) return;
+  call.edits = paths.map((path) => {
+    const file = files.get(path) ?? {};
+    const hunks = recordedHunks(file.hunks);
+    const action = file.deleted ? 'delete' : file.created || created.has(path) ? 'create' : 'modify';
+    const edit: FileEdit = { path, action, hunks, knownBy: hunks.length || file.deleted ? 'diff' : 'name' };
+    const lines = records(file.hunks).flatMap((hunk) => list(hunk.lines));
+    const endsOpen = lines.some((line) => string(line)?.startsWith('\\'));
+    const text = hunks.map((hunk) => hunk.diff.replace(/(?<=^|\n)\+/g, '')).join('\n') + (endsOpen ? '' : '\n');
+    if (action === 'create' && hunks.length) contents.record(edit, { after: text });
+    else if (!endsOpen) contents.record(edit, hunkEdit(path, hunks).content);
+    return edit;
+  });
+}
+
 const toLinks = (value: unknown): Link[] =>
   records(value).flatMap(({ title, url }) => (typeof url === 'string' ? [{ title: string(title) ?? url, url }] : []));
 
@@ -97,12 +120,13 @@ function recordedRead(output: string, structured: Fields): { text: string; start
   return padded ? { text: content, startLine } : null;
 }
 
-function applyDetail(call: ToolCall, { block, structured }: Result, { tasks, files }: ResultContext): void {
+function applyDetail(call: ToolCall, { block, structured }: Result, { builder, tasks, files }: ResultContext): void {
   const output = call.output ?? '';
   const ok = call.outcome === 'ok';
   switch (call.kind) {
     case 'shell': {
       files.forgetReads();
+      addRecordedEdits(call, fields(structured.bashEditDiff), builder);
       const exit = call.outcome === 'failed' && /^Exit code (-?\d{1,10})(?:\n|$)/.exec(output);
       if (exit) Object.assign(call, { exitCode: Number(exit[1]), output: output.slice(exit[0].length) });
       return;

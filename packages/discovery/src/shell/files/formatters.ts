@@ -1,0 +1,62 @@
+import { anyOf, valuesOf } from '../arguments.ts';
+import { literal, type Program, type Word } from '../parse/program.ts';
+import type { Operation } from './operation.ts';
+
+const SCRIPTS = '[cm]?[jt]sx? vue svelte';
+const WEB = `${SCRIPTS} jsonc? s?css`;
+
+/** A formatter's name, the word that makes it write (none if it always does), and the endings of the files that it handles. */
+const ROWS: [names: string, writes: string, endings: string][] = [
+  ['prettier', '--write -w', `${WEB} html mdx? ya?ml`],
+  ['biome', '--write --fix --apply', WEB],
+  ['eslint oxlint standard', '--fix', SCRIPTS],
+  ['gofmt goimports gofumpt', '-w', 'go'],
+  ['go', 'fmt', 'go'],
+  ['ruff', 'format --fix', 'pyi?'],
+  ['black isort', '', 'pyi?'],
+  ['cargo', 'fmt', 'rs'],
+  ['rustfmt', '', 'rs'],
+  ['rubocop standardrb', '-a -A --auto-?correct(?:-all)? --fix', 'rb rake'],
+  ['clang-format', '-i', 'c cc cpp h hpp m'],
+  ['shfmt', '-w', 'sh bash'],
+  ['terraform tofu', 'fmt', 'tf'],
+  ['dart', 'format', 'dart'],
+  ['mix', 'format', 'exs?'],
+  ['dotnet', 'format', 'cs'],
+];
+
+const FORMATTERS = ROWS.map(([names, writes, endings]) => ({
+  names: anyOf(names),
+  writes: writes ? anyOf(writes) : null,
+  files: new RegExp(`\\.(?:${endings.replaceAll(' ', '|')})$`),
+}));
+
+const ONLY_REPORTS = anyOf('--?check(?:-only)? --diff --dry-run --verify-no-changes --version --help');
+const VALUED = anyOf(
+  '-c --config(?:-path)? --ignore-path --only --except --select --ignore --exclude --ext -local -p --package --line-length',
+);
+const SUBCOMMAND = anyOf('fmt format check lint');
+
+/** A formatter changes the files that it names. In a folder, it may change those that it handles. */
+export function formatterOperations(program: Program, operands: (args: Word[], valued: RegExp) => Word[]): Operation[] {
+  const values = valuesOf(program);
+  const formatter = FORMATTERS.find(({ names }) => names.test(program.name));
+  if (!formatter || values.some((value) => ONLY_REPORTS.test(value))) return [];
+  const { writes, files } = formatter;
+  if (writes && !values.some((value) => writes.test(value))) return [];
+  const targets = operands(program.args, VALUED).filter(({ value }) => !SUBCOMMAND.test(value));
+  return (targets.length ? targets : [literal('.')]).map((target) =>
+    files.test(target.value) && !/[*?{]/.test(target.value)
+      ? { type: 'alter', target }
+      : {
+          type: 'rework',
+          // Go writes `./...` for a folder and all below it. Others expand quoted patterns themselves.
+          target: {
+            ...target,
+            value: target.value.replace(/\/\.\.\.$/, ''),
+            ...(/[*{]/.test(target.value) && { isPattern: true }),
+          },
+          names: files,
+        },
+  );
+}
