@@ -49,15 +49,20 @@ export function measureTime(
   if (!first || spans.length < 2) return { activeMs: null, elapsedMs: null };
   let activeMs = 0;
   let reached = first.start;
-  let stretch = first.gaps;
-  for (const { event, start, end, gaps } of spans) {
-    if (end <= reached) continue;
-    const ms = end - (start - reached > IDLE_MS || gaps !== stretch ? Math.max(start, reached) : reached);
+  let previous = first;
+  const add = (event: SessionEvent, ms: number): void => {
     activeMs += ms;
-    onActive?.(event, ms);
-    stretch = gaps;
-    reached = end;
+    if (ms) onActive?.(event, ms);
+  };
+  for (const span of spans) {
+    // While a call runs in the background, the time belongs to the steps that are taken meanwhile.
+    add(previous.event, Math.min(reached, span.start) - previous.start);
+    const pause = span.start - reached;
+    if (pause > 0 && pause <= IDLE_MS && span.gaps === previous.gaps) add(span.event, pause);
+    reached = Math.max(reached, span.end);
+    previous = span;
   }
+  add(previous.event, reached - previous.start);
   return { activeMs, elapsedMs: reached - first.start };
 }
 

@@ -22,9 +22,11 @@ const LEADING_SUITES = 3;
 const GIST_LENGTH = 300;
 const QUESTION_WORDS = 5;
 
-/** "Tests: 41 passed". */
-export const describeCheck = (run: CheckRun): string =>
-  `${CHECK_LABELS[run.kind]}: ${verdictOf(run).text.replace(/^./, (first) => first.toLowerCase())}`;
+/** "Tests: 41 passed", or "Test packages: 2 passed" where the runner counts only those. */
+export function describeCheck(run: CheckRun): string {
+  const result = verdictOf(run).text.replace(/^./, (first) => first.toLowerCase());
+  return result.startsWith('packages:') ? `Test ${result}` : `${CHECK_LABELS[run.kind]}: ${result}`;
+}
 
 /** What to say where no test ran. */
 export function describeMissingChecks(latest: CheckRun[]): string {
@@ -66,12 +68,12 @@ const TABLE_RULE = /^[ |:-]+$/;
 
 /** The start of a request or reply, as plain words on one line. Lines that end in no stop are told apart by a dot. */
 export function gistOf({ text, isCut }: Quote, length = GIST_LENGTH): string {
-  const prose = text.replace(CODE_BLOCK, '…');
-  const lines = withoutMarkup(/[\p{L}\p{N}]/u.test(prose) ? prose : text)
+  const isOnlyCode = !text.replace(CODE_BLOCK, '').trim();
+  const lines = withoutMarkup(isOnlyCode ? text : text.replace(CODE_BLOCK, '[code]'))
     .split('\n')
     .map((line) => line.replace(/^ *\||\| *$/g, '').trim())
     .filter((line) => line && !TABLE_RULE.test(line));
-  const joined = lines.join('\n').replace(/(?<![.,:;!?…。，：；！？])\n(?!…)/g, ' · ');
+  const joined = lines.join('\n').replace(/(?<![.,:;!?…。，：；！？])\n/g, ' · ');
   return oneLine(isCut && !joined.endsWith('…') ? `${joined}…` : joined, length);
 }
 
