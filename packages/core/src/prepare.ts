@@ -1,10 +1,10 @@
 import { type Listing, NO_PROGRESS, type Progress, readConfig } from '@vibe-replay/discovery';
 import { fields, mergeComments, plural, priceUsage, type Session, UserError } from '@vibe-replay/model';
 import { causeOf, type Host } from '@vibe-replay/platform';
-import { type Disclosed, disclose, type Policy, secretsOf } from '@vibe-replay/privacy';
+import { type Disclosed, disclose, type Policy, scopeKey, secretsOf } from '@vibe-replay/privacy';
 
 /** The policy, less the user's lasting rules, which come from the configuration. */
-export interface PrepareOptions extends Omit<Policy, 'rules'> {
+export interface PrepareOptions extends Omit<Policy, 'rules' | 'scopes'> {
   /** Texts to mask beside those of the configuration. */
   literals?: string[];
   progress?: Progress;
@@ -31,10 +31,12 @@ export async function loadAll(listings: Listing[], host: Host, options: PrepareO
   const { literals = [], progress, onWarning, ...policy } = options;
   const { prices, redact } = await readConfig(host);
   const sessions: Session[] = [];
+  const scopes = new Map<string, Set<string>>();
   for (const listing of listings) {
     const session = await load(listing, progress);
     const first = sessions.find(({ id, source }) => id === session.id && source === session.source);
     if (!first) {
+      if (listing.scope) scopes.set(scopeKey(session), listing.scope(session));
       sessions.push({ ...session, usage: priceUsage(session.usage, prices) });
       continue;
     }
@@ -44,7 +46,7 @@ export async function loadAll(listings: Listing[], host: Host, options: PrepareO
       onWarning?.(`${plural(homeless, 'comment')} in ${listing.path} left out: the first copy lacks the step.`);
   }
   const rules = { ...redact, literals: [...redact.literals, ...literals] };
-  return { sessions, policy: { ...policy, rules } };
+  return { sessions, policy: { ...policy, rules, scopes } };
 }
 
 /** Sessions as their audience may see them. The command, the dashboard and the MCP server all get theirs here. */

@@ -6,7 +6,9 @@ export {
   isEncrypted,
   isJsonExport,
   isReplayFile,
+  isReviewFile,
   mayHaveComments,
+  openReview,
 } from './assistants/stored/index.ts';
 export * from './config/config.ts';
 export type * from './kit/abilities.ts';

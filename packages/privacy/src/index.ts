@@ -1,5 +1,5 @@
 export { maskValue } from './mask-value.ts';
-export { type Disclosed, disclose, type Policy } from './policy.ts';
+export { type Disclosed, disclose, type Policy, scopeKey } from './policy.ts';
 export { type Audit, audit, type Sighting } from './redact/audit.ts';
 export { describeMasked } from './redact/describe.ts';
 export { secretTester } from './redact/holds-secret.ts';

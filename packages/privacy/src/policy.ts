@@ -16,6 +16,8 @@ export interface Policy {
   audience: Audience;
   rules: OwnRules;
   selection?: Selection;
+  /** By `scopeKey`, the only steps of a session's main thread that may be shared. */
+  scopes?: Map<string, Set<string>>;
   /** Replaces the first session's title. */
   title?: string;
   /** Includes the whole of the files that existed before the session. */
@@ -23,6 +25,11 @@ export interface Policy {
   /** Secrets from other sessions, which are masked in these too. */
   knownSecrets?: string[];
 }
+
+export const scopeKey = ({ source, id }: Session): string => `${source}:${id}`;
+
+/** The source of a review's own texts while they are masked. No selection applies to them. */
+export const REVIEW_SOURCE = 'review';
 
 declare const disclosed: unique symbol;
 
@@ -37,12 +44,22 @@ function secretsInWithheldFiles(whole: Session, shared: Session, rules: OwnRules
   return secretsOf({ ...whole, events: [], usage: [], changes }, rules);
 }
 
+function selected(session: Session, { selection = {}, scopes }: Policy): Session {
+  if (session.source === REVIEW_SOURCE) return session;
+  const scope = scopes?.get(scopeKey(session));
+  const outside = scope ? session.events.map(({ step }) => step).filter((step) => !scope.has(step)) : [];
+  if (!outside.length) return select(session, selection);
+  const chosen = select(session, { ...selection, droppedSteps: [...outside, ...(selection.droppedSteps ?? [])] });
+  // The recorded title and branch may be those of the session's other work.
+  return { ...chosen, title: '', branch: chosen.usage.findLast(({ branch }) => branch)?.branch ?? null };
+}
+
 /**
  * The one policy: these sessions as their audience may see them. Masking comes first, so that a step which is left out
  * still gives its secrets away. A title is shortened last, since half a secret matches no rule.
  */
 export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<typeof redact>[2]): Disclosed[] {
-  const { audience, rules, selection = {}, title, withFiles } = policy;
+  const { audience, rules, title, withFiles } = policy;
   let shared = sessions.map((session, index) => ({
     ...(withFiles ? session : withoutWholeFiles(session)),
     title: (index === 0 && title) || session.title,
@@ -53,7 +70,7 @@ export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<
     shared = redact(shared, { ...rules, knownSecrets, keepsIdentity: audience === 'model' }, mask);
   }
   return shared.map((session, index) => {
-    const chosen = select(session, selection);
+    const chosen = selected(session, policy);
     return { ...chosen, title: index === 0 && title ? session.title : titleOf(chosen) } as Disclosed;
   });
 }

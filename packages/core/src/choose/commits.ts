@@ -1,28 +1,29 @@
-import type { Listing } from '@vibe-replay/discovery';
+import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import type { HistoryFilters, Library } from '@vibe-replay/history';
-import { commitsTarget, Repository, why } from '@vibe-replay/history/links';
+import { Repository } from '@vibe-replay/history/links';
 import { plural, UserError } from '@vibe-replay/model';
+import { findReview } from '../review/find.ts';
+import { rangeOf } from '../review/range.ts';
 import type { Chooser } from './chooser.ts';
 
-/** The sessions behind a range, in the order of their first commits. A guess is not enough to share a session on. */
+/** The sessions behind a range, in the order of their first commits. As in a review, each is confined to that work. */
 export async function sessionsBehind(
   { host, onNotice }: Chooser,
-  range: string,
+  text: string,
   openLibrary: () => Promise<{ library: Library; filters: HistoryFilters }>,
 ): Promise<Listing[]> {
-  const target = commitsTarget(Repository.at(host, host.cwd), range);
-  if (!target.hashes.length) throw new UserError(`${range} has no commits, merges aside. Give the older end first.`);
+  const range = rangeOf(Repository.at(host, host.cwd), text);
   const { library, filters } = await openLibrary();
-  const { commits, links } = await why(library, target, await library.select({ ...filters, limit: undefined }));
-  const known = links.filter(({ evidence, listing }) => evidence !== 'guess' && listing);
-  const newest = [...new Set(known.map(({ listing }) => listing))].slice(0, filters.limit);
-  const firm = known.filter(({ listing }) => newest.includes(listing)).reverse();
-  const listings = [...new Set(firm.flatMap(({ listing }) => listing ?? []))];
+  const { review, listings: all } = await findReview(range, library);
+  const passing = new Set((await library.select({ ...filters, limit: undefined })).map(sessionKey));
+  const behind = all.filter((listing) => passing.has(sessionKey(listing)));
+  const listings = behind.slice(Math.max(0, behind.length - (filters.limit ?? behind.length)));
   if (!listings.length)
-    throw new UserError(`No session is known to be behind ${range}. "vibe-replay link add" states one.`);
-  const linked = new Set(firm.map(({ commit }) => commit)).size;
+    throw new UserError(`No session is known to be behind ${text}. "vibe-replay link add" states one.`);
+  const commits = review.commits.filter(({ isMerge, sessionIds }) => !isMerge || sessionIds.length);
+  const linked = commits.filter(({ sessionIds }) => listings.some(({ id }) => sessionIds.includes(id))).length;
   onNotice?.(
-    `Found ${plural(listings.length, 'session')} behind ${linked} of ${plural(commits.length, 'commit')}. Each is included whole.`,
+    `Found ${plural(listings.length, 'session')} behind ${linked} of ${plural(commits.length, 'commit')}. Only the tasks behind them are included.`,
   );
   return listings;
 }

@@ -70,34 +70,58 @@ function covers(copy: Session, old: Session): boolean {
   );
 }
 
+/** What the file that an output replaces holds, and the output must not lose. */
+export class EarlierCopy {
+  private constructor(
+    private readonly path: string,
+    private readonly sessions: Session[],
+    /** Whether it is also what the output is read from. */
+    private readonly isInPlace: boolean,
+  ) {}
+
+  static async at({ path, passphrase, decrypt }: Output, listings: Listing[], host: Host): Promise<EarlierCopy> {
+    const isInPlace = isSource(path, listings);
+    const sessions = isInPlace ? await sessionsIn(path, host) : await commentedSessions(path, host, passphrase);
+    if (sessions.length && isEncrypted(path) && passphrase === undefined && !decrypt)
+      throw new UserError(`${path} is encrypted. Add --encrypt to keep its comments so, or --decrypt to reveal them.`);
+    return new EarlierCopy(path, sessions, isInPlace);
+  }
+
+  carryCommentsInto(sessions: Session[]): void {
+    for (const old of this.sessions) {
+      const session = counterpart(old, sessions);
+      if (!session) throw refusal(this.path, `it holds ${this.isInPlace ? '' : 'comments on '}another session`);
+      session.comments = mergeComments(session, old.comments).comments;
+    }
+  }
+
+  refuseLoss(disclosed: Disclosed[]): void {
+    const { path, isInPlace } = this;
+    for (const old of this.sessions) {
+      const copy = counterpart(old, disclosed);
+      const kept = new Set(copy?.comments.map(({ id }) => id));
+      const lost = old.comments.filter(({ id }) => !kept.has(id));
+      const steps = [...new Set(lost.map(({ step }) => step))].join(', ');
+      if (lost.length)
+        throw refusal(path, `it holds ${plural(lost.length, 'comment')} on what the output lacks (step ${steps})`);
+      if (isInPlace && !(copy && covers(copy, old)))
+        throw refusal(path, 'it is the file being read, and has steps or content that the output lacks');
+    }
+  }
+}
+
 /** Prepares sessions to replace a file, with the comments that it holds. Refuses if any would be lost. */
 export async function prepareOver(
-  { path, passphrase, decrypt }: Output,
+  output: Output,
   listings: Listing[],
   host: Host,
   options: PrepareOptions,
 ): Promise<Disclosed[]> {
-  const isInPlace = isSource(path, listings);
-  const earlier = isInPlace ? await sessionsIn(path, host) : await commentedSessions(path, host, passphrase);
-  if (earlier.length && isEncrypted(path) && passphrase === undefined && !decrypt)
-    throw new UserError(`${path} is encrypted. Add --encrypt to keep its comments so, or --decrypt to reveal them.`);
+  const earlier = await EarlierCopy.at(output, listings, host);
   const { sessions, policy } = await loadAll(listings, host, options);
-  for (const old of earlier) {
-    const session = counterpart(old, sessions);
-    if (!session) throw refusal(path, `it holds ${isInPlace ? '' : 'comments on '}another session`);
-    session.comments = mergeComments(session, old.comments).comments;
-  }
+  earlier.carryCommentsInto(sessions);
   if (policy.audience !== 'owner') options.progress?.start('Masking secrets', 0);
   const disclosed = disclose(sessions, policy);
-  for (const old of earlier) {
-    const copy = counterpart(old, disclosed);
-    const kept = new Set(copy?.comments.map(({ id }) => id));
-    const lost = old.comments.filter(({ id }) => !kept.has(id));
-    const steps = [...new Set(lost.map(({ step }) => step))].join(', ');
-    if (lost.length)
-      throw refusal(path, `it holds ${plural(lost.length, 'comment')} on what the output lacks (step ${steps})`);
-    if (isInPlace && !(copy && covers(copy, old)))
-      throw refusal(path, 'it is the file being read, and has steps or content that the output lacks');
-  }
+  earlier.refuseLoss(disclosed);
   return disclosed;
 }

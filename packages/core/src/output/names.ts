@@ -15,14 +15,15 @@ export const isSource = (path: string, sources: Listing[]): boolean =>
 
 /** Whether the record of each session in a replay is among `known`, or can still be found. */
 async function canBeMadeAgain(path: string, known: Listing[], host: Host): Promise<boolean> {
-  const held = await openFile(path, host).catch(() => []);
+  const held = await openFile(path, host).catch(() => null);
+  if (!held) return false;
   for (const session of held) {
     const isRecord = (other: Listing): boolean => !other.bundled && sessionKey(other) === sessionKey(session);
     if (known.some(isRecord)) continue;
     const { listings } = await findSessions(host, { source: session.source, idPrefix: session.id.toLowerCase() });
     if (!listings.some(isRecord)) return false;
   }
-  return held.length > 0;
+  return true;
 }
 
 /** A default name replaces only a replay that can be made again. Otherwise it takes the next free number. */

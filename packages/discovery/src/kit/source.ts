@@ -68,6 +68,8 @@ export interface Listing extends Description {
   twins?: Listing[];
   /** For a conversation that is called `ID@TAG` because another has its id: itself, under the id that was recorded. */
   original?: Listing;
+  /** Set where it was chosen for some commits: the steps of its main thread that may be shared. */
+  scope?(session: Session): Set<string>;
   /** What `Source.reopen` needs beside the parts, as JSON. Archives keep it for good. */
   memo?(): unknown;
   /** Changes whenever this session does, and not when another in the same file does. */

@@ -28,6 +28,7 @@ function runGit(host: Host, folder: string, args: string[], input = ''): Outcome
   if (fields(error).code === 'ENOBUFS')
     throw new UserError(
       `Those changes are over the limit of ${formatBytes(MAX_OUTPUT_BYTES)}. Ask about fewer commits, or one file.`,
+      'range-too-large',
     );
   if (error && status === null)
     throw new UserError(`Cannot run git: ${causeOf(error)}. Install it, or put it on PATH.`);
@@ -44,7 +45,7 @@ export function realPlace(path: string): { folder: string; path: string } {
 
 export class NoRepository extends UserError {
   constructor(readonly folder: string) {
-    super(`${folder} is not in a git repository. Run this inside one.`);
+    super(`${folder} is not in a git repository. Run this inside one.`, 'no-repository');
   }
 }
 

@@ -1,5 +1,6 @@
 /** Failures that some caller handles in a way of its own. No caller looks at a message's wording. */
-export type ErrorCode = 'unwritable' | 'no-sessions';
+export type ErrorCode =
+  'no-repository' | 'no-range' | 'unknown-range' | 'empty-range' | 'range-too-large' | 'unwritable' | 'no-sessions';
 
 /** A failure that the user can act on. The message names the cause and the next step. */
 export class UserError extends Error {

@@ -1,13 +1,21 @@
 import { fields, parseJson } from '@vibe-replay/model';
-import { decode, MAX_TEXT_BYTES, readHead, readText, statOf } from '@vibe-replay/platform';
+import type { Review } from '@vibe-replay/model/review';
+import { decode, type Host, MAX_TEXT_BYTES, readHead, readText, statOf } from '@vibe-replay/platform';
 import { HEAD_BYTES, META, metaIn, opensReplay } from '@vibe-replay/replay-file';
-import type { Reader } from '../../kit/source.ts';
+import type { Listing, Reader } from '../../kit/source.ts';
 
 const head = (path: string): string => decode(readHead(path, HEAD_BYTES));
 
 export const isReplayFile = (path: string): boolean => opensReplay(head(path));
 
 export const isEncrypted = (path: string): boolean => metaIn(head(path), META.lock) !== null;
+
+export const isReviewFile = (path: string): boolean =>
+  !!statOf(path)?.isFile() && isReplayFile(path) && metaIn(head(path), META.review) !== null;
+
+/** A review's diff, and its sessions. */
+export const openReview = async (path: string, host: Host): Promise<{ review: Review; listings: Listing[] }> =>
+  (await import('./read.ts')).openReview(path, host);
 
 /** Whether a replay holds what no session can give again. An encrypted one does not tell. */
 export const mayHaveComments = (path: string): boolean =>

@@ -1,9 +1,10 @@
 import { FORMAT_VERSION, fields, list, messageOf, parseJson, string, UserError, whole } from '@vibe-replay/model';
+import type { Review } from '@vibe-replay/model/review';
 import { check, sessionSchema } from '@vibe-replay/model/schema';
 import type { Host } from '@vibe-replay/platform';
 import { readText, stampOf } from '@vibe-replay/platform';
 import { WrongPassphraseError } from '@vibe-replay/replay-file';
-import { NewerFormatError, readReplay, type StoredSession } from '@vibe-replay/replay-file/read';
+import { NewerFormatError, readReplay, type StoredReplay, type StoredSession } from '@vibe-replay/replay-file/read';
 import { type Listing, toDescription } from '../../kit/source.ts';
 import { inflaterFor } from './inflate.ts';
 
@@ -41,14 +42,26 @@ function listingsOf(path: string, stored: StoredSession[]): Listing[] {
   });
 }
 
-export function openReplay(path: string, host: Host): Promise<Listing[]> {
+function replayAt(path: string, host: Host): Promise<StoredReplay> {
   const passphrase = (): Promise<string> =>
     host.passphrase?.(path) ?? Promise.reject(new UserError(`${path} is encrypted.`));
-  return explained(path, async () => {
-    const html = readText(path);
-    return listingsOf(path, (await readReplay(html, inflaterFor(path, html), passphrase)).sessions);
-  });
+  const html = readText(path);
+  return readReplay(html, inflaterFor(path, html), passphrase);
 }
+
+/** Only a review may have no session. */
+const listingsIn = (path: string, { sessions, loadReview }: StoredReplay): Listing[] =>
+  loadReview && !sessions.length ? [] : listingsOf(path, sessions);
+
+export const openReplay = (path: string, host: Host): Promise<Listing[]> =>
+  explained(path, async () => listingsIn(path, await replayAt(path, host)));
+
+export const openReview = (path: string, host: Host): Promise<{ review: Review; listings: Listing[] }> =>
+  explained(path, async () => {
+    const replay = await replayAt(path, host);
+    if (!replay.loadReview) throw new Error('it holds no review');
+    return { review: await replay.loadReview(), listings: listingsIn(path, replay) };
+  });
 
 export function openJson(path: string): Promise<Listing[]> {
   return explained(path, async () => {

@@ -1,0 +1,100 @@
+import type { Listing } from '@vibe-replay/discovery';
+import type { Library } from '@vibe-replay/history';
+import { type Trace, traceLines } from '@vibe-replay/history/links';
+import { plural } from '@vibe-replay/model';
+import {
+  joinedRanges,
+  type LineRange,
+  REVIEW_VERSION,
+  type Review,
+  type Share,
+  stepsBehind,
+} from '@vibe-replay/model/review';
+import { homeAsTilde } from '../choose/catalogue.ts';
+import { addedLines, diffOf } from './diff.ts';
+import type { Range } from './range.ts';
+
+/** A review that is not yet masked, and where its sessions can be loaded. */
+export interface FoundReview {
+  review: Review;
+  listings: Listing[];
+}
+
+const PLACES_NAMED = 6;
+
+/** A merge by a code host has the pull request's title as its body. */
+function titleOf({ name, commits }: Range): string {
+  const last = commits.at(-1);
+  if (last && commits.length === 1) return last.subject || name;
+  if (!last?.isMerge || name.includes('..')) return name;
+  return (/^Merge pull request/.test(last.subject) && last.body.split('\n')[0]) || last.subject || name;
+}
+
+function whereItLooked({ catalogue, listings, host }: Library): string {
+  const places = [...catalogue.bySource, ...catalogue.roots].flatMap((found) => found.places);
+  const paths = [
+    ...new Set(places.toSorted((a, b) => b.sessions - a.sessions).map(({ path }) => homeAsTilde(path, host))),
+  ];
+  const more = paths.length > PLACES_NAMED ? ` and ${plural(paths.length - PLACES_NAMED, 'other place')}` : '';
+  const found = listings.length ? plural(listings.length, 'session') : 'no session at all';
+  return `No session is known to be behind these commits. Looked in ${paths.slice(0, PLACES_NAMED).join(', ')}${more}, and found ${found}.`;
+}
+
+/** Each session's share of a range, in the order of their first commits. */
+function sharesOf({ commits }: Range, trace: Trace, paths: string[]): Map<Listing, Share> {
+  const shares = new Map<Listing, Share>();
+  const shareOf = (session: Listing): Share => {
+    if (!shares.has(session)) shares.set(session, { steps: [], commits: [], paths });
+    return shares.get(session) as Share;
+  };
+  for (const commit of commits) {
+    for (const { session, steps } of trace.commits.get(commit.sha) ?? []) {
+      shareOf(session).steps.push(...steps);
+      shareOf(session).commits.push(commit);
+    }
+  }
+  for (const lines of trace.files.values())
+    for (const { origin } of lines.values()) if (origin) shareOf(origin.session).steps.push(origin.step);
+  return shares;
+}
+
+function rangesOf(numbers: number[], path: string, trace: Trace): LineRange[] {
+  return joinedRanges(
+    numbers.map((number) => {
+      const { commit = null, origin } = trace.files.get(path)?.get(number) ?? {};
+      const { session, step = null, evidence = null } = origin ?? {};
+      return { from: number, to: number, commit, sessionId: session?.id ?? null, step, evidence };
+    }),
+  );
+}
+
+/** Git's diff of a range with the origin of each added line, and the sessions behind it, each confined to that work. */
+export async function findReview(range: Range, library: Library): Promise<FoundReview> {
+  const { repository, name, base, head, commits } = range;
+  const files = diffOf(range);
+  const added = new Map(files.filter((file) => file.added).map((file) => [file.path, addedLines(file)]));
+  const trace = await traceLines(library, repository, { head, commits: commits.map(({ sha }) => sha), files: added });
+  const shares = sharesOf(
+    range,
+    trace,
+    files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path)),
+  );
+  const review: Review = {
+    version: REVIEW_VERSION,
+    title: titleOf(range),
+    range: name,
+    base,
+    head,
+    commits: commits.map((commit) => ({
+      ...commit,
+      sessionIds: (trace.commits.get(commit.sha) ?? []).map(({ session }) => session.id),
+    })),
+    files: files.map((file) => ({ ...file, lines: rangesOf(added.get(file.path) ?? [], file.path, trace) })),
+    notes: shares.size ? [] : [whereItLooked(library)],
+    masked: null,
+  };
+  const listings = [...shares].map(
+    ([listing, share]): Listing => ({ ...listing, scope: (session) => stepsBehind(session, share) }),
+  );
+  return { review, listings };
+}
