@@ -12,6 +12,7 @@ import { declareOverview } from './commands/overview.ts';
 import { declarePublish } from './commands/publish/declare.ts';
 import { declareReplay } from './commands/replay/declare.ts';
 import { declareRestore } from './commands/restore/declare.ts';
+import { declareReview } from './commands/review/declare.ts';
 import { declareRoots } from './commands/roots.ts';
 import { declareScan } from './commands/scan/declare.ts';
 import { declareServe } from './commands/serve/declare.ts';
@@ -32,6 +33,7 @@ export const program = new Command('vibe-replay')
 
 // A command's declare.ts imports its action only when it runs, so that --help loads none of them.
 declareReplay(program);
+declareReview(program);
 declareHistory(program);
 declareLinks(program);
 declareServe(program);

@@ -14,7 +14,7 @@ export const toSiteOptions = async (options: UpdateOptions): Promise<SiteOptions
   decrypt: options.decrypt,
 });
 
-export const nameOf = ({ listings }: Page): string => `Session ${listings[0].id}`;
+export const nameOf = ({ listings, review }: Page): string => (review ? 'The review' : `Session ${listings[0]?.id}`);
 
 const HIDDEN = {
   steps: 'steps',

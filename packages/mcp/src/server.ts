@@ -11,6 +11,7 @@ import { commitConversations, conversationCommits, linkCommit, whyTool } from '.
 import { getConversation } from './tools/conversation.ts';
 import { fileContext } from './tools/file-context.ts';
 import { listConversations } from './tools/list.ts';
+import { reviewTool } from './tools/review.ts';
 import { searchConversations } from './tools/search.ts';
 import { readSteps } from './tools/steps.ts';
 
@@ -25,6 +26,7 @@ const TOOLS: Tool[] = [
   linkCommit,
   readSteps,
   whyTool,
+  reviewTool,
 ];
 
 const INSTRUCTIONS =

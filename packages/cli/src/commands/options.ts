@@ -77,30 +77,37 @@ export const addHistoryFilters = (command: Command, limit?: string): Command =>
       .option('--topic <NAME>', 'only sessions on this topic, such as testing or database'),
   );
 
+export const addMasking = (command: Command): Command =>
+  command
+    .option('--omit <KINDS>', 'leave out any of thinking, tool-output, images, file-contents', addNames)
+    .option('--redact <TEXT>', 'mask this text too; can be repeated', addLiteral);
+
+export const addLocking = (command: Command): Command =>
+  command
+    .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name')
+    .option('--encrypt', 'lock a replay with a passphrase, asked for or taken from VIBE_REPLAY_PASSPHRASE');
+
 export const addSessionOptions = (command: Command): Command =>
   addFilters(
-    command
-      .option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
-      .option('-t, --title <TEXT>', 'the title to show')
-      .option('--demo', 'use the bundled session')
-      .addOption(
-        new Option('--commits <RANGE>', 'the sessions behind these commits, such as main..HEAD').conflicts([
-          'demo',
-          'session',
-        ]),
-      )
-      .option('--with-files', 'include the whole of each edited file, for time travel')
-      .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
-      .addOption(new Option('--turns <RANGES>', 'only these turns: a prompt and what follows it').conflicts('steps'))
-      .option('--omit <KINDS>', 'leave out any of thinking, tool-output, images, file-contents', addNames)
-      .option('--redact <TEXT>', 'mask this text too; can be repeated', addLiteral),
+    addMasking(
+      command
+        .option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
+        .option('-t, --title <TEXT>', 'the title to show')
+        .option('--demo', 'use the bundled session')
+        .addOption(
+          new Option('--commits <RANGE>', 'only the tasks behind these commits, such as main..HEAD').conflicts([
+            'demo',
+            'session',
+          ]),
+        )
+        .option('--with-files', 'include the whole of each edited file, for time travel')
+        .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
+        .addOption(new Option('--turns <RANGES>', 'only these turns: a prompt and what follows it').conflicts('steps')),
+    ),
   );
 
 /** The options of a command that writes something to be shared. */
-export const addSharingOptions = (command: Command): Command =>
-  addSessionOptions(command)
-    .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name')
-    .option('--encrypt', 'lock a replay with a passphrase, asked for or taken from VIBE_REPLAY_PASSPHRASE');
+export const addSharingOptions = (command: Command): Command => addLocking(addSessionOptions(command));
 
 export const toFilters = async (options: FilterOptions, host: Host): Promise<Filters> =>
   (await import('@vibe-replay/discovery')).parseFilters(

@@ -1,7 +1,7 @@
 import { type Command, Help } from 'commander';
 
 const GROUPS: Record<string, string[]> = {
-  'Share a session:': ['export', 'scan', 'publish'],
+  'Review and share:': ['review', 'export', 'scan', 'publish'],
   'Look through your history:': ['list', 'search', 'stats', 'serve', 'why', 'link'],
   'Keep and continue:': ['migrate', 'archive', 'restore'],
   'Set up:': ['mcp', 'hooks', 'doctor'],

@@ -7,7 +7,7 @@ import { say, warn, wrapped } from './terminal.ts';
 const MAX_WARNINGS = 10;
 
 /** Tells the user what is about to leave their machine. */
-export function reportOn(sessions: Session[], { redact: redacted, withFiles }: SessionOptions): void {
+export function reportOn(sessions: Session[], options: SessionOptions): void {
   for (const session of sessions) {
     const stats = statsOf(session);
     const facts = [
@@ -24,7 +24,7 @@ export function reportOn(sessions: Session[], { redact: redacted, withFiles }: S
         'dim',
       );
     }
-    if (withFiles)
+    if (options.withFiles)
       say(
         `The whole of ${plural(session.changes.filter((change) => change.versions).length, 'edited file')} is included.`,
       );
@@ -34,7 +34,11 @@ export function reportOn(sessions: Session[], { redact: redacted, withFiles }: S
     session.warnings.slice(0, MAX_WARNINGS).forEach(warn);
     if (session.warnings.length > MAX_WARNINGS) warn('There are more warnings in the output itself.');
   }
-  if (redacted !== false) say(wrapped(describeMasked(addCounts(sessions.map((session) => session.masked)))));
+  reportMasked(sessions, options);
+}
+
+export function reportMasked(shared: Pick<Session, 'masked'>[], { redact }: SessionOptions): void {
+  if (redact !== false) say(wrapped(describeMasked(addCounts(shared.map(({ masked }) => masked)))));
   else warn('Nothing was masked: the output may hold secrets.');
 }
 

@@ -18,6 +18,8 @@ import type { Range } from './range.ts';
 export interface FoundReview {
   review: Review;
   listings: Listing[];
+  /** The files that it was read from, if it was not made afresh. */
+  paths: string[];
 }
 
 const PLACES_NAMED = 6;
@@ -96,5 +98,5 @@ export async function findReview(range: Range, library: Library): Promise<FoundR
   const listings = [...shares].map(
     ([listing, share]): Listing => ({ ...listing, scope: (session) => stepsBehind(session, share) }),
   );
-  return { review, listings };
+  return { review, listings, paths: [] };
 }

@@ -3,13 +3,8 @@ import { UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import type { FoundReview } from './find.ts';
 
-/** A review that was written to a file. */
-export interface StoredReview extends FoundReview {
-  paths: string[];
-}
-
 /** Reads copies of one review. The diff is the first one's, and the sessions will have the comments of all. */
-export async function readReview([first, ...others]: [string, ...string[]], host: Host): Promise<StoredReview> {
+export async function readReview([first, ...others]: [string, ...string[]], host: Host): Promise<FoundReview> {
   const { review, listings } = await openReview(first, host);
   for (const path of others) {
     const copy = await openReview(path, host);

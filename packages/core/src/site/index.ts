@@ -1,5 +1,5 @@
 export { chooseForSite } from './choose.ts';
 export { addToIndex, entriesIn, siteIn } from './folder.ts';
-export { type Page, pagesOf, type Site, type SiteOptions } from './page.ts';
+export { type Page, pageOfReview, pagesOf, type Site, type SiteOptions } from './page.ts';
 export { maskAgain } from './secrets.ts';
 export { type Reason, updateSite } from './update.ts';

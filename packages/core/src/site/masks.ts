@@ -33,6 +33,9 @@ function fillsMask(before: unknown, after: unknown): boolean {
   });
 }
 
+/** As `showsMaskedText`, for the texts of a review, which are the same in every copy but for their masks. */
+export const showsMaskedLine = (copy: Session, update: Session): boolean => fillsMask(copy, update);
+
 /** The parts of an event that say the same however far the session goes on. */
 function settledParts(event: SessionEvent, isRunning: boolean): unknown[] {
   if (event.type !== 'tool') return [{ ...event, events: [] }];

@@ -5,6 +5,7 @@ import { Cancelled, flatten, type Session, UsageError, UserError } from '@vibe-r
 import { type Host, readHead, statOf } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { load, type PrepareOptions } from '../prepare.ts';
+import type { FoundReview } from '../review/find.ts';
 
 /** Where replays are kept: a folder, or a branch with a folder for what is to be pushed. */
 export interface Site {
@@ -32,8 +33,16 @@ export interface SiteOptions extends PrepareOptions {
 export interface Page {
   file: string;
   /** Copies of one session, whose comments are merged. */
-  listings: [Listing, ...Listing[]];
+  listings: Listing[];
+  /** Set where the page is a review. Its sessions are then not among `listings`. */
+  review?: FoundReview;
 }
+
+export const pageOfReview = (found: FoundReview): Page => ({
+  file: replayName({ source: 'review', id: `${found.review.base}..${found.review.head}` }),
+  listings: [],
+  review: found,
+});
 
 export function pagesOf(listings: Listing[]): Page[] {
   const pages = new Map<string, Page>();
@@ -49,10 +58,11 @@ export function pagesOf(listings: Listing[]): Page[] {
 /** The passphrase to write a page with. An encrypted input keeps its own. */
 export async function passphraseOf(page: Page, host: Host, options: SiteOptions): Promise<string | undefined> {
   if (options.passphrase !== undefined || options.decrypt) return options.passphrase;
-  const locked = page.listings.find(({ bundled, path }) => bundled && isEncrypted(path));
+  const inputs = page.review?.paths ?? page.listings.flatMap(({ bundled, path }) => (bundled ? path : []));
+  const locked = inputs.find(isEncrypted);
   if (!locked) return undefined;
-  if (!host.passphrase) throw new UserError(`${locked.path} is encrypted.`);
-  return host.passphrase(locked.path);
+  if (!host.passphrase) throw new UserError(`${locked} is encrypted.`);
+  return host.passphrase(locked);
 }
 
 export function checkReplaceable(path: string): void {

@@ -1,11 +1,12 @@
 import { findSessions } from '@vibe-replay/catalogue';
-import { isEncrypted, type Listing } from '@vibe-replay/discovery';
+import { isEncrypted, isReviewFile, type Listing } from '@vibe-replay/discovery';
 import { replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { hasDerivedTitle, messageOf, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { disclose, secretTester } from '@vibe-replay/privacy';
 import { loadAll, secretsIn } from '../prepare.ts';
 import { openCopy, type Site, type SiteOptions, writePage } from './page.ts';
+import { maskReviewAgain } from './review.ts';
 
 /** The records of these replays, where this machine still has them. A replay is none: its secrets are masked. */
 export async function sourcesOf(files: string[], host: Host, { progress }: SiteOptions): Promise<Listing[]> {
@@ -51,6 +52,12 @@ export async function* maskAgain(
       if (isEncrypted(path)) {
         passphrase = options.passphrase;
         if (passphrase === undefined) continue;
+      }
+      if (isReviewFile(path)) {
+        const again = { ...forPages, assets: options.assets, passphrase };
+        const entry = await maskReviewAgain(site, file, path, showsSecret, host, again);
+        if (entry) yield entry;
+        continue;
       }
       loaded = await loadAll(await openCopy(path, host, passphrase), host, forPages);
     } catch (error) {

@@ -1,19 +1,29 @@
 import { isEncrypted, readConfig } from '@vibe-replay/discovery';
 import { entryOf, type SiteEntry } from '@vibe-replay/export/site';
 import { hasDerivedTitle, type Session, UserError } from '@vibe-replay/model';
+import type { Review } from '@vibe-replay/model/review';
 import type { Host } from '@vibe-replay/platform';
 import { type Audit, audit, type Disclosed, disclose, type Policy, secretsOf } from '@vibe-replay/privacy';
 import { loadAll } from '../prepare.ts';
 import { type Excess, excessOver, hasNewSteps } from './compare.ts';
 import { showsMaskedText } from './masks.ts';
 import { checkReplaceable, type Page, passphraseOf, readCopy, type Site, type SiteOptions, writePage } from './page.ts';
+import { updateReviewPage } from './review.ts';
 import { maskAgain, secretsOfAll, sourcesOf } from './secrets.ts';
 
 /** Why a copy stays. `unreadable`: it is damaged, newer, or has another passphrase, so it cannot be compared. */
 export type Reason = Excess | 'encrypted' | 'unreadable';
 
 export type PageResult =
-  | { kind: 'written'; page: Page; entry: SiteEntry; session: Disclosed; keptTitle: boolean; audits: Audit[] }
+  | {
+      kind: 'written';
+      page: Page;
+      entry: SiteEntry;
+      sessions: Disclosed[];
+      review?: Review;
+      keptTitle: boolean;
+      audits: Audit[];
+    }
   /** `entry` describes the copy as it is, which may have been saved from the page since the index was written. */
   | { kind: 'kept'; page: Page; entry: SiteEntry | null; reasons: Reason[] }
   | { kind: 'failed'; page: Page; error: unknown }
@@ -36,7 +46,8 @@ async function updatePage(
   host: Host,
   options: SiteOptions & { isScanned: boolean },
 ): Promise<PageResult> {
-  const { file, listings } = page;
+  const { file, listings, review } = page;
+  if (review) return updateReviewPage(page, review, site, secrets, host, options);
   const { sessions, policy: asked } = await loadAll(listings, host, options);
   if (!options.isScanned)
     for (const secret of sessions.flatMap((session) => secretsOf(session, asked.rules))) secrets.add(secret);
@@ -62,12 +73,19 @@ async function updatePage(
   const policy = { ...asked, knownSecrets: [...secrets], title: keptTitle ? copy.title : asked.title };
   options.progress?.start('Masking secrets', 0);
   const [session] = disclose(sessions, policy);
-  if (!session) throw new UserError(`${listings[0].path} no longer holds that session.`);
+  if (!session) throw new UserError(`${listings[0]?.path} no longer holds that session.`);
   const excess = copy ? excessOf(copy, session, sessions, policy) : [];
   if (excess.length) return keep(excess, copy);
 
   const entry = await writePage(site, file, [session], { ...options, passphrase });
-  return { kind: 'written', page, entry, session, keptTitle, audits: options.audits ? audit(sessions, policy) : [] };
+  return {
+    kind: 'written',
+    page,
+    entry,
+    sessions: [session],
+    keptTitle,
+    audits: options.audits ? audit(sessions, policy) : [],
+  };
 }
 
 /**
@@ -85,10 +103,10 @@ export async function* updateSite(
   await readConfig(host);
   const masks = options.audience !== 'owner';
   if (masks) {
-    const recorded = new Set(pages.filter(({ listings }) => !listings[0].bundled).map(({ file }) => file));
+    const recorded = new Set(pages.filter(({ listings }) => !listings[0]?.bundled).map(({ file }) => file));
     const earlier = site.files.filter((file) => !recorded.has(file));
     // The first page gives its secrets when it is loaded to be written.
-    const later = pages.slice(1).map(({ listings }) => listings[0]);
+    const later = pages.slice(1).flatMap(({ listings }) => listings.slice(0, 1));
     const sources = [...(await sourcesOf(earlier, host, options)), ...later];
     for (const secret of await secretsOfAll(sources, host, options)) secrets.add(secret);
   }

@@ -8,6 +8,7 @@ import { guard } from './guard.ts';
 import type { History } from './history.ts';
 import type { DashboardOptions } from './options.ts';
 import { dashboardPage } from './page.ts';
+import { reviewRoutes } from './review.ts';
 import { sessionRoutes } from './session.ts';
 import { usageRoutes } from './usage.ts';
 
@@ -29,6 +30,7 @@ export function createApp(
     .route('/api', browseRoutes(history))
     .route('/api', usageRoutes(history))
     .route('/api', sessionRoutes(history, options))
+    .route('/api', reviewRoutes(history, options))
     .route('/api', eventRoutes(history))
     .notFound((c) => answerError(new Refusal(404, 'There is nothing at this address.'), c))
     .onError((error, c) => {

@@ -33,16 +33,22 @@ function* netChanges({ changes, project }: Session): Generator<string> {
   }
 }
 
-function* sessionBlocks(session: Session, prefix: string): Generator<string> {
-  const targets = new Set<string>();
-  const step = (number: string): string => {
+/** A link to a step, which is noted in `targets`. */
+const linkTo =
+  (prefix: string, targets: Set<string>) =>
+  (number: string): string => {
     targets.add(number);
     return `[${number}](#${prefix}${number})`;
   };
-  const overview = overviewOf(session);
-  yield `# ${words(session.title)}`;
-  yield overviewMarkdown({ session, overview, stats: statsOf(session) }, { ...STYLE, step });
 
+/** A session's steps under their tasks, in blocks. Those in `targets` get an anchor, named with `prefix`. */
+export function* stepsMarkdown(
+  session: Session,
+  prefix: string,
+  targets: Set<string>,
+  overview = overviewOf(session),
+): Generator<string> {
+  const step = linkTo(prefix, targets);
   const threads = grouped(threadsOf(session.comments), ([first]) => first.event);
   if (threads.size)
     yield `Comments are at ${[...threads.values()].map(([first]) => step(first?.[0].step ?? '')).join(', ')}.`;
@@ -61,6 +67,16 @@ function* sessionBlocks(session: Session, prefix: string): Generator<string> {
     yield headings.get(event.step) ?? '';
     yield* stepBlocks(event, context);
   }
+}
+
+function* sessionBlocks(session: Session, prefix: string): Generator<string> {
+  const targets = new Set<string>();
+  const step = linkTo(prefix, targets);
+  const overview = overviewOf(session);
+  yield `# ${words(session.title)}`;
+  yield overviewMarkdown({ session, overview, stats: statsOf(session) }, { ...STYLE, step });
+
+  yield* stepsMarkdown(session, prefix, targets, overview);
   yield* netChanges(session);
 }
 

@@ -56,7 +56,7 @@ export interface Digest {
 
 const NAMED = 3;
 const GIST_LENGTH = 400;
-const SIGNS = { passed: '✅ ', failed: '❌ ', muted: '' };
+export const SIGNS = { passed: '✅ ', failed: '❌ ', muted: '' };
 
 const sizeOf = ({ added, removed }: FileChange): number => added + removed;
 

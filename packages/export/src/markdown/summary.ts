@@ -17,13 +17,16 @@ const JOINER = '\u2060';
 const CLOSING =
   /(?<![a-z/])(clo|fi|res)(?=(?:se[sd]?|x(?:e[sd])?|olve[sd]?)[\W_]{1,12}(?:[\w./\\-]{0,140}#\u2060?\d|gh-\u2060?\d|https?\\?:))/gi;
 
-const quietly = (text: string): string => inert(text.replace(/@|#(?=\d)|\bgh-(?=\d)/gi, `$&${JOINER}`));
+/** Escapes text so that it mentions nobody, and refers to no issue. */
+export const quietly = (text: string): string => inert(text.replace(/@|#(?=\d)|\bgh-(?=\d)/gi, `$&${JOINER}`));
+
+/** Keeps a description from closing an issue. In code too, since a squash merge can make it a commit message. */
+export const withoutClosingWords = (text: string): string => text.replace(CLOSING, `$1${JOINER}`);
 
 function describe(digest: Digest, size: (typeof SIZES)[number]): string {
   const style = { ...size, lineLength: LINE_LENGTH, heading: '###', escapeText: quietly, step: String };
   const title = `## ${quietly(oneLine(digest.session.title, LINE_LENGTH))}`;
-  // In code too, since a squash merge can make this text a commit message.
-  return `${blocks(title, overviewMarkdown(digest, style)).replace(CLOSING, `$1${JOINER}`)}\n`;
+  return `${withoutClosingWords(blocks(title, overviewMarkdown(digest, style)))}\n`;
 }
 
 /** As many whole descriptions as fit. */

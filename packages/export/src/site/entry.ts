@@ -10,7 +10,9 @@ import {
   verdictOf,
   withoutWorktree,
 } from '@vibe-replay/model';
+import { reviewOverviewOf } from '@vibe-replay/model/review';
 import { sha256 } from '@vibe-replay/platform';
+import type { DisclosedReview } from '@vibe-replay/privacy/review';
 import { META, metaIn, opensReplay } from '@vibe-replay/replay-file';
 
 /** What an index says of a session. */
@@ -45,12 +47,14 @@ export const replayName = ({ source, id }: { source: string; id: string }): stri
 const testsInWords = (run: LatestCheck): string =>
   verdictOf(run).text + (run.editedAfter.length ? ', edited since' : '');
 
+const projectOf = ({ project }: Session): string | null => project && oneLine(baseName(withoutWorktree(project)), 80);
+
 function aboutOf(session: Session): About {
   const { changed, latestChecks, tasks, attention } = overviewOf(session);
   const tests = leadingTests(latestChecks);
   return {
     title: oneLine(session.title, 200) || 'Untitled session',
-    project: session.project && oneLine(baseName(withoutWorktree(session.project)), 80),
+    project: projectOf(session),
     assistant: session.assistant,
     date: session.updatedAt ?? session.startedAt,
     files: changed.files,
@@ -69,6 +73,25 @@ export const entryOf = (file: string, session: Session, encrypted: boolean): Sit
   file,
   about: encrypted ? null : aboutOf(session),
 });
+
+export function entryOfReview(file: string, { review, sessions }: DisclosedReview, encrypted: boolean): SiteEntry {
+  if (encrypted) return { file, about: null };
+  const { changed, latestChecks, cost, tasks, attention } = reviewOverviewOf(review, sessions);
+  const tests = leadingTests(latestChecks);
+  const about = {
+    title: `Review: ${oneLine(review.title, 200)}`,
+    project: sessions.map(projectOf).find(Boolean) ?? null,
+    assistant: [...new Set(sessions.map(({ assistant }) => assistant))].join(', '),
+    date: review.commits.at(-1)?.time ?? null,
+    ...changed,
+    tests: tests && testsInWords(tests),
+    testsFailed: tests?.verdict === 'failed',
+    cost,
+    tasks: tasks.length,
+    attention: attention.length,
+  };
+  return { file, about };
+}
 
 /** Why a file that starts with this text must not be replaced, if it must not. */
 export function obstacleIn(text: string): string | null {

@@ -7,9 +7,11 @@ import type { Session } from '../session/types.ts';
 import { ATTENTION_KINDS, type Attention } from '../story/attention/rows.ts';
 import type { Commit } from '../story/commits.ts';
 import { type Overview, overviewOf } from '../story/overview.ts';
-import type { Quote, Task } from '../tasks/tasks.ts';
+import type { Quote } from '../tasks/tasks.ts';
+import { describeCost, formatUsd } from '../text/format.ts';
 import { type Traced, tracedIn } from './origins.ts';
-import type { Review } from './types.ts';
+import { type ReviewTask, withGitFigures } from './tasks.ts';
+import type { Review, ReviewFile } from './types.ts';
 
 export type InSession<Entry> = Entry & { sessionId: string };
 
@@ -18,7 +20,7 @@ export interface ReviewOverview {
   asked: InSession<Quote> | null;
   outcome: InSession<Quote> | null;
   /** In the order of time, as are checks and commits. */
-  tasks: InSession<Task>[];
+  tasks: ReviewTask[];
   checks: InSession<CheckRun>[];
   /** The latest run of each suite, whichever session made it. */
   latestChecks: InSession<LatestCheck>[];
@@ -30,6 +32,8 @@ export interface ReviewOverview {
   traced: Traced;
   /** Null unless every session's is known. */
   costUsd: number | null;
+  /** In words, with what is not known of it. */
+  cost: string;
   activeMs: number | null;
 }
 
@@ -113,7 +117,23 @@ function attentionOf(told: Told[], latest: InSession<LatestCheck>[]): InSession<
 const sumIfKnown = (figures: (number | null)[]): number | null =>
   figures.length && !figures.includes(null) ? figures.reduce((sum: number, each) => sum + (each ?? 0), 0) : null;
 
-export function reviewOverviewOf({ files }: Review, sessions: Session[]): ReviewOverview {
+function describeCosts(sessions: Session[]): string {
+  const all = sessions.map(statsOf);
+  if (all.length === 1 && all[0]) return describeCost(all[0]);
+  const known = all.reduce((sum, { costUsd, pricedCostUsd }) => sum + (costUsd ?? pricedCostUsd ?? 0), 0);
+  const isPart = all.some(({ costUsd, lowerBound }) => costUsd === null || lowerBound);
+  if (known < 0.005) return isPart || !all.length ? 'cost unknown' : 'under $0.01';
+  return `${isPart ? 'at least' : 'about'} ${formatUsd(known)}`;
+}
+
+export const sizeOf = (files: Pick<ReviewFile, 'added' | 'removed'>[]): ReviewOverview['changed'] => ({
+  files: files.length,
+  added: files.reduce((sum, file) => sum + file.added, 0),
+  removed: files.reduce((sum, file) => sum + file.removed, 0),
+});
+
+export function reviewOverviewOf(review: Review, sessions: Session[]): ReviewOverview {
+  const { files } = review;
   const told = sessions.map(tell);
   const all = <Entry extends { step: string }>(pick: (overview: Overview) => Entry[]): InSession<Entry>[] =>
     inOrder(told, pick).map(({ entry }) => entry);
@@ -122,18 +142,15 @@ export function reviewOverviewOf({ files }: Review, sessions: Session[]): Review
   return {
     asked: all(({ asked }) => (asked ? [asked] : []))[0] ?? null,
     outcome: all(({ outcome }) => (outcome ? [outcome] : [])).at(-1) ?? null,
-    tasks: all(({ tasks }) => tasks),
+    tasks: all(({ tasks }) => tasks).map((task) => withGitFigures(task, review)),
     checks: all(({ checks }) => checks),
     latestChecks: latest,
     commits: all(({ commits }) => commits),
     attention: attentionOf(told, latest),
-    changed: {
-      files: files.length,
-      added: files.reduce((sum, file) => sum + file.added, 0),
-      removed: files.reduce((sum, file) => sum + file.removed, 0),
-    },
+    changed: sizeOf(files),
     traced: tracedIn(files),
     costUsd: cost === null ? null : toMicroDollars(cost),
+    cost: describeCosts(sessions),
     activeMs: sumIfKnown(sessions.map((session) => statsOf(session).activeMs)),
   };
 }

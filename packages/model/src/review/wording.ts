@@ -17,7 +17,10 @@ export function describeTraced({ lines, written, committed }: Traced): string {
   return `${share} traced to a session${committed ? `, and ${formatNumber(committed)} more only committed by one` : ''}`;
 }
 
-export const describeSize = ({ commits }: Pick<Review, 'commits'>, { changed }: ReviewOverview): string =>
+export const describeSize = (
+  { commits }: Pick<Review, 'commits'>,
+  { changed }: Pick<ReviewOverview, 'changed'>,
+): string =>
   `${plural(commits.length, 'commit')}, ${plural(changed.files, 'file')}, +${formatNumber(changed.added)} −${formatNumber(changed.removed)}`;
 
 const MODE_NAMES: Record<string, string> = {

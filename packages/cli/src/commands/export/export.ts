@@ -1,11 +1,13 @@
 import { prepareOver } from '@vibe-replay/core/output';
 import { isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
+import type { ReviewFormat } from '@vibe-replay/export/review';
 import { flatten, formatBytes } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { chooseAll } from '../../choose.ts';
 import { ASSETS, host } from '../../host.ts';
 import { passphraseFor, prepare, toPrepareOptions } from '../../prepare.ts';
+import { reviewNamedBy } from '../../review-files.ts';
 import type { UpdateOptions } from '../../site-options.ts';
 import { isStdout, targetFile } from '../../target.ts';
 import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';
@@ -61,5 +63,8 @@ export async function exportSessions(args: string[], options: ExportOptions): Pr
   if (format === 'site') return (await import('./site.ts')).exportSite(args, options);
   if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');
   if (format === 'otlp') return (await import('./otlp.ts')).exportOtlp(args, options);
-  await writeSessions(await chooseAll(args, options), format, options);
+  // JSON and SVG are made of a review's sessions. The other formats keep its diff.
+  const review = format === 'json' || format === 'svg' ? null : await reviewNamedBy(args, options);
+  if (review) await (await import('../review/review.ts')).writeReview(review, format as ReviewFormat, options);
+  else await writeSessions(await chooseAll(args, options), format, options);
 }

@@ -1,12 +1,21 @@
 import { join } from 'node:path';
 import { toSelection } from '@vibe-replay/core';
-import { addToIndex, chooseForSite, entriesIn, pagesOf, siteIn, updateSite } from '@vibe-replay/core/site';
+import {
+  addToIndex,
+  chooseForSite,
+  entriesIn,
+  pageOfReview,
+  pagesOf,
+  siteIn,
+  updateSite,
+} from '@vibe-replay/core/site';
 import { type Listing, readConfig } from '@vibe-replay/discovery';
 import { INDEX_NAME, type SiteEntry } from '@vibe-replay/export/site';
 import { type MaskCounts, messageOf, plural } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import { chooseAll, chooser, namesSessions } from '../../choose.ts';
 import { host } from '../../host.ts';
+import { reviewNamedBy } from '../../review-files.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { isStdout, targetFile } from '../../target.ts';
 import { EXIT, fail, say, UsageError, warn } from '../../terminal/terminal.ts';
@@ -24,7 +33,10 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   if (!folder || isStdout(folder)) throw new UsageError('A site is a folder. Name one with -o.');
   const isBulk = !namesSessions(args, options);
   const newestOwn = async (): Promise<Listing[]> => (await chooseInBulk(folder, options)).slice(0, 1);
-  const listings = isBulk ? await chooseInBulk(folder, options) : await chooseAll(args, options, newestOwn);
+  const review = await reviewNamedBy(args, options);
+  const pages = review
+    ? [pageOfReview(review)]
+    : pagesOf(await (isBulk ? chooseInBulk(folder, options) : chooseAll(args, options, newestOwn)));
   const siteOptions = await toSiteOptions(options);
   // A broken configuration fails before the folder is made.
   await readConfig(host);
@@ -43,7 +55,7 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
     process.exitCode = EXIT.failure;
   };
 
-  for await (const result of updateSite(pagesOf(listings), site, host, siteOptions)) {
+  for await (const result of updateSite(pages, site, host, siteOptions)) {
     if (result.kind === 'failed') {
       refuse(`${nameOf(result.page)} was not written: ${messageOf(result.error)}`);
     } else if (result.kind === 'masked-again') {
@@ -57,16 +69,17 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
         kept++;
       } else refuse(`${nameOf(result.page)} was not written: ${why}`);
     } else {
-      const { page, entry, session } = result;
+      const { page, entry, sessions } = result;
+      const warnings = sessions.flatMap((session) => session.warnings).length;
       const path = join(folder, page.file);
       const earlier = before.get(entry.file);
       changed.push(entry);
-      masked.push(session.masked);
+      const counts = [result.review ?? [], sessions].flat().map((each) => each.masked);
+      masked.push(counts.includes(null) ? null : addCounts(counts));
       // At once, so that an interrupted run leaves no title beside an encrypted replay.
       if (earlier?.about && !entry.about) await saveIndex();
       if (earlier?.about === null && entry.about) warn(`${path} was encrypted, and no longer is.`);
-      if (session.warnings.length)
-        warn(`${nameOf(page)} has ${plural(session.warnings.length, 'warning')}: see ${path}.`);
+      if (warnings) warn(`${nameOf(page)} has ${plural(warnings, 'warning')}: see ${path}.`);
       if (result.keptTitle) say(`${nameOf(page)} ${KEPT_TITLE}`, 'dim');
       if (!entry.about) say(`${nameOf(page)}, encrypted: ${path}`);
     }

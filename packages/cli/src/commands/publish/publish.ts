@@ -15,16 +15,17 @@ import {
   siteOn,
 } from '@vibe-replay/core/publish';
 import { type ScanReport, toReport } from '@vibe-replay/core/scan';
-import { maskAgain, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
-import type { Listing } from '@vibe-replay/discovery';
+import { maskAgain, type Page, pageOfReview, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
 import type { SiteEntry } from '@vibe-replay/export/site';
 import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
 import { statOf, temporaryBeside } from '@vibe-replay/platform';
 import { chooseAll, chooser } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
+import { reviewNamedBy } from '../../review-files.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { agrees } from '../../terminal/confirm.ts';
 import { reportOn } from '../../terminal/report.ts';
+import { reportOnReview } from '../../terminal/review-report.ts';
 import { describeScan } from '../../terminal/scan-text.ts';
 import { clearProgress, isInteractive, print, say, UsageError, warn } from '../../terminal/terminal.ts';
 import { SIGNALS, writeFile } from '../../write-output.ts';
@@ -67,8 +68,11 @@ function showPlan(destination: Destination, base: Base, staged: Staged[], scratc
   say('A Pages site can be public even where its repository is private.', 'dim');
 }
 
-const projectOf = ({ project }: Listing): string =>
-  project ? `from ${oneLine(withTilde(project), 200)}` : 'of no project';
+function originOf({ listings, review }: Page): string {
+  const project = listings[0]?.project;
+  if (review) return 'a review';
+  return project ? `from ${oneLine(withTilde(project), 200)}` : 'of no project';
+}
 
 async function mayPush(count: number): Promise<boolean> {
   const unanswered = 'Nothing was pushed. Outside a terminal, add --yes to push.';
@@ -79,11 +83,14 @@ async function mayPush(count: number): Promise<boolean> {
 export async function publish(args: string[], options: PublishOptions): Promise<void> {
   const destination = destinationOf(options, host);
   const { url, branch, folder } = destination;
-  const pages = pagesOf(
-    await chooseAll(args, options, async (wanted) =>
-      chooseInRepository(chooser, wanted, await toFilters(options, host)),
-    ),
-  );
+  const review = await reviewNamedBy(args, options);
+  const pages = review
+    ? [pageOfReview(review)]
+    : pagesOf(
+        await chooseAll(args, options, async (wanted) =>
+          chooseInRepository(chooser, wanted, await toFilters(options, host)),
+        ),
+      );
   const siteOptions = { ...(await toSiteOptions(options)), audits: true };
   // Git may ask for a password on the terminal.
   clearProgress();
@@ -107,10 +114,11 @@ export async function publish(args: string[], options: PublishOptions): Promise<
       staged.push({ entry: result.entry, note: "to mask another session's secret, which git history keeps" });
       continue;
     }
-    reportOn([result.session], options);
+    if (result.review) reportOnReview({ review: result.review, sessions: result.sessions }, options);
+    else reportOn(result.sessions, options);
     if (result.keptTitle) say(`${nameOf(result.page)} ${KEPT_TITLE}`, 'dim');
     scans.push(...result.audits.map(toReport));
-    staged.push({ entry: result.entry, note: projectOf(result.page.listings[0]) });
+    staged.push({ entry: result.entry, note: originOf(result.page) });
   }
   print(describeScan(scans, options.redact !== false).trimEnd());
   showPlan(destination, base, staged, scratch);

@@ -2,6 +2,7 @@ import type { Listing } from '@vibe-replay/discovery';
 import { hasCode } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { chooseAll, demoSession } from '../../choose.ts';
+import { reviewNamedBy } from '../../review-files.ts';
 import { showReplay } from '../../terminal/browser.ts';
 import { say, UsageError } from '../../terminal/terminal.ts';
 import { writeSessions } from '../export/export.ts';
@@ -26,6 +27,9 @@ export async function replay(
   const { step } = options;
   if (step !== undefined && !/^[1-9]\d*(?:\.[1-9]\d*)*$/.test(step))
     throw new UsageError(`"${step}" is not a step. Give one such as 12 or 12.3.`);
-  const path = await writeSessions(await chooseOrDemo(session, options), 'html', options);
+  const review = await reviewNamedBy(session === undefined ? [] : [session], options);
+  const path = review
+    ? await (await import('../review/review.ts')).writeReview(review, 'html', options)
+    : await writeSessions(await chooseOrDemo(session, options), 'html', options);
   if (path && statOf(path)?.isFile()) await showReplay(path, step, options.open);
 }

@@ -3,6 +3,7 @@ import { jsonText } from '@vibe-replay/model';
 import { chooseAll } from '../../choose.ts';
 import { host } from '../../host.ts';
 import { toPrepareOptions } from '../../prepare.ts';
+import { reviewNamedBy } from '../../review-files.ts';
 import { describeScan } from '../../terminal/scan-text.ts';
 import { EXIT, fail, print } from '../../terminal/terminal.ts';
 import type { SessionOptions } from '../options.ts';
@@ -11,7 +12,10 @@ export async function scan(
   args: string[],
   options: SessionOptions & { json?: boolean; fail?: boolean },
 ): Promise<void> {
-  const reports = await scanReports(await chooseAll(args, options), host, toPrepareOptions(options));
+  const review = await reviewNamedBy(args, options);
+  const reports = review
+    ? await (await import('@vibe-replay/core/review')).scanReview(review, host, toPrepareOptions(options))
+    : await scanReports(await chooseAll(args, options), host, toPrepareOptions(options));
   print(options.json ? jsonText(reports, 2) : describeScan(reports, true));
   if (options.fail && reports.some(isSuspect)) {
     fail('A secret, or something that looks like one, was found.');

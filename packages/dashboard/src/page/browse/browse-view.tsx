@@ -15,6 +15,7 @@ import { useAnswer } from '../use-answer.ts';
 import { EntryRow } from './entry-row.tsx';
 import { Finder } from './finder.tsx';
 import { moveFocus, returnToLink } from './focus.ts';
+import { ReviewButton } from './review-button.tsx';
 
 function countOf(answer: Listed | Found): string {
   if ('total' in answer) return plural(answer.total, 'session');
@@ -58,7 +59,7 @@ function Pager({ entries, total, offset, page }: Listed): JSX.Element | null {
 }
 
 export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
-  const { sort, page, day, counted } = address.value;
+  const { sort, page, day, counted, project } = address.value;
   const q = address.value.q?.trim();
   const query = queryOf({ ...chosenFilters(), q, sort, page });
   const { error, asked, isAwaited, ...last } = useAnswer<Listed | Found>(q ? 'search' : 'sessions', query);
@@ -92,6 +93,7 @@ export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
             <p role="status">{answer && countOf(answer)}</p>
             {day && <FigureFilter name="day" text={dayText(day)} />}
             {counted && <FigureFilter name="counted" text={rowText(counted, choices)} />}
+            {project && <ReviewButton project={project} />}
             {!q && (
               <Choice
                 label="Order"

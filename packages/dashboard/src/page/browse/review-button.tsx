@@ -1,0 +1,62 @@
+import { messageOf } from '@vibe-replay/model';
+import { Dialog } from '@vibe-replay/viewer/controls/dialog.tsx';
+import { download } from '@vibe-replay/viewer/controls/download.tsx';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { queryOf } from '../address.ts';
+import { request } from '../server.ts';
+
+function ReviewForm({ project }: { project: string }): JSX.Element {
+  const [range, setRange] = useState('');
+  const [isWriting, setWriting] = useState(false);
+  const [outcome, setOutcome] = useState({ text: '', failed: false });
+  const save = async (): Promise<void> => {
+    if (isWriting) return;
+    setWriting(true);
+    try {
+      download('review.html', [await (await request('review', queryOf({ project, range }))).blob()]);
+      setOutcome({ text: 'Saved review.html. Open it from your downloads.', failed: false });
+    } catch (error) {
+      setOutcome({ text: messageOf(error), failed: true });
+    }
+    setWriting(false);
+  };
+  return (
+    <div class="review-form">
+      <p class="caption">One offline page: git’s diff, with the conversation behind every line. Secrets are masked.</p>
+      <div class="field-row">
+        <input
+          class="field"
+          aria-label="Range or commit"
+          placeholder="This branch, or a range such as HEAD~3..HEAD"
+          spellcheck={false}
+          value={range}
+          onInput={(event) => setRange(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === 'Enter' && save()}
+        />
+        <button type="button" class="button primary" onClick={save}>
+          {isWriting ? 'Writing…' : 'Save review'}
+        </button>
+      </div>
+      <p class={outcome.failed ? 'failed' : 'caption'} role="alert">
+        {outcome.text}
+      </p>
+    </div>
+  );
+}
+
+export function ReviewButton({ project }: { project: string }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="text-button" onClick={() => setOpen(true)}>
+        Review a branch
+      </button>
+      {isOpen && (
+        <Dialog title="Review a branch" onClose={() => setOpen(false)}>
+          <ReviewForm project={project} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import type { DisclosedReview } from '@vibe-replay/privacy/review';
+import { Cipher, writeReplay } from '@vibe-replay/replay-file';
+import { reviewAddition } from '@vibe-replay/replay-file/review';
+import { writerTools } from '../html/index.ts';
+import type { ExportOptions } from '../options.ts';
+import { reviewJson } from './json.ts';
+
+export { includedSteps } from './json.ts';
+
+type Write = (review: DisclosedReview, options: ExportOptions) => Iterable<string> | AsyncIterable<string>;
+
+async function* reviewHtml(
+  { review, sessions }: DisclosedReview,
+  { assets, passphrase, onEvents }: ExportOptions,
+): AsyncIterable<string> {
+  const cipher = passphrase === undefined ? undefined : await Cipher.from(passphrase);
+  yield* writeReplay(
+    sessions,
+    { ...writerTools(assets, 'review'), cipher, onEvents },
+    reviewAddition(review, sessions),
+  );
+}
+
+/** Each with the file's name where only a folder is given. The Markdown parser is loaded only for those that need it. */
+export const REVIEW_FORMATS = {
+  html: { fileName: 'review.html', write: reviewHtml },
+  json: { fileName: 'review.json', write: reviewJson },
+  markdown: {
+    fileName: 'review.md',
+    async *write(review) {
+      yield* (await import('./markdown.ts')).reviewMarkdown(review);
+    },
+  },
+  summary: {
+    fileName: 'summary.md',
+    async *write(review) {
+      yield* (await import('./summary.ts')).reviewSummary(review);
+    },
+  },
+} satisfies Record<string, { fileName: string; write: Write }>;
+
+export type ReviewFormat = keyof typeof REVIEW_FORMATS;
