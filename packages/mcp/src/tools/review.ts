@@ -89,14 +89,12 @@ export const reviewTool = defineTool({
       traced: describeTraced(overview.traced),
       cost: overview.cost,
       notes: review.notes,
-      conversations: sessions
-        .slice(0, MOST_NAMED)
-        .map((each) => ({
-          conversationId: each.id,
-          source: each.source,
-          title: each.title,
-          steps: includedSteps(each),
-        })),
+      conversations: sessions.slice(0, MOST_NAMED).map((each) => ({
+        conversationId: each.id,
+        source: each.source,
+        title: each.title,
+        steps: includedSteps(each),
+      })),
       checks: overview.latestChecks.slice(0, MOST_NAMED).map((run) => ({
         result: [describeCheck(run), describeEditedSince(run)].filter(Boolean).join('; '),
         command: run.command,
