@@ -1,4 +1,4 @@
-import type { Program } from './parse/program.ts';
+import type { Program, Word } from './parse/program.ts';
 
 export const valuesOf = ({ args }: Program): string[] => args.map(({ value }) => value);
 
@@ -17,3 +17,13 @@ export function optionValues(values: string[], name: RegExp): string[] {
 
 /** Matches any of these patterns, which are separated by white space, as a whole word. */
 export const anyOf = (patterns: string): RegExp => new RegExp(`^(?:${patterns.trim().split(/\s+/).join('|')})$`);
+
+/** As `operandsOf`, but as words, and with all that follows `--`. */
+export function operandWords(args: Word[], valued = /^$/): Word[] {
+  const end = args.findIndex(({ value }) => value === '--');
+  return args.filter(({ value }, index) =>
+    end >= 0 && index >= end
+      ? index > end
+      : !value.startsWith('-') && !(index && valued.test(args[index - 1]?.value ?? '')),
+  );
+}

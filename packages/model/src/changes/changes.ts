@@ -1,9 +1,10 @@
 import { appliedEdits, liveEvents } from '../session/events.ts';
 import type { FileChange, FileEdit, FileVersion, SessionEvent } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
-import type { Content, Contents, WholeRead } from './contents.ts';
+import type { Content, Contents } from './contents.ts';
 import { FileHistory } from './file-history.ts';
 import { fileHunks } from './hunks.ts';
+import { Reads } from './reads.ts';
 import { isScratch } from './scratch.ts';
 import { applySplice } from './splice.ts';
 
@@ -50,29 +51,31 @@ export function changesOf(
   only?: Set<string>,
 ): FileChange[] {
   const files = new Map<string, FileHistory>();
-  const reads = new Map<string, WholeRead>();
+  const reads = new Reads();
   /** The files whose last edit no unknown command has followed. */
   const settled = new Set<string>();
   for (const event of callsByTime(events)) {
+    const mayChangeAny = 'kind' in event && ['shell', 'mcp'].includes(event.kind) && !contents.contained.has(event);
+    if (mayChangeAny) {
+      reads.forgetAll();
+      settled.clear();
+    }
     for (const edit of appliedEdits(event)) {
       const key = pathKey(edit.path);
       if (!edit.path || contents.isIgnored(edit.path) || (only && !only.has(key))) continue;
       if (edit.from) fillCopy(edit, files.get(pathKey(edit.from))?.ownContent, contents);
-      const file = files.get(key) ?? new FileHistory(edit, reads.get(key), contents);
+      const file = files.get(key) ?? new FileHistory(edit, reads.whole(edit.path), contents);
+      reads.forget(edit.path);
       files.set(key, file);
       file.apply(edit, event);
       settled.add(key);
     }
-    const mayChangeAny = 'kind' in event && ['shell', 'mcp'].includes(event.kind) && !contents.contained.has(event);
-    if (mayChangeAny) {
-      reads.clear();
-      settled.clear();
-    }
-    for (const read of contents.reads.get(event) ?? []) {
-      const key = pathKey(read.path);
-      reads.set(key, read);
-      if (settled.has(key)) files.get(key)?.see(read);
-    }
+    const read = contents.reads.get(event);
+    if (!read) continue;
+    reads.add(read);
+    const file = settled.has(pathKey(read.path)) ? files.get(pathKey(read.path)) : undefined;
+    const whole = file?.isUnknown && reads.whole(read.path);
+    if (whole) file.see(whole);
   }
   // A command's output that another command cleared away was never part of the project.
   const wasPassing = ({ status, removedAt, versions }: FileChange): boolean =>

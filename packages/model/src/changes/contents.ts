@@ -1,5 +1,6 @@
 import type { FileEdit, SessionEvent } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
+import type { FileRead } from './reads.ts';
 import { detached, sharedEnds } from './splice.ts';
 
 /** A whole file: its text, null where it does not exist, or undefined where that is not known. */
@@ -19,14 +20,6 @@ export interface Doubt {
   after: boolean;
   /** The file before the edit. */
   bytes?: Uint8Array;
-}
-
-/** The whole of a file, as some step showed it. */
-export interface WholeRead {
-  path: string;
-  text: string;
-  /** It may differ from the file in its byte-order mark or line endings. */
-  inexact: boolean;
 }
 
 /** Many states of one file, each kept as its difference from the one before. */
@@ -63,8 +56,8 @@ export class Contents {
   private readonly doubts = new Map<FileEdit, () => Doubt>();
   private readonly ignored = new Set<string>();
   private readonly created = new Set<string>();
-  /** What each step showed whole. */
-  readonly reads = new Map<SessionEvent, WholeRead[]>();
+  /** What each step showed of a file. */
+  readonly reads = new Map<SessionEvent, FileRead>();
   /** The shell commands that are known to change no file but those of their edits. */
   readonly contained = new Set<SessionEvent>();
 

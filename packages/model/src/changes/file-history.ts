@@ -7,8 +7,9 @@ import {
   type SessionEvent,
 } from '../session/types.ts';
 import { Blame } from './blame.ts';
-import type { Content, Contents, WholeRead } from './contents.ts';
+import type { Content, Contents } from './contents.ts';
 import { countLines, netHunks } from './hunks.ts';
+import type { Shown } from './reads.ts';
 import { detached, spliceBetween } from './splice.ts';
 
 const LEAST_KNOWN_FIRST: KnownBy[] = ['name', 'diff', 'command'];
@@ -46,12 +47,15 @@ const stateOf = (content: Content): FileVersion['state'] =>
   content === undefined ? 'unknown' : content === null ? 'absent' : 'known';
 
 /** The file before its first edit. What the assistant kept of it is from after any shell command. */
-function baseOf(edit: FileEdit, read: WholeRead | undefined, contents: Contents): { base: Content; inexact?: boolean } {
+function baseOf(edit: FileEdit, read: Shown | undefined, contents: Contents): { base: Content; inexact?: boolean } {
   const recorded = contentAround(edit, undefined, contents).before;
+  // A patch can add a file that is there already.
+  if (recorded === null && read && !edit.knownBy) return { base: read.text, inexact: read.inexact };
   if (recorded !== undefined) return { base: recorded };
   const kept = edit.knownBy ? undefined : contentAround(edit, contents.baseOf(edit.path), contents).before;
   if (kept !== undefined) return { base: kept };
-  if (!read) return { base: edit.action === 'write' && contents.isNew(edit.path) ? null : undefined };
+  const isNew = edit.action === 'write' && contents.isNew(edit.path) && contents.of(edit).after !== undefined;
+  if (!read) return { base: isNew ? null : undefined };
   const { before, after } = contentAround(edit, read.text, contents);
   // A read that the edit does not fit is out of date.
   return after === undefined && contents.of(edit).apply ? { base: undefined } : { base: before, inexact: read.inexact };
@@ -75,7 +79,7 @@ export class FileHistory {
 
   constructor(
     private readonly first: FileEdit,
-    read: WholeRead | undefined,
+    read: Shown | undefined,
     private readonly contents: Contents,
   ) {
     const { base, inexact = false } = baseOf(first, read, contents);
@@ -102,10 +106,14 @@ export class FileHistory {
     return (this.isOwn && !this.versions.at(-1)?.inexact && this.content) || undefined;
   }
 
+  get isUnknown(): boolean {
+    return !!this.unknownAfter;
+  }
+
   apply(edit: FileEdit, event: SessionEvent): void {
     const { step } = event;
     const { before, after } = contentAround(edit, this.content, this.contents);
-    const drifted = before !== undefined && (before ?? '') !== this.lastKnown;
+    const drifted = this.applied.length > 0 && before !== undefined && (before ?? '') !== this.lastKnown;
     this.changedOutside ||= drifted && this.content !== undefined;
     if (drifted && after !== undefined) {
       if (before === this.base) this.blame.restart();
@@ -120,12 +128,13 @@ export class FileHistory {
     this.addVersion(step, after, drifted ? (before ?? '') : this.lastKnown, !!this.contents.doubtOf(edit)?.after);
   }
 
-  /** A whole read tells what a command left in a file that had a base. */
-  see({ text, inexact }: WholeRead): void {
+  /** A whole read tells what a command left in a file whose base is known. */
+  see({ text, inexact }: Shown): void {
     const step = this.unknownAfter;
-    if (!step || typeof this.base !== 'string' || this.applied.at(-1)?.step !== step) return;
+    if (!step || this.base === undefined || this.applied.at(-1)?.step !== step) return;
     this.unknownAfter = undefined;
     this.isFromRead = inexact;
+    this.changedOutside ||= text !== this.lastKnown;
     this.versions.pop();
     this.addVersion(step, text, this.lastKnown, false);
   }

@@ -10,6 +10,7 @@ import { knownSecretFinder } from '../rules/secrets/known-secrets.ts';
 import { isSecretLiteral, mayBeSpread } from '../rules/secrets/values.ts';
 import { rewriteStrings } from './strings.ts';
 import { TextMemo } from './text-memo.ts';
+import { withoutMaskedWrites } from './written-words.ts';
 
 /** No rule matches anything shorter: `a@b.io`. */
 const SHORTEST_FINDING = 6;
@@ -137,7 +138,7 @@ export function redact(
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
     const done = new TextMemo<string>();
-    const redacted = rewriteStrings(session, (text, key, holder, isSignature) => {
+    const rewritten = rewriteStrings(session, (text, key, holder, isSignature) => {
       if (rules.isSecretArgument(key, text)) return mask(secretAt(0, text.length, 'Secret argument'), text);
       const held = findHeld(text, rules.heldBy(holder));
       let masked = held.length || isSignature ? undefined : done.get(text);
@@ -160,6 +161,7 @@ export function redact(
       if (!held.length) done.set(text, masked);
       return masked;
     });
+    const redacted = withoutMaskedWrites(session, rewritten);
     const counts = {
       secrets: secrets.size,
       emails,

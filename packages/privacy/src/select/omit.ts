@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Session, SessionEvent, ToolCall } from '@vibe-replay/model';
+import type { Command, Json, JsonObject, Session, SessionEvent, ToolCall, ToolOf } from '@vibe-replay/model';
 import { rewriteStrings } from '../redact/strings.ts';
 import { withoutInlineImages } from './inline-images.ts';
 import { withoutWrittenText } from './written-text.ts';
@@ -44,16 +44,22 @@ function withoutUnknownText(call: ToolCall): ToolCall {
 
 const isUnknown = (call: ToolCall): boolean => call.kind === 'mcp' || call.kind === 'other';
 
+function withoutShellText(event: Command | ToolOf<'shell'>): SessionEvent {
+  const whole = event.type === 'tool' ? event.command : event.text;
+  const text = withoutWrittenText(whole, !!event.edits);
+  const lean = { ...event, ...(event.edits && { edits: event.edits.map((edit) => ({ ...edit, hunks: [] })) }) };
+  if (text === whole) return lean;
+  // `tee` prints what it writes.
+  const output = /\btee\b/i.test(whole) ? event.output && '[left out]' : event.output;
+  if (lean.type === 'command') return { ...lean, text, output };
+  return { ...lean, input: withoutUnknownText(lean).input, command: text, output };
+}
+
 function withoutFileContents(event: SessionEvent): SessionEvent {
   // A notice's detail can be an attached file, the user's change to an edit, or a result whose call is lost.
   if (event.type === 'notice') return { ...event, detail: null };
-  if (event.type === 'command' && event.edits) return { ...event, ...withoutWrittenText(event.text, event) };
+  if ((event.type === 'command' || event.type === 'tool') && event.kind === 'shell') return withoutShellText(event);
   if (event.type !== 'tool') return event;
-  if (event.kind === 'shell' && event.edits) {
-    const { text, ...lean } = withoutWrittenText(event.command, event);
-    const { input } = text === event.command ? event : withoutUnknownText(event);
-    return { ...event, ...lean, input, command: text };
-  }
   if (isUnknown(event)) return withoutUnknownText(event);
   if (event.kind === 'read' || event.kind === 'search') return withoutOutput(event);
   if (event.kind === 'web' && /\bfile:/i.test(event.target)) return withoutOutput(event);

@@ -1,55 +1,45 @@
-import type { FileEdit } from '@vibe-replay/model';
-
 const LEFT_OUT = '[left out]';
-const OPENS_BODY = /(?<!<)<<(?!<)-?\s*(?:'([^']+)'|"([^"]+)"|\\?([^\s;&|<>()'"]+))|@(['"])\s*$/g;
+/** A here-document's word may be quoted again and again, inside `sh -c '…'`. PowerShell's here-string has no word. */
+const OPENS_BODY = /(?<!<)<<-?\s*['"\\]*([^\s;&|<>()'"\\]+)|@(['"])\s*$/g;
 /** The line of a commit or a pull request, whose text is no file's. */
-const OPENS_MESSAGE = /\b(?:git\b[^;&|>]*\b(?:commit|tag)|gh (?:pr|issue|release))\b[^;&|>]*$/;
+const OPENS_MESSAGE = /\b(?:git\b[^;&|>]*\s(?:commit|tag)|gh (?:pr|issue|release))\s[^;&|>]*$/;
 /** The programs that take a file's text among their arguments. */
 const TAKES_TEXT =
-  /\b(?:echo|printf|g?sed|perl|awk|jq|yq|apply_?patch|(?:set|add)-content|out-file|new-item|write-output|write(?:all)\w+)\b|\s-(?:\w?c|e|-eval)\s|<<<|['"]\s*>/i;
-const QUOTED = /(\s(?:-a?m|--message|--title)[ =])?(?:\$'(?:[^'\\]|\\[\s\S])*'?|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?|\\.)/g;
-const UNQUOTED =
-  /(\b(?:echo|printf|write-output|g?sed|perl|(?:set|add)-content)\s|\s-value\s|<<<|\b\w+=(?=\S))[^\n;&|>]+/gi;
+  /\b(?:g?sed|perl|awk|jq|yq|new-item|(?:set|add)-content|out-file|tee-object)\b|\*\*\* Begin|\b(?:python[\d.]*|py|node|ruby)\s+-(?:[ce]|-eval)|<<<|\b\w+=|['"]\s*>/i;
 
-/** A command as its own lines and, at each odd index, the body of a here-document or here-string with its last line. */
-function partsOf(command: string): string[] {
-  const parts = [''];
-  const open: { end: string; isMessage: boolean; lines: string[] }[] = [];
+/** A command without the bodies of its here-documents and here-strings, and its own lines alone. */
+function withoutBodies(command: string): { text: string; lines: string } {
+  let [text, lines] = ['', ''];
+  const open: { word: string; isMessage: boolean }[] = [];
   for (const line of command.split(/(?<=\n)/)) {
     const [body] = open;
-    if (!body) {
-      parts[parts.length - 1] += line;
-      for (const { 1: single, 2: double, 3: bare, 4: quote, index } of line.matchAll(OPENS_BODY)) {
-        const isMessage = OPENS_MESSAGE.test(line.slice(Math.max(0, index - 200), index));
-        open.push({ end: single ?? double ?? bare ?? `${quote}@`, isMessage, lines: [] });
-      }
-    } else if (/^['"]@$/.test(body.end) ? line.startsWith(body.end) : line.replace(/^\t+|\r?\n$/g, '') === body.end) {
-      parts.push(body.isMessage ? body.lines.join('') : `${LEFT_OUT}\n`, line);
-      open.shift();
-    } else body.lines.push(line);
+    const ends =
+      body &&
+      (body.word.endsWith('@') ? line.startsWith(body.word) : line.replace(/^\t+|['"]?\r?\n?$/g, '') === body.word);
+    if (body && !ends) {
+      if (body.isMessage) text += line;
+      else if (!text.endsWith(`${LEFT_OUT}\n`)) text += `${LEFT_OUT}\n`;
+      continue;
+    }
+    text += line;
+    lines += line;
+    if (ends) open.shift();
+    for (const { 1: word, 2: quote, index } of line.matchAll(OPENS_BODY))
+      open.push({
+        word: word ?? `${quote}@`,
+        isMessage: OPENS_MESSAGE.test(line.slice(Math.max(0, index - 200), index)),
+      });
   }
-  return open.length ? [...parts, LEFT_OUT] : parts;
+  return { text, lines };
 }
 
-function withoutArguments(lines: string): string {
-  return lines
-    .replace(QUOTED, (quoted, message: string | undefined, index: number) => {
-      const isName = /(?:(?<!<)<<-?|>|\bcd) *$/.test(lines.slice(Math.max(0, index - 6), index));
-      const isHereString = lines[index - 1] === '@' || quoted[1] === '@';
-      return message || isName || (isHereString && quoted.length < 3) ? quoted : `'${LEFT_OUT}'`;
-    })
-    .replace(UNQUOTED, `$1'${LEFT_OUT}' `);
-}
-
-/** A command that writes files, without the text that it writes. In doubt, more is left out. */
-export function withoutWrittenText(
-  command: string,
-  { edits = [], output }: { edits?: FileEdit[]; output: string | null },
-): { text: string; edits: FileEdit[]; output: string | null } {
-  const parts = partsOf(command);
-  const takesText = parts.some((part, index) => index % 2 === 0 && TAKES_TEXT.test(part));
-  const text = parts.map((part, index) => (takesText && index % 2 === 0 ? withoutArguments(part) : part)).join('');
-  // `tee` prints what it writes.
-  const repeats = text !== command && /\btee\b/i.test(text);
-  return { text, edits: edits.map((edit) => ({ ...edit, hunks: [] })), output: repeats ? output && LEFT_OUT : output };
+/**
+ * A command without the text that it puts in files. Where that stands among its arguments, nothing tells it from the
+ * rest, and all of the command is left out.
+ */
+export function withoutWrittenText(command: string, writes: boolean): string {
+  const { text, lines } = withoutBodies(command);
+  const printed = lines.search(/\b(?:echo|printf|write-output)\b/i);
+  const printsInto = printed >= 0 && /(?<!2)>|\btee\b/.test(lines.slice(printed));
+  return writes && (printsInto || TAKES_TEXT.test(lines)) ? LEFT_OUT : text;
 }

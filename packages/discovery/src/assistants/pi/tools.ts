@@ -90,11 +90,20 @@ function completeShell(call: ToolOf<'shell'>, output: string): void {
 }
 
 /** A read that stops before the file's end says so in a last line. */
-function completeRead(call: ToolOf<'read'>, output: string, details: Fields, reads: WholeReads): void {
+function completeRead(call: ToolOf<'read'>, output: string, details: Fields, { reads, builder }: CallContext): void {
   const [ending = ''] = /\n\n\[(?:Showing lines \d|\d+ more lines in file)[^\n]*\]$/.exec(output) ?? [];
   call.output = output.slice(0, output.length - ending.length);
   call.startLine = whole(call.input.offset) || 1;
   if (call.startLine === 1 && !ending && !details.truncation) reads.add(call.path, output);
+  const { path, startLine } = call;
+  if (!fields(details.truncation).firstLineExceedsLimit)
+    builder.contents.reads.set(call, {
+      path,
+      text: ending ? `${call.output}\n` : output,
+      startLine,
+      reachesEnd: !ending,
+      inexact: false,
+    });
 }
 
 export function applyResult(call: ToolCall, result: Fields, time: string | null, context: CallContext): void {
@@ -114,7 +123,7 @@ export function applyResult(call: ToolCall, result: Fields, time: string | null,
   if (call.outcome !== 'ok') return;
   switch (call.kind) {
     case 'read':
-      if (!output.startsWith('Read image file')) completeRead(call, output, details, reads);
+      if (!output.startsWith('Read image file')) completeRead(call, output, details, context);
       return;
     case 'edit': {
       const path = pathIn(call.input, project);

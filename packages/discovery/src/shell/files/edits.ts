@@ -4,9 +4,11 @@ import { type Program, resolvePath, type Word } from '../parse/program.ts';
 import type { KnownFiles } from './known-files.ts';
 import type { Operation } from './operation.ts';
 
-/** What programs leave behind, by the names that projects commonly ignore. */
+/** Where nothing is the project's own, from its folder. */
+const SCRATCH = /^\.?te?mp\/|(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
+/** What programs leave behind, by the names that projects commonly ignore. Among sources, `build` can be code. */
 const BY_PRODUCT =
-  /(?:^|\/)(?:\.git|node_modules|__pycache__|\.?venv|\.?te?mp|logs?|dist|build|target|coverage|\.next|\.[\w-]*cache|\.DS_Store)(?:\/|$)|\.(?:log|out|err|pid|sock|te?mp|bak|backup|orig|rej|swp|pyc|tsbuildinfo|sqlite3?(?:-\w+)?)$|(?:^|\/)nul$/i;
+  /(?:^|\/)(?:__pycache__|\.?venv|\.next|\.[\w-]*cache|\.DS_Store|\.coverage|nul)(?:\/|$)|(?<!(?:^|\/)(?:src|app|lib)\/.*)(?:^|\/)(?:\.?te?mp|logs?|dist|build|target|coverage)(?:\/|$)|\.(?:log|out|err|pid|sock|te?mp|bak|backup|orig|rej|swp|pyc|tsbuildinfo|sqlite3?(?:-\w+)?)$/i;
 
 const hasEnding = (path: string): boolean => /.\.\w{1,10}$|^\.env|file$/.test(baseName(path));
 
@@ -50,16 +52,19 @@ export class EditFinder {
     return this.files.has(path) ? [path] : this.files.matching(path);
   }
 
-  private isByProduct(path: string): boolean {
+  private isNamed(path: string, names: RegExp): boolean {
     const inProject = this.project && isInside(path, this.project);
-    return inProject ? BY_PRODUCT.test(relativePath(path, this.project)) : BY_PRODUCT.test(baseName(path));
+    return names.test(inProject ? relativePath(path, this.project) : baseName(path));
+  }
+
+  private isByProduct(path: string): boolean {
+    return this.isNamed(path, SCRATCH) || this.isNamed(path, BY_PRODUCT);
   }
 
   private written(path: string, appends: boolean, text: string | null): RecordedEdit[] {
-    if (text === null) {
-      const isNoise = this.isByProduct(path) && !this.files.isChanged(path);
-      return isNoise ? [] : [unknownEdit(path, appends ? 'modify' : 'write')];
-    }
+    const isNoise = text === null ? this.isByProduct(path) : this.isNamed(path, SCRATCH);
+    if (isNoise && !this.files.isChanged(path)) return [];
+    if (text === null) return [unknownEdit(path, appends ? 'modify' : 'write')];
     if (!appends) return [known(wholeFileEdit(path, undefined, text))];
     const edit: FileEdit = { path, action: 'modify', hunks: excerptHunks('', text) };
     return [known({ edit, content: { apply: (before) => before + text } })];
@@ -68,7 +73,12 @@ export class EditFinder {
   private removed(path: string, isForced: boolean, isRecursive: boolean): RecordedEdit[] {
     const { files, program } = this;
     if (files.has(path) || files.isFolder(path))
-      return isRecursive || files.has(path) ? files.under(path).map((file) => known(deletion(file))) : [];
+      return isRecursive || files.has(path)
+        ? files
+            .under(path)
+            .filter((file) => files.isChanged(file) || !this.isByProduct(file))
+            .map((file) => known(deletion(file)))
+        : [];
     const isTracked = program.name === 'git';
     // A name without an ending is likely a folder or a program that was built.
     if (
@@ -84,7 +94,7 @@ export class EditFinder {
     const goal = target.isPattern ? null : this.pathOf(target);
     const paths = sources.flatMap((source) => this.pathsOf(source));
     // A file can be overwritten from a source that is known only at run time.
-    if (goal && !paths.length) return files.has(goal) ? [unknownEdit(goal, 'write')] : [];
+    if (goal && !paths.length) return files.has(goal) || files.isRemoved(goal) ? [unknownEdit(goal, 'write')] : [];
     const isSurelyFolder =
       intoFolder ||
       sources.length > 1 ||
@@ -120,7 +130,7 @@ export class EditFinder {
         case 'rework':
           return this.files
             .under(path)
-            .filter((file) => this.files.isChanged(file) && operation.names?.test(file) !== false)
+            .filter((file) => this.files.isChanged(file) && operation.handles?.(file) !== false)
             .map((file) => unknownEdit(file, 'modify'));
         case 'remove':
           return this.removed(path, operation.isForced, operation.isRecursive);

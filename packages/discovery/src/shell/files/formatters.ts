@@ -1,5 +1,6 @@
-import { anyOf, valuesOf } from '../arguments.ts';
-import { literal, type Program, type Word } from '../parse/program.ts';
+import { baseName } from '@vibe-replay/model';
+import { anyOf, operandWords, valuesOf } from '../arguments.ts';
+import { literal, type Program } from '../parse/program.ts';
 import type { Operation } from './operation.ts';
 
 const SCRIPTS = '[cm]?[jt]sx? vue svelte';
@@ -37,14 +38,22 @@ const VALUED = anyOf(
 );
 const SUBCOMMAND = anyOf('fmt format check lint');
 
+/** These print the name of each file that they change. */
+const LISTS_CHANGED = anyOf('go terraform tofu');
+const CHANGED_NOTHING = /^\d+ files? left unchanged|^Checked \d+ files? in .{1,20}No fixes applied/m;
+const CHANGED_SOME = /\breformatted\b|\b[1-9]\d* fixed\b|\bFixed [1-9]/;
+
 /** A formatter changes the files that it names. In a folder, it may change those that it handles. */
-export function formatterOperations(program: Program, operands: (args: Word[], valued: RegExp) => Word[]): Operation[] {
+export function formatterOperations(program: Program, output: string): Operation[] {
   const values = valuesOf(program);
   const formatter = FORMATTERS.find(({ names }) => names.test(program.name));
   if (!formatter || values.some((value) => ONLY_REPORTS.test(value))) return [];
   const { writes, files } = formatter;
   if (writes && !values.some((value) => writes.test(value))) return [];
-  const targets = operands(program.args, VALUED).filter(({ value }) => !SUBCOMMAND.test(value));
+  if (/^(?:ruff|black|biome)$/.test(program.name) && CHANGED_NOTHING.test(output) && !CHANGED_SOME.test(output))
+    return [];
+  const listsChanged = LISTS_CHANGED.test(program.name) && !program.piped && !program.redirects.length;
+  const targets = operandWords(program.args, VALUED).filter(({ value }) => !SUBCOMMAND.test(value));
   return (targets.length ? targets : [literal('.')]).map((target) =>
     files.test(target.value) && !/[*?{]/.test(target.value)
       ? { type: 'alter', target }
@@ -56,7 +65,7 @@ export function formatterOperations(program: Program, operands: (args: Word[], v
             value: target.value.replace(/\/\.\.\.$/, ''),
             ...(/[*{]/.test(target.value) && { isPattern: true }),
           },
-          names: files,
+          handles: (path) => files.test(path) && (!listsChanged || output.includes(baseName(path))),
         },
   );
 }

@@ -20,9 +20,11 @@ function globOf(pattern: string): RegExp | null {
 
 /** The files that a session has edited or read so far and that still exist, by folder, so that a look-up is quick. */
 export class KnownFiles {
-  private readonly files = new Map<string, { path: string; isChanged: boolean }>();
+  private readonly files = new Map<string, { path: string; isChanged: boolean; wasThere: boolean }>();
   private readonly children = new Map<string, Set<string>>();
   private readonly removed = new Set<string>();
+  /** The files and folders that git has called new. */
+  private readonly untracked = new Set<string>();
 
   private link(key: string): void {
     for (let child = key; child; child = parentOf(child)) {
@@ -34,9 +36,21 @@ export class KnownFiles {
 
   add(path: string, isChanged: boolean): void {
     const key = pathKey(path);
-    this.files.set(key, { path, isChanged: isChanged || this.isChanged(path) });
+    const wasThere = this.files.get(key)?.wasThere ?? (!isChanged || this.isUntracked(key));
+    this.files.set(key, { path, wasThere, isChanged: isChanged || this.isChanged(path) });
     this.removed.delete(key);
     this.link(key);
+  }
+
+  private isUntracked(key: string): boolean {
+    return !!key && (this.untracked.has(key) || this.isUntracked(parentOf(key)));
+  }
+
+  /** Takes git's word that a file or folder is new. Gives the files there of which nothing was seen before their first edit. */
+  takeNew(path: string): string[] {
+    if (this.untracked.has(pathKey(path))) return [];
+    this.untracked.add(pathKey(path));
+    return this.under(path).filter((file) => !this.files.get(pathKey(file))?.wasThere);
   }
 
   addFolder(path: string): void {

@@ -7,8 +7,8 @@ export type Operation =
   | { type: 'write' | 'append'; target: Word; text: string | null }
   /** Changes a file in a way that the line does not spell out. */
   | { type: 'alter'; target: Word }
-  /** May change the files at or below its target, as a formatter does. `names` are those that it handles. */
-  | { type: 'rework'; target: Word; names?: RegExp }
+  /** May change the files at or below its target, as a formatter does.  */
+  | { type: 'rework'; target: Word; handles?: (path: string) => boolean }
   /** With `isForced`, it succeeds where there is nothing to remove. */
   | { type: 'remove'; target: Word; isForced: boolean; isRecursive: boolean }
   | { type: 'move' | 'copy'; target: Word; sources: Word[]; intoFolder?: boolean }

@@ -1,4 +1,4 @@
-import { anyOf, valuesOf } from '../arguments.ts';
+import { anyOf, operandWords, valuesOf } from '../arguments.ts';
 import { printedBy } from '../parse/bash-words.ts';
 import { literal, type Program, type Word } from '../parse/program.ts';
 import { formatterOperations } from './formatters.ts';
@@ -7,30 +7,20 @@ import { patchOperations } from './patches.ts';
 import { cmdletOperations } from './powershell.ts';
 import { scriptOperations } from './scripts.ts';
 
-/** The arguments that are neither options nor the values of those that `valued` matches. */
-function operands(args: Word[], valued = /^$/): Word[] {
-  const end = args.findIndex(({ value }) => value === '--');
-  return args.filter(({ value }, index) =>
-    end >= 0 && index >= end
-      ? index > end
-      : !value.startsWith('-') && !(index && valued.test(args[index - 1]?.value ?? '')),
-  );
-}
-
 const has = (args: Word[], option: RegExp): boolean => args.some(({ value }) => option.test(value));
 
 function removals(args: Word[], isGit: boolean): Operation[] {
   if (has(args, /^(?:--cached|--dry-run|--help|-[a-z]*[ni][a-z]*)$/)) return [];
   const isForced = has(args, isGit ? /^--ignore-unmatch$/ : /^(?:-[a-zA-Z]*f|--force)/);
   const isRecursive = has(args, /^(?:-[a-z]*r|--recursive)/i);
-  return operands(args).map((target) => ({ type: 'remove', target, isForced, isRecursive }));
+  return operandWords(args).map((target) => ({ type: 'remove', target, isForced, isRecursive }));
 }
 
 function transfers(type: 'move' | 'copy', args: Word[]): Operation[] {
   // These leave a file that is there already.
   if (has(args, /^(?:-[a-zA-Z]*[niu][a-zA-Z]*|--no-clobber|--update|--dry-run|--help|--parents|--target.*)$/))
     return [];
-  const sources = operands(args);
+  const sources = operandWords(args);
   const intoFolder = args[0]?.value === '-t';
   const target = intoFolder ? sources.shift() : sources.pop();
   return target && sources.length ? [{ type, target, sources, intoFolder }] : [];
@@ -42,7 +32,7 @@ function inPlace({ name, args }: Program): Operation[] {
   // On macOS, `-i` takes the backup's suffix as a word of its own.
   const words = args.filter(({ value }, index) => !(args[index - 1]?.value === '-i' && /^(?:\.\w+)?$/.test(value)));
   const hasScript = has(words, scripted) || has(words, /^--(?:expression|file)=/);
-  return operands(words, scripted)
+  return operandWords(words, scripted)
     .slice(hasScript ? 0 : 1)
     .map((target) => ({ type: 'alter', target }));
 }
@@ -56,24 +46,24 @@ function gitOperations(program: Program): Operation[] {
   const onlyUnstages = has(args, /^(?:--staged|-S)$/) && !has(args, /^(?:--worktree|-W)$/);
   if ((subcommand !== 'checkout' && subcommand !== 'restore') || onlyUnstages || has(args, /^-[bB]$/)) return [];
   // A word that names none of the session's files, such as a branch, comes to nothing.
-  return operands(args)
+  return operandWords(args)
     .filter(({ value }) => subcommand === 'restore' || has(args, /^--$/) || value.includes('.'))
     .map((target) => ({ type: 'rework', target }));
 }
 
 const EDITS_IN_PLACE = anyOf('g?sed perl yq');
 
-function ownOperations(program: Program): Operation[] {
+function ownOperations(program: Program, output: string): Operation[] {
   const { name, args, stdin } = program;
   const ofCmdlet = program.dialect === 'powershell' && cmdletOperations(program);
   if (ofCmdlet) return ofCmdlet;
   if (name === 'git') return gitOperations(program);
   if (name === 'rm' || name === 'unlink') return removals(args, false);
   if (name === 'mv' || name === 'cp') return transfers(name === 'mv' ? 'move' : 'copy', args);
-  if (name === 'mkdir') return operands(args, /^-m$/).map((target) => ({ type: 'folder', target }));
+  if (name === 'mkdir') return operandWords(args, /^-m$/).map((target) => ({ type: 'folder', target }));
   if (name === 'tee') {
     const type = has(args, /^(?:-a|--append)$/) ? 'append' : 'write';
-    return operands(args).map((target) => ({ type, target, text: stdin }));
+    return operandWords(args).map((target) => ({ type, target, text: stdin }));
   }
   if (/^(?:apply_?patch|patch)$/.test(name)) return patchOperations(program);
   if (EDITS_IN_PLACE.test(name)) return inPlace(program);
@@ -83,7 +73,7 @@ function ownOperations(program: Program): Operation[] {
     return targets.map((target) => ({ type: 'write', target, text: null }));
   }
   return [
-    ...formatterOperations(program, operands),
+    ...formatterOperations(program, output),
     ...scriptOperations(program).map(
       ({ type, path }): Operation =>
         type === 'alter' ? { type, target: literal(path) } : { type, target: literal(path), text: null },
@@ -92,16 +82,19 @@ function ownOperations(program: Program): Operation[] {
 }
 
 /** What a program does to files if it runs and succeeds. `previous` is the program before it in its line. */
-export function operationsOf(program: Program, previous: Program | undefined): Operation[] {
+export function operationsOf(program: Program, previous?: Program, output = ''): Operation[] {
   const { name, args, redirects, dialect } = program;
   const isSilent = /^(?::|true)$/.test(name) || (!name && !program.wrappers.length && /^\s*>/.test(program.text));
   // PowerShell's line endings and encoding depend on its version and system.
   const printed = dialect === 'powershell' ? null : isSilent && !args.length ? '' : printedBy(program);
   const redirected = redirects.map((redirect): Operation => {
+    // `git show HEAD:file > file` puts a file back.
+    if (name === 'git' && args[0]?.value === 'show' && args[1]?.value.endsWith(`:${redirect.target.value}`))
+      return { type: 'rework', target: redirect.target };
     // The programs of a group share its redirect, which is opened once.
     const appends = redirect.appends || previous?.redirects.includes(redirect);
     const text = redirect.stream === 'errors' ? null : printed;
     return { type: appends ? 'append' : 'write', target: redirect.target, text };
   });
-  return [...redirected, ...ownOperations(program)];
+  return [...redirected, ...ownOperations(program, output)];
 }

@@ -4,7 +4,7 @@ import type { Program } from '../parse/program.ts';
 
 /** These say so when they fail, and seldom do. */
 const DEPENDABLE =
-  anyOf(`(?:) : true echo printf cat tee mkdir touch chmod cp mv rm rmdir g?sed perl pwd sleep head tail wc gofmt
+  anyOf(`(?:) : true echo printf cat tee mkdir touch chmod cp mv rm rmdir g?sed perl pwd date source \\. sleep head tail wc gofmt
   (?:set|add)-content out-(?:file|null) (?:new|remove|copy|move|rename)-item write-(?:host|output)`);
 const INTERPRETER = anyOf('python[\\d.]* py node ruby');
 const NOTHING_RAN =

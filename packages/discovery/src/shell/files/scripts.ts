@@ -13,7 +13,7 @@ const WRITES = [
 const READS = [
   String.raw`(?<![\w])open\(\s*(${NAME})\s*(?:\)|,\s*(?:encoding|['"]r))`,
   String.raw`(?:${PATH}|(?<![\w.])(\w{1,60}))\.read_(?:text|bytes)\(`,
-  String.raw`\b(?:readFile(?:Sync)?|File\.read)\(\s*(${NAME})`,
+  String.raw`\b(?:readFile(?:Sync)?|File\.read(?:lines)?)\(\s*(${NAME})`,
 ];
 /** Long strings are a file's text, which can itself be code that writes files. */
 const LONG_STRING = /'''[\s\S]*?'''|"""[\s\S]*?"""|`[^`]*`|^[ \t]*(?:#|\/\/).*/gm;

@@ -129,10 +129,12 @@ export class FileContents {
   /** The client makes the model read a file before writing it, so a whole read is often what an edit started from. */
   addRead(call: ToolOf<'read'>, structured: Fields): void {
     const { content, startLine, numLines, totalLines } = fields(structured.file);
-    if (call.output && content === call.output && startLine === 1 && numLines === totalLines) {
-      this.lastRead.set(call.path, call.output);
-      this.contents.reads.set(call, [{ path: call.path, text: call.output, inexact: true }]);
-    }
+    if (!call.output || content !== call.output || typeof startLine !== 'number' || typeof numLines !== 'number')
+      return;
+    const reachesEnd = startLine + numLines - 1 === totalLines;
+    if (startLine === 1 && reachesEnd) this.lastRead.set(call.path, call.output);
+    const text = reachesEnd ? call.output : `${call.output}\n`;
+    this.contents.reads.set(call, { path: call.path, text, startLine, reachesEnd, inexact: true });
   }
 
   /** A shell command can change any file. */
