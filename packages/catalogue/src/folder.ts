@@ -11,6 +11,7 @@ import {
   type SearchContext,
   sourceNamed,
   toDescription,
+  understood,
 } from '@vibe-replay/discovery';
 import { fields, grouped, list, records, type Session, string, UserError } from '@vibe-replay/model';
 import { causeOf, type Host, headOf, ownFiles, sha256, stampOf, statOf } from '@vibe-replay/platform';
@@ -47,7 +48,7 @@ function remembered(path: string, stamp: string, cache: Cache): Held[] | null {
 async function load(held: Held, agents: Held[], host: Host, progress: Progress): Promise<Session> {
   const loose = held.bundled ? undefined : await sourceNamed(held.source)?.looseFiles?.();
   const agentFiles = agents.map(({ path }) => path);
-  if (loose) return { ...loose.read(held.path, agentFiles, progress), id: held.id };
+  if (loose) return understood({ ...loose.read(held.path, agentFiles, progress), id: held.id });
   const listing = (await openFile(held.path, host)).find(({ id }) => id === held.id);
   if (!listing) throw new UserError(`${held.path} no longer holds that session.`);
   return listing.load(progress);

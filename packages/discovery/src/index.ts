@@ -23,3 +23,4 @@ export { noteOrigins, outdatedNotes, readNote } from './listing/origins.ts';
 export { parsePeriod } from './listing/periods.ts';
 export { findLoosePrompts } from './listing/prompt-history.ts';
 export * from './listing/roots.ts';
+export { understood } from './shell/loading.ts';

@@ -138,14 +138,16 @@ export async function loadCopy(
     throw new EntryError(entryPath, `its transcript is over the limit of ${formatBytes(MAX_FILE_BYTES)}`);
   return withMirror(entryPath, copy, { host, progress }, async (mirrored) => {
     if (source.reopen) return source.reopen({ description, memo, mirrored }, host);
-    const context = { host, progress, idPrefix: '', cache: new Cache(mirrored('cache')) };
+    // A reader that goes by where the files are, or by others around them, cannot place the session from here.
+    const place = (session: Session): Session =>
+      session.project !== null && !isInside(session.project, mirrored(''))
+        ? session
+        : Object.assign(session, { project: description.project, remote: description.remote ?? null });
+    const context = { host, progress, idPrefix: '', cache: new Cache(mirrored('cache')), place };
     const listings = (await source.open(mirrored(paths[0]), context)) ?? [];
     // A file that holds one session may know it by another id until it is read, as a fork's does.
     const listing = listings.length === 1 ? listings[0] : listings.find(({ id }) => id === description.id);
     if (!listing) throw new EntryError(entryPath, 'its files do not hold that session');
-    const session = await listing.load(progress);
-    // A reader that goes by where the files are, or by others around them, cannot place the session from here.
-    const isPlaced = session.project !== null && !isInside(session.project, mirrored(''));
-    return isPlaced ? session : { ...session, project: description.project, remote: description.remote ?? null };
+    return listing.load(progress);
   });
 }

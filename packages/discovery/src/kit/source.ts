@@ -107,6 +107,8 @@ export interface SearchContext {
   progress: Progress;
   /** Only sessions whose id starts with this are wanted. */
   idPrefix: string;
+  /** Corrects the project of a session whose files have moved, before its commands are followed from there. */
+  place?(session: Session): Session;
 }
 
 /** A prompt from an assistant's input history, which outlives its sessions. */

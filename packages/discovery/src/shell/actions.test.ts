@@ -56,6 +56,8 @@ test.each([
   'cat > x <<EOF\ncargo test\nEOF',
   'pytest --version',
   'git log',
+  'python scripts/verify_spec.py',
+  'ruby -ne print a_test.rb',
   'npm install jest',
 ])('%s is no check', (command) => {
   expect(checksIn(command)).toEqual([]);
@@ -63,4 +65,21 @@ test.each([
 
 test('finds each check of a chain', () => {
   expect(checksIn('npm run build && npm test; git commit -am x')).toEqual(['build', 'test', 'commit']);
+});
+
+test.each([
+  ['go test ./...', null],
+  ['make test PYTHON=.venv/bin/python', null],
+  ['pytest -q -n 4 tests/', null],
+  ['pytest tests/test_kiln.py -k cools', 'tests/test_kiln.py cools'],
+  ['npm test -- --grep cools', 'cools'],
+  ['cargo test cools', 'cools'],
+])('%s is confined to %s', (line, only) => expect(actions(line)).toMatchObject([{ only }]));
+
+test('reads PowerShell’s checks, status and commits', () => {
+  const line = 'cd web; Invoke-Pester; Write-Host "exit $LASTEXITCODE"; git commit -m @\'\nAdd logs\n\nWhy\n\'@';
+  expect(actions(line, 'powershell')).toMatchObject([
+    { kind: 'test', folder: 'web', statusAfter: 'exit ' },
+    { kind: 'commit', subject: 'Add logs' },
+  ]);
 });

@@ -1,11 +1,13 @@
 import { type ActionDetail, isInside, relativePath, type ShellAction } from '@vibe-replay/model';
 import { anyOf, valuesOf } from './arguments.ts';
-import { checksOf } from './checks.ts';
-import { codeHostAction, gitAction } from './git.ts';
+import { checksOf, labelOf } from './checks.ts';
+import { codeHostAction, gitAction, repositoryFacts } from './git.ts';
 import type { Program, Script } from './parse/program.ts';
 
 /** These print nothing of note, and hardly ever fail. */
-const IDLE = anyOf('echo printf true : sleep pwd date mkdir wait trap write-host write-output start-sleep out-null');
+const IDLE =
+  anyOf(`echo printf true : sleep pwd date mkdir wait trap source \\. setopt shopt shift break continue return
+  write-host write-output start-sleep out-null`);
 /** After a pipe, these only trim or reshape. */
 const TRIMMER = anyOf('head tail cat tee select-object select out-string tee-object');
 const READER =
@@ -14,7 +16,7 @@ const READER =
 const ORDINARY = anyOf(
   `ls ll dir find fd tree wc stat file du df which whereis command test \\[ false cp mv rm rmdir ln touch
   chmod chown tee tar zip unzip gzip gunzip mktemp basename dirname realpath readlink cmp comm ps pgrep kill pkill lsof ss
-  netstat env printenv whoami uname id seq xxd od base64 \\w+sum open source \\. (?:get|set|new|remove|copy|move|test|add|join|
+  netstat env printenv whoami uname id seq xxd od base64 \\w+sum open (?:get|set|new|remove|copy|move|test|add|join|
   split|resolve|stop|out|format|measure|sort|group|where|foreach|convertto|convertfrom)-\\w+`.replace(/\|\s+/g, '|'),
 );
 const PACKAGE_MANAGER = anyOf('npm pnpm yarn bun pip3? uv poetry bundle gem cargo go composer brew apt(?:-get)?');
@@ -40,28 +42,44 @@ function isShown(programs: Program[], index: number): boolean {
   return !program.piped || (TRIMMER.test(programs[index + 1]?.name ?? '') && isShown(programs, index + 1));
 }
 
-function detailsOf(programs: Program[], index: number, program: Program, project: string | null): ActionDetail[] {
+/** The words before the exit status in an `echo` that follows a program, where that status can only be its own. */
+function statusLabel(programs: Program[], index: number): string | undefined {
+  const [program, next, afterPipe] = programs.slice(index, index + 3);
+  const isFirst = programs.slice(0, index).every(({ name }) => IDLE.test(name));
+  if (!program || program.conditional || !(program.surelyRan || isFirst)) return undefined;
+  const echo = program.piped ? !next?.piped && afterPipe : next;
+  if (!echo || !/^(?:echo|write-host|write-output)$/.test(echo.name)) return undefined;
+  const pattern = program.piped ? /^([^$`\n]*)\$\{PIPESTATUS\[0\]\}/ : /^([^$`\n]*)\$(?:\?|LASTEXITCODE)/;
+  return pattern.exec(valuesOf(echo).join(' '))?.[1];
+}
+
+function detailsOf(programs: Program[], index: number, program: Program, project: string | null): ShellAction[] {
   const { name, text } = program;
   const inProject = (folder: string | null): string | null =>
     folder && project && isInside(folder, project) ? relativePath(folder, project) : folder;
   const followsPipe = programs[index - 1]?.piped;
   if (!name || IDLE.test(name) || (followsPipe && TRIMMER.test(name))) return [];
-  const checks = checksOf(program).map(({ isScript, ...check }) => ({
+  const found = checksOf(program);
+  const statusAfter = found.length === 1 ? statusLabel(programs, index) : undefined;
+  const checks = found.map(({ isScript, ...check }) => ({
     ...check,
     folder: inProject(check.folder),
     text,
     ...(isScript && { isScript }),
+    ...(statusAfter !== undefined && { statusAfter }),
     ...(check.kind !== 'test' && SILENT.test(name) && isShown(programs, index) && { passesSilently: true as const }),
   }));
   if (checks.length) return checks;
   const quoting: ActionDetail[] = quotes(program) ? [{ kind: 'print' }] : [];
-  if (name === 'git') return [gitAction(program, inProject(program.folder)), ...quoting];
-  if (name === 'gh' || name === 'glab') return [codeHostAction(program), ...quoting];
+  if (name === 'git')
+    return [{ ...gitAction(program, inProject(program.folder)), ...repositoryFacts(program, project) }, ...quoting];
+  if (name === 'gh' || name === 'glab')
+    return [{ ...codeHostAction(program), ...repositoryFacts(program, project) }, ...quoting];
   if (READER.test(name)) return [{ kind: followsPipe || program.stdin !== null ? 'other' : 'print' }];
   const [first = ''] = valuesOf(program);
   const isOrdinary = ORDINARY.test(name) || (PACKAGE_MANAGER.test(name) && MANAGES_PACKAGES.test(first));
   if (isOrdinary || first === '--version') return [{ kind: 'other' }];
-  return [{ kind: 'unknown', name, folder: inProject(program.folder) }, ...quoting];
+  return [{ kind: 'unknown', name: labelOf(program), folder: inProject(program.folder) }, ...quoting];
 }
 
 /** What a command line does, in order. To know more of a program, add a kind to `ActionDetail` and give it here. */

@@ -50,7 +50,7 @@ const BUILD_TOOL = anyOf('mvnw? gradlew? sbt xcodebuild');
 const SCRIPTS: [CheckKind, RegExp][] = [
   [
     'test',
-    /^(?:tests?|spec|e2e|coverage)(?:[:_-](?!.*(?:watch|setup|prepare|clean|install|db|up\b|down\b)).+)?$|^\w+[:_-]tests?$/,
+    /^(?:tests?|e2e|coverage)(?:[:_-](?!.*(?:watch|setup|prepare|clean|install|db|up\b|down\b)).+)?$|^\w+[:_-]tests?$/,
   ],
   ['lint', /^(?:lint|vet|type-?check|check-types|check|(?:format|fmt)[:_-]check)(?:[:_-].+)?$/],
   ['build', /^(?:build|compile|all)(?:[:_-](?!.*watch).+)?$/],
@@ -77,7 +77,9 @@ const VALUED =
 /** A target that is all of a project's tests. */
 const EVERYTHING = /^(?:\.[\\/])?(?:\.|\.\.\.|tests?|specs?|src|__tests__)?[\\/]?$|\*|\.(?:sln|csproj)$/;
 const TEST_FILE =
-  /(?:^|[\\/])(?:tests?|run[-_]?tests?|test_[\w-]+|[\w.-]+[._-](?:test|spec))\.(?:[cm]?[jt]s|py|rb|sh)$/;
+  /(?:^|[\\/])(?:tests?|run[-_]?tests?|test_[\w-]+|[\w.-]+[._-]test|[\w.-]+[._-]spec(?!\.py|\.sh))\.(?:[cm]?[jt]s|py|rb|sh)$/;
+/** A variable for `make` that does not choose tests. */
+const SETTING = /^(?!\w*(?:TEST|SPEC|FILE|PKG|ARGS))\w+=/i;
 const INTERPRETER = anyOf('node tsx ts-node bun python[\\d.]* py ruby php');
 
 /** The files, names or packages to which a run is confined. */
@@ -107,11 +109,14 @@ function scriptsOf(name: string, values: string[], folder: string | null): Check
   if (isMake && !goals.length) return [{ kind: 'build', suite: name, folder, only: null, isScript: true }];
   const packages = [...workspace, ...optionValues(values.slice(0, end), PACKAGE_OPTION)];
   return goals.flatMap((typed) => {
-    const goal = typed === 't' || (isMake && typed === 'check') ? 'test' : typed;
+    const goal =
+      typed === 't' || (isMake && typed === 'check') || (name === 'rake' && typed === 'spec') ? 'test' : typed;
     const kind = SCRIPTS.find(([, pattern]) => pattern.test(goal))?.[0];
     if (!kind) return [];
     const suite = [name, typed === 't' ? goal : typed, ...packages.map((each) => `(${each})`)].join(' ');
-    const passed = values.slice(values.indexOf(typed) + 1).filter((each) => !packages.includes(each));
+    const passed = values
+      .slice(values.indexOf(typed) + 1)
+      .filter((each) => !packages.includes(each) && !SETTING.test(each));
     return { kind, suite, folder, only: narrowing(kind, suite, passed, operandsOf(passed, VALUED)), isScript: true };
   });
 }
@@ -150,7 +155,16 @@ function toolOf(name: string, values: string[], folder: string | null): Check[] 
   if (!INTERPRETER.test(name)) return [];
   if (values.includes('--test')) return check('test', `${name} --test`, words.slice(1));
   const file = words.slice(1, 3).find((word) => /\.\w+$/.test(word)) ?? '';
-  return TEST_FILE.test(file) && !values.some((value) => /^(?:-[cep]|--check)$/.test(value)) ? check('test', name) : [];
+  return TEST_FILE.test(file) && !values.some((value) => /^(?:-[alnw]*[cep]|--check)$/.test(value))
+    ? check('test', name)
+    : [];
+}
+
+/** What to call a program that is not known: `make verify` says more than `make`. */
+export function labelOf(program: Program): string {
+  const goals = SCRIPT_RUNNER.test(program.name) ? operandsOf(valuesOf(program), VALUED) : [];
+  const goal = goals.find((each) => each !== 'run' && !each.includes('='));
+  return goal && /^[\w:.-]{1,40}$/.test(goal) ? `${program.name} ${goal}` : program.name;
 }
 
 /** The checks that a program runs. `make lint test` is two. */

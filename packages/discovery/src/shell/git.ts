@@ -1,4 +1,4 @@
-import type { ActionDetail } from '@vibe-replay/model';
+import { type ActionDetail, isInside, type ShellAction } from '@vibe-replay/model';
 import { operandsOf, valuesOf } from './arguments.ts';
 import type { Program, Word } from './parse/program.ts';
 
@@ -38,6 +38,25 @@ export function gitAction(program: Program, folder: string | null): ActionDetail
     subject: subcommand === 'merge' ? subjectOf(program) || `Merge ${branch}`.trim() : '',
     folder,
   };
+}
+
+function shownBy([subcommand = '', ...values]: string[]): ShellAction['shows'] {
+  const [operand] = operandsOf(values, /^-n$/);
+  if (subcommand === 'remote') return 'remotes';
+  if (/^(?:push|pull|fetch)$/.test(subcommand)) return (operand ?? 'origin') === 'origin' ? 'origin' : undefined;
+  const isPlain = values.every((value) => /^(?:--oneline|--stat|-n|(?:-n?)?\d+|HEAD)$/.test(value));
+  return subcommand === 'log' && isPlain ? 'log' : undefined;
+}
+
+/** What a run of `git`, or a clone, can tell of the repository that the project is. */
+export function repositoryFacts(program: Program, project: string | null): Pick<ShellAction, 'elsewhere' | 'shows'> {
+  const { name, folder, place } = program;
+  const values = valuesOf(program);
+  if (name !== 'git') return values[0] === 'repo' && values[1] === 'clone' ? { elsewhere: true } : {};
+  const isHere = place === 'here' && (project ? !!folder && isInside(folder, project) : !folder);
+  if (!isHere || values[0] === 'clone') return { elsewhere: true };
+  const shows = shownBy(values);
+  return shows ? { shows } : {};
 }
 
 /** What a run of `gh` or `glab` does, other than reporting from CI. */

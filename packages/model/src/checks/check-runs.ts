@@ -1,6 +1,9 @@
 import type { CheckAction, CheckKind, ShellAction } from '../session/actions.ts';
+import { grouped } from '../session/grouped.ts';
 import type { SessionEvent } from '../session/types.ts';
+import { escapeRegExp } from '../text/search-text.ts';
 import { oneLine } from '../text/text.ts';
+import { stateOfCi } from './ci.ts';
 import { markedVerdict, type Verdict } from './marks.ts';
 import { actionsIn, type ShellCall, shellCallOf } from './shell-call.ts';
 import { describeTests, type Summary, summariesIn, type TestCounts, totalOf } from './test-counts.ts';
@@ -19,6 +22,10 @@ export interface CheckRun {
   /** Whose summary it printed. */
   runner: string | null;
   isScript: boolean;
+  /** A script such as `make verify`, which may well lint and build too. */
+  isGate: boolean;
+  /** It was still running, was stopped, or its output is not in the record. */
+  isOpen: boolean;
 }
 
 type Check = ShellAction & CheckAction;
@@ -27,57 +34,93 @@ const TEXT_LENGTH = 240;
 /** The shell's own words for a program that it could not start. */
 const NOT_FOUND =
   /command not found|: not found$|is not recognized as|\bcd:.*no such file|Missing script|No rule to make target|^\S*sh:.*no such file or directory/im;
+const MISSING_PROGRAM =
+  /([\w.-]{1,40}): (?:command )?not found$|command not found: ([\w.-]+)|'([\w.-]+)' is not recognized/gm;
 const DOUBTFUL = /no tests?\b|\bfail|\b0 (?:tests|runs|examples|passing)/i;
 const NO_OUTPUT = /^\s*(?:\(?(?:\w+ completed with )?no output\)?)?\s*$/i;
+const GATE = /(?:^| )(?:ci|check|verify|validate|all|qa|pre-?(?:commit|push))(?:\.\w+)?$/;
 
 const isCheck = (action: ShellAction): action is Check => 'suite' in action;
 const mayRunTests = ({ kind }: ShellAction): boolean => ['test', 'lint', 'build', 'unknown'].includes(kind);
+const nameOf = (action: ShellAction): string => (isCheck(action) ? action.suite : 'name' in action ? action.name : '');
 
-/** The line's actions, and the summaries that each test run among them printed. */
-function withSummaries({ actions, output, command }: ShellCall): [ShellAction[], Map<ShellAction, Summary[]>] {
-  const has = (kind: ShellAction['kind']): boolean => actions.some((action) => action.kind === kind);
-  const mayBeQuoted = has('ci') || (has('print') && !has('test'));
-  const summaries = output && !mayBeQuoted ? summariesIn(output) : [];
-  const tests = actions.filter(isCheck).filter(({ kind }) => kind === 'test');
-  const [first] = tests;
-  if (!summaries.length) return [actions, new Map()];
+/** A line's actions, and the summaries that each test run among them printed. */
+type Shared = [ShellAction[], Map<ShellAction, Summary[]>];
+
+function shareOut(summaries: Summary[], actions: ShellAction[], first: Check, tests: Check[]): Shared {
   if (tests.length === summaries.length)
     return [actions, new Map(tests.map((test, index) => [test, summaries.slice(index, index + 1)]))];
-  if (first) {
-    // Nothing tells which run printed which summary, so together they are one.
-    const joined = (texts: (string | null)[]): string => [...new Set(texts)].join(', ');
-    const together: Check = {
-      ...first,
-      suite: joined(tests.map(({ suite }) => suite)),
-      text: joined(tests.map(({ text }) => text)),
-      only: tests.every(({ only }) => only) ? joined(tests.map(({ only }) => only)) : null,
-    };
-    const rest = actions.flatMap((action) => (action === first ? together : action.kind === 'test' ? [] : action));
-    return [rest, new Map([[together, summaries]])];
-  }
-  // A program that we do not know, or a build, ran tests.
+  const printedBy = ({ runner }: Summary): Check[] => tests.filter(({ suite }) => suite.split(' ')[0] === runner);
+  if (summaries.every((summary) => printedBy(summary).length === 1))
+    return [actions, grouped(summaries, (summary) => printedBy(summary)[0] ?? first)];
+  const joined = (texts: (string | null)[]): string => [...new Set(texts)].join(', ');
+  // One suite's pass says nothing of another that printed no summary.
+  const isAnySilent = new Set(tests.map(({ suite }) => suite)).size > summaries.length;
+  if (isAnySilent && !totalOf(summaries)?.failed) return [actions, new Map()];
+  // Nothing tells which run printed which summary, so together they are one.
+  const together: Check = {
+    ...first,
+    suite: joined(tests.map(({ suite }) => suite)),
+    text: joined(tests.map(({ text }) => text)),
+    only: tests.every(({ only }) => only) ? joined(tests.map(({ only }) => only)) : null,
+    decides: tests.find(({ decides }) => decides)?.decides,
+  };
+  const rest = actions.flatMap((action) => (action === first ? together : action.kind === 'test' ? [] : action));
+  return [rest, new Map([[together, summaries]])];
+}
+
+function withSummaries({ actions: all, output, command }: ShellCall): Shared {
+  const missing = NOT_FOUND.test(output ?? '') ? [...(output ?? '').matchAll(MISSING_PROGRAM)].flat() : [];
+  const actions = all.map(
+    (action): ShellAction =>
+      isCheck(action) && missing.includes(action.suite.split(' ')[0] ?? '')
+        ? { kind: 'other', decides: action.decides }
+        : action,
+  );
+  const has = (kind: ShellAction['kind']): boolean => actions.some((action) => action.kind === kind);
+  const tests = actions.filter(isCheck).filter(({ kind }) => kind === 'test');
   const host = actions.findLast(mayRunTests);
+  const mayBeQuoted = has('ci') || (has('print') && !tests.length && !(host && GATE.test(nameOf(host))));
+  const summaries = output && !mayBeQuoted ? summariesIn(output) : [];
+  if (!summaries.length) return [actions, new Map()];
+  if (tests[0]) return shareOut(summaries, actions, tests[0], tests);
+  // A program that we do not know, or a build, ran tests.
   if (!host || !('folder' in host)) return [actions, new Map()];
-  const suite = isCheck(host) ? host.suite.replace(/^(mvn|gradle) build$/, '$1 test') : 'name' in host ? host.name : '';
+  const suite = nameOf(host).replace(/^(mvn|gradle) build$/, '$1 test');
   const text = isCheck(host) ? host.text : command;
   const found: Check = { ...host, kind: 'test', suite, text, only: null, isScript: true };
-  const all = actions.flatMap((action) => (action !== host ? action : isCheck(host) ? [found, host] : found));
-  return [all, new Map([[found, summaries]])];
+  const withFound = actions.flatMap((action) => (action !== host ? action : isCheck(host) ? [found, host] : found));
+  return [withFound, new Map([[found, summaries]])];
+}
+
+/** The exit status that the line itself printed for a check. */
+function echoedVerdict({ statusAfter }: Check, output: string): Verdict {
+  if (statusAfter === undefined) return 'unknown';
+  const [only, second] = output.matchAll(new RegExp(`^${escapeRegExp(statusAfter)}(\\d{1,3})(?:\\s|$)`, 'gm'));
+  // From 124 on, a status is the shell's own: out of time, not found, or killed.
+  if (!only || second || Number(only[1]) >= 124) return 'unknown';
+  return only[1] === '0' ? 'passed' : 'failed';
 }
 
 function printedVerdict(check: Check, counts: TestCounts | null, call: ShellCall): Verdict {
-  if (call.output === null) return 'unknown';
+  if (call.output === null || check.kind === 'ci') return 'unknown';
+  const echoed = echoedVerdict(check, call.output);
   const others = call.actions.filter((action) => action !== check && mayRunTests(action));
   // Two runs of one tool print the same marks, so those say nothing of either.
-  const hasTwin = others.some(
-    (other) => isCheck(other) && other.kind === check.kind && (other.suite === check.suite || check.isScript),
-  );
-  const marked = markedVerdict(check, call.output, !others.length);
-  if (counts?.failed || (marked === 'failed' && !(hasTwin && call.actions.includes(check)))) return 'failed';
+  const hasTwin =
+    call.actions.includes(check) &&
+    others.some(
+      (other) => isCheck(other) && other.kind === check.kind && (other.suite === check.suite || check.isScript),
+    );
+  const marked = hasTwin
+    ? 'unknown'
+    : markedVerdict(check, call.output, others.length <= Number(!call.actions.includes(check)));
+  if (counts?.failed || echoed === 'failed' || marked === 'failed') return 'failed';
   if (counts) return counts.passed ? 'passed' : 'unknown';
+  if (echoed === 'passed' && !(check.kind === 'test' && DOUBTFUL.test(call.output))) return 'passed';
   if (check.passesSilently && call.status === 'ok' && !check.conditional && NO_OUTPUT.test(call.output))
     return 'passed';
-  return hasTwin ? 'unknown' : marked;
+  return marked;
 }
 
 function runsOf(call: ShellCall): CheckRun[] {
@@ -86,28 +129,43 @@ function runsOf(call: ShellCall): CheckRun[] {
   const printed = actions.map((action) =>
     isCheck(action) ? printedVerdict(action, totalOf(summaries.get(action) ?? []), call) : 'unknown',
   );
-  // Of the programs whose failure would have ended the call, those before the last one that printed a result passed.
-  const reached = printed.findLastIndex((verdict) => verdict !== 'unknown');
-  const deciding = actions.flatMap(({ decides }, index) => (decides ? index : []));
-  const suspects = deciding.filter((index) => index > reached);
-  const lastHeard = actions[reached]?.decides && (printed[reached] === 'failed' || !suspects.length);
-  const culprit =
-    call.status !== 'failed' ? undefined : lastHeard ? reached : suspects.length === 1 ? suspects[0] : undefined;
-  const couldNotStart = output.length < 1000 && NOT_FOUND.test(output);
+  // Of the programs whose failure would have ended the call, those before the last that surely printed a result passed.
+  // An error's line is no proof, as several tools print the same.
+  const heard = actions.findLastIndex((action, index) => summaries.has(action) || printed[index] === 'passed');
+  const suspects = actions.flatMap(({ decides }, index) => (decides && index >= heard ? index : []));
+  const unheard = suspects.filter((index) => index > heard);
+  const blamed =
+    suspects.find((index) => printed[index] === 'failed') ?? (unheard.length > 1 ? undefined : suspects.at(-1));
+  const culprit = call.status === 'failed' ? blamed : undefined;
+  const reached = culprit ?? heard;
+  // A line that we cannot read is most often one that the shell refused.
+  const isBroken = actions.some((action) => action.kind === 'unknown' && !action.name);
+  const couldNotStart = isBroken || (output.length < 1000 && NOT_FOUND.test(output));
+  const ci = actions.some(({ kind }) => kind === 'ci') ? stateOfCi(output) : 'unknown';
 
   function verdictAt(check: Check, index: number): Verdict | null {
-    const verdict = printed[index] ?? 'unknown';
     // `gh` fails for a pending run or a lost connection too, and succeeds in reporting a failure.
-    if (check.kind === 'ci') return verdict;
+    // A piece of a log, or an answer that there are no checks, reports no result at all.
+    if (check.kind === 'ci') {
+      const isLast = index === actions.findLastIndex(({ kind }) => kind === 'ci');
+      const isNoReport = ci === 'unknown' && (/ --log| trace/.test(check.text) || /no checks reported/.test(output));
+      return !isLast || isNoReport ? null : ci === 'running' ? 'unknown' : ci;
+    }
+    const verdict = printed[index] ?? 'unknown';
     if (index === culprit) return verdict === 'unknown' && couldNotStart ? null : 'failed';
-    if (verdict !== 'unknown' || summaries.has(check)) return verdict;
-    if (check.conditional || (culprit !== undefined && index > culprit)) return null;
+    if (culprit !== undefined && index > culprit && (check.decides || verdict === 'unknown')) return null;
+    if (summaries.has(check)) return verdict;
     const succeeded = check.decides && (call.status === 'ok' || index < reached);
+    // The error's line is another program's, where this one is known to have succeeded.
+    if (verdict === 'failed' && succeeded && index < actions.findLastIndex(mayRunTests)) return 'passed';
+    if (verdict !== 'unknown') return verdict;
+    if (check.conditional) return null;
     if (succeeded)
       return check.kind === 'test' && (call.output === null || DOUBTFUL.test(output)) ? 'unknown' : 'passed';
     return couldNotStart ? null : 'unknown';
   }
 
+  const isOpen = call.output === null || call.wasStopped || ci === 'running';
   return actions.flatMap((action, index) => {
     const verdict = isCheck(action) && verdictAt(action, index);
     if (!verdict) return [];
@@ -123,13 +181,16 @@ function runsOf(call: ShellCall): CheckRun[] {
       command: oneLine(action.text, TEXT_LENGTH),
       runner: own[0]?.runner ?? null,
       isScript: !!action.isScript,
+      isGate: action.kind === 'test' && GATE.test(action.suite),
+      isOpen: isOpen && verdict === 'unknown',
     };
   });
 }
 
 /** A run's result in a few words. */
-export function describeResult({ counts, verdict }: CheckRun): string {
-  if (!counts) return { passed: 'Passed', failed: 'Failed', unknown: 'Result not understood' }[verdict];
+export function describeResult({ counts, verdict, isOpen }: CheckRun): string {
+  const unknown = isOpen ? 'No result recorded' : 'Result not understood';
+  if (!counts) return { passed: 'Passed', failed: 'Failed', unknown }[verdict];
   return describeTests(counts) + (verdict === 'failed' && !counts.failed ? ', but the run failed' : '');
 }
 

@@ -17,7 +17,13 @@ const MARKS: Marks[] = [
     kinds: ['test'],
     failed: /^ *(?:Test Files|Test Suites:) +[1-9]\d* failed|^ +Errors +[1-9]\d* error|^ ?FAIL +\S+\.[cm]?[jt]sx?\b/m,
   },
-  { tool: /pytest/, kinds: ['test'], failed: /^(?:FAILED|ERROR) \S+\.py\b|^ImportError while loading conftest/m },
+  {
+    tool: /pytest/,
+    kinds: ['test'],
+    failed: /^(?:FAILED|ERROR) \S+\.py\b|^ImportError while loading conftest|^[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$/m,
+    // With `-qq` there is no summary, but failures would be listed after the last row of dots.
+    passed: /^[.sxX]+ +\[100%\]$(?!\n(?:=+ (?:FAILURES|ERRORS)))/m,
+  },
   { tool: /^go /, kinds: ['test'], failed: /^(?:FAIL\b|panic: |\s*--- FAIL)/m },
   {
     tool: /rspec|rails/,
@@ -77,21 +83,13 @@ const MARKS: Marks[] = [
   {
     tool: /rubocop/,
     kinds: ['lint'],
-    failed: /inspected, (\d+) offenses? detected(?!, \1 offenses? corrected)/,
+    failed: /inspected, (\d+) offenses? detected(?!, \1 offenses? corrected)|^::error file=\S+\.rb,/m,
     passed: /inspected, no offenses|(\d+) offenses? detected, \1 offenses? corrected/,
   },
+  { tool: /brakeman/, kinds: ['lint'], failed: /^Security Warnings: [1-9]/m, passed: /^Security Warnings: 0/m },
   { tool: /golangci/, kinds: ['lint'], failed: /^[1-9]\d* issues?:/m, passed: /^0 issues\./m },
-  {
-    tool: /^CI$/,
-    kinds: [],
-    failed:
-      /\tfail(?:ed)?\t|completed with 'failure'|"conclusion": ?"failure"|^X \S.* (?:·|\(ID )|##\[error\]|Pipeline state: failed/m,
-    passed:
-      /\tpass\t|completed with 'success'|"conclusion": ?"success"|^✓ \S.* · \d|All checks were successful|Pipeline state: success/m,
-  },
 ];
 
-const STILL_GOING = /\tpending\t|"status": ?"(?:in_progress|queued)"|"conclusion": ?"(?:|cancelled)"/;
 /** How script runners report that a script failed, without saying which kind it was. */
 const SCRIPT_FAILED =
   /^(?:npm (?:error|ERR!) (?:Lifecycle script|Test failed)|.?ELIFECYCLE|error Command failed with exit code|g?make(?:\[\d+\])?: \*\*\* .*Error \d|\[\S+\] ERROR task failed)/m;
@@ -101,6 +99,5 @@ export function markedVerdict({ kind, suite, isScript }: CheckAction, output: st
   const own = MARKS.filter(({ tool, kinds }) => (isScript ? kinds.includes(kind) : tool.test(suite)));
   if (own.some(({ failed }) => failed.test(output)) || (isScript && isAlone && SCRIPT_FAILED.test(output)))
     return 'failed';
-  if (kind === 'ci' && STILL_GOING.test(output.slice(-1500))) return 'unknown';
   return own.some(({ passed }) => passed?.test(output)) ? 'passed' : 'unknown';
 }

@@ -10,6 +10,8 @@ export interface ShellCall {
   /** Without colours. Null if it was not recorded, or was left out. */
   output: string | null;
   status: 'ok' | 'failed' | 'unknown';
+  /** A signal, a time limit or the user ended it. */
+  wasStopped: boolean;
 }
 
 /** How clients report a call that they cancelled or refused. */
@@ -21,19 +23,19 @@ const CUT_SHORT = /^(?:Command timed out|command timed out|Command aborted|\[Req
 /** The statuses of `timeout`, and of a program that a signal ended. */
 const SIGNALLED = [124, 130, 137, 143, 144];
 
-export const actionsIn = (event: SessionEvent): ShellAction[] => ('actions' in event && event.actions) || [];
+export const actionsIn = (event: SessionEvent): ShellAction[] =>
+  ('actions' in event && event.kind === 'shell' && event.actions) || [];
 
 /** Null for any other event, and for a call that was cancelled or refused. */
 export function shellCallOf(event: SessionEvent): ShellCall | null {
   if ((event.type !== 'tool' && event.type !== 'command') || event.kind !== 'shell') return null;
   const output = event.output === null ? null : plainText(event.output);
   const call = { step: event.step, actions: actionsIn(event), output };
-  if (event.type === 'command') return { ...call, command: event.text, status: 'unknown' };
+  if (event.type === 'command') return { ...call, command: event.text, status: 'unknown', wasStopped: false };
   const { outcome, exitCode, command } = event;
   if (outcome === 'rejected' || (outcome === 'failed' && NOT_STARTED.test(output ?? ''))) return null;
-  const isOpen =
-    outcome === 'ok'
-      ? exitCode === null && STILL_RUNNING.test(output ?? '')
-      : SIGNALLED.includes(exitCode ?? 0) || CUT_SHORT.test(output ?? '');
-  return { ...call, command, status: isOpen ? 'unknown' : outcome };
+  const wasStopped = outcome !== 'ok' && (SIGNALLED.includes(exitCode ?? 0) || CUT_SHORT.test(output ?? ''));
+  // With neither output nor exit code, a failure cannot be told from a call that was cancelled.
+  const isOpen = exitCode === null && (outcome === 'ok' ? STILL_RUNNING.test(output ?? '') : output === null);
+  return { ...call, command, status: wasStopped || isOpen ? 'unknown' : outcome, wasStopped };
 }

@@ -24,6 +24,7 @@ function isSameSuite(later: CheckRun, earlier: CheckRun): boolean {
     );
   }
   if (later.suite.split(', ').includes(earlier.suite) || later.suite === earlier.suite) return true;
+  if (later.kind === 'lint' && earlier.suite.startsWith(`${later.suite}:`)) return true;
   if (VARIANT.test(later.suite) || VARIANT.test(earlier.suite)) return false;
   if (later.runner && earlier.runner) return later.runner === earlier.runner;
   // `npm test` and `npx vitest` are two names for one thing.
@@ -53,12 +54,20 @@ export function repeats(later: CheckRun, earlier: CheckRun): boolean {
   return isSamePlace && isSameSuite(later, earlier) && isAsWide(later.only, earlier.only);
 }
 
+/** Whether a script that passed may have repeated a lint or a build, whose failure then cannot be said to stand. */
+export const mayRepeat = (later: CheckRun, earlier: CheckRun): boolean =>
+  later.isGate &&
+  later.verdict === 'passed' &&
+  ['lint', 'build'].includes(earlier.kind) &&
+  earlier.verdict !== 'passed';
+
 const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
 
 /** The latest run of each suite: tests, then lint, builds and CI, and of each kind the widest first. */
 export function latestChecks(runs: CheckRun[], changes: FileChange[], project: string | null): LatestCheck[] {
   const latest: CheckRun[] = [];
-  for (const run of runs.toReversed()) if (!latest.some((later) => repeats(later, run))) latest.push(run);
+  for (const run of runs.toReversed())
+    if (!latest.some((later) => repeats(later, run) || mayRepeat(later, run))) latest.push(run);
   const isOutside = (path: string): boolean =>
     !!project && /^(?:[/~]|[A-Za-z]:)/.test(path) && !isInside(path, project);
   const code = changes.filter(({ path }) => !DOCUMENT.test(path) && !isOutside(path));

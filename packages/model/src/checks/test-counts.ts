@@ -53,10 +53,16 @@ const tally =
     return { passed: count(passed), failed: count(failed), skipped: count(skipped) };
   };
 
-const goPackages = (lines: string): TestCounts => ({
-  ...tally(/^ok(?!.*no tests to run)/gm, /^FAIL/gm)(lines),
-  packages: true,
-});
+/** A package that was tested twice counts once. */
+function goPackages(lines: string): TestCounts {
+  const count = (pattern: RegExp): number => new Set(lines.match(pattern)).size;
+  return {
+    passed: count(/^ok(?!.*no tests to run)\s+\S+/gm),
+    failed: count(/^FAIL\s+\S+/gm),
+    skipped: 0,
+    packages: true,
+  };
+}
 
 /** "00:02 +7 ~1 -2" */
 const signs = (line: string): TestCounts => ({
@@ -70,8 +76,8 @@ const signs = (line: string): TestCounts => ({
  * Of the rows for one runner, only the first that matches is read.
  */
 const FORMATS: [runner: string, pattern: RegExp, read: (lines: string) => TestCounts, parts?: 'parts'][] = [
-  // Also Vitest and Pest. A workspace's runner puts the package's name before each line.
-  ['jest', /^(?:\S+ ?test\S*:)? *Tests:? +\d+ (?:passed|failed|skipped).*/gm, countThenWord],
+  // Also Vitest and Pest.
+  ['jest', /^ *Tests:? +\d+ (?:passed|failed|skipped).*/gm, countThenWord],
   ['node', /^[ℹ#] pass \d+\n[ℹ#] fail \d+(?:\n[ℹ#] cancelled \d+\n[ℹ#] skipped \d+)?/gm, wordThenCount],
   ['cargo', /^test result: .*/gm, countThenWord, 'parts'],
   // Also Deno and nextest.
@@ -85,7 +91,7 @@ const FORMATS: [runner: string, pattern: RegExp, read: (lines: string) => TestCo
   ['dotnet', /^(?:Passed|Failed)! +- .*/gm, wordThenCount, 'parts'],
   ['dotnet', /^Test summary: total.*/gm, (line) => wordThenCount(line.replace('succeeded', 'passed'))],
   ['pester', /^Tests Passed: \d+,\s+Failed: \d+(?:,\s+Skipped: \d+)?/gm, wordThenCount],
-  ['sbt', /^\[\w+\] Tests: succeeded \d.*/gm, (line) => wordThenCount(line.replace('succeeded', 'passed'))],
+  ['sbt', /^Tests: succeeded \d.*/gm, (line) => wordThenCount(line.replace('succeeded', 'passed'))],
   ['minitest', /^\d+ runs, \d+ assertions, \d+ fail.*/gm, outOfTotal],
   // Also ExUnit, Jasmine, Bats and Gradle.
   [
@@ -93,8 +99,8 @@ const FORMATS: [runner: string, pattern: RegExp, read: (lines: string) => TestCo
     /^\d+ (?:(?:doc)?tests?|propert(?:y|ies)|examples?|specs?)(?: completed)?, (?:\d+ \w+, )*\d+ fail.*/gm,
     outOfTotal,
   ],
-  ['maven', /^(?:\[\w+\] )?Tests run: \d+, Failures: \d+(?:, \w+: \d+)* *$/gm, outOfTotal],
-  ['maven', /^(?:\[\w+\] )?Tests run: \d+, Failures: \d+(?:, \w+: \d+)*/gm, outOfTotal, 'parts'],
+  ['maven', /^Tests run: \d+, Failures: \d+(?:, \w+: \d+)* *$/gm, outOfTotal],
+  ['maven', /^Tests run: \d+, Failures: \d+(?:, \w+: \d+)*/gm, outOfTotal, 'parts'],
   ['phpunit', /^(?:Tests: \d+, Assertions|OK \(\d+ tests?,).*/gm, outOfTotal],
   [
     'unittest',
@@ -115,8 +121,12 @@ const FORMATS: [runner: string, pattern: RegExp, read: (lines: string) => TestCo
   ['go', /^--- (?:PASS|FAIL|SKIP): /gm, tally(/PASS/g, /FAIL/g, /SKIP/g), 'parts'],
 ];
 
+/** What task runners and loggers put before each line: `[test] `, `api:test: `, `packages/api test: `, `web-1  | `. */
+const PREFIX = /^(?:\[[\w:./@-]{1,80}\]|[\w./@-]{1,80}[: ]test[\w:-]{0,40}:|[\w.-]{1,80}[-_]\d+ +\|) /gm;
+
 /** Every test runner's summary in a plain text, in order. */
-export function summariesIn(output: string): Summary[] {
+export function summariesIn(text: string): Summary[] {
+  const output = text.replace(PREFIX, '');
   const found: (Summary & { index: number })[] = [];
   for (const [runner, pattern, read, parts] of FORMATS) {
     if (found.some((each) => each.runner === runner)) continue;

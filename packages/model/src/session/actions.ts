@@ -16,6 +16,8 @@ export interface CheckAction {
   isScript?: true;
   /** It prints only faults, and the line hides none. */
   passesSilently?: true;
+  /** The words after which the line prints its exit status, as in `; echo "exit: $?"`. */
+  statusAfter?: string;
 }
 
 export type ActionDetail =
@@ -34,4 +36,8 @@ export type ShellAction = ActionDetail & {
   decides?: true;
   /** It stands in a branch, and may not have run. */
   conditional?: true;
+  /** Git ran outside the project's folder, in one that is not known, or to clone. */
+  elsewhere?: true;
+  /** What git prints of the repository: its remotes, an exchange with `origin`, or the log of what is checked out. */
+  shows?: 'remotes' | 'origin' | 'log';
 };

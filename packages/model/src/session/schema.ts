@@ -109,6 +109,8 @@ const action = <const Kind extends string, Shape extends z.ZodRawShape>(kinds: [
     ...shape,
     decides: z.literal(true).optional().describe("Its failure would be the call's"),
     conditional: z.literal(true).optional().describe('It stands in a branch, and may not have run'),
+    elsewhere: z.literal(true).optional().describe("Git ran outside the project's folder"),
+    shows: z.enum(['remotes', 'origin', 'log']).optional().describe('What git prints of the repository'),
   });
 
 const actions = z
@@ -121,6 +123,7 @@ const actions = z
         only: text.nullable().describe('The files or names to which the run is confined'),
         isScript: z.literal(true).optional().describe("A script of the project's own"),
         passesSilently: z.literal(true).optional().describe('No output means that it passed'),
+        statusAfter: text.optional().describe('The words after which the line prints its exit status'),
       }),
       action(['commit'], { subject: text, folder, amends: z.boolean() }),
       action(['merge'], { subject: text, folder }),

@@ -19,27 +19,35 @@ export const SUBJECT_LENGTH = 120;
 
 /** Git's own report of a commit: `[main 1a2b3c4] Subject`. */
 const REPORT = /^\[(?:([^\]\n]{1,200}?) (?:\(root-commit\) )?)?([0-9a-f]{7,40})\] (.*)/gm;
-/** A line of `git log --oneline`. */
-const LOG_LINE = /^(?:\* )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|origin\/)[^)\n]*\) )?(.+)/gm;
+/** A line of `git log --oneline`, or what a checkout prints. */
+const LOG_LINE = /^(?:\* |HEAD is now at )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|origin\/)[^)\n]*\) )?(.+)/gm;
 const NOTHING_TO_COMMIT = /nothing (?:added )?to commit|no changes added/;
-const REFUSED = /^(?:fatal|error): (?!failed to push)|^husky - .*(?:failed|exited)|\.Failed$|^Aborting commit/m;
+const REFUSED =
+  /^(?:fatal|error): (?!failed to push)|^husky - .*(?:failed|exited)|\.Failed$|^Aborting commit|^The following paths are ignored/m;
 
 const isCommitting = (action: ShellAction): action is Committing => action.kind === 'commit' || action.kind === 'merge';
 
 /** Whether a commit for which git printed no report was made. With no recorded outcome, it is taken as made. */
-function wasMadeQuietly(action: Committing, { status, output }: ShellCall): boolean {
+function wasMadeQuietly(action: Committing, { status, output, wasStopped }: ShellCall): boolean {
   if (action.kind === 'merge') return !!action.subject && /^Merge made by/m.test(output ?? '');
-  if (action.conditional || status === 'failed') return false;
+  if (action.conditional || wasStopped) return false;
+  if (status === 'failed') return !!action.decides && /^error: failed to push/m.test(output ?? '');
   return (status === 'ok' && !!action.decides) || !(NOTHING_TO_COMMIT.test(output ?? '') || REFUSED.test(output ?? ''));
 }
 
-function commitsIn(call: ShellCall): Placed[] {
-  const actions = call.actions.filter(isCommitting);
+/** `lastSubject` is that of the commit before, which an amend keeps unless it gives another. */
+function commitsIn(call: ShellCall, lastSubject: string): Placed[] {
+  const actions = call.actions
+    .filter(isCommitting)
+    .map((action) =>
+      action.kind === 'commit' && action.amends && !action.subject ? { ...action, subject: lastSubject } : action,
+    );
   // A script can commit too, but a file that is printed can hold an old report.
   if (!actions.length && call.actions.some(({ kind }) => kind === 'print')) return [];
   const output = call.output ?? '';
   const reports = [...output.matchAll(REPORT)];
-  const isAbout = (line: RegExpMatchArray, { subject }: Committing): boolean => line.at(-1)?.trim() === subject;
+  const isAbout = (line: RegExpMatchArray, { subject }: Committing): boolean =>
+    oneLine(line.at(-1) ?? '', SUBJECT_LENGTH) === oneLine(subject, SUBJECT_LENGTH);
   const unclaimed = reports.filter((report) => !actions.some((action) => isAbout(report, action)));
   const placed = (action?: Committing, report?: RegExpMatchArray, sha = report?.[2]): Placed => ({
     step: call.step,
@@ -58,10 +66,10 @@ function commitsIn(call: ShellCall): Placed[] {
   return [...made, ...reports.map((report) => placed(undefined, report))];
 }
 
-function placedCommitsOf(event: SessionEvent): Placed[] {
+function placedCommitsOf(event: SessionEvent, lastSubject = ''): Placed[] {
   const mayCommit = actionsIn(event).some((action) => isCommitting(action) || action.kind === 'unknown');
   const call = mayCommit && shellCallOf(event);
-  return call ? commitsIn(call) : [];
+  return call ? commitsIn(call, lastSubject) : [];
 }
 
 const withoutPlace = ({ step, sha, subject, amends }: Placed): Commit => ({ step, sha, subject, amends });
@@ -75,26 +83,30 @@ export const commitOf = (event: SessionEvent): Commit | null => commitsReportedB
 /** Whether a call failed in committing, as when a hook refuses. Having nothing to commit is no failure. */
 export function failedToCommit(event: SessionEvent): boolean {
   const [first] = actionsIn(event).filter(({ decides }) => decides);
-  const call = first?.kind === 'commit' && shellCallOf(event);
-  if (!call || call.status !== 'failed' || commitOf(event) || NOTHING_TO_COMMIT.test(call.output ?? '')) return false;
+  const call = first?.kind === 'commit' ? shellCallOf(event) : null;
+  if (call?.status !== 'failed' || commitOf(event) || NOTHING_TO_COMMIT.test(call.output ?? '')) return false;
   return call.actions.filter(({ decides }) => decides).length === 1 || REFUSED.test(call.output ?? '');
 }
 
 export const isPush = (event: SessionEvent): boolean =>
   actionsIn(event).some(({ kind }) => kind === 'push') && shellCallOf(event) !== null;
 
-/** The commits that can be in the repository: an amend replaces the one before it, unless that was pushed. */
+/** The commits that can be in the repository: an amend or a rebase replaces the earlier one, unless that was pushed. */
 export function commitsOf(events: SessionEvent[]): Commit[] {
   const commits: Placed[] = [];
   let pushed = 0;
   const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
   for (const event of events) {
-    for (const commit of placedCommitsOf(event)) {
+    for (const commit of placedCommitsOf(event, commits.at(-1)?.subject)) {
       if (commit.sha && commits.some(({ sha }) => sha === commit.sha)) continue;
       const last = commits.at(-1);
       const amended = commit.amends && last && agree(last.folder, commit.folder) && agree(last.branch, commit.branch);
       if (amended && commits.length > pushed) commits.pop();
-      commits.push({ ...commit, subject: commit.subject || (amended ? last.subject : '') });
+      // A rebase makes its commits again, with no branch checked out.
+      const rebased =
+        commit.branch === 'detached HEAD' ? commits.findLastIndex(({ subject }) => subject === commit.subject) : -1;
+      if (rebased >= pushed) commits.splice(rebased, 1);
+      commits.push(commit);
     }
     if (isPush(event)) pushed = commits.length;
   }

@@ -1,6 +1,6 @@
 import { type CheckRun, checkRunsOf, describeResult } from '../checks/check-runs.ts';
 import { actionsIn, shellCallOf } from '../checks/shell-call.ts';
-import { repeats } from '../checks/suites.ts';
+import { mayRepeat, repeats } from '../checks/suites.ts';
 import type { CheckKind } from '../session/actions.ts';
 import { compareSteps, depthOf, isMarker, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
@@ -97,6 +97,7 @@ function struggles(events: SessionEvent[]): Trouble[] {
       if (failure) add(failure);
       if (!run || run.verdict === 'failed') continue;
       for (const struggle of open) {
+        if (struggle.failures.every((each) => each.run && mayRepeat(run, each.run))) struggle.isUnclear = true;
         if (!struggle.failures.every((each) => each.run && repeats(run, each.run))) continue;
         if (run.verdict === 'passed') close(struggle, event.step);
         else struggle.isUnclear = true;

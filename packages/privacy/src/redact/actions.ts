@@ -17,7 +17,7 @@ export function withoutMaskedWords(original: Holder, masked: Record<string, unkn
   const isLost = (word: string): boolean =>
     !kept.has(word) && lost.some((each) => (each.length > 1 ? word.includes(each) : word === each));
   const clean = ([name, value]: [string, unknown]): [string, unknown] => {
-    if (name === 'kind' || typeof value !== 'string') return [name, value];
+    if (name === 'kind' || name === 'shows' || typeof value !== 'string') return [name, value];
     return [
       name,
       value.replace(/\S+/g, (part) =>

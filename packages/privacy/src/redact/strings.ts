@@ -23,6 +23,7 @@ const STRUCTURAL = new Set([
   'outcome',
   'removedAt',
   'replyTo',
+  'shows',
   'source',
   'startedAt',
   'state',

@@ -10,6 +10,7 @@ import {
   type SessionEvent,
   UserError,
 } from '@vibe-replay/model';
+import { folderFilter } from './folders.ts';
 import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText, withoutImagesInText } from './omit.ts';
 import { changesOfPrefix, isPrefix } from './prefix.ts';
 import { inRanges, type Range } from './ranges.ts';
@@ -92,12 +93,13 @@ export function select(session: Session, selection: Selection): Session {
   const trimsDiffs = hidesText || mayRetell;
   const hidden = linesWrittenBy(mayRetell ? removed : []);
   const withoutRetold = retellingFilter(mayRetell ? removed : [], remaining);
+  const withoutFolders = folderFilter(mayRetell ? removed : [], remaining);
   const keepsImage = (id: string): boolean => !omit.includes('images') && !droppedImages.includes(id);
 
   const events = mapEvents(remaining, (whole) => {
     if (whole.type === 'thinking' && omit.includes('thinking')) return [];
     if (whole.type === 'compaction' && hidesText) return { ...whole, summary: null };
-    let event = withoutRetold(omitFrom(whole, omit));
+    let event = withoutFolders(withoutRetold(omitFrom(whole, omit)));
     if (trimsDiffs && 'edits' in event) {
       const edits = editsIn(event).map((edit) => ({
         ...edit,

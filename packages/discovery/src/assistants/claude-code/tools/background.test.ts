@@ -44,3 +44,9 @@ test('an older client’s polls add up', async () => {
   );
   expect(call).toMatchObject({ outcome: 'failed', exitCode: 1, output: 'one\ntwo' });
 });
+
+test('printing its file gives its output, unless the line prints more', async () => {
+  const print = (rest) => tool('Bash', { command: `tail -5 "/tmp/c/tasks/b1.output"${rest}` }, 'built');
+  expect(await buildAfter(print(''))).toMatchObject({ output: 'built' });
+  expect(await buildAfter(print('; ls'))).toMatchObject({ output: null });
+});

@@ -4,6 +4,9 @@ import { unescaped } from '../said/markup.ts';
 
 /** Sub-agents' files have only this sentence to tell a background command by. */
 const STARTED = /^Command (?:running in|did not complete .* to the|was manually) background.*?\bID: ([\w-]+)/;
+/** A command that does nothing but print a background command's output file. */
+const PRINTS_OUTPUT =
+  /^(?:sleep \d+ *(?:;|&&) *)?(?:cat|tail) [^;&|\n]*[\\/]tasks[\\/]([\w-]+)\.output"?(?: 2>\S+)?(?: \| tail [-\w ]+)?$/;
 const POLLS = new Set(['TaskOutput', 'BashOutput', 'BashOutputTool', 'AgentOutputTool']);
 
 /** One of the short fields that open a notification or a poll's result. Output further down can hold the same tags. */
@@ -43,7 +46,11 @@ export class BackgroundCommands {
 
   private start(call: ToolOf<'shell'>, structured: Fields): void {
     const taskId = string(structured.backgroundTaskId) ?? STARTED.exec(call.output ?? '')?.[1];
-    if (!taskId) return;
+    if (!taskId) {
+      const printed = this.byTask.get(PRINTS_OUTPUT.exec(call.command)?.[1] ?? '');
+      if (printed && call.output && printed.outputNote !== null) setOutput(printed, call.output, false);
+      return;
+    }
     this.byTask.set(taskId, call);
     call.outcome = 'unknown';
     call.durationMs = null;

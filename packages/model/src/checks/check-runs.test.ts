@@ -1,0 +1,126 @@
+import { describe, expect, test } from 'vitest';
+import { overviewOf } from '../story/overview.ts';
+import { describeNoTrouble, verdictOf } from '../story/verdicts.ts';
+import { agent, edit, sessionOf, shell } from '../testing.ts';
+import { checkRunsOf, describeResult } from './check-runs.ts';
+
+const PASSED = 'Tests: 5 passed, 5 total';
+const FAILED = 'Tests: 2 failed, 3 passed, 5 total';
+const verdicts = (event) =>
+  checkRunsOf(event)
+    .map(({ kind, verdict }) => `${kind} ${verdict}`)
+    .join(', ');
+const overview = (...events) => overviewOf(sessionOf(events));
+
+test.each([
+  ['an unknown wrapper', './go-on.sh', PASSED, 'ok', 'test passed'],
+  ['a task runner’s prefix', './go-on.sh', '[unit] ok \texample.com/kiln\t0.1s', 'ok', 'test passed'],
+  ['a later step of a script', 'make verify | tail', `${PASSED}\nmake: *** [lint] Error 1`, 'ok', 'test failed'],
+  ['a script that is printed and then run', 'cat bin/ci && bin/ci', PASSED, 'ok', 'test passed'],
+  ['a printed file', 'cat run.log', PASSED, 'ok', ''],
+  ['a printed file beside an unknown program', 'cat run.log; ./serve', PASSED, 'ok', ''],
+  ['a pull request’s body', 'gh pr view 3', PASSED, 'ok', ''],
+  ['a comment', '# npm test\nls', '', 'ok', ''],
+  ['a condition', 'if npm test; then ls; fi', FAILED, 'ok', 'test failed'],
+  ['colours', 'npm test', 'Tests: \x1b[31m2 failed\x1b[0m, 3 passed', 'ok', 'test failed'],
+  ['an earlier package', 'npm test --workspaces | tail', `${FAILED}\n${PASSED}`, 'ok', 'test failed'],
+  [
+    'a suite that did not load',
+    'vitest | tail',
+    ' Test Files  1 failed | 1 passed\n Tests  2 passed',
+    'ok',
+    'test failed',
+  ],
+  ['a crash', 'source ~/.profile && rspec', 'LoadError', 'failed', 'test failed'],
+  ['a pipe that hides all', 'pytest | grep slow', '', 'ok', 'test unknown'],
+  ['only dots', 'pytest -qq | tail', '....s [100%]', 'ok', 'test passed'],
+  ['dots with a failure', 'pytest -qq | head', '..F. [ 50%]\n.... [100%]', 'ok', 'test failed'],
+  ['an echoed status', 'mvn -q test > log; echo "exit: $?"', 'exit: 1', 'ok', 'test failed'],
+  ['an echoed success', 'cd web && npm run build > log; echo "exit: $?"', 'exit: 0', 'ok', 'build passed'],
+  ['the echoed status of a pipe', 'npm run build | tail; echo "exit: $?"', 'exit: 0', 'ok', 'build unknown'],
+  [
+    'a chain that stopped early',
+    'go test ./... && go vet ./...',
+    'a.go:1:2: no\nFAIL\tkiln [build failed]',
+    'failed',
+    'test failed',
+  ],
+  [
+    'a chain that stopped late',
+    'npm run lint && npm test',
+    `error TS1: no\n${FAILED}`,
+    'failed',
+    'lint passed, test failed',
+  ],
+  ['a commit that failed after it', 'npm test && git commit -m x', PASSED, 'failed', 'test passed'],
+  [
+    'a second suite with no summary',
+    'go test ./... | tail; node --test | tail',
+    'ok  \tkiln\t0.1s',
+    'ok',
+    'test passed, test unknown',
+  ],
+  ['a missing runner', 'ruff check && pytest', 'All checks passed!\nsh: pytest: not found', 'failed', 'lint passed'],
+  ['a line that the shell refused', 'npm test; echo "', 'zsh: unmatched "', 'failed', ''],
+  ['a cancelled call', 'npm test', '<tool_use_error>Cancelled: parallel call</tool_use_error>', 'failed', ''],
+  ['a refused call', 'npm test', '', 'rejected', ''],
+  ['a time limit', 'npm test', 'Command timed out after 2m', 'failed', 'test unknown'],
+  ['a failure whose output was left out', 'npm test', null, 'failed', 'test unknown'],
+])('judges %s', (_, command, output, outcome, expected) => {
+  expect(verdicts(shell(command, output, outcome))).toBe(expected);
+});
+
+test('a sub-agent’s runs count, and its report does not', () => {
+  const { checks } = overview(agent([shell('npm test', FAILED)], { output: PASSED }));
+  expect(checks).toMatchObject([{ step: '1.1', verdict: 'failed' }]);
+});
+
+describe('CI', () => {
+  const rows = (...states) => states.map((state, index) => `job${index}\t${state}\t1s\turl\n`).join('');
+
+  test.each([
+    ['gh pr checks', rows('pass', 'fail'), 'ci failed'],
+    ['gh pr checks --watch', rows('pending', 'pass') + rows('pass', 'pass'), 'ci passed'],
+    ['gh run watch 1', '* main CI · 1\n✓ main CI · 1', 'ci passed'],
+    ['gh run view 1 --log-failed', `${FAILED}\n##[error]Process completed`, 'ci failed'],
+    ['gh run view 1 --log | tail', PASSED, ''],
+  ])('%s is never a local run', (command, output, expected) => {
+    expect(verdicts(shell(command, output))).toBe(expected);
+  });
+
+  test('has no result while it runs, whatever the exit status', () => {
+    const runs = checkRunsOf(shell('gh pr checks', rows('pass', 'pending'), 'failed'));
+    expect(runs.map(describeResult)).toEqual(['No result recorded']);
+  });
+});
+
+describe('the latest runs', () => {
+  const latest = (...events) => overview(...events).latestChecks.map((run) => `${run.step} ${verdictOf(run).text}`);
+
+  test('lead with the widest, and say which was of one file', () => {
+    expect(
+      latest(shell('npm test', FAILED), shell('npx jest a.test.js', 'Tests: 1 passed'), shell('eslint .')),
+    ).toEqual(['1 2 failed, 3 passed', '2 1 passed (part of the suite)', '3 Passed']);
+  });
+
+  test('are one for each suite and folder', () => {
+    const runs = ['jest a.test.js', 'cd api && npm test', 'npm run test:e2e', 'npm test'];
+    expect(latest(...runs.map((command) => shell(command, PASSED))).map((text) => text[0])).toEqual(['4', '3', '2']);
+  });
+
+  test('name the code, but no document, that was edited since', () => {
+    const [run] = overview(shell('npm test', PASSED), edit('/p/a.js'), edit('/p/README.md')).latestChecks;
+    expect(run.editedAfter).toEqual(['/p/a.js']);
+  });
+
+  test('do not keep a failed lint that a script for everything may have passed since', () => {
+    const found = overview(shell('ruff check', 'Found 1 error.', 'failed'), shell('make verify', PASSED));
+    expect([found.latestChecks.map(({ step }) => step), found.trouble]).toEqual([['2'], []]);
+  });
+});
+
+test('no trouble is claimed only of commands that were understood', () => {
+  expect(describeNoTrouble(overview(shell('ls x', 'No such file', 'failed')))).toBe('No trouble seen');
+  for (const event of [shell('./go-on.sh', 'Oh', 'failed'), shell('pytest | wc -l', '3')])
+    expect(describeNoTrouble(overview(event))).toMatch(/1 command was not understood/);
+});

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { shell } from '../testing.ts';
+import { commitsOf } from './commits.ts';
+
+const commits = (...events) => commitsOf(events).map(({ sha, subject }) => `${sha} ${subject}`);
+
+test('quiet commits take their hashes from a log in the same call', () => {
+  const line = 'git commit -qm "Add logs" a && git commit -qm "Add glazes" b && git log --oneline -3';
+  expect(commits(shell(line, '2222222 Add glazes\n1111111 Add logs\n0000000 Older'))).toEqual([
+    '1111111 Add logs',
+    '2222222 Add glazes',
+  ]);
+});
+
+test('an amend that keeps its message replaces the commit, unless that was pushed', () => {
+  const first = shell('git commit -m "Add logs"', '[main 1111111] Add logs');
+  const amend = shell('git commit -q --amend --no-edit && git log --oneline -1', '2222222 Add logs');
+  expect(commits(first, amend)).toEqual(['2222222 Add logs']);
+  expect(commits(first, shell('git push'), amend)).toHaveLength(2);
+});
+
+test('a rebase replaces the commit that it makes again', () => {
+  const first = shell('git commit -m "Add logs"', '[main 1111111] Add logs');
+  expect(commits(first, shell('git rebase --continue', '[detached HEAD 2222222] Add logs'))).toEqual([
+    '2222222 Add logs',
+  ]);
+});
+
+test('a commit stands when only its push failed', () => {
+  expect(commits(shell('git commit -qm Logs && git push', 'error: failed to push', 'failed'))).toEqual(['null Logs']);
+});
+
+test.each([
+  ['git add .env && git commit -qm Logs; git status', 'The following paths are ignored by…', 'ok'],
+  ['git commit -qm Logs | tail', 'nothing to commit', 'ok'],
+  ['sleep 500; git commit -qm Logs', 'Command timed out', 'failed'],
+  ['git commit --dry-run -m Logs', '', 'ok'],
+  ['cat old.log', '[main 1111111] Logs', 'ok'],
+])('%s made none', (command, output, outcome) => expect(commits(shell(command, output, outcome))).toEqual([]));
