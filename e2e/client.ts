@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
+import { pathOfClient } from '../scripts/client.js';
 import { cleanEnv } from './command.ts';
 
 export const PROBE = 'Where were we?';
@@ -46,7 +47,7 @@ export async function runClient(args, { home, cwd }) {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };
   try {
-    const running = promisify(execFile)(process.env.VIBE_REPLAY_CLIENT, args, { cwd, env, timeout: 90_000 });
+    const running = promisify(execFile)(pathOfClient('claude-code'), args, { cwd, env, timeout: 90_000 });
     running.child.stdin.end();
     return { ...(await running), requests };
   } finally {

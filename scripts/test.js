@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findBrowser } from './browser.js';
 import { build, install, run } from './checkout.js';
-import { findClient } from './client.js';
+import { installClients } from './client.js';
 
 install();
 build();
 process.env.CHROMIUM_PATH = await findBrowser();
-process.env.VIBE_REPLAY_CLIENT = findClient();
+installClients();
 
 // No test may see the sessions or settings of whoever runs it.
 const home = mkdtempSync(join(tmpdir(), 'vibe-replay-home-'));

@@ -1,7 +1,7 @@
 export { claudeCode } from './assistants/claude-code/index.ts';
 export { claudeFolder, projectsFolder } from './assistants/claude-code/locate.ts';
 export { cursor } from './assistants/cursor/index.ts';
-export { READERS, SOURCES } from './assistants/registry.ts';
+export { READERS, SOURCES, TARGETS } from './assistants/registry.ts';
 export {
   isEncrypted,
   isJsonExport,

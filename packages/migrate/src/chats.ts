@@ -82,7 +82,6 @@ class Chat implements Item {
     const session = await listing.load(NO_PROGRESS);
     const cwd = workingDirectory(session.project, host.home, host);
     const writer = await claudeCode.writer();
-    const dest = writer.pathOf(host, cwd, sessionId);
     let converted: Transcript;
     try {
       converted = writer.transcriptOf(session, sessionId, cwd, host.now());
@@ -91,6 +90,7 @@ class Chat implements Item {
       throw error;
     }
     const { lines, tokens } = converted;
+    const { path: dest, command } = writer.placementOf({ ...converted, id: sessionId }, cwd, host);
     const copies = this.copies();
     const words = sha256(lines.map((line) => line.replace(/"timestamp":"[^"]*"/, '')));
     if (record?.words === words && this.isInPlace(copies)) {
@@ -119,7 +119,7 @@ class Chat implements Item {
     const verb = copies.some(({ by }) => by === 'script') ? 'repaired' : copies.length ? 'updated' : 'migrated';
     const damage = session.warnings.length ? `, with damage: ${session.warnings[0]}` : '';
     const missing = statOf(cwd) ? '' : ', but its folder is not here';
-    return { ...ok(`${verb}${missing}${damage}`), command: writer.resumeCommand(cwd, sessionId) };
+    return { ...ok(`${verb}${missing}${damage}`), command };
   }
 }
 

@@ -7,7 +7,9 @@ test('a Windows project gets a capital drive letter, and a folder with no leadin
   const host = hostAt('C:\\Users\\Sam', { platform: 'win32' });
   const cwd = workingDirectory('c:\\w\\my app', host.home, host);
   const writer = await claudeCode.writer();
-  expect(writer.pathOf(host, cwd, 'id')).toBe('C:\\Users\\Sam\\.claude\\projects\\C--w-my-app\\id.jsonl');
+  expect(writer.placementOf({ id: 'id', lines: [] }, cwd, host).path).toBe(
+    'C:\\Users\\Sam\\.claude\\projects\\C--w-my-app\\id.jsonl',
+  );
 });
 
 test.each([

@@ -1,8 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, type Transcript, type Writer } from '@vibe-replay/discovery';
-import { idOf } from '@vibe-replay/discovery/conversation';
-import { type Session, UserError } from '@vibe-replay/model';
-import { expandHome, type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import type { Session } from '@vibe-replay/model';
+import { expandHome, type Host, sha256, statOf } from '@vibe-replay/platform';
 
 /** A project's folder as the client will name it, or `fallback` where the record has no usable one. */
 export function workingDirectory(project: string | null, fallback: string, host: Host): string {
@@ -22,27 +21,24 @@ export function copyOf(
   host: Host,
   number = 0,
 ): Transcript & { id: string } {
-  const id = idOf(JSON.stringify([session.source, session.id, cwd, session.events.length, session.leftOut, number]));
+  const id = writer.idFrom(
+    JSON.stringify([session.source, session.id, cwd, session.events.length, session.leftOut, number]),
+  );
   return { id, ...writer.transcriptOf(session, id, cwd, host.now()) };
 }
 
 /** Puts a copy where the client looks. It replaces nothing: beside a copy that differs, it takes a new id. */
-export function install(
+export async function install(
   writer: Writer,
   session: Session,
   cwd: string,
   host: Host,
-): Transcript & { id: string; path: string } {
+): Promise<Transcript & { path: string; command: string }> {
   for (let number = 0; ; number++) {
     const copy = copyOf(writer, session, cwd, host, number);
-    const path = writer.pathOf(host, cwd, copy.id);
-    const isTaken = (): boolean => statOf(path) !== null && hashOfFile(path) !== sha256(copy.lines);
-    if (isTaken()) continue;
-    writeAtomically(path, copy.lines, {
-      beforeReplace() {
-        if (isTaken()) throw new UserError(`${path} changed while it was being written. Try again.`);
-      },
-    });
-    return { ...copy, path };
+    const { path, command, isTaken, write } = writer.placementOf(copy, cwd, host);
+    if (await isTaken()) continue;
+    write();
+    return { ...copy, path, command };
   }
 }

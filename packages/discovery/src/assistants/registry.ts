@@ -31,6 +31,11 @@ export const SOURCES: Source[] = [
   pi,
 ].map(sourceWithShellActions);
 
+/** The assistants that a session can be handed to, as `export --install --to` names them. The first is the default. */
+export const TARGETS: { id: string; name: string }[] = SOURCES.flatMap(({ name, assistant, writer }) =>
+  writer ? { id: name, name: assistant } : [],
+);
+
 /** Readers that know a file by its opening bytes go first: the others look for lines, and a binary file has few. */
 export const READERS: Reader[] = [
   ...[replayFile, jsonExport].map(withShellActions),

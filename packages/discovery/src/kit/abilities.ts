@@ -58,20 +58,35 @@ export interface LooseFiles {
 export interface Transcript {
   /** Each ends in a newline. */
   lines: string[];
+  title: string;
+  /** The time of its first message. */
+  startedAt: string;
   /** How many messages lie behind the compaction boundary. */
   compacted: number;
   /** An estimate for all of its messages. */
   tokens: number;
 }
 
+/** Where a copy goes, and how it is continued from there. */
+export interface Placement {
+  path: string;
+  /** The command line that continues it. */
+  command: string;
+  /** Whether the assistant has something else under this id, such as the same copy after it was continued. */
+  isTaken(): boolean | Promise<boolean>;
+  /** Writes the file, and whatever else makes the assistant find it. */
+  write(): void;
+}
+
 /** Writes any session as one that this assistant resumes. `conversation/` builds the messages. */
 export interface Writer {
+  /** An id of this assistant's kind. No two assistants give the same one for a seed. */
+  idFrom(seed: string): string;
   /** The same input gives the same bytes. */
   transcriptOf(session: Session, id: string, cwd: string, now: number): Transcript;
-  /** Where the assistant looks for it. */
-  pathOf(host: Host, cwd: string, id: string): string;
-  /** The command line that continues it. */
-  resumeCommand(cwd: string, id: string): string;
+  placementOf(copy: Transcript & { id: string }, cwd: string, host: Host): Placement;
+  /** What the user should know before running the command. */
+  notices?: string[];
 }
 
 /** Where an archived session goes back to. */

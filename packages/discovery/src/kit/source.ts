@@ -162,7 +162,8 @@ export interface Source extends Reader {
   plansFolder?(host: Host): string;
   /** For an assistant whose sub-agents have files of their own, which it finds by their names and places. */
   looseFiles?(): Promise<LooseFiles>;
-  writer?(): Promise<Writer>;
+  /** Makes it a target of `export --install`. */
+  writer?(host: Host): Promise<Writer>;
   restorer?(): Promise<Restorer>;
   /** A finder remembers earlier calls, so a server makes one and keeps it. */
   callerFinder?(host: Host): Promise<CallerFinder>;

@@ -95,11 +95,12 @@ const isWindows = (): boolean => /^win/i.test(typeof process === 'undefined' ? n
 export const commandText = (args: string[]): string =>
   isWindows() ? args.map(powerShellWord).join(' ') : posixCommand(args);
 
-/** The same, for a command that must run in a folder. */
-export const commandTextIn = (folder: string, args: string[]): string =>
-  isWindows()
-    ? `cd -LiteralPath ${powerShellWord(folder)}; if ($?) { ${commandText(args)} }`
-    : `${commandText(['cd', folder])} && ${commandText(args)}`;
+/** The same, for commands that must run in a folder, each only if all before it succeeded. */
+export function commandTextIn(folder: string, ...commands: string[][]): string {
+  if (!isWindows()) return [['cd', folder], ...commands].map(commandText).join(' && ');
+  const rest = commands.reduceRight((after, args) => `; if ($?) { ${commandText(args)}${after} }`, '');
+  return `cd -LiteralPath ${powerShellWord(folder)}${rest}`;
+}
 
 /** The start of a text, cut between code points, with its lines kept. Redact before calling this. */
 export const shortened = (text: string, length: number): string =>

@@ -13,7 +13,7 @@ import { isStdout, targetFile } from '../../target.ts';
 import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';
 import { progress, say, UsageError } from '../../terminal/terminal.ts';
 import { writeFile, writeStdout } from '../../write-output.ts';
-import type { ContinueOptions } from './claude-jsonl.ts';
+import type { ContinueOptions } from './continue.ts';
 
 /** A replay that is made from an encrypted one keeps its passphrase. */
 async function passphraseOf(listings: Listing[], options: UpdateOptions): Promise<string | undefined> {
@@ -58,7 +58,8 @@ export async function exportSessions(args: string[], options: ExportOptions): Pr
   if (options.shareMore && format !== 'site') throw new UsageError('--share-more goes with --format site.');
   if (options.decrypt && !['html', 'json', 'site'].includes(format))
     throw new UsageError('--decrypt goes with --format html, json or site.');
-  if (format === 'claude-jsonl') return (await import('./claude-jsonl.ts')).exportClaudeJsonl(args, options);
+  if (options.to !== undefined && !install) throw new UsageError('--to goes with --install.');
+  if (format === 'claude-jsonl') return (await import('./continue.ts')).exportToContinue(args, options);
   if (install || cwd !== undefined) throw new UsageError('--install and --cwd go with --format claude-jsonl.');
   if (format === 'site') return (await import('./site.ts')).exportSite(args, options);
   if (options.encrypt && format !== 'html') throw new UsageError('Only html and site can be encrypted.');

@@ -1,15 +1,22 @@
-import { type Fields, jsonText, oneLine, type Session, titleOf } from '@vibe-replay/model';
+import { type Fields, oneLine, type Session } from '@vibe-replay/model';
 import type { Transcript, Writer } from '../../kit/abilities.ts';
-import { digestOf } from '../../kit/conversation/context.ts';
-import { conversationOf, idOf, tokensIn } from '../../kit/conversation/conversation.ts';
-import type { Message } from '../../kit/conversation/messages.ts';
+import {
+  conversationOf,
+  idOf,
+  lineOf,
+  type TimedMessage,
+  tokensIn,
+  uuidOf,
+} from '../../kit/conversation/conversation.ts';
+import { copyFile } from '../../kit/conversation/copy-file.ts';
+import type { ImageLimits } from '../../kit/conversation/image-limits.ts';
+import { originOf } from '../../kit/conversation/marks.ts';
 import { resumeCommand, transcriptPath } from './locate.ts';
 
-/** The API refuses a lone surrogate, in this request and every later one. */
-const lineOf = (record: Fields): string =>
-  `${jsonText(record, undefined, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value))}\n`;
+/** A request may have 32 MB. https://platform.claude.com/docs/en/build-with-claude/vision */
+const imageLimits: ImageLimits = { megabytes: 5, totalMegabytes: 20, pixelsPerSide: 8000, gifs: 'all' };
 
-function bodyOf({ role, text, images }: Message, uuid: string): Fields {
+function bodyOf({ role, text, images }: TimedMessage, uuid: string): Fields {
   const content = [
     ...images.map(({ mediaType, data }) => ({
       type: 'image',
@@ -31,30 +38,10 @@ function bodyOf({ role, text, images }: Message, uuid: string): Fields {
   };
 }
 
-/** Older clients need times that strictly increase, so an equal or missing one is a millisecond after the last. */
-function clockOf(messages: Message[], end: string | null, now: number): (time: string | null) => string {
-  const firstTimed = messages.findIndex(({ time }) => time);
-  // The clock starts early enough to give each line before the first known time a millisecond of its own.
-  let last =
-    firstTimed < 0
-      ? (Date.parse(end ?? '') || now) - messages.length - 3
-      : Date.parse(messages[firstTimed]?.time ?? '') - firstTimed - 1;
-  return (time) => {
-    last = Math.max(last + 1, Date.parse(time ?? '') || 0);
-    return new Date(last).toISOString();
-  };
-}
-
-/** An id with the version and variant digits of a random UUID. */
-function lineId(sessionId: string, index: number): string {
-  const id = idOf(`${sessionId} ${index}`);
-  return `${id.slice(0, 14)}4${id.slice(15, 19)}8${id.slice(20)}`;
-}
-
 /** A session as a file that Claude Code resumes in `cwd`. */
 function transcriptOf(session: Session, sessionId: string, cwd: string, now: number): Transcript {
-  const { messages, start } = conversationOf(session, cwd);
-  const clock = clockOf(messages, session.updatedAt, now);
+  const whereInFull = `${sessionId}.jsonl, in Claude Code's projects folder`;
+  const { earlier, digest, tail, about } = conversationOf(session, { cwd, now, imageLimits, whereInFull });
   const shared = {
     isSidechain: false,
     userType: 'external',
@@ -64,24 +51,21 @@ function transcriptOf(session: Session, sessionId: string, cwd: string, now: num
     gitBranch: session.branch ?? undefined,
   };
   const lines: string[] = [];
-  const times: string[] = [];
   let leafUuid: string | null = null;
-  const chain = (time: string | null, record: (uuid: string) => Fields): void => {
-    const uuid = lineId(sessionId, lines.length);
-    const copiedFrom = lines.length ? undefined : { source: session.source, id: session.id };
-    times.push(clock(time));
-    lines.push(lineOf({ parentUuid: leafUuid, ...shared, uuid, timestamp: times.at(-1), copiedFrom, ...record(uuid) }));
+  const chain = (timestamp: string, record: (uuid: string) => Fields): void => {
+    const uuid = uuidOf(`${sessionId} ${lines.length}`);
+    const origin = lines.length ? {} : originOf(session);
+    lines.push(lineOf({ parentUuid: leafUuid, ...shared, uuid, timestamp, ...origin, ...record(uuid) }));
     leafUuid = uuid;
   };
-  const addMessage = (message: Message): void => {
+  const addMessage = (message: TimedMessage): void => {
     const { role, carries, time } = message;
     const origin = role === 'user' && !carries ? { kind: 'human' } : undefined;
     chain(time, (uuid) => ({ type: role, origin, carries, message: bodyOf(message, uuid) }));
   };
 
-  const earlier = messages.slice(0, start);
   earlier.forEach(addMessage);
-  if (start) {
+  if (digest) {
     const compactMetadata = {
       trigger: 'manual',
       preTokens: tokensIn(earlier),
@@ -93,28 +77,35 @@ function transcriptOf(session: Session, sessionId: string, cwd: string, now: num
       level: 'info',
       compactMetadata,
     };
-    chain(null, () => ({ ...boundary, parentUuid: null, logicalParentUuid: leafUuid }));
-    const content = digestOf(session, messages[start]?.step, `${sessionId}.jsonl, in Claude Code's projects folder`);
-    chain(null, () => ({
+    chain(digest.startedAt, () => ({ ...boundary, parentUuid: null, logicalParentUuid: leafUuid }));
+    chain(digest.time, () => ({
       type: 'user',
       isCompactSummary: true,
       isVisibleInTranscriptOnly: true,
-      message: { role: 'user', content },
+      message: { role: 'user', content: digest.text },
     }));
   }
-  messages.slice(start).forEach(addMessage);
+  tail.forEach(addMessage);
 
   const queue = (operation: string, timestamp: string | undefined): string =>
     lineOf({ type: 'queue-operation', operation, timestamp, sessionId });
-  const lastPrompt = oneLine(messages.findLast(({ role, carries }) => role === 'user' && !carries)?.text ?? '', 200);
+  const prompt = [...earlier, ...tail].findLast(({ role, carries }) => role === 'user' && !carries);
+  const lastPrompt = oneLine(prompt?.text ?? '', 200);
   // Claude Code's session picker reads only the start and the end of a file, so the title goes last.
-  lines.unshift(queue('enqueue', times[0]));
+  lines.unshift(queue('enqueue', about.startedAt));
   lines.push(
-    lineOf({ type: 'custom-title', customTitle: oneLine(titleOf(session), 200), sessionId }),
+    lineOf({ type: 'custom-title', customTitle: about.title, sessionId }),
     lineOf({ type: 'last-prompt', lastPrompt, leafUuid, sessionId }),
-    queue('dequeue', times.at(-1)),
+    queue('dequeue', (tail.at(-1) ?? digest)?.time),
   );
-  return { lines, compacted: start, tokens: tokensIn(messages) };
+  return { lines, ...about };
 }
 
-export const writer: Writer = { transcriptOf, pathOf: transcriptPath, resumeCommand };
+export const writer: Writer = {
+  idFrom: idOf,
+  transcriptOf,
+  placementOf({ id, lines }, cwd, host) {
+    const path = transcriptPath(host, cwd, id);
+    return { path, command: resumeCommand(cwd, id), ...copyFile(path, lines) };
+  },
+};

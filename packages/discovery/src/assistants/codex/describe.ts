@@ -40,7 +40,7 @@ export function describe(main: string): Description | null {
     title: titleOf({ title: threadName(main) || thread.title, events: thread.events }),
     project: thread.project && withoutWorktree(thread.project),
     remote: header.remote,
-    copyOf: importedFrom(main),
+    copyOf: header.copyOf ?? importedFrom(main),
     parentId: header.agent?.parent ?? null,
     updatedAt: (isCompressed(main) ? lastCompressedTime(main) : lastPlainTime(main)) ?? header.time,
   };

@@ -4,8 +4,9 @@ export const IDENTITY = { source: 'codex', assistant: 'Codex' };
 
 export const FOLDERS = ['sessions', 'archived_sessions'];
 
-export function roots(host: Host): string[] {
-  const paths = pathsOf(host);
-  const home = folderFromEnv(host, 'CODEX_HOME') ?? paths.join(host.home, '.codex');
-  return FOLDERS.map((name) => paths.join(home, name));
-}
+export const homeOf = (host: Host): string =>
+  folderFromEnv(host, 'CODEX_HOME') ?? pathsOf(host).join(host.home, '.codex');
+
+export const roots = (host: Host): string[] => FOLDERS.map((name) => pathsOf(host).join(homeOf(host), name));
+
+export const resumeArguments = (id: string): string[] => ['codex', 'resume', id];

@@ -1,5 +1,6 @@
 import { type Fields, fields, isFields, isoTime, string, whole } from '@vibe-replay/model';
 import { type Entry, type LineOptions, type Read, readHead, readRecords, upTo } from '@vibe-replay/platform';
+import { originalIn } from '../../kit/conversation/marks.ts';
 import { inflating, isCompressed } from './zstd/inflate.ts';
 
 /** One record, in the envelope that Codex has written since autumn 2025. */
@@ -20,6 +21,7 @@ export interface Header {
   branch: string | null;
   startCommit: string | null;
   forkOf: string | null;
+  copyOf: string | null;
   paginated: boolean;
   /** The ordinal at which this file takes over from another. */
   continuesAt: number | null;
@@ -106,6 +108,7 @@ export function headerOf(path: string): Header {
     branch: string(fields(meta.git).branch),
     startCommit: string(fields(meta.git).commit_hash),
     forkOf: string(meta.forked_from_id),
+    copyOf: originalIn(meta),
     paginated: meta.history_mode === 'paginated',
     continuesAt: whole(fields(meta.history_base).end_ordinal_exclusive),
     agent: parent || subagent ? agent : null,

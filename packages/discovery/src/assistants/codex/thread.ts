@@ -13,6 +13,7 @@ import {
   string,
 } from '@vibe-replay/model';
 import { refuseOversized } from '@vibe-replay/platform';
+import { copiedEvent, isMarked } from '../../kit/conversation/marks.ts';
 import { History } from './history.ts';
 import { inheritedTurns, startsTurn } from './inherited.ts';
 import { withoutMarkup } from './markup.ts';
@@ -22,7 +23,7 @@ import { entriesIn, type Header, headerOf, type Line, toLine } from './records.t
 import { actionOf } from './tools/actions.ts';
 import { Calls } from './tools/calls.ts';
 import { type Moment, Requests } from './usage.ts';
-import { isMarkedAsTyped, saidIn, saidInEvent, textsOf } from './user-text.ts';
+import { imageUrlsOf, isMarkedAsTyped, saidIn, saidInEvent, textsOf } from './user-text.ts';
 
 const TURN_ENDS = new Set<unknown>(['task_complete', 'turn_complete', 'turn_aborted', 'thread_rolled_back']);
 
@@ -145,6 +146,7 @@ export class Thread implements Position {
       const isParents = this.header.continuesAt && this.events.every((event) => event.type === 'prompt');
       this.requests.count(payload, this.inherited || isParents ? null : this.moment());
     } else if (this.inherited) return;
+    else if (isMarked(payload)) this.addCopied(line);
     else if (type === 'token_usage_record') this.requests.record(payload, this.moment());
     else if (type === 'response_item') this.addResponse(payload);
     else if (type === 'event_msg') this.addEvent(payload.type === 'item_completed' ? fields(payload.item) : payload);
@@ -183,6 +185,16 @@ export class Thread implements Position {
     this.prompts.settle();
     this.requests.endTurn();
     this.prompts.turn = 'closed';
+  }
+
+  /** A record that our own writer made. The one for the screen only repeats the one for the model. */
+  private addCopied({ type, payload, time }: Line): void {
+    if (type === 'event_msg') return;
+    const text = string(payload.message) ?? joined(textsOf(payload.content));
+    const images = this.addImages(imageUrlsOf(payload.content));
+    const isUsers = payload.role === 'user';
+    this.push(copiedEvent(payload, { id: this.newId(), time, isUsers, text, images }));
+    if (isUsers) this.history.markTurn();
   }
 
   private addResponse(item: Fields): void {

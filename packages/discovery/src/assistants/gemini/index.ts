@@ -1,14 +1,14 @@
 import { pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-import { homeOf, IDENTITY, roots } from './places.ts';
+import { homeOf, IDENTITY, resumeArguments, roots } from './places.ts';
 
 export const gemini: Source = fileSource({
   name: IDENTITY.source,
   assistant: IDENTITY.assistant,
   aliases: ['gemini-cli'],
   hint: 'Set GEMINI_CLI_HOME to the folder that holds its .gemini folder, if that is not your home.',
-  resume: ({ id }) => ['gemini', '--resume', id],
+  resume: ({ id }) => resumeArguments(id),
   retentionDays: () => 30,
   ownFiles: {
     inHome: ['.gemini'],
@@ -17,6 +17,7 @@ export const gemini: Source = fileSource({
   },
   roots,
   isUsual: (root) => !/[\\/]\.cache[\\/]\.gemini[\\/]tmp$/.test(root),
+  writer: async () => (await import('./write.ts')).writer,
   locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./read.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { type Fields, fields, isFields, list, parseJson, records, type SessionBuilder } from '@vibe-replay/model';
 import { MAX_LINE_BYTES, readRecords, readText, refuseOversized } from '@vibe-replay/platform';
+import { isMarked } from '../../kit/conversation/marks.ts';
 import type { Progress } from '../../kit/source.ts';
 import { headerOf, isDocument, isHeader } from './locate.ts';
 import { partsOf, summaryOf, textOf } from './parts.ts';
@@ -81,7 +82,8 @@ export class Log {
   private patch(patch: Fields): void {
     for (const { id, content, toolCalls } of [patch, ...records(patch.updates)]) {
       const message = this.byId.get(id)?.message ?? {};
-      if (content !== undefined) message.content = content;
+      // The client may join a copy's messages, whose roles need not take turns.
+      if (content !== undefined && !isMarked(message)) message.content = content;
       for (const update of records(toolCalls)) {
         const call = records(message.toolCalls).find((each) => each.id === update.id);
         if (call && !(call.result && isMasked(update.result, update.id))) Object.assign(call, update);
@@ -94,7 +96,7 @@ export class Log {
   private rewrite(removed: Entry[], order: unknown[]): void {
     const summary = removed.length ? this.summary : null;
     for (const entry of removed.filter(inHistory))
-      entry.state = summary && entry.state === 'live' ? 'compressed' : 'removed';
+      entry.state = (summary || isMarked(entry.message)) && entry.state === 'live' ? 'compressed' : 'removed';
     if (summary) this.markCopiesAfter(summary);
     else if (order.length) this.reorder(order);
   }

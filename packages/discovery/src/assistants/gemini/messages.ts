@@ -11,6 +11,7 @@ import {
   type UsageDraft,
   whole,
 } from '@vibe-replay/model';
+import { copiedEvent, isMarked } from '../../kit/conversation/marks.ts';
 import { tagText, withoutOuterTags } from '../../kit/tags.ts';
 import type { Entry } from './log.ts';
 import { imagesOf, partsOf, summaryOf, textOf, textsOf } from './parts.ts';
@@ -80,8 +81,12 @@ function replyEvents({ id, message }: Entry, time: string | null, reading: Readi
 }
 
 function messageEvents(entry: Entry, reading: Reading): SessionEvent[] {
-  const { type, timestamp, content, toolCalls } = entry.message;
+  const { type, timestamp, content, displayContent, toolCalls } = entry.message;
   const time = isoTime(timestamp);
+  if (isMarked(entry.message)) {
+    const said = { text: textOf(displayContent ?? content), images: imagesOf(content, reading.builder) };
+    return [copiedEvent(entry.message, { id: entry.id, time, isUsers: type === 'user', ...said })];
+  }
   if (type === 'user') return userEvents(entry, time, reading);
   const text = textOf(content).trim();
   if (text === CUT_OFF) return [notice(entry.id, time, 'interrupt', 'The reply was cut off')];

@@ -10,3 +10,5 @@ export function roots(host: Host): string[] {
   const home = homeOf(host);
   return [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')];
 }
+
+export const resumeArguments = (id: string): string[] => ['gemini', '--resume', id];

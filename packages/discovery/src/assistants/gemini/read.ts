@@ -1,6 +1,7 @@
 import { basename, parse } from 'node:path';
 import { type Session, SessionBuilder, string } from '@vibe-replay/model';
 import { causeOf, statOf } from '@vibe-replay/platform';
+import { originalIn } from '../../kit/conversation/marks.ts';
 import { descriptionOf } from '../../kit/file-source.ts';
 import { type Description, NO_PROGRESS, type Progress } from '../../kit/source.ts';
 import { attachAgents } from '../../kit/subagents.ts';
@@ -49,6 +50,8 @@ export const readSession = (main: string, progress: Progress): Session =>
 
 export function describe(main: string): Description | null {
   const { session, first } = read(main, [], NO_PROGRESS);
+  const copyOf = originalIn(first.header);
   // Starting the client and leaving it again writes a file of notices.
-  return isAgent(first) || session.events.every(({ type }) => type === 'notice') ? null : descriptionOf(session);
+  if (isAgent(first) || (!copyOf && session.events.every(({ type }) => type === 'notice'))) return null;
+  return { ...descriptionOf(session), copyOf };
 }

@@ -10,7 +10,7 @@ import {
   statOf,
 } from '@vibe-replay/platform';
 import type { Found, Listing, Source } from '../../kit/source.ts';
-import { databasesOf, dataFolder, type Places } from './locate.ts';
+import { databasesOf, dataFolder, OPENCODE, type Places, resumeArguments } from './locate.ts';
 import type { Identity } from './records.ts';
 
 /** A source for OpenCode, or for a product that is built on it. */
@@ -24,7 +24,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
     aliases: [],
     hint: `Set ${places.variable} or XDG_DATA_HOME if its database is elsewhere.`,
     ownFiles: { inXdg: [places.name] },
-    resume: ({ id }) => [places.name, '--session', id],
+    resume: ({ id }) => resumeArguments(places, id),
 
     async find(context) {
       const { host, idPrefix } = context;
@@ -69,7 +69,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
   };
 }
 
-export const opencode = openCodeSource(
-  { source: 'opencode', assistant: 'OpenCode' },
-  { name: 'opencode', variable: 'OPENCODE_DB' },
-);
+export const opencode: Source = {
+  ...openCodeSource({ source: 'opencode', assistant: 'OpenCode' }, OPENCODE),
+  writer: async (host) => (await import('./write/writer.ts')).writerFor(host),
+};

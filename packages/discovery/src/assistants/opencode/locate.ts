@@ -10,6 +10,10 @@ export interface Places {
   variable: string;
 }
 
+export const OPENCODE: Places = { name: 'opencode', variable: 'OPENCODE_DB' };
+
+export const resumeArguments = ({ name }: Places, id: string): string[] => [name, '--session', id];
+
 /** The same on every system. */
 export function dataFolder(host: Host, { name }: Places): string {
   const { join } = pathsOf(host);

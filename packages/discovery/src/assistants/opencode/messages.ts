@@ -9,6 +9,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { copiedEvent, isMarked } from '../../kit/conversation/marks.ts';
 import { unwrapped } from '../../kit/tags.ts';
 import { type Item, type Message, partsOfType, textsOf, typedText } from './records.ts';
 import { type CallContext, callOf, imagesIn } from './tools.ts';
@@ -35,6 +36,16 @@ function untypedEvent({ id, time, parts }: Message, builder: SessionBuilder): Se
     default:
       return null;
   }
+}
+
+/** The text of a message that our own writer made. */
+export const copiedPart = (message: Message): Fields | undefined =>
+  partsOfType(message, 'text').find(({ metadata }) => isMarked(metadata));
+
+export function copiedEvents(message: Message, part: Fields, builder: SessionBuilder): SessionEvent[] {
+  const { id, time, data } = message;
+  const said = { text: string(part.text) ?? '', images: imagesIn(partsOfType(message, 'file'), builder) };
+  return [copiedEvent(part.metadata, { id, time, isUsers: data?.role === 'user', ...said })];
 }
 
 export function promptEvents(message: Message, midTurn: boolean, builder: SessionBuilder): SessionEvent[] {

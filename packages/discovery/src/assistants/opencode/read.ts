@@ -14,7 +14,7 @@ import {
 import { attachAgents } from '../../kit/subagents.ts';
 import { copyKeyOf } from '../../kit/values.ts';
 import { turnFiles } from './edits.ts';
-import { asUserCommand, isUserShell, promptEvents, replyEvents } from './messages.ts';
+import { asUserCommand, copiedEvents, copiedPart, isUserShell, promptEvents, replyEvents } from './messages.ts';
 import { type Family, folderOf, type Identity, type Info, type Message } from './records.ts';
 import { Requests } from './usage.ts';
 
@@ -71,11 +71,14 @@ function eventsOf({ directory, revert, version }: Info, messages: Message[], rea
         builder.usageIsPartial = true;
       }
       let own: SessionEvent[];
-      if (isPrompt(message)) own = promptEvents(message, !!message.time && message.time < busyUntil, builder);
+      const copied = copiedPart(message);
+      // A digest is read like any summary, which completes the compaction before it.
+      if (copied && message.data?.summary !== true) own = copiedEvents(message, copied, builder);
+      else if (isPrompt(message)) own = promptEvents(message, !!message.time && message.time < busyUntil, builder);
       else {
         own = replyEvents(message, events.at(-1), context);
         if (turn[0] && isUserShell(turn[0])) own = own.map(asUserCommand);
-        requests.add(message, version, own[0] ?? events.at(-1) ?? null);
+        if (!copied) requests.add(message, version, own[0] ?? events.at(-1) ?? null);
         busyUntil = isoTime(fields(message.data?.time).completed) ?? '';
       }
       if (message.id === revert.messageID)

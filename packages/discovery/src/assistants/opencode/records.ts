@@ -1,4 +1,5 @@
 import { type Fields, fields, grouped, isoTime, shortTitle, string } from '@vibe-replay/model';
+import { originalIn } from '../../kit/conversation/marks.ts';
 import type { Description } from '../../kit/source.ts';
 
 export interface Identity {
@@ -29,6 +30,7 @@ export interface Info {
   revert: Fields;
   /** Only version 2 records a fork's original. */
   forkOf?: string;
+  copyOf?: string;
   /** Whether it is read from the tables of version 2. */
   isVersion2?: true;
 }
@@ -37,7 +39,7 @@ export interface Info {
 export type Family = [Info, ...Info[]];
 
 export function infoOf(id: string, session: Fields): Info {
-  const { parentID, directory, location, title, version, time, revert, fork } = session;
+  const { parentID, directory, location, title, version, time, revert, fork, metadata } = session;
   return {
     id,
     parentId: string(parentID),
@@ -48,6 +50,7 @@ export function infoOf(id: string, session: Fields): Info {
     updatedAt: isoTime(fields(time).updated),
     revert: fields(revert),
     forkOf: string(fields(fork).sessionID) ?? undefined,
+    copyOf: originalIn(metadata) ?? undefined,
   };
 }
 
@@ -90,7 +93,7 @@ export const folderOf = (messages: Message[]): string | null =>
 /** How many messages a listing reads of a session that has no title or folder of its own. */
 export const OPENING_MESSAGES = 6;
 
-export function describe({ id, title, directory, updatedAt }: Info, opening: () => Message[]): Description {
+export function describe({ id, title, directory, updatedAt, copyOf }: Info, opening: () => Message[]): Description {
   const messages = title && directory ? [] : opening();
   const request = messages.map((message) => (message.data?.role === 'user' ? typedText(message) : '')).find(Boolean);
   return {
@@ -98,5 +101,6 @@ export function describe({ id, title, directory, updatedAt }: Info, opening: () 
     title: title || shortTitle(request ?? '') || 'Untitled session',
     project: directory ?? folderOf(messages),
     updatedAt: updatedAt ?? messages.at(-1)?.time ?? null,
+    copyOf,
   };
 }

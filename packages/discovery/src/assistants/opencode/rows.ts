@@ -45,7 +45,7 @@ export class Rows {
     return this.hasVersion1 || this.hasVersion2;
   }
 
-  private get hasVersion2(): boolean {
+  get hasVersion2(): boolean {
     return this.has('session_v2', 'id') && this.has('session_message', 'id', 'session_id', 'type', 'seq', 'data');
   }
 
@@ -69,10 +69,17 @@ export class Rows {
 
   private infosIn(table: Table): Info[] {
     const names = ['id', 'parent_id', 'directory', 'title', 'version', 'time_created', 'time_updated', 'revert'];
-    const columns = this.select(table, ...names, 'fork_session_id');
+    const columns = this.select(table, ...names, 'fork_session_id', 'metadata');
     return this.query(`SELECT ${columns} FROM ${table} WHERE id IS NOT NULL ORDER BY id`).map(
-      ([id, parentID, directory, title, version, created, updated, revert, sessionID]) => {
-        const session: Fields = { parentID, directory, title, version, time: { created, updated } };
+      ([id, parentID, directory, title, version, created, updated, revert, sessionID, metadata]) => {
+        const session: Fields = {
+          parentID,
+          directory,
+          title,
+          version,
+          time: { created, updated },
+          metadata: jsonIn(metadata),
+        };
         return infoOf(String(id), { ...session, revert: fields(jsonIn(revert)), fork: { sessionID } });
       },
     );

@@ -1,6 +1,7 @@
 /** OpenCode 2 keeps a message whole, with a `type`. Here it is put in the shape of version 1: a role, and parts. */
 
 import { type Fields, fields, records, string } from '@vibe-replay/model';
+import { isMarked } from '../../kit/conversation/marks.ts';
 import { text } from '../../kit/values.ts';
 import type { Item, Message } from './records.ts';
 
@@ -99,7 +100,13 @@ export function fromVersion2(items: Item[]): Message[] {
     const converted = convert(item.data, items[index - 1]?.data ?? {});
     if (!converted) return [];
     const { id, time } = item;
-    const parts = converted.parts.map((data, place) => ({ id: `${id}:${place + 1}`, time, data }));
+    // Version 1 has a copy's mark on its parts.
+    const mark = isMarked(item.data.metadata) && { metadata: item.data.metadata };
+    const parts = converted.parts.map((data, place) => ({
+      id: `${id}:${place + 1}`,
+      time,
+      data: { ...data, ...mark },
+    }));
     return [{ id, time, data: { ...converted.data, time: item.data.time }, parts }];
   });
 }

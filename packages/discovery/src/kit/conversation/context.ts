@@ -12,16 +12,15 @@ import {
   turnsOf,
 } from '@vibe-replay/model';
 import { paragraphs } from './call-text.ts';
+import { type ImageLimits, MEGABYTE } from './image-limits.ts';
 import type { Message } from './messages.ts';
 
 /** In a context of 200,000 tokens, this leaves room for the client's own prompt and tools, and for new work. */
 const WHOLE_TOKENS = 120_000;
 const TAIL_TOKENS = 70_000;
 const IMAGE_TOKENS = 1600;
-/** With more images in a request, the API takes only small ones. */
+/** With more images in a request, Claude's API takes only small ones. */
 const MAX_IMAGES = 20;
-/** A request may have 32 MB. */
-const MAX_IMAGE_DATA = 20_000_000;
 const DIGEST_TURNS = 25;
 const DIGEST_ITEMS = 40;
 
@@ -29,22 +28,22 @@ const DIGEST_ITEMS = 40;
 export const tokensOf = ({ text, images }: Pick<Message, 'text' | 'images'>): number =>
   Math.ceil(Buffer.byteLength(text) / 3) + 4 + images.length * IMAGE_TOKENS;
 
-function earliestThatFits(messages: Message[], budget: number): number {
+function earliestThatFits(messages: Message[], budget: number, limits: ImageLimits): number {
   let [tokens, images, data] = [0, 0, 0];
   const tooMuch = messages.findLastIndex((message) => {
     tokens += tokensOf(message);
     images += message.images.length;
     for (const image of message.images) data += image.data.length;
-    return tokens > budget || images > MAX_IMAGES || data > MAX_IMAGE_DATA;
+    return tokens > budget || images > MAX_IMAGES || data > limits.totalMegabytes * MEGABYTE;
   });
   return tooMuch + 1;
 }
 
 /** The first message that the model is sent: 0 if all fit. The tail opens with a prompt where one is near. */
-export function tailStart(messages: Message[]): number {
-  if (earliestThatFits(messages, WHOLE_TOKENS) === 0) return 0;
-  const start = earliestThatFits(messages, TAIL_TOKENS);
-  const latest = Math.max(start, earliestThatFits(messages, TAIL_TOKENS / 2));
+export function tailStart(messages: Message[], limits: ImageLimits): number {
+  if (earliestThatFits(messages, WHOLE_TOKENS, limits) === 0) return 0;
+  const start = earliestThatFits(messages, TAIL_TOKENS, limits);
+  const latest = Math.max(start, earliestThatFits(messages, TAIL_TOKENS / 2, limits));
   const prompt = messages.findIndex(({ role, carries }, index) => index >= start && role === 'user' && !carries);
   return prompt >= 0 && prompt <= latest ? prompt : start;
 }

@@ -8,6 +8,7 @@ import {
   type SessionEvent,
 } from '@vibe-replay/model';
 import { callLabel, callText, fenced, paragraphs } from './call-text.ts';
+import { type ImageLimits, refusalOf } from './image-limits.ts';
 
 /** One line of the transcript, before it has its place in the chain. */
 export interface Message {
@@ -21,9 +22,6 @@ export interface Message {
   carries?: string;
 }
 
-/** The API refuses a larger image, and with it every later request. */
-const MAX_IMAGE_LENGTH = 5 * 1024 * 1024;
-
 /** Rewrites the project's folder where it stands as a whole path, or opens one. */
 function mover(project: string | null, cwd: string): (text: string) => string {
   if (!project || project === cwd || !/^(?:~|[A-Za-z]:)?[\\/]./.test(project)) return (text) => text;
@@ -36,7 +34,7 @@ export const prefaceOf = ({ assistant }: Session, cwd: string): string =>
   `[This conversation was carried over from ${assistant}, and continues in ${cwd}. Its earlier tool calls appear as text, which is only a record: make new calls with real tools.]`;
 
 /** The live conversation. Thinking stays behind, since the API takes only what it signed, and so do abandoned branches. */
-export function messagesOf(session: Session, cwd: string): Message[] {
+export function messagesOf(session: Session, cwd: string, limits: ImageLimits): Message[] {
   const moved = mover(session.project, cwd);
   const images = new Map(session.images.map((image) => [image.id, image]));
   const messages: Message[] = [];
@@ -47,11 +45,11 @@ export function messagesOf(session: Session, cwd: string): Message[] {
     const time = isNested ? null : event.time;
     const add = (role: Message['role'], text: string, carries?: string, ids: string[] = []): void => {
       const all = ids.flatMap((id) => images.get(id) ?? []);
-      const kept = all.filter(({ data }) => data.length <= MAX_IMAGE_LENGTH);
+      const refusals = all.map((image) => refusalOf(image, limits));
+      const kept = all.filter((_, index) => !refusals[index]);
       const whole = paragraphs(carries && isNested && '[In a sub-agent]', carries ? moved(text) : text);
       if (whole || kept.length) messages.push({ role, text: whole, images: kept, time, step, carries });
-      if (kept.length < all.length)
-        add('user', '[An image over the API’s limit of 5 MB was left out.]', 'Image left out');
+      for (const refusal of refusals) if (refusal) add('user', `[${refusal}]`, 'Image left out');
     };
     switch (event.type) {
       case 'prompt':

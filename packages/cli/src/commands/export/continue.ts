@@ -1,6 +1,14 @@
 import { resolve } from 'node:path';
 import { isPath } from '@vibe-replay/core/choose';
-import { claudeCode, type Listing, type Transcript } from '@vibe-replay/discovery';
+import {
+  claudeCode,
+  type Listing,
+  type Source,
+  sourceNamed,
+  TARGETS,
+  type Transcript,
+  type Writer,
+} from '@vibe-replay/discovery';
 import { copyOf, install, workingDirectory } from '@vibe-replay/migrate';
 import { plural, type Session, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
@@ -16,13 +24,30 @@ import { isInteractive, print, say, UsageError, warn } from '../../terminal/term
 import { writeFile, writeStdout } from '../../write-output.ts';
 import type { SessionOptions } from '../options.ts';
 
-export type ContinueOptions = SessionOptions & { install?: boolean; cwd?: string; yes?: boolean };
+export type ContinueOptions = SessionOptions & { format?: string; install?: boolean; to?: string; cwd?: string; yes?: boolean };
 
 function checkOptions({ install, output, cwd, encrypt }: ContinueOptions): void {
   if (encrypt) throw new UsageError('Only html and site can be encrypted.');
   if (install && output !== undefined) throw new UsageError('Give either --install or -o, not both.');
   if (cwd !== undefined && install && !statOf(cwd)?.isDirectory())
     throw new UserError(`There is no folder ${cwd}. Give --cwd the checkout to continue in.`);
+}
+
+function targetOf({ to, format }: ContinueOptions): Source & Required<Pick<Source, 'writer'>> {
+  if (to === undefined) return claudeCode;
+  const source = sourceNamed(to);
+  if (format && source?.writer && source.name !== claudeCode.name) throw new UsageError(`--to ${to} takes no --format.`);
+  if (source?.writer) return { ...source, writer: source.writer };
+  throw new UsageError(`A session cannot be handed to "${to}". Choose from ${TARGETS.map(({ id }) => id).join(', ')}.`);
+}
+
+/** Without --to, a copy may wait for its project to be checked out. */
+function checkFolders(folders: string[], { to }: ContinueOptions): void {
+  for (const folder of new Set(folders.filter((each) => !statOf(each)?.isDirectory()))) {
+    const message = `There is no folder ${folder} here. Add --cwd DIR to continue in a checkout of your own.`;
+    if (to !== undefined) throw new UserError(message);
+    warn(message);
+  }
 }
 
 async function mayInstall(isForeign: boolean, { yes }: ContinueOptions): Promise<boolean> {
@@ -40,22 +65,21 @@ function sayIfCompacted({ compacted }: Transcript): void {
     );
 }
 
-async function installCopy(session: Session, cwd: string): Promise<void> {
-  const writer = await claudeCode.writer();
-  const copy = install(writer, session, cwd, host);
+async function installCopy(writer: Writer, session: Session, cwd: string): Promise<void> {
+  const copy = await install(writer, session, cwd, host);
   sayIfCompacted(copy);
   say(`Installed ${withTilde(copy.path)}`, 'green');
-  if (!statOf(cwd)) warn(`There is no folder ${cwd} here. Add --cwd DIR to continue in a checkout of your own.`);
-  print(writer.resumeCommand(cwd, copy.id));
+  print(copy.command);
 }
 
 async function writeCopy(
+  writer: Writer,
   session: Session,
   cwd: string,
   listings: Listing[],
   { output, redact }: ContinueOptions,
 ): Promise<void> {
-  const copy = copyOf(await claudeCode.writer(), session, cwd, host);
+  const copy = copyOf(writer, session, cwd, host);
   sayIfCompacted(copy);
   if (output === undefined || isStdout(output)) return writeStdout(copy.lines);
   const path = await targetFile(output, `${copy.id}.jsonl`, listings);
@@ -63,7 +87,8 @@ async function writeCopy(
   say(`Wrote ${path}. Claude Code resumes it as ${copy.id}.jsonl in its own folder, where --install puts it.`, 'green');
 }
 
-export async function exportClaudeJsonl(args: string[], options: ContinueOptions): Promise<void> {
+export async function exportToContinue(args: string[], options: ContinueOptions): Promise<void> {
+  const target = targetOf(options);
   checkOptions(options);
   const listings = await chooseAll(args, options);
   const loaded = await loadAll(listings, options);
@@ -71,18 +96,23 @@ export async function exportClaudeJsonl(args: string[], options: ContinueOptions
     throw new UsageError(
       'Each session needs a file of its own. Give a folder with -o, use --install, or name one with --session.',
     );
+  // The folders as they were before masking, since the client must be able to find them.
+  const folders = loaded.sessions.map(({ project }) =>
+    workingDirectory(options.cwd === undefined ? project : resolve(options.cwd), host.cwd, host),
+  );
+  if (options.install) checkFolders(folders, options);
   const sessions = disclose(loaded.sessions, loaded.policy);
   reportOn(sessions, options);
   warnIfDecrypted(listings);
   const isForeign =
     [...args, options.session ?? ''].some(isPath) || listings.some((listing) => listing.bundled || listing.host);
   if (options.install && !(await mayInstall(isForeign, options))) return say('Nothing was installed.');
+  const writer = await target.writer(host);
   for (const [index, session] of sessions.entries()) {
-    // The folder as it was before masking, since the client must be able to find it.
-    const project = options.cwd === undefined ? (loaded.sessions[index]?.project ?? null) : resolve(options.cwd);
-    const cwd = workingDirectory(project, host.cwd, host);
-    if (options.install) await installCopy(session, cwd);
-    else await writeCopy(session, cwd, listings, options);
+    const cwd = folders[index] ?? host.cwd;
+    if (options.install) await installCopy(writer, session, cwd);
+    else await writeCopy(writer, session, cwd, listings, options);
   }
-  if (options.install) warnOfCleanup(claudeCode);
+  for (const notice of writer.notices ?? []) warn(notice);
+  if (options.install) warnOfCleanup(target);
 }
