@@ -1,5 +1,5 @@
-import { chmodSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
 import { createHash } from 'node:crypto';
+import { chmodSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { assistant, PIXEL, removeScratch, scratch, tool, transcript, user } from '../packages/discovery/src/testing.ts';
@@ -36,40 +36,55 @@ const AWKWARD = [
   user('"a quoted prompt"'),
 ];
 
-test.each(Object.keys(CLIENTS))('%s resumes a copy, which reads back, counts once and is not replaced', async (client) => {
-  const mock = await startMock();
-  onTestFinished(mock.close);
-  const home = scratch({ '.claude/projects/-srv-app/original.jsonl': transcript(AWKWARD) });
-  const env = setUp(client, home, mock.url);
-  const [original] = json(['list'], { home });
-  const before = json(['stats'], { home }).totals;
-  const { target } = CLIENTS[client];
-  const copy = install([original.id], target, { home, env });
-  await follow(client, copy.stdout, env);
+test.each(Object.keys(CLIENTS))(
+  '%s resumes a copy, which reads back, counts once and is not replaced',
+  async (client) => {
+    const mock = await startMock();
+    onTestFinished(mock.close);
+    const home = scratch({ '.claude/projects/-srv-app/original.jsonl': transcript(AWKWARD) });
+    const env = setUp(client, home, mock.url);
+    const [original] = json(['list'], { home });
+    const before = json(['stats'], { home }).totals;
+    const { target } = CLIENTS[client];
+    const copy = install([original.id], target, { home, env });
+    await follow(client, copy.stdout, env);
 
-  const { text, images } = sentIn(mock.requests);
-  const inOrder = ['User: Request 0.', 'make 29', 'output 29 ', 'Done 29.', 'marmalade', 'cut short', 'Half \ufffd', 'Planned.', '"a quoted prompt"', PROBE];
-  const places = inOrder.map((each) => text.indexOf(each));
-  expect(places).not.toContain(-1);
-  expect(places).toEqual(places.toSorted((a, b) => a - b));
-  expect(text).not.toContain('output 0 ');
-  expect(images).toBe(1);
+    const { text, images } = sentIn(mock.requests);
+    const inOrder = [
+      'User: Request 0.',
+      'make 29',
+      'output 29 ',
+      'Done 29.',
+      'marmalade',
+      'cut short',
+      'Half \ufffd',
+      'Planned.',
+      '"a quoted prompt"',
+      PROBE,
+    ];
+    const places = inOrder.map((each) => text.indexOf(each));
+    expect(places).not.toContain(-1);
+    expect(places).toEqual(places.toSorted((a, b) => a - b));
+    expect(text).not.toContain('output 0 ');
+    expect(images).toBe(1);
 
-  const said = spoken(exported([original.id], { home })).map(([type, each]) => [type, each.toWellFormed()]);
-  expect(spoken(exported([copy.id], { home }))).toEqual([...said, ['prompt', PROBE], ['reply', ANSWER]]);
-  expect(json(['list', '--source', target], { home })).toMatchObject([
-    { id: copy.id, title: original.title, migrated: true, copyOf: original.id },
-  ]);
-  expect(json(['stats'], { home }).totals).toMatchObject({ sessions: 1, prompts: before.prompts + 1 });
-  const found = (words) => vibeReplay(['search', words, '--json'], { home }).stdout;
-  expect(found('marmalade')).toContain(original.id);
-  expect(found('marmalade')).not.toContain(copy.id);
-  expect(found(ANSWER)).toContain(copy.id);
+    const said = spoken(exported([original.id], { home })).map(([type, each]) => [type, each.toWellFormed()]);
+    expect(spoken(exported([copy.id], { home }))).toEqual([...said, ['prompt', PROBE], ['reply', ANSWER]]);
+    expect(json(['list', '--source', target], { home })).toMatchObject([
+      { id: copy.id, title: original.title, migrated: true, copyOf: original.id },
+    ]);
+    expect(json(['stats'], { home }).totals).toMatchObject({ sessions: 1, prompts: before.prompts + 1 });
+    const found = (words) => vibeReplay(['search', words, '--json'], { home }).stdout;
+    expect(found('marmalade')).toContain(original.id);
+    expect(found('marmalade')).not.toContain(copy.id);
+    expect(found(ANSWER)).toContain(copy.id);
 
-  const continued = readFileSync(copy.path, 'utf8');
-  expect(install([original.id], target, copy).id).not.toBe(copy.id);
-  expect(readFileSync(copy.path, 'utf8')).toBe(continued);
-}, 300_000);
+    const continued = readFileSync(copy.path, 'utf8');
+    expect(install([original.id], target, copy).id).not.toBe(copy.id);
+    expect(readFileSync(copy.path, 'utf8')).toBe(continued);
+  },
+  300_000,
+);
 
 /** An environment whose `opencode` only tells its version, or in which there is none. */
 function withOpenCode(version?) {
@@ -90,7 +105,11 @@ describe.each(['codex', 'gemini', 'opencode'])('export --install --to %s', (targ
 
   test('a file’s session comes with a warning, masked, moved to --cwd and cut at --steps', () => {
     const token = `ghp_${random(36)}`;
-    const records = [user(`Use ${token}`), tool('Bash', { command: 'cat /home/alicewonder/app/.env' }, token), user('Later')];
+    const records = [
+      user(`Use ${token}`),
+      tool('Bash', { command: 'cat /home/alicewonder/app/.env' }, token),
+      user('Later'),
+    ];
     const file = join(scratch({ 's.jsonl': transcript(records, { cwd: '/home/alicewonder/app' }) }), 's.jsonl');
     const { stderr, path, cwd } = install([file, '--steps', '1-2'], target, { env });
     expect(stderr).toMatch(/access to your files[\s\S]*Installed/);
@@ -122,6 +141,22 @@ test('copies of a teammate’s session in several assistants count once', () => 
   expect(ids.filter((id) => stdout.includes(id)).length).toBe(1);
 });
 
+test.each([
+  ['', 'openai'],
+  ['model_provider = "azure" # Work\n[profiles.home]\nmodel_provider = "ollama"\n', 'azure'],
+  ["profile = 'home'\n[profiles.home]\r\nmodel_provider = 'ollama'\r\n", 'ollama'],
+])(
+  'with the settings %j, a copy for Codex names the provider %s, and is named for the picker',
+  (settings, provider) => {
+    const home = scratch({ '.codex/config.toml': settings, '.codex/session_index.jsonl': '{"id":"cut sh' });
+    const { path, id } = install(['--demo'], 'codex', { home });
+    expect(JSON.parse(readFileSync(path, 'utf8').split('\n')[0]).payload.model_provider).toBe(provider);
+    const [kept, added] = readFileSync(join(home, '.codex/session_index.jsonl'), 'utf8').split('\n');
+    expect(kept).toBe('{"id":"cut sh');
+    expect(JSON.parse(added)).toMatchObject({ id, thread_name: 'Add discount codes to checkout' });
+  },
+);
+
 test('a copy that Codex has archived keeps its id', () => {
   const first = install(['d3e0'], 'codex');
   mkdirSync(join(first.home, '.codex/archived_sessions'));
@@ -131,7 +166,8 @@ test('a copy that Codex has archived keeps its id', () => {
 
 test('Gemini CLI’s folder for a project is its own, and never that of another with the same name', () => {
   const cwd = join(realpathSync(scratch({ 'App/file': '' })), 'App');
-  const folderIn = (files) => basename(dirname(dirname(install([edgeFile('clean')], 'gemini', { home: scratch(files), cwd }).path)));
+  const folderIn = (files) =>
+    basename(dirname(dirname(install([edgeFile('clean')], 'gemini', { home: scratch(files), cwd }).path)));
   const listing = (projects) => ({ '.gemini/projects.json': JSON.stringify({ projects }) });
   const hash = createHash('sha256').update(cwd).digest('hex');
   expect(folderIn(listing({ [cwd]: 'listed' }))).toBe('listed');

@@ -21,7 +21,10 @@ const ANSWERS = {
       type: 'response.output_item.done',
       item: { type: 'message', id: 'msg_1', role: 'assistant', content: [{ type: 'output_text', text: ANSWER }] },
     },
-    { type: 'response.completed', response: { id: 'r1', usage: { input_tokens: 7, output_tokens: 3, total_tokens: 10 } } },
+    {
+      type: 'response.completed',
+      response: { id: 'r1', usage: { input_tokens: 7, output_tokens: 3, total_tokens: 10 } },
+    },
   ],
   ':streamGenerateContent': [
     {
@@ -31,7 +34,11 @@ const ANSWERS = {
   ],
   '/chat/completions': [
     { ...chunk, choices: [{ index: 0, delta: { role: 'assistant', content: ANSWER } }] },
-    { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: 'stop' }], usage: { prompt_tokens: 7, completion_tokens: 3 } },
+    {
+      ...chunk,
+      choices: [{ index: 0, delta: {}, finish_reason: 'stop' }],
+      usage: { prompt_tokens: 7, completion_tokens: 3 },
+    },
   ],
 };
 
@@ -149,7 +156,9 @@ export async function follow(id, commandLine, env) {
 /** What the model was sent with the probe: the text of all its messages, and how many images. */
 export function sentIn(requests) {
   const request = requests.findLast((each) => each.tools?.length !== 0 && JSON.stringify(each).includes(PROBE));
-  const parts = (request.input ?? request.contents ?? request.messages).flatMap((each) => each.parts ?? each.content ?? []);
+  const parts = (request.input ?? request.contents ?? request.messages).flatMap(
+    (each) => each.parts ?? each.content ?? [],
+  );
   return {
     text: parts.map((part) => part.text ?? (typeof part === 'string' ? part : '')).join('\n'),
     images: parts.filter((part) => part.image_url ?? part.inlineData).length,

@@ -17,9 +17,24 @@ const CLIENTS = {
     files: ['', '-musl'].map((libc) => `@anthropic-ai/claude-code-${platform}-${arch}${libc}/claude${EXE}`),
   },
   codex: { folder: 'codex', name: '@openai/codex', version: '0.177.3', files: ['@openai/codex/bin/codex.js'] },
-  gemini: { folder: 'gemini', name: '@google/gemini-cli', version: '0.72.0', files: ['@google/gemini-cli/bundle/gemini.js'] },
-  'opencode-1': { folder: 'opencode', name: `opencode-${SYSTEM}`, version: '1.19.5', files: [`opencode-${SYSTEM}/bin/opencode${EXE}`] },
-  'opencode-2': { folder: 'opencode', name: `@opencode/cli-${SYSTEM}`, version: '2.2.5', files: [`@opencode/cli-${SYSTEM}/bin/opencode${EXE}`] },
+  gemini: {
+    folder: 'gemini',
+    name: '@google/gemini-cli',
+    version: '0.72.0',
+    files: ['@google/gemini-cli/bundle/gemini.js'],
+  },
+  'opencode-1': {
+    folder: 'opencode',
+    name: `opencode-${SYSTEM}`,
+    version: '1.19.5',
+    files: [`opencode-${SYSTEM}/bin/opencode${EXE}`],
+  },
+  'opencode-2': {
+    folder: 'opencode',
+    name: `@opencode/cli-${SYSTEM}`,
+    version: '2.2.5',
+    files: [`@opencode/cli-${SYSTEM}/bin/opencode${EXE}`],
+  },
 };
 
 const folderOf = ({ folder, version }) =>

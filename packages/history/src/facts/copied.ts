@@ -2,9 +2,26 @@ import type { Listing } from '@vibe-replay/discovery';
 import { eventKey, mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
 
-/** Equal for a step and its repetition in a fork, so that it counts once, whichever of the sessions remain. */
-export const identityOf = (event: SessionEvent, session: Session): number =>
-  event.copyKey ?? hashOf(eventKey(event, session));
+/** Which of a session's steps were copied, and from where. */
+export interface Origin {
+  copyOf?: string | null;
+  firstOwnStep: number;
+}
+
+export const originOf = (listing: Listing, session: Session): Origin => ({
+  copyOf: listing.copyOf,
+  firstOwnStep: firstOwnStep(listing, session),
+});
+
+export const isCopied = ({ step }: SessionEvent, origin: Origin): boolean => mainStep(step) < origin.firstOwnStep;
+
+/** Equal for a step and its repetition in a fork or another copy, so that it counts once, whichever of the sessions remain. */
+export function identityOf(event: SessionEvent, session: Session, origin: Origin): number {
+  // Our writers give each message a time of its own, and the same one for every assistant.
+  if (origin.copyOf && event.time && isCopied(event, origin))
+    return hashOf(`${origin.copyOf} ${event.time} ${event.type}`);
+  return event.copyKey ?? hashOf(eventKey(event, session));
+}
 
 /** The first main-thread step that is a session's own. A migrated copy has none until the prompt of its first real request. */
 export function firstOwnStep({ copyOf }: Listing, { usage, events }: Session): number {
@@ -17,3 +34,10 @@ export function firstOwnStep({ copyOf }: Listing, { usage, events }: Session): n
 /** Whether a copy's original is among these ids. The script's copies do not name theirs, but Cursor keeps its chats. */
 export const repeatsAnother = ({ copyOf }: Listing, ids: Set<string>): boolean =>
   copyOf === '' || ids.has(copyOf ?? '');
+
+/** The id of the session that a line of copies started from. `originals` has each copy's original by its id. */
+export function firstOfLine(id: string, originals: Map<string, string | null | undefined>): string {
+  const line = new Set([id]);
+  for (const each of line) line.add(originals.get(each) || each);
+  return [...line].at(-1) ?? id;
+}

@@ -2,7 +2,6 @@ import type { Listing } from '@vibe-replay/discovery';
 import {
   flatten,
   liveEvents,
-  mainStep,
   measureTime,
   requestKey,
   type Session,
@@ -10,7 +9,7 @@ import {
   wentWrong,
 } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
-import { firstOwnStep, identityOf } from './copied.ts';
+import { identityOf, isCopied, originOf } from './copied.ts';
 import { linesByStep } from './lines.ts';
 
 const REQUEST = [
@@ -128,15 +127,15 @@ export function ledgerOf(listing: Listing, session: Session): Ledger {
   const activity = columns(ACTIVITY, events.length);
   const rows = new Map(events.map(({ step }, row) => [step, row]));
   const live = new Set(liveEvents(session.events));
-  const own = firstOwnStep(listing, session);
+  const origin = originOf(listing, session);
   events.forEach((event, row) => {
     const call = event.type === 'tool' && live.has(event) ? event : null;
-    activity.id[row] = identityOf(event, session);
+    activity.id[row] = identityOf(event, session, origin);
     activity.time[row] = Date.parse(event.time ?? '');
     activity.model[row] = nameOf(answering[row]);
     activity.tool[row] = nameOf(call?.name);
     activity.branch[row] = nameOf(branches[row]);
-    activity.isCopied[row] = Number(mainStep(event.step) < own);
+    activity.isCopied[row] = Number(isCopied(event, origin));
     activity.prompts[row] = Number(event.type === 'prompt' && !event.step.includes('.'));
     activity.toolCalls[row] = Number(!!call);
     activity.toolErrors[row] = Number(!!call && wentWrong(call));

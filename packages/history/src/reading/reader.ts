@@ -1,7 +1,7 @@
 import { type Listing, NO_PROGRESS, sessionKey } from '@vibe-replay/discovery';
 import { messageOf, UserError } from '@vibe-replay/model';
 import { disclose, type OwnRules } from '@vibe-replay/privacy';
-import { firstOwnStep } from '../facts/copied.ts';
+import { originOf } from '../facts/copied.ts';
 import { digestOf } from '../facts/digest.ts';
 import { ledgerOf } from '../facts/ledger.ts';
 import { reasonsOf, writesOf } from '../facts/writes.ts';
@@ -61,7 +61,7 @@ export class SessionReader {
       facts.writes = writesOf(session);
       facts.reasons = reasonsOf(masked, facts.writes);
       if (depth === 'text') {
-        const documents = [...documentsOf(session, masked, firstOwnStep(listing, session))];
+        const documents = [...documentsOf(session, masked, originOf(listing, session))];
         await this.segments.add(key, { stamp, path: listing.path }, documents).catch((error: unknown) => {
           throw error instanceof UserError ? new IndexError(error.message) : error;
         });

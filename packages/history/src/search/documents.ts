@@ -1,5 +1,5 @@
-import { flatten, mainStep, type Session, type SessionEvent, saidAndOutput } from '@vibe-replay/model';
-import { identityOf } from '../facts/copied.ts';
+import { flatten, type Session, type SessionEvent, saidAndOutput } from '@vibe-replay/model';
+import { identityOf, isCopied, type Origin } from '../facts/copied.ts';
 
 /** What a match in each kind of step counts for. The user's own words weigh most. */
 export const WEIGHTS = {
@@ -51,7 +51,7 @@ const isRecall = (event: SessionEvent): boolean =>
 export const RECALL_MARK = 'Quoted history from vibe-replay';
 
 /** `masked` is the same session with its secrets masked. A call that repeats an earlier one exactly is left out. */
-export function* documentsOf(session: Session, masked: Session, firstOwnStep: number): Generator<Document> {
+export function* documentsOf(session: Session, masked: Session, origin: Origin): Generator<Document> {
   const [first] = session.events;
   const inFork = session.forkOf ? true : undefined;
   if (session.title)
@@ -59,8 +59,8 @@ export function* documentsOf(session: Session, masked: Session, firstOwnStep: nu
       step: first?.step ?? '1',
       time: session.startedAt,
       kind: 'title',
-      isCopied: firstOwnStep > 0,
-      identity: first && identityOf(first, session),
+      isCopied: origin.firstOwnStep > 0,
+      identity: first && identityOf(first, session, origin),
       inFork,
       texts: [session.title, ''],
       masked: [masked.title, ''],
@@ -84,8 +84,8 @@ export function* documentsOf(session: Session, masked: Session, firstOwnStep: nu
       step,
       time,
       kind,
-      isCopied: mainStep(step) < firstOwnStep,
-      identity: identityOf(event, session),
+      isCopied: isCopied(event, origin),
+      identity: identityOf(event, session, origin),
       inFork,
       texts,
       masked: twin === event ? undefined : saidAndOutput(twin),

@@ -2,7 +2,7 @@ import { failuresOf } from '@vibe-replay/catalogue';
 import { type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { costShare, pricer } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import { repeatsAnother } from '../facts/copied.ts';
+import { firstOfLine, repeatsAnother } from '../facts/copied.ts';
 import type { Ledger } from '../facts/ledger.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Grouping, grouper, isByTime } from './groups.ts';
@@ -82,6 +82,7 @@ async function count(
   const price = pricer((await readConfig(library.host)).prices);
   const ledgers = await library.facts('ledger', await library.select({ ...filters, until: undefined }));
   const ids = new Set([...ledgers.keys()].map(({ id }) => id));
+  const originals = new Map([...ledgers.keys()].map(({ id, copyOf }) => [id, copyOf]));
   const seenRequests = new Set<number>();
   const seenSteps = new Set<number>();
   const totals = new Tally();
@@ -123,7 +124,7 @@ async function count(
     // A duplicate that does not say it is one is still a session in the list.
     if (!reached.size && !isRepeat && !ledger.forkOf) tallyAt(activity, activity.id.length - 1);
     for (const tally of reached.size ? [totals, ...reached] : [])
-      tally.addSession((isRepeat && listing.copyOf) || listing.id, listing, ledger);
+      tally.addSession(firstOfLine(listing.id, originals), listing, ledger);
   }
   return { totals, groups };
 }

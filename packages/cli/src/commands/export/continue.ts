@@ -24,7 +24,13 @@ import { isInteractive, print, say, UsageError, warn } from '../../terminal/term
 import { writeFile, writeStdout } from '../../write-output.ts';
 import type { SessionOptions } from '../options.ts';
 
-export type ContinueOptions = SessionOptions & { format?: string; install?: boolean; to?: string; cwd?: string; yes?: boolean };
+export type ContinueOptions = SessionOptions & {
+  format?: string;
+  install?: boolean;
+  to?: string;
+  cwd?: string;
+  yes?: boolean;
+};
 
 function checkOptions({ install, output, cwd, encrypt }: ContinueOptions): void {
   if (encrypt) throw new UsageError('Only html and site can be encrypted.');
@@ -36,7 +42,8 @@ function checkOptions({ install, output, cwd, encrypt }: ContinueOptions): void 
 function targetOf({ to, format }: ContinueOptions): Source & Required<Pick<Source, 'writer'>> {
   if (to === undefined) return claudeCode;
   const source = sourceNamed(to);
-  if (format && source?.writer && source.name !== claudeCode.name) throw new UsageError(`--to ${to} takes no --format.`);
+  if (format && source?.writer && source.name !== claudeCode.name)
+    throw new UsageError(`--to ${to} takes no --format.`);
   if (source?.writer) return { ...source, writer: source.writer };
   throw new UsageError(`A session cannot be handed to "${to}". Choose from ${TARGETS.map(({ id }) => id).join(', ')}.`);
 }

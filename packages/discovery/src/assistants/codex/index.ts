@@ -12,7 +12,7 @@ export const codex: Source = fileSource({
   roots,
   isUsual: (root) => !root.endsWith('archived_sessions'),
   looseFiles: async () => (await import('./loose.ts')).looseFiles,
-  writer: async () => (await import('./write/writer.ts')).writer,
+  writer: async (host) => (await import('./write/writer.ts')).writerFor(host),
   locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./describe.ts')).describe(main),
   read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),

@@ -9,7 +9,7 @@ import {
   readText,
   stampOf,
 } from '@vibe-replay/platform';
-import { FOLDERS } from './places.ts';
+import { FOLDERS, NAME_INDEX } from './places.ts';
 import { headerOf, isRollout } from './records.ts';
 
 const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
@@ -49,7 +49,7 @@ class Store {
       .flatMap((files) => files.filter((path) => this.latestOf(path) === path))
       .map((path) => ({ day: nameParts(path).day, path }))
       .sort((a, b) => a.day.localeCompare(b.day));
-    this.nameIndex = join(folder, 'session_index.jsonl');
+    this.nameIndex = join(folder, NAME_INDEX);
     orNull(() => {
       if (!isFile(this.nameIndex)) return;
       for (const { record } of readRecords(this.nameIndex, { isRecord: (value) => 'thread_name' in value }))

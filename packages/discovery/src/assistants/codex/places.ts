@@ -4,6 +4,8 @@ export const IDENTITY = { source: 'codex', assistant: 'Codex' };
 
 export const FOLDERS = ['sessions', 'archived_sessions'];
 
+export const NAME_INDEX = 'session_index.jsonl';
+
 export const homeOf = (host: Host): string =>
   folderFromEnv(host, 'CODEX_HOME') ?? pathsOf(host).join(host.home, '.codex');
 

@@ -27,8 +27,8 @@ function recordsOf(message: TimedMessage): string[] {
   ];
 }
 
-/** A session as a rollout that Codex resumes in `cwd`. It names no provider or model, so the user's own are used. */
-export function transcriptOf(session: Session, id: string, cwd: string, now: number): Transcript {
+/** A session as a rollout that Codex resumes in `cwd`. It names no model, so the user's own is used. */
+export function rolloutOf(session: Session, id: string, cwd: string, now: number, provider: string): Transcript {
   const whereInFull = `rollout-*-${id}.jsonl, below Codex's sessions folder`;
   const { earlier, digest, tail, about } = conversationOf(session, { cwd, now, imageLimits, whereInFull });
   const { startedAt: timestamp, title } = about;
@@ -40,7 +40,7 @@ export function transcriptOf(session: Session, id: string, cwd: string, now: num
     replacement_history: [itemOf({ role: 'user', text: digest.text, images: [] })],
   };
   const lines = [
-    recordOf(timestamp, 'session_meta', { ...meta, ...originOf(session) }),
+    recordOf(timestamp, 'session_meta', { ...meta, model_provider: provider, ...originOf(session) }),
     recordOf(timestamp, 'event_msg', { type: 'thread_name_updated', thread_id: id, thread_name: title }),
     ...earlier.flatMap(recordsOf),
     ...(digest ? [recordOf(digest.time, 'compacted', { ...compacted, ...DIGEST_MARK })] : []),
