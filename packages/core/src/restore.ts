@@ -3,8 +3,10 @@ import {
   compareSteps,
   contentAt,
   EXACT_BYTES,
+  editsIn,
   type FileChange,
   type FileVersion,
+  flatten,
   mainStep,
   pathKey,
   plural,
@@ -74,12 +76,14 @@ export function restoreFile(session: Session, file: string, step: string | undef
   const lastStep = session.events.at(-1)?.step ?? '0';
   if (step && mainStep(step) > mainStep(lastStep)) throw new UserError(`The session ends at step ${lastStep}.`);
 
-  const { path, versions, masked, unconfirmed, removedAt } = findFile(session, file, host);
+  const { path, versions, masked, unconfirmed, removedAt, unknownAfter } = findFile(session, file, host);
   const name = relativePath(path, session.project);
   if (masked)
     throw new UserError(
       `Some of ${name} was masked in this export, so it cannot be given exactly.\nRestore it from the original session.`,
     );
+  if (!versions && unknownAfter && step === undefined)
+    throw new UserError(`A shell command changed ${name}, and its content is unknown after step ${unknownAfter}.`);
   if (!versions)
     throw new UserError(
       `This export has only the changes to ${name}.\nRestore it from the original session, or from an export made with --with-files.`,
@@ -88,7 +92,15 @@ export function restoreFile(session: Session, file: string, step: string | undef
   const content = contentAt(versions, index);
   if (typeof content !== 'string') {
     const known = versions.flatMap((version) => (version.state === 'known' ? [version.step ?? '0'] : []));
-    const cause = content === null ? `${name} did not exist` : `The whole of ${name} was not recorded`;
+    const event = flatten(session.events).find((each) => each.step === versions[index]?.step);
+    const isByCommand =
+      event && editsIn(event).some((edit) => edit.knownBy === 'name' && pathKey(edit.path) === pathKey(path));
+    const cause =
+      content === null
+        ? `${name} did not exist`
+        : isByCommand
+          ? `A shell command changed ${name}, and its content is unknown`
+          : `The whole of ${name} was not recorded`;
     throw new UserError(
       `${cause} ${when(versions[index])}.${known.length ? `\nIt is known with --step ${known.slice(-MAX_NAMED).join(', ')}.` : ''}`,
     );

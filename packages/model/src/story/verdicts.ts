@@ -10,7 +10,8 @@ export const verdictOf = (run: CheckRun): { tone: 'passed' | 'failed' | 'muted';
 
 /** A word for a file that is not simply modified. */
 export function statusOf(file: FileSummary | FileChange): string {
-  if (file.removedAt) return 'removed';
+  if (file.removedAt && file.status !== 'deleted') return 'removed';
+  if (file.unknownAfter && file.status === 'modified') return 'content unknown';
   if (file.status === 'modified' && !isStillChanged(file)) return 'changed back';
   return { created: 'new', deleted: 'deleted', written: 'written', modified: '' }[file.status];
 }

@@ -15,7 +15,7 @@ export function withoutMaskedWrites(original: Session, masked: Session): Session
   const before = flatten(original.events);
   const lost = new Set<string>();
   flatten(masked.events).forEach((event, index) => {
-    const edits = editsIn(event).filter(({ knownBy }) => knownBy);
+    const edits = editsIn(event).filter(({ knownBy, from }) => knownBy === 'command' && !from);
     if (!edits.length || event === before[index]) return;
     const [had, kept] = [wordsOfCommand(before[index]), wordsOfCommand(event)];
     for (const { diff } of edits.flatMap(({ hunks }) => hunks))

@@ -1,5 +1,5 @@
 import { signal, useSignal } from '@preact/signals';
-import { fitsInPatch, MASKED_PATCH, maskedInPatch, patchText, plural } from '@vibe-replay/model';
+import { isInPatch, patchText, plural } from '@vibe-replay/model';
 import type { SessionParts } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
@@ -8,6 +8,7 @@ import { Choice } from '../controls/choice.tsx';
 import { download } from '../controls/download.tsx';
 import { Icon } from '../controls/icon.tsx';
 import { toast } from '../controls/toast.tsx';
+
 import { Place, useSession } from '../data/context.ts';
 import type { SessionData } from '../data/session-data.ts';
 import type { Reader } from '../replay/reader.ts';
@@ -20,11 +21,9 @@ import { FileHeading } from './file-heading.tsx';
 import { FileList } from './file-list.tsx';
 import { HunkView } from './hunk.tsx';
 import { LeftOut } from './left-out.tsx';
+import { PatchNotes } from './patch-notes.tsx';
 import { type ChangeRow, changeRows, type FileMode } from './rows.ts';
 import { TimeTravel } from './time-travel.tsx';
-
-/** The patch itself names every file that was masked. */
-const NAMED_FILES = 4;
 
 const wantsSplit = signal(false);
 /** By session and file. It outlives the view, so that following a step and coming back changes nothing. */
@@ -33,17 +32,17 @@ const modes = signal(new Map<string, FileMode>());
 async function downloadPatch(session: SessionData): Promise<void> {
   const { changed } = await session.load('files');
   const { project } = session.entry.header;
-  const fitting = [...changed.keys()].filter((index) => changed[index] && fitsInPatch(changed[index], project));
-  const changes = await Promise.all(fitting.map((index) => session.load('change', index)));
-  download('session.patch', patchText(changes, project));
-  const left = changed.length - fitting.length;
-  if (left) toast(`${plural(left, 'file')} left out: removed, outside the project, or without a net diff`);
+  const changes = await Promise.all([...changed.keys()].map((index) => session.load('change', index)));
+  // Leaving steps out can have emptied it since the button was pressed.
+  if (changes.some((change) => isInPatch(change, project))) download('session.patch', patchText(changes, project));
+  else toast('There is no patch');
 }
 
 function Changes({ files, reader }: { files: SessionParts['files']; reader: Reader }): JSX.Element {
   const session = useSession();
   const { shown } = useCopy();
-  const masked = maskedInPatch(files.changed, session.entry.header.project);
+  const { project } = session.entry.header;
+  const patched = files.changed.filter((file) => isInPatch(file, project)).length;
   const { changed: totals } = session.entry.overview;
   const list = useRef<VirtualizerHandle>(null);
   const scroller = useRef<HTMLElement>(null);
@@ -128,7 +127,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
               }}
             />
           )}
-          {files.changed.some((file) => fitsInPatch(file, session.entry.header.project)) && (
+          {patched > 0 && (
             <button
               type="button"
               class="button"
@@ -139,12 +138,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
           )}
         </div>
       )}
-      {masked.length > 0 && (
-        <p class="masked-patch caption stopped" role="note">
-          <Icon name="warning" /> {MASKED_PATCH} {masked.slice(0, NAMED_FILES).join(', ')}
-          {masked.length > NAMED_FILES && ` and ${plural(masked.length - NAMED_FILES, 'more file')}, marked below`}.
-        </p>
-      )}
+      <PatchNotes files={files.changed} project={project} patched={patched} />
       <section
         ref={scroller}
         class="diffs scroller"

@@ -20,6 +20,7 @@ export function FileHeading({
   setMode(mode: FileMode): void;
 }): JSX.Element {
   const { project } = useSession().entry.header;
+  const cautions = cautionsOf(file, project);
   const open = mode !== 'folded';
   const modes: [FileMode, string][] = [
     ['net', file.basis === 'net' ? 'Net' : 'All edits'],
@@ -40,11 +41,17 @@ export function FileHeading({
       </div>
       {open && file.removedAt && (
         <p class="caption stopped">
-          <Icon name="warning" /> A shell command later removed this file, at <StepLink step={file.removedAt} />.
+          <Icon name="warning" /> A shell command removed this file, at <StepLink step={file.removedAt} />.
         </p>
       )}
-      {mode === 'net' && cautionsOf(file, project).map((caution) => <p class="caption">{caution}</p>)}
-      {mode === 'net' && file.hunks === 0 && !file.trimmed && (
+      {open && file.unknownAfter && (
+        <p class="caption stopped">
+          <Icon name="warning" /> A shell command {file.unconfirmed ? 'may have changed' : 'changed'} this file, at{' '}
+          <StepLink step={file.unknownAfter} />. Its content after that is not known.
+        </p>
+      )}
+      {mode === 'net' && cautions.length > 0 && <p class="caption">{cautions.join(' ')}</p>}
+      {mode === 'net' && file.hunks === 0 && !file.trimmed && !file.removedAt && !file.unknownAfter && (
         <p class="caption">No changed lines {file.basis === 'net' ? 'remain' : 'were recorded'}.</p>
       )}
     </div>

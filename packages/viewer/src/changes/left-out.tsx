@@ -27,7 +27,7 @@ export const LeftOut = ({ changed, unapplied }: SessionParts['files']): JSX.Elem
     <p class="caption">
       {changed.some((file) => file.unconfirmed) &&
         'The outcome of some edits was not recorded; they are taken as applied. '}
-      Changes made by shell commands may not be seen here.
+      A program can also change files that its command does not name. Those may not be seen here.
     </p>
   </div>
 );

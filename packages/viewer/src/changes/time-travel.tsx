@@ -60,7 +60,12 @@ function StepHunks({ reader, step, path }: { reader: Reader; step: string; path:
   return lines.length ? <Lines lines={lines} language={languageOfPath(path)} /> : null;
 }
 
-function whyNotWhole({ versions, basis, trimmed }: FileChange, content: Content): string {
+function whyNotWhole(
+  { versions, basis, trimmed, unknownAfter }: FileChange,
+  content: Content,
+  step?: string | null,
+): string {
+  if (step && step === unknownAfter) return 'What this command left in the file was not recorded.';
   if (trimmed) return 'The author left out the whole file, so only the edit is shown.';
   if (content === null) return 'The file did not exist at this point.';
   if (versions || basis === 'edits') return 'The whole file was not recorded at this point, so only the edit is shown.';
@@ -131,7 +136,7 @@ export function TimeTravel({ change, reader }: { change: FileChange; reader: Rea
       {typeof content === 'string' ? (
         inexact && <p class="caption stopped">{inexact}</p>
       ) : (
-        <p class="caption">{whyNotWhole(change, content)}</p>
+        <p class="caption">{whyNotWhole(change, content, step)}</p>
       )}
     </div>
   );

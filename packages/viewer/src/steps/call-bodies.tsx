@@ -156,6 +156,7 @@ function details(call: ToolCall, hasSteps: boolean): ComponentChildren[] {
         about && <Caption>{plainText(about)}</Caption>,
         long && <Code code={call.command} language="shellscript" />,
         result,
+        ...(call.edits ?? []).map((edit) => edit.knownBy === 'diff' && <Diff edit={edit} explained named />),
       ];
     }
     case 'read':

@@ -37,7 +37,7 @@ export function storedContents({ events, changes }: Session): Contents {
 }
 
 /** Changes that were worked out from a stored session are as masked and as trimmed as it is. */
-export function withStoredMarks(renewed: FileChange[], { changes }: Session): FileChange[] {
+export function withStoredMarks(renewed: FileChange[], { changes, masked: counts }: Session): FileChange[] {
   const stored = new Map(changes.map((change) => [pathKey(change.path), change]));
   return renewed.map((change) => {
     const { masked = false, trimmed = false } = stored.get(pathKey(change.path)) ?? {};
@@ -46,6 +46,6 @@ export function withStoredMarks(renewed: FileChange[], { changes }: Session): Fi
       ...(change.versions ?? []).map(({ splice }) => splice.text),
     ];
     // A home folder is masked as `~`, so any such sign may be a mask.
-    return { ...change, trimmed, masked: masked || texts.some((text) => /\[masked:|~[\\/]/.test(text)) };
+    return { ...change, trimmed, masked: masked || (!!counts && texts.some((text) => /\[masked:|~[\\/]/.test(text))) };
   });
 }
