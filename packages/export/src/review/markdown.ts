@@ -1,4 +1,4 @@
-import { gistOf, grouped, plural, questionOf } from '@vibe-replay/model';
+import { gistOf, grouped, plural, questionOf, withoutRole } from '@vibe-replay/model';
 import {
   type Conversation,
   conversationsOf,
@@ -18,7 +18,15 @@ import { describeLines } from '../wording.ts';
 import { includedSteps } from './json.ts';
 import { type ReviewStyle, reviewSections } from './sections.ts';
 
-const WHOLE = { toldTasks: Infinity, titledTasks: 0, listLength: Infinity, quoteLength: 500, escapeText: inert };
+const WHOLE = {
+  toldChanges: Infinity,
+  titledChanges: 0,
+  requestsEach: Infinity,
+  hasAllChecks: true,
+  listLength: Infinity,
+  quoteLength: 500,
+  escapeText: inert,
+};
 
 const prefixOf = (number: number): string => `session-${number + 1}-step-`;
 
@@ -43,7 +51,7 @@ function originLines({ lines }: ReviewFile, conversations: Map<string, Conversat
     if (!conversation || !first.evidence) return `- ${describeRanges(ranges)}: from no known session`;
     const { sessionId, step, asked, decided, brief, reasoning } = conversation;
     const said = [
-      asked && `Asked: ${words(gistOf(asked))}`,
+      asked && `Asked: ${words(gistOf({ ...asked, text: withoutRole(asked.text) }))}`,
       decided && `Decided: ${words(questionOf(decided))} → ${words(decided.answer)}`,
       brief && `Brief: ${words(gistOf(brief))}`,
       reasoning && `Reasoning: ${words(gistOf(reasoning))}`,

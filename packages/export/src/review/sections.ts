@@ -4,7 +4,6 @@ import {
   describeMissingChecks,
   formatDuration,
   gistOf,
-  isTitledByRequest,
   type LatestCheck,
   oneLine,
   plural,
@@ -12,13 +11,14 @@ import {
   questionOf,
   rankChecks,
   verdictOf,
+  withoutRole,
 } from '@vibe-replay/model';
 import {
-  commitsWithoutTask,
+  type Change,
+  changesOf,
   describeSize,
   describeTraced,
   type InSession,
-  type ReviewCommit,
   type ReviewOverview,
   type ReviewTask,
 } from '@vibe-replay/model/review';
@@ -28,9 +28,13 @@ import { blocks, code, dotted, type Escape } from '../markdown/text.ts';
 
 /** What differs between the top of a whole review and a pull request's description. */
 export interface ReviewStyle {
-  /** How many tasks are told in full, and how many more only by their titles. */
-  toldTasks: number;
-  titledTasks: number;
+  /** How many changes are told in full, and how many more only by their titles. */
+  toldChanges: number;
+  titledChanges: number;
+  /** How many requests are quoted for one change. */
+  requestsEach: number;
+  /** Whether runs that a wider one speaks for are listed too. Failures always are. */
+  hasAllChecks: boolean;
   listLength: number;
   quoteLength: number;
   escapeText: Escape;
@@ -41,13 +45,17 @@ export interface ReviewStyle {
 const LINE_LENGTH = 240;
 const NAMED_COMMITS = 3;
 
-const shortSha = (sha: string): string => code(sha.slice(0, 7));
+/** Those that wrote most, in their own order. */
+function largest<Item extends { tracedLines: number }>(items: Item[], count: number): Item[] {
+  const chosen = new Set(items.toSorted((a, b) => b.tracedLines - a.tracedLines).slice(0, count));
+  return items.filter((item) => chosen.has(item));
+}
 
-/** The tasks that wrote most, in their own order. */
-const largest = (tasks: ReviewTask[], count: number): ReviewTask[] => {
-  const chosen = new Set(tasks.toSorted((a, b) => b.tracedLines - a.tracedLines).slice(0, count));
-  return tasks.filter((task) => chosen.has(task));
-};
+/** A commit message's first paragraph, unless that is its trailers or the subjects that a squash collected. */
+function explanationIn(body: string): string {
+  const [paragraph = ''] = body.split(/\n\s*\n/, 1);
+  return /^(?:\* |\w+(?:-\w+)+: )/.test(paragraph) ? '' : gistOf({ step: '', text: paragraph, isCut: false }, Infinity);
+}
 
 /** A review's Overview in Markdown. Every item takes one line, so the lines can be counted. */
 export function reviewSections(
@@ -65,34 +73,41 @@ export function reviewSections(
     ...more(items.length - listLength, noun),
   ];
 
-  const tasks = overview.tasks.filter(({ shas, tracedLines }) => shas.length || tracedLines);
-  const told = largest(tasks, style.toldTasks);
-  const titled = largest(tasks, style.toldTasks + style.titledTasks);
   const quoted = new Set<string>();
   const quote = (label: string, { sessionId }: ReviewTask, said: Quote | null): string[] => {
     if (!said || quoted.has(said.text)) return [];
     quoted.add(said.text);
-    return [`  - ${label}: ${escapeText(gistOf(said, quoteLength))}${at(sessionId, said.step)}`];
+    const gist = gistOf({ ...said, text: withoutRole(said.text) }, quoteLength);
+    return [`  - ${label}: ${escapeText(gist)}${at(sessionId, said.step)}`];
   };
-  const taskLines = (task: ReviewTask): string[] => {
-    const commits = review.commits.filter(({ sha }) => task.shas.includes(sha));
-    const shas = commits.length > NAMED_COMMITS ? plural(commits.length, 'commit') : task.shas.map(shortSha).join(' ');
-    const heading = `- **${words(task.title)}** ${shas}`.trimEnd();
-    if (!told.includes(task)) return [heading];
-    const others = commits.map(({ subject }) => subject).filter((subject) => subject !== task.title);
+  const changeLines = (change: Change, isTold: boolean): string[] => {
+    const { title, commits, tasks } = change;
+    const shas =
+      commits.length > NAMED_COMMITS
+        ? plural(commits.length, 'commit')
+        : commits.map(({ sha }) => code(sha.slice(0, 7))).join(' ');
+    const isUnknown = sessions.length > 0 && !tasks.length && commits.every(({ sessionIds }) => !sessionIds.length);
+    const heading =
+      `- **${words(title) || 'A commit'}** ${shas}${isUnknown ? ', from no known session' : ''}`.trimEnd();
+    if (!isTold) return [heading];
+    const described =
+      commits.length > 1 ? commits.map(({ subject }) => subject).join('; ') : explanationIn(commits[0]?.body ?? '');
+    const main = largest(tasks, 1)[0];
     return [
-      heading,
-      ...quote('Asked', task, isTitledByRequest(task) ? null : task.asked),
-      ...quote('Result', task, task.result),
-      ...(others.length ? [`  - Committed as: ${escapeText(oneLine(others.join('; '), quoteLength))}`] : []),
+      described ? `${heading}: ${escapeText(oneLine(described, quoteLength))}` : heading,
+      ...largest(tasks, style.requestsEach).flatMap((task) => quote('Asked', task, task.asked)),
+      ...(main && !described ? quote('Result', main, main.result) : []),
     ];
   };
-  const commitLine = ({ sha, subject, author, sessionIds }: ReviewCommit): string =>
-    `- **${words(subject) || 'A commit'}** ${shortSha(sha)} by ${words(author)}${sessions.length && !sessionIds.length ? ', from no known session' : ''}`;
+  const changes = changesOf(review.commits, overview.tasks);
+  const told = largest(changes, style.toldChanges);
+  const titled = largest(changes, style.toldChanges + style.titledChanges);
 
-  const decisions = tasks.flatMap(({ decided, sessionId }) => decided.map((decision) => ({ ...decision, sessionId })));
+  const decisions = changes
+    .flatMap(({ tasks }) => tasks)
+    .flatMap(({ decided, sessionId }) => decided.map((decision) => ({ ...decision, sessionId })));
   const { leading, others } = rankChecks(overview.latestChecks);
-  const checks = [...leading, ...others].sort(
+  const checks = [...leading, ...others.filter(({ verdict }) => style.hasAllChecks || verdict === 'failed')].sort(
     (a, b) => Number(b.verdict === 'failed') - Number(a.verdict === 'failed'),
   );
   const checkLine = (run: InSession<LatestCheck>): string =>
@@ -118,9 +133,8 @@ export function reviewSections(
       .join('  \n'),
     !review.masked && '**Nothing was masked: this text may hold secrets.**',
     section('What and why', [
-      ...titled.flatMap(taskLines),
-      ...more(tasks.length - titled.length, 'task'),
-      ...list(commitsWithoutTask(review.commits, tasks), 'commit', commitLine),
+      ...titled.flatMap((change) => changeLines(change, told.includes(change))),
+      ...more(changes.length - titled.length, 'change'),
     ]),
     section(
       'Decisions',

@@ -149,12 +149,15 @@ function stintsOf(task: Task, turns: Turn[], deeds: Deeds, share: Share): Stint[
   });
 }
 
-/** Where a turn did other work too, its list of to-dos and its closing words tell of that. */
+/** Where a turn did other work too, its to-dos, its pull request and its closing words tell of that. */
 function retellingsIn({ events }: Turn, kept: Set<SessionEvent>, deeds: Deeds): SessionEvent[] {
   const works = events.filter((event) => deeds.edits(event) || deeds.commits(event));
   if (works.every((event) => kept.has(event))) return [];
   const lastWork = events.indexOf(works.at(-1) as SessionEvent);
-  return events.filter((event, index) => (isToolCall(event) ? event.kind === 'todo' : index > lastWork));
+  const isCheck = (event: SessionEvent): boolean => checkRunsOf(event).length > 0;
+  return events.filter(
+    (event, index) => (isToolCall(event) && event.kind === 'todo') || (index > lastWork && !isCheck(event)),
+  );
 }
 
 /** For a session that a note or a person only named: the task that was under way at its last commit. */

@@ -1,4 +1,5 @@
 import { mainStep } from '../session/events.ts';
+import { grouped } from '../session/grouped.ts';
 import type { Task } from '../tasks/tasks.ts';
 import { sizeOfRange } from './origins.ts';
 import type { InSession } from './overview.ts';
@@ -28,8 +29,32 @@ export function withGitFigures(task: InSession<Task>, { commits, files }: Review
   };
 }
 
-/** The commits, merges aside, that no task accounts for. */
-export function commitsWithoutTask(commits: ReviewCommit[], tasks: ReviewTask[]): ReviewCommit[] {
+/** One item of a pull request's description: some commits, and the tasks that led to just those. */
+export interface Change {
+  /** Git's subject where there is one commit. */
+  title: string;
+  commits: ReviewCommit[];
+  tasks: ReviewTask[];
+  tracedLines: number;
+}
+
+/** In git's order. Every commit that is no merge is in one, and a task that left nothing in the range is in none. */
+export function changesOf(commits: ReviewCommit[], tasks: ReviewTask[]): Change[] {
+  const delivered = tasks.filter(({ shas, tracedLines }) => shas.length || tracedLines);
+  const ofTasks = [...grouped(delivered, ({ shas }) => shas.join()).values()].map((group): Change => {
+    const [{ shas, title }] = group as [ReviewTask];
+    const own = commits.filter(({ sha }) => shas.includes(sha));
+    return {
+      title: own.length === 1 && own[0] ? own[0].subject : title,
+      commits: own,
+      tasks: group,
+      tracedLines: group.reduce((sum, task) => sum + task.tracedLines, 0),
+    };
+  });
   const told = new Set(tasks.flatMap(({ shas }) => shas));
-  return commits.filter(({ sha, isMerge }) => !isMerge && !told.has(sha));
+  const others = commits
+    .filter(({ sha, isMerge }) => !isMerge && !told.has(sha))
+    .map((commit): Change => ({ title: commit.subject, commits: [commit], tasks: [], tracedLines: 0 }));
+  const placeOf = (change: Change): number => (change.commits[0] ? commits.indexOf(change.commits[0]) : commits.length);
+  return [...ofTasks, ...others].sort((a, b) => placeOf(a) - placeOf(b));
 }

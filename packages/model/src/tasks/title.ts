@@ -11,7 +11,7 @@ const FULL_WORDS = 5;
 const DEEP_PATH = /(?<=^|\s)~?\/(?:[\w.@-]+\/){3,}(?=\w)/g;
 
 /** Briefs often open alike, by telling the agent who and where it is. */
-function withoutRole(text: string): string {
+export function withoutRole(text: string): string {
   if (!/^You(?: are|['’]re) /.test(text)) return text;
   const labelled = [...text.matchAll(/^(?:Your )?(?:task|goal|objective)(?: is)?: *(\S.*)/gim)].map(
     ([, line = '']) => line,
