@@ -9,6 +9,7 @@ import { benchHistory } from './history.js';
 import { benchListing } from './listing.js';
 import { benchMcp } from './mcp.js';
 import { generated } from './measure.js';
+import { benchReview } from './review.js';
 import { benchViewer } from './viewer.js';
 import { benchWhy } from './why.js';
 
@@ -38,6 +39,7 @@ const PARTS = {
   listing: () => positionals.length || benchListing(generator),
   history: () => positionals.length || benchHistory(generator),
   mcp: () => positionals.length || benchMcp(generated(generator, 'home', 'home', 1.24)),
+  review: () => positionals.length || benchReview(),
   why: () => positionals.length || benchWhy(generated(generator, 'home', 'home', 1.24)),
 };
 

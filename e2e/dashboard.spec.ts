@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { assistant, scratch, tool, user, writeFiles } from '../packages/discovery/src/testing.ts';
+import { code, World } from '../packages/history/src/links/testing.ts';
 import { expectAccessible } from './accessible.ts';
 import { decodedReplay, recordedHome, vibeReplay } from './command.ts';
 import { downloaded, expectCurrent, press, step } from './page.ts';
@@ -309,3 +310,19 @@ for (const colorScheme of ['light', 'dark']) {
     });
   }
 }
+
+test('a project offers the review of its branch, or of a range', async ({ page, serve }) => {
+  const world = new World();
+  world.commit('Start');
+  world.session('Add the tax table').append('tax.js', code('tax')).commit('Add tax');
+  await page.goto((await serve(world.home)).at('/', { project: world.root }));
+  await page.getByRole('button', { name: 'Review a branch' }).click();
+  const save = page.getByRole('button', { name: 'Save review' });
+  await save.click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('the default branch');
+  await expectAccessible(page);
+  await page.getByLabel('Range or commit').fill('HEAD');
+  const [file] = await Promise.all([page.waitForEvent('download'), save.click()]);
+  const review = JSON.parse(vibeReplay(['review', await file.path(), '--json']).stdout);
+  expect(review).toMatchObject({ files: [{ path: 'tax.js' }], sessions: [{ title: 'Add the tax table' }] });
+});

@@ -37,6 +37,7 @@ test('the official client calls every tool and gets every prompt', async () => {
       link_conversation_commit: [{ conversationId: 'd3e0', commitHash }, hash],
       read_steps: [{ conversationId: idOf(1), from: 2 }, 'totalInCents'],
       why: [{ target: 'cart.js:1' }, 'wrote this line'],
+      review: [{ range: commitHash }, idOf(1)],
     };
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(Object.keys(CALLS));

@@ -41,6 +41,7 @@ test.each([
     ...(await pages('get_commit_conversations', { commitHash })),
     ...(await pages('get_file_context', { filePath: path, keywords: ['cart'] })),
     ...(await pages('read_steps', { conversationId: '1' })),
+    ...(await pages('review', { range: commitHash })),
     JSON.stringify(await call('get_conversation', { conversationId: '1', summaryOnly: true })),
     JSON.stringify(await call('link_conversation_commit', { conversationId: '1', commitHash })),
     readFileSync((await call('get_conversation', { conversationId: '1' })).filePath, 'utf8'),

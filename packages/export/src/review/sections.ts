@@ -33,6 +33,8 @@ export interface ReviewStyle {
   titledChanges: number;
   /** How many requests are quoted for one change. */
   requestsEach: number;
+  /** Whether the assistant's report stands in where a commit explains nothing. Cut short, it says little. */
+  hasResults: boolean;
   /** Whether runs that a wider one speaks for are listed too. Failures always are. */
   hasAllChecks: boolean;
   listLength: number;
@@ -53,8 +55,9 @@ function largest<Item extends { tracedLines: number }>(items: Item[], count: num
 
 /** A commit message's first paragraph, unless that is its trailers or the subjects that a squash collected. */
 function explanationIn(body: string): string {
-  const [paragraph = ''] = body.split(/\n\s*\n/, 1);
-  return /^(?:\* |\w+(?:-\w+)+: )/.test(paragraph) ? '' : gistOf({ step: '', text: paragraph, isCut: false }, Infinity);
+  const [first = '', second = ''] = body.split(/\n\s*\n/, 2);
+  if (/^(?:\* |\w+(?:-\w+)+: )/.test(first)) return '';
+  return (first.endsWith(':') ? `${first} ${second}` : first).replace(/^- /, '').replace(/\.?\n *- /g, '; ');
 }
 
 /** A review's Overview in Markdown. Every item takes one line, so the lines can be counted. */
@@ -96,15 +99,15 @@ export function reviewSections(
     return [
       described ? `${heading}: ${escapeText(oneLine(described, quoteLength))}` : heading,
       ...largest(tasks, style.requestsEach).flatMap((task) => quote('Asked', task, task.asked)),
-      ...(main && !described ? quote('Result', main, main.result) : []),
+      ...(main && style.hasResults && !described ? quote('Result', main, main.result) : []),
     ];
   };
   const changes = changesOf(review.commits, overview.tasks);
   const told = largest(changes, style.toldChanges);
   const titled = largest(changes, style.toldChanges + style.titledChanges);
 
-  const decisions = changes
-    .flatMap(({ tasks }) => tasks)
+  const decisions = overview.tasks
+    .filter((task) => changes.some(({ tasks }) => tasks.includes(task)))
     .flatMap(({ decided, sessionId }) => decided.map((decision) => ({ ...decision, sessionId })));
   const { leading, others } = rankChecks(overview.latestChecks);
   const checks = [...leading, ...others.filter(({ verdict }) => style.hasAllChecks || verdict === 'failed')].sort(

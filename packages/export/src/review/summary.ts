@@ -18,7 +18,13 @@ export function reviewSummary(disclosed: DisclosedReview): string[] {
   const changes = changesOf(disclosed.review.commits, overview.tasks).length;
   let text = '';
   for (const size of SIZES.filter((each) => each.titledChanges || each.toldChanges >= changes)) {
-    text = reviewSections(disclosed, overview, { ...size, hasAllChecks: false, escapeText: quietly, at: () => '' });
+    text = reviewSections(disclosed, overview, {
+      ...size,
+      hasResults: size === SIZES[0],
+      hasAllChecks: false,
+      escapeText: quietly,
+      at: () => '',
+    });
     if (text.split('\n').length < MAX_LINES) break;
   }
   return [`${withoutClosingWords(text)}\n`];
