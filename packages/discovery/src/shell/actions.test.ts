@@ -73,6 +73,7 @@ test.each([
   ['pytest -q -n 4 tests/', null],
   ['pytest tests/test_kiln.py -k cools', 'tests/test_kiln.py cools'],
   ['npm test -- --grep cools', 'cools'],
+  ['pytest /p/tests/test_kiln.py', 'tests/test_kiln.py'],
   ['cargo test cools', 'cools'],
 ])('%s is confined to %s', (line, only) => expect(actions(line)).toMatchObject([{ only }]));
 

@@ -64,6 +64,7 @@ function detailsOf(programs: Program[], index: number, program: Program, project
   const checks = found.map(({ isScript, ...check }) => ({
     ...check,
     folder: inProject(check.folder),
+    only: check.only?.replaceAll(`${check.folder}/`, '') ?? null,
     text,
     ...(isScript && { isScript }),
     ...(statusAfter !== undefined && { statusAfter }),

@@ -63,7 +63,7 @@ const GOALS: [CheckKind, RegExp][] = [
 
 const RUNS_NOTHING =
   anyOf(`--help -h --version --dry-run --collect-only --co --list --listTests --list-tests -list --init
-  --showConfig --print-config --fixtures --watch --watchAll`);
+  --showConfig --print-config --fixtures --markers --watch --watchAll`);
 const FOLDER_OPTION = anyOf('-C --prefix --cwd --dir --directory');
 const PACKAGE_OPTION = anyOf('--filter -F --workspace -w');
 const NAME_OPTION = anyOf(`-k -t -g -m -run --grep --name --example --filter --tests --test --only --tag --project -pl

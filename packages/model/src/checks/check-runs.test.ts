@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { overviewOf } from '../story/overview.ts';
-import { describeNoTrouble, verdictOf } from '../story/verdicts.ts';
+import { verdictOf } from '../story/verdicts.ts';
 import { agent, edit, sessionOf, shell } from '../testing.ts';
 import { checkRunsOf, describeResult } from './check-runs.ts';
 
@@ -17,6 +17,7 @@ test.each([
   ['a task runner’s prefix', './go-on.sh', '[unit] ok \texample.com/kiln\t0.1s', 'ok', 'test passed'],
   ['a later step of a script', 'make verify | tail', `${PASSED}\nmake: *** [lint] Error 1`, 'ok', 'test failed'],
   ['a script that is printed and then run', 'cat bin/ci && bin/ci', PASSED, 'ok', 'test passed'],
+  ['a script after a run', 'jest a.test.js && bin/ci', `${PASSED}\n${FAILED}`, 'failed', 'test passed, test failed'],
   ['a printed file', 'cat run.log', PASSED, 'ok', ''],
   ['a printed file beside an unknown program', 'cat run.log; ./serve', PASSED, 'ok', ''],
   ['a pull request’s body', 'gh pr view 3', PASSED, 'ok', ''],
@@ -63,6 +64,7 @@ test.each([
   ['a missing runner', 'ruff check && pytest', 'All checks passed!\nsh: pytest: not found', 'failed', 'lint passed'],
   ['a line that the shell refused', 'npm test; echo "', 'zsh: unmatched "', 'failed', ''],
   ['a cancelled call', 'npm test', '<tool_use_error>Cancelled: parallel call</tool_use_error>', 'failed', ''],
+  ['a filter that matched nothing', 'pytest -m unit', '== 20 deselected in 0.5s ==', 'failed', ''],
   ['a refused call', 'npm test', '', 'rejected', ''],
   ['a time limit', 'npm test', 'Command timed out after 2m', 'failed', 'test unknown'],
   ['a failure whose output was left out', 'npm test', null, 'failed', 'test unknown'],
@@ -119,8 +121,11 @@ describe('the latest runs', () => {
   });
 });
 
-test('no trouble is claimed only of commands that were understood', () => {
-  expect(describeNoTrouble(overview(shell('ls x', 'No such file', 'failed')))).toBe('No trouble seen');
-  for (const event of [shell('./go-on.sh', 'Oh', 'failed'), shell('pytest | wc -l', '3')])
-    expect(describeNoTrouble(overview(event))).toMatch(/1 command was not understood/);
+test('an unknown program that failed, and a run with no clear result, are not understood', () => {
+  const events = [
+    shell('ls x', 'No such file', 'failed'),
+    shell('./go-on.sh', 'Oh', 'failed'),
+    shell('pytest | wc', '3'),
+  ];
+  expect(overview(...events).notUnderstood).toEqual(['2', '3']);
 });

@@ -36,6 +36,9 @@ const NOT_FOUND =
   /command not found|: not found$|is not recognized as|\bcd:.*no such file|Missing script|No rule to make target|^\S*sh:.*no such file or directory/im;
 const MISSING_PROGRAM =
   /([\w.-]{1,40}): (?:command )?not found$|command not found: ([\w.-]+)|'([\w.-]+)' is not recognized/gm;
+/** A runner's words for a path or filter that matched nothing. */
+const FOUND_NOTHING =
+  /^(?:=+ )?(?:no tests ran|\d+ deselected) in |^(?:Error: )?No test(?:s| files) found|Could not find test file|: E902 /m;
 const DOUBTFUL = /no tests?\b|\bfail|\b0 (?:tests|runs|examples|passing)/i;
 const NO_OUTPUT = /^\s*(?:\(?(?:\w+ completed with )?no output\)?)?\s*$/i;
 const GATE = /(?:^| )(?:ci|check|verify|validate|all|qa|pre-?(?:commit|push))(?:\.\w+)?$/;
@@ -47,7 +50,10 @@ const nameOf = (action: ShellAction): string => (isCheck(action) ? action.suite 
 /** A line's actions, and the summaries that each test run among them printed. */
 type Shared = [ShellAction[], Map<ShellAction, Summary[]>];
 
-function shareOut(summaries: Summary[], actions: ShellAction[], first: Check, tests: Check[]): Shared {
+function shareOut(summaries: Summary[], actions: ShellAction[]): Shared {
+  const tests = actions.filter(isCheck).filter(({ kind }) => kind === 'test');
+  const [first] = tests;
+  if (!first) return [actions, new Map()];
   if (tests.length === summaries.length)
     return [actions, new Map(tests.map((test, index) => [test, summaries.slice(index, index + 1)]))];
   const printedBy = ({ runner }: Summary): Check[] => tests.filter(({ suite }) => suite.split(' ')[0] === runner);
@@ -83,14 +89,17 @@ function withSummaries({ actions: all, output, command }: ShellCall): Shared {
   const mayBeQuoted = has('ci') || (has('print') && !tests.length && !(host && GATE.test(nameOf(host))));
   const summaries = output && !mayBeQuoted ? summariesIn(output) : [];
   if (!summaries.length) return [actions, new Map()];
-  if (tests[0]) return shareOut(summaries, actions, tests[0], tests);
-  // A program that we do not know, or a build, ran tests.
-  if (!host || !('folder' in host)) return [actions, new Map()];
-  const suite = nameOf(host).replace(/^(mvn|gradle) build$/, '$1 test');
-  const text = isCheck(host) ? host.text : command;
-  const found: Check = { ...host, kind: 'test', suite, text, only: null, isScript: true };
-  const withFound = actions.flatMap((action) => (action !== host ? action : isCheck(host) ? [found, host] : found));
-  return [withFound, new Map([[found, summaries]])];
+  // A program that we do not know, or a build, ran tests too: the only one here, or a script for everything.
+  const gate = actions.findLast((action) => action.kind !== 'test' && GATE.test(nameOf(action)));
+  const extra = tests.length ? summaries.length > tests.length && gate : host;
+  if (!extra || !('folder' in extra)) return shareOut(summaries, actions);
+  const suite = nameOf(extra).replace(/^(mvn|gradle) build$/, '$1 test');
+  const text = isCheck(extra) ? extra.text : tests.length ? suite : command;
+  const found: Check = { ...extra, kind: 'test', suite, text, only: null, isScript: true };
+  return shareOut(
+    summaries,
+    actions.flatMap((action) => (action !== extra ? action : isCheck(extra) ? [found, extra] : found)),
+  );
 }
 
 /** The exit status that the line itself printed for a check. */
@@ -152,6 +161,7 @@ function runsOf(call: ShellCall): CheckRun[] {
       return !isLast || isNoReport ? null : ci === 'running' ? 'unknown' : ci;
     }
     const verdict = printed[index] ?? 'unknown';
+    if (!summaries.has(check) && actions.filter(isCheck).length === 1 && FOUND_NOTHING.test(output)) return null;
     if (index === culprit) return verdict === 'unknown' && couldNotStart ? null : 'failed';
     if (culprit !== undefined && index > culprit && (check.decides || verdict === 'unknown')) return null;
     if (summaries.has(check)) return verdict;
