@@ -69,3 +69,24 @@ test('code that only speaks of images stays', () => {
   const code = `'data:image/png;base64,' + data; startsWith('iVBORw0KGg'); <svg><path/></svg> /docs/9j/${'a'.repeat(40)}`;
   expect(select(sessionOf([reply(code)]), { omit: ['images'] }).events[0].text).toBe(code);
 });
+
+test.each([
+  [
+    `cat > a <<'EOF'\n${MARK}\nEOF\ngit commit -F - <<'EOF'\nSubject\nEOF`,
+    /^cat > a.*\n\[left out\]\nEOF\n.*\nSubject/,
+  ],
+  [`zsh -lc 'cat > a <<'\\''EOF'\\''\n${MARK}\nEOF'`, /\[left out\]\nEOF'$/],
+  [`cat > a <<EOF\n${MARK}`, /^cat > a/],
+  [`$text = @'\n${MARK}\n'@\n$text | Out-File a`, /^\[left out\]$/],
+  [`printf '%s\\n' "a; ${MARK}" | tee a`, /^\[left out\]$/],
+])('file contents go from the command %j', (command, kept) => {
+  const written = call('shell', {
+    command,
+    input: { command },
+    output: command.includes('tee') ? MARK : '',
+    edits: [],
+  });
+  const [event] = select(sessionOf([written]), { omit: ['file-contents'] }).events;
+  expect(JSON.stringify(event)).not.toContain(MARK);
+  expect(event.command).toMatch(kept);
+});

@@ -95,13 +95,15 @@ export class KnownFiles {
     const key = pathKey(pattern);
     const glob = globOf(key);
     const folder = parentOf(key.slice(0, key.search(/[*?{]|$/)));
-    const below = (parent: string, depth: number): string[] =>
-      [...(this.children.get(parent) ?? [])].flatMap((child) =>
-        depth > 1 ? [child, ...below(child, depth - 1)] : child,
-      );
     const depth = key.includes('**') ? Number.POSITIVE_INFINITY : key.slice(folder.length + 1).split('/').length;
-    return glob
-      ? below(folder, depth).flatMap((each) => (glob.test(each) ? (this.files.get(each)?.path ?? each) : []))
-      : [];
+    const found: string[] = [];
+    const search = (parent: string, levels: number): void => {
+      for (const child of this.children.get(parent) ?? []) {
+        if (glob?.test(child)) found.push(this.files.get(child)?.path ?? child);
+        if (levels > 1) search(child, levels - 1);
+      }
+    };
+    search(folder, depth);
+    return found;
   }
 }
