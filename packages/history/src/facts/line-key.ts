@@ -15,3 +15,17 @@ export function without<Item>(these: Item[], others: Item[], keyOf: (item: Item)
     return !count;
   });
 }
+
+/** A word or an operator. Brackets, quotes, commas and escapes come and go when code is wrapped or put in a script. */
+const WORD = /\\[nrt]|[\p{L}\p{N}_]+|[^\s(){},;'"`\\]/gu;
+/** Below this, a character in a wording stands for no word. */
+const FIRST_CODE = 32;
+const CODES = 0xd800 - FIRST_CODE;
+
+/** A line with one character for each of its words. It can be searched for in another, but cannot be read back. */
+export function wordingOf(line: string): string {
+  let wording = '';
+  for (const word of line.match(WORD) ?? [])
+    if (word[0] !== '\\') wording += String.fromCharCode(FIRST_CODE + (hashOf(word) % CODES));
+  return wording;
+}

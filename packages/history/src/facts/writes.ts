@@ -12,13 +12,22 @@ import {
   type SessionEvent,
   shortened,
 } from '@vibe-replay/model';
-import { lineKey, without } from './line-key.ts';
+import { lineKey, without, wordingOf } from './line-key.ts';
+import { namesWrittenBy, planIn } from './spelled-out.ts';
 
 export interface Edit {
   step: string;
   /** Epoch milliseconds. */
   time: number | null;
+  kind: 'edit' | 'shell' | 'plan';
+  /** Empty for a plan, and for a script. */
   path: string;
+  /** For a script, whose effect is not known: the names of the files that it may have written. */
+  names?: string[];
+  /** After a `write`, lines that count as added may have been there before. */
+  action: FileEdit['action'];
+  /** The `wordingOf` each added line, joined by newlines. */
+  wording: string;
   /** Its added lines are `lines[start..middle]`, and its removed ones `lines[middle..end]`. */
   start: number;
   middle: number;
@@ -44,6 +53,9 @@ export interface Writes {
   startCommit?: string;
 }
 
+export const wholePath = (path: string, { cwd }: Writes): string =>
+  /^(?:[\\/~]|[A-Za-z]:)/.test(path) ? path : `${cwd ?? '?'}/${path.replace(/^\.\//, '')}`;
+
 export interface Quote {
   step: string;
   text: string;
@@ -54,10 +66,10 @@ export type Reasons = Map<string, { prompt: Quote | null; reasoning: Quote | nul
 
 const QUOTE_LENGTH = 700;
 
-const signed = ({ hunks }: FileEdit, sign: string): number[] =>
-  hunks.flatMap(({ diff }) =>
-    diff.split('\n').flatMap((line) => (line[0] === sign && /\S/.test(line.slice(1)) ? lineKey(line.slice(1)) : [])),
-  );
+const signed = ({ hunks }: FileEdit, sign: string): string[] =>
+  hunks.flatMap(({ diff }) => diff.split('\n').flatMap((line) => (line[0] === sign ? line.slice(1) : [])));
+
+const keysIn = (lines: string[]): number[] => lines.filter((line) => /\S/.test(line)).map(lineKey);
 
 export function writesOf({ events, project, branch, startCommit }: Session): Writes {
   const edits: Edit[] = [];
@@ -69,14 +81,31 @@ export function writesOf({ events, project, branch, startCommit }: Session): Wri
     // An inferred time can be long before the call.
     const durationMs = event.type === 'tool' && !event.timeInferred ? event.durationMs : null;
     for (const { sha, subject } of commitsReportedBy(event)) commits.push({ step, sha, subject, time, durationMs });
-    for (const edit of appliedEdits(event)) {
-      const added = signed(edit, '+');
-      const removed = signed(edit, '-');
+    const add = (
+      edit: Pick<Edit, 'kind' | 'path' | 'action' | 'names'>,
+      added: string[],
+      removed: string[] = [],
+    ): void => {
+      // A script's own lines are not those of any file.
+      const [addedKeys, removedKeys] = [edit.names ? [] : keysIn(added), keysIn(removed)];
       const start = lines.length;
-      for (const key of without(added, removed, Number)) lines.push(key);
+      for (const key of without(addedKeys, removedKeys, Number)) lines.push(key);
       const middle = lines.length;
-      for (const key of without(removed, added, Number)) lines.push(key);
-      edits.push({ step, time, path: edit.path, start, middle, end: lines.length });
+      for (const key of without(removedKeys, addedKeys, Number)) lines.push(key);
+      const wording = edit.kind === 'plan' ? '' : added.map(wordingOf).join('\n');
+      edits.push({ ...edit, step, time, wording, start, middle, end: lines.length });
+    };
+    const plan = planIn(event);
+    if (plan) add({ kind: 'plan', path: '', action: 'write' }, plan.split('\n'));
+    for (const edit of appliedEdits(event)) {
+      const kind = edit.knownBy ? 'shell' : 'edit';
+      // Moving or copying a file is not writing its lines.
+      add({ kind, path: edit.path, action: edit.action }, edit.from ? [] : signed(edit, '+'), signed(edit, '-'));
+    }
+    // A command that failed has often written its file first, and then run the tests.
+    if (event.type === 'tool' && event.kind === 'shell' && event.outcome !== 'rejected') {
+      const names = namesWrittenBy(event);
+      if (names.length) add({ kind: 'shell', path: '', action: 'write', names }, event.command.split('\n'));
     }
   }
   return { edits, lines: Float64Array.from(lines), commits, cwd: project, branch, startCommit };

@@ -2,8 +2,11 @@ import { dirname, join } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
 import { baseName, escapeRegExp, isInside, pathKey, relativePath, withoutWorktree } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import type { Writes } from '../facts/writes.ts';
+import { type Writes, wholePath } from '../facts/writes.ts';
+import { checkoutOf } from '../projects/clones.ts';
 import type { Projects } from '../projects/projects.ts';
+import type { Commit } from './commit-log.ts';
+import { sharedLines } from './lines/shared-lines.ts';
 import { Repository, realPlace } from './repository.ts';
 
 const USUAL_BRANCHES = ['main', 'master', 'develop', 'dev', 'trunk', 'HEAD'];
@@ -116,19 +119,44 @@ export class Checkouts {
   }
 
   private isCheckout(folder: string, writes: Writes): boolean {
-    return this.isOnDisk(withoutWorktree(folder)) ?? this.wasCheckout(withoutWorktree(folder), writes);
+    const top = withoutWorktree(folder);
+    return !!this.byLines.get(top)?.isCheckout || (this.isOnDisk(top) ?? this.wasCheckout(top, writes));
+  }
+
+  /** The folder that would be the checkout, if a path in a session were this file of the repository. */
+  private folderOf(path: string, file: string, writes: Writes): string | null {
+    const whole = wholePath(path, writes);
+    const folder = whole.slice(0, -file.length - 1);
+    return pathKey(whole) === pathKey(`${folder}/${file}`) ? folder : null;
   }
 
   /** Whether a path in a session is this file of the repository. */
   isFile(path: string, file: string, writes: Writes): boolean {
-    const whole = /^(?:[\\/~]|[A-Za-z]:)/.test(path) ? path : `${writes.cwd ?? '?'}/${path.replace(/^\.\//, '')}`;
-    const folder = whole.slice(0, -file.length - 1);
-    return pathKey(whole) === pathKey(`${folder}/${file}`) && this.isCheckout(folder, writes);
+    const folder = this.folderOf(path, file, writes);
+    return folder !== null && this.isCheckout(folder, writes);
   }
 
-  /** A path of this checkout, as the repository names it. */
-  nameOf = (path: string): string | null =>
-    isInside(path, this.repository.root) ? relativePath(path, this.repository.root) : null;
+  /** Whether a path lies in some other repository on this disk. */
+  isForeign(path: string, writes: Writes): boolean {
+    const top = checkoutOf(wholePath(path, writes), this.repository.host);
+    return top !== null && !this.isOnDisk(top);
+  }
+
+  /** Folders of which nothing else is known, and the commit with whose files their lines were last compared. */
+  private readonly byLines = new Map<string, { isCheckout: boolean; commit: Commit }>();
+
+  /** Takes the folder of a path for a checkout, if what sessions wrote there is what this commit's files hold. */
+  judgeByLines(path: string, file: string, writes: Writes, commit: Commit): void {
+    const folder = this.folderOf(path, file, writes);
+    if (folder === null || this.isCheckout(folder, writes)) return;
+    const top = withoutWorktree(folder);
+    if (this.byLines.get(top)?.commit === commit) return;
+    const isTaken = checkoutOf(top, this.repository.host) !== null;
+    const shared = isTaken ? null : sharedLines(this.repository, commit, folder, this.sessions.values());
+    // Projects from one template share a few files. A remote of another name can be a fork's, or an earlier one.
+    const isCheckout = shared === 'much' || (shared === 'most' && this.isOwn.get(writes) !== false);
+    this.byLines.set(top, { isCheckout, commit });
+  }
 
   /** Whether a session ran in a checkout, below one or just above one. */
   ranNear(writes: Writes): boolean {

@@ -5,8 +5,11 @@ import type { Repository } from './repository.ts';
 
 export interface Line {
   key: number;
-  /** Its number in the file after the commit; for a removed line, of its place. */
+  /** Its number in the file after the commit; for a removed line, before it. */
   number: number;
+  /** Equal for lines that were added, or removed, next to each other. */
+  hunk: number;
+  text: string;
   length: number;
   /** Whether it is too particular to have been written twice by chance. */
   isTelling: boolean;
@@ -17,9 +20,15 @@ export interface ChangedFile {
   /** Differs from `path` after a rename. */
   oldPath: string;
   isNew: boolean;
+  /** The lines that the diff shows, except blank ones. */
+  after: Line[];
+  before: Line[];
+  /** Those of them that were not merely moved or spaced anew. */
   added: Line[];
   removed: Line[];
 }
+
+export const NO_LINES = { after: [], before: [], added: [], removed: [] };
 
 export interface Commit {
   /** Null for what is not committed yet. */
@@ -46,15 +55,17 @@ const COMMON =
   /^(?:import|from[\w.]+import|using|use[\w:]+::|#include|package\w+$|require\b|"usestrict"|#!\/)|^(?:\W|else|end|try|catch|finally|return|break|continue|pass|null|nil|None|undefined|true|false|if|err(?:or)?|e|self|this|result|value|data|Ok|throw|exports?|module|default)*$/;
 const SHORTEST_TELLING = 10;
 
-export const isGenerated = ({ path }: ChangedFile): boolean => GENERATED.test(path);
+export const isGenerated = ({ path }: { path: string }): boolean => GENERATED.test(path);
 
-export function lineOf(text: string, number: number): Line {
+export function lineOf(text: string, number: number, hunk = 0): Line {
   const essence = essenceOf(text);
   const { length } = essence;
   // Only a short line can be a stock phrase, and that also bounds the pattern's work.
   return {
     key: hashOf(essence),
     number,
+    hunk,
+    text,
     length,
     isTelling:
       length >= SHORTEST_TELLING &&
@@ -87,26 +98,31 @@ export function parseDiff(diff: string): ChangedFile[] {
         new RegExp(`^${label} (.*)`, 'm').exec(header)?.slice(1).map(unquoted)[0];
       const both = header.slice(0, header.indexOf('\n'));
       const path = named('rename to') ?? unquoted(both.slice((both.length + 1) / 2)).slice('b/'.length);
-      const file: ChangedFile = {
-        path,
-        oldPath: named('rename from') ?? path,
-        isNew: header.includes('\nnew file mode'),
-        added: [],
-        removed: [],
-      };
-      let number = 0;
-      for (const line of start < 0 || isGenerated(file) ? [] : section.slice(start + 1).split('\n')) {
-        if (line[0] === '@') number = Number(/\+(\d+)/.exec(line)?.[1]);
-        else if (line[0] === '+' || line[0] === '-') {
-          if (/\S/.test(line.slice(1))) file[line[0] === '+' ? 'added' : 'removed'].push(lineOf(line.slice(1), number));
-          if (line[0] === '+') number++;
+      const [after, before]: [Line[], Line[]] = [[], []];
+      let [oldNumber, number, hunk] = [0, 0, 0];
+      for (const line of start < 0 || isGenerated({ path }) ? [] : section.slice(start + 1).split('\n')) {
+        const text = line.slice(1);
+        if (line[0] === '@') {
+          oldNumber = Number(/-(\d+)/.exec(line)?.[1]);
+          number = Number(/\+(\d+)/.exec(line)?.[1]);
+          hunk++;
+        } else if (line[0] === '+') {
+          if (/\S/.test(text)) after.push(lineOf(text, number, hunk));
+          number++;
+        } else if (line[0] === '-') {
+          if (/\S/.test(text)) before.push(lineOf(text, oldNumber, hunk));
+          oldNumber++;
         }
       }
       const keyOf = ({ key }: Line): number => key;
       return {
-        ...file,
-        added: without(file.added, file.removed, keyOf),
-        removed: without(file.removed, file.added, keyOf),
+        path,
+        oldPath: named('rename from') ?? path,
+        isNew: header.includes('\nnew file mode'),
+        after,
+        before,
+        added: without(after, before, keyOf),
+        removed: without(before, after, keyOf),
       };
     });
 }
@@ -137,7 +153,7 @@ type Changes = Pick<Commit, 'files' | 'lacksContents'>;
 function changesAtHand(repository: Repository, raw: string, hash: string): Changes {
   const listed = [...raw.matchAll(RAW_CHANGE)].map(
     ([, oldMode = '', mode = '', before = '', after = '', status, oldName = '', name = oldName]) => ({
-      file: { path: unquoted(name), oldPath: unquoted(oldName), isNew: status === 'A', added: [], removed: [] },
+      file: { path: unquoted(name), oldPath: unquoted(oldName), isNew: status === 'A', ...NO_LINES },
       isDeleted: status === 'D',
       isHere: (NO_FILE.test(oldMode) || repository.has(before)) && (NO_FILE.test(mode) || repository.has(after)),
     }),

@@ -3,11 +3,11 @@ import { formatDuration, grouped, plural } from '@vibe-replay/model';
 import type { Quote, Writes } from '../facts/writes.ts';
 import type { Library } from '../library.ts';
 import type { Projects } from '../projects/projects.ts';
-import { Authorship, keysOf, type Match, type SessionEdit, type Side } from './authorship.ts';
 import { Checkouts } from './checkouts.ts';
 import type { Commit } from './commit-log.ts';
 import { declaredFor } from './declared.ts';
-import { type Made, madeBy } from './made-commit.ts';
+import { Authorship, type Match } from './lines/authorship.ts';
+import { Makers } from './made-commit.ts';
 import { type ManualLink, ManualLinks } from './manual.ts';
 import type { Repository } from './repository.ts';
 
@@ -38,23 +38,7 @@ export interface Focus {
 }
 
 const BOT = /\[bot\]|\b(?:dependabot|renovate|github-actions)\b/i;
-const ENOUGH_LINES = 5;
-const ENOUGH_LENGTH = 25;
-
-/** A stray line can coincide. Most of the commit, most of one edit, or several telling lines cannot. */
-function isConvincing(matches: Match[], total: number, side: Side): boolean {
-  const telling = matches.filter(({ line }) => line.isTelling);
-  const isMostOf = ([edit, own]: [SessionEdit, Match[]]): boolean =>
-    own.length * 2 >= keysOf(edit, side).length &&
-    own.reduce((sum, { line }) => sum + (line.isTelling ? line.length : 0), 0) >= ENOUGH_LENGTH;
-  if (!telling.length)
-    return matches.length === total && matches.every(({ edit }) => keysOf(edit, side).length <= total);
-  return (
-    telling.length >= ENOUGH_LINES ||
-    matches.length * 2 >= total ||
-    [...grouped(matches, ({ edit }) => edit)].some(isMostOf)
-  );
-}
+const VERBS = { edit: 'wrote', shell: 'wrote through the shell', plan: 'had in a plan or brief' };
 
 const strongestFirst = (a: Link, b: Link): number =>
   Number(b.evidence === 'manual') - Number(a.evidence === 'manual') || b.confidence - a.confidence;
@@ -62,17 +46,18 @@ const strongestFirst = (a: Link, b: Link): number =>
 /** Links the commits of one repository to sessions, by evidence that is on disk already. */
 export class Linker {
   readonly authorship: Authorship;
-  private readonly checkouts: Checkouts;
+  readonly makers: Makers;
 
   private constructor(
     private readonly library: Library,
     private readonly repository: Repository,
-    private readonly sessions: Map<Listing, Writes>,
+    sessions: Map<Listing, Writes>,
     readonly manual: ManualLink[],
     projects: Projects,
   ) {
-    this.checkouts = new Checkouts(repository, sessions, projects);
-    this.authorship = new Authorship(repository, this.checkouts, sessions);
+    const checkouts = new Checkouts(repository, sessions, projects);
+    this.makers = new Makers(repository, checkouts, sessions);
+    this.authorship = new Authorship(repository, checkouts, sessions, this.makers);
   }
 
   static async open(library: Library, repository: Repository, listings = library.listings): Promise<Linker> {
@@ -87,22 +72,26 @@ export class Linker {
   }
 
   private byLines(commit: Commit, focus?: Focus): Link[] {
-    const side = commit.files.some(({ added }) => added.length) ? 'added' : 'removed';
+    const side = focus || commit.files.some(({ added }) => added.length) ? 'added' : 'removed';
     const total = commit.files.reduce((sum, file) => sum + file[side].length, 0);
+    const numbers = new Set(focus?.numbers);
+    const isAsked = ({ file, line }: Match): boolean =>
+      !focus || (file.path === focus.path && numbers.has(line.number));
     return [...grouped(this.authorship.matches(commit, side), ({ edit }) => edit.listing)].flatMap(
-      ([listing, matches]): Link[] => {
-        const asked = matches.filter(
-          ({ file, line }) => !focus || (file.path === focus.path && focus.numbers.includes(line.number)),
-        );
+      ([listing, all]): Link[] => {
+        const matches = all.filter(({ isNew }) => isNew);
+        const asked = (focus ? all : matches).filter(isAsked);
         const isTelling = asked.some(({ line }) => line.isTelling);
-        if (!asked.length || !isConvincing(matches, total, side)) return [];
+        if (!asked.length) return [];
         const [edit] = [...grouped(asked, (match) => match.edit)].reduce((a, b) => (b[1].length > a[1].length ? b : a));
         const counts = `${matches.length} of ${plural(total, side === 'added' ? 'added line' : 'removed line')}`;
         const lines = focus?.numbers.length === 1 ? 'this line' : `${asked.length} of these lines`;
-        const reason = focus ? `wrote ${lines}, and ${counts}` : `${side === 'added' ? 'wrote' : 'removed'} ${counts}`;
+        const verb = side === 'added' ? VERBS[edit.kind] : 'removed';
+        const reason = focus ? `${verb} ${lines}, and ${counts}` : `${verb} ${counts}`;
         const doubt = commit.isCutOff ? ' (the clone is shallow, so perhaps in an earlier commit)' : '';
-        const share = focus && isTelling ? 1 : Math.max(matches.length / total, Math.min(0.6, matches.length / 20));
-        const confidence = Math.round(60 + share * (matches.some(({ line }) => line.isTelling) ? 35 : 5)) / 100;
+        const share = focus && isTelling ? 1 : matches.length / total;
+        const isFirm = edit.kind !== 'plan' && matches.some(({ line }) => line.isTelling);
+        const confidence = Math.round(60 + share * (isFirm ? 35 : 5)) / 100;
         return [
           {
             sessionId: listing.id,
@@ -138,24 +127,18 @@ export class Linker {
     });
   }
 
-  /** Several, where one session amended or rebased another's commit. */
-  private makers(commit: Commit): (Made & { listing: Listing })[] {
-    const all = [...this.sessions].flatMap(([listing, writes]) => {
-      const made = writes.commits.length ? madeBy(writes, commit, this.repository, this.checkouts) : null;
-      return made ? [{ ...made, listing }] : [];
-    });
-    // A fork repeats its original's commits, and a hash settles what a subject only suggests.
-    return all.filter(
-      (made) => made === all.find(({ sha }) => sha === made.sha) && (made.sha || all.every(({ sha }) => !sha)),
-    );
+  /** The links of each commit in turn. Together they cost hardly more calls to git than one. */
+  linksOfAll(commits: Commit[]): Link[] {
+    this.authorship.prepare(commits.filter(({ isCutOff }) => !isCutOff));
+    return commits.flatMap((commit) => this.linksOf(commit, commit.isCutOff ? { ...commit, files: [] } : commit));
   }
 
-  /** `part` is the commit with only the files that are asked about, if not all. */
-  linksOf(commit: Commit, part: Commit = commit.isCutOff ? { ...commit, files: [] } : commit, focus?: Focus): Link[] {
+  /** `part` is the commit with only the files whose lines are to be compared. */
+  linksOf(commit: Commit, part = commit, focus?: Focus): Link[] {
     const links = new Map(this.byLines(part, focus).map((link) => [link.sessionId, link]));
     const blank = { commit, step: null, files: [] };
     const hasAuthor = links.size > 0;
-    for (const { listing, ...made } of commit.hash ? this.makers(commit) : []) {
+    for (const { listing, ...made } of this.makers.of(commit)) {
       const wrote = links.get(listing.id);
       if (wrote)
         Object.assign(wrote, {
@@ -182,12 +165,13 @@ export class Linker {
     }
     for (const declared of commit.hash ? declaredFor(commit, this.repository, this.manual).reverse() : []) {
       const known = links.get(declared.sessionId);
+      if (focus && hasAuthor && !known && declared.evidence !== 'manual') continue;
       const listing = this.library.listings.find(({ id }) => id === declared.sessionId) ?? null;
       const reason = known && known.evidence !== 'declared' ? `${declared.reason}; ${known.reason}` : declared.reason;
       links.set(declared.sessionId, { ...blank, ...known, ...declared, listing, reason });
     }
-    const isWrittenElsewhere = focus && !links.size && this.byLines(part).length > 0;
-    const all = links.size || isWrittenElsewhere ? [...links.values()] : this.guesses(part);
+    // That a session edited the file says nothing of who wrote a line.
+    const all = links.size || focus ? [...links.values()] : this.guesses(part);
     return all
       .map((link) => ({ ...link, commit, confidence: Number(link.confidence.toFixed(2)) }))
       .sort(strongestFirst);

@@ -36,14 +36,14 @@ export async function linkedCommits(
   const isFile = fileMatcher(file ?? '', library.host);
   const links: Link[] = [];
   for (let start = 0; start < hashes.length && links.length < limit; start += BATCH) {
-    for (const commit of commitsAt(repository, hashes.slice(start, start + BATCH))) {
-      if (file && !commit.files.some(({ path }) => isFile(`${repository.root}/${path}`))) continue;
-      links.push(
-        ...linker
-          .linksOf(commit)
-          .filter((link) => link.evidence !== 'guess' && (!listing || link.sessionId === listing.id)),
-      );
-    }
+    const commits = commitsAt(repository, hashes.slice(start, start + BATCH)).filter(
+      ({ files }) => !file || files.some(({ path }) => isFile(`${repository.root}/${path}`)),
+    );
+    links.push(
+      ...linker
+        .linksOfAll(commits)
+        .filter((link) => link.evidence !== 'guess' && (!listing || link.sessionId === listing.id)),
+    );
   }
   return linker.explained(links.slice(0, limit));
 }

@@ -1,8 +1,9 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { grouped } from '@vibe-replay/model';
+import { compareSteps, grouped } from '@vibe-replay/model';
 import type { Library } from '../library.ts';
-import { commitsAt, unquoted } from './commit-log.ts';
-import { Linker } from './linker.ts';
+import { type Commit, commitsAt } from './commit-log.ts';
+import { blame, followed, type Place } from './lines/blame.ts';
+import { type Link, Linker } from './linker.ts';
 import type { Repository } from './repository.ts';
 
 /** Where a line came from. */
@@ -15,7 +16,7 @@ export interface Origin {
 }
 
 export interface TracedLine {
-  /** The whole hash of the commit that added it. Null if this clone cannot tell. */
+  /** The hash of the commit that wrote it, which is before the range if that only moved it. Null if unknown. */
   commit: string | null;
   origin: Origin | null;
 }
@@ -43,33 +44,42 @@ export interface Trace {
   commits: Map<string, Contribution[]>;
 }
 
+function originOf(linker: Linker, place: Place): Origin | null {
+  const edit = linker.authorship.writerOf(place.commit, place.path, place.number);
+  if (edit) return { session: edit.listing, step: edit.step, evidence: edit.kind };
+  const [made] = place.commit.isCutOff ? [] : linker.makers.of(place.commit);
+  return made ? { session: made.listing, step: made.step, evidence: 'commit' } : null;
+}
+
+function contributionsTo({ authorship, makers }: Linker, commit: Commit, links: Link[]): Contribution[] {
+  const matches = commit.isCutOff
+    ? []
+    : [...authorship.matches(commit, 'added'), ...authorship.matches(commit, 'removed')];
+  const parts = grouped([...matches.map(({ edit }) => edit), ...makers.of(commit)], ({ listing }) => listing);
+  const linked = links.flatMap(({ listing, evidence }) => (evidence !== 'guess' && listing) || []);
+  return linked.map((session) => ({
+    session,
+    steps: [...new Set(parts.get(session)?.map(({ step }) => step))].sort(compareSteps),
+  }));
+}
+
 /** The commits and sessions behind some lines, and the sessions behind a range's commits. */
 export async function traceLines(library: Library, repository: Repository, request: TraceRequest): Promise<Trace> {
   const linker = await Linker.open(library, repository);
-  const trace: Trace = { files: new Map(), commits: new Map() };
-  const origins = new Map<string, Origin>();
-  for (const commit of commitsAt(repository, request.commits)) {
-    const matches = linker.authorship.matches(commit, 'added');
-    const links = linker.linksOf(commit).filter(({ evidence }) => evidence !== 'guess');
-    const bySession = grouped(matches, ({ edit }) => edit.listing);
-    const parts = links.flatMap(({ listing: session, step }) => {
-      if (!session) return [];
-      const own = bySession.get(session) ?? [];
-      for (const { file, line, edit } of own)
-        origins.set(`${commit.hash} ${line.number} ${file.path}`, { session, step: edit.step, evidence: 'edit' });
-      return { session, steps: [...new Set([...own.map(({ edit }) => edit.step), ...(step ? [step] : [])])] };
-    });
-    trace.commits.set(commit.hash ?? '', parts);
-  }
-  for (const [path, numbers] of request.files) {
-    const lines = new Map<number, TracedLine>(numbers.map((number) => [number, { commit: null, origin: null }]));
-    const blame = repository.ask(['blame', '--line-porcelain', '-w', '-M', request.head, '--', path]) ?? '';
-    for (const [, commit = '', then, now, name = ''] of blame.matchAll(
-      /^([0-9a-f]{40,}) (\d+) (\d+)[\s\S]*?^filename (.*)/gm,
-    ))
-      if (lines.has(Number(now)))
-        lines.set(Number(now), { commit, origin: origins.get(`${commit} ${then} ${unquoted(name)}`) ?? null });
-    trace.files.set(path, lines);
-  }
-  return trace;
+  const commits = commitsAt(repository, request.commits);
+  const links = grouped(linker.linksOfAll(commits), ({ commit }) => commit);
+  const blamed = [...request.files].flatMap(
+    ([path, numbers]) => blame(repository, request.head, path, numbers) ?? numbers.map(() => null),
+  );
+  const places = followed(repository, linker.authorship, blamed, commits).values();
+  const next = (): TracedLine => {
+    const place = places.next().value;
+    return place ? { commit: place.commit.hash, origin: originOf(linker, place) } : { commit: null, origin: null };
+  };
+  return {
+    files: new Map([...request.files].map(([path, numbers]) => [path, new Map(numbers.map((each) => [each, next()]))])),
+    commits: new Map(
+      commits.map((commit) => [commit.hash ?? '', contributionsTo(linker, commit, links.get(commit) ?? [])]),
+    ),
+  };
 }

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
-import { linesOf, plural, UserError } from '@vibe-replay/model';
+import { grouped, linesOf, plural, UserError } from '@vibe-replay/model';
 import { readText, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Library } from '../library.ts';
-import { type Commit, commitsAt, commitsIn, DIFF, lineOf, parseDiff, unquoted } from './commit-log.ts';
+import { type Commit, commitsAt, commitsIn, DIFF, lineOf, NO_LINES, parseDiff } from './commit-log.ts';
+import { blame, followed } from './lines/blame.ts';
 import { type Link, Linker } from './linker.ts';
 import type { Repository } from './repository.ts';
 import type { Target } from './target.ts';
@@ -30,15 +31,8 @@ function uncommitted(repository: Repository, path: string, isTracked = isCommitt
   const now = repository.host.now();
   const untracked = (): Commit['files'] => {
     const lines = statOf(join(repository.root, path)) ? linesIn(repository, path) : [];
-    return [
-      {
-        path,
-        oldPath: path,
-        isNew: true,
-        removed: [],
-        added: lines.flatMap((text, index) => (text.trim() ? lineOf(text, index + 1) : [])),
-      },
-    ];
+    const added = lines.flatMap((text, index) => (text.trim() ? lineOf(text, index + 1) : []));
+    return [{ ...NO_LINES, path, oldPath: path, isNew: true, added, after: added }];
   };
   const files = isTracked ? parseDiff(repository.git(['diff', ...DIFF, 'HEAD', '--', path])) : untracked();
   return {
@@ -64,7 +58,8 @@ function ofFile(linker: Linker, repository: Repository, path: string): Answer {
     ...history,
   ];
   // Each holds only this file's part.
-  const links = commits.flatMap((commit) => linker.linksOf(commit, commit));
+  linker.authorship.prepare(commits);
+  const links = commits.flatMap((commit) => linker.linksOf(commit));
   const others = new Map<Listing, string[]>();
   for (const name of new Set([path, ...history.flatMap(({ files }) => files.map((file) => file.path))]))
     for (const { listing, step } of linker.authorship.editsOf(name))
@@ -88,63 +83,37 @@ function ofFile(linker: Linker, repository: Repository, path: string): Answer {
   return { commits, links };
 }
 
-/**
- * Each line's commit, with its name and number there. Changes of spacing and moves within the file are looked through.
- * Null if a partial clone lacks the earlier versions.
- */
-function blame({
-  repository,
-  path,
-  first,
-  last,
-}: Target & { kind: 'lines' }): { hash: string; path: string; number: number }[] | null {
-  const count = linesIn(repository, path).length;
-  if (first < 1 || last < first || first > count)
-    throw new UserError(
-      `${path} has no line ${first > count || first < 1 ? first : last}: it has ${plural(count, 'line')}.`,
-    );
-  const end = Math.min(last, count);
-  if (!isCommitted(repository, path))
-    return Array.from({ length: end - first + 1 }, (_, index) => ({ hash: '', path, number: first + index }));
-  const args = ['--line-porcelain', '--no-textconv', '-w', '-M', `-L${first},${end}`, '--', path];
-  // A global `blame.ignoreRevsFile` fails in every repository that lacks the file.
-  const plain = ['blame', '--no-ignore-revs-file', ...args];
-  const output =
-    repository.ask(['blame', ...args]) ?? (repository.isPartial() ? repository.ask(plain) : repository.git(plain));
-  if (output === null) return null;
-  return [...output.matchAll(/^([0-9a-f]{40,}) (\d+) [\s\S]*?^filename (.*)/gm)].map(
-    ([, hash = '', number, name = '']) => ({
-      hash: /^0+$/.test(hash) ? '' : hash,
-      path: unquoted(name),
-      number: Number(number),
-    }),
-  );
-}
-
 /** Without the commits behind some lines, their text can still be found in the sessions' edits. */
-function ofUnblamedLines(linker: Linker, { repository, path, first, last }: Target & { kind: 'lines' }): Answer {
+function ofUnblamedLines(linker: Linker, repository: Repository, path: string, numbers: number[]): Answer {
   const whole = {
     ...uncommitted(repository, path, false),
     parent: null,
     subject: 'In an unknown commit',
     lacksContents: true,
   };
-  const numbers = linesIn(repository, path)
-    .map((_, index) => index + 1)
-    .slice(first - 1, last);
   return { commits: [whole], links: linker.linksOf(whole, whole, { path, numbers }) };
 }
 
-function ofLines(linker: Linker, target: Target & { kind: 'lines' }): Answer {
-  const { repository } = target;
-  const lines = blame(target);
-  if (!lines) return ofUnblamedLines(linker, target);
-  const committed = commitsAt(repository, [...new Set(lines.flatMap(({ hash }) => hash || []))]);
-  const commits = [...(lines.some(({ hash }) => !hash) ? [uncommitted(repository, target.path)] : []), ...committed];
+function ofLines(linker: Linker, { repository, path, first, last }: Target & { kind: 'lines' }): Answer {
+  const count = linesIn(repository, path).length;
+  if (first < 1 || last < first || first > count)
+    throw new UserError(
+      `${path} has no line ${first > count || first < 1 ? first : last}: it has ${plural(count, 'line')}.`,
+    );
+  const numbers = Array.from({ length: Math.min(last, count) - first + 1 }, (_, index) => first + index);
+  const blamed = isCommitted(repository, path)
+    ? blame(repository, null, path, numbers)
+    : numbers.map((number) => ({ hash: '', path, number }));
+  if (!blamed) return ofUnblamedLines(linker, repository, path, numbers);
+  const working = blamed.some((place) => place?.hash === '') ? [uncommitted(repository, path)] : [];
+  const places = followed(repository, linker.authorship, blamed, working).flatMap((place) => place ?? []);
+  const byCommit = grouped(places, ({ commit }) => commit);
+  const commits = [...byCommit.keys()].sort((a, b) => Number(!b.hash) - Number(!a.hash) || b.commitTime - a.commitTime);
   const links = commits.flatMap((commit) => {
-    const own = lines.filter(({ hash }) => hash === (commit.hash ?? ''));
-    const focus = { path: own[0]?.path ?? '', numbers: own.map(({ number }) => number) };
-    return linker.linksOf(commit, { ...commit, files: commit.files.filter(({ path }) => path === focus.path) }, focus);
+    const all = [...grouped(byCommit.get(commit) ?? [], (place) => place.path)].flatMap(([name, own]) =>
+      linker.linksOf(commit, commit, { path: name, numbers: own.map(({ number }) => number) }),
+    );
+    return all.filter((link) => link === all.find(({ sessionId }) => sessionId === link.sessionId));
   });
   return { commits, links };
 }
@@ -154,7 +123,7 @@ export async function why(library: Library, target: Target, listings?: Listing[]
   const linker = await Linker.open(library, target.repository, listings);
   const ofCommits = (commits: Commit[]): Answer => ({
     commits,
-    links: commits.flatMap((commit) => linker.linksOf(commit)),
+    links: linker.linksOfAll(commits),
   });
   const { commits, links } =
     target.kind === 'commits'

@@ -1,0 +1,115 @@
+import { grouped } from '@vibe-replay/model';
+import { wordingOf } from '../../facts/line-key.ts';
+import type { Line } from '../commit-log.ts';
+import type { Candidates } from './candidates.ts';
+import type { Past } from './earlier.ts';
+import { isPlanFor, keysOf, linesOn, type SessionEdit, type Side } from './session-edit.ts';
+
+type Writers = Map<Line, SessionEdit>;
+
+/** A stock line of this length, such as an import, is not there by mere habit. */
+const LONG_STOCK_LINE = 20;
+
+const timeOf = ({ time }: SessionEdit): number => time ?? Number.MAX_SAFE_INTEGER;
+
+/** The names that the repository could have for a path. */
+export function endingsOf(path: string): string[] {
+  const parts = path.split(/[\\/]/);
+  const plainFrom = parts.findLastIndex((part) => /^\.{0,2}$|[:\n\0]/.test(part)) + 1;
+  return parts.slice(plainFrom).map((_, index, plain) => plain.slice(index).join('/'));
+}
+
+/** Whoever wrote a line first, unless the file was made anew after that. Later edits only repeat it. */
+function firstOf(edits: SessionEdit[]): SessionEdit | undefined {
+  if (edits.length < 2) return edits[0];
+  const fresh = Math.max(...edits.map(({ action, time }) => (action === 'create' && time) || 0));
+  // Of two accounts of one step, the exact one comes first.
+  return edits.filter((edit) => timeOf(edit) >= fresh).reduce((a, b) => (timeOf(b) < timeOf(a) ? b : a));
+}
+
+/** Lines that follow a known one in the file just as they do in its edit are that edit's too. */
+function extend(lines: Line[], writers: Writers, side: Side, isFirm: (line: Line) => boolean): void {
+  lines.forEach((anchor, index) => {
+    const edit = isFirm(anchor) && writers.get(anchor);
+    if (!edit) return;
+    for (const direction of [1, -1]) {
+      const isOpen = (line: Line | undefined): line is Line => line?.hunk === anchor.hunk && !isFirm(line);
+      if (!isOpen(lines[index + direction])) continue;
+      const keys = keysOf(edit, side);
+      const at = keys.indexOf(anchor.key);
+      for (let offset = direction; at >= 0; offset += direction) {
+        const line = lines[index + offset];
+        if (!isOpen(line) || keys[at + offset] !== line.key) break;
+        writers.set(line, edit);
+      }
+    }
+  });
+}
+
+/** For each line, the nearest telling line before it in its hunk. */
+function tellingBefore(lines: Line[]): Map<Line, Line | undefined> {
+  let last: Line | undefined;
+  return new Map(
+    lines.map((line) => {
+      const before = last?.hunk === line.hunk ? last : undefined;
+      if (line.isTelling) last = line;
+      return [line, before];
+    }),
+  );
+}
+
+/** The edit behind each line on one side of a file's diff, where there is one. */
+export function writersOf({ file, exact, reworded, elsewhere }: Candidates, side: Side, past: Past): Writers {
+  const lines = linesOn(file, side);
+  const isAfter = ({ time }: SessionEdit, instant: number): boolean => !instant || (time ?? 0) >= instant;
+  // An edit that an earlier commit took in is spent: whoever adds that line again later is someone else.
+  const unspent = ({ key }: Line): SessionEdit[] => {
+    const edits = exact.get(key) ?? [];
+    const takenAt = edits.length && past.takenAt(key, side, [file.oldPath]);
+    return edits.filter((edit) => isAfter(edit, takenAt));
+  };
+  const fromElsewhere = ({ key }: Line): SessionEdit | undefined => {
+    const edits = (elsewhere.get(key) ?? []).filter((edit) => {
+      const sources = isPlanFor(edit, file) ? [] : endingsOf(edit.path);
+      return isAfter(edit, past.takenAt(key, side, [file.oldPath, ...sources]));
+    });
+    // Of several drafts of a plan, the last was carried out.
+    const plans = edits.filter((edit) => isPlanFor(edit, file)).sort((a, b) => timeOf(b) - timeOf(a));
+    return firstOf(edits.filter((edit) => !plans.includes(edit))) ?? plans[0];
+  };
+
+  const writers: Writers = new Map();
+  const changedAt = past.changedAt(file.oldPath);
+  for (const line of lines.filter(({ isTelling }) => isTelling)) {
+    const loose = (reworded.get(line) ?? []).filter((edit) => isAfter(edit, changedAt));
+    const edit = firstOf([...unspent(line), ...loose]) ?? fromElsewhere(line);
+    if (edit) writers.set(line, edit);
+  }
+
+  // A brace, an import or a repeated line could be anyone's, so the lines around it decide.
+  const alike = grouped(lines, ({ key }) => key);
+  const telling = new Set(writers.keys());
+  extend(lines, writers, side, (line) => telling.has(line) && alike.get(line.key)?.length === 1);
+  const live = new Set(writers.values());
+  const isTakenWhole = (edit: SessionEdit): boolean => keysOf(edit, side).every((key) => alike.has(key));
+  const [above, below] = [tellingBefore(lines), tellingBefore(lines.toReversed())];
+  for (const line of lines) {
+    if (line.isTelling || writers.has(line)) continue;
+    const near = [above.get(line), below.get(line)].flatMap((each) => (each ? [writers.get(each)] : []));
+    const [neighbour] = near;
+    const able = [...unspent(line), ...(elsewhere.get(line.key) ?? []).filter((edit) => live.has(edit))];
+    let edit: SessionEdit | undefined;
+    if (neighbour && near.every((each) => each?.listing === neighbour.listing)) {
+      const wording = wordingOf(line.text);
+      const holdsWords = (each?: SessionEdit): boolean => !!each?.wording.replaceAll('\n', '').includes(wording);
+      edit =
+        able.find((each) => near.includes(each)) ??
+        able.find(({ listing }) => listing === neighbour.listing) ??
+        (wording ? near.find(holdsWords) : neighbour);
+    }
+    if (!near.length || line.length >= LONG_STOCK_LINE)
+      edit ??= firstOf(able.filter((each) => live.has(each) || isTakenWhole(each)));
+    if (edit) writers.set(line, edit);
+  }
+  return writers;
+}
