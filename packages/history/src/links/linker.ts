@@ -127,6 +127,13 @@ export class Linker {
     });
   }
 
+  /** Where a file's other lines are accounted for, its committer wrote the rest only if it ran a command on the file. */
+  private mayHaveWritten(listing: Listing, commit: Commit, path: string): boolean {
+    const isAccounted = this.authorship.matches(commit, 'added').some(({ file }) => file.path === path);
+    const commands = this.authorship.recentEdits(commit).filter(({ edit }) => edit.kind === 'shell');
+    return !isAccounted || commands.some(({ edit, file }) => edit.listing === listing && file.path === path);
+  }
+
   /** The links of each commit in turn. Together they cost hardly more calls to git than one. */
   linksOfAll(commits: Commit[]): Link[] {
     this.authorship.prepare(commits.filter(({ isCutOff }) => !isCutOff));
@@ -147,7 +154,7 @@ export class Linker {
           reason: `${made.reason}; ${wrote.reason}`,
         });
       // Committing is not authoring, and whoever asks about lines is after their author.
-      else if (!(focus && hasAuthor)) {
+      else if (!focus || (!hasAuthor && this.mayHaveWritten(listing, part, focus.path))) {
         const reason =
           commit.isCutOff || commit.lacksContents
             ? made.reason

@@ -26,8 +26,9 @@ const MOST_HOPS = 5;
 const SHORTEST_MOVED_ALONE = 40;
 
 /**
- * Git's account of some lines, in their order, at a revision or in the working tree. Changes of spacing and moves
- * within the file are looked through. Null if a partial clone lacks the earlier versions.
+ * Git's account of some lines, in their order, at a revision or in the working tree. Changes of spacing are looked
+ * through, but not moves: `-M` takes any line that the file already had for one. Null if a partial clone lacks the
+ * earlier versions.
  */
 export function blame(
   repository: Repository,
@@ -37,7 +38,7 @@ export function blame(
 ): (Blamed | null)[] | null {
   if (!numbers.length) return [];
   const range = `-L${numbers.reduce((a, b) => Math.min(a, b))},${numbers.reduce((a, b) => Math.max(a, b))}`;
-  const args = ['--incremental', '--no-textconv', '-w', '-M', range, ...(revision ? [revision] : []), '--', path];
+  const args = ['--incremental', '--no-textconv', '-w', range, ...(revision ? [revision] : []), '--', path];
   // A global `blame.ignoreRevsFile` fails in every repository that lacks the file.
   const plain = ['blame', '--no-ignore-revs-file', ...args];
   // In a revision, a path can be a submodule's, which has no lines to blame.
@@ -60,10 +61,19 @@ function carriedInto(file: ChangedFile, commit: Commit, authorship: Authorship):
   const sources = new Map<number, Source>();
   if (file.before.length) {
     const passage = new Passage(file.before.map(({ text }) => wordingOf(text)));
-    for (const phrase of phrasesOf(file.after)) {
-      const old = file.before[passage.find(phrase)];
-      if (old) sources.set(phrase.line.number, { path: file.oldPath, number: old.number });
-    }
+    const found = phrasesOf(file.after).map((phrase) => ({
+      line: phrase.line,
+      old: file.before[passage.find(phrase)],
+    }));
+    found.forEach(({ line, old }, index) => {
+      if (!old) return;
+      // New code often has a line that was removed elsewhere in the file. What was moved brings its neighbours along.
+      const isInBlock = [found[index - 1], found[index + 1]].some(
+        (each) => each?.line.hunk === line.hunk && each.old?.hunk === old.hunk,
+      );
+      if (old.hunk === line.hunk || isInBlock || !authorship.writerOf(commit, file.path, line.number))
+        sources.set(line.number, { path: file.oldPath, number: old.number });
+    });
   }
   // A session that itself writes lines into another file has the reasons for their being there.
   const open = file.added.filter(({ isTelling, number }) => {

@@ -5,6 +5,8 @@ import type { Repository } from '../repository.ts';
 import { SLACK_MS } from './session-edit.ts';
 
 const MOST_FILES = 60;
+/** Short lines are the same in many projects. */
+const SHORTEST = 20;
 const FEWEST_LINES = 5;
 const MANY_LINES = 20;
 const MANY_FILES = 4;
@@ -34,7 +36,7 @@ export function sharedLines(
   const names = files.map(([name]) => `${commit.hash ?? 'HEAD'}:${name}`);
   const contents = (repository.ask(['cat-file', '--batch'], names.join('\n')) ?? '').split('\n');
   const lines = [...contents.map((text) => lineOf(text, 0)), ...commit.files.flatMap(({ after }) => after)];
-  const isTelling = new Map(lines.map((line) => [line.key, line.isTelling]));
+  const isTelling = new Map(lines.map((line) => [line.key, line.isTelling && line.length >= SHORTEST]));
 
   const telling = files.map(([, keys]) => [...keys].filter((key) => isTelling.get(key)).length);
   if (telling.filter((count) => count >= MANY_LINES).length >= MANY_FILES) return 'much';

@@ -1,5 +1,6 @@
 import { grouped } from '@vibe-replay/model';
 import { wordingOf } from '../../facts/line-key.ts';
+import { wholePath } from '../../facts/writes.ts';
 import type { Line } from '../commit-log.ts';
 import type { Candidates } from './candidates.ts';
 import type { Past } from './earlier.ts';
@@ -25,6 +26,26 @@ function firstOf(edits: SessionEdit[]): SessionEdit | undefined {
   const fresh = Math.max(...edits.map(({ action, time }) => (action === 'create' && time) || 0));
   // Of two accounts of one step, the exact one comes first.
   return edits.filter((edit) => timeOf(edit) >= fresh).reduce((a, b) => (timeOf(b) < timeOf(a) ? b : a));
+}
+
+/**
+ * Sessions in several worktrees often write the same lines. Of each line's edits, this keeps those of the copy of the
+ * file that has most in common with the commit.
+ */
+function inLikeliestCopy(able: Map<Line, SessionEdit[]>): void {
+  const copyOf = ({ path, writes }: SessionEdit): string => path && wholePath(path, writes);
+  const copies = grouped(
+    [...able.values()].flatMap((edits) => [...new Set(edits.map(copyOf))]),
+    String,
+  );
+  const sizeOf = (edit: SessionEdit): number => (edit.path && copies.get(copyOf(edit))?.length) || 0;
+  for (const [line, edits] of able) {
+    const most = Math.max(...edits.map(sizeOf));
+    able.set(
+      line,
+      edits.filter((edit) => !edit.path || sizeOf(edit) === most),
+    );
+  }
 }
 
 /** Lines that follow a known one in the file just as they do in its edit are that edit's too. */
@@ -80,9 +101,13 @@ export function writersOf({ file, exact, reworded, elsewhere }: Candidates, side
 
   const writers: Writers = new Map();
   const changedAt = past.changedAt(file.oldPath);
-  for (const line of lines.filter(({ isTelling }) => isTelling)) {
-    const loose = (reworded.get(line) ?? []).filter((edit) => isAfter(edit, changedAt));
-    const edit = firstOf([...unspent(line), ...loose]) ?? fromElsewhere(line);
+  const loose = (line: Line): SessionEdit[] => (reworded.get(line) ?? []).filter((edit) => isAfter(edit, changedAt));
+  const ofTelling = new Map(
+    lines.filter(({ isTelling }) => isTelling).map((line) => [line, [...unspent(line), ...loose(line)]]),
+  );
+  inLikeliestCopy(ofTelling);
+  for (const [line, edits] of ofTelling) {
+    const edit = firstOf(edits) ?? fromElsewhere(line);
     if (edit) writers.set(line, edit);
   }
 
