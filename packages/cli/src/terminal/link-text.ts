@@ -58,7 +58,9 @@ export function answerText(
   shares: Map<string, AiShare>,
 ): string {
   const ids = shortIds(all);
-  const none = commits.some(({ lacksContents }) => lacksContents) ? 'No session was found for' : 'No session is behind';
+  const none = commits.some(({ lacksContents }) => lacksContents)
+    ? 'No session was found for'
+    : 'No session is known to be behind';
   const blocks = [...commits, null].flatMap((commit) => {
     const own = links.filter((link) => link.commit === commit);
     const share = shares.get(commit?.hash ?? '');

@@ -128,7 +128,8 @@ test('a line that the file already has elsewhere belongs to whoever wrote it aga
     .session('More')
     .append('a.js', shared + code('tax'))
     .commit('Tax');
-  expect(await origins(world, 'a.js')).toEqual(['1-10 1:2 edit', '11-20 2:2 edit']);
+  expect(await world.why('a.js:1')).toMatchObject([{ prompt: { text: 'Write' } }]);
+  expect(await world.why('a.js:11')).toMatchObject([{ prompt: { text: 'More' } }]);
 });
 
 test('a session that writes a whole file again only repeats its lines, also after a squash or rebase', async () => {

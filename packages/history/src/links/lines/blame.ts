@@ -23,7 +23,9 @@ type Source = Pick<Blamed, 'path' | 'number'>;
 
 /** How many formatters and moves, one after another, are looked through. */
 const MOST_HOPS = 5;
-const SHORTEST_MOVED_ALONE = 40;
+const SHORTEST_MOVE = 40;
+
+const standsAlone = ({ isTelling, length }: Line): boolean => isTelling && length >= 20;
 
 /**
  * Git's account of some lines, in their order, at a revision or in the working tree. Changes of spacing are looked
@@ -76,16 +78,27 @@ function carriedInto(file: ChangedFile, commit: Commit, authorship: Authorship):
     });
   }
   // A session that itself writes lines into another file has the reasons for their being there.
-  const open = file.added.filter(({ isTelling, number }) => {
-    const kind = authorship.writerOf(commit, file.path, number)?.kind;
-    return isTelling && !sources.has(number) && (!kind || kind === 'plan');
+  const open = file.added.filter((line) => {
+    const kind = authorship.writerOf(commit, file.path, line.number)?.kind;
+    return standsAlone(line) && !sources.has(line.number) && (!kind || kind === 'plan');
   });
-  const wanted = grouped(open, ({ key }) => key);
+  const wanted = new Set(open.map(({ key }) => key));
   for (const other of open.length ? commit.files : []) {
-    const moved = other === file ? [] : other.removed.filter(({ key }) => wanted.has(key));
-    if (moved.reduce((sum, { length }) => sum + length, 0) < SHORTEST_MOVED_ALONE) continue;
-    for (const { key, number } of moved)
-      for (const line of wanted.get(key) ?? []) sources.set(line.number, { path: other.oldPath, number });
+    const moved =
+      other === file || !other.removed.some(({ key }) => wanted.has(key))
+        ? []
+        : other.before.filter(({ key }) => wanted.has(key));
+    if (moved.reduce((sum, { length }) => sum + length, 0) < SHORTEST_MOVE) continue;
+    const places = grouped(moved, ({ key }) => key);
+    let last = 0;
+    for (const line of open) {
+      // Of several equal lines, the one that comes next is meant.
+      const equal = places.get(line.key) ?? [];
+      const old = equal.find(({ number }) => number > last) ?? equal[0];
+      if (!old) continue;
+      last = old.number;
+      sources.set(line.number, { path: other.oldPath, number: last });
+    }
   }
   return sources;
 }
@@ -107,9 +120,10 @@ class AddedLines {
       lines.forEach((line, index) => {
         const last = lines[index - 1];
         const source = last?.hunk === line.hunk && this.sources.get(last.number);
-        if (!source || line.isTelling || this.sources.has(line.number)) return;
-        if (authorship.writerOf(commit, file.path, line.number)) return;
-        if (removed.has(line.key) || old.includes(wordingOf(line.text))) this.sources.set(line.number, source);
+        if (!source || standsAlone(line) || this.sources.has(line.number)) return;
+        const wording = wordingOf(line.text);
+        if (wording && authorship.writerOf(commit, file.path, line.number)) return;
+        if (removed.has(line.key) || old.includes(wording)) this.sources.set(line.number, source);
       });
   }
 

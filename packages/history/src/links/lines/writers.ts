@@ -49,12 +49,14 @@ function inLikeliestCopy(able: Map<Line, SessionEdit[]>): void {
 }
 
 /** Lines that follow a known one in the file just as they do in its edit are that edit's too. */
-function extend(lines: Line[], writers: Writers, side: Side, isFirm: (line: Line) => boolean): void {
-  lines.forEach((anchor, index) => {
-    const edit = isFirm(anchor) && writers.get(anchor);
-    if (!edit) return;
-    for (const direction of [1, -1]) {
-      const isOpen = (line: Line | undefined): line is Line => line?.hunk === anchor.hunk && !isFirm(line);
+function extend(lines: Line[], writers: Writers, side: Side): void {
+  const anchors = lines.flatMap((line, index) => (writers.has(line) ? index : []));
+  // Downwards first, since a closing brace belongs to what is above it.
+  for (const direction of [1, -1])
+    for (const index of anchors) {
+      const anchor = lines[index] as Line;
+      const edit = writers.get(anchor) as SessionEdit;
+      const isOpen = (line: Line | undefined): line is Line => line?.hunk === anchor.hunk && !writers.has(line);
       if (!isOpen(lines[index + direction])) continue;
       const keys = keysOf(edit, side);
       const at = keys.indexOf(anchor.key);
@@ -64,16 +66,15 @@ function extend(lines: Line[], writers: Writers, side: Side, isFirm: (line: Line
         writers.set(line, edit);
       }
     }
-  });
 }
 
-/** For each line, the nearest telling line before it in its hunk. */
-function tellingBefore(lines: Line[]): Map<Line, Line | undefined> {
+/** For each line, the nearest anchor before it in its hunk. */
+function anchorsBefore(lines: Line[], isAnchor: (line: Line) => boolean): Map<Line, Line | undefined> {
   let last: Line | undefined;
   return new Map(
     lines.map((line) => {
       const before = last?.hunk === line.hunk ? last : undefined;
-      if (line.isTelling) last = line;
+      if (isAnchor(line)) last = line;
       return [line, before];
     }),
   );
@@ -106,33 +107,46 @@ export function writersOf({ file, exact, reworded, elsewhere }: Candidates, side
     lines.filter(({ isTelling }) => isTelling).map((line) => [line, [...unspent(line), ...loose(line)]]),
   );
   inLikeliestCopy(ofTelling);
-  for (const [line, edits] of ofTelling) {
-    const edit = firstOf(edits) ?? fromElsewhere(line);
+  const alike = grouped(lines, ({ key }) => key);
+  const isAnchor = (line: Line): boolean => line.isTelling && alike.get(line.key)?.length === 1;
+  for (const line of lines.filter(isAnchor)) {
+    const edit = firstOf(ofTelling.get(line) ?? []) ?? fromElsewhere(line);
     if (edit) writers.set(line, edit);
   }
 
   // A brace, an import or a repeated line could be anyone's, so the lines around it decide.
-  const alike = grouped(lines, ({ key }) => key);
-  const telling = new Set(writers.keys());
-  extend(lines, writers, side, (line) => telling.has(line) && alike.get(line.key)?.length === 1);
+  extend(lines, writers, side);
   const live = new Set(writers.values());
   const isTakenWhole = (edit: SessionEdit): boolean => keysOf(edit, side).every((key) => alike.has(key));
-  const [above, below] = [tellingBefore(lines), tellingBefore(lines.toReversed())];
+  const copiesIn = (edit: SessionEdit, { key }: Line): number =>
+    keysOf(edit, side).filter((each) => each === key).length || 1;
+  const [above, below] = [anchorsBefore(lines, isAnchor), anchorsBefore(lines.toReversed(), isAnchor)];
   for (const line of lines) {
-    if (line.isTelling || writers.has(line)) continue;
-    const near = [above.get(line), below.get(line)].flatMap((each) => (each ? [writers.get(each)] : []));
+    if (isAnchor(line) || writers.has(line)) continue;
+    const anchors = [above.get(line), below.get(line)].flatMap((each) => each ?? []);
+    const near = anchors.map((each) => writers.get(each));
     const [neighbour] = near;
-    const able = [...unspent(line), ...(elsewhere.get(line.key) ?? []).filter((edit) => live.has(edit))];
+    const able = [
+      ...(ofTelling.get(line) ?? unspent(line)),
+      ...(elsewhere.get(line.key) ?? []).filter((edit) => live.has(edit)),
+    ];
     let edit: SessionEdit | undefined;
     if (neighbour && near.every((each) => each?.listing === neighbour.listing)) {
+      edit = able.find((each) => near.includes(each)) ?? able.find(({ listing }) => listing === neighbour.listing);
+      // A formatter leaves brackets and single words on lines of their own.
       const wording = wordingOf(line.text);
-      const holdsWords = (each?: SessionEdit): boolean => !!each?.wording.replaceAll('\n', '').includes(wording);
-      edit =
-        able.find((each) => near.includes(each)) ??
-        able.find(({ listing }) => listing === neighbour.listing) ??
-        (wording ? near.find(holdsWords) : neighbour);
+      if (!line.isTelling) edit ??= near.find((each) => !wording || each?.wording.includes(wording));
     }
-    if (!near.length || line.length >= LONG_STOCK_LINE)
+    if (line.isTelling && !edit) {
+      // Where the edits have fewer copies of a line than the file, some are another's.
+      const nearest = anchors.toSorted(
+        (a, b) => Math.abs(a.number - line.number) - Math.abs(b.number - line.number),
+      )[0];
+      const copies = able.reduce((sum, each) => sum + copiesIn(each, line), 0);
+      const beside = able.filter(({ listing }) => !nearest || writers.get(nearest)?.listing === listing);
+      edit = firstOf(beside) ?? (copies >= (alike.get(line.key)?.length ?? 0) ? firstOf(able) : undefined);
+    }
+    if (!near.length || (!line.isTelling && line.length >= LONG_STOCK_LINE))
       edit ??= firstOf(able.filter((each) => live.has(each) || isTakenWhole(each)));
     if (edit) writers.set(line, edit);
   }
