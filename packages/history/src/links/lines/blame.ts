@@ -67,13 +67,18 @@ function carriedInto(file: ChangedFile, commit: Commit, authorship: Authorship):
       line: phrase.line,
       old: file.before[passage.find(phrase)],
     }));
+    // A hunk that was only reformatted has most of its lines from before.
+    const isReformatted = (own: typeof found): boolean => own.filter(({ old }) => old).length * 2 >= own.length;
+    const hunks = [...grouped(found, ({ line }) => line.hunk)];
+    const reformatted = new Set(hunks.flatMap(([hunk, own]) => (isReformatted(own) ? hunk : [])));
     found.forEach(({ line, old }, index) => {
       if (!old) return;
       // New code often has a line that was removed elsewhere in the file. What was moved brings its neighbours along.
       const isInBlock = [found[index - 1], found[index + 1]].some(
         (each) => each?.line.hunk === line.hunk && each.old?.hunk === old.hunk,
       );
-      if (old.hunk === line.hunk || isInBlock || !authorship.writerOf(commit, file.path, line.number))
+      const isInPlace = old.hunk === line.hunk && reformatted.has(line.hunk);
+      if (isInPlace || isInBlock || !authorship.writerOf(commit, file.path, line.number))
         sources.set(line.number, { path: file.oldPath, number: old.number });
     });
   }

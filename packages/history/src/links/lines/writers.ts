@@ -139,9 +139,8 @@ export function writersOf({ file, exact, reworded, elsewhere }: Candidates, side
     }
     if (line.isTelling && !edit) {
       // Where the edits have fewer copies of a line than the file, some are another's.
-      const nearest = anchors.toSorted(
-        (a, b) => Math.abs(a.number - line.number) - Math.abs(b.number - line.number),
-      )[0];
+      const distance = ({ number }: Line): number => Math.abs(number - line.number);
+      const [nearest] = anchors.toSorted((a, b) => distance(a) - distance(b));
       const copies = able.reduce((sum, each) => sum + copiesIn(each, line), 0);
       const beside = able.filter(({ listing }) => !nearest || writers.get(nearest)?.listing === listing);
       edit = firstOf(beside) ?? (copies >= (alike.get(line.key)?.length ?? 0) ? firstOf(able) : undefined);
