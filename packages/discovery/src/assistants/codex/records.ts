@@ -1,6 +1,5 @@
 import { type Fields, fields, isFields, isoTime, string, whole } from '@vibe-replay/model';
 import { type Entry, type LineOptions, type Read, readHead, readRecords, upTo } from '@vibe-replay/platform';
-import { originalIn } from '../../kit/conversation/marks.ts';
 import { inflating, isCompressed } from './zstd/inflate.ts';
 
 /** One record, in the envelope that Codex has written since autumn 2025. */
@@ -28,6 +27,9 @@ export interface Header {
   /** Set on a sub-agent. `ownFrom` is the first ordinal that is not a copy of its parent's history. */
   agent: { parent: string | null; task: string | null; isInternal: boolean; ownFrom: number | null } | null;
 }
+
+/** Our copies name their original after this, since Codex drops unknown fields when it migrates a file. */
+export const COPY_VERSION = '0.0.0+copy-of-';
 
 const ENVELOPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context']);
 const HEAD_BYTES = 64 * 1024;
@@ -93,6 +95,7 @@ export function headerOf(path: string): Header {
   const { subagent } = fields(meta.source);
   const spawn = fields(fields(subagent).thread_spawn);
   const parent = string(meta.parent_thread_id ?? spawn.parent_thread_id);
+  const version = string(meta.cli_version) ?? '';
   const agent = {
     parent: parent === meta.id ? null : parent,
     task: string(spawn.agent_path ?? meta.agent_role ?? meta.agent_nickname ?? subagent),
@@ -108,7 +111,7 @@ export function headerOf(path: string): Header {
     branch: string(fields(meta.git).branch),
     startCommit: string(fields(meta.git).commit_hash),
     forkOf: string(meta.forked_from_id),
-    copyOf: originalIn(meta),
+    copyOf: version.startsWith(COPY_VERSION) ? version.slice(COPY_VERSION.length) : null,
     paginated: meta.history_mode === 'paginated',
     continuesAt: whole(fields(meta.history_base).end_ordinal_exclusive),
     agent: parent || subagent ? agent : null,

@@ -2,7 +2,8 @@ import type { Fields, Session } from '@vibe-replay/model';
 import type { Transcript } from '../../../kit/abilities.ts';
 import { conversationOf, lineOf, type TimedMessage } from '../../../kit/conversation/conversation.ts';
 import { dataUrlOf, type ImageLimits } from '../../../kit/conversation/image-limits.ts';
-import { DIGEST_MARK, markOf, originOf } from '../../../kit/conversation/marks.ts';
+import { DIGEST_MARK, markOf } from '../../../kit/conversation/marks.ts';
+import { COPY_VERSION } from '../records.ts';
 
 /** A request may have 50 MB or more. https://developers.openai.com/api/docs/guides/images-vision */
 const imageLimits: ImageLimits = { megabytes: 20, totalMegabytes: 40, gifs: 'still' };
@@ -34,13 +35,13 @@ export function rolloutOf(session: Session, id: string, cwd: string, now: number
   const { startedAt: timestamp, title } = about;
   const git = session.branch ? { branch: session.branch } : undefined;
   // The picker shows only threads whose source is one that a person types in.
-  const meta = { id, timestamp, cwd, originator: 'vibe-replay', cli_version: '0.0.0', source: 'cli', git };
+  const meta = { id, timestamp, cwd, originator: 'vibe-replay', source: 'cli', git };
   const compacted = digest && {
     message: digest.text,
     replacement_history: [itemOf({ role: 'user', text: digest.text, images: [] })],
   };
   const lines = [
-    recordOf(timestamp, 'session_meta', { ...meta, model_provider: provider, ...originOf(session) }),
+    recordOf(timestamp, 'session_meta', { ...meta, model_provider: provider, cli_version: COPY_VERSION + session.id }),
     recordOf(timestamp, 'event_msg', { type: 'thread_name_updated', thread_id: id, thread_name: title }),
     ...earlier.flatMap(recordsOf),
     ...(digest ? [recordOf(digest.time, 'compacted', { ...compacted, ...DIGEST_MARK })] : []),
