@@ -132,6 +132,19 @@ test.each([
   expect(filesIn(home)).toEqual({});
 });
 
+test.each([
+  ['claude-code', true],
+  ['opencode', true],
+  ['gemini', false],
+])('for %s, whether an image of 9,000 pixels a side becomes a note is %s', (target, isNote) => {
+  const tall = Buffer.from(PIXEL, 'base64');
+  tall.writeUInt32BE(9000, 20);
+  const file = join(scratch({ 's.jsonl': transcript([user([image(tall.toString('base64'))])]) }), 's.jsonl');
+  const text = readFileSync(install([file], target, { env: withOpenCode('2.0.0') }).path, 'utf8');
+  expect(text.includes('1×9000 pixels')).toBe(isNote);
+  expect(text.includes(tall.toString('base64'))).toBe(!isNote);
+});
+
 test('copies of a teammate’s session in several assistants count once', () => {
   const where = { home: scratch(), cwd: realpathSync(scratch()) };
   const ids = ['claude-code', 'codex', 'gemini'].map((target) => install([edgeFile('clean')], target, where).id);
