@@ -54,7 +54,7 @@ test('a link to a nested step opens the sub-agent around it', async ({ page, ope
   await expect(page.getByRole('article', { name: 'End of step 3' })).toContainText('No unrounded division');
 });
 
-test('keys move by step, task and trouble, and the address follows', async ({ page, open, context }) => {
+test('keys move by step, turn and trouble, and the address follows', async ({ page, open, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await open(replayOf('d3e0'));
   await press(page, 'j', 'Enter');

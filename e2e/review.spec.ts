@@ -58,14 +58,14 @@ test.describe('by keyboard alone', () => {
     await open(replayOf('d3e0'), '');
     await expect(page.getByRole('main', { name: 'Overview' })).toBeFocused();
     await expect(region(page, 'Asked').getByText('How does checkout work out the order total?')).toBeInViewport();
-    await expect(region(page, 'Tests').getByText('7 passed')).toBeInViewport();
-    await expect(region(page, 'Tests')).toContainText(/npm test.*Edited after this run: README.md/);
+    await expect(region(page, 'Checks').getByText('7 passed')).toBeInViewport();
+    await expect(region(page, 'Checks')).toContainText('npm test');
     await expect(page.getByText('Estimated cost$0.20')).toBeInViewport();
   });
 
   test('the last test run and a trouble item lead to their steps', async ({ page, open }) => {
     await open(replayOf('d3e0'), '');
-    await activate(region(page, 'Tests').getByRole('link'));
+    await activate(region(page, 'Checks').getByRole('link'));
     await expectArrival(page, 38, '7 passed');
     await press(page, '1');
     await activate(link(region(page, 'Trouble'), 'step 24'));
@@ -248,7 +248,7 @@ test.describe('printing', () => {
     await open(replayOf('d3e0'));
     await press(page, 'f');
     await print(page);
-    await expect(region(page, 'Tests')).toContainText('7 passed');
+    await expect(region(page, 'Checks')).toContainText('7 passed');
     const changes = region(page, 'Changes');
     await expect(changes.locator('.file-heading')).toContainText(Object.keys(AFTER));
     await expect(changes.getByRole('heading', { name: /discounts.js.*new/ })).toBeVisible();

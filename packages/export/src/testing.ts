@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { abandoned, agent, call, note, prompt, read, reply, sessionOf, shell } from '../../model/src/testing.ts';
+import { abandoned, agent, call, edit, note, prompt, read, reply, sessionOf, shell } from '../../model/src/testing.ts';
 
 const PIECES = [
   ...[
@@ -98,3 +98,19 @@ export const spansIn = (text) =>
     .filter(Boolean)
     .flatMap((line) => JSON.parse(line).resourceSpans[0].scopeSpans[0].spans)
     .map((span) => ({ ...span, values: attributesOf(span) }));
+
+/** Two requests. The first has a decision, a failed test run and a commit, and the second changes CI. */
+export const twoTasks = () => [
+  prompt('An import shows nothing while it runs'),
+  reply('It has no events. Shall it count rows as they arrive?'),
+  prompt('yes'),
+  edit('import.py'),
+  shell('pytest', '=== 1 failed in 0.1s ===', 'failed'),
+  edit('import.py'),
+  shell('pytest', '=== 1 passed in 0.1s ==='),
+  shell('git commit -am "Show the progress of an import"', '[main 1a2b3c4] Show the progress of an import'),
+  reply('Rows are now counted. Try it with:\n\n```\nimport a.csv\n```'),
+  prompt('Run the tests on every push as well'),
+  edit('.github/workflows/ci.yml'),
+  reply('They run on every push.'),
+];

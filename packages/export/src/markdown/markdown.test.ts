@@ -18,12 +18,19 @@ test('no text changes the structure, or adds HTML, an image or a control code', 
     const html = rendered(sessionSaying(text), plain);
     expect(tail(html)).toBe(expected);
     expect(html).not.toMatch(/<!--|<script|<img|<pre>(?!<code)|href="javascript|\x1b|\0/);
-    expect(html.match(/<h[123]>/g).join('')).toMatch(/^(<h1>(<h3>){7}<h2>){2}$/);
+    expect(html.match(/<h[123]>/g).join('')).toMatch(/^<h1>(<h3>){7}<h2><h1>(<h3>){6}<h2>$/);
     expect(html.match(/<details/g).length).toBe(html.match(/<\/details>/g).length);
     expect(html.match(/<summary>/g).length).toBe(html.match(/<\/details>/g).length);
     expect(html.match(/<summary>/g).length).toBe(html.match(/<\/summary>/g).length);
   };
   fc.assert(fc.property(hostileText, check), { seed: 5, numRuns: 300 });
+});
+
+test('an answer to a hook is labelled, and a brief is not the user’s', () => {
+  const hook = { ...note('automated', 'Stop hook'), unprompted: true };
+  const text = markdownOf(sessionOf([prompt('Go', { delegated: true }), reply('Done'), hook, reply('Noted')]));
+  expect(text).toContain('**Another agent**');
+  expect(text.match(/Housekeeping.*\n\n.*/g)).toEqual([expect.stringMatching(/Noted$/)]);
 });
 
 test('ordinary Markdown means what it meant', () => {

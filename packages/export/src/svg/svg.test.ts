@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { prompt, sessionOf, shell } from '../../../model/src/testing.ts';
-import { hostileText, sessionSaying } from '../testing.ts';
+import { hostileText, sessionSaying, twoTasks } from '../testing.ts';
 import { exportSvg } from './index.ts';
 
 const svgOf = (...sessions) => exportSvg(sessions).join('');
@@ -28,4 +28,10 @@ test('a preview says when it is not of everything', () => {
   const svg = svgOf(sessionOf([], { leftOut: ['All'] }), sessionOf([]));
   expect(svg).toContain('First of 2 sessions · Parts left out');
   expect(svg).not.toMatch(/NaN|undefined/);
+});
+
+test('a session of several requests is told by its tasks, and by what is worth a look', () => {
+  const [still] = /<g class.*/.exec(svgOf(sessionOf(twoTasks())));
+  expect(still).toMatch(/Show the progress of an import.*Run the tests on every push.*Worth a look/);
+  expect(still).not.toContain('Outcome');
 });

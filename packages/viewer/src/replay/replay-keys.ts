@@ -17,8 +17,10 @@ export function useReplayKeys(reader: Reader): void {
   const step = (by: number) => moving(() => reader.moveTo(reader.position.value + by, 'nearest'));
   const task = (direction: 1 | -1) =>
     moving(() => {
+      const { tasks } = reader.session.entry.overview;
+      const stops = tasks.length > 1 ? tasks : tasks.flatMap((only) => [only, ...only.turns]);
       const next = reader.nextAmong(
-        reader.session.entry.overview.tasks.map((each) => each.step),
+        stops.map((each) => each.step),
         direction,
       );
       if (next) reader.scrubTo(next);

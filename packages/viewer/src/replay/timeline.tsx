@@ -24,13 +24,14 @@ export function Timeline({ reader }: { reader: Reader }): JSX.Element {
       reader.session.entry.overview.trouble
         .filter((each) => isUnresolved(each) === unresolved)
         .flatMap(({ steps }) => steps.map(mainStep));
-    // Trouble stands above the line; every failure has a small mark below it.
+    const worthALook = reader.session.entry.overview.attention.map((row) => mainStep(row.step));
+    // Trouble and what is worth a look stand above the line; every failure has a small mark below it.
     const tasks = reader.session.entry.overview.tasks.slice(1).map((task) => mainStep(task.step));
     return (
       <svg viewBox={`0 0 ${COLUMNS} 32`} preserveAspectRatio="none" aria-hidden="true">
         {tasks.length < COLUMNS / 4 && <path class="task-marks" d={strokes(tasks, last, 13, 6)} />}
         <path class="muted" d={strokes([...marked(MARKS.failed), ...marked(MARKS.stopped)], last, 22, 3)} />
-        <path class="stopped" d={strokes(trouble(false), last, 3, 8)} />
+        <path class="stopped" d={strokes([...trouble(false), ...worthALook], last, 3, 8)} />
         <path class="failed" d={strokes(trouble(true), last, 3, 8)} />
       </svg>
     );

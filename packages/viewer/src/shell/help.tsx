@@ -4,7 +4,7 @@ import { Dialog } from '../controls/dialog.tsx';
 const KEYS: [keys: string, action: string][] = [
   ['1 2 3 4', 'Overview, Replay, Changes, Insights'],
   ['j k', 'Next or previous step, or file'],
-  ['J K', 'Next or previous task'],
+  ['J K', 'Next or previous task, or turn of the only one'],
   ['t T', 'Next or previous trouble, or step worth a look'],
   ['Home End', 'First or last step'],
   ['f', 'Next filter'],
