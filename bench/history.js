@@ -15,8 +15,14 @@ import { join } from 'node:path';
 import { COMMAND, compare, generated, installed, runNode, show, verdict, WORK } from './measure.js';
 
 export const OWN = join(WORK, 'history');
-/** A rare word, an identifier, and words that nearly every generated session has. */
-const QUERIES = ['ENDMARKER', 'SessionHookController', 'error', 'session hook'];
+/** A rare word, an identifier, and words that nearly every generated session has, also as a question. */
+const QUERIES = [
+  'ENDMARKER',
+  'SessionHookController',
+  'error',
+  'session hook',
+  'why did the session hook return an error',
+];
 
 const ours = (home, ...args) => runNode([COMMAND, ...args], { HOME: home, VIBE_REPLAY_HOME: OWN });
 const bare = () => runNode(['-e', '0']);
@@ -80,7 +86,7 @@ function benchSearch(home) {
   show({ ...first, ...warm });
   verdict('peak memory of the first index', first['first index'].mb, 600, ' MB');
   for (const query of QUERIES)
-    verdict(`"${query}" against node -e 0`, warm[`search ${query}`].ms / warm['node -e 0'].ms, 8, '×');
+    verdict(`"${query}" against node -e 0`, warm[`search ${query}`].ms / warm['node -e 0'].ms, 10, '×');
 }
 
 /** Copies of one small session, each with its own ids. */

@@ -67,6 +67,26 @@ test('a search opens its hit at the step, and a new turn arrives live', async ({
   await expect(hit).toBeFocused();
 });
 
+test('a hit shows its request and conclusion, and opens with its word unfolded and marked', async ({ page, serve }) => {
+  const home = scratch();
+  const log = Array.from({ length: 400 }, (_, line) => (line === 250 ? 'two zeppelins docked' : `line ${line}`)).join(
+    '\n',
+  );
+  const late = [user('Count the airships'), tool('Bash', { command: 'cat log' }, log), assistant('There are **two**.')];
+  runningSession(home, [tool('Bash', { command: 'ls' }, 'zeppelins.txt'), turns(1, 10), late]);
+  await page.goto((await serve(home)).address);
+  await page.getByRole('searchbox').fill('where did the zeppelin dock?');
+  const hit = page.getByRole('link', { name: /^Step 23/ });
+  await expect(hit).toContainText('Asked Count the airships');
+  await expect(hit).toContainText('Concluded There are two.');
+  await hit.click();
+  await expectCurrent(page, 23);
+  await expect(page.getByRole('searchbox')).toHaveValue('zeppelins');
+  await expect(step(page, 23).getByText('two zeppelins docked')).toBeInViewport();
+  const marked = `[...(CSS.highlights.get('found') ?? [])].map((range) => range.startContainer.textContent)`;
+  await expect.poll(() => page.evaluate(marked)).toContain('two zeppelins docked');
+});
+
 test('a running session keeps its view and draft, and all of the viewer sees what is new', async ({ page, serve }) => {
   const home = scratch();
   const read = (name) => tool('Read', { file_path: `/srv/app/${name}` }, 'text');

@@ -21,6 +21,8 @@ test('a hit has an excerpt, its step, and commands that open and resume it', () 
     sessionId: expect.stringMatching(/^d3e0/),
     excerpt: expect.stringContaining('should be a 422'),
     kind: 'prompt',
+    asked: { step: hit.step, text: expect.stringContaining('should be a 422') },
+    missing: [],
   });
   expect(exported([hit.sessionId], { home }).events[hit.step - 1].text).toContain('should be a 422');
   expect(hit.resume).toBe(`cd /home/dev/shop-api && claude --resume ${hit.sessionId}`);

@@ -36,6 +36,7 @@ test('the official client calls every tool and gets every prompt', async () => {
       get_file_context: [{ filePath }, hash],
       link_conversation_commit: [{ conversationId: 'd3e0', commitHash }, hash],
       read_steps: [{ conversationId: idOf(1), from: 2 }, 'totalInCents'],
+      recall: [{ question: 'what does the WELCOME10 code do?' }, 'd3e0a7c1'],
       why: [{ target: 'cart.js:1' }, 'wrote this line'],
       review: [{ range: commitHash }, idOf(1)],
     };

@@ -88,6 +88,7 @@ test('the command, the dashboard and MCP give the same text and figures', async 
       summary: await call('get_conversation', { conversationId, summaryOnly: true }),
       steps: await call('read_steps', { conversationId }),
       found: await call('search_conversations', { query: 'signs in' }),
+      recalled: await call('recall', { question: 'how does the kiln sign in?' }),
       why: await call('why', { target: 'kiln.js:1' }),
       analytics: await call('get_conversation_analytics'),
     };
@@ -97,6 +98,7 @@ test('the command, the dashboard and MCP give the same text and figures', async 
     expect(replies.summary.summary).toEqual({ asked, outcome: session.events.at(-1).text });
     expect(replies.steps.steps.slice(0, 2).map(({ text }) => text)).toEqual([asked, reasoning]);
     expect(replies.found.conversations[0].matches[0].excerpt).toBe(reasoning);
+    expect(replies.recalled.turns[0]).toMatchObject({ excerpt: reasoning, asked: { text: asked } });
     const { sessionId, ...sameLink } = link;
     expect(replies.why.links[0]).toMatchObject({ ...sameLink, conversationId: sessionId });
     expect(replies.analytics.overview).toMatchObject(figures);

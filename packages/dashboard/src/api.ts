@@ -1,5 +1,5 @@
 // What the server answers, and the page reads.
-import type { Digest, Excerpt, Kind, UsageReport } from '@vibe-replay/history';
+import type { Digest, Excerpt, Kind, TurnLines, UsageReport } from '@vibe-replay/history';
 import type { Comment } from '@vibe-replay/model';
 import type { Omission } from '@vibe-replay/privacy';
 import type { Manifest } from '@vibe-replay/replay-file';
@@ -41,7 +41,7 @@ export interface Choices {
   notices: string[];
 }
 
-export interface Match {
+export interface Match extends TurnLines {
   step: string | null;
   kind: Kind;
   excerpt: Excerpt;
@@ -70,6 +70,8 @@ export interface Listed {
 export interface Found {
   entries: Entry[];
   hasMore: boolean;
+  /** Words of the query that no hit has. */
+  missing: string[];
 }
 
 export interface Usage {

@@ -9,6 +9,7 @@ export { type Kind, RECALL_MARK } from './search/documents.ts';
 export type { Excerpt } from './search/excerpt.ts';
 export * from './search/indexed-steps.ts';
 export * from './search/search.ts';
+export { type TurnLines, turnLines } from './search/turn-lines.ts';
 export { dayOf, type Grouping } from './stats/groups.ts';
 export * from './stats/stats.ts';
 export type { Figures } from './stats/tally.ts';

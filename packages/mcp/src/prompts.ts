@@ -34,7 +34,7 @@ ${CAUTION}`,
     description: 'Find past conversations about a subject, a file or a commit',
     text: `Find my past conversations about what we are working on. If that is not clear yet, ask me what to look for.
 
-- For a subject or an error, call search_conversations: query for exact text, keywords for separate words.
+- For a subject or a question, call recall. For exact text, such as an error, call search_conversations.
 - For a file, call get_file_context. For a line or a commit, call why.
 - Check the best matches with read_steps.
 

@@ -35,7 +35,8 @@ test.each([
   const replies = [
     ...(await pages('list_conversations', {})),
     ...(await pages('search_conversations', { query: 'cart' })),
-    ...(await pages('search_conversations', { likePattern: `%${secret.slice(0, 9)}%` })),
+    ...(await pages('search_conversations', { query: 'cart unheard' })),
+    ...(await pages('recall', { question: 'cart' })),
     ...(await pages('get_conversation_analytics', { includeConversationDetails: true })),
     ...(await pages('list_conversation_commits', {})),
     ...(await pages('get_commit_conversations', { commitHash })),
@@ -49,8 +50,7 @@ test.each([
   for (const reply of replies) {
     expect(reply.slice(0, 400)).toContain(RECALL_MARK);
     expect(reply).toContain('masked:secret');
-    // A search repeats what it was asked for.
-    expect(reply.replace(/"%.*%"/, '')).not.toContain(secret.slice(0, 7));
+    expect(reply).not.toContain(secret.slice(0, 7));
   }
   expect(await refusal('get_conversation', { conversationId: secret })).not.toContain(secret.slice(0, 7));
 });

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Listing } from '@vibe-replay/discovery';
-import { type Digest, type Library, search, TOPICS } from '@vibe-replay/history';
+import { type Digest, type Library, missingFromAll, search, TOPICS } from '@vibe-replay/history';
 import { Hono } from 'hono';
 import type { Choices, Found, Listed } from '../api.ts';
 import { entriesOfHits, entryOf } from './entries.ts';
@@ -47,7 +47,11 @@ async function find(history: History, query: Query): Promise<Found> {
   const listings = filters.day || filters.counted ? await selected(library, filters) : undefined;
   const hits = await search(library, query.q ?? '', { ...filters, listings, limit });
   const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
-  return { entries: entriesOfHits(hits, digests), hasMore: hits.length === limit && limit < MOST_HITS };
+  return {
+    entries: entriesOfHits(hits, digests),
+    hasMore: hits.length === limit && limit < MOST_HITS,
+    missing: missingFromAll(hits),
+  };
 }
 
 async function choices(history: History): Promise<Choices> {

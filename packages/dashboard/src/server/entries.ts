@@ -1,6 +1,6 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
-import { type Digest, type Hit, resumeCommand } from '@vibe-replay/history';
-import { machineOf } from '@vibe-replay/model';
+import { type Digest, type Hit, resumeCommand, type TurnLines, turnLines } from '@vibe-replay/history';
+import { grouped, machineOf } from '@vibe-replay/model';
 import type { Entry } from '../api.ts';
 
 /** The labels beside a title. A new kind is one more line here. */
@@ -33,16 +33,17 @@ export function entryOf(listing: Listing, digest: Digest | undefined): Entry {
 
 /** A session's hits stand together, in its best one's place. */
 export function entriesOfHits(hits: Hit[], digests: Map<Listing, Digest>): Entry[] {
-  const entries = new Map<object, Entry>();
-  for (const { listing, prompt, step, kind, excerpt } of hits) {
-    const { project, assistant, updatedAt } = listing ?? prompt;
-    const entry =
-      entries.get(listing ?? prompt) ??
-      (listing
-        ? entryOf(listing, digests.get(listing))
-        : { session: null, project, assistant, updatedAt, matches: [] });
-    entry.matches.push({ step, kind, excerpt });
-    entries.set(listing ?? prompt, entry);
-  }
-  return [...entries.values()];
+  return [...grouped(hits, (hit) => hit.listing ?? hit).values()].map((own) => {
+    const [{ listing, prompt }] = own;
+    const lines = turnLines(own);
+    const matches = own.map(({ step, kind, excerpt }, index) => ({
+      step,
+      kind,
+      excerpt,
+      ...(lines[index] as TurnLines),
+    }));
+    if (listing) return { ...entryOf(listing, digests.get(listing)), matches };
+    const { project, assistant, updatedAt } = prompt;
+    return { session: null, project, assistant, updatedAt, matches };
+  });
 }

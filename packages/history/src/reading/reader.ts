@@ -61,7 +61,7 @@ export class SessionReader {
       facts.writes = writesOf(session);
       facts.reasons = reasonsOf(masked, facts.writes);
       if (depth === 'text') {
-        const documents = [...documentsOf(session, masked, originOf(listing, session))];
+        const documents = documentsOf(session, masked, originOf(listing, session));
         await this.segments.add(key, { stamp, path: listing.path }, documents).catch((error: unknown) => {
           throw error instanceof UserError ? new IndexError(error.message) : error;
         });

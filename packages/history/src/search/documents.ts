@@ -1,22 +1,19 @@
-import { flatten, type Session, type SessionEvent, saidAndOutput } from '@vibe-replay/model';
+import {
+  commitsReportedBy,
+  flatten,
+  positionAt,
+  type Session,
+  type SessionEvent,
+  saidAndOutput,
+} from '@vibe-replay/model';
 import { identityOf, isCopied, type Origin } from '../facts/copied.ts';
+import { type TurnSummary, turnSummaries } from './turn-summary.ts';
 
-/** What a match in each kind of step counts for. The user's own words weigh most. */
-export const WEIGHTS = {
-  prompt: 3,
-  title: 2.5,
-  reply: 1.5,
-  command: 1.2,
-  edit: 1.2,
-  thinking: 0.8,
-  tool: 1,
-  note: 0.7,
-};
-/** The share of a step's weight for a match in what a call returned, and in only part of an identifier. */
-export const OUTPUT_WEIGHT = 0.4;
+export const KINDS = ['prompt', 'title', 'reply', 'command', 'edit', 'thinking', 'tool', 'note'] as const;
+export type Kind = (typeof KINDS)[number];
 
-export type Kind = keyof typeof WEIGHTS;
-export const KINDS = Object.keys(WEIGHTS) as Kind[];
+/** Who searches. A model's search sees only masked text, so that it cannot tell whether it has guessed a secret. */
+export type Searcher = 'owner' | 'model';
 
 /** One step, as it is indexed and stored. */
 export interface Document {
@@ -27,11 +24,18 @@ export interface Document {
   isCopied: boolean;
   /** Identifies the step, and is the same in a fork that repeats it. A title has that of the first step. */
   identity?: number;
-  inFork?: true;
+  inFork?: boolean;
+  /** The reply that its turn ended on, or the subject of a commit. */
+  isResult?: true;
+  /** Set on the first document of a turn, and of a segment. */
+  turn?: TurnSummary;
   texts: [said: string, output: string];
   /** The texts with their secrets masked, where they had any. */
   masked?: [said: string, output: string];
 }
+
+export const textsFor = (searcher: Searcher, { texts, masked = texts }: Document): Document['texts'] =>
+  searcher === 'model' ? masked : texts;
 
 function kindOf(event: SessionEvent): Kind {
   if (event.type === 'tool') return event.kind === 'shell' ? 'command' : event.kind === 'edit' ? 'edit' : 'tool';
@@ -50,8 +54,17 @@ const isRecall = (event: SessionEvent): boolean =>
 /** Opens every MCP reply that quotes a session. */
 export const RECALL_MARK = 'Quoted history from vibe-replay';
 
-/** `masked` is the same session with its secrets masked. A call that repeats an earlier one exactly is left out. */
-export function* documentsOf(session: Session, masked: Session, origin: Origin): Generator<Document> {
+const subjectsOf = (event: SessionEvent): string =>
+  commitsReportedBy(event)
+    .map(({ subject }) => subject)
+    .join('\n');
+
+function withMasked(texts: Document['texts'], masked: Document['texts']): Pick<Document, 'texts' | 'masked'> {
+  return texts[0] === masked[0] && texts[1] === masked[1] ? { texts } : { texts, masked };
+}
+
+/** A call that repeats an earlier one exactly is left out. */
+function* stepsOf(session: Session, masked: Session, origin: Origin): Generator<Document> {
   const [first] = session.events;
   const inFork = session.forkOf ? true : undefined;
   if (session.title)
@@ -62,13 +75,11 @@ export function* documentsOf(session: Session, masked: Session, origin: Origin):
       isCopied: origin.firstOwnStep > 0,
       identity: first && identityOf(first, session, origin),
       inFork,
-      texts: [session.title, ''],
-      masked: [masked.title, ''],
+      ...withMasked([session.title, ''], [masked.title, '']),
     };
   const maskedEvents = flatten(masked.events);
   const seen = new Map<number, string[]>();
   for (const [index, event] of flatten(session.events).entries()) {
-    const kind = kindOf(event);
     const texts = saidAndOutput(event);
     if (isRecall(event) || !(texts[0] || texts[1])) continue;
     if (event.type === 'tool') {
@@ -80,15 +91,24 @@ export function* documentsOf(session: Session, masked: Session, origin: Origin):
     }
     const twin = maskedEvents[index] ?? event;
     const { step, time } = event;
-    yield {
-      step,
-      time,
-      kind,
-      isCopied: isCopied(event, origin),
-      identity: identityOf(event, session, origin),
-      inFork,
-      texts,
-      masked: twin === event ? undefined : saidAndOutput(twin),
-    };
+    const identity = identityOf(event, session, origin);
+    const place = { step, time, kind: kindOf(event), isCopied: isCopied(event, origin), identity, inFork };
+    yield { ...place, ...withMasked(texts, twin === event ? texts : saidAndOutput(twin)) };
+    const subjects = subjectsOf(event);
+    if (subjects) yield { ...place, isResult: true, ...withMasked([subjects, ''], [subjectsOf(twin), '']) };
   }
+}
+
+/** `masked` is the same session with its secrets masked. */
+export function documentsOf(session: Session, masked: Session, origin: Origin): Document[] {
+  const documents = [...stepsOf(session, masked, origin)];
+  const turns = turnSummaries(masked.events);
+  let current: TurnSummary | undefined;
+  for (const document of documents) {
+    const turn = turns[positionAt(turns, document.step, ({ step }) => step)];
+    if (turn !== current) document.turn = turn;
+    if (document.kind === 'reply' && document.step === turn?.concluded?.step) document.isResult = true;
+    current = turn;
+  }
+  return documents;
 }

@@ -1,31 +1,35 @@
 import { escapeRegExp } from '@vibe-replay/model';
-import { partsOf, SYMBOL_NAMES, wordsOf } from './words.ts';
+import { FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.ts';
+import { partsOf, SYMBOL_NAMES, unspacedWordsOf, wordsOf } from './words.ts';
 
 /** One word or quoted phrase of a query. Any of its forms may match. */
 export interface Term {
+  /** As it was typed. */
+  text: string;
   /** FTS phrases, each with what a match counts for. They hold only letters and digits, so none is a syntax error. */
   forms: { phrase: string; weight: number }[];
   /** Finds the term in text whose accents have been removed. */
   pattern: RegExp;
   /** Whether it also finds longer words. */
   isOpen: boolean;
+  /** A quoted phrase must be in every hit. */
+  isRequired: boolean;
+  /** How much of the query it is, beside the other terms. */
+  weight: number;
 }
 
 export interface ParsedQuery {
   terms: Term[];
-  /** Several words as they were typed, which rank higher where they stand together. */
-  together: string | null;
+  /** FTS phrases for the words that were typed side by side, which rank higher where they stand together. */
+  neighbours: string[];
 }
 
 const MOST_TERMS = 24;
 const MOST_WORDS = 48;
 const SHORTEST_PREFIX = 3;
+const VAGUE_WEIGHT = 0.3;
+const INFLECTION_WEIGHT = 0.8;
 export const PREFIX_WEIGHT = 0.4;
-const COMMON = new Set(
-  'a an and are as at be by did do does for from how i in is it of on or that the this to was we what when where why with'.split(
-    ' ',
-  ),
-);
 
 /** Keeps every character's position, so that a match can be shown in the original. */
 export const withoutAccents = (text: string): string =>
@@ -34,58 +38,73 @@ export const withoutAccents = (text: string): string =>
 const phraseOf = (words: string[], ending = ''): string =>
   `"${words.slice(0, MOST_WORDS).join(' ').toLowerCase()}${ending}"`;
 
-/** How a word starts in its other English forms: `codes` as `code`, `boxes` as `box`, `failing` as `fail`. */
-const stemOf = (word: string): string =>
-  word.replace(/(?<=ss|x|[cs]h)(?<=\p{L}{3})es$|(?<=\p{L}{3}[^s\d])s$|(?<=\p{L}{4})(?:ing|ed)$/iu, '');
+const literal = (word: string): string => escapeRegExp(withoutAccents(word));
 
-/** `query` and `queries` do not start alike, so each names the other. */
-const twinOf = (word: string): string =>
-  word.replace(/(?<=\p{L}[^aeiou])(?:y|ies)$/iu, (ending) => (ending.length > 1 ? 'y' : 'ies'));
-
-function termOf(words: string[], isQuoted: boolean): Term {
-  const parts = words.flatMap(partsOf);
-  const last = words.at(-1) ?? '';
-  const isOpen = !isQuoted && last.length >= SHORTEST_PREFIX && !COMMON.has(last.toLowerCase());
-  const twin = isOpen ? twinOf(last) : last;
-  const forms = [
-    { phrase: phraseOf(words), weight: 1 },
-    ...(isOpen ? [{ phrase: phraseOf(words.with(-1, stemOf(last)), '*'), weight: PREFIX_WEIGHT }] : []),
-    ...(twin === last ? [] : [{ phrase: phraseOf(words.with(-1, twin)), weight: PREFIX_WEIGHT }]),
-    ...(parts.length > words.length ? [{ phrase: phraseOf(parts), weight: PREFIX_WEIGHT }] : []),
-  ];
-  const end = parts.at(-1) ?? '';
-  const endings = isOpen ? [end, twinOf(end), stemOf(end)] : [end];
-  const source = parts
-    .map((part, index) => (index < parts.length - 1 ? [part] : endings))
-    .slice(0, MOST_WORDS)
-    .map((choices) => `(?:${choices.map((each) => escapeRegExp(withoutAccents(each))).join('|')})`)
-    .join('[^\\p{L}\\p{N}]{0,40}');
-  return { forms, pattern: new RegExp(source, 'giu'), isOpen };
+function anyFormOf(word: string): string {
+  const longestFirst = [word, ...inflectionsOf(word)].sort((a, b) => b.length - a.length);
+  return `(?:${longestFirst.map(literal).join('|')}|${literal(rootOf(word))}[a-z]*)`;
 }
 
-function symbolTerm(text: string): Term | undefined {
+function termOf(text: string, words: string[], isQuoted: boolean): Term {
+  const parts = words.flatMap(partsOf);
+  const last = words.at(-1)?.toLowerCase() ?? '';
+  const isOpen = !isQuoted && last.length >= SHORTEST_PREFIX && !SMALLEST.has(last);
+  const endingIn = (word: string, ending?: string): string => phraseOf(words.with(-1, word), ending);
+  const forms = [{ phrase: phraseOf(words), weight: 1 }];
+  if (isOpen) {
+    forms.push(...inflectionsOf(last).map((word) => ({ phrase: endingIn(word), weight: INFLECTION_WEIGHT })));
+    forms.push({ phrase: endingIn(rootOf(last), '*'), weight: PREFIX_WEIGHT });
+  }
+  if (parts.length > words.length) forms.push({ phrase: phraseOf(parts), weight: PREFIX_WEIGHT });
+  const source = parts
+    .slice(0, MOST_WORDS)
+    .map((part, index) => (isOpen && index === parts.length - 1 ? anyFormOf(part.toLowerCase()) : literal(part)))
+    .join('[^\\p{L}\\p{N}]{0,40}');
+  const weight = !isQuoted && VAGUE.has(words.join(' ').toLowerCase()) ? VAGUE_WEIGHT : 1;
+  return { text, forms, pattern: new RegExp(source, 'giu'), isOpen, isRequired: isQuoted, weight };
+}
+
+function symbolTerm(text: string, isQuoted: boolean): Term | undefined {
   const word = SYMBOL_NAMES.get(text.toLowerCase());
   if (!word) return undefined;
   return {
+    text,
     forms: [{ phrase: phraseOf([word]), weight: 1 }],
     pattern: new RegExp(escapeRegExp(text), 'gi'),
     isOpen: false,
+    isRequired: isQuoted,
+    weight: 1,
   };
 }
 
-/** Words and "quoted phrases". There are no operators: `foo-bar`, `a.b(` and `NOT` are all just text. */
+/**
+ * Words and "quoted phrases". There are no operators: `foo-bar`, `a.b(` and `NOT` are all just text.
+ * Words such as "why" and "the" are dropped, unless one is the whole query.
+ */
 export function parseQuery(query: string): ParsedQuery {
   const pieces = [...query.matchAll(/["“]([^"”]*)["”]|[^\s"]+/g)]
     .map(([piece, quoted]) => ({ text: quoted ?? piece, words: wordsOf(piece), isQuoted: quoted !== undefined }))
     .filter(({ words }) => words.length);
-  const telling = pieces.filter(({ words, isQuoted }) => isQuoted || !COMMON.has(words.join(' ').toLowerCase()));
-  return {
-    terms: (telling.length ? telling : pieces)
-      .slice(0, MOST_TERMS)
-      .map(({ text, words, isQuoted }) => symbolTerm(text) ?? termOf(words, isQuoted)),
-    together: pieces.length > 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null,
-  };
+  const telling = pieces.filter(
+    ({ words, isQuoted }) => isQuoted || pieces.length === 1 || !FILLER.has(words.join('').toLowerCase()),
+  );
+  const terms = telling.map(({ text, words, isQuoted }) => {
+    const name = text.replace(/[?,.]$/, '');
+    const isPossessive = !isQuoted && pieces.length > 1 && /\p{L}['’]s$/u.test(name);
+    return symbolTerm(name, isQuoted) ?? termOf(name, isPossessive ? words.slice(0, -1) : words, isQuoted);
+  });
+  const distinct = new Map(terms.map((term) => [`${term.isRequired} ${term.forms[0]?.phrase}`, term]));
+  const pairs = pieces.slice(1, MOST_TERMS).flatMap((piece, index) => {
+    const before = pieces[index];
+    if (!before || !telling.includes(before) || !telling.includes(piece)) return [];
+    const words = [...before.words, ...piece.words];
+    const last = words.at(-1)?.toLowerCase() ?? '';
+    return [last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word))).join(' OR ');
+  });
+  const whole = pieces.length > pairs.length + 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : [];
+  return { terms: [...distinct.values()].slice(0, MOST_TERMS), neighbours: pairs.concat(whole) };
 }
 
-export const expressionOf = (terms: Term[]): string =>
-  terms.map(({ forms }) => `(${forms.map(({ phrase }) => phrase).join(' OR ')})`).join(' ');
+/** The query with its sentences in Chinese, Japanese or Thai split into words. Quoted phrases stay whole. */
+export const splitIntoWords = (query: string): string =>
+  query.replace(/(["“][^"”]*["”])|[^\s"]+/g, (piece, quoted) => quoted ?? unspacedWordsOf(piece)?.join(' ') ?? piece);

@@ -64,7 +64,9 @@ describe('finds', () => {
     ['ещё', ['1:6']],
     ['how to lint', ['1:3']],
     ['github retry', ['1:1']],
-    ['github absent', []],
+    ['github absent', ['1:1']],
+    ['"absent" github', []],
+    ['github absent unheard', []],
   ])('%s', async (query, expected) => {
     expect(await places(home, query)).toEqual(expected);
   });
@@ -156,6 +158,109 @@ describe('ranks', () => {
       [user('Go'), assistant('We could deploy it, some day')],
     ]);
     expect(await places(home, 'deploy', { limit: 4 })).toEqual(['1:1', '1:2', '1:3', '2:2']);
+  });
+});
+
+describe('a question', () => {
+  const others = ['Rename the header', 'Bump the version', 'Tidy the imports'].map((text) => [
+    user(text),
+    assistant('Done.'),
+  ]);
+  const ask = (sessions, query) => places(homeWith([...sessions, ...others]), query);
+
+  test('finds the turn that has some of its words, in any form, with what was asked and concluded', async () => {
+    const turn = [
+      user('The crawler gets blocked'),
+      assistant('Let me look.'),
+      assistant('I switched it to fetching pages singly.'),
+    ];
+    const home = homeWith([[user('Hello there'), assistant('Hello'), ...turn], ...others]);
+    const hits = await search(await home.open(), 'why did we switch the crawler to fetch each page slowly?');
+    expect(hits).toMatchObject([
+      {
+        step: '5',
+        asked: { step: '3', text: 'The crawler gets blocked' },
+        concluded: { step: '5', text: 'I switched it to fetching pages singly.' },
+        missing: ['each', 'slowly'],
+      },
+    ]);
+    expect(hits[0].excerpt.marks.map((mark) => hits[0].excerpt.text.slice(...mark))).toEqual([
+      'switched',
+      'fetching',
+      'pages',
+    ]);
+  });
+
+  test('quotes the request that a bare "yes" goes on with, and no conclusion where the turn has none', async () => {
+    const records = [
+      user('Speed up the build'),
+      assistant('Shall I?'),
+      user('yes'),
+      assistant('Adding a warm cache'),
+      tool('Bash', { command: 'make' }),
+    ];
+    const [hit] = await search(await homeWith([records]).open(), 'warm cache');
+    expect(hit).toMatchObject({ step: '4', asked: { text: 'Speed up the build' }, concluded: null });
+  });
+
+  test('puts a result and a commit’s subject above a command, and that above a file that was read', async () => {
+    const text = 'Retry the webhook on timeouts';
+    const report = `[main 1a2b3c4] ${text}`;
+    const sessions = [
+      [user('Look'), tool('Read', { file_path: '/srv/app/notes.md' }, text)],
+      [user('Note'), tool('Bash', { command: `echo ${text}` })],
+      [user('Ship'), tool('Bash', { command: 'git commit -F message.txt' }, report)],
+      [user('Mend'), assistant(text)],
+    ];
+    const found = await ask(sessions, 'timeout webhook');
+    expect([found.slice(0, 2).sort(), found.slice(2)]).toEqual([
+      ['3:2', '4:2'],
+      ['2:2', '1:2'],
+    ]);
+  });
+
+  test('puts a later conclusion above the claim that it corrects', async () => {
+    const records = [
+      user('Why does the upload stall?'),
+      assistant('The upload stalls in the proxy.'),
+      user('That did not help'),
+      assistant('I was wrong about the proxy. The upload stalls on a full disk.'),
+    ];
+    expect(await ask([records], 'what made uploads stall')).toEqual(['1:4', '1:1']);
+  });
+
+  test('puts every word above some, and a pasted error above talk about one of its words', async () => {
+    expect(await ask([[user('Mend the ledger')], [user('Mend the export of the ledger')]], 'ledger export')).toEqual([
+      '2:1',
+      '1:1',
+    ]);
+    const failing = [user('Start it'), tool('Bash', { command: 'make' }, 'connection refused')];
+    const talk = [
+      user('Go'),
+      assistant('The connection is pooled'),
+      assistant('Done'),
+      user('More'),
+      assistant('He refused'),
+    ];
+    expect((await ask([talk, failing], 'connection refused'))[0]).toBe('2:2');
+  });
+
+  test('finds nothing by common words alone', async () => {
+    const sessions = [[user('What did we do to make the oven work?')]];
+    expect(await ask(sessions, 'what did we do')).toEqual([]);
+    expect(await ask(sessions, 'how do we make sourdough bread')).toEqual([]);
+    expect(await ask(sessions, '"what did we do"')).toEqual(['1:1']);
+  });
+
+  test('in Chinese is split into words if no step has it whole', async () => {
+    expect(await ask([[user('登录页面太慢，请优化')]], '为什么登录的页面很慢')).toEqual(['1:1']);
+  });
+
+  test('gives a turn that a fork repeats once', async () => {
+    const shared = [user('feed the otter'), assistant('It had herring')];
+    const file = (number, records) => transcript(records, { sessionId: uuid(number) }, 'shared-');
+    const home = homeWith([], { [pathOf(1)]: file(1, shared), [pathOf(2)]: file(2, [...shared, user('and now?')]) });
+    expect(await places(home, 'otter herring')).toEqual(['1:1']);
   });
 });
 

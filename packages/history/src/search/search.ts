@@ -1,32 +1,50 @@
-import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt } from '@vibe-replay/discovery';
+import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt, sessionKey } from '@vibe-replay/discovery';
 import { plainText } from '@vibe-replay/model';
 import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
-import { type Kind, WEIGHTS } from './documents.ts';
+import { type Document, type Kind, type Searcher, textsFor } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
 import { mendingIndex } from './mend.ts';
-import { type ParsedQuery, PREFIX_WEIGHT, parseQuery } from './query.ts';
-import { type Candidate, Ranking } from './rank.ts';
+import { type ParsedQuery, PREFIX_WEIGHT, parseQuery, splitIntoWords, type Term } from './query.ts';
+import { type Candidate, type Ranking, rank } from './rank.ts';
+import { Scope, spansOf } from './scope.ts';
 import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
+import type { SegmentList } from './segment-list.ts';
+import type { TurnSummary } from './turn-summary.ts';
+import { promptStrength } from './weights.ts';
 
-export type Hit = { kind: Kind; time: string | null; score: number; excerpt: Excerpt } & (
-  | { listing: Listing; step: string; prompt?: undefined }
-  /** A prompt that survives only in an assistant's input history. */
-  | { listing?: undefined; step: null; prompt: LoosePrompt }
-);
+/** `asked` and `concluded` are masked for every searcher. */
+type Found = Pick<TurnSummary, 'asked' | 'concluded'> & {
+  kind: Kind;
+  time: string | null;
+  score: number;
+  excerpt: Excerpt;
+  /** The telling words of the query that it lacks. */
+  missing: string[];
+};
+
+export type SessionHit = Found & { listing: Listing; step: string; prompt?: undefined };
+/** A prompt that survives only in an assistant's input history. */
+type LooseHit = Found & { listing?: undefined; step: null; prompt: LoosePrompt };
+export type Hit = SessionHit | LooseHit;
 
 export interface SearchOptions extends HistoryFilters {
   /** Searches only these, which the filters then do not narrow, and no input history. */
   listings?: Listing[];
-  kinds?: Kind[];
-  /** The most hits from any one session. By default a few, unless that leaves room. */
-  perSession?: number;
+}
+
+interface Search {
+  query: ParsedQuery;
+  searcher: Searcher;
+  limit: number;
+  /** Whether a single word, too, gives each turn once. */
+  isByTurn: boolean;
 }
 
 const DEFAULT_HITS = 20;
 const USUAL_PER_SESSION = 3;
-/** A step that has only some of the words ranks below the steps that have all. */
-const SCATTERED = 1e-3;
+
+const namesOf = (terms: Term[]): string[] => terms.filter(({ weight }) => weight === 1).map(({ text }) => text);
 
 const bestFirst = (a: Candidate, b: Candidate): number =>
   b.score - a.score ||
@@ -34,79 +52,100 @@ const bestFirst = (a: Candidate, b: Candidate): number =>
     Number((a.listing.updatedAt ?? '') > (b.listing.updatedAt ?? '')) ||
   a.number - b.number;
 
-/** One long session must not crowd out the others, so its further hits wait their turn. */
-function inTurn(candidates: Candidate[], perSession: number | undefined): Candidate[] {
+/** One long session must not crowd out the others, so its further steps wait. */
+function withFairShares(candidates: Candidate[]): Candidate[] {
   const taken = new Map<Listing, number>();
   const first: Candidate[] = [];
   const later: Candidate[] = [];
-  for (const candidate of candidates.sort(bestFirst)) {
+  for (const candidate of candidates) {
     const count = taken.get(candidate.listing) ?? 0;
     taken.set(candidate.listing, count + 1);
-    (count < (perSession ?? USUAL_PER_SESSION) ? first : later).push(candidate);
+    (count < USUAL_PER_SESSION ? first : later).push(candidate);
   }
-  return perSession ? first : first.concat(later);
+  return first.concat(later);
 }
 
 function sessionHits(
   read: ReadSegment,
-  ranking: Ranking,
-  query: ParsedQuery,
-  options: SearchOptions,
-  limit: number,
-): Hit[] {
-  const candidates = ranking.steps(read, (options.perSession ?? limit) + 1);
-  if (candidates.length < limit && query.terms.length > 1) {
-    const found = new Set(candidates.map(({ listing }) => listing));
-    for (const each of ranking.sessions(read))
-      if (!found.has(each.listing)) candidates.push({ ...each, score: each.score * SCATTERED });
-  }
-  const hits: Hit[] = [];
-  const seen = new Set<string>();
-  const shown = new Map<string, { at: number; order: string }>();
-  for (const { listing, segment, number, score } of inTurn(candidates, options.perSession)) {
-    if (hits.length >= limit) break;
+  candidates: Candidate[],
+  { query, searcher, limit, isByTurn }: Search,
+): SessionHit[] {
+  const documentAt = (segment: string, number: number): Document => {
     const [document] = read(segment, (sql) => documentsAt(sql, number, number + 1));
     if (!document) throw new DamagedSegment(segment);
+    return document;
+  };
+  const hits: SessionHit[] = [];
+  const seen = new Set<string>();
+  const shown = new Map<string, { at: number; order: string }>();
+  candidates.sort(bestFirst);
+  for (const { listing, segment, number, turnNumber, score, lacks = [] } of isByTurn
+    ? candidates
+    : withFairShares(candidates)) {
+    if (hits.length >= limit) break;
+    const document = documentAt(segment, number);
     const { step, time, kind, identity, inFork } = document;
-    // A title stands at the first step, which can be a hit already.
-    if (seen.has(`${listing.id} ${step}`)) continue;
-    seen.add(`${listing.id} ${step}`);
-    const excerpt = excerptOf(document.texts.join('\n'), query.terms);
-    // A step that forks share is one hit, which goes to the original as it does in the statistics.
-    const key = `${identity ?? listing.id} ${excerpt.text}`;
+    const opening = document.turn ? document : documentAt(segment, turnNumber);
+    const { step: turnStep = step, asked = null, concluded = null } = opening.turn ?? {};
+    // A title and a commit's subject share their step with another document, and a long turn spans segments.
+    const place = `${sessionKey(listing)} ${isByTurn ? turnStep : step}`;
+    if (seen.has(place)) continue;
+    seen.add(place);
+    const excerpt = excerptOf(textsFor(searcher, document).join('\n'), query.terms);
+    // A step or turn that forks share is one hit, which goes to the original as it does in the statistics.
+    const keys = [`${identity ?? listing.id} ${excerpt.text}`];
+    if (isByTurn && concluded) keys.push(`turn ${opening.identity ?? listing.id} ${concluded.text}`);
     const order = `${Number(!!inFork)} ${listing.updatedAt}`;
-    const twin = shown.get(key);
+    const twin = keys.map((key) => shown.get(key)).find(Boolean);
     if (twin && twin.order <= order) continue;
     const at = twin?.at ?? hits.length;
-    shown.set(key, { at, order });
-    hits[at] = { listing, step, time, kind, score: hits[at]?.score ?? score, excerpt };
+    for (const key of keys) shown.set(key, { at, order });
+    const missing = namesOf(lacks);
+    hits[at] = { listing, step, time, kind, score: hits[at]?.score ?? score, excerpt, missing, asked, concluded };
   }
   return hits;
+}
+
+function inSessions(
+  list: SegmentList,
+  listings: Listing[],
+  search: Search,
+): Promise<{ hits: SessionHit[]; ranking: Ranking }> {
+  const segments = new Set(listings.flatMap((listing) => spansOf(list, listing).map(({ segment }) => segment)));
+  return withSegments(list.folder, [...segments], (read) => {
+    const ranking = rank(
+      new Scope(list, listings, read, search.searcher),
+      search.query,
+      search.isByTurn,
+      search.limit + 1,
+    );
+    return { hits: sessionHits(read, ranking.candidates, search), ranking };
+  });
 }
 
 async function looseHits(
   library: Library,
   ranking: Ranking,
-  query: ParsedQuery,
+  { query, limit }: Search,
   options: SearchOptions,
-  limit: number,
-): Promise<Hit[]> {
+): Promise<LooseHit[]> {
   const ids = new Set(library.listings.map(({ id }) => id));
   const all = applyFilters(
     await findLoosePrompts(library.host, options.source),
     { ...options, limit: undefined },
     library.host,
   );
-  const scored = new Map<string, { prompt: LoosePrompt; score: number }>();
+  const scored = new Map<string, { prompt: LoosePrompt; score: number; missing: string[] }>();
   for (const prompt of all.filter(({ sessionId }) => !ids.has(sessionId ?? ''))) {
     const text = plainText(prompt.text).normalize('NFKC');
-    const scores = query.terms.map((term) => {
+    const strengths = query.terms.map((term) => {
       const matches = matchesIn(text, [term]);
       const weight = matches.some(({ isWhole }) => isWhole) ? 1 : PREFIX_WEIGHT;
-      return weight * ranking.scoreOf(term, matches.length, text.length);
+      return weight * promptStrength(matches.length, text.length);
     });
-    if (scores.every(Boolean))
-      scored.set(prompt.text, { prompt, score: WEIGHTS.prompt * scores.reduce((a, b) => a + b) });
+    const score = ranking.scoreOfPrompt(strengths);
+    if (score)
+      scored.set(prompt.text, { prompt, score, missing: namesOf(query.terms.filter((_, term) => !strengths[term])) });
   }
   // Most histories do not name the session, so only a prompt's text can tell whether it still has one.
   const isUnnamed = [...scored.values()].some(({ prompt }) => !prompt.sessionId);
@@ -116,9 +155,12 @@ async function looseHits(
     .filter(({ prompt }) => prompt.sessionId || !kept.has(promptHash(prompt.text)))
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
-    .map(({ prompt, score }) => ({
+    .map(({ prompt, score, missing }) => ({
       prompt,
+      missing,
       step: null,
+      asked: null,
+      concluded: null,
       kind: 'prompt',
       time: prompt.updatedAt,
       score,
@@ -126,23 +168,58 @@ async function looseHits(
     }));
 }
 
-/** The best steps for a query, best first. `limit` counts hits. */
+/** A sentence without spaces is first taken for a phrase, and then for a question. */
+async function asTypedOrSplit<Result extends Hit>(
+  text: string,
+  find: (query: ParsedQuery) => Promise<Result[]>,
+): Promise<Result[]> {
+  for (const each of new Set([text, splitIntoWords(text)])) {
+    const query = parseQuery(each);
+    const hits = query.terms.length ? await find(query) : [];
+    if (hits.length) return hits.sort((a, b) => b.score - a.score);
+  }
+  return [];
+}
+
+/** The best hits for the owner of the sessions, best first. `limit` counts hits. */
 export async function search(library: Library, text: string, options: SearchOptions = {}): Promise<Hit[]> {
-  const query = parseQuery(text);
   const { limit = DEFAULT_HITS } = options;
   const listings = options.listings ?? (await library.select({ ...options, limit: undefined }, true));
-  if (!query.terms.length) return [];
-  return mendingIndex(
-    () => library.index(listings),
-    async (list) => {
-      const ranking = new Ranking(list, listings, query, options.kinds);
-      const hits = await withSegments(list.folder, ranking.segments, (read) =>
-        sessionHits(read, ranking, query, options, limit),
-      );
-      const isNarrowed =
-        options.listings || options.file || options.topic || options.kinds?.includes('prompt') === false;
-      const loose = isNarrowed ? [] : await looseHits(library, ranking, query, options, limit);
-      return [...hits, ...loose].sort((a, b) => b.score - a.score).slice(0, limit);
-    },
+  const isNarrowed = options.listings || options.file || options.topic;
+  const found = await asTypedOrSplit(text, (query) =>
+    mendingIndex(
+      () => library.index(listings),
+      async (list) => {
+        const wanted: Search = { query, searcher: 'owner', limit, isByTurn: query.terms.length > 1 };
+        const { hits, ranking } = await inSessions(list, listings, wanted);
+        return [...hits, ...(isNarrowed ? [] : await looseHits(library, ranking, wanted, options))];
+      },
+    ),
+  );
+  return found.slice(0, limit);
+}
+
+/** The best turns for a model, best first. Only masked text is searched and quoted. */
+export function recall(
+  indexed: (listings: Listing[]) => Promise<SegmentList>,
+  listings: Listing[],
+  question: string,
+  limit: number,
+): Promise<SessionHit[]> {
+  return asTypedOrSplit(question, (query) =>
+    mendingIndex(
+      () => indexed(listings),
+      async (list) => (await inSessions(list, listings, { query, searcher: 'model', limit, isByTurn: true })).hits,
+    ),
   );
 }
+
+/** The telling words of the query that no hit has. */
+export const missingFromAll = (hits: Hit[]): string[] =>
+  hits[0]?.missing.filter((word) => hits.every(({ missing }) => missing.includes(word))) ?? [];
+
+/** Why a query found nothing, if the cause lies in the query. */
+export const whyNothing = (text: string): string | null =>
+  !parseQuery(text).terms.length && parseQuery(text).neighbours.length
+    ? 'Its words are too common. Add a telling one, or quote them as a phrase.'
+    : null;

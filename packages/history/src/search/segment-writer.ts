@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { newDatabase, stampOf, writeAtomically } from '@vibe-replay/platform';
 import type { Database, Statement } from 'sql.js';
-import type { Document } from './documents.ts';
+import type { Document, Searcher } from './documents.ts';
 import { lengthOf, rowIdOf, SCHEMA } from './segment.ts';
 import type { Additions, Indexed, Span } from './segment-list.ts';
 import { identifierParts, spaced } from './words.ts';
@@ -17,6 +17,7 @@ interface Open {
   database: Database;
   insert: Statement;
   documents: number;
+  turnStarts: number[];
   length: number;
 }
 
@@ -39,7 +40,7 @@ export class SegmentWriter {
     const insert = database.prepare(
       'INSERT INTO words(docid, said, output, parts) VALUES (?, CAST(? AS TEXT), CAST(? AS TEXT), ?)',
     );
-    return { name: `${randomUUID()}.segment`, database, insert, documents: 0, length: 0 };
+    return { name: `${randomUUID()}.segment`, database, insert, documents: 0, turnStarts: [], length: 0 };
   }
 
   private endBlock({ database, documents }: Open): void {
@@ -51,27 +52,41 @@ export class SegmentWriter {
     [this.block, this.blockLength] = [[], 0];
   }
 
-  async add(key: string, session: Omit<Indexed, 'spans'>, documents: Iterable<Document>): Promise<void> {
-    const spans: Span[] = [];
-    for (const document of documents) {
-      this.open ??= await this.start();
-      const { open } = this;
-      const [said, output] = document.texts;
+  private index({ insert, documents: number }: Open, document: Document): void {
+    const add = (rowFor: Searcher | 'both', texts: Document['texts']): void => {
+      const [said, output] = texts;
       // As bytes, since Node encodes them many times faster than sql.js does.
-      open.insert.run([
-        rowIdOf(open.documents, document),
+      insert.run([
+        rowIdOf(number, document, rowFor, lengthOf(texts)),
         Buffer.from(spaced(said)),
         Buffer.from(spaced(output)),
         identifierParts(said) + identifierParts(output),
       ]);
-      if (spans.at(-1)?.segment !== open.name)
-        spans.push({ segment: open.name, from: open.documents, to: 0, length: 0 });
+    };
+    add(document.masked ? 'owner' : 'both', document.texts);
+    if (document.masked) add('model', document.masked);
+  }
+
+  async add(key: string, session: Omit<Indexed, 'spans'>, documents: Iterable<Document>): Promise<void> {
+    const spans: Span[] = [];
+    let turn: Document['turn'];
+    for (const each of documents) {
+      this.open ??= await this.start();
+      const { open } = this;
+      const opensSpan = spans.at(-1)?.segment !== open.name;
+      if (opensSpan) spans.push({ segment: open.name, from: open.documents, to: 0, length: 0 });
+      // The rest of a turn that a segment's end has cut is a turn of its own, with the same summary.
+      turn = each.turn ?? turn;
+      const document = opensSpan ? { ...each, turn } : each;
+      if (opensSpan || document.turn) open.turnStarts.push(open.documents);
+      this.index(open, document);
       const span = spans.at(-1) as Span;
+      const length = lengthOf(document.texts);
       span.to = ++open.documents;
-      span.length += lengthOf(document);
-      open.length += lengthOf(document);
+      span.length += length;
+      open.length += length;
       this.block.push(JSON.stringify(document));
-      this.blockLength += lengthOf(document);
+      this.blockLength += length;
       if (this.blockLength >= BLOCK_LENGTH) this.endBlock(open);
       if (open.length >= this.segmentLength) this.flush();
     }
@@ -83,6 +98,7 @@ export class SegmentWriter {
     this.open = null;
     if (open) {
       this.endBlock(open);
+      open.database.run('INSERT INTO turns VALUES (?)', [JSON.stringify(open.turnStarts)]);
       // One b-tree instead of dozens makes every later query quicker.
       open.database.run("COMMIT; INSERT INTO words(words) VALUES ('optimize'); VACUUM");
       const bytes = open.database.export();

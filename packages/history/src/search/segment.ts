@@ -1,53 +1,66 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { LiveDatabase, type Query } from '@vibe-replay/platform';
-import { type Document, KINDS, type Kind } from './documents.ts';
+import { type Document, KINDS, type Kind, type Searcher } from './documents.ts';
 
 /**
  * A segment is a SQLite file that is written once. `words` is its full-text index, and `blocks` holds the documents,
- * compressed, each block under the number of its first.
+ * compressed, each block under the number of its first. `turns` has one row: the numbers at which turns start.
  */
 export const SCHEMA = `
   PRAGMA page_size = 16384; PRAGMA journal_mode = OFF;
   CREATE VIRTUAL TABLE words USING fts4(said, output, parts, content="", matchinfo=fts3, tokenize=unicode61 "remove_diacritics=2");
-  CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB)`;
+  CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB);
+  CREATE TABLE turns(starts TEXT)`;
 
 const COLUMNS = 3;
-const LENGTH_STEPS = 8;
-const LENGTHS = Float64Array.from({ length: 256 }, (_, step) => 2 ** (step / LENGTH_STEPS));
+const LENGTH_STEPS = 3;
+const LENGTHS = Float64Array.from({ length: 64 }, (_, step) => 2 ** (step / LENGTH_STEPS));
+/** A document with secrets has a row for each searcher, and any other has one for both. */
+const ROW_FOR = { both: 0, owner: 1, model: 2 };
+const IDS_PER_DOCUMENT = 8192;
 
-export const lengthOf = ({ texts }: Document): number => texts[0].length + texts[1].length;
+export const lengthOf = ([said, output]: Document['texts']): number => said.length + output.length;
 
-/** A row's id carries all that ranking needs, so ranking reads nothing but the index. */
-export const rowIdOf = (number: number, document: Document): number =>
-  number * 4096 +
-  (Math.round(Math.log2(lengthOf(document) + 1) * LENGTH_STEPS) & 255) * 16 +
-  KINDS.indexOf(document.kind) * 2 +
-  Number(document.isCopied);
+/**
+ * A row's id carries all that ranking needs, so ranking reads nothing but the index. Below the document's number come
+ * 2 bits for whose row it is, 6 for its length, 3 for its kind, and one each for `isResult` and `isCopied`.
+ */
+export const rowIdOf = (number: number, document: Document, rowFor: keyof typeof ROW_FOR, length: number): number =>
+  number * IDS_PER_DOCUMENT +
+  (ROW_FOR[rowFor] << 11) +
+  (Math.min(63, Math.round(Math.log2(length + 1) * LENGTH_STEPS)) << 5) +
+  (KINDS.indexOf(document.kind) << 2) +
+  (document.isResult ? 2 : 0) +
+  (document.isCopied ? 1 : 0);
 
-export interface Match {
+export interface Row {
   number: number;
   length: number;
   kind: Kind;
+  isResult: boolean;
   isCopied: boolean;
   /** How often the query's phrase at this position occurs in a column. */
   count(phrase: number, column: number): number;
 }
 
-/** Calls `onMatch` for each document that an FTS expression matches, in order. */
-export function eachMatch(query: Query, expression: string, onMatch: (match: Match) => void): void {
+const VISIBLE = 'words MATCH ?1 AND (docid >> 11) & 3 IN (0, ?2)';
+
+/** Calls `onRow` for each document that an FTS expression matches, in order. */
+export function eachRow(query: Query, expression: string, searcher: Searcher, onRow: (row: Row) => void): void {
   // One string crosses from WebAssembly many times faster than rows do. The OFFSET keeps `matchinfo` out of the aggregate.
-  const sql = `SELECT group_concat(docid || ':' || hex(counts)) FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE words MATCH ? LIMIT -1 OFFSET 0)`;
-  const all = query(sql, expression)[0]?.[0];
+  const sql = `SELECT group_concat(docid || ':' || hex(counts)) FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE ${VISIBLE} LIMIT -1 OFFSET 0)`;
+  const all = query(sql, expression, ROW_FOR[searcher])[0]?.[0];
   for (const row of typeof all === 'string' ? all.split(',') : []) {
     const start = row.indexOf(':') + 1;
     const id = Number(row.slice(0, start - 1));
-    const low = id % 4096;
-    onMatch({
-      number: (id - low) / 4096,
-      length: LENGTHS[low >> 4] ?? 0,
-      kind: KINDS[(low >> 1) & 7] ?? 'note',
-      isCopied: (low & 1) === 1,
+    const low = id % IDS_PER_DOCUMENT;
+    onRow({
+      number: (id - low) / IDS_PER_DOCUMENT,
+      length: LENGTHS[(low >> 5) & 63] ?? 0,
+      kind: KINDS[(low >> 2) & 7] ?? 'note',
+      isResult: (low & 2) > 0,
+      isCopied: (low & 1) > 0,
       count(phrase, column) {
         const at = start + (phrase * COLUMNS + column) * 8;
         // Four little-endian bytes. Past 255, more occurrences no longer move a score.
@@ -58,11 +71,12 @@ export function eachMatch(query: Query, expression: string, onMatch: (match: Mat
   }
 }
 
-export const numbersMatching = (query: Query, expression: string): number[] =>
-  JSON.parse(String(query('SELECT json_group_array(docid / 4096) FROM words WHERE words MATCH ?', expression)[0]?.[0]));
+export function numbersMatching(query: Query, expression: string, searcher: Searcher): number[] {
+  const sql = `SELECT json_group_array(docid / ${IDS_PER_DOCUMENT}) FROM words WHERE ${VISIBLE}`;
+  return JSON.parse(String(query(sql, expression, ROW_FOR[searcher])[0]?.[0]));
+}
 
-export const countMatches = (query: Query, expression: string): number =>
-  Number(query('SELECT count(*) FROM words WHERE words MATCH ?', expression)[0]?.[0]);
+export const turnStarts = (query: Query): number[] => JSON.parse(String(query('SELECT starts FROM turns')[0]?.[0]));
 
 /** The documents numbered `from` up to `to`. */
 export function documentsAt(query: Query, from: number, to: number): Document[] {

@@ -11,6 +11,16 @@ export const spaced = (text: string): string =>
 
 export const wordsOf = (text: string): string[] => spaced(text).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
 
+/** Shorter text is a word or a name, and no sentence. */
+const SHORTEST_SENTENCE = 5;
+
+/** The words of a sentence that is written without spaces, or null for other text. Lone characters say too little. */
+export function unspacedWordsOf(text: string): string[] | null {
+  if ((text.match(UNSPACED)?.length ?? 0) < SHORTEST_SENTENCE) return null;
+  const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text)];
+  return segments.filter(({ segment, isWordLike }) => isWordLike && segment.length > 1).map(({ segment }) => segment);
+}
+
 /** `parseHTMLTag` has the parts `parse`, `HTML` and `Tag`. */
 export const partsOf = (word: string): string[] => word.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/);
 

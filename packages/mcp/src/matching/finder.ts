@@ -93,11 +93,9 @@ export class Finder {
     return found;
   }
 
-  private excerptOf({ step, kind, texts, masked = texts }: Document, needle: Needle): object {
-    const safe = textsIn(this.part, kind, masked);
-    // What was looked for can be the very thing that is masked.
-    const text = safe.find((each) => needle.find(each) >= 0) ?? safe[0] ?? '';
-    return { step, kind, excerpt: around(text, Math.max(0, needle.find(text))) };
+  private excerptOf({ step, kind, texts }: Document, needle: Needle): object {
+    const text = textsIn(this.part, kind, texts).find((each) => needle.find(each) >= 0) ?? '';
+    return { step, kind, excerpt: around(text, needle.find(text)) };
   }
 
   find(listing: Listing): Found | null {

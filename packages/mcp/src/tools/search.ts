@@ -2,13 +2,19 @@ import type { Listing } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
 import { relativePath, UsageError } from '@vibe-replay/model';
 import * as z from 'zod';
+import type { Call } from '../call.ts';
 import { headerOf } from '../describe.ts';
 import { gather } from '../gather.ts';
 import { type Criteria, Finder, type Found } from '../matching/finder.ts';
 import { like, literal } from '../matching/needles.ts';
-import { count, cursor, dates, defineTool, flag, projectPath, source, text, texts } from '../tool.ts';
+import { pageOf, type Reply } from '../reply.ts';
+import { count, cursorLike, dates, defineTool, flag, projectPath, source, text, texts } from '../tool.ts';
+import { recalled } from './recall.ts';
 
 const MOST_PATHS = 5;
+const NO_PAGE = { name: 'conversations', items: [], cursors: [] };
+/** Opens a cursor into the fallback's turns. */
+const FALLBACK_CURSOR = 'r';
 
 /** A pattern can be written for the whole path or for its part in the project. */
 function amongPaths(criteria: Criteria, kind: 'project' | 'files', listing: Listing, digest: Digest): Found | null {
@@ -29,6 +35,26 @@ function amongPaths(criteria: Criteria, kind: 'project' | 'files', listing: List
   };
 }
 
+/** The turns that `recall` gives, in the shape of conversations that were found. Null if there are none. */
+async function fallback(
+  call: Call,
+  listings: Listing[],
+  words: string[],
+  { cursor, maxResults: limit }: { cursor?: string; maxResults: number },
+): Promise<Reply | null> {
+  const place = cursor?.replace(FALLBACK_CURSOR, '');
+  const turns = await recalled(call, listings, words.join(' '), { cursor: place, limit });
+  if (!turns.length) return null;
+  const all = turns.map(({ header, time, ...match }) => ({ ...header, matched: [], matches: [match] }));
+  const { items, cursors } = pageOf(all, place, limit);
+  const guidance =
+    'Nothing has this exact text, so this fell back to recall: each entry is a turn that has some of the words, best first.';
+  return {
+    fields: { fallback: 'recall', guidance },
+    page: { name: 'conversations', items, cursors: cursors.map((each) => FALLBACK_CURSOR + each) },
+  };
+}
+
 export const searchConversations = defineTool({
   name: 'search_conversations',
   title: 'Search conversations',
@@ -36,7 +62,7 @@ export const searchConversations = defineTool({
     "Search the user's past conversations with any AI coding assistant: prompts, replies, thinking, commands, edits and tool output. " +
     'Use it to learn whether an error, a name or a decision has come up before. Gives the best conversations first, each with excerpts ' +
     'and their steps, which read_steps shows in full. Give at least one of query, keywords, likePattern and the dates; all that are given must hold. ' +
-    'query is exact text, not a question: for a subject, use keywords.',
+    'query is exact text: for a question, use recall. If nothing has the text, the answer of recall is given, and marked as a fallback.',
   parameters: {
     query: text
       .trim()
@@ -61,7 +87,7 @@ export const searchConversations = defineTool({
     includeCurrentSession: flag(false, 'Also search the conversation that is calling'),
     projectPath,
     source,
-    cursor,
+    cursor: cursorLike(/^r?\d{0,9}$/),
   },
   async run(input, call) {
     const { query, likePattern, searchType } = input;
@@ -80,6 +106,12 @@ export const searchConversations = defineTool({
     const listings = (await call.select(input)).filter((listing) => listing !== leftOut);
     const isInPaths = searchType === 'project' || searchType === 'files';
     const part = searchType === 'code' ? 'code' : input.includeCode ? 'everything' : 'prose';
+    const words = [query ?? [], input.keywords].flat();
+    const fellBack = async (): Promise<Reply | null> => {
+      const reply = await fallback(call, listings, words, input);
+      return reply && { ...reply, fields: { leftOutAsCurrent: leftOut?.id, ...reply.fields } };
+    };
+    if (input.cursor?.startsWith(FALLBACK_CURSOR)) return (await fellBack()) ?? { fields: {}, page: NO_PAGE };
     const page = await Finder.use(call, listings, { criteria: isInPaths ? [] : criteria, part }, (finder) => {
       const ranked = listings.filter(finder.mayMatch).map((listing) => ({ listing, score: finder.scoreOf(listing) }));
       const bestFirst = ranked.sort((a, b) => b.score - a.score).map(({ listing }) => listing);
@@ -88,11 +120,15 @@ export const searchConversations = defineTool({
         return found && { ...headerOf(call, listing, digest), ...found };
       });
     });
+    // Recall looks at every part of a step, so it cannot stand in for a search that is narrowed to some.
+    const mayFallBack = searchType === 'all' && input.includeCode && !likePattern && !input.cursor;
+    const reply = mayFallBack && !page.items.length && !page.cursors.length && (await fellBack());
+    if (reply) return reply;
     const guidance = page.items.length
       ? undefined
       : page.cursors.length
         ? 'Nothing so far, but time ran out. Go on with nextCursor.'
-        : 'Nothing has this exact text. Try separate words as keywords, or likePattern for part of a word.';
+        : 'Nothing has this exact text. Try recall with other words, or likePattern for part of a word.';
     return { fields: { leftOutAsCurrent: leftOut?.id, guidance }, page };
   },
 });

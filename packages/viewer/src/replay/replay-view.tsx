@@ -50,8 +50,9 @@ export function ReplayView({ reader, search }: { reader: Reader; search: Search 
   useReplayKeys(reader);
   useLayoutEffect(() => {
     if (hasSteps && wanted.step) reader.reveal(wanted.step);
+    if (hasSteps && wanted.step && wanted.find) search.showIn(wanted.step, wanted.find);
     if (hasSteps && !document.activeElement?.closest('search')) focusSteps();
-  }, [wanted, hasSteps, reader]);
+  }, [wanted, hasSteps, reader, search]);
   useSignalEffect(() => {
     const step = reader.current.value?.step;
     if (step && (reader.position.value > 0 || reader.scrollRequest.value)) reflect(hashOf({ step }));

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import { formatNumber } from '@vibe-replay/model';
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { Icon, IconButton } from '../controls/icon.tsx';
 import { focusSteps } from '../replay/replay-keys.ts';
 import { useKeys } from '../shell/keys.ts';
@@ -49,6 +49,11 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
     if (typed() === search.query.value) search.move(event.shiftKey ? -1 : 1);
     else search.start(typed());
   };
+  const query = search.query.value;
+  // A link can start or drop a search too.
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = query;
+  }, [query]);
   useKeys({ '/': open, ...(search.query.value && { Escape: close }) });
   const none = search.hits.value.length === 0;
   return (

@@ -53,6 +53,17 @@ export class Search {
     if (run === this.run) this.searching.value = false;
   }
 
+  /** Searches, and visits this step and not the first. A text that the step does not show, as when it is masked, is dropped. */
+  async showIn(step: string, query: string): Promise<void> {
+    const searching = this.start(query, false);
+    const { run } = this;
+    await searching;
+    if (run !== this.run || this.visit.value) return;
+    const index = this.hits.value.findIndex((hit) => hit.step === step);
+    if (index < 0) this.close();
+    else this.goTo(index);
+  }
+
   /** Searches a session that has changed again, leaving the reader where they are. */
   refresh(): void {
     this.start(this.query.value, false);

@@ -10,6 +10,8 @@ export interface Route {
   session: number;
   step?: string;
   file?: string;
+  /** With `&find=TEXT`, a step opens with this text searched for. */
+  find?: string;
 }
 
 function parseRoute(hash: string): Route {
@@ -17,7 +19,8 @@ function parseRoute(hash: string): Route {
   const step = parameters.get('step') ?? undefined;
   const file = parameters.get('file') ?? undefined;
   const view = step ? 'replay' : file ? 'changes' : (VIEWS.find((name) => parameters.has(name)) ?? VIEWS[0]);
-  return { view, step, file, session: (Number(parameters.get('session')) || 1) - 1 };
+  const find = parameters.get('find') ?? undefined;
+  return { view, step, file, find, session: (Number(parameters.get('session')) || 1) - 1 };
 }
 
 export const route = signal(parseRoute(location.hash));

@@ -25,16 +25,16 @@ export function declareHistory(program: Command): void {
     program
       .command('search')
       .description('search every session')
-      .argument('<QUERY...>', 'words, which must all occur, and "quoted phrases"'),
+      .argument('<QUERY...>', 'a question or some words; a "quoted phrase" must occur'),
     'the best N hits (default: 20)',
   )
-    .option('--json', 'print an array of {sessionId, step, excerpt}')
+    .option('--json', 'print an array of {sessionId, step, excerpt, asked, concluded}')
     // A query can look like a flag.
     .allowUnknownOption()
     .addHelpText(
       'after',
       examples([
-        ['search rounding error', 'steps that have both words'],
+        ['search why did we drop the cache', 'the turns that best answer it'],
         [`search '"connection refused"' --since 7d`, 'a phrase, in the last week'],
       ]),
     )

@@ -1,6 +1,16 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Listing } from '@vibe-replay/discovery';
-import { type Digest, type Excerpt, type Hit, openCommand, resumeCommand, search } from '@vibe-replay/history';
+import {
+  type Digest,
+  type Excerpt,
+  type Hit,
+  missingFromAll,
+  openCommand,
+  resumeCommand,
+  search,
+  turnLines,
+  whyNothing,
+} from '@vibe-replay/history';
 import { baseName, grouped, jsonText, oneLine } from '@vibe-replay/model';
 import { host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
@@ -10,6 +20,9 @@ import type { HistoryOptions } from '../options.ts';
 
 const hanging = (text: string): string => wrapped(text, process.stdout, '    ');
 
+const labelled = (label: string, line: string | null | undefined): string[] =>
+  line ? [wrapped(`    ${out('dim', `${label}:`)} ${line}`, process.stdout, '      ')] : [];
+
 function marked({ text, marks }: Excerpt): string {
   const pieces = marks.map(
     ([start, end], index) => text.slice(marks[index - 1]?.[1] ?? 0, start) + out('yellow', text.slice(start, end)),
@@ -17,12 +30,18 @@ function marked({ text, marks }: Excerpt): string {
   return pieces.join('') + text.slice(marks.at(-1)?.[1] ?? 0);
 }
 
-function jsonOf({ listing, prompt, step, excerpt, kind, time, score }: Hit, digest: Digest | undefined): object {
+function jsonOf(
+  { listing, prompt, step, excerpt, kind, time, score, asked, concluded, missing }: Hit,
+  digest: Digest | undefined,
+): object {
   const { source, project } = listing ?? prompt;
   return {
     sessionId: listing ? listing.id : prompt.sessionId,
     step,
     excerpt: excerpt.text,
+    asked,
+    concluded,
+    missing,
     kind,
     time,
     score: Number(score.toPrecision(4)),
@@ -50,11 +69,14 @@ function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined):
   }
   const [title = '', ...facts] = cellsOf(listing);
   if (digest) facts.push(digest.topics.join(', '), `quality ${digest.quality.score}`);
+  const lines = turnLines(hits);
   return [
     hanging(`${out('bold', oneLine(title, 70))}  ${out('dim', oneLine(facts.join(' · '), 200))}`),
-    ...hits.map(
-      (hit) => `  ${hanging(`${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`)}`,
-    ),
+    ...hits.flatMap((hit, index) => [
+      `  ${hanging(`${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`)}`,
+      ...labelled('asked', lines[index]?.asked),
+      ...labelled('concluded', lines[index]?.concluded),
+    ]),
     out('dim', `  open:   ${openCommand(listing, step, id)}`),
     out('dim', `  resume: ${resumeCommand(listing)}`),
   ].join('\n');
@@ -74,8 +96,12 @@ export async function searchHistory(words: string[], options: HistoryOptions): P
   setFlagsFromString('--wasm-tier-up-filter=0');
   const hits = await search(library, query, filters);
   const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
-  if (!hits.length)
-    say(library.listings.length ? `Nothing matches "${oneLine(query, 80)}".` : nothingFound(library.catalogue));
+  if (!hits.length) {
+    const nothing = `Nothing matches "${oneLine(query, 80)}". ${whyNothing(query) ?? ''}`.trim();
+    say(library.listings.length ? nothing : nothingFound(library.catalogue));
+  }
+  const missing = missingFromAll(hits);
+  if (missing.length) say(`No hit has: ${oneLine(missing.join(', '), 200)}.`);
   if (options.json)
     return print(
       jsonText(

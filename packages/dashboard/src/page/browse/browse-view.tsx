@@ -21,7 +21,8 @@ function countOf(answer: Listed | Found): string {
   if ('total' in answer) return plural(answer.total, 'session');
   const hits = plural(answer.entries.flatMap(({ matches }) => matches).length, 'hit');
   const sessions = answer.entries.filter(({ session }) => session).length;
-  return `${answer.hasMore ? 'The best ' : ''}${hits}${sessions ? ` in ${plural(sessions, 'session')}` : ''}`;
+  const missing = answer.missing.length ? `. None has: ${answer.missing.join(', ')}` : '';
+  return `${answer.hasMore ? 'The best ' : ''}${hits}${sessions ? ` in ${plural(sessions, 'session')}` : ''}${missing}`;
 }
 
 const dayText = (day: string): string =>

@@ -6,20 +6,33 @@ import { Paged } from '@vibe-replay/viewer/controls/paged.tsx';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Entry, Match } from '../../api.ts';
-import { address, hrefOf } from '../address.ts';
+import { address, hrefOf, queryOf } from '../address.ts';
 import { isRunning, whenText } from '../dates.ts';
 import { Link } from '../link.tsx';
 import { rememberLink } from './focus.ts';
 
-const Opens = (props: { session: string; step?: string | null; children: ComponentChildren }): JSX.Element => (
+const Opens = (props: { session: string; hash?: string; children: ComponentChildren }): JSX.Element => (
   <a
     class="opens"
-    href={hrefOf({ session: props.session, page: address.value.page }) + (props.step ? `#step=${props.step}` : '')}
+    href={hrefOf({ session: props.session, page: address.value.page }) + (props.hash ?? '')}
     onClick={(event) => rememberLink(event.currentTarget)}
   >
     {props.children}
   </a>
 );
+
+/** The viewer looks for one text, and the longest that is marked is likely the most telling. */
+function hashOfHit({ step, excerpt: { text, marks } }: Match): string {
+  const [find = ''] = marks.map(([start, end]) => text.slice(start, end)).sort((a, b) => b.length - a.length);
+  return `#${queryOf({ step: step ?? '', find })}`;
+}
+
+const TurnLine = ({ label, text }: { label: string; text: string | null }): JSX.Element | null =>
+  text ? (
+    <span class="hit-turn">
+      <span class="hit-label">{label}</span> {text}
+    </span>
+  ) : null;
 
 const Marked = ({ text, marks }: Excerpt): JSX.Element => (
   <span class="hit-text">
@@ -35,17 +48,20 @@ const Hits = ({ session, matches }: { session?: string; matches: Match[] }): JSX
   <Paged items={matches} first={3} noun="hits">
     {(shown) => (
       <ul class="hits">
-        {shown.map(({ step, kind, excerpt }) => {
+        {shown.map((match) => {
+          const { step, kind, excerpt, asked, concluded } = match;
           const content = [
             <span class="hit-place">
               {step && <span>Step {step}</span>} {kind}{' '}
             </span>,
             <Marked {...excerpt} />,
+            <TurnLine label="Asked" text={asked} />,
+            <TurnLine label="Concluded" text={concluded} />,
           ];
           return (
             <li key={step} class="hit">
               {session ? (
-                <Opens session={session} step={step}>
+                <Opens session={session} hash={hashOfHit(match)}>
                   {content}
                 </Opens>
               ) : (
