@@ -11,7 +11,8 @@ export const FILLER = setOf(`${[...SMALLEST].join(' ')}
   about again already also am any because been being but can cant could couldnt didnt doesnt doing dont even ever had
   has have having here if im into isnt its ive just me might my no not our please really should shouldnt so some still
   such than their them then there these they those though too us very wasnt were weve whats whether which while who
-  will wont would wouldnt you your`);
+  will wont would wouldnt you your
+  为什么 什么 怎么 如何 哪里 我们 是否 这个 那个 なぜ どうして です ます`);
 
 /** Words of asking and of everyday talk. Sessions seldom use some of them, but that does not make them the subject. */
 export const VAGUE = setOf(`
@@ -33,18 +34,17 @@ export function rootOf(word: string): string {
   return root.length < SHORTEST_ROOT ? word : root;
 }
 
-/** The word without its ending, as far as the stem shows it. */
+/** What is left of `removed`, `updating` or `caches` had a final e. */
+const LOST_ITS_E = /(?:[cuvz]|[^s]s|[^n]g|ang|[^aeioulr]l|[^aeiou](?:at|[aiu]r|[iou]d|ut|in|[iu]l)|^.[aeiou]ch)$/;
+
+/** The word without its ending, in the spelling that keeps its stem. */
 function baseOf(word: string): string {
-  const bare = word.replace(/ie[sd]$/, 'y').replace(/(?:(?<=ss|x|[cs]h)es|(?<![su])s|(?<!e)ed|ing)$/, '');
-  if (bare === word) return word;
-  const stem = stemmer(word);
-  const spellings = /(?:ed|ing)$/.test(word) ? [bare, `${bare}e`, bare.slice(0, -1)] : [bare];
-  const fitting = spellings.filter((each) => each.length > 2 && stemmer(each) === stem);
-  return (
-    fitting.find((each) => each.endsWith('e') && /[cgsuvz]e$|[^aeiou][aiu][^aeiou]e$|[^l]le$/.test(each)) ??
-    fitting[0] ??
-    word
-  );
+  if (/..ie[sd]$/.test(word)) return `${word.slice(0, -3)}y`;
+  const bare = word.replace(/(?:(?<=ss|x|[cs]h)es|(?<!e)ed|ing)$/, '');
+  const undoubled = bare.replace(/([bgmnprt])\1$/, '$1');
+  const endsInE = LOST_ITS_E.test(bare) ? [`${bare}e`] : [];
+  const spellings = bare === word ? [word.replace(/(?<![su])s$/, '')] : [...endsInE, undoubled, `${bare}e`];
+  return spellings.find((each) => each.length > 2 && stemmer(each) === stemmer(word)) ?? word;
 }
 
 /** A word's other forms: `query`, `queried` and `querying` for `queries`. One that is no word costs only a look-up. */

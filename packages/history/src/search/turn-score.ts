@@ -15,10 +15,10 @@ const NEIGHBOUR_BONUS = 0.5;
 /** Added for a step that has the query word for word. It lifts a pasted error above talk about one of its words. */
 const VERBATIM_SCORE = 0.5;
 /**
- * What makes a turn a hit, as shares of the query: most of it anywhere, or less of it in what was said and done.
- * In the second case, one step must also score `step`.
+ * What makes a turn a hit, as shares of the query: most of it `anywhere`, or less of it in its `ownWords`, with one
+ * `step` that shows it well. A `loneWord` needs more if the query has others that are nowhere in the history.
  */
-const TELLING = { anywhere: 0.75, inSeveralTerms: 1 / 3, inOneTerm: 0.49, step: 0.15 };
+const TELLING = { anywhere: 0.75, ownWords: 1 / 3, loneWord: 0.49, step: 0.15 };
 
 const worth = (strength: number): number => strength / (strength + HALF_STRENGTH);
 
@@ -46,7 +46,7 @@ export class TurnScorer {
   /** `counts` says how many of the `turnCount` turns have each term. */
   constructor(
     private readonly query: ParsedQuery,
-    counts: number[],
+    private readonly counts: number[],
     turnCount: number,
   ) {
     const rarities = query.terms.map(({ weight }, term) => {
@@ -90,7 +90,8 @@ export class TurnScorer {
     if (!found || this.query.terms.some(({ isRequired }, term) => isRequired && !matches[term]?.length)) return null;
     const hasMost = this.shareWhere(matches, (own) => own.length > 0) >= TELLING.anywhere;
     const ownShare = this.shareWhere(matches, (own) => own.some(({ role }) => role !== 'read'));
-    if (!hasMost && ownShare < (found > 1 ? TELLING.inSeveralTerms : TELLING.inOneTerm)) return null;
+    const isLone = found === 1 && this.counts.includes(0);
+    if (!hasMost && ownShare < (isLone ? TELLING.loneWord : TELLING.ownWords)) return null;
     const step = this.bestStep(matches, together);
     if (!hasMost && step.score < TELLING.step) return null;
     const whole = sum(matches.map((own, term) => (this.shares[term] ?? 0) * worth(strengthInTurn(own, steps))));

@@ -13,12 +13,20 @@ export const wordsOf = (text: string): string[] => spaced(text).match(/[\p{L}\p{
 
 /** Shorter text is a word or a name, and no sentence. */
 const SHORTEST_SENTENCE = 5;
+const PARTICLE = /[的了是在和把被吗呢很都也我你\u3040-\u309f]/;
 
 /** The words of a sentence that is written without spaces, or null for other text. Lone characters say too little. */
 export function unspacedWordsOf(text: string): string[] | null {
   if ((text.match(UNSPACED)?.length ?? 0) < SHORTEST_SENTENCE) return null;
-  const segments = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text)];
-  return segments.filter(({ segment, isWordLike }) => isWordLike && segment.length > 1).map(({ segment }) => segment);
+  const words: string[] = [];
+  let wasLone = false;
+  for (const { segment, isWordLike } of new Intl.Segmenter('en', { granularity: 'word' }).segment(text)) {
+    // The segmenter breaks a word that it does not know into characters, so those are joined again.
+    const isLone = !!isWordLike && segment.length === 1 && !PARTICLE.test(segment);
+    words.push(isLone && wasLone ? words.pop() + segment : segment);
+    wasLone = isLone;
+  }
+  return words.filter((word) => word.length > 1);
 }
 
 /** `parseHTMLTag` has the parts `parse`, `HTML` and `Tag`. */
