@@ -37,3 +37,7 @@ test.each([
   ['git commit --dry-run -m Logs', '', 'ok'],
   ['cat old.log', '[main 1111111] Logs', 'ok'],
 ])('%s made none', (command, output, outcome) => expect(commits(shell(command, output, outcome))).toEqual([]));
+
+test('a report is read when its branch is masked', () => {
+  expect(commits(shell('git commit -m Logs', '[[masked:user]/logs 1111111] Logs'))).toEqual(['1111111 Logs']);
+});

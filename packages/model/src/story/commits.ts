@@ -17,8 +17,8 @@ type Committing = ShellAction & { kind: 'commit' | 'merge' };
 
 export const SUBJECT_LENGTH = 120;
 
-/** Git's own report of a commit: `[main 1a2b3c4] Subject`. */
-const REPORT = /^\[(?:([^\]\n]{1,200}?) (?:\(root-commit\) )?)?([0-9a-f]{7,40})\] (.*)/gm;
+/** Git's own report of a commit: `[main 1a2b3c4] Subject`. A masked branch has brackets of its own. */
+const REPORT = /^\[(?:(\S{1,200}|[^\]\n]{1,200}?) (?:\(root-commit\) )?)?([0-9a-f]{7,40})\] (.*)/gm;
 /** A line of `git log --oneline`, or what a checkout prints. */
 const LOG_LINE = /^(?:\* |HEAD is now at )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|origin\/)[^)\n]*\) )?(.+)/gm;
 const NOTHING_TO_COMMIT = /nothing (?:added )?to commit|no changes added/;
