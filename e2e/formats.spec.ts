@@ -62,7 +62,7 @@ test('a preview plays, keeps still for reduced motion, and follows the colour sc
       return groups.map((each) => each.textContent).join(' ');
     }, seconds);
   expect(await shownAt(0)).toMatch(/^Asked.*Outcome/);
-  expect(await shownAt(7)).toMatch(/^Task 1 of 1.*src\/cart\.js/);
+  expect(await shownAt(7)).toMatch(/^Task 1 of 1.*How does checkout/);
   await expect(page.locator('.page')).toHaveCSS('fill', 'rgb(255, 255, 255)');
   await page.emulateMedia({ reducedMotion: 'reduce', colorScheme: 'dark' });
   await expect(page.locator('.page')).toHaveCSS('fill', 'rgb(21, 23, 26)');

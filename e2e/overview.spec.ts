@@ -66,7 +66,7 @@ test('a long session lists its tasks briefly, a page at a time', async ({ page, 
     commit(`abcde${10 + index}`, `Add part ${index} of the manual`),
     assistant(`Part ${index} is written.`),
   ];
-  await open(replayOf(Array.from({ length: 40 }, task)), '');
+  await open(replayOf(Array.from({ length: 40 }, task).flat()), '');
   const tasks = region(page, 'Tasks');
   await expect(tasks.getByRole('heading', { level: 3 })).toHaveCount(30);
   await expect(tasks).not.toContainText('is written');
@@ -76,10 +76,10 @@ test('a long session lists its tasks briefly, a page at a time', async ({ page, 
   await expect(tasks).toContainText('Part 39 is written.');
 });
 
-test('a replay of the released format gains all this when exported again', async ({ page, open }) => {
+test('a replay of the released format gets today’s Overview when exported again', async ({ page, open }) => {
   await open(replayOf(join(FIXTURES, 'formats', 'replay-1.html')), '');
-  await expect(region(page, 'Checks')).toContainText('Tests: 7 passed');
-  await expect(region(page, 'Worth a look')).toBeVisible();
+  await expect(region(page, 'Asked')).toContainText('Dump the order log');
+  await expect(region(page, 'Checks')).toContainText('No test, lint or build run seen');
 });
 
 for (const [colorScheme, width] of [

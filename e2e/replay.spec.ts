@@ -103,7 +103,7 @@ test('a long session renders only what is on screen, and any step is one jump aw
   await page.getByRole('slider').fill('3001');
   await expect(step(page, 3001)).toBeInViewport();
   await expect(
-    page.getByRole('navigation', { name: 'Tasks' }).getByRole('button', { name: /Prompt 0/ }),
+    page.getByRole('navigation', { name: 'Tasks' }).getByRole('button', { name: /Prompt 1000/ }),
   ).toBeInViewport();
   expect(await page.locator('#app *').count()).toBeLessThan(1500);
 });

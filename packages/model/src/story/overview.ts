@@ -7,6 +7,7 @@ import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
 import { shortTitle } from '../tasks/title.ts';
 import { housekeepingOf, type Stretch, withoutHousekeeping } from '../tasks/turns.ts';
+import { relativePath } from '../text/paths.ts';
 import { attentionOf } from './attention/attention.ts';
 import type { Attention } from './attention/rows.ts';
 import { type Commit, commitsOf } from './commits.ts';
@@ -56,6 +57,13 @@ export function isStillChanged({ status, removedAt, basis, added, removed }: Fil
   return basis !== 'net' || status === 'created' || added + removed > 0;
 }
 
+/** Files outside the project, such as the assistant's own memory, come last. */
+function largestOf(files: FileSummary[], project: string | null): FileSummary[] {
+  const isOutside = ({ path }: FileSummary): number => Number(relativePath(path, project) === path);
+  const sizeOf = ({ added, removed }: FileSummary): number => added + removed;
+  return files.toSorted((a, b) => isOutside(a) - isOutside(b) || sizeOf(b) - sizeOf(a)).slice(0, LARGEST_FILES);
+}
+
 export function overviewOf(session: Session): Overview {
   const { events, changes } = session;
   const live = liveEvents(events);
@@ -82,7 +90,7 @@ export function overviewOf(session: Session): Overview {
       files: files.length,
       added: total((file) => file.added),
       removed: total((file) => file.removed),
-      largest: files.toSorted((a, b) => b.added + b.removed - a.added - a.removed).slice(0, LARGEST_FILES),
+      largest: largestOf(files, session.project),
     },
     commits: commitsOf(live),
     attention: attentionOf(session),

@@ -33,7 +33,7 @@ function Changed(): JSX.Element {
       <p class="headline">
         <a href={hashOf({ view: 'changes' })}>{plural(changed.files, 'file')}</a>
         <Counts lines={changed} />
-        {changed.files > changed.largest.length && <span class="caption">the {changed.largest.length} largest:</span>}
+        {changed.files > changed.largest.length && <span class="caption">among them:</span>}
       </p>
       <ul class="file-list">
         {changed.largest.map((file) => (
