@@ -1,11 +1,11 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { assistant, scratch, tool, user, writeFiles } from '../packages/discovery/src/testing.ts';
-import { code, World } from '../packages/history/src/links/testing.ts';
 import { expectAccessible } from './accessible.ts';
-import { decodedReplay, recordedHome, vibeReplay } from './command.ts';
+import { cleanEnv, decodedReplay, recordedHome, vibeReplay } from './command.ts';
 import { downloaded, expectCurrent, press, step } from './page.ts';
 import { runningSession, test } from './served.ts';
 
@@ -332,10 +332,21 @@ for (const colorScheme of ['light', 'dark']) {
 }
 
 test('a project offers the review of its branch, or of a range', async ({ page, serve }) => {
-  const world = new World();
-  world.commit('Start');
-  world.session('Add the tax table').append('tax.js', code('tax')).commit('Add tax');
-  await page.goto((await serve(world.home)).at('/', { project: world.root }));
+  const content =
+    'export const taxOf = (order) => order.total * rateOf(order.country);\nexport const rateOf = (country) => RATES[country] ?? 0;\n';
+  const home = scratch();
+  const cwd = realpathSync(scratch({ 'tax.js': content }));
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=Sam', '-c', 'user.email=sam@example.org', ...args], {
+      cwd,
+      env: cleanEnv(home),
+    });
+  const records = [user('Add the tax table'), tool('Write', { file_path: join(cwd, 'tax.js'), content })];
+  runningSession(home, records, idOf(1), { cwd, timestamp: new Date(Date.now() - 60_000).toISOString() });
+  git('init', '-q', '-b', 'main');
+  git('add', '-A');
+  git('commit', '-qm', 'Add tax');
+  await page.goto((await serve(home)).at('/', { project: cwd }));
   await page.getByRole('button', { name: 'Review a branch' }).click();
   const save = page.getByRole('button', { name: 'Save review' });
   await save.click();

@@ -19,7 +19,7 @@ export interface Conversation {
 
 const QUOTE_LENGTH = 1500;
 
-export const NO_ORIGIN = { sessionId: null, step: null, evidence: null } as const;
+const NO_ORIGIN = { sessionId: null, step: null, evidence: null } as const;
 
 export const sizeOfRange = ({ from, to }: LineRange): number => to - from + 1;
 
