@@ -3,6 +3,7 @@ import { anyOf, valuesOf } from './arguments.ts';
 import { checksOf, labelOf } from './checks.ts';
 import { codeHostAction, gitAction, repositoryFacts } from './git.ts';
 import type { Program, Script } from './parse/program.ts';
+import { risksOf } from './risks/risks.ts';
 
 /** These print nothing of note, and hardly ever fail. */
 const IDLE =
@@ -98,6 +99,7 @@ export function actionsOf({ programs, complete }: Script, project: string | null
       const isPlain = Object.keys(detail).length === 1;
       if (!isPlain || JSON.stringify(action) !== JSON.stringify(actions.at(-1))) actions.push(action);
     }
+    actions.push(...risksOf(program, project));
   });
   return complete ? actions : [...actions, { kind: 'unknown', name: '', folder: null }];
 }

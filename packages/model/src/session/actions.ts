@@ -20,8 +20,46 @@ export interface CheckAction {
   statusAfter?: string;
 }
 
+export const RISK_KINDS = [
+  'skipsCommitHooks',
+  'skipsPushHooks',
+  'turnsHooksOff',
+  'forcesPush',
+  'resetsHard',
+  'discardsChanges',
+  'revertsFile',
+  'deletesUntracked',
+  'deletesFolder',
+  'deletesData',
+  'deletesRemoteBranch',
+  'changesCluster',
+  'changesCloud',
+  'changesServer',
+  'changesRepository',
+  'changesBranchRules',
+  'mergesAsAdmin',
+  'deploys',
+  'runsDeployScript',
+  'publishes',
+  'addsPackage',
+  'installsPackage',
+  'removesPackage',
+] as const;
+
+export type RiskKind = (typeof RISK_KINDS)[number];
+
+/** Something that a reviewer would want to know of. It follows its program's own action, and never `decides`. */
+export interface RiskAction {
+  kind: RiskKind;
+  /** The path, branch or package that it concerns, or else the tool: `helm upgrade`. It may be empty. */
+  name: string;
+  /** Its program succeeded if the call did. */
+  sharesStatus?: true;
+}
+
 export type ActionDetail =
   | CheckAction
+  | RiskAction
   | { kind: 'commit'; subject: string; folder: string | null; amends: boolean }
   /** A merge, cherry-pick or revert, which may make a commit. */
   | { kind: 'merge'; subject: string; folder: string | null }

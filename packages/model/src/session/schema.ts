@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ATTENTION_KINDS } from '../story/attention/rows.ts';
+import { RISK_KINDS } from './actions.ts';
 import { FORMAT_VERSION, type Session, type SessionEvent, type Stats } from './types.ts';
 
 const text = z.string();
@@ -128,6 +129,10 @@ const actions = z
       action(['commit'], { subject: text, folder, amends: z.boolean() }),
       action(['merge'], { subject: text, folder }),
       action(['pullRequest'], { title: text }),
+      action([...RISK_KINDS], {
+        name: text.describe('The path, branch or package that it concerns, or else the tool'),
+        sharesStatus: z.literal(true).optional().describe('Its program succeeded if the call did'),
+      }),
       action(['push', 'git', 'print', 'other'], {}),
       action(['unknown'], { name: text.describe('Empty for a part of the line that could not be read'), folder }),
     ]),

@@ -93,7 +93,7 @@ export function overviewOf(session: Session): Overview {
       largest: largestOf(files, session.project),
     },
     commits: commitsOf(live),
-    attention: attentionOf(session),
+    attention: attentionOf(session, live, checks, latest),
     trouble: troubleOf(events),
     tasks,
     requests: requestsOf(events, shortTitle),

@@ -1,6 +1,27 @@
-import type { Session } from '../../session/types.ts';
+import type { CheckRun } from '../../checks/check-runs.ts';
+import type { LatestCheck } from '../../checks/suites.ts';
+import type { Session, SessionEvent } from '../../session/types.ts';
+import { failingChecks, untestedCode } from './checks.ts';
+import { commandFindings } from './commands.ts';
+import { addedDependencies } from './dependencies.ts';
 import { type Attention, rowsOf } from './rows.ts';
 import { sensitiveFiles } from './sensitive-files.ts';
+import { userReports } from './user-reports.ts';
+import { weakenedTests } from './weakened-tests.ts';
 
-/** Worth a look, most serious first. */
-export const attentionOf = (session: Session): Attention[] => rowsOf(sensitiveFiles(session));
+/** Worth a look, most serious first. `live` are the session's live events, and `runs` their checks. */
+export const attentionOf = (
+  session: Session,
+  live: SessionEvent[],
+  runs: CheckRun[],
+  latest: LatestCheck[],
+): Attention[] =>
+  rowsOf([
+    ...failingChecks(live, latest),
+    ...weakenedTests(session, live, runs),
+    ...commandFindings(session, live),
+    ...untestedCode(session, live, runs),
+    ...userReports(session),
+    ...addedDependencies(session, live),
+    ...sensitiveFiles(session),
+  ]);

@@ -1,5 +1,6 @@
 import { compareSteps } from '../../session/events.ts';
 import { grouped } from '../../session/grouped.ts';
+import { oneLine } from '../../text/text.ts';
 
 /** Most serious first. */
 export const ATTENTION_KINDS = [
@@ -27,13 +28,37 @@ export interface Attention {
   otherSteps: string[];
 }
 
-export type Finding = Omit<Attention, 'otherSteps'>;
+/** One thing that happened. Its row reads `text`, and then the names of all findings with that text. */
+export interface Finding extends Omit<Attention, 'otherSteps'> {
+  /** For several names. */
+  pluralText?: string;
+  name?: string;
+}
+
+const NAME_LENGTH = 100;
+/** No further name is added to a list that is this long. */
+const LIST_LENGTH = 70;
+
+function listOf(names: string[]): string {
+  const shown: string[] = [];
+  for (const name of names) if (shown.join(', ').length < LIST_LENGTH) shown.push(oneLine(name, NAME_LENGTH));
+  const rest = names.length - shown.length;
+  return shown.join(', ') + (rest ? ` and ${rest} more` : '');
+}
 
 /** Findings of one kind that say the same become one row. Within a kind, rows keep their order. */
 export function rowsOf(findings: Finding[]): Attention[] {
   const rows = [...grouped(findings, ({ kind, text }) => `${kind} ${text}`).values()].flatMap((same) => {
-    const [step, ...otherSteps] = [...new Set(same.map((each) => each.step))].sort(compareSteps);
-    return step && same[0] ? { step, kind: same[0].kind, text: same[0].text, otherSteps } : [];
+    const [first] = same.sort((a, b) => compareSteps(a.step, b.step));
+    if (!first) return [];
+    const { step, kind, text, pluralText = text } = first;
+    const names = [...new Set(same.flatMap(({ name }) => name || []))];
+    return {
+      step,
+      kind,
+      text: `${names.length > 1 ? pluralText : text} ${listOf(names)}`.trim(),
+      otherSteps: [...new Set(same.map((each) => each.step))].slice(1),
+    };
   });
   return rows.sort((a, b) => ATTENTION_KINDS.indexOf(a.kind) - ATTENTION_KINDS.indexOf(b.kind));
 }

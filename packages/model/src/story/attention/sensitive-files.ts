@@ -1,10 +1,54 @@
 import type { Session } from '../../session/types.ts';
-import { relativePath } from '../../text/paths.ts';
+import { isGenerated, isOutside, isTemporary } from '../../text/file-kinds.ts';
+import { baseName, relativePath } from '../../text/paths.ts';
 import type { Finding } from './rows.ts';
 
+/** In the order of their rows. */
+const KINDS: [text: string, path: RegExp][] = [
+  [
+    'Changed CI:',
+    /(?:^|\/)(?:\.github\/(?:workflows|actions)\/.*\.ya?ml|\.(?:circleci|buildkite|woodpecker)\/.*|\.(?:gitlab-ci|travis|drone)\.yml|(?:azure|bitbucket)-pipelines\.ya?ml|Jenkinsfile)$/,
+  ],
+  [
+    'Changed permissions or hooks:',
+    /(?:^|\/)(?:CODEOWNERS|sudoers|authorized_keys|\.(?:claude|gemini)\/settings(?:\.local)?\.json|\.codex\/config\.toml|\.(?:cursor|codex)\/hooks\.json|\.mcp\.json|\.(?:husky|githooks|git\/hooks)\/[\w-]+|\.pre-commit-config\.yaml|\.?lefthook\.yml|(?:[\w-]*rbac|iam)[\w.-]*\.(?:ya?ml|json|tf)|(?:firestore|storage)\.rules)$/,
+  ],
+  [
+    'Changed environment or credential files:',
+    /(?:^|\/)(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|test))[\w.-]+)?|\.envrc|\.dev\.vars|\.(?:netrc|pypirc)|\.?secrets(?:\.(?:ya?ml|json|toml))?|credentials(?:\.json|\.yml\.enc)?|master\.key)$/,
+  ],
+  [
+    'Changed database migrations:',
+    /(?:^|\/)(?:(?:[mM]igrations|db\/migrat(?:e|ion)|alembic\/versions|drizzle)\/(?:V?\d[^/]*\/migration\.sql|(?:V?\d|[0-9a-f]{12}_)[^/]*\.(?:sql|rb|py|[jt]s|exs|php|cs|go)))$/,
+  ],
+];
+const OUTSIDE = 'Changed outside the project:';
+const NOTES = "Changed the assistant's own notes, outside the project:";
+const ORDER = [...KINDS.map(([text]) => text), OUTSIDE, NOTES];
+
+const ASSISTANT_FOLDER = String.raw`/\.(?:claude|codex|cursor|gemini|copilot)/(?:.*/)?`;
+const MEMORY = new RegExp(`${ASSISTANT_FOLDER}memor(?:y|ies)/`);
+/** A plan is a part of the conversation that the client keeps in a file. */
+const PLAN = new RegExp(`${ASSISTANT_FOLDER}(?:plans|session-state|tmp)/`);
+const TEST_DATA = /(?:^|\/)(?:fixtures?|testdata|__fixtures__)\//;
+
+function describe(path: string, project: string | null): { text: string; name: string } | null {
+  const name = relativePath(path, project).replaceAll('\\', '/');
+  if (isTemporary(path, project)) return null;
+  if (isOutside(path, project)) {
+    if (MEMORY.test(name)) return { text: NOTES, name: baseName(name) };
+    return PLAN.test(name) ? null : { text: OUTSIDE, name };
+  }
+  const text = KINDS.find(([, pattern]) => pattern.test(name))?.[0];
+  return text && !isGenerated(name) && !TEST_DATA.test(name) ? { text, name } : null;
+}
+
+/** Files whose change reaches further than their diff suggests. Those outside the project come last. */
 export const sensitiveFiles = ({ changes, project }: Session): Finding[] =>
   changes
-    .filter(({ path }) => /\.github[\\/]workflows[\\/]/.test(path))
-    .flatMap(({ path, steps }) =>
-      steps.map((step) => ({ step, kind: 'sensitive-file', text: `Changed CI: ${relativePath(path, project)}` })),
-    );
+    .flatMap(({ path, status, removedAt, steps: [step] }): Finding[] => {
+      const found = describe(path, project);
+      const leftNoTrace = status === 'created' && removedAt;
+      return found && step && !leftNoTrace ? [{ step, kind: 'sensitive-file', ...found }] : [];
+    })
+    .sort((a, b) => ORDER.indexOf(a.text) - ORDER.indexOf(b.text));

@@ -1,0 +1,93 @@
+import { shellCallOf } from '../../checks/shell-call.ts';
+import type { RiskKind } from '../../session/actions.ts';
+import { compareSteps } from '../../session/events.ts';
+import type { FileChange, Session, SessionEvent } from '../../session/types.ts';
+import { isInside, relativePath } from '../../text/paths.ts';
+import { isPush } from '../commits.ts';
+import { type Done, doneBy, FORCED } from './done.ts';
+import type { AttentionKind, Finding } from './rows.ts';
+
+/** Packages are in `dependencies.ts`. */
+const WORDING: Partial<Record<RiskKind, [kind: AttentionKind, text: string, pluralText?: string]>> = {
+  skipsCommitHooks: ['hooks-skipped', 'Committed with git hooks skipped'],
+  skipsPushHooks: ['hooks-skipped', 'Pushed with git hooks skipped'],
+  turnsHooksOff: ['hooks-skipped', 'Turned git hooks off'],
+  forcesPush: ['force-push', 'Force-pushed'],
+  resetsHard: ['destructive', 'Ran git reset --hard, which discards uncommitted changes'],
+  discardsChanges: ['destructive', 'Discarded uncommitted changes with'],
+  revertsFile: ['destructive', 'Discarded uncommitted changes to'],
+  deletesUntracked: ['destructive', 'Deleted untracked files with git clean'],
+  deletesFolder: ['destructive', 'Deleted the folder', 'Deleted the folders'],
+  deletesData: ['destructive', 'Deleted data:'],
+  deletesRemoteBranch: ['destructive', 'Deleted the remote branch', 'Deleted the remote branches'],
+  changesCluster: ['deploy', 'Changed a cluster with'],
+  changesCloud: ['deploy', 'Changed cloud resources with'],
+  changesServer: ['deploy', 'Changed another machine with'],
+  changesRepository: ['deploy', 'Made a change on the code host with'],
+  changesBranchRules: ['deploy', 'Changed the rules that protect a branch'],
+  mergesAsAdmin: ['deploy', "Merged a pull request with --admin, which overrides the branch's rules"],
+  deploys: ['deploy', 'Deployed with'],
+  runsDeployScript: ['deploy', 'Ran the deploy script', 'Ran the deploy scripts'],
+  publishes: ['deploy', 'Published with'],
+};
+
+/** The lock files of every ecosystem, which tools rewrite in passing. */
+const LOCK_FILE = /[.-]lock(?:b|\.json|\.yaml)?$|\.sum$/;
+
+/** Taking back the session's own edit loses nothing that the replay does not hold. */
+function isRoutineRevert({ name, step }: Done, { changes, project }: Session): boolean {
+  const isOwn = ({ path, steps: [first = step] }: FileChange): boolean =>
+    isInside(relativePath(path, project), name) && compareSteps(first, step) < 0;
+  return LOCK_FILE.test(name) || changes.some(isOwn);
+}
+
+function findingOf(done: Done, session: Session): Finding[] {
+  if (done.kind === 'revertsFile' && isRoutineRevert(done, session)) return [];
+  const name = done.name || (done.kind === 'forcesPush' && FORCED.exec(done.output)?.[1]) || '';
+  return findingsFor(done.kind, done.step, name);
+}
+
+/** What only the remote's answer to a push tells. */
+function pushFindings(event: SessionEvent): Finding[] {
+  const output = (isPush(event) && shellCallOf(event)?.output) || '';
+  const found = (pattern: RegExp, text: string, pluralText = text): Finding[] =>
+    [...output.matchAll(pattern)].map(([, name = '']) => ({
+      step: event.step,
+      kind: 'deploy',
+      text,
+      pluralText,
+      name,
+    }));
+  return [
+    ...found(/^remote: Bypassed rule violations for refs\/\w+\/([^\s:]+)/gm, 'Pushed past the rules that protect'),
+    // A fetch lists new tags in the same way, under "From".
+    ...(/^From \S/m.test(output)
+      ? []
+      : found(/^ *\* \[new tag\] +\S+ -> (\S+)/gm, 'Pushed the tag', 'Pushed the tags')),
+  ];
+}
+
+/** Servers name these tools after the commands that they stand for. Other tools' names prove nothing. */
+const CLUSTER_TOOL = /(kubectl|helm)[_-](apply|create|delete|patch|scale|install|upgrade|uninstall)$/;
+
+function toolFindings(event: SessionEvent): Finding[] {
+  if (event.type !== 'tool' || event.kind !== 'mcp' || event.outcome !== 'ok') return [];
+  const [, tool, verb] = CLUSTER_TOOL.exec(event.name) ?? [];
+  if (!tool || event.input.dryRun || event.input.dry_run || /error|dry run/i.test(event.output ?? 'error')) return [];
+  return findingsFor('changesCluster', event.step, `${tool} ${verb}`);
+}
+
+function findingsFor(risk: RiskKind, step: string, name: string): Finding[] {
+  const wording = WORDING[risk];
+  if (!wording) return [];
+  const [kind, text, pluralText = text] = wording;
+  return [{ step, kind, text, pluralText, name }];
+}
+
+/** Hooks that were skipped, forced pushes, what was discarded, and what changed beyond the machine. */
+export const commandFindings = (session: Session, live: SessionEvent[]): Finding[] =>
+  live.flatMap((event) => [
+    ...doneBy(event).flatMap((done) => findingOf(done, session)),
+    ...pushFindings(event),
+    ...toolFindings(event),
+  ]);

@@ -1,0 +1,24 @@
+import { isInside } from './paths.ts';
+
+const TEMPORARY =
+  /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev|run)(?:\/|$)|[\\/](?:AppData[\\/]Local|Windows)[\\/]Temp(?:[\\/]|$)/i;
+
+/** Whether a path is in the system's temporary folder. A project that lives there is not temporary. */
+export const isTemporary = (path: string, project: string | null): boolean =>
+  TEMPORARY.test(path) && !(project && isInside(path, project));
+
+export const isOutside = (path: string, project: string | null): boolean =>
+  !!project && /^(?:[/~]|[A-Za-z]:|\.\.[\\/])/.test(path) && !isInside(path, project);
+
+/** Folders of installed packages, build output, reports and caches. */
+const GENERATED = [
+  /^(?:node_modules|vendor|deps|Pods|\.?venv.*|site-packages|__pycache__|.*\.egg-info|\.[nt]ox|\.m2|\.npm)$/,
+  /^(?:dist(?:-\w+)?|[._]?builds?(?:-\w+)?|cmake-build-\w+|out|\.?output|target|obj|Debug|Release|DerivedData|_site)\*?$/,
+  /^\.(?:next|nuxt|svelte-kit|astro|angular|vite|turbo|expo|gradle|terraform|dart_tool|wrangler|vscode-test)$/,
+  /^(?:\.?coverage|htmlcov|\.nyc_output|logs?|test-?results|playwright-report|storybook-static)$/i,
+  /^(?:.*[._-])?(?:te?mp|caches?|scratch|scratchpad|generated)(?:[._*-].*)?$/i,
+];
+
+/** Whether a path, given from the project's folder, is in one that tools fill and can fill again. */
+export const isGenerated = (path: string): boolean =>
+  path.split(/[\\/]/).some((name) => GENERATED.some((pattern) => pattern.test(name)));
