@@ -32,6 +32,7 @@ export * from './story/repeats.ts';
 export * from './story/trouble.ts';
 export * from './story/verdicts.ts';
 export type { Decision } from './tasks/decisions.ts';
+export { pullRequestTitle } from './tasks/delivery.ts';
 export * from './tasks/figures.ts';
 export * from './tasks/insights.ts';
 export * from './tasks/read-turns.ts';

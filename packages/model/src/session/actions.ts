@@ -26,6 +26,7 @@ export const RISK_KINDS = [
   'turnsHooksOff',
   'forcesPush',
   'resetsHard',
+  'resetsElsewhere',
   'discardsChanges',
   'revertsFile',
   'deletesUntracked',

@@ -1,4 +1,4 @@
-import { isInside } from './paths.ts';
+import { isInside, relativePath } from './paths.ts';
 
 const TEMPORARY =
   /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev|run)(?:\/|$)|[\\/](?:AppData[\\/]Local|Windows)[\\/]Temp(?:[\\/]|$)/i;
@@ -7,8 +7,14 @@ const TEMPORARY =
 export const isTemporary = (path: string, project: string | null): boolean =>
   TEMPORARY.test(path) && !(project && isInside(path, project));
 
-export const isOutside = (path: string, project: string | null): boolean =>
-  !!project && /^(?:[/~]|[A-Za-z]:|\.\.[\\/])/.test(path) && !isInside(path, project);
+/** Where assistants and people keep a repository's other checkouts. */
+const WORKTREES = /^.*[/.-]worktrees\//;
+
+/** A path from the project's folder, with forward slashes, or from a folder of worktrees. Null for one outside both. */
+export function projectPath(path: string, project: string | null): string | null {
+  const relative = relativePath(path, project).replaceAll('\\', '/').replace(WORKTREES, '');
+  return project && /^(?:[/~]|[A-Za-z]:|\.\.\/)/.test(relative) ? null : relative;
+}
 
 /** Folders of installed packages, build output, reports and caches. */
 const GENERATED = [

@@ -1,5 +1,8 @@
 import { actionsIn, flatten, type SessionEvent, type ShellAction } from '@vibe-replay/model';
 
+/** These name a path, which starts with the shell's folder. */
+const PATH_RISKS = ['deletesFolder', 'deletesData', 'revertsFile', 'resetsElsewhere'];
+
 /** A shell stays in the folder that an earlier step entered, so an action can name one that only a left-out step does. */
 export function folderFilter(removed: SessionEvent[], kept: SessionEvent[]): (event: SessionEvent) => SessionEvent {
   if (!removed.length) return (event) => event;
@@ -9,7 +12,11 @@ export function folderFilter(removed: SessionEvent[], kept: SessionEvent[]): (ev
     .join('\n');
   const isTyped = (folder: string): boolean =>
     folder.split(/[\\/]/).every((name) => name === '.' || typed.includes(name));
-  const forget = (action: ShellAction): ShellAction =>
-    'folder' in action && action.folder && !isTyped(action.folder) ? { ...action, folder: null } : action;
+  function forget(action: ShellAction): ShellAction {
+    if ('folder' in action) return action.folder && !isTyped(action.folder) ? { ...action, folder: null } : action;
+    if (!('name' in action) || !PATH_RISKS.includes(action.kind) || isTyped(action.name)) return action;
+    const names = action.name.split('/');
+    return { ...action, name: ['…', ...names.slice(names.findLastIndex((name) => !isTyped(name)) + 1)].join('/') };
+  }
   return (event) => ('actions' in event ? { ...event, actions: actionsIn(event).map(forget) } : event);
 }

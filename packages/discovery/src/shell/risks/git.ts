@@ -1,4 +1,4 @@
-import { isTemporary } from '@vibe-replay/model';
+import { isTemporary, projectPath } from '@vibe-replay/model';
 import { operandsOf, valuesOf } from '../arguments.ts';
 import type { Program } from '../parse/program.ts';
 import { keptPathOf } from './removals.ts';
@@ -56,7 +56,11 @@ function restoreRisks(program: Program, has: Has, operands: string[], project: s
 function discardRisks(program: Program, has: Has, operands: string[], project: string | null): Risk[] {
   const [subcommand = ''] = valuesOf(program);
   const discards = (option: string): Risk[] => [{ kind: 'discardsChanges', name: `git ${subcommand} ${option}` }];
-  if (subcommand === 'reset' && has(/^--hard$/)) return [{ kind: 'resetsHard', name: '' }];
+  if (subcommand === 'reset' && has(/^--hard$/)) {
+    const { folder } = program;
+    const isElsewhere = folder !== null && projectPath(folder, project) === null;
+    return [isElsewhere ? { kind: 'resetsElsewhere', name: folder } : { kind: 'resetsHard', name: '' }];
+  }
   if (subcommand === 'stash' && operands[0] === 'clear') return discards('clear');
   if (/^(?:checkout|switch)$/.test(subcommand) && has(/^(?:-f|--force|--discard-changes)$/)) return discards('--force');
   if (/^(?:checkout|restore)$/.test(subcommand)) return restoreRisks(program, has, operands, project);

@@ -1,7 +1,6 @@
 import { compareSteps } from '../../session/events.ts';
 import type { FileChange, Hunk, Session, SessionEvent } from '../../session/types.ts';
-import { isGenerated, isOutside } from '../../text/file-kinds.ts';
-import { relativePath } from '../../text/paths.ts';
+import { isGenerated, projectPath } from '../../text/file-kinds.ts';
 import { type Done, doneBy } from './done.ts';
 import { editsIn, linesWith } from './edits.ts';
 import { dependenciesIn, isManifest } from './manifests.ts';
@@ -54,14 +53,13 @@ function wasThere({ name, step, output }: Done, live: SessionEvent[]): boolean {
 /** Packages that a package manager or an edit of a manifest added, and that were not taken out again. */
 export function addedDependencies({ changes, project }: Session, live: SessionEvent[]): Finding[] {
   const done = live.flatMap(doneBy);
-  const isOwn = (path: string): boolean =>
-    !isOutside(path, project) && !isGenerated(path) && !/fixture|testdata/.test(path);
+  const isOwn = (path: string | null): boolean => !!path && !isGenerated(path) && !/fixture|testdata/.test(path);
   const byCommands = done.flatMap((each): Finding[] => {
     const wording = each.kind === 'addsPackage' ? ADDED : each.kind === 'installsPackage' ? INSTALLED : null;
     return wording && !wasThere(each, live) ? [{ ...wording, step: each.step, name: each.name }] : [];
   });
   const byEdits = changes
-    .filter(({ path }) => isManifest(path) && isOwn(relativePath(path, project)))
+    .filter(({ path }) => isManifest(path) && isOwn(projectPath(path, project)))
     .flatMap((change) => addedByEdits(change, live));
   const found = [...byCommands, ...byEdits].filter(
     ({ name }) =>

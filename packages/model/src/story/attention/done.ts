@@ -14,7 +14,7 @@ const isRisk = (action: ShellAction): action is Risk => KINDS.has(action.kind);
 
 /** How programs and shells say that something failed. */
 const ERROR =
-  /^[ │]*(?:\[?error\b|fatal\b|npm (?:error|ERR!)|ERR_|E: |✘|usage:|An error occurred|rm: |Remove-Item ?:|ssh: |\w+ aborted!)|command not found|is not recognized as|permission denied|\bcd: |Unable to connect|UPGRADE FAILED/im;
+  /^[ │]*(?:\[?error\b|fatal\b|npm (?:error|ERR!)|ERR_|E: |✘|usage:|rm: |Remove-Item ?:|ssh: |\w+ aborted!)|An error occurred|command not found|is not recognized as|permission denied|\bcd: |Unable to connect|UPGRADE FAILED/im;
 const PUSH_FAILED = /^ ?! \[(?:remote )?rejected\]|failed to push|^fatal: /m;
 const PUSHED =
   /^ *(?:[0-9a-f]{7,}\.\.[0-9a-f]{7,}|\* \[new \w+\]) +\S+ -> (?!origin\/|upstream\/)|^Everything up-to-date/m;
@@ -24,7 +24,6 @@ const ADDED = /^(?:added \d+ package|Successfully installed|go: added|Packages: 
 
 /** Lines that prove an effect, whatever the rest of the call did. */
 const PROOFS: Partial<Record<RiskKind, RegExp>> = {
-  resetsHard: /^HEAD is now at /m,
   deletesUntracked: /^Removing \S/m,
   changesCluster:
     /^[\w.-]+(?:\/\S+| "\S+") (?:created|configured|deleted|patched|scaled|restarted|image updated)(?! \(.*dry run)|^STATUS: deployed/m,
@@ -48,8 +47,12 @@ function tookEffect(risk: Risk, call: ShellCall, event: SessionEvent): boolean {
   // Force that was not needed overwrote nothing.
   if ((kind === 'forcesPush' && PUSHED.test(output)) || NO_EFFECT[kind]?.test(output)) return false;
   const isPush = kind === 'forcesPush' || kind === 'skipsPushHooks' || kind === 'deletesRemoteBranch';
-  if (PROOFS[kind]?.test(output) || (risk.sharesStatus && call.status === 'ok' && !risk.conditional)) return true;
-  if (risk.conditional || call.output === null) return false;
+  if (risk.conditional) return false;
+  if (risk.sharesStatus && call.status === 'ok') return true;
+  if (call.output === null) return false;
+  // Beside an error, a proof speaks only for the first program that could have printed it.
+  const ofKind = call.actions.filter((action) => action.kind === kind);
+  if (PROOFS[kind]?.test(output) && (ofKind[0] === risk || !ERROR.test(output))) return true;
   // The user's own commands have no status, and end before the session goes on.
   if (call.status === 'ok' || event.type === 'command')
     return !ERROR.test(output) && !(isPush && PUSH_FAILED.test(output));

@@ -5,11 +5,10 @@ export type Edit = FileEdit & { step: string };
 
 /** The edits that were applied, in order. */
 export const editsIn = (live: SessionEvent[]): Edit[] =>
-  live.flatMap((event) =>
-    event.type === 'tool' && 'edits' in event && !wentWrong(event)
-      ? (event.edits ?? []).map((edit) => ({ ...edit, step: event.step }))
-      : [],
-  );
+  live.flatMap((event) => {
+    if (!('edits' in event) || (event.kind === 'edit' && wentWrong(event))) return [];
+    return (event.edits ?? []).map((edit) => ({ ...edit, step: event.step }));
+  });
 
 /** The lines of these hunks that open with one of the signs, without it. */
 export const linesWith = (signs: string, hunks: Hunk[]): string[] =>

@@ -1,6 +1,6 @@
 import type { Session } from '../../session/types.ts';
-import { isGenerated, isOutside, isTemporary } from '../../text/file-kinds.ts';
-import { baseName, relativePath } from '../../text/paths.ts';
+import { isGenerated, isTemporary, projectPath } from '../../text/file-kinds.ts';
+import { baseName } from '../../text/paths.ts';
 import type { Finding } from './rows.ts';
 
 /** In the order of their rows. */
@@ -10,7 +10,7 @@ const KINDS: [text: string, path: RegExp][] = [
     /(?:^|\/)(?:\.github\/(?:workflows|actions)\/.*\.ya?ml|\.(?:circleci|buildkite|woodpecker)\/.*|\.(?:gitlab-ci|travis|drone)\.yml|(?:azure|bitbucket)-pipelines\.ya?ml|Jenkinsfile)$/,
   ],
   [
-    'Changed permissions or hooks:',
+    'Changed permissions, hooks or assistant settings:',
     /(?:^|\/)(?:CODEOWNERS|sudoers|authorized_keys|\.(?:claude|gemini)\/settings(?:\.local)?\.json|\.codex\/config\.toml|\.(?:cursor|codex)\/hooks\.json|\.mcp\.json|\.(?:husky|githooks|git\/hooks)\/[\w-]+|\.pre-commit-config\.yaml|\.?lefthook\.yml|(?:[\w-]*rbac|iam)[\w.-]*\.(?:ya?ml|json|tf)|(?:firestore|storage)\.rules)$/,
   ],
   [
@@ -27,17 +27,22 @@ const NOTES = "Changed the assistant's own notes, outside the project:";
 const ORDER = [...KINDS.map(([text]) => text), OUTSIDE, NOTES];
 
 const ASSISTANT_FOLDER = String.raw`/\.(?:claude|codex|cursor|gemini|copilot)/(?:.*/)?`;
-const MEMORY = new RegExp(`${ASSISTANT_FOLDER}memor(?:y|ies)/`);
+const MEMORY = new RegExp(`${ASSISTANT_FOLDER}(?:memory|memories|handoffs)/`);
 /** A plan is a part of the conversation that the client keeps in a file. */
 const PLAN = new RegExp(`${ASSISTANT_FOLDER}(?:plans|session-state|tmp)/`);
 const TEST_DATA = /(?:^|\/)(?:fixtures?|testdata|__fixtures__)\//;
 
+/** A long path's start and end. */
+const abridged = (path: string): string =>
+  path.length > 60 ? path.replace(/^(.[^/]*\/(?:[^/]+\/){1,3}).+(\/[^/]+)$/, '$1…$2') : path;
+
 function describe(path: string, project: string | null): { text: string; name: string } | null {
-  const name = relativePath(path, project).replaceAll('\\', '/');
   if (isTemporary(path, project)) return null;
-  if (isOutside(path, project)) {
-    if (MEMORY.test(name)) return { text: NOTES, name: baseName(name) };
-    return PLAN.test(name) ? null : { text: OUTSIDE, name };
+  const name = projectPath(path, project);
+  if (name === null) {
+    const whole = path.replaceAll('\\', '/');
+    if (MEMORY.test(whole)) return { text: NOTES, name: baseName(whole) };
+    return PLAN.test(whole) ? null : { text: OUTSIDE, name: abridged(whole) };
   }
   const text = KINDS.find(([, pattern]) => pattern.test(name))?.[0];
   return text && !isGenerated(name) && !TEST_DATA.test(name) ? { text, name } : null;
