@@ -50,7 +50,7 @@ test('list filters by file and shows why a session scored as it did', () => {
   expect(json(['list', '--file', 'discounts.js', '--topic', 'testing']).map(({ id }) => id.slice(0, 4))).toEqual([
     'd3e0',
   ]);
-  expect(vibeReplay(['list', '--quality'], { home }).stdout).toContain('made 1 commit +25');
+  expect(vibeReplay(['list', '--quality'], { home }).stdout).toContain('made 1 commit +20');
 });
 
 test('stats counts each request once, as the sessions’ own exports do', () => {

@@ -55,7 +55,7 @@ test('quality follows the evidence, not what the assistant claimed, and gives it
     library.listings.toSorted((a, b) => a.id.localeCompare(b.id)),
   );
   const [solved, unsolved, chat] = [...digests.values()].map(({ quality }) => quality);
-  expect([solved.score, unsolved.score, chat.score]).toEqual([85, 10, 20]);
+  expect([solved.score, unsolved.score, chat.score]).toEqual([80, 10, 20]);
   expect(unsolved.reasons.filter(({ points }) => points < 0).map(({ reason }) => reason)).toEqual([
     'the last tests failed',
     'the last prompt is a complaint',

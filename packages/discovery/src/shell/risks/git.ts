@@ -25,7 +25,7 @@ const isNowhere = (path: string | undefined): boolean => path !== undefined && /
 type Has = (option: RegExp) => boolean;
 
 function pushRisks(has: Has, [, ...refs]: string[]): Risk[] {
-  const branchOf = (ref: string): string => ref.replace(/^\+|^.*:/, '').replace('refs/heads/', '');
+  const branchOf = (ref: string): string => ref.replace(/^.*:|^\+/, '').replace('refs/heads/', '');
   const deleted = refs.filter((ref) => ref.startsWith(':') || has(/^(?:-d|--delete)$/)).map(branchOf);
   // Deleting a merged branch is routine.
   if (deleted.length)
