@@ -55,7 +55,7 @@ export interface Entry {
   assistant: string;
   updatedAt: string | null;
   /** Missing until the session has been read. */
-  digest?: Pick<Digest, 'branch' | 'steps' | 'topics' | 'quality' | 'glance'> & { edited: number };
+  digest?: Pick<Digest, 'branch' | 'steps' | 'topics' | 'quality' | 'glance'>;
   matches: Match[];
 }
 

@@ -25,7 +25,6 @@ export function entryOf(listing: Listing, digest: Digest | undefined): Entry {
       topics: digest.topics,
       quality: digest.quality,
       glance: digest.glance,
-      edited: digest.edited.length,
     },
     matches: [],
   };

@@ -59,6 +59,20 @@ test.each([
   expect(numbersOf((await server.call('list_conversations', input)).conversations)).toEqual(numbers);
 });
 
+test('a summary has the tasks, checks and what is worth a look, each with its step', async () => {
+  const records = [
+    user('Run the tests on every push'),
+    tool('Write', { file_path: '/srv/app/.github/workflows/ci.yml', content: 'on: push\n' }),
+    tool('Bash', { command: 'pytest' }, '=== 4 passed in 0.1s ==='),
+  ];
+  const { call } = await serverAt(scratch(sessionFile(1, records)));
+  expect(await call('get_conversation', { conversationId: '1', summaryOnly: true })).toMatchObject({
+    tasks: [{ step: '1', text: 'Run the tests on every push' }],
+    checks: [{ step: '3', text: 'Tests: 4 passed' }],
+    worthALook: [{ step: '2', text: expect.stringContaining('ci.yml') }],
+  });
+});
+
 test('a list has summaries and scores as asked', async () => {
   const [plain] = (await server.call('list_conversations', { projectPath: 'app' })).conversations;
   expect(plain.summary.outcome).toBe('It is 100% exact now.');

@@ -146,19 +146,20 @@ export function flagsOf(troubles: Trouble[]): { text: string; step: string; tone
 /** What a list of sessions has room for. */
 export interface Glance {
   tasks: number;
+  files: number;
   /** The leading test run, if there was one. */
   tests: { text: string; tone: 'passed' | 'failed' | 'muted' } | null;
   /** How many rows Worth a look has. */
   attention: number;
 }
 
-export function glanceAt({ tasks, latestChecks, attention }: Overview): Glance {
+export function glanceAt({ tasks, changed, latestChecks, attention }: Overview): Glance {
   const run = leadingCheck(latestChecks, 'test');
   const tests = run && {
     text: describeCheck(run) + (run.editedAfter.length ? ', edited since' : ''),
     tone: verdictOf(run).tone,
   };
-  return { tasks: tasks.length, tests, attention: attention.length };
+  return { tasks: tasks.length, files: changed.files, tests, attention: attention.length };
 }
 
 export const describeAttention = (count: number): string => (count ? `${formatNumber(count)} worth a look` : '');

@@ -109,7 +109,7 @@ export function EntryRow({ session, project, assistant, updatedAt, digest, match
     digest.branch !== 'HEAD' && digest.branch,
     digest.glance.tasks > 1 && plural(digest.glance.tasks, 'task'),
     plural(digest.steps, 'step'),
-    digest.edited && `${plural(digest.edited, 'file')} changed`,
+    digest.glance.files && `${plural(digest.glance.files, 'file')} changed`,
   ];
   return (
     <li class="entry">
