@@ -111,7 +111,7 @@ test('a title is text, also for readers without JavaScript', async ({ browser })
   await page.goto(pathToFileURL(replayOf('d3e0', '-t', title)).href);
   await expect(page).toHaveTitle(title);
   await expect(page.getByRole('heading').first()).toHaveText(title);
-  await expect(page.getByRole('main')).toContainText('29 tool calls');
+  await expect(page.getByRole('main')).toContainText('29 calls');
 });
 
 test('a file that was cut short says so', async ({ page, open }) => {
