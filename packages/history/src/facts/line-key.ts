@@ -22,7 +22,7 @@ const WORD = /\\[nrt]|[\p{L}\p{N}_]+|[^\s(){},;'"`\\]/gu;
 const FIRST_CODE = 32;
 const CODES = 0xd800 - FIRST_CODE;
 
-/** A line with one character for each of its words. It can be searched for in another, but cannot be read back. */
+/** A line with one character for each of its words. It can be searched for in another, and gives away no secret. */
 export function wordingOf(line: string): string {
   let wording = '';
   for (const word of line.match(WORD) ?? [])

@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeScratch, tool, writeFiles } from '@vibe-replay/discovery/testing';
+import { removeScratch, tool, transcript, user, writeFiles } from '@vibe-replay/discovery/testing';
 import { afterAll, expect, test } from 'vitest';
 import { Library } from '../library.ts';
+import { pathOf } from '../testing.ts';
 import { Repository } from './repository.ts';
 import { code, World } from './testing.ts';
 import { traceLines } from './trace.ts';
@@ -59,6 +60,24 @@ test('a commit has the steps that wrote it, removed from it and made it', async 
   const { commits, files } = await trace(world, 'b.js', [hash]);
   expect(commits.get(hash)).toMatchObject([{ session: { id: session.id }, steps: ['2', '3', '5'] }]);
   expect(files.get('b.js').get(1)).toMatchObject({ commit: hash, origin: { step: '5', evidence: 'commit' } });
+});
+
+test('a sub-agent’s lines lead to its step, and to what the user asked', async () => {
+  const world = new World();
+  const call = tool('Task', { description: 'Cart', prompt: 'Write the cart' }, 'Done', {
+    toolUseResult: { agentId: 'a1' },
+  });
+  const { id } = world.session('Sell things online').record(call);
+  const records = [user('Write the cart'), tool('Write', { file_path: join(world.root, 'a.js'), content: code('a') })];
+  const shared = { sessionId: id, cwd: world.root, isSidechain: true, agentId: 'a1' };
+  const timed = records.flat().map((each) => ({ ...each, timestamp: new Date(world.now).toISOString() }));
+  writeFiles(world.home, {
+    [pathOf(1).replace('.jsonl', '/subagents/agent-a1.jsonl')]: transcript(timed, shared, 'a'),
+  });
+  world.append('a.js', code('a'));
+  world.commit('Add');
+  expect(await origins(world, 'a.js')).toEqual(['1-9 1:2.1 edit']);
+  expect(await world.why('a.js:2')).toMatchObject([{ prompt: { text: 'Sell things online' } }]);
 });
 
 test('a here-document writes its lines, though the command then fails', async () => {
