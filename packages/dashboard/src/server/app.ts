@@ -1,16 +1,16 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
-import { browseRoutes } from './browse.ts';
 import { answerError, Refusal } from './errors.ts';
-import { eventRoutes } from './events.ts';
 import { guard } from './guard.ts';
 import type { History } from './history.ts';
 import type { DashboardOptions } from './options.ts';
 import { dashboardPage } from './page.ts';
-import { reviewRoutes } from './review.ts';
-import { sessionRoutes } from './session.ts';
-import { usageRoutes } from './usage.ts';
+import { browseRoutes } from './routes/browse.ts';
+import { eventRoutes } from './routes/events.ts';
+import { reviewRoutes } from './routes/review.ts';
+import { sessionRoutes } from './routes/session.ts';
+import { usageRoutes } from './routes/usage.ts';
 
 export function createApp(
   token: string,

@@ -1,9 +1,9 @@
 import { readConfig } from '@vibe-replay/discovery';
 import { type Grouping, type Library, type UsageReport, usageReport } from '@vibe-replay/history';
 import { Hono } from 'hono';
-import { PERIODS, type Period, type Usage } from '../api.ts';
+import { PERIODS, type Period, type Usage } from '../../api.ts';
+import type { History } from '../history.ts';
 import { filtersOf, oneOf } from './filters.ts';
-import type { History } from './history.ts';
 
 /** The shortest period whose bars are still wide enough to read. */
 function fittingPeriod({ groups }: UsageReport): Period {

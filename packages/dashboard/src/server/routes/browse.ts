@@ -2,10 +2,10 @@ import { setTimeout } from 'node:timers/promises';
 import type { Listing } from '@vibe-replay/discovery';
 import { type Digest, type Library, missingFromAll, search, TOPICS } from '@vibe-replay/history';
 import { Hono } from 'hono';
-import type { Choices, Found, Listed } from '../api.ts';
+import type { Choices, Found, Listed } from '../../api.ts';
+import type { History } from '../history.ts';
 import { entriesOfHits, entryOf } from './entries.ts';
 import { filtersOf, oneOf, pageOf, type Query, selected } from './filters.ts';
-import type { History } from './history.ts';
 
 const SESSIONS_PER_PAGE = 50;
 const HITS_PER_PAGE = 40;

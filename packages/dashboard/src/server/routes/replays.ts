@@ -1,8 +1,8 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { type Part, replayParts, type WriterTools } from '@vibe-replay/replay-file';
-import type { Opened } from '../api.ts';
-import { revisionOf } from './history.ts';
+import type { Opened } from '../../api.ts';
+import { revisionOf } from '../history.ts';
 
 interface Replay {
   revision: string;

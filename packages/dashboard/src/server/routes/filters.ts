@@ -2,8 +2,8 @@ import { type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery'
 import { dayOf, type HistoryFilters, type Library, sessionsCounted, TOPICS } from '@vibe-replay/history';
 import { UsageError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { TABLES, type Table } from '../api.ts';
-import { Refusal } from './errors.ts';
+import { TABLES, type Table } from '../../api.ts';
+import { Refusal } from '../errors.ts';
 
 export type Query = Record<string, string | undefined>;
 

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
-import type { Status } from '../api.ts';
-import { type History, revisionOf } from './history.ts';
+import type { Status } from '../../api.ts';
+import { type History, revisionOf } from '../history.ts';
 
 const POLL_MS = 400;
 

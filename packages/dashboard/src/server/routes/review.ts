@@ -4,10 +4,10 @@ import { REVIEW_FORMATS, type ReviewFormat } from '@vibe-replay/export/review';
 import { Repository } from '@vibe-replay/history/links';
 import { UserError } from '@vibe-replay/model';
 import { Hono } from 'hono';
-import { Refusal } from './errors.ts';
+import { Refusal } from '../errors.ts';
+import type { History } from '../history.ts';
+import type { DashboardOptions } from '../options.ts';
 import { oneOf } from './filters.ts';
-import type { History } from './history.ts';
-import type { DashboardOptions } from './options.ts';
 
 const FORMAT_NAMES = Object.keys(REVIEW_FORMATS) as ReviewFormat[];
 

@@ -1,7 +1,7 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { type Digest, type Hit, resumeCommand, type TurnLines, turnLines } from '@vibe-replay/history';
 import { grouped, machineOf } from '@vibe-replay/model';
-import type { Entry } from '../api.ts';
+import type { Entry } from '../../api.ts';
 
 /** The labels beside a title. A new kind is one more line here. */
 const marksOf = (listing: Listing): string[] =>

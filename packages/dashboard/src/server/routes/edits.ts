@@ -1,7 +1,7 @@
 import type { PrepareOptions } from '@vibe-replay/core';
 import { type Comment, fields, isoTime, parseJson } from '@vibe-replay/model';
 import { OMISSIONS, parseRanges } from '@vibe-replay/privacy';
-import { Refusal } from './errors.ts';
+import { Refusal } from '../errors.ts';
 
 export type EditOptions = Pick<PrepareOptions, 'literals' | 'title' | 'selection'> & { comments?: Comment[] };
 

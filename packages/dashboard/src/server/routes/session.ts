@@ -5,11 +5,11 @@ import { FORMATS, type FormatName, writerTools } from '@vibe-replay/export';
 import { type Comment, mergeComments } from '@vibe-replay/model';
 import type { Disclosed } from '@vibe-replay/privacy';
 import { type Context, Hono } from 'hono';
+import { Refusal } from '../errors.ts';
+import type { History } from '../history.ts';
+import type { DashboardOptions } from '../options.ts';
 import { type EditOptions, optionsOf } from './edits.ts';
-import { Refusal } from './errors.ts';
 import { oneOf } from './filters.ts';
-import type { History } from './history.ts';
-import type { DashboardOptions } from './options.ts';
 import { Replays } from './replays.ts';
 
 const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
