@@ -40,7 +40,7 @@ export * from './tasks/requests.ts';
 export * from './tasks/tasks.ts';
 export * from './tasks/title.ts';
 export * from './tasks/turns.ts';
-export { withoutMarkup } from './tasks/words.ts';
+export { isBare, withoutMarkup } from './tasks/words.ts';
 export * from './text/file-kinds.ts';
 export * from './text/format.ts';
 export * from './text/paths.ts';

@@ -13,7 +13,6 @@ export const SCHEMA = `
   CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB);
   CREATE TABLE turns(starts TEXT)`;
 
-const COLUMNS = 3;
 const LENGTH_STEPS = 3;
 const LENGTHS = Float64Array.from({ length: 64 }, (_, step) => 2 ** (step / LENGTH_STEPS));
 /** A document with secrets has a row for each searcher, and any other has one for both. */
@@ -40,20 +39,23 @@ export interface Row {
   kind: Kind;
   isResult: boolean;
   isCopied: boolean;
-  /** How often the query's phrase at this position occurs in a column. */
-  count(phrase: number, column: number): number;
+  /** From `countsAt`: how often each of the query's phrases occurs in each column. */
+  counts: Uint32Array;
+  countsAt: number;
 }
 
 const VISIBLE = 'words MATCH ?1 AND (docid >> 11) & 3 IN (0, ?2)';
 
 /** Calls `onRow` for each document that an FTS expression matches, in order. */
 export function eachRow(query: Query, expression: string, searcher: Searcher, onRow: (row: Row) => void): void {
-  // One string crosses from WebAssembly many times faster than rows do. The OFFSET keeps `matchinfo` out of the aggregate.
-  const sql = `SELECT group_concat(docid || ':' || hex(counts)) FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE ${VISIBLE} LIMIT -1 OFFSET 0)`;
-  const all = query(sql, expression, ROW_FOR[searcher])[0]?.[0];
-  for (const row of typeof all === 'string' ? all.split(',') : []) {
-    const start = row.indexOf(':') + 1;
-    const id = Number(row.slice(0, start - 1));
+  // Two values cross from WebAssembly many times faster than rows do. The OFFSET keeps `matchinfo` out of the aggregate.
+  const sql = `SELECT json_group_array(docid), CAST(group_concat(counts, '') AS BLOB)
+    FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE ${VISIBLE} LIMIT -1 OFFSET 0)`;
+  const [json, bytes] = query(sql, expression, ROW_FOR[searcher])[0] ?? [];
+  if (!(bytes instanceof Uint8Array)) return;
+  const ids: number[] = JSON.parse(String(json));
+  const counts = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  ids.forEach((id, index) => {
     const low = id % IDS_PER_DOCUMENT;
     onRow({
       number: (id - low) / IDS_PER_DOCUMENT,
@@ -61,14 +63,10 @@ export function eachRow(query: Query, expression: string, searcher: Searcher, on
       kind: KINDS[(low >> 2) & 7] ?? 'note',
       isResult: (low & 2) > 0,
       isCopied: (low & 1) > 0,
-      count(phrase, column) {
-        const at = start + (phrase * COLUMNS + column) * 8;
-        // Four little-endian bytes. Past 255, more occurrences no longer move a score.
-        if (row.startsWith('00000000', at)) return 0;
-        return row.startsWith('000000', at + 2) ? Number.parseInt(row.slice(at, at + 2), 16) : 255;
-      },
+      counts,
+      countsAt: index * (counts.length / ids.length),
     });
-  }
+  });
 }
 
 export function numbersMatching(query: Query, expression: string, searcher: Searcher): number[] {

@@ -1,4 +1,12 @@
-import { askedBefore, plainText, readTurns, requestsOf, type SessionEvent, shortened } from '@vibe-replay/model';
+import {
+  askedBefore,
+  isBare,
+  plainText,
+  readTurns,
+  requestsOf,
+  type SessionEvent,
+  shortened,
+} from '@vibe-replay/model';
 
 /** The start of what was said at a step. */
 export interface Said {
@@ -24,7 +32,8 @@ const startOf = (text: string, length: number): string => shortened(plainText(te
 export function turnSummaries(events: SessionEvent[]): TurnSummary[] {
   const requests = requestsOf(events, (text) => startOf(text, ASKED_LENGTH));
   return readTurns(events).map(({ events: [first], opening, closing }) => {
-    const request = opening && askedBefore(requests, opening.step);
+    const own = opening && !isBare(opening.text) && { step: opening.step, text: startOf(opening.text, ASKED_LENGTH) };
+    const request = own || (opening && askedBefore(requests, opening.step));
     return {
       step: first?.step ?? '1',
       asked: request && { step: request.step, text: request.text },

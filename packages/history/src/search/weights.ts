@@ -23,7 +23,8 @@ const STEPS: Record<Kind | 'result', { weight: number; length: number; role: Rol
   tool: { weight: 0.5, length: 2000, role: 'work' },
   note: { weight: 0.4, length: 1000, role: 'work' },
 };
-const [SAID, OUTPUT, PARTS] = [0, 1, 2];
+/** Said, output and parts. */
+const COLUMNS = 3;
 const OUTPUT_WEIGHT = 0.15;
 /** The share of a step's weight for a match in only part of an identifier. */
 const PART_SHARE = 0.4;
@@ -40,9 +41,10 @@ export function evidenceOf(row: Row, { forms }: Term): Evidence {
   let weight = 0;
   let isSaid = false;
   for (let phrase = 0; phrase < forms.length; phrase++) {
-    const said = row.count(phrase, SAID);
-    const output = row.count(phrase, OUTPUT);
-    const parts = row.count(phrase, PARTS);
+    const at = row.countsAt + phrase * COLUMNS;
+    const said = row.counts[at] ?? 0;
+    const output = row.counts[at + 1] ?? 0;
+    const parts = row.counts[at + 2] ?? 0;
     const form = forms[phrase]?.weight ?? 0;
     // A word also matches its own start, and must not count twice.
     count = Math.max(count, said + output + parts);
