@@ -68,6 +68,8 @@ export function tracedIn(files: Pick<ReviewFile, 'generated' | 'lines'>[]): Trac
   return traced;
 }
 
+export const untracedIn = ({ lines, written, committed }: Traced): number => lines - written - committed;
+
 /** Looks back through the step's own thread, as far as the request or a gap. */
 function reasoningBefore(thread: SessionEvent[], event: SessionEvent): Quote | null {
   for (let index = thread.indexOf(event) - 1; index >= 0; index--) {

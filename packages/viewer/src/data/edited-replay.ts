@@ -1,6 +1,13 @@
 import { signal } from '@preact/signals';
 import { messageOf, type Session } from '@vibe-replay/model';
-import { base64Of, type Manifest, partName, replayParts, type WriterTools } from '@vibe-replay/replay-file';
+import {
+  type Addition,
+  base64Of,
+  type Manifest,
+  partName,
+  replayParts,
+  type WriterTools,
+} from '@vibe-replay/replay-file';
 import type { ReplayData } from './replay-data.ts';
 
 async function gzip(pieces: string[]): Promise<string> {
@@ -15,8 +22,14 @@ export const partTools = ({ part }: ReplayData): Pick<WriterTools, 'gzip' | 'gra
   grammar: (language) => part(partName.grammar(language)).catch(() => ''),
 });
 
-async function replayOf(sessions: Session[], original: ReplayData): Promise<ReplayData> {
-  const { manifest, parts } = await replayParts(sessions, partTools(original));
+/** What a replay is written from. */
+export interface Contents {
+  sessions: Session[];
+  addition?: Addition;
+}
+
+async function replayOf({ sessions, addition }: Contents, original: ReplayData): Promise<ReplayData> {
+  const { manifest, parts } = await replayParts(sessions, partTools(original), addition);
   const contents = new Map(parts);
   return { manifest, part: async (name) => (await contents.get(name)?.()) ?? '' };
 }
@@ -39,10 +52,10 @@ export class EditedReplay implements ReplayData {
   private current: ReplayData;
   private show: Show | null = null;
 
-  /** `edited` gives the sessions to show, or null while the reader has changed nothing. */
+  /** `edited` gives what to show, or null while the reader has changed nothing. */
   constructor(
     private readonly original: ReplayData,
-    private readonly edited: () => Promise<Session[] | null>,
+    private readonly edited: () => Promise<Contents | null>,
   ) {
     this.current = original;
     this.isServed = original.isServed;
@@ -55,8 +68,8 @@ export class EditedReplay implements ReplayData {
   part = (name: string): Promise<string> => this.current.part(name);
 
   private async rebuild(hasGrown: boolean): Promise<void> {
-    const sessions = await this.edited();
-    this.current = sessions ? await replayOf(sessions, this.original) : this.original;
+    const contents = await this.edited();
+    this.current = contents ? await replayOf(contents, this.original) : this.original;
     await this.show?.(hasGrown);
   }
 

@@ -28,8 +28,11 @@ import { Flag, TroubleList } from './trouble.tsx';
 const TASKS_WITH_GIST = 15;
 const NAMED_FILES = 12;
 
+/** `more` follows the task's own facts. */
+export type ListedTask = InSession<TaskAccount> & { more?: ComponentChildren };
+
 interface Props {
-  task: InSession<TaskAccount>;
+  task: ListedTask;
 }
 
 const row = (label: string, value: ComponentChildren): ComponentChildren =>
@@ -57,6 +60,7 @@ function Facts({ task }: Props): JSX.Element {
           {plural(files.length, 'file')} {lines && <Counts lines={lines} />}
         </span>
       )}
+      {task.more}
       {flagsOf(task.trouble).map((flag) => (
         <StepLink key={flag.text} step={flag.step} session={session}>
           <Flag {...flag} />
@@ -138,7 +142,7 @@ function TaskItem({ task, number, isBrief }: Props & { number: number; isBrief: 
 }
 
 /** Numbered tasks, each of which opens to all that is known of it. */
-export const Tasks = ({ tasks }: { tasks: InSession<TaskAccount>[] }): JSX.Element => (
+export const Tasks = ({ tasks }: { tasks: ListedTask[] }): JSX.Element => (
   <section class="tasks" aria-label="Tasks">
     <h2>{plural(tasks.length, 'task')}</h2>
     <Paged items={tasks} first={30} noun="tasks">

@@ -43,7 +43,14 @@ function Shown({ reader }: { reader: Reader }): JSX.Element {
   return <p class="muted">{plural(count, noun[0] ?? '', noun[1])}, with the prompts</p>;
 }
 
-export function ReplayView({ reader, search }: { reader: Reader; search: Search }): JSX.Element {
+interface Props {
+  reader: Reader;
+  search: Search;
+  /** Stands in for the session's own tasks: the side list, or on a phone the menu. */
+  tasks?: JSX.Element;
+}
+
+export function ReplayView({ reader, search, tasks }: Props): JSX.Element {
   const narrow = isNarrow();
   const wanted = route.value;
   const hasSteps = reader.index.value.steps.length > 0;
@@ -60,9 +67,9 @@ export function ReplayView({ reader, search }: { reader: Reader; search: Search 
   useEffect(() => () => reader.playback.set({ playing: false }), [reader]);
   return (
     <main class="replay" aria-label="Replay">
-      {!narrow && (search.query.value ? <SearchResults search={search} /> : <Outline reader={reader} />)}
+      {!narrow && (search.query.value ? <SearchResults search={search} /> : (tasks ?? <Outline reader={reader} />))}
       <div class="toolbar">
-        {narrow ? <TaskMenu reader={reader} /> : <Shown reader={reader} />}
+        {narrow ? (tasks ?? <TaskMenu reader={reader} />) : <Shown reader={reader} />}
         <Filters reader={reader} />
       </div>
       {reader.session.entry.chunks.length ? (

@@ -1,5 +1,8 @@
 import { start } from '../shell/start.tsx';
-import { ReviewPage } from './review-page.tsx';
+import { ReviewApp } from './review-page.tsx';
 import '../styles.ts';
+import './review.css';
+import './changes/diff.css';
+import './changes/conversation.css';
 
-start((replay) => <ReviewPage replay={replay} />);
+start((replay) => <ReviewApp replay={replay} />);

@@ -21,11 +21,11 @@ import {
   select,
   textMasker,
 } from '@vibe-replay/privacy';
-import { assembleSession, type Manifest } from '@vibe-replay/replay-file';
+import { type Addition, assembleSession, type Manifest } from '@vibe-replay/replay-file';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Comments } from '../comments/comments.ts';
-import { EditedReplay } from '../data/edited-replay.ts';
+import { type Contents, EditedReplay } from '../data/edited-replay.ts';
 import { inflate } from '../data/inflate.ts';
 import { identityOf, type ReplayData } from '../data/replay-data.ts';
 import { retrieve, store, withStorage } from '../shell/storage.ts';
@@ -43,6 +43,15 @@ export interface Choices {
 export interface Result {
   session: Session;
   fault?: string;
+}
+
+/** What a file holds beside its sessions, as a review holds its diff. */
+export interface Attachment {
+  /** What such a file is called. */
+  name: string;
+  /** Its texts, in the shape that masking reads. */
+  load(): Promise<Session>;
+  additionTo(sessions: Session[], masks: string[]): Promise<Addition>;
 }
 
 const NO_CHOICES: Choices = { steps: '', title: '', droppedSteps: [], droppedImages: [] };
@@ -81,7 +90,10 @@ export class Copy {
   private readonly loading = new WeakMap<Manifest, Promise<Session[]>>();
   private readonly results = new WeakMap<Session, ReadonlySignal<Result>>();
 
-  constructor(readonly replay: ReplayData) {
+  constructor(
+    readonly replay: ReplayData,
+    readonly attachment?: Attachment,
+  ) {
     this.comments = new Comments(replay, () => this.loadWhole());
     this.key = `vibe-replay-choices ${location.pathname} ${identityOf(replay)}`;
     this.shown = new EditedReplay(replay, async () => {
@@ -89,7 +101,7 @@ export class Copy {
       const results = this.isEdited.value ? await this.loadResults() : null;
       const fault = results?.find((result) => result.fault)?.fault;
       this.fault.value = fault && `No step is left out until you correct the steps in Share. ${fault}`;
-      return results?.map(({ session }) => session) ?? null;
+      return results && this.contentsOf(results.map(({ session }) => session));
     });
     if (withStorage((storage) => storage.getItem(this.key), 'sessionStorage')) void this.restore();
   }
@@ -187,6 +199,10 @@ export class Copy {
 
   async loadResults(): Promise<Result[]> {
     return (await this.loadWhole()).map((whole, number) => this.resultOf(whole, number));
+  }
+
+  async contentsOf(sessions: Session[]): Promise<Contents> {
+    return { sessions, addition: await this.attachment?.additionTo(sessions, this.masks.value) };
   }
 
   /** Throws if the steps cannot be read. */

@@ -1,7 +1,7 @@
 import { oneLine, plural, type Session } from '@vibe-replay/model';
 import { describeMasked, masksIn, placesOf } from '@vibe-replay/privacy';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { IconButton } from '../controls/icon.tsx';
 import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
@@ -14,7 +14,15 @@ function OwnMask({ text, sessions }: { text: string; sessions: Session[] }): JSX
   const places = useMemo(() => sessions.map((session) => placesOf(session, text)), [sessions, text]);
   const { steps = [], isElsewhere } = places[number] ?? {};
   const others = places.filter((each, index) => index !== number && (each.steps.length || each.isElsewhere)).length;
-  const where = others ? `in ${plural(others, 'other session')}` : isElsewhere && 'outside the steps';
+  const [isAttached, setAttached] = useState(false);
+  useEffect(() => {
+    // A part that cannot be read is reported above the views.
+    copy.attachment?.load().then(
+      (texts) => setAttached(placesOf(texts, text).isElsewhere),
+      () => {},
+    );
+  }, [copy, text]);
+  const where = others ? `in ${plural(others, 'other session')}` : (isElsewhere || isAttached) && 'outside the steps';
   return (
     <li>
       <code>{oneLine(text, 200)}</code>

@@ -2,29 +2,29 @@ import { messageOf, plural, type Session } from '@vibe-replay/model';
 import { writeReplay } from '@vibe-replay/replay-file';
 import { download } from '../controls/download.tsx';
 import { toast } from '../controls/toast.tsx';
-import { partTools } from '../data/edited-replay.ts';
+import { type Contents, partTools } from '../data/edited-replay.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 import type { Copy } from './copy.ts';
 
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';
 
 /** Writes every part afresh from the model. Only the viewer and the grammars are taken over from this page. */
-async function pageOf(sessions: Session[], replay: ReplayData): Promise<string[]> {
+async function pageOf({ sessions, addition }: Contents, replay: ReplayData): Promise<string[]> {
   const policy = document.querySelector<HTMLMetaElement>('meta[http-equiv=Content-Security-Policy]')?.content;
   const pieces: string[] = [];
-  for await (const piece of writeReplay(sessions, {
+  const tools = {
     viewer: { script: textOf('viewer'), styles: textOf('styles') },
     scriptHash: /'sha256-([^']+)'/.exec(policy ?? '')?.[1] ?? '',
     ...(await replay.offlineViewer?.()),
     ...partTools(replay),
     cipher: replay.cipher,
-  }))
-    pieces.push(piece);
+  };
+  for await (const piece of writeReplay(sessions, tools, addition)) pieces.push(piece);
   return pieces;
 }
 
-export const nameOfCopy = ({ comments }: Copy): string =>
-  comments.hasDrafts() ? 'replay-commented.html' : 'replay-copy.html';
+export const nameOfCopy = ({ comments, attachment }: Copy): string =>
+  `${attachment?.name ?? 'replay'}-${comments.hasDrafts() ? 'commented' : 'copy'}.html`;
 
 /** Says how many comments a file with these sessions lacks. Empty if none. */
 export function lostComments({ comments }: Copy, sessions: Session[]): string {
@@ -44,7 +44,7 @@ export async function saveCopy(copy: Copy): Promise<void> {
       return session;
     });
     const remarks = [copy.replay.cipher && 'under the same passphrase', lostComments(copy, sessions)].filter(Boolean);
-    const page = await pageOf(sessions, copy.replay);
+    const page = await pageOf(await copy.contentsOf(sessions), copy.replay);
     if (download(nameOfCopy(copy), page, remarks.length ? `It is ${remarks.join(', ')}.` : ''))
       toast(['Saved a copy', ...remarks].join(', '));
   } catch (error) {

@@ -6,6 +6,7 @@ import { useEffect, useMemo } from 'preact/hooks';
 import { Dialog } from '../controls/dialog.tsx';
 import { Paged } from '../controls/paged.tsx';
 import { useSession } from '../data/context.ts';
+import { route } from '../shell/route.ts';
 import { StepLinks } from '../shell/step-link.tsx';
 import { type Choices, toggled, useCopy } from './copy.ts';
 import { Masks } from './masks.tsx';
@@ -121,18 +122,20 @@ function Choosing({ whole, sessions }: { whole: Session; sessions: Session[] }):
   const others = sessions.length - 1;
   return (
     <>
-      <section>
-        <label>
-          <h3>Title</h3>
-          <input
-            class="field"
-            placeholder={result.title}
-            value={props.choices.title}
-            onInput={(event) => props.choose({ title: event.currentTarget.value })}
-          />
-        </label>
-      </section>
-      <Steps {...props} />
+      {!copy.attachment && (
+        <section>
+          <label>
+            <h3>Title</h3>
+            <input
+              class="field"
+              placeholder={result.title}
+              value={props.choices.title}
+              onInput={(event) => props.choose({ title: event.currentTarget.value })}
+            />
+          </label>
+        </section>
+      )}
+      {(!copy.attachment || route.value.view === 'replay') && <Steps {...props} />}
       <LeaveOut {...props} />
       <Masks whole={whole} sessions={sessions} />
       <div class="dialog-end">

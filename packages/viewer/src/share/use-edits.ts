@@ -26,7 +26,7 @@ export function useEdits(reader: Reader, search: Search): void {
   );
   // An encrypted replay keeps its neutral title, and the dashboard names its own tabs.
   useEffect(() => {
-    const title = shown.manifest.sessions[0]?.header.title;
+    const { title } = shown.manifest.review ?? shown.manifest.sessions[0]?.header ?? {};
     if (title && !replay.cipher && !replay.isServed) document.title = oneLine(title, 200);
   }, [shown, replay, reader.session.entry]);
 }

@@ -1,15 +1,9 @@
-import { useSignal } from '@preact/signals';
-import { plural } from '@vibe-replay/model';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { ChangesView } from '../changes/changes-view.tsx';
-import { CommentList } from '../comments/comment-list.tsx';
-import { DownloadOffer } from '../controls/download.tsx';
-import { Icon, IconButton } from '../controls/icon.tsx';
+import { IconButton } from '../controls/icon.tsx';
 import { Tabs } from '../controls/tabs.tsx';
-import { Toast } from '../controls/toast.tsx';
 import { SessionContext } from '../data/context.ts';
-import { truncation } from '../data/embedded.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 import { SessionData } from '../data/session-data.ts';
 import { InsightsView } from '../insights/insights-view.tsx';
@@ -19,17 +13,13 @@ import { Reader } from '../replay/reader.ts';
 import { ReplayView } from '../replay/replay-view.tsx';
 import { Search } from '../search/search.ts';
 import { SearchBox } from '../search/search-box.tsx';
-import { Copy, CopyContext, useCopy } from '../share/copy.ts';
-import { MaskSelection } from '../share/mask-selection.tsx';
-import { SharePanel } from '../share/share-panel.tsx';
+import { Copy, CopyContext } from '../share/copy.ts';
 import { useEdits } from '../share/use-edits.ts';
 import { warmUpMarkdown } from '../text/markdown.tsx';
 import { Header } from './header.tsx';
-import { Help } from './help.tsx';
-import { useKeys } from './keys.ts';
 import { Page } from './page.tsx';
 import { route } from './route.ts';
-import { switchTheme } from './theme.ts';
+import { Damage, Overlays, Tools, useDialog } from './tools.tsx';
 
 /** What a page that holds the viewer adds to it. */
 interface Extras {
@@ -45,19 +35,9 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
   const reader = useMemo(() => new Reader(session), [session]);
   const search = useMemo(() => new Search(session, reader), [session, reader]);
   const print = usePrinting(reader);
-  const dialog = useSignal<'help' | 'comments' | 'share' | null>(null);
-  const show = (name: typeof dialog.value) => (): void => {
-    dialog.value = name;
-  };
-  const copy = useCopy();
-  const comments = copy.comments.of(session.number).length + copy.comments.homelessOf(session.number).length;
-  // The Share panel says itself what is wrong with a choice that is being typed.
-  const badChoice = dialog.value !== 'share' && copy.fault.value;
-  const damage =
-    badChoice || (!session.replay.isServed && truncation.value) || copy.shown.fault.value || session.damage.value;
+  const dialog = useDialog();
   useEdits(reader, search);
   useEffect(() => () => search.close(), [search]);
-  useKeys({ '?': show('help') });
   const { view } = route.value;
   return (
     <SessionContext.Provider value={session}>
@@ -66,31 +46,13 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
         <div class="tools">
           <SearchBox search={search} />
           <IconButton icon="print" label="Print" class="wide-only" onClick={print} />
-          <IconButton icon="theme" label="Switch theme" class="theme-switch" onClick={switchTheme} />
-          <IconButton icon="keys" label="Keys" class="wide-only" onClick={show('help')} />
-          {comments > 0 && (
-            <button
-              type="button"
-              class="icon-button counted"
-              aria-label={plural(comments, 'comment')}
-              onClick={show('comments')}
-            >
-              <Icon name="comment" /> {comments}
-            </button>
-          )}
-          {tools}
-          <button type="button" class="button share-button" aria-label="Share" onClick={show('share')}>
-            <Icon name="share" /> <span class="wide-only">Share</span>
-          </button>
+          <Tools sessions={[session]} dialog={dialog}>
+            {tools}
+          </Tools>
         </div>
       </Header>
       {notice}
-      {copy.shown.pending.value > 0 && <div class="updating" hidden />}
-      {damage && (
-        <p class="damage" role="alert">
-          {damage}
-        </p>
-      )}
+      <Damage dialog={dialog} found={session.damage.value} />
       {view === 'overview' && (
         <Page name="Overview" id={`overview ${session.number}`}>
           <Overview />
@@ -99,12 +61,7 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
       {view === 'replay' && <ReplayView reader={reader} search={search} />}
       {view === 'changes' && <ChangesView reader={reader} />}
       {view === 'insights' && <InsightsView />}
-      {dialog.value === 'help' && <Help onClose={show(null)} />}
-      {dialog.value === 'comments' && <CommentList onClose={show(null)} />}
-      {dialog.value === 'share' && <SharePanel onClose={show(null)} />}
-      <MaskSelection onMasked={show('share')} />
-      <DownloadOffer />
-      <Toast />
+      <Overlays sessions={[session]} dialog={dialog} />
     </SessionContext.Provider>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { Dialog } from '../controls/dialog.tsx';
 
-const KEYS: [keys: string, action: string][] = [
+export const KEYS: [keys: string, action: string][] = [
   ['1 2 3 4', 'Overview, Replay, Changes, Insights'],
   ['j k', 'Next or previous step, or file'],
   ['J K', 'Next or previous task, or turn of the only one'],

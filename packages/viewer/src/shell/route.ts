@@ -12,6 +12,8 @@ export interface Route {
   file?: string;
   /** With `&find=TEXT`, a step opens with this text searched for. */
   find?: string;
+  /** All of the fragment, for a view that keeps more of its place there. */
+  parameters: URLSearchParams;
 }
 
 function parseRoute(hash: string): Route {
@@ -20,7 +22,7 @@ function parseRoute(hash: string): Route {
   const file = parameters.get('file') ?? undefined;
   const view = step ? 'replay' : file ? 'changes' : (VIEWS.find((name) => parameters.has(name)) ?? VIEWS[0]);
   const find = parameters.get('find') ?? undefined;
-  return { view, step, file, find, session: (Number(parameters.get('session')) || 1) - 1 };
+  return { view, step, file, find, parameters, session: (Number(parameters.get('session')) || 1) - 1 };
 }
 
 export const route = signal(parseRoute(location.hash));
@@ -39,28 +41,37 @@ function writeHash(method: 'pushState' | 'replaceState', hash: string): void {
 }
 
 let replaceTimer: number | undefined;
+/** Writes the address that `reflect` is holding back. */
+let writePending: (() => void) | undefined;
 
-/** Goes somewhere, leaving a way back. */
-export function navigate(hash: string): void {
+function dropPending(): void {
   clearTimeout(replaceTimer);
-  if (hash !== location.hash) writeHash('pushState', hash);
+  writePending = undefined;
+}
+
+/** Goes somewhere, by default leaving a way back to the very place that was left. */
+export function navigate(hash: string, method: 'pushState' | 'replaceState' = 'pushState'): void {
+  writePending?.();
+  if (hash !== location.hash) writeHash(method, hash);
   route.value = parseRoute(hash);
 }
 
 /** Keeps the address in step with the reader. Browsers limit how often it may change. */
 export function reflect(hash: string): void {
-  clearTimeout(replaceTimer);
+  dropPending();
   const from = location.hash;
   if (hash === from) return;
-  replaceTimer = window.setTimeout(() => {
+  writePending = () => {
+    dropPending();
     // Back changes the address before hashchange tells of it, and the entry that it went to must stay as it is.
     if (location.hash === from && route.peek().view === parseRoute(hash).view) writeHash('replaceState', hash);
-  }, 100);
+  };
+  replaceTimer = window.setTimeout(writePending, 100);
 }
 
 export function followLinks(): void {
   addEventListener('hashchange', () => {
-    clearTimeout(replaceTimer);
+    dropPending();
     route.value = parseRoute(location.hash);
   });
   addEventListener('click', (event) => {

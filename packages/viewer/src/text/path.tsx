@@ -2,9 +2,14 @@ import { plainText, relativePath } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useSession } from '../data/context.ts';
 
-/** Relative to the project. Where room runs out it loses its middle, never the file's name. */
-export function Path({ path }: { path: string }): JSX.Element {
-  const shown = plainText(relativePath(path, useSession().entry.header.project));
+/** Relative to the session's project. */
+export const Path = ({ path }: { path: string }): JSX.Element => (
+  <PlainPath path={relativePath(path, useSession().entry.header.project)} />
+);
+
+/** Where room runs out it loses its middle, never the file's name. */
+export function PlainPath({ path }: { path: string }): JSX.Element {
+  const shown = plainText(path);
   const cut = Math.max(0, shown.search(/[\\/][^\\/]+[\\/]?$/));
   return (
     <span class="path" title={shown}>
