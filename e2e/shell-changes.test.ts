@@ -1,8 +1,17 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { removeScratch, scratch, tool, transcript, user } from '../packages/discovery/src/testing.ts';
-import { decodedReplay, exported, vibeReplay } from './command.ts';
+import {
+  removeScratch,
+  SESSION_ID,
+  scratch,
+  tool,
+  transcript,
+  user,
+  writeFiles,
+} from '../packages/discovery/src/testing.ts';
+import { cleanEnv, decodedReplay, exported, vibeReplay } from './command.ts';
 
 afterAll(removeScratch);
 
@@ -83,4 +92,20 @@ test('a secret that only its command gives away is masked in the file too', () =
   const shared = exported([fileOf(bash('export DB_PASSWORD=plumtree; echo "$DB_PASSWORD" > note.txt'))]);
   expect(JSON.stringify(shared)).not.toContain('plumtree');
   expect(shared.changes).toMatchObject([{ masked: true }]);
+});
+
+test('why names the session whose here-document wrote a line', () => {
+  const code = 'def cooling_rate(peak_celsius):\n    return peak_celsius - AMBIENT_CELSIUS\n';
+  const [home, cwd] = [scratch(), scratch({ 'cooling.py': code })];
+  const records = transcript([user('Go'), bash(`cat > cooling.py <<'EOF'\n${code}EOF`)], { cwd });
+  writeFiles(home, { [`.claude/projects/kiln/${SESSION_ID}.jsonl`]: records });
+  const env = {
+    ...cleanEnv(home),
+    GIT_AUTHOR_DATE: '2026-01-01T01:00:00Z',
+    GIT_COMMITTER_DATE: '2026-01-01T01:00:00Z',
+  };
+  for (const args of ['init -q', 'add .', '-c user.name=Test -c user.email=test@example.test commit -qm Cool'])
+    execFileSync('git', args.split(' '), { cwd, env });
+  const { stdout } = vibeReplay(['why', 'cooling.py:2', '--json'], { home, cwd });
+  expect(JSON.parse(stdout)).toMatchObject([{ sessionId: SESSION_ID, step: '2' }]);
 });

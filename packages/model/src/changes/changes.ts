@@ -1,6 +1,6 @@
 import { appliedEdits, liveEvents } from '../session/events.ts';
 import type { FileChange, FileEdit, FileVersion, SessionEvent } from '../session/types.ts';
-import { pathKey } from '../text/paths.ts';
+import { isInside, pathKey } from '../text/paths.ts';
 import type { Content, Contents } from './contents.ts';
 import { FileHistory } from './file-history.ts';
 import { fileHunks } from './hunks.ts';
@@ -38,7 +38,14 @@ function fillCopy(edit: FileEdit, after: string | undefined, contents: Contents)
   contents.record(edit, { after });
 }
 
-export const byPath = (a: FileChange, b: FileChange): number => (pathKey(a.path) < pathKey(b.path) ? -1 : 1);
+/** The project's files come first. */
+export function sortedChanges(changes: FileChange[], project: string | null): FileChange[] {
+  const keyOf = ({ path }: FileChange): string => (project && isInside(path, project) ? '0' : '1') + pathKey(path);
+  return changes
+    .map((change) => ({ change, key: keyOf(change) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ change }) => change);
+}
 
 /**
  * What is different in each file now, or in those whose keys are in `only`.
@@ -80,10 +87,10 @@ export function changesOf(
   // A command's output that another command cleared away was never part of the project.
   const wasPassing = ({ status, removedAt, versions }: FileChange): boolean =>
     !!removedAt && status !== 'deleted' && !versions?.some(({ state }) => state === 'known');
-  return [...files.values()]
+  const changes = [...files.values()]
     .map((file) => file.change())
-    .filter((change) => !isScratch(change.path, project) && !wasPassing(change))
-    .sort(byPath);
+    .filter((change) => !isScratch(change.path, project) && !wasPassing(change));
+  return sortedChanges(changes, project);
 }
 
 /** The file's content at one of its versions. */

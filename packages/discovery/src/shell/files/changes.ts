@@ -1,6 +1,5 @@
 import {
   appliedEdits,
-  byPath,
   type Contents,
   callsByTime,
   changesOf,
@@ -12,6 +11,7 @@ import {
   type SessionEvent,
   type ShellCall,
   shellCallOf,
+  sortedChanges,
   takeContents,
 } from '@vibe-replay/model';
 import type { RecordedEdit } from '../../kit/patch.ts';
@@ -136,7 +136,7 @@ export function addShellChanges(session: Session, scripts: Map<SessionEvent, Scr
   if (touched.size) {
     const renewed = changesOf(events, contents, project, touched);
     const others = changes.filter(({ path }) => !touched.has(pathKey(path)));
-    session.changes = [...others, ...(recorded ? renewed : withStoredMarks(renewed, session))].sort(byPath);
+    session.changes = sortedChanges([...others, ...(recorded ? renewed : withStoredMarks(renewed, session))], project);
   }
   for (const [event, script] of scripts) {
     if ('edits' in event || holdsText(script))
