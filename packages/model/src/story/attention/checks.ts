@@ -3,6 +3,7 @@ import { actionsIn } from '../../checks/shell-call.ts';
 import type { LatestCheck } from '../../checks/suites.ts';
 import { describeTests } from '../../checks/test-counts.ts';
 import { compareSteps, isMarker } from '../../session/events.ts';
+import { grouped } from '../../session/grouped.ts';
 import type { FileChange, Session, SessionEvent } from '../../session/types.ts';
 import { isGenerated, projectPath } from '../../text/file-kinds.ts';
 import { baseName } from '../../text/paths.ts';
@@ -62,9 +63,9 @@ export function untestedCode({ changes, project }: Session, live: SessionEvent[]
     );
   if (!hasTests) return [];
   const since = after(live, lastRun?.step ?? '0').findLast(mayHaveChecked)?.step ?? lastRun?.step ?? '0';
-  const edits = editsIn(after(live, since));
+  const edits = grouped(editsIn(after(live, since)), ({ path }) => path);
   const onlyComments = (path: string, step: string): boolean => {
-    const hunks = edits.flatMap((edit) => (edit.step === step && edit.path === path ? edit.hunks : []));
+    const hunks = (edits.get(path) ?? []).flatMap((edit) => (edit.step === step ? edit.hunks : []));
     return hunks.length > 0 && linesWith('+-', hunks).every(isComment);
   };
   const isGone = ({ status, removedAt, basis, hunks, unknownAfter }: FileChange): boolean =>

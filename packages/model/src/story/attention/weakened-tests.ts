@@ -13,9 +13,8 @@ const SKIP =
 const ASSERTION =
   /\b(?:assert|refute|expect\b|XCTAssert|require\.[A-Z]|t\.(?:Error|Fatal))|\bAssert\.|\.should\b|\| Should /g;
 
-/** How many more matches the edits add than they remove. */
-function gainOf(edits: Edit[], pattern: RegExp): number {
-  const hunks = edits.flatMap((edit) => edit.hunks);
+/** How many more matches an edit adds than it removes. */
+function gainOf({ hunks }: Edit, pattern: RegExp): number {
   const count = (sign: string): number =>
     linesWith(sign, hunks).reduce((sum, line) => sum + (isComment(line) ? 0 : (line.match(pattern)?.length ?? 0)), 0);
   return count('+') - count('-');
@@ -33,48 +32,73 @@ function blames(run: CheckRun, output: string, path: string): boolean {
   );
 }
 
-/** Tests that were deleted, skipped or left with fewer assertions between a run that they failed and the next pass. */
+/** A failed run of tests, and the step at which they next ran. */
+interface Failure {
+  run: CheckRun;
+  until: string | null;
+}
+
+function failuresIn(runs: CheckRun[]): Failure[] {
+  const failures: Failure[] = [];
+  let open: Failure[] = [];
+  for (const run of runs.filter(({ kind }) => kind === 'test')) {
+    for (const failure of open)
+      if (failure.run.step !== run.step && (repeats(run, failure.run) || repeats(failure.run, run)))
+        failure.until = run.step;
+    open = open.filter(({ until }) => until === null);
+    if (run.verdict !== 'failed') continue;
+    const failure = { run, until: null };
+    failures.push(failure);
+    open.push(failure);
+  }
+  return failures;
+}
+
+const isDuring = ({ run, until }: Failure, step: string): boolean =>
+  compareSteps(step, run.step) > 0 && (until === null || compareSteps(step, until) <= 0);
+
+/** Tests that were deleted, skipped or left with fewer assertions between a run that they failed and their next. */
 export function weakenedTests({ changes, project }: Session, live: SessionEvent[], runs: CheckRun[]): Finding[] {
-  const failures = runs.filter(({ kind, verdict }) => kind === 'test' && verdict === 'failed');
+  const failures = failuresIn(runs);
   if (!failures.length) return [];
+  const isTest = (path: string): boolean => isTestFile(relativePath(path, project));
   // Rust keeps tests beside the code.
-  const holdsTests = ({ path }: { path: string }): boolean =>
-    isTestFile(relativePath(path, project)) || path.endsWith('.rs');
-  const edits = editsIn(live).filter(holdsTests);
-  const files = changes.filter(holdsTests);
-  return failures.flatMap((run) => {
-    const isLater = (step: string): boolean => compareSteps(step, run.step) > 0;
-    const next = runs.find((each) => isLater(each.step) && (repeats(each, run) || repeats(run, each)));
-    const isMeanwhile = (step: string): boolean => isLater(step) && (!next || compareSteps(step, next.step) <= 0);
-    const event = live.find(({ step }) => step === run.step);
-    const output = (event && shellCallOf(event)?.output) ?? '';
-    const meanwhile = edits.filter(({ step }) => isMeanwhile(step));
-    // Assertions that went to another file are not lost.
-    const isNetLoss = gainOf(meanwhile, ASSERTION) < 0;
-    const isMoved = files.some(({ status, steps }) => status === 'created' && isMeanwhile(steps[0] ?? '0'));
-    return files.flatMap(({ path, status, steps, removedAt }): Finding[] => {
-      const found = (step: string | undefined, text: string): Finding[] =>
-        step && blames(run, output, path)
-          ? [{ step, kind: 'tests-weakened', text, name: relativePath(path, project) }]
-          : [];
-      const deletedAt = removedAt ?? (status === 'deleted' ? steps.at(-1) : undefined);
-      if (deletedAt) {
-        const wasThere = status !== 'created' && status !== 'written' && isTestFile(relativePath(path, project));
-        return wasThere && isMeanwhile(deletedAt) && !isMoved
-          ? found(deletedAt, 'Deleted while its tests were failing:')
-          : [];
-      }
-      const own = meanwhile.filter((edit) => edit.path === path);
-      // What a later edit put back is not lost either.
-      const untilTheEnd = edits.filter((edit) => edit.path === path && isLater(edit.step));
-      const skipping = own.find((edit) => edit.action === 'modify' && gainOf([edit], SKIP) > 0);
-      if (skipping && gainOf(untilTheEnd, SKIP) > 0)
-        return found(skipping.step, 'Skipped a test after a failed run, in');
-      if (!isNetLoss || gainOf(untilTheEnd, ASSERTION) >= 0) return [];
-      return found(
-        own.find((edit) => gainOf([edit], ASSERTION) < 0)?.step,
-        'Removed assertions after a failed run, in',
-      );
+  const edits = editsIn(live)
+    .filter(({ path }) => isTest(path) || path.endsWith('.rs'))
+    .map((edit) => ({ ...edit, skips: gainOf(edit, SKIP), assertions: gainOf(edit, ASSERTION) }));
+  const events = new Map(live.map((event) => [event.step, event]));
+  const files = changes.filter(({ path }) => isTest(path));
+
+  /** The row for a step, if the file's tests were failing at the time and `holds` of that failure. */
+  function found(step: string, path: string, text: string, holds: (failure: Failure) => boolean): Finding[] {
+    const isFound = failures.some((failure) => {
+      const event = isDuring(failure, step) && events.get(failure.run.step);
+      return event && blames(failure.run, shellCallOf(event)?.output ?? '', path) && holds(failure);
     });
+    return isFound ? [{ step, kind: 'tests-weakened', text, name: relativePath(path, project) }] : [];
+  }
+
+  const deleted = files.flatMap(({ path, status, steps, removedAt }) => {
+    const step = removedAt ?? (status === 'deleted' && steps.at(-1));
+    if (!step || status === 'created' || status === 'written') return [];
+    const wasNotMoved = (failure: Failure): boolean =>
+      !files.some((file) => file.status === 'created' && isDuring(failure, file.steps[0] ?? '0'));
+    return found(step, path, 'Deleted while its tests were failing:', wasNotMoved);
   });
+  const edited = edits.flatMap(({ step, path, action, skips, assertions }) => {
+    if (action !== 'modify') return [];
+    // What a later edit put back is not lost, and neither is what went to another file.
+    const since = ({ run }: Failure): typeof edits =>
+      edits.filter((edit) => edit.path === path && compareSteps(edit.step, run.step) > 0);
+    const sum = (some: typeof edits, key: 'skips' | 'assertions'): number =>
+      some.reduce((total, edit) => total + edit[key], 0);
+    if (skips > 0)
+      return found(step, path, 'Skipped a test after a failed run, in', (failure) => sum(since(failure), 'skips') > 0);
+    const isLoss = (failure: Failure): boolean =>
+      [since(failure), edits.filter((edit) => isDuring(failure, edit.step))].every(
+        (some) => sum(some, 'assertions') < 0,
+      );
+    return assertions < 0 ? found(step, path, 'Removed assertions after a failed run, in', isLoss) : [];
+  });
+  return [...deleted, ...edited];
 }
