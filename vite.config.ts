@@ -76,7 +76,7 @@ const cli: UserConfig = {
             { name: 'basics', test: /packages.model.src.(?:session.errors|text.text)\.ts$/ },
             {
               name: 'core',
-              test: /packages.(?:(?:model|privacy).src.(?!session.schema|review)|catalogue.src.catalogue\.ts|export.src.index\.ts)/,
+              test: /packages.(?:(?:model|privacy).src.(?!session.schema|review|brief)|catalogue.src.catalogue\.ts|export.src.index\.ts)/,
             },
           ],
         },

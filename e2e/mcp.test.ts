@@ -39,6 +39,7 @@ test('the official client calls every tool and gets every prompt', async () => {
       recall: [{ question: 'what does the WELCOME10 code do?' }, 'd3e0a7c1'],
       why: [{ target: 'cart.js:1' }, 'wrote this line'],
       review: [{ range: commitHash }, idOf(1)],
+      get_brief: [{ conversationId: 'd3e0' }, '## Still open'],
     };
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(Object.keys(CALLS));

@@ -36,6 +36,14 @@ export const FORMATS = {
     isText: true,
     write: lazily(async () => (await import('./markdown/summary.ts')).exportSummary),
   },
+  brief: {
+    fileName: 'brief.md',
+    isText: true,
+    write: lazily(async () => {
+      const { briefOf } = await import('@vibe-replay/model/brief');
+      return (sessions) => [sessions.map(briefOf).join('\n')];
+    }),
+  },
   svg: {
     fileName: 'preview.svg',
     extension: '.svg',

@@ -22,8 +22,8 @@ ${CAUTION}`,
     text: `Help me pick up where I left off in this project.
 
 1. Call list_conversations with this project as projectPath and a limit of 5. Take the newest that is not this conversation, or ask me if several could be meant.
-2. Call get_conversation with summaryOnly, then read its last 30 steps or so with read_steps.
-3. Call list_conversation_commits for it, and compare with the working tree as it is now.
+2. Call get_brief for it. Where that leaves a doubt, read the steps that it names with read_steps.
+3. Compare the brief with git's log and the working tree as they are now.
 4. Tell me the goal, what is done, what failed and what is left. Propose the next step and wait for my answer.
 
 ${CAUTION}`,

@@ -7,6 +7,7 @@ import { PROMPTS } from './prompts.ts';
 import { replyText } from './reply.ts';
 import type { Tool } from './tool.ts';
 import { analytics } from './tools/analytics.ts';
+import { getBrief } from './tools/brief.ts';
 import { commitConversations, conversationCommits, linkCommit, whyTool } from './tools/commits.ts';
 import { getConversation } from './tools/conversation.ts';
 import { fileContext } from './tools/file-context.ts';
@@ -29,6 +30,7 @@ const TOOLS: Tool[] = [
   recallTool,
   whyTool,
   reviewTool,
+  getBrief,
 ];
 
 const INSTRUCTIONS =

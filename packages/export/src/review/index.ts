@@ -37,6 +37,12 @@ export const REVIEW_FORMATS = {
       yield* (await import('./summary.ts')).reviewSummary(review);
     },
   },
+  brief: {
+    fileName: 'brief.md',
+    async *write({ review, sessions }) {
+      yield (await import('@vibe-replay/model/brief')).reviewBriefOf(review, sessions);
+    },
+  },
 } satisfies Record<string, { fileName: string; write: Write }>;
 
 export type ReviewFormat = keyof typeof REVIEW_FORMATS;

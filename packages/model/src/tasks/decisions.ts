@@ -64,6 +64,8 @@ function closingOf(lines: string[]): string {
   return sentences.join(' ');
 }
 
+export const closingQuestion = (reply: Reply): string => closingOf(endingOf(reply));
+
 /** Whether a prompt is a short answer to a question. A new request is often short too, so it must show a tie. */
 function answers(text: string, question: string): boolean {
   const words = wordCount(text);

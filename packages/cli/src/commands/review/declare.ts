@@ -11,6 +11,7 @@ export function declareReview(program: Command): void {
       new Option('-f, --format <FORMAT>', 'what to write (default: by the extension of -o, else html)').choices([
         'html',
         'summary',
+        'brief',
         'markdown',
         'json',
       ]),
