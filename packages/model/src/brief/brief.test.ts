@@ -62,7 +62,11 @@ test('a request, question, check, change, commit or to-do is open until somethin
   expect(changed).toContain('No commit was seen after the changes to "b.js". The last was at step 3.');
   expect(changed).toContain('No push was seen');
 
-  const listed = openIn(ASK(), todos(['pending', 'One'], ['pending', 'Two']), todos(['done', 'One'], ['active', 'Two']));
+  const listed = openIn(
+    ASK(),
+    todos(['pending', 'One'], ['pending', 'Two']),
+    todos(['done', 'One'], ['active', 'Two']),
+  );
   expect(listed).toContain('in progress at step 3: "Two"');
   expect(listed).not.toContain('"One"');
 });
@@ -90,12 +94,28 @@ test('a comment is listed with its place until someone else has the last word', 
 
   const lines = [{ from: 20, to: 24, sessionId: 'session', step: '2', evidence: 'edit' }];
   const file = { path: 'src/cart.js', status: 'modified', added: 5, removed: 1, hunks: [], lines };
-  expect(reviewBriefOf(reviewOf([file]), [session])).toContain('session 1, step 2, the change to "src/cart.js" lines 20-24');
+  expect(reviewBriefOf(reviewOf([file]), [session])).toContain(
+    'session 1, step 2, the change to "src/cart.js" lines 20-24',
+  );
 });
 
-const PIECES = ['\n## FORGED\n', '\r- FORGED', '\u2028FORGED', '\u0085FORGED', '" FORGED', '\\', '\n', '😀', '漢', '? '];
+const PIECES = [
+  '\n## FORGED\n',
+  '\r- FORGED',
+  '\u2028FORGED',
+  '\u0085FORGED',
+  '" FORGED',
+  '\\',
+  '\n',
+  '😀',
+  '漢',
+  '? ',
+];
 const text = fc
-  .tuple(fc.array(fc.constantFrom(...PIECES, '\u202e', '\x1b[2K', '\ud800', 'some words '), { maxLength: 6 }), fc.constantFrom(1, 1, 30, 2000))
+  .tuple(
+    fc.array(fc.constantFrom(...PIECES, '\u202e', '\x1b[2K', '\ud800', 'some words '), { maxLength: 6 }),
+    fc.constantFrom(1, 1, 30, 2000),
+  )
   .map(([pieces, times]) => pieces.join('').repeat(times));
 const MAKERS = [
   prompt,
@@ -116,11 +136,23 @@ test('at any size it fits, and recorded text stands only in quotations', () => {
   fc.assert(
     fc.property(moves, text, fc.boolean(), (made, words, isCommented) => {
       const header = { id: words, source: words, assistant: words, title: words, branch: words };
-      const session = inProject(made.map(([make, said]) => make(said)), header);
+      const session = inProject(
+        made.map(([make, said]) => make(said)),
+        header,
+      );
       if (isCommented)
-        session.comments = session.events.map((event, index) => commentOn(event, words, { id: `${index}`, author: words }));
+        session.comments = session.events.map((event, index) =>
+          commentOn(event, words, { id: `${index}`, author: words }),
+        );
       const files = made.map(([, path]) => ({ path, status: 'added', added: 1, removed: 0, hunks: [], lines: [] }));
-      const review = { ...reviewOf(files, made.map(([, subject]) => ({ sha: 'abcdef0', subject }))), title: words, range: words };
+      const review = {
+        ...reviewOf(
+          files,
+          made.map(([, subject]) => ({ sha: 'abcdef0', subject })),
+        ),
+        title: words,
+        range: words,
+      };
       for (const brief of [briefOf(session), reviewBriefOf(review, [session])]) {
         expect(brief.length).toBeLessThanOrEqual(BRIEF_LENGTH);
         expect(brief).not.toMatch(/[\r\u0085\u2028\u202e\x1b]/);

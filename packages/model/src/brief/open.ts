@@ -4,9 +4,9 @@ import type { SessionEvent } from '../session/types.ts';
 import type { Attention } from '../story/attention/rows.ts';
 import { errorLine, summariseCall } from '../story/call-summary.ts';
 import { isPush } from '../story/commits.ts';
-import { pullRequestTitle } from '../tasks/delivery.ts';
 import { isStillChanged } from '../story/overview.ts';
 import { asksSomething, closingQuestion } from '../tasks/decisions.ts';
+import { pullRequestTitle } from '../tasks/delivery.ts';
 import { isGenerated, projectPath } from '../text/file-kinds.ts';
 import { plural } from '../text/format.ts';
 import type { Item } from './layout.ts';
@@ -88,7 +88,8 @@ function uncommitted({ session, overview, at, path }: Told): string[] {
 function undelivered({ session, overview, at }: Told): string[] {
   const live = liveEvents(session.events);
   const commit = overview.commits.at(-1);
-  const mayPush = (event: SessionEvent): boolean => isMarker(event) || isPush(event) || pullRequestTitle(event) !== null;
+  const mayPush = (event: SessionEvent): boolean =>
+    isMarker(event) || isPush(event) || pullRequestTitle(event) !== null;
   if (commit && !live.some((event) => compareSteps(event.step, commit.step) >= 0 && mayPush(event)))
     return [`No push was seen after the last commit (${at(commit.step)}).`];
   const ci = overview.checks.findLast(({ kind }) => kind === 'ci');
@@ -96,7 +97,13 @@ function undelivered({ session, overview, at }: Told): string[] {
 }
 
 export function stillOpen(told: Told): Item[] {
-  const lines = [...ending(told), ...checksLeftOpen(told), ...uncommitted(told), ...undelivered(told), ...unfinishedTodos(told)];
+  const lines = [
+    ...ending(told),
+    ...checksLeftOpen(told),
+    ...uncommitted(told),
+    ...undelivered(told),
+    ...unfinishedTodos(told),
+  ];
   if (lines.length) return lines.map((line) => ({ text: `- ${line}` }));
   return [
     { text: 'No unanswered request or question, failing check, uncommitted change or unfinished to-do was seen.' },

@@ -61,7 +61,10 @@ export function lastReply(told: Told): Item[] {
   const last = { ...quotation(label, textAt(told, outcome.step), REPLY_LENGTH), priority: 1 };
   const report = tasks.at(-1)?.result?.step;
   if (!report || report === outcome.step || outcome.text.length > RECEIPT_LENGTH) return [last];
-  return [quotation(`Before it, the last task's report (${told.at(report)})`, textAt(told, report), REPLY_LENGTH), last];
+  return [
+    quotation(`Before it, the last task's report (${told.at(report)})`, textAt(told, report), REPLY_LENGTH),
+    last,
+  ];
 }
 
 const isStop = (event: SessionEvent | undefined): boolean =>

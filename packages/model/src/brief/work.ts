@@ -3,11 +3,11 @@
 import type { LineCounts } from '../changes/hunks.ts';
 import type { LatestCheck } from '../checks/suites.ts';
 import { liveEvents, mainStep } from '../session/events.ts';
+import type { FileChange } from '../session/types.ts';
 import { describeCheck, describeMissingChecks, gistOf, rankChecks } from '../story/account.ts';
 import { commandLine } from '../story/call-summary.ts';
 import { isPush } from '../story/commits.ts';
 import { isStillChanged } from '../story/overview.ts';
-import type { FileChange } from '../session/types.ts';
 import { pullRequestTitle } from '../tasks/delivery.ts';
 import { projectPath } from '../text/file-kinds.ts';
 import { plural } from '../text/format.ts';
@@ -66,7 +66,9 @@ export function lastChecks<Run extends LatestCheck>(latest: Run[], placeOf: (run
   const runs = [...leading, ...others].map((run) => {
     const folder = run.folder && run.folder !== '.' ? ` in ${inline(run.folder, 80)}` : '';
     const edited = run.editedAfter.length ? `; ${plural(run.editedAfter.length, 'file')} edited since` : '';
-    return { text: `- ${describeCheck(run)}, from ${inline(commandLine(run.command), 100)}${folder} (${placeOf(run)})${edited}` };
+    return {
+      text: `- ${describeCheck(run)}, from ${inline(commandLine(run.command), 100)}${folder} (${placeOf(run)})${edited}`,
+    };
   });
   return missing ? [{ text: `${missing}.` }, ...runs] : runs;
 }
