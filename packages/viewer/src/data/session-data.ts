@@ -89,6 +89,12 @@ export class SessionData {
     return this.read('events', chunk)?.[position - (starts[chunk] ?? 0)];
   }
 
+  /** The event of a step, once its parts are inflated. */
+  eventOf(step: string): SessionEvent | undefined {
+    const position = this.read('index')?.steps.indexOf(step) ?? -1;
+    return position < 0 ? undefined : this.eventAt(position);
+  }
+
   /** Whether the replay still has the events that are shown, from the start of this position's chunk up to it. */
   async isUnchangedUpTo(position: number): Promise<boolean> {
     const starts = this.chunkStarts.value;

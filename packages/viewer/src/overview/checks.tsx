@@ -30,8 +30,8 @@ function Check({ run }: { run: InSession<LatestCheck> }): JSX.Element {
   );
 }
 
-/** The latest run of each suite. */
-export function Checks({ latest }: { latest: InSession<LatestCheck>[] }): JSX.Element {
+/** The latest run of each suite. `caution` says what they do not speak for. */
+export function Checks({ latest, caution }: { latest: InSession<LatestCheck>[]; caution?: string }): JSX.Element {
   const { leading, others } = rankChecks(latest);
   return (
     <Answer label="Checks">
@@ -45,6 +45,7 @@ export function Checks({ latest }: { latest: InSession<LatestCheck>[] }): JSX.El
           </ul>
         )}
       </Paged>
+      {caution && latest.length > 0 && <p class="caption stopped">{caution}</p>}
     </Answer>
   );
 }

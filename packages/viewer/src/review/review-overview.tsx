@@ -12,6 +12,7 @@ import { hashOf } from '../shell/route.ts';
 import { Counts } from '../text/line-counts.tsx';
 import { PlainPath } from '../text/path.tsx';
 import { hashOfFirst } from './changes/address.ts';
+import { Mark } from './changes/mark.tsx';
 import { type NumberedTask, type ReviewData, useReview } from './review-data.ts';
 
 /** A task with git's figures in place of the session's own, which count work that the range may not hold. */
@@ -31,6 +32,13 @@ function listed(task: NumberedTask, review: ReviewData): ListedTask {
       assistants.size > 1 && <span>{review.sessions[task.session]?.entry.header.assistant}</span>,
     ],
   };
+}
+
+/** A green check must not seem to speak for commits that came after the sessions. */
+function describeLaterCommits({ entry: { commits } }: ReviewData): string {
+  const last = commits.findLastIndex(({ sessionIds }) => sessionIds.length);
+  const later = commits.slice(last + 1).filter(({ isMerge }) => !isMerge).length;
+  return later ? `No check is known for ${plural(later, 'later commit')} from no known session.` : '';
 }
 
 function Traced(): JSX.Element {
@@ -85,12 +93,10 @@ function Commits(): JSX.Element {
     <Paged items={entry.commits} first={8} noun="commits">
       {(shown) => (
         <ul class="rows">
-          {shown.map(({ sha, subject, author, isMerge, sessionIds }) => (
+          {shown.map(({ sha, subject, isMerge, sessionIds }) => (
             <li key={sha}>
               <code class="muted">{sha.slice(0, 7)}</code> {plainText(subject)}
-              {sessions.length > 0 && !sessionIds.length && !isMerge && (
-                <p class="caption stopped">By {plainText(author)}, from no known session</p>
-              )}
+              {sessions.length > 0 && !sessionIds.length && !isMerge && <Mark origin="unknown" />}
             </li>
           ))}
         </ul>
@@ -188,7 +194,7 @@ export function ReviewOverview(): JSX.Element {
   return (
     <div class="overview">
       <div class="answers">
-        <Checks latest={review.placed(overview.latestChecks)} />
+        <Checks latest={review.placed(overview.latestChecks)} caution={describeLaterCommits(review)} />
         <WorthALook rows={review.placed(overview.attention)} none="Nothing recognised" />
         <Traced />
         <Tasks tasks={tasks.map((task) => listed(task, review))} />

@@ -74,6 +74,7 @@ function Conversation({ reader, isPlaced }: { reader: DiffReader; isPlaced: bool
   return (
     <Dialog title={titleOf(reader)} onClose={() => closeSheet(reader)}>
       <div id={STEP_LIST_ID} class="conversation" tabIndex={-1}>
+        <code class="chosen-line">{oneLine(reader.rowAt({ file, row })?.line?.text ?? '', 200)}</code>
         {explanation}
       </div>
     </Dialog>

@@ -50,6 +50,13 @@ function BehindFile({ reader, file: number }: { reader: DiffReader; file: number
   );
 }
 
+/** A commit message is wrapped for a terminal. Its lines are joined again, but for a list's items, and its trailers go. */
+const paragraphsOf = (body: string): string[] =>
+  plainText(body)
+    .split(/\n\s*\n/)
+    .filter((paragraph) => paragraph.trim() && !/^\w+(?:-\w+)+: /.test(paragraph))
+    .map((paragraph) => paragraph.trim().replace(/\n(?! *(?:[-*]|\d+[.)]) ) */g, ' '));
+
 function CommitOf({ range }: { range: LineRange }): JSX.Element | null {
   const commit = useReview().entry.commits.find(({ sha }) => sha === range.commit);
   if (!commit) return null;
@@ -61,7 +68,11 @@ function CommitOf({ range }: { range: LineRange }): JSX.Element | null {
       <p class="caption">
         {plainText(commit.author)}, {new Date(commit.time).toLocaleDateString(undefined, { dateStyle: 'medium' })}
       </p>
-      {commit.body.trim() && <p class="caption commit-body">{plainText(commit.body.trim())}</p>}
+      {paragraphsOf(commit.body).map((paragraph, index) => (
+        <p key={index} class="caption commit-body">
+          {paragraph}
+        </p>
+      ))}
     </Part>
   );
 }
@@ -83,6 +94,7 @@ export function Explanation({ reader }: { reader: DiffReader }): JSX.Element | n
     );
   const { range } = added;
   const session = review.sessionOf(range.sessionId);
+  const isOlder = range.commit && !review.entry.commits.some(({ sha }) => sha === range.commit);
   return (
     <>
       {added !== chosen && (
@@ -92,13 +104,7 @@ export function Explanation({ reader }: { reader: DiffReader }): JSX.Element | n
       )}
       {session ? (
         <SessionContext.Provider value={session}>
-          <StepBehind
-            reader={reader}
-            range={range}
-            text={added.line?.text ?? ''}
-            path={review.entry.files[spot.file]?.path ?? ''}
-            line={numberOf(added) ?? 0}
-          />
+          <StepBehind reader={reader} range={range} spot={{ ...spot, row: chosen.replacedAt ?? spot.row }} />
         </SessionContext.Provider>
       ) : (
         <>
@@ -106,7 +112,9 @@ export function Explanation({ reader }: { reader: DiffReader }): JSX.Element | n
             <MarkOf range={range} /> <strong>From no known session</strong>
           </p>
           <p class="caption">
-            A person or a program may have written it, or a session that was not found or was left out.
+            {isOlder
+              ? `These commits only moved or indented it. It was written before them, in ${range.commit?.slice(0, 7)}.`
+              : 'A person or a program may have written it, or a session that was not found or was left out.'}
           </p>
         </>
       )}

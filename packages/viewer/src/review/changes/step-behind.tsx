@@ -1,4 +1,4 @@
-import { compareSteps, linesOf, plainText, type SessionEvent } from '@vibe-replay/model';
+import { compareSteps, type Quote } from '@vibe-replay/model';
 import type { Evidence, LineRange } from '@vibe-replay/model/review';
 import { languageOfPath } from '@vibe-replay/replay-file';
 import type { ComponentChildren, JSX } from 'preact';
@@ -6,16 +6,17 @@ import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { StepComments } from '../../comments/step-comments.tsx';
 import { Icon } from '../../controls/icon.tsx';
 import { Place, useSession } from '../../data/context.ts';
+import type { SessionData } from '../../data/session-data.ts';
 import { Decisions } from '../../overview/lists.tsx';
 import { Quoted } from '../../overview/quoted.tsx';
 import { useCopy } from '../../share/copy.ts';
 import { hashOf } from '../../shell/route.ts';
 import { Step } from '../../steps/step.tsx';
-import { diffLines } from '../../text/diff-lines.ts';
-import type { Line } from '../../text/line.ts';
 import { Lines } from '../../text/lines.tsx';
 import { useReview } from '../review-data.ts';
-import type { DiffReader } from './diff-reader.ts';
+import type { DiffReader, Spot } from './diff-reader.ts';
+import { numberOf } from './diff-rows.ts';
+import { excerptOf, LINES_AROUND } from './excerpt.ts';
 import { MarkOf } from './mark.tsx';
 
 const HOW_KNOWN: Record<Evidence, { label: string; sentence: string }> = {
@@ -25,7 +26,7 @@ const HOW_KNOWN: Record<Evidence, { label: string; sentence: string }> = {
   commit: { label: 'The command that committed it', sentence: 'only committed it. Who wrote it is not known' },
 };
 
-const LINES_AROUND = 2;
+const SHORT_REQUEST = 60;
 
 export const Part = ({ label, children }: { label: string; children: ComponentChildren }): JSX.Element => (
   <div class="part">
@@ -34,58 +35,46 @@ export const Part = ({ label, children }: { label: string; children: ComponentCh
   </div>
 );
 
-/** The part of a step that spells out a line, so that the reader can check the link. */
-function excerptOf(event: SessionEvent | undefined, path: string, text: string): Line[] | undefined {
-  const wanted = text.trim();
-  if (event?.type !== 'tool' || !wanted) return undefined;
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  const edits = ('edits' in event && event.edits?.filter((edit) => edit.path.endsWith(name))) || [];
-  const spelled =
-    event.kind === 'shell'
-      ? event.command
-      : event.kind === 'plan'
-        ? event.plan
-        : event.kind === 'agent'
-          ? event.brief
-          : '';
-  const lines = edits.flatMap(({ hunks }) => diffLines(hunks));
-  const all: Line[] = lines.length ? lines : linesOf(plainText(spelled)).map((each) => ({ text: each }));
-  const holds = (line: Line): boolean => (line.kind === 'added' || !lines.length) && line.text.trim() === wanted;
-  const at = all.findIndex(holds);
-  // Of a line that stands there twice, the wrong one might be shown.
-  if (at < 0 || at !== all.findLastIndex(holds)) return undefined;
-  return all
-    .slice(Math.max(0, at - LINES_AROUND), at + LINES_AROUND + 1)
-    .map((line) => ({ ...line, numbers: line.numbers && [null, null] }));
-}
-
 interface Props {
   reader: DiffReader;
   range: LineRange;
-  path: string;
-  /** The line's number and text. */
-  line: number;
-  text: string;
+  /** The added line. */
+  spot: Spot;
+}
+
+/** A short request, such as "do 1 and 2", may make sense only after the reply that it followed. */
+function replyBefore(session: SessionData, asked: Quote): Quote | null {
+  const event = asked.text.length <= SHORT_REQUEST && session.eventOf(String(Number(asked.step) - 1));
+  return event && event.type === 'reply' ? { step: event.step, text: event.text, isCut: false } : null;
 }
 
 /** The request, decision and reasoning that led to a line, then the step that wrote it and its comments. */
-export function StepBehind({ reader, range, path, line, text }: Props): JSX.Element {
+export function StepBehind({ reader, range, spot }: Props): JSX.Element {
   const review = useReview();
   const session = useSession();
   const { comments } = useCopy();
   const { number } = session;
   const step = range.step ?? '';
   const task = review.taskOf(range);
-  const { asked, decided, brief, reasoning } = review.conversationOf(range) ?? {};
-  const index = session.read('index');
-  const position = useMemo(() => index?.steps.indexOf(step) ?? -1, [index, step]);
-  const event = position < 0 ? undefined : session.eventAt(position);
-  const excerpt = useMemo(() => excerptOf(event, path, text), [event, path, text]);
+  // What was said around a commit does not explain lines that came from elsewhere.
+  const conversation = review.conversationOf(range);
+  const { decided, brief, reasoning } = (range.evidence !== 'commit' && conversation) || {};
+  const asked = conversation?.asked;
+  const path = review.entry.files[spot.file]?.path ?? '';
+  const event = session.eventOf(step);
+  const excerpt = useMemo(() => {
+    const around = Array.from({ length: 2 * LINES_AROUND + 1 }, (_, offset) => spot.row + offset - LINES_AROUND);
+    const texts = around.map((row) => reader.rowAt({ ...spot, row })?.line?.text);
+    return event ? excerptOf(event, path, texts) : [];
+  }, [event, path, spot.row]);
   const [open, setOpen] = useState(false);
   const toggle = (): void => setOpen(!open);
   const isBetween = (at: string): boolean => compareSteps(at, asked?.step ?? '0') >= 0 && compareSteps(at, step) < 0;
-  const decisions = (task?.decided ?? []).filter((each) => isBetween(each.step) && each.step !== decided?.step);
+  const decisions = (range.evidence === 'commit' ? [] : (task?.decided ?? [])).filter(
+    (each) => isBetween(each.step) && each.step !== decided?.step,
+  );
   if (decided) decisions.push(decided);
+  const answered = asked && !decisions.length && range.evidence !== 'commit' && replyBefore(session, asked);
   const { label, sentence } = HOW_KNOWN[range.evidence ?? 'edit'];
 
   const wantsComment = reader.wantsComment.value;
@@ -95,7 +84,7 @@ export function StepBehind({ reader, range, path, line, text }: Props): JSX.Elem
     comments.compose(number, event.id, step);
     // A step can have written many lines, so the comment starts by naming this one.
     const draft = comments.composing.value;
-    if (draft && !draft.text) comments.composing.value = { ...draft, text: `${path}:${line} ` };
+    if (draft && !draft.text) comments.composing.value = { ...draft, text: `${path}:${numberOf(reader.rowAt(spot))} ` };
   }, [wantsComment, event]);
   // What was typed is kept. A box that holds only the line's name must not go into a saved copy.
   useLayoutEffect(
@@ -130,8 +119,13 @@ export function StepBehind({ reader, range, path, line, text }: Props): JSX.Elem
       </p>
       {event && <StepComments steps={[step]} event={event} />}
       {asked && (
-        <Part label="Asked">
-          <Quoted quote={asked} lines={5} session={number} typed />
+        <Part label={range.evidence === 'commit' ? 'Asked before the commit' : 'Asked'}>
+          <Quoted quote={asked} lines={7} session={number} typed />
+        </Part>
+      )}
+      {answered && (
+        <Part label="After this reply">
+          <Quoted quote={answered} lines={4} session={number} />
         </Part>
       )}
       {decisions.length > 0 && (
@@ -153,7 +147,7 @@ export function StepBehind({ reader, range, path, line, text }: Props): JSX.Elem
         <Part label={label}>
           <Place.Provider value={`${number} ${step}`}>
             <Step event={event} state={{ open, toggle }} />
-            {!open && excerpt && <Lines lines={excerpt} language={languageOfPath(path)} />}
+            {!open && excerpt.length > 0 && <Lines lines={excerpt} language={languageOfPath(path)} />}
           </Place.Provider>
           <button type="button" class="text-button" aria-expanded={open} onClick={toggle}>
             {open ? 'Show less' : 'Show all of it'}
