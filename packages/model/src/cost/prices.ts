@@ -1,6 +1,6 @@
 import type { Usage } from '../session/types.ts';
 import { isVariantOf, keysOf, modelKey } from './model-names.ts';
-import generated from './price-table.json';
+import generated from './price-table.json' with { type: 'json' };
 
 /** US dollars per million tokens. */
 export interface Rates {
