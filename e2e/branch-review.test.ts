@@ -149,6 +149,17 @@ test('of one turn with several commits, only the part behind the range is shared
   expect(text).not.toMatch(/zorblax/i);
 });
 
+test('indenting the lines of an earlier commit does not share the task that wrote them', () => {
+  const { world, json } = repository();
+  world.session('Import from Zorblax').append('import.js', code('load')).commit('Add the import');
+  writeFiles(world.root, { 'import.js': world.read('import.js').replace(/^ /gm, '   ') });
+  world.commit('Indent');
+  expect(json('HEAD')).toMatchObject({
+    sessions: [],
+    files: [{ added: 7, lines: [{ from: 2, to: 8, sessionId: null }] }],
+  });
+});
+
 test('a secret that a session or the diff gives away is masked in the other, and in commit messages', () => {
   const { world, run, json, page } = repository();
   const [known, declared] = ['vK8q2Lx9Tz4mWp7R', 'hN3b7Yc1Qs5dFj8G'];
