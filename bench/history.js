@@ -1,18 +1,10 @@
 // Statistics and search over a heavy user's home, and how they grow with the number of sessions.
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMAND, compare, generated, installed, runNode, show, verdict, WORK } from './measure.js';
+import { heavyHome, homeOf } from './inputs/index.js';
+import { COMMAND, compare, installed, runNode, show, verdict, WORK } from './measure.js';
 
 export const OWN = join(WORK, 'history');
 /** A rare word, an identifier, and words that nearly every generated session has, also as a question. */
@@ -72,7 +64,7 @@ function afterGrowth(home) {
   return result;
 }
 
-function benchSearch(home) {
+export function benchSearch(home) {
   const first = compare(
     { 'first index': () => cold(home, 'search', 'ENDMARKER'), 'one session grew': () => afterGrowth(home) },
     1,
@@ -89,25 +81,9 @@ function benchSearch(home) {
     verdict(`"${query}" against node -e 0`, warm[`search ${query}`].ms / warm['node -e 0'].ms, 10, '×');
 }
 
-/** Copies of one small session, each with its own ids. */
-function homeOf(count, generator) {
-  const home = join(WORK, `home-${count}`);
-  const text = readFileSync(generated(generator, 'session', 'small.jsonl', 0.2), 'utf8');
-  for (let number = existsSync(home) ? count : 0; number < count; number++) {
-    const folder = join(home, '.claude', 'projects', `-app${number % 30}`);
-    const fresh = text.replace(
-      /\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|(?<=\b(?:msg|toolu)_)\w{8}/g,
-      (id) => id.slice(0, 4) + String(number).padStart(4, '0'),
-    );
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${randomUUID()}.jsonl`), fresh);
-  }
-  return home;
-}
-
-export function benchHistory(generator) {
+export async function benchHistory() {
   for (const count of [300, 3000]) {
-    const home = homeOf(count, generator);
+    const home = await homeOf(count, 0.2, 30);
     const first = compare(
       { 'stats, cold': () => cold(home, 'stats'), 'first index': () => cold(home, 'search', 'ENDMARKER') },
       1,
@@ -121,7 +97,5 @@ export function benchHistory(generator) {
       ),
     });
   }
-  const home = generated(generator, 'home', 'home', 1.24);
-  benchStats(home);
-  benchSearch(home);
+  benchStats(await heavyHome());
 }

@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMAND, compare, generated, runNode, show, verdict, WORK } from './measure.js';
+import { cursorDatabase, heavyHome } from './inputs/index.js';
+import { COMMAND, compare, runNode, show, verdict, WORK } from './measure.js';
 
 const CACHE = join(WORK, 'cache');
 
@@ -22,7 +23,7 @@ const listed = (env) =>
 function benchDatabase(path) {
   const env = { CURSOR_DB_PATH: path };
   const chats = listed(env);
-  // Both databases hold copies of the same chats, so their oldest is the same conversation.
+  // Both databases begin with the same chats, so their oldest is the same conversation.
   const { id } = chats.at(-1);
   const results = compare(
     {
@@ -40,13 +41,13 @@ function benchDatabase(path) {
   };
 }
 
-export function benchListing(generator) {
-  const [small, large] = [0.5, 5].map((size) => benchDatabase(generated(generator, 'vscdb', `${size}.vscdb`, size)));
+export async function benchListing() {
+  const [small, large] = [await cursorDatabase(0.5), await cursorDatabase(5)].map(benchDatabase);
   verdict('peak memory of list', large.mb, 200, ' MB');
   verdict('time per chat against the small database', large.perChat / small.perChat, 2, '×');
   verdict('opening one chat against the small database', large.one / small.one, 1.25, '×');
 
-  const env = { HOME: generated(generator, 'home', 'home', 1.24), VIBE_REPLAY_HOME: CACHE };
+  const env = { HOME: await heavyHome(), VIBE_REPLAY_HOME: CACHE };
   const first = compare({ 'list, no cache': () => cold(['list'], env) }, 3);
   const warm = compare(
     { 'list, cached': () => runNode([COMMAND, 'list'], env), 'node -e 0': () => runNode(['-e', '0']) },

@@ -47,16 +47,6 @@ export function compare(programs, rounds) {
   return Object.fromEntries(Object.entries(samples).map(([name, runs]) => [name, summary(runs)]));
 }
 
-/** Makes an input once, with a generator that takes `KIND OUT SIZE`. */
-export function generated(generator, kind, name, size) {
-  const path = join(WORK, name);
-  if (!existsSync(path)) {
-    console.error(`Generating ${name}…`);
-    run('python3', [generator, kind, path, String(size)]);
-  }
-  return path;
-}
-
 /** Prints a figure beside its target. A miss sets the exit status. */
 export function verdict(label, value, limit, unit) {
   const met = value <= limit;

@@ -10,7 +10,7 @@ const env = { PATH: process.env.PATH, HOME: WORK };
 
 const git = (cwd, args, input) => execFileSync('git', args, { cwd, env, input, maxBuffer: 1e9 });
 
-/** Filler in 200 files, and halfway through one file that a session really wrote. */
+/** Filler in 200 files, and halfway through one file that a session wrote. */
 function makeRepository(folder, path, content, start) {
   rmSync(folder, { recursive: true, force: true });
   git(WORK, ['init', '-q', '-b', 'main', folder]);
@@ -26,11 +26,11 @@ function makeRepository(folder, path, content, start) {
 
 export function benchWhy(home) {
   const ours = (...args) => runNode([COMMAND, ...args], { ...env, HOME: home, VIBE_REPLAY_HOME: OWN });
-  const [{ id }] = JSON.parse(ours('list', '--json', '--file', 'lib/**/*.ex').stdout).slice(-1);
+  const [{ id }] = JSON.parse(ours('list', '--json', '--file', 'src/**/*.ts').stdout).slice(-1);
   const { changes, updatedAt } = JSON.parse(ours('export', id, '-f', 'json', '--no-redact').stdout);
-  const change = changes.find(({ status, path }) => status === 'created' && path.includes('/lib/'));
+  const change = changes.find(({ status, knownBy }) => status === 'created' && !knownBy);
   // A folder of the same name is taken for the session's checkout.
-  const [, name, path] = /([^/]+)\/(lib\/.*)/.exec(change.path);
+  const [, name, path] = /([^/]+)\/(src\/.*)/.exec(change.path);
   const folder = join(WORK, name);
   makeRepository(folder, path, change.hunks[0].diff.replace(/^\+/gm, ''), Math.floor(Date.parse(updatedAt) / 1000));
 
