@@ -223,13 +223,3 @@ test('a truncated replay, or one of a newer format, says so in the page and in t
     expect(vibeReplay(['export', path])).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
   }
 });
-
-test('"Continue from here" shows a command that forks the session at that step', async ({ page, open }) => {
-  const path = replayOf(SESSION);
-  await open(path, '#step=2');
-  await press(page, 'r');
-  const command = await page.getByRole('dialog', { name: 'Continue from here' }).locator('code').textContent();
-  expect(command).toBe(`vibe-replay export ${path} --cwd . --format claude-jsonl --steps 1-2 --install`);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-  expect(vibeReplay(command.split(' ').slice(1)).stdout).toContain('claude --resume');
-});

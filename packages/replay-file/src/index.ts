@@ -5,4 +5,4 @@ export * from './format.ts';
 export { languageOfFence, languageOfPath } from './languages.ts';
 export { unlockParts } from './lock.ts';
 export type { Viewer } from './page.ts';
-export { type Addition, replayParts, type WriterTools, writeReplay } from './write.ts';
+export { type Addition, type ReplayParts, replayParts, type WriterTools, writePage, writeReplay } from './write.ts';

@@ -90,11 +90,13 @@ async function* written(parts: Part[]): AsyncGenerator<string> {
 }
 
 /** A replay's parts in the file's order. The first screen needs only the first `opening` of them. */
-export async function replayParts(
-  sessions: Session[],
-  tools: PartTools,
-  addition?: Addition,
-): Promise<{ manifest: Manifest; parts: Part[]; opening: number }> {
+export interface ReplayParts {
+  manifest: Manifest;
+  parts: Part[];
+  opening: number;
+}
+
+export async function replayParts(sessions: Session[], tools: PartTools, addition?: Addition): Promise<ReplayParts> {
   const json = (value: unknown) => (): Promise<string> => tools.gzip([JSON.stringify(value)]);
   const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [], review: addition?.review };
   const languages = new Set(addition?.languages);
@@ -150,16 +152,23 @@ export async function replayParts(
 }
 
 /** The text of a replay, piece by piece. It is only ever concatenated, so no session text meets a template. */
+export async function* writePage(
+  { manifest, parts: plain, opening }: ReplayParts,
+  tools: Omit<WriterTools, keyof PartTools>,
+  reviewSummary?: string[],
+): AsyncGenerator<string> {
+  const { lock, parts } = tools.cipher ? lockParts(plain, tools.cipher) : { lock: undefined, parts: plain };
+  yield pageOpening(manifest, tools.viewer, tools.scriptHash, lock, reviewSummary);
+  yield* written(parts.slice(0, opening));
+  yield pageScript(tools.viewer);
+  yield* written(parts.slice(opening));
+  yield PAGE_CLOSING;
+}
+
 export async function* writeReplay(
   sessions: Session[],
   tools: WriterTools,
   addition?: Addition,
 ): AsyncGenerator<string> {
-  const { manifest, parts: plain, opening } = await replayParts(sessions, tools, addition);
-  const { lock, parts } = tools.cipher ? lockParts(plain, tools.cipher) : { lock: undefined, parts: plain };
-  yield pageOpening(manifest, tools.viewer, tools.scriptHash, lock, addition?.summary);
-  yield* written(parts.splice(0, opening));
-  yield pageScript(tools.viewer);
-  yield* written(parts);
-  yield PAGE_CLOSING;
+  yield* writePage(await replayParts(sessions, tools, addition), tools, addition?.summary);
 }

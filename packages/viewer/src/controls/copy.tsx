@@ -5,13 +5,19 @@ import { hashOf } from '../shell/route.ts';
 import { IconButton } from './icon.tsx';
 import { toast } from './toast.tsx';
 
-export async function copyText(text: string, done = 'Copied'): Promise<void> {
+export const NOT_COPIED = 'The browser did not allow copying';
+
+export async function wasCopied(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);
-    toast(done);
+    return true;
   } catch {
-    toast('The browser did not allow copying');
+    return false;
   }
+}
+
+export async function copyText(text: string, done = 'Copied'): Promise<void> {
+  toast((await wasCopied(text)) ? done : NOT_COPIED);
 }
 
 export const copyLink = (step?: string): Promise<void> =>

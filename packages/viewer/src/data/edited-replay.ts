@@ -1,35 +1,12 @@
 import { signal } from '@preact/signals';
-import { messageOf, type Session } from '@vibe-replay/model';
-import {
-  type Addition,
-  base64Of,
-  type Manifest,
-  partName,
-  replayParts,
-  type WriterTools,
-} from '@vibe-replay/replay-file';
+import { messageOf } from '@vibe-replay/model';
+import type { Manifest } from '@vibe-replay/replay-file';
+import { partsOf } from './derive.ts';
+import type { Contents } from './derive.worker.ts';
 import type { ReplayData } from './replay-data.ts';
 
-async function gzip(pieces: string[]): Promise<string> {
-  const stream = new Response(pieces.join('')).body?.pipeThrough(new CompressionStream('gzip'));
-  return base64Of(new Uint8Array(await new Response(stream).arrayBuffer()));
-}
-
-/** What writing parts takes in a browser. Grammars are taken over from the open replay. */
-export const partTools = ({ part }: ReplayData): Pick<WriterTools, 'gzip' | 'grammar'> => ({
-  gzip,
-  // Masking can change a file's extension, and with it the language.
-  grammar: (language) => part(partName.grammar(language)).catch(() => ''),
-});
-
-/** What a replay is written from. */
-export interface Contents {
-  sessions: Session[];
-  addition?: Addition;
-}
-
-async function replayOf({ sessions, addition }: Contents, original: ReplayData): Promise<ReplayData> {
-  const { manifest, parts } = await replayParts(sessions, partTools(original), addition);
+async function replayOf(edited: Contents, original: ReplayData): Promise<ReplayData> {
+  const { manifest, parts } = await partsOf(edited, original);
   const contents = new Map(parts);
   return { manifest, part: async (name) => (await contents.get(name)?.()) ?? '' };
 }

@@ -12,6 +12,12 @@ export function callsTo<Request, Reply>(code: string): (request: Request) => Pro
       else waiting.get(data.id)?.reject(new Error(data.error));
       waiting.delete(data.id);
     };
+    // The site that serves a page may forbid workers.
+    worker.onerror = () => {
+      for (const { reject } of waiting.values()) reject(new Error('The browser did not run the page’s worker.'));
+      waiting.clear();
+      started = undefined;
+    };
     return worker;
   };
   return async (request) => {

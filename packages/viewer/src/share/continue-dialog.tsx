@@ -1,67 +1,108 @@
-import { commandText, mainStep } from '@vibe-replay/model';
+import { messageOf, plural } from '@vibe-replay/model';
 import type { JSX } from 'preact';
-import { copyText } from '../controls/copy.tsx';
+import { useEffect, useState } from 'preact/hooks';
+import { Choice } from '../controls/choice.tsx';
+import { NOT_COPIED, wasCopied } from '../controls/copy.tsx';
 import { Dialog } from '../controls/dialog.tsx';
 import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
 import { useCopy } from './copy.ts';
-import { nameOfCopy } from './save.ts';
+import { type Handoff, handoffAt, installCommand, needsCopy } from './handoff.ts';
 import { SaveButton } from './save-button.tsx';
 
-/** This page as a path: where it lies, or the name under which it would be downloaded. */
-function ownPath(): string {
-  const path = location.pathname.replace(
-    /(?:%[0-9a-f]{2})+/gi,
-    (run) => new URLSearchParams(`_=${run}`).get('_') ?? run,
+/** The page cannot load the assistants, so e2e/continue.spec.ts holds this to their `TARGETS`. */
+const TARGETS: [id: string, name: string][] = [
+  ['claude-code', 'Claude Code'],
+  ['codex', 'Codex'],
+  ['gemini', 'Gemini CLI'],
+  ['opencode', 'OpenCode'],
+];
+
+/** Says beside itself how it went, since a toast would be behind the dialog. */
+function CopyRow({ label, text }: { label: string; text: string }): JSX.Element {
+  const [status, setStatus] = useState('');
+  useEffect(() => setStatus(''), [text]);
+  const copy = async (): Promise<void> => setStatus((await wasCopied(text)) ? 'Copied' : NOT_COPIED);
+  return (
+    <p class="copy-row">
+      <button type="button" class="button" onClick={copy}>
+        <Icon name="copy" /> {label}
+      </button>
+      <span class="muted" role="status">
+        {status}
+      </span>
+    </p>
   );
-  return location.protocol === 'file:'
-    ? path.replace(/^\/(?=[A-Za-z]:)/, '')
-    : `./${/[^/]+\.html$/.exec(path)?.[0] ?? 'replay.html'}`;
+}
+
+function Brief({ brief, laterComments }: Handoff): JSX.Element {
+  return (
+    <section>
+      <h3>In any assistant</h3>
+      <p>
+        Paste a brief: the goal, decisions, changes, checks, what is still open and unanswered comments.
+        {laterComments > 0 && ` It leaves out ${plural(laterComments, 'comment')} on later steps.`}
+      </p>
+      <CopyRow label="Copy the brief" text={brief} />
+      <details>
+        <summary>Read the brief</summary>
+        <textarea class="field" aria-label="Brief" rows={10} readOnly value={brief} />
+      </details>
+    </section>
+  );
+}
+
+function Install({ lastStep }: Handoff): JSX.Element {
+  const copy = useCopy();
+  const { id } = useSession().entry.header;
+  const [target, setTarget] = useState('claude-code');
+  const command = installCommand(copy, id, lastStep, target);
+  const savesCopy = needsCopy(copy);
+  const { isServed } = copy.replay;
+  return (
+    <section>
+      <h3>With the whole conversation</h3>
+      <Choice label="Assistant" options={TARGETS} value={target} onChange={setTarget} />
+      <p>
+        {savesCopy
+          ? `Save a copy${copy.isEdited.value ? ', without what you masked or left out,' : ' of this page'} into your checkout of the project, and run this there.`
+          : `Run this${isServed ? '' : ' in your checkout of the project'}.`}{' '}
+        It installs the session, and prints how to resume it.
+      </p>
+      {savesCopy && <SaveButton staysOpen />}
+      <code>{command}</code>
+      <CopyRow label="Copy the command" text={command} />
+      {!isServed && (
+        <p class="caption">
+          To get vibe-replay, ask whoever made this page for its repository, and follow the README there. The npm
+          package of that name is another project.
+        </p>
+      )}
+    </section>
+  );
 }
 
 export function ContinueDialog({ step, onClose }: { step: string; onClose(): void }): JSX.Element {
-  const { replay, entry } = useSession();
-  const { id } = entry.header;
-  const last = mainStep(step);
   const copy = useCopy();
-  // The original holds what the reader removed, and a command must not name what they masked.
-  const isEdited = copy.isEdited.value;
-  const path = isEdited ? `./${nameOfCopy(copy)}` : ownPath();
-  const session =
-    replay.isServed && !isEdited
-      ? [id]
-      : [path, ...(replay.manifest.sessions.length > 1 ? ['--session', id] : []), '--cwd', '.'];
-  const command = commandText([
-    'vibe-replay',
-    'export',
-    ...session,
-    '--format',
-    'claude-jsonl',
-    '--steps',
-    `1-${last}`,
-    '--install',
-  ]);
+  const { number } = useSession();
+  const [handoff, setHandoff] = useState<Handoff | string>('Reading the whole session…');
+  useEffect(() => {
+    handoffAt(copy, number, step).catch(messageOf).then(setHandoff);
+  }, [copy, number, step]);
   return (
     <Dialog title="Continue from here" onClose={onClose}>
-      <div class="continue">
-        <p>
-          This installs the session up to step {last} in Claude Code, and prints how to resume it.{' '}
-          {isEdited &&
-            'To go on without what you masked or left out, save a copy into your checkout of the project, and run the command there.'}
-          {!isEdited &&
-            !replay.isServed &&
-            `${location.protocol === 'file:' ? 'Run' : 'Download this page, then run'} it in your checkout of the project.`}{' '}
-          Your files are not rewound.
-        </p>
-        {isEdited && <SaveButton staysOpen />}
-        <code>{command}</code>
-        <p class="muted">
-          A session from someone else becomes context for an agent with access to your files. Read it first.
-        </p>
-        <button type="button" class="button" onClick={() => copyText(command)}>
-          <Icon name="copy" /> Copy the command
-        </button>
-      </div>
+      {typeof handoff === 'string' ? (
+        <p role="status">{handoff}</p>
+      ) : (
+        <div class="continue">
+          <p>
+            {handoff.reason} This hands over the session <strong>up to step {handoff.lastStep}</strong>, and rewinds
+            none of your files. Read someone else’s session first: it becomes context for an agent with access to them.
+          </p>
+          <Brief {...handoff} />
+          <Install {...handoff} />
+        </div>
+      )}
     </Dialog>
   );
 }

@@ -25,7 +25,8 @@ import { type Addition, assembleSession, type Manifest } from '@vibe-replay/repl
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Comments } from '../comments/comments.ts';
-import { type Contents, EditedReplay } from '../data/edited-replay.ts';
+import type { Contents } from '../data/derive.worker.ts';
+import { EditedReplay } from '../data/edited-replay.ts';
 import { inflate } from '../data/inflate.ts';
 import { identityOf, type ReplayData } from '../data/replay-data.ts';
 import { retrieve, store, withStorage } from '../shell/storage.ts';

@@ -1,25 +1,26 @@
 import { messageOf, plural, type Session } from '@vibe-replay/model';
-import { writeReplay } from '@vibe-replay/replay-file';
+import { writePage } from '@vibe-replay/replay-file';
 import { download } from '../controls/download.tsx';
 import { toast } from '../controls/toast.tsx';
-import { type Contents, partTools } from '../data/edited-replay.ts';
+import { partsOf } from '../data/derive.ts';
+import type { Contents } from '../data/derive.worker.ts';
 import type { ReplayData } from '../data/replay-data.ts';
 import type { Copy } from './copy.ts';
 
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';
 
-/** Writes every part afresh from the model. Only the viewer and the grammars are taken over from this page. */
-async function pageOf({ sessions, addition }: Contents, replay: ReplayData): Promise<string[]> {
+/** The viewer is taken over from this page. */
+async function pageOf(contents: Contents, replay: ReplayData): Promise<string[]> {
   const policy = document.querySelector<HTMLMetaElement>('meta[http-equiv=Content-Security-Policy]')?.content;
   const pieces: string[] = [];
   const tools = {
     viewer: { script: textOf('viewer'), styles: textOf('styles') },
     scriptHash: /'sha256-([^']+)'/.exec(policy ?? '')?.[1] ?? '',
     ...(await replay.offlineViewer?.()),
-    ...partTools(replay),
     cipher: replay.cipher,
   };
-  for await (const piece of writeReplay(sessions, tools, addition)) pieces.push(piece);
+  const parts = await partsOf(contents, replay);
+  for await (const piece of writePage(parts, tools, contents.addition?.summary)) pieces.push(piece);
   return pieces;
 }
 

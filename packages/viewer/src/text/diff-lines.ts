@@ -1,5 +1,6 @@
 import { type Hunk, plainText } from '@vibe-replay/model';
-import { diffArrays } from 'diff';
+// The package's index would bring every kind of diff into the page.
+import { diffArrays } from 'diff/lib/diff/array.js';
 import type { Line, Stretch } from './line.ts';
 
 const MAX_COMPARED_LENGTH = 1000;
