@@ -1,5 +1,5 @@
 import { baseName, type SessionEvent } from '@vibe-replay/model';
-import table from './languages.json';
+import table from './languages.json' with { type: 'json' };
 
 /** Each Shiki grammar that we ship, with the extensions, file names and fence labels that select it. */
 const BY_ALIAS = new Map(
