@@ -168,7 +168,7 @@ test('with no session, 50,000 lines are drawn a screen at a time, and can be sea
   await expect(region(page, 'Traced')).toContainText('Looked in ~/');
   await expectAccessible(page, 'overview');
   await press(page, '2');
-  await expect(lineWith(page, 'row1 ')).toBeVisible();
+  await expect(lineWith(page, 'row1 =')).toBeVisible();
   await press(page, '/');
   await page.keyboard.type('ROW43210 ');
   await press(page, 'Enter');

@@ -46,7 +46,7 @@ function whereItLooked({ catalogue, listings, host }: Library): string {
 function withinRange({ commits }: Range, trace: Trace): Trace {
   const own = new Set(commits.map(({ sha }) => sha));
   const confined = (line: TracedLine): TracedLine =>
-    line.commit && !own.has(line.commit) ? { commit: null, origin: null } : line;
+    line.commit && !own.has(line.commit) ? { ...line, origin: null } : line;
   const files = [...trace.files].map(
     ([path, lines]) => [path, new Map([...lines].map(([number, line]) => [number, confined(line)]))] as const,
   );

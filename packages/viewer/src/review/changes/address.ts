@@ -25,6 +25,11 @@ export function hashOfPlace(reader: DiffReader, hasSheet = false): string {
   return `${hashOfSpot(reader, reader.chosen.value)}&top=${file},${row}${hasSheet ? '&why' : ''}`;
 }
 
+export function namesPlaceOf({ parameters }: Route, reader: DiffReader): boolean {
+  const own = new URLSearchParams(hashOfPlace(reader).slice(1));
+  return ['file', 'nth', 'line', 'top'].every((name) => own.get(name) === parameters.get(name));
+}
+
 export const isUnknown: RowTest = ({ range, isStop }) => !!isStop && !!range && !range.sessionId;
 
 async function spotIn({ file: path, parameters }: Route, reader: DiffReader): Promise<Spot | undefined> {

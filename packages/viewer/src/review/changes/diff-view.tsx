@@ -1,4 +1,4 @@
-import { useSignal, useSignalEffect } from '@preact/signals';
+import { effect, useSignal } from '@preact/signals';
 import { baseName, oneLine, plainText } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
@@ -9,7 +9,7 @@ import { STEP_LIST_ID } from '../../replay/step-list.tsx';
 import { isNarrow } from '../../shell/narrow.ts';
 import { navigate, reflect, route } from '../../shell/route.ts';
 import { useReview } from '../review-data.ts';
-import { goToAddress, hashOfPlace } from './address.ts';
+import { goToAddress, hashOfPlace, namesPlaceOf } from './address.ts';
 import { focusDiff, useDiffKeys } from './diff-keys.ts';
 import { DiffList } from './diff-list.tsx';
 import { type DiffReader, HEADING } from './diff-reader.ts';
@@ -90,14 +90,21 @@ export function DiffView({ reader }: { reader: DiffReader }): JSX.Element {
   useLayoutEffect(() => {
     if (!wantsSheet()) focusDiff();
     reader.inTurn(async () => {
-      await goToAddress(wanted, reader);
+      // Opening or closing the sheet changes the address, but must not move the diff.
+      const isThere = reached.value && namesPlaceOf(wanted, reader);
+      if (!isThere) await goToAddress(wanted, reader);
       reached.value = wanted;
     });
   }, [wanted, reader, reached]);
-  useSignalEffect(() => {
-    const hash = hashOfPlace(reader, isNarrow() && wantsSheet());
-    if (reached.value === route.value) reflect(hash);
-  });
+  // Not `useSignalEffect`, which waits for a frame: one tap both chooses a line and leaves for the sheet.
+  useLayoutEffect(
+    () =>
+      effect(() => {
+        const hash = hashOfPlace(reader, isNarrow() && wantsSheet());
+        if (reached.value === route.value) reflect(hash);
+      }),
+    [reader, reached],
+  );
   const onKeyDown = useDiffKeys(reader, (toComment = false) => {
     if (toComment && !reader.chosenOrigin.value?.step) return toast('A comment needs a step, and this line has none');
     if (isNarrow()) openSheet(reader);
