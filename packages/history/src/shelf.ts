@@ -9,6 +9,7 @@ import type { Digest } from './facts/digest.ts';
 import type { Ledger } from './facts/ledger.ts';
 import type { Reasons, Writes } from './facts/writes.ts';
 import { hashOf } from './hash.ts';
+import type { Stumbles } from './lessons/stumbles.ts';
 import type { Clues } from './projects/clues.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
@@ -20,13 +21,17 @@ export interface Facts {
   digest: Digest;
   writes: Writes;
   reasons: Reasons;
+  stumbles: Stumbles;
 }
 
 /** Cached quotations are masked by the user's rules, so a change of rules makes them stale too. */
 export const stampOfListing = (listing: Listing, rules: OwnRules): number =>
   hashOf(`${HISTORY_VERSION} ${listing.stamp()} ${JSON.stringify(rules)}`);
 
-const KINDS = Object.keys({ ledger: 0, clues: 0, digest: 0, writes: 0, reasons: 0 } satisfies Record<keyof Facts, 0>);
+const KINDS = Object.keys({ ledger: 0, clues: 0, digest: 0, writes: 0, reasons: 0, stumbles: 0 } satisfies Record<
+  keyof Facts,
+  0
+>);
 
 const nameOf = (key: string): string => hashOf(key).toString(36);
 

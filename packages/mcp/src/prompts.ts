@@ -4,11 +4,12 @@ export const PROMPTS = [
   {
     name: 'extract_rules',
     title: 'Extract rules',
-    description: "Propose project rules from the corrections and preferences in this project's past conversations",
+    description:
+      "Propose project rules from the recurring failures and corrections in this project's past conversations",
     text: `Propose rules for this project from my past conversations about it.
 
-1. Call list_conversations with this project as projectPath and a limit of 30.
-2. Call search_conversations with the same projectPath, includeCode false, and keywords such as "always", "never", "instead", "prefer" and "don't".
+1. Call lessons with this project as projectPath. It gives the failures that recur, with the command that then worked, and the corrections that I keep making.
+2. For what it missed, call search_conversations with the same projectPath, includeCode false, and keywords such as "always", "never", "instead", "prefer" and "don't".
 3. Read around the promising steps with read_steps. Look for what I corrected or asked for more than once.
 4. Read the rules that the project already has (AGENTS.md, CLAUDE.md, .cursor/rules), and drop what they cover.
 5. Show me each new rule in one sentence, with the conversations and steps behind it. Write to a file only when I agree.

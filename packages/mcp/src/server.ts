@@ -11,6 +11,7 @@ import { getBrief } from './tools/brief.ts';
 import { commitConversations, conversationCommits, linkCommit, whyTool } from './tools/commits.ts';
 import { getConversation } from './tools/conversation.ts';
 import { fileContext } from './tools/file-context.ts';
+import { lessonsTool } from './tools/lessons.ts';
 import { listConversations } from './tools/list.ts';
 import { recallTool } from './tools/recall.ts';
 import { reviewTool } from './tools/review.ts';
@@ -31,6 +32,7 @@ const TOOLS: Tool[] = [
   whyTool,
   reviewTool,
   getBrief,
+  lessonsTool,
 ];
 
 const INSTRUCTIONS =

@@ -2,7 +2,7 @@ import { type Command, Help } from 'commander';
 
 const GROUPS: Record<string, string[]> = {
   'Review and share:': ['review', 'export', 'scan', 'publish'],
-  'Look through your history:': ['list', 'search', 'stats', 'serve', 'why', 'link'],
+  'Look through your history:': ['list', 'search', 'stats', 'lessons', 'serve', 'why', 'link'],
   'Keep and continue:': ['migrate', 'archive', 'restore'],
   'Set up:': ['mcp', 'hooks', 'doctor'],
 };

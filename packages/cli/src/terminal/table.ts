@@ -32,7 +32,7 @@ export function alignRows(rows: string[][], flexible: number[], width: number): 
 }
 
 /** Pads labels to one width, of at most `most`. A path that is too long keeps its end. */
-export function alignColumn(labels: string[], most: number): string[] {
+export function alignColumn(labels: string[], most: number, mayBePaths = true): string[] {
   const width = Math.max(
     NARROWEST,
     Math.min(
@@ -42,6 +42,6 @@ export function alignColumn(labels: string[], most: number): string[] {
     ),
   );
   return labels.map((label) =>
-    fit(label.length > width && /[\\/]/.test(label) ? `…${label.slice(1 - width)}` : label, width),
+    fit(mayBePaths && label.length > width && /[\\/]/.test(label) ? `…${label.slice(1 - width)}` : label, width),
   );
 }

@@ -25,6 +25,10 @@ const MANAGES_PACKAGES = anyOf('i install ci add remove uninstall update sync lo
 /** These print nothing when they pass. */
 const SILENT = anyOf('tsc tsgo vue-tsc eslint flake8 shellcheck staticcheck go javac');
 
+/** Whether it is a tool that every machine has, for looking at files or moving them. */
+export const isEveryday = ({ name }: Program): boolean =>
+  !name || [IDLE, TRIMMER, READER, ORDINARY].some((kind) => kind.test(name));
+
 /** Whether it may print stored text, which can quote a run. A script given in the line often reads a log. */
 function quotes(program: Program): boolean {
   const [first = '', second = ''] = valuesOf(program);

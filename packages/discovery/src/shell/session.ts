@@ -18,6 +18,10 @@ function dialectOf(event: ShellEvent, project: string | null): Dialect {
   return isOnWindows && !/bash/i.test(tool) && !/<<|\/dev\/null/.test(commandOf(event)) ? 'powershell' : 'bash';
 }
 
+/** One call's programs, for the few that need more than their actions. An earlier call's `cd` is not followed. */
+export const scriptOf = (event: ShellEvent, project: string | null): Script =>
+  programsOf(commandOf(event), project, dialectOf(event, project));
+
 /**
  * Reads each shell call and each of the user's own commands.
  * With `keepsFolder`, a `cd` within the project lasts until the next call of the main thread.

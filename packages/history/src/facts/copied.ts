@@ -41,3 +41,13 @@ export function firstOfLine(id: string, originals: Map<string, string | null | u
   for (const each of line) line.add(originals.get(each) || each);
   return [...line].at(-1) ?? id;
 }
+
+/** What is in several sessions is credited to the original. */
+export const originalsFirst = <Fact extends { forkOf: string | null }>(facts: Map<Listing, Fact>): [Listing, Fact][] =>
+  [...facts]
+    .map((entry) => ({
+      entry,
+      order: `${Number(typeof entry[0].copyOf === 'string')} ${Number(!!entry[1].forkOf)} ${entry[0].updatedAt}`,
+    }))
+    .sort((a, b) => (a.order < b.order ? -1 : 1))
+    .map(({ entry }) => entry);

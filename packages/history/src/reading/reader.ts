@@ -5,6 +5,7 @@ import { originOf } from '../facts/copied.ts';
 import { digestOf } from '../facts/digest.ts';
 import { ledgerOf } from '../facts/ledger.ts';
 import { reasonsOf, writesOf } from '../facts/writes.ts';
+import { stumblesOf } from '../lessons/stumbles.ts';
 import { cluesOf } from '../projects/clues.ts';
 import { documentsOf } from '../search/documents.ts';
 import type { Additions } from '../search/segment-list.ts';
@@ -60,6 +61,7 @@ export class SessionReader {
       facts.digest = digestOf(session, masked);
       facts.writes = writesOf(session);
       facts.reasons = reasonsOf(masked, facts.writes);
+      facts.stumbles = stumblesOf(masked, originOf(listing, session));
       if (depth === 'text') {
         const documents = documentsOf(session, masked, originOf(listing, session));
         await this.segments.add(key, { stamp, path: listing.path }, documents).catch((error: unknown) => {

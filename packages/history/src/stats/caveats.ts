@@ -14,5 +14,5 @@ export function caveatsOf({ unrecorded, unpriced, unread, clientCostUsd }: Figur
 }
 
 /** A cost, marked where the true one is higher. */
-export const costText = ({ costUsd, lowerBound }: Figures): string =>
+export const costText = ({ costUsd, lowerBound }: Pick<Figures, 'costUsd' | 'lowerBound'>): string =>
   costUsd === null ? 'unknown' : lowerBound ? `≥ ${formatUsd(costUsd < 0.005 ? 0 : costUsd)}` : formatUsd(costUsd);

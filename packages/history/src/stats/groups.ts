@@ -2,10 +2,22 @@ import type { Listing } from '@vibe-replay/discovery';
 import type { Ledger } from '../facts/ledger.ts';
 import type { Projects } from '../projects/projects.ts';
 
-export const GROUPINGS = ['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool', 'host'] as const;
+export const GROUPINGS = [
+  'day',
+  'week',
+  'month',
+  'project',
+  'model',
+  'source',
+  'branch',
+  'tool',
+  'host',
+  'session',
+] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
-export const isByTime = (by: Grouping): boolean => by === 'day' || by === 'week' || by === 'month';
+export const isByTime = (by: Grouping): by is 'day' | 'week' | 'month' =>
+  by === 'day' || by === 'week' || by === 'month';
 
 /** Every zone's midnight falls on a quarter of an hour. */
 const QUARTER_HOUR = 900_000;
@@ -28,8 +40,8 @@ export type GroupOf = (time: number, table: Ledger['requests'] | Ledger['activit
 export function grouper(by: Grouping, listing: Listing, { names }: Ledger, projects?: Projects): GroupOf {
   if (by === 'model' || by === 'tool' || by === 'branch') return (_, table, row) => names[table[by][row] ?? -1] ?? null;
   if (!isByTime(by)) {
-    const { source, host = 'local' } = listing;
-    const key = by === 'project' ? (projects?.of(listing)?.name ?? null) : by === 'source' ? source : host;
+    const { id, source, host = 'local' } = listing;
+    const key = by === 'project' ? (projects?.of(listing)?.name ?? null) : { source, host, session: id }[by];
     return () => key;
   }
   let quarter = Number.NaN;

@@ -2,22 +2,29 @@ import { failuresOf } from '@vibe-replay/catalogue';
 import { type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
 import { costShare, pricer } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import { firstOfLine, repeatsAnother } from '../facts/copied.ts';
+import { firstOfLine, originalsFirst, repeatsAnother } from '../facts/copied.ts';
 import type { Ledger } from '../facts/ledger.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Grouping, grouper, isByTime } from './groups.ts';
 import { COUNTED, type Figures, type Request, Tally } from './tally.ts';
 
+/** A group that is one session says which. Its key is the session's id. */
+type Named = Pick<Listing, 'title' | 'source' | 'project' | 'updatedAt'>;
+
 export interface UsageReport {
   by: Grouping;
   totals: Figures;
   /** Periods in order; anything else by cost. A null key gathers what has no recorded value. */
-  groups: (Figures & { key: string | null })[];
+  groups: (Figures & { key: string | null } & Partial<Named>)[];
 }
 
 const orNull = (value = Number.NaN): number | null => (Number.isNaN(value) ? null : value);
 
-function requestsOf({ requests, names, forkOf, reportedCostUsd }: Ledger, price: ReturnType<typeof pricer>): Request[] {
+/** A ledger's requests, priced. */
+export function requestsOf(
+  { requests, names, forkOf, reportedCostUsd }: Ledger,
+  price: ReturnType<typeof pricer>,
+): Request[] {
   let day = Number.NaN;
   let date: string | null = null;
   const all = Array.from(requests.id, (_, row) => {
@@ -49,16 +56,6 @@ function requestsOf({ requests, names, forkOf, reportedCostUsd }: Ledger, price:
     isClientCost: true,
   }));
 }
-
-/** What is in several sessions is credited to the original. */
-const originalsFirst = (ledgers: Map<Listing, Ledger>): [Listing, Ledger][] =>
-  [...ledgers]
-    .map((entry) => ({
-      entry,
-      order: `${Number(typeof entry[0].copyOf === 'string')} ${Number(!!entry[1].forkOf)} ${entry[0].updatedAt}`,
-    }))
-    .sort((a, b) => (a.order < b.order ? -1 : 1))
-    .map(({ entry }) => entry);
 
 /** How many files and sessions could not be read, of those that could have passed the filters. */
 async function unreadIn(library: Library, { source, project, isExactProject, since }: HistoryFilters): Promise<number> {
@@ -143,7 +140,12 @@ export async function sessionsCounted(
 /** Usage and activity. Here `since` and `until` bound each request and step, so a long session is split between periods. */
 export async function usageReport(library: Library, by: Grouping, filters: HistoryFilters = {}): Promise<UsageReport> {
   const { totals, groups } = await count(library, by, filters);
-  const rows = [...groups].map(([key, tally]) => ({ key, ...tally.figures() }));
+  const named = ({ listings: [listing] }: Tally): Named | undefined => {
+    if (by !== 'session' || !listing) return undefined;
+    const { title, source, project, updatedAt } = listing;
+    return { title, source, project, updatedAt };
+  };
+  const rows = [...groups].map(([key, tally]) => ({ key, ...named(tally), ...tally.figures() }));
   rows.sort((a, b) => {
     if (a.key === null || b.key === null) return a.key === null ? 1 : -1;
     const byFigures = isByTime(by)

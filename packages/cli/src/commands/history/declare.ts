@@ -43,7 +43,7 @@ export function declareHistory(program: Command): void {
   addHistoryFilters(program.command('stats').description('show usage, cost and activity'))
     .addOption(
       new Option('--by <GROUP>', 'what to group by')
-        .choices(['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool', 'host'])
+        .choices(['day', 'week', 'month', 'project', 'model', 'source', 'branch', 'tool', 'host', 'session'])
         .default('day'),
     )
     .option('--json', 'print {totals, groups}')
@@ -52,8 +52,28 @@ export function declareHistory(program: Command): void {
       'after',
       examples([
         ['stats --since "this month"', 'day by day'],
+        ['stats --by session --since 7d', 'the costliest sessions first'],
         ['stats --by project --csv', 'for a spreadsheet'],
       ]),
     )
     .action(async (options) => (await import('./stats.ts')).stats(options));
+
+  addHistoryFilters(
+    program.command('lessons').description('show what keeps going wrong in this repository'),
+    'the first N lessons',
+  )
+    .addOption(
+      new Option('--format <FORMAT>', 'markdown is masked, to paste into AGENTS.md')
+        .choices(['table', 'json', 'markdown'])
+        .default('table'),
+    )
+    .addOption(new Option('--json', 'print an array of {kind, text, fix, sessions, examples}').conflicts('format'))
+    .addHelpText(
+      'after',
+      examples([
+        ['lessons --since 30d', 'recurring failures and corrections'],
+        ['lessons --format markdown', 'lines for AGENTS.md or CLAUDE.md'],
+      ]),
+    )
+    .action(async (options) => (await import('./lessons.ts')).lessons(options));
 }

@@ -24,9 +24,11 @@ function columnsOf({ tokens, unpriced, unrecorded, ...figures }: Figures): Recor
   };
 }
 
+const NAMING = ['title', 'source', 'project', 'updatedAt'];
+
 export const statsCsv = ({ by, totals, groups }: UsageReport): string =>
   [
-    [by, ...Object.keys(columnsOf(totals))],
+    [by, ...(by === 'session' ? NAMING : []), ...Object.keys(columnsOf(totals))],
     ...groups.map(({ key, ...figures }) => [key, ...Object.values(columnsOf(figures))]),
   ]
     .map((row) => row.map(cell).join(','))

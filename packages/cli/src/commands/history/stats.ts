@@ -1,9 +1,18 @@
+import type { Listing } from '@vibe-replay/discovery';
 import { type Figures, type Grouping, type UsageReport, usageReport } from '@vibe-replay/history';
 import { caveatsOf, costText } from '@vibe-replay/history/caveats';
-import { formatDuration, formatNumber, formatTokens, formatUsd, jsonText, totalTokens } from '@vibe-replay/model';
+import {
+  formatDuration,
+  formatNumber,
+  formatTokens,
+  formatUsd,
+  jsonText,
+  oneLine,
+  totalTokens,
+} from '@vibe-replay/model';
 import { withTilde } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
-import { nothingFound } from '../../terminal/listing-text.ts';
+import { nothingFound, shortIds } from '../../terminal/listing-text.ts';
 import { alignColumn } from '../../terminal/table.ts';
 import { out, print, say } from '../../terminal/terminal.ts';
 import { writeStdout } from '../../write-output.ts';
@@ -61,7 +70,14 @@ function barOf(share: number): string {
   return '█'.repeat(eighths >> 3) + ' ▏▎▍▌▋▊▉'.charAt(eighths & 7).trim();
 }
 
-function tableOf({ by, totals, groups }: UsageReport, width: number): string[] {
+/** A session is named by the start of its id, which opens it, and by its title. */
+function labelsOf({ by, groups }: UsageReport, listings: Listing[]): string[] {
+  if (by !== 'session') return groups.map(({ key }) => (key === null ? '(none)' : withTilde(key)));
+  const short = new Map(shortIds(listings).map((id, index) => [listings[index]?.id, id]));
+  return groups.map(({ key, title = '' }) => `${short.get(key ?? '') ?? key} ${oneLine(title, 50)}`);
+}
+
+function tableOf({ by, totals, groups }: UsageReport, names: string[], width: number): string[] {
   const measure = (figures: Figures): number =>
     by === 'tool'
       ? figures.toolCalls
@@ -71,15 +87,18 @@ function tableOf({ by, totals, groups }: UsageReport, width: number): string[] {
           ? tokensOf(figures)
           : figures.sessions;
   const largest = groups.reduce((most, group) => Math.max(most, measure(group)), 0) || 1;
-  const labels = [by.toUpperCase(), ...groups.map(({ key }) => (key === null ? '(none)' : withTilde(key))), 'Total'];
-  const columns = COLUMNS.filter(({ only = by }) => only === by).map(({ heading, priority, text }) => {
+  const labels = [by.toUpperCase(), ...names, 'Total'];
+  const shown = COLUMNS.filter(
+    ({ only = by, heading }) => only === by && !(by === 'session' && heading === 'SESSIONS'),
+  );
+  const columns = shown.map(({ heading, priority, text }) => {
     const cells = [heading, ...[...groups, totals].map(text)];
     const size = cells.reduce((most, each) => Math.max(most, each.length), 0);
     return { priority, size, cells: cells.map((each) => `  ${each.padStart(size)}`) };
   });
   const room = (): number => width - BAR_WIDTH - 2 - columns.reduce((sum, { size }) => sum + size + 2, 0);
   const wanted = Math.min(
-    24,
+    by === 'session' ? 48 : 24,
     labels.reduce((most, label) => Math.max(most, label.length), 0),
   );
   while (room() < wanted && columns.length > 1)
@@ -87,7 +106,7 @@ function tableOf({ by, totals, groups }: UsageReport, width: number): string[] {
       columns.findIndex(({ priority }) => columns.every((other) => other.priority >= priority)),
       1,
     );
-  return alignColumn(labels, room()).map((label, row) => {
+  return alignColumn(labels, room(), by !== 'session').map((label, row) => {
     const line = label + columns.map(({ cells }) => cells[row]).join('');
     const group = groups[row - 1];
     return group
@@ -104,7 +123,9 @@ export async function stats(options: HistoryOptions & { by: Grouping; csv?: bool
   if (options.json) return print(jsonText(report, 2));
   if (options.csv) return writeStdout([statsCsv(report), '\n']);
   if (!report.totals.sessions) return;
-  print(tableOf(report, process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'));
+  print(
+    tableOf(report, labelsOf(report, library.listings), process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'),
+  );
   const basis = `Cost is at list prices${report.totals.lowerBound ? ', and ≥ marks a lower bound' : ''}.`;
   print(out('dim', ['', basis, ...caveatsOf(report.totals)].join('\n')));
 }

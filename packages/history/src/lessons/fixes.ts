@@ -1,0 +1,117 @@
+import { isEveryday, type Program, type Script } from '@vibe-replay/discovery/shell';
+import type { ErrorLine } from './errors.ts';
+
+/** A shell call, with the programs that it starts. */
+export interface Run {
+  step: string;
+  command: string;
+  script: Script;
+  worked: boolean;
+  /** A file was edited between the failure in question and this call. */
+  followsEdit: boolean;
+}
+
+/** The command that worked after a failure. */
+export interface Fix {
+  step: string;
+  /** What it took the place of. Null for a step of setting up. */
+  failed: string | null;
+  text: string;
+  /** The words that made the difference, by which fixes are compared: `mise`. */
+  change: string;
+}
+
+/** These prepare the shell for the programs after them. */
+const PREPARES = /^(?:source|\.|eval|nvm|fnm|conda|rvm|chruby|sdk|unset)$/;
+const SETS_UP =
+  /^(?:i|install|ci|sync|add|tidy|download|rebuild|generate|setup|trust|allow|login|up|start|\w+:(?:migrate|prepare|create|setup)|migrate)$/;
+
+const argumentsOf = ({ args }: Program): string => args.map(({ value }) => value).join(' ');
+const goalOf = ({ args }: Program): string | undefined => args.find(({ value }) => !value.startsWith('-'))?.value;
+const isSame = (a: Program, b: Program): boolean => a.name === b.name && argumentsOf(a) === argumentsOf(b);
+
+const isNamed = ({ name }: Program, { key }: ErrorLine): boolean => key.split(' ').includes(name.toLowerCase());
+
+/** What the rest of its line does for a program: its folder, and what is sourced or exported before it. */
+const settingOf = (program: Program, { programs }: Script): string[] => [
+  `cd ${program.folder}`,
+  ...programs.slice(0, programs.indexOf(program)).flatMap(({ name, text }) => (PREPARES.test(name) ? text : [])),
+  ...Object.keys(program.env).filter((name) => !program.text.includes(`${name}=`)),
+];
+
+/** How a program is started: all but its name and arguments. A time limit changes nothing. */
+const launchOf = (program: Program, script: Script): string[] =>
+  [
+    ...settingOf(program, script),
+    ...program.wrappers.filter((name) => !/^(?:g?timeout|time)$/.test(name)),
+    ...Object.keys(program.env),
+    program.path.value.replace(/^\.\//, '').slice(0, -program.name.length),
+  ].filter(Boolean);
+
+const added = (before: string[], after: string[]): string => after.filter((word) => !before.includes(word)).join(' ');
+
+/** The words that made `after` work where `before` had failed, or nothing if it is other work. */
+function changeOf(before: Program, failure: Run, after: Program, run: Run, error: ErrorLine): string {
+  if (before.name !== after.name) {
+    // Another program took the same arguments: `python3` for `python`.
+    const isMissing = error.cause === 'program' && isNamed(before, error);
+    return isMissing && before.args.length && argumentsOf(before) === argumentsOf(after) ? after.path.value : '';
+  }
+  // Whatever the error, the code is not at fault if the very same passes once it is started another way.
+  const isRelaunch = isSame(before, after) && !run.followsEdit;
+  if (!isRelaunch && (error.cause === 'other' || goalOf(before) !== goalOf(after))) return '';
+  const [failed, worked] = [launchOf(before, failure.script), launchOf(after, run.script)];
+  if (added(failed, worked)) return added(failed, worked);
+  if (isRelaunch && added(worked, failed)) return `without ${added(worked, failed)}`;
+  return error.cause === 'misuse' && !isSame(before, after) ? `other options for ${after.name}` : '';
+}
+
+/** The programs that may be to blame. An everyday tool is one only if the error names it. */
+export function suspectsIn({ programs }: Script, error: ErrorLine): Program[] {
+  const isAboutProgram = error.cause === 'program' || error.cause === 'misuse';
+  const named = programs.filter((program) => isAboutProgram && isNamed(program, error));
+  return named.length ? named : programs.filter((program) => !isEveryday(program) && !PREPARES.test(program.name));
+}
+
+/** The last step of setting up, such as `npm install`, before the same command passed. */
+function remedyIn(runs: Run[], failed: Program): Fix | null {
+  const remedies = runs.flatMap(({ step, worked, script }) =>
+    script.programs
+      .filter((each) => worked && !isEveryday(each) && each.name !== 'git' && !isSame(each, failed))
+      .filter(({ args }) => args.slice(0, 3).some(({ value }) => SETS_UP.test(value)))
+      .map(({ text }) => ({ step, failed: null, text, change: text })),
+  );
+  return remedies.at(-1) ?? null;
+}
+
+/** What worked in place of a failed call, among the calls after it. */
+export function fixOf(failure: Run, error: ErrorLine, later: Run[]): Fix | null {
+  const suspects = suspectsIn(failure.script, error);
+  for (const [index, run] of later.entries()) {
+    if (!run.worked) continue;
+    const { step, command, script } = run;
+    const ran = script.programs.filter(({ conditional }) => !conditional);
+    // Which of several programs failed is not known, so all of them must have worked since.
+    const others = suspects.length > 1 ? suspects.filter(({ name }) => name !== 'git') : [];
+    if (!others.every((before) => ran.some(({ name }) => name === before.name))) continue;
+    for (const before of suspects) {
+      for (const after of ran) {
+        const change = changeOf(before, failure, after, run, error);
+        if (!change) continue;
+        // What made the difference may stand elsewhere in the line.
+        const standsAlone =
+          suspects.length === 1 &&
+          before.text !== after.text &&
+          !added(settingOf(before, failure.script), settingOf(after, script));
+        return standsAlone
+          ? { step, failed: before.text, text: after.text, change }
+          : { step, failed: failure.command, text: command, change };
+      }
+    }
+    const [first] = suspects;
+    // It all passed unchanged, so nothing later is its fix.
+    if (first && suspects.every((before) => ran.some((after) => isSame(before, after))))
+      return error.cause === 'other' ? null : remedyIn(later.slice(0, index + 1), first);
+  }
+  return null;
+}

@@ -1,0 +1,133 @@
+import { assistant, removeScratch, tool, transcript, user } from '@vibe-replay/discovery/testing';
+import { afterAll, expect, test } from 'vitest';
+import { homeWith, pathOf, uuid } from '../testing.ts';
+import { lessonJson, lessonsOf } from './lessons.ts';
+
+afterAll(removeScratch);
+
+const ok = (command, output = 'done') => tool('Bash', { command }, output);
+const fails = (command, output) => tool('Bash', { command }, `Exit code 1\n${output}`, { is_error: true });
+const edit = () => tool('Edit', { file_path: '/srv/app/a.py', old_string: 'a', new_string: 'b' }, 'Updated');
+const thrice = (calls) => [1, 2, 3].map((number) => [user(`Task ${number}`), ...calls(number).flat()]);
+const lessonsIn = async (sessions, files = {}) =>
+  (await lessonsOf(await homeWith(sessions, files).open(), {})).map(lessonJson);
+
+const noYaml = (number = 1) =>
+  `  File "/tmp/w${number}/a.py", line ${number}\nModuleNotFoundError: No module named 'yaml'`;
+
+test('a failure in three sessions is one lesson, whatever its paths and numbers, with what then worked', async () => {
+  const sessions = thrice((number) => [
+    fails(
+      'rake spec',
+      `/usr/lib/gems.rb:${number}:in 'find': Could not find 'rake' (13.${number}) in /w/t${number}/lock${number}`,
+    ),
+    ok('ls'),
+    ok('asdf exec rake spec'),
+  ]);
+  const [lesson, ...others] = await lessonsIn(sessions);
+  expect(others).toEqual([]);
+  expect(lesson).toMatchObject({
+    kind: 'failure',
+    command: 'rake spec',
+    fix: 'asdf exec rake spec',
+    sessions: 3,
+    calls: 3,
+  });
+  expect(lesson.text).toMatch(/^Could not find 'rake'/);
+  expect(lesson.examples.map(({ sessionId }) => sessionId).sort()).toEqual([1, 2, 3].map(uuid));
+  expect(lesson.examples[0]).toMatchObject({ step: '2', fixStep: '4' });
+  expect(await lessonsIn(sessions.slice(1))).toEqual([]);
+});
+
+test.each([
+  ['python3 a.py', () => [fails('python a.py', 'zsh:1: command not found: python'), ok('python3 a.py')]],
+  ['uv run pytest', () => [fails('pytest -q', noYaml()), edit(), ok('uv run pytest')]],
+  ['. .venv/bin/activate && pytest', () => [fails('pytest', noYaml()), ok('. .venv/bin/activate && pytest')]],
+  ['cd web && npm test', () => [fails('npm test', 'npm error Missing script: "test"'), ok('cd web && npm test')]],
+  ['pip install pyyaml', () => [fails('pytest', noYaml()), ok('pip install pyyaml'), ok('git status'), ok('pytest')]],
+  ['TZ=UTC node a.js', () => [fails('node a.js', 'RangeError: bad hour'), ok('TZ=UTC node a.js')]],
+  ['uv run pytest', () => [ok('pytest 2>&1 | tail', noYaml()), ok('uv run pytest 2>&1 | tail')]],
+  [null, () => [fails('pytest', noYaml()), ok('uv run ruff check'), fails('uv run pytest', 'Killed')]],
+  [null, () => [fails('python -V && pytest', noYaml()), ok('uv run python -V')]],
+  [null, () => [fails('git push', 'fatal: Could not resolve host: forge'), ok('node a.js'), ok('git push')]],
+])('the fix is %s', async (fix, calls) => {
+  const lessons = await lessonsIn(thrice(calls));
+  // A program's own text has its redirections.
+  expect(lessons.map((lesson) => lesson.fix?.replace(' 2>&1', '') ?? null)).toEqual([fix]);
+});
+
+test.each([
+  ['a red test', () => [fails('pytest', 'E  KeyError: 1\n=== 1 failed in 0.1s ==='), edit(), ok('uv run pytest')]],
+  ['a test of an error', () => [fails('pytest', 'OSError: Permission denied\n=== 1 failed, 4 passed in 0.1s ===')]],
+  ['a type error', () => [fails('tsc', "a.ts(1,1): error TS2304: Cannot find name 'b'."), edit(), ok('tsc')]],
+  ['a module that is yet to be written', () => [fails('node a.js', "Error: Cannot find module './cart'")]],
+  ['a search with no match', () => [fails('grep -r cart .', ''), ok('grep -ri cart .')]],
+  ['a file that is not there', () => [fails('cat a.md', 'cat: a.md: No such file or directory')]],
+  ['a server that is not up yet', () => [fails('curl localhost', 'curl: (7) Connection refused')]],
+  ['an error that is only read', () => [ok('cat ci.log; make -n', noYaml())]],
+  ['an error that stopped nothing', () => [ok('./report | tail', noYaml())]],
+  [
+    'a refusal',
+    () => [tool('Bash', { command: 'make' }, 'Permission to use Bash: permission denied', { is_error: true })],
+  ],
+  [
+    'a missed edit',
+    () => [tool('Edit', { file_path: '/srv/app/a' }, 'File has not been read yet.', { is_error: true })],
+  ],
+  [
+    'other missing programs',
+    (number) => [fails(`./${'abcd'[number]}.sh`, `bash: ./${'abcd'[number]}.sh: No such file or directory`)],
+  ],
+])('%s is no lesson', async (_, calls) => {
+  expect(await lessonsIn(thrice(calls))).toEqual([]);
+});
+
+test('a failed call costs its share of the request that made it', async () => {
+  const sessions = thrice((number) => {
+    const message = {
+      id: `msg_${'0'.repeat(20)}${number}`,
+      model: 'claude-sonnet-4-5',
+      usage: { input_tokens: 0, output_tokens: 2000 },
+    };
+    const [[first, failed], [second, listed]] = [fails('pytest', noYaml(number)), ok('ls')];
+    for (const call of [first, second]) Object.assign(call.message, message);
+    return [[first, second, failed, listed]];
+  });
+  expect(await lessonsIn(sessions)).toMatchObject([{ costUsd: 0.045, lowerBound: false }]);
+});
+
+test('steps that a fork repeats count once, and projects are not added up', async () => {
+  const [first, second, third] = thrice(() => [fails('pytest', noYaml())]);
+  const fork = transcript([...first, user('Go on')], { sessionId: uuid(3) }, 's1-');
+  expect(await lessonsIn([first, second], { [pathOf(3)]: fork })).toEqual([]);
+  expect(
+    await lessonsIn([first, second, third], { [pathOf(4)]: fork.map((each) => ({ ...each, sessionId: uuid(4) })) }),
+  ).toMatchObject([{ sessions: 3, calls: 3 }]);
+  const elsewhere = transcript(third, { sessionId: uuid(3), cwd: '/srv/zoo' }, 's3-');
+  expect(await lessonsIn([first, second], { [pathOf(3)]: elsewhere })).toEqual([]);
+});
+
+const said = (...prompts) => prompts.map((prompt) => [user('Add a cart'), assistant('Added.'), user(prompt)]);
+
+test('a correction that recurs is quoted in each of its wordings', async () => {
+  const [lesson, ...others] = await lessonsIn(
+    said(
+      "Good. Don't mock the database in tests.",
+      'I told you: never mock the database!',
+      'Do not rename the database.',
+    ),
+  );
+  expect(others).toEqual([]);
+  expect(lesson).toMatchObject({ kind: 'correction', fix: null, sessions: 2 });
+  expect(lesson.examples.map(({ step, text }) => [step, text]).sort()).toEqual([
+    ['3', "Don't mock the database in tests."],
+    ['3', 'I told you: never mock the database!'],
+  ]);
+  expect(await lessonsIn(said('不要修改测试文件', '不要修改测试文件。'))).toHaveLength(1);
+});
+
+test('requests, talk and opening briefs are no corrections', async () => {
+  const talk = ['Commit and push', "I don't know why the build is slow", "Don't do that"];
+  const brief = () => [user('Review this. Do not edit files.'), assistant('Fine.')];
+  expect(await lessonsIn([...said(...talk, ...talk), brief(), brief()])).toEqual([]);
+});
