@@ -50,6 +50,18 @@ function benchStats(home) {
   console.log('  ccusage:', JSON.stringify(JSON.parse(first.ccusage.stdout).totals));
 }
 
+/** `--project /` takes in every project, as `stats` does. */
+function benchLessons(home) {
+  ours(home, 'lessons', '--project', '/');
+  const warm = compare(
+    { 'stats, warm': () => ours(home, 'stats'), 'lessons, warm': () => ours(home, 'lessons', '--project', '/') },
+    9,
+  );
+  console.log('\nLessons of the whole of that home');
+  show(warm);
+  verdict('lessons against stats', warm['lessons, warm'].ms / warm['stats, warm'].ms, 2, '×');
+}
+
 function afterGrowth(home) {
   const listed = JSON.parse(ours(home, 'list', '--json', '--source', 'claude-code').stdout);
   const { path } = listed.find((session) => statSync(session.path).size < 1e6);
@@ -97,5 +109,7 @@ export async function benchHistory() {
       ),
     });
   }
-  benchStats(await heavyHome());
+  const home = await heavyHome();
+  benchStats(home);
+  benchLessons(home);
 }

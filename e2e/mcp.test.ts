@@ -40,6 +40,7 @@ test('the official client calls every tool and gets every prompt', async () => {
       why: [{ target: 'cart.js:1' }, 'wrote this line'],
       review: [{ range: commitHash }, idOf(1)],
       get_brief: [{ conversationId: 'd3e0' }, '## Still open'],
+      lessons: [{}, 'There are no lessons'],
     };
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(Object.keys(CALLS));

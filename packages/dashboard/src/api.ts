@@ -1,5 +1,5 @@
 // What the server answers, and the page reads.
-import type { Digest, Excerpt, Kind, TurnLines, UsageReport } from '@vibe-replay/history';
+import type { Digest, Excerpt, Kind, Lesson, TurnLines, UsageReport } from '@vibe-replay/history';
 import type { Comment } from '@vibe-replay/model';
 import type { Omission } from '@vibe-replay/privacy';
 import type { Manifest } from '@vibe-replay/replay-file';
@@ -81,6 +81,11 @@ export interface Usage {
   models: UsageReport;
   branches: UsageReport;
   sources: UsageReport;
+}
+
+export interface ShownLesson extends Omit<Lesson, 'examples'> {
+  /** `session` is a key. */
+  examples: (Omit<Lesson['examples'][0], 'listing'> & { session: string; title: string })[];
 }
 
 export interface Opened {

@@ -8,6 +8,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Choices } from '../api.ts';
 import { address, go } from './address.ts';
 import { BrowseView } from './browse/browse-view.tsx';
+import { LessonsView } from './lessons/lessons-view.tsx';
 import { Link } from './link.tsx';
 import { Alert, Indexing } from './notices.tsx';
 import { lost } from './server.ts';
@@ -15,7 +16,7 @@ import { UsageView } from './usage/usage-view.tsx';
 import { useAnswer } from './use-answer.ts';
 
 const KEYS: [string, string][] = [
-  ['1 2', 'Sessions, Usage'],
+  ['1 2 3', 'Sessions, Usage, Lessons'],
   ['/', 'Search'],
   ['j k', 'Next or previous session or hit'],
   ['Enter', 'Open it'],
@@ -24,22 +25,30 @@ const KEYS: [string, string][] = [
   ['Esc', 'Close, or clear the search'],
 ];
 
-const SESSIONS = { view: '' };
-const USAGE = { view: 'usage', day: '', counted: '' };
+const SESSIONS = { name: 'Sessions', icon: 'overview', to: { view: '' }, View: BrowseView } as const;
+const USAGE = {
+  name: 'Usage',
+  icon: 'insights',
+  to: { view: 'usage', day: '', counted: '' },
+  View: UsageView,
+} as const;
+const LESSONS = { name: 'Lessons', icon: 'thinking', to: { ...USAGE.to, view: 'lessons' }, View: LessonsView } as const;
+const VIEWS = [SESSIONS, USAGE, LESSONS];
 
 export function Dashboard(): JSX.Element {
   const [isHelping, setHelping] = useState(false);
   const choices = useAnswer<Choices>('choices').answer;
-  const isUsage = address.value.view === 'usage';
+  const current = VIEWS.find(({ to }) => to.view === address.value.view) ?? SESSIONS;
   useEffect(() => {
-    document.title = `${isUsage ? 'Usage' : 'Sessions'} · vibe-replay`;
-  }, [isUsage]);
+    document.title = `${current.name} · vibe-replay`;
+  }, [current]);
   useKeys({
-    1: () => go(SESSIONS),
-    2: () => go(USAGE),
+    1: () => go(SESSIONS.to),
+    2: () => go(USAGE.to),
+    3: () => go(LESSONS.to),
     '?': () => setHelping(true),
     '/': () => {
-      if (isUsage) go(SESSIONS);
+      if (current !== SESSIONS) go(SESSIONS.to);
       setTimeout(() => document.querySelector<HTMLInputElement>('.finder input')?.select());
     },
   });
@@ -50,14 +59,12 @@ export function Dashboard(): JSX.Element {
           <Icon name="replay" /> vibe-replay
         </h1>
         <nav class="tabs" aria-label="Views">
-          <Link to={SESSIONS} aria-current={isUsage ? undefined : 'page'}>
-            <Icon name="overview" />
-            Sessions
-          </Link>
-          <Link to={USAGE} aria-current={isUsage ? 'page' : undefined}>
-            <Icon name="insights" />
-            Usage
-          </Link>
+          {VIEWS.map((view) => (
+            <Link key={view.name} to={view.to} aria-current={view === current ? 'page' : undefined}>
+              <Icon name={view.icon} />
+              {view.name}
+            </Link>
+          ))}
         </nav>
         <div class="tools">
           <IconButton icon="theme" label="Switch theme" onClick={switchTheme} />
@@ -66,7 +73,7 @@ export function Dashboard(): JSX.Element {
       </header>
       <Alert text={lost.value} />
       <Indexing />
-      {isUsage ? <UsageView choices={choices} /> : <BrowseView choices={choices} />}
+      <current.View choices={choices} />
       {isHelping && <Help keys={KEYS} onClose={() => setHelping(false)} />}
       <Toast />
     </>

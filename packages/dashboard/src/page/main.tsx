@@ -8,6 +8,7 @@ import '@vibe-replay/viewer/styles.ts';
 import './dashboard.css';
 import './browse/browse.css';
 import './usage/usage.css';
+import './lessons/lessons.css';
 import './session/session.css';
 
 // A session is a page load of its own, since the viewer keeps its state in the fragment and in its modules.

@@ -8,6 +8,7 @@ import type { DashboardOptions } from './options.ts';
 import { dashboardPage } from './page.ts';
 import { browseRoutes } from './routes/browse.ts';
 import { eventRoutes } from './routes/events.ts';
+import { lessonRoutes } from './routes/lessons.ts';
 import { reviewRoutes } from './routes/review.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { usageRoutes } from './routes/usage.ts';
@@ -29,6 +30,7 @@ export function createApp(
     .get('/', (c) => c.html(html))
     .route('/api', browseRoutes(history))
     .route('/api', usageRoutes(history))
+    .route('/api', lessonRoutes(history))
     .route('/api', sessionRoutes(history, options))
     .route('/api', reviewRoutes(history, options))
     .route('/api', eventRoutes(history))

@@ -100,6 +100,15 @@ function correctionLesson(group: Some<Correction>, project: string | null): Less
   return { kind: 'correction', command: null, fix: null, project, ...nothingWasted, ...placesOf(group, latest) };
 }
 
+/** One change can be spelled in several ways, and the usual one is the one to quote. */
+function wordsAdded({ command, fix }: Failure): string | undefined {
+  const failed = new Set(command?.split(' '));
+  return fix?.text
+    .split(' ')
+    .filter((word) => !failed.has(word))
+    .join(' ');
+}
+
 function failureLesson(
   group: Some<Failure>,
   project: string | null,
@@ -110,7 +119,9 @@ function failureLesson(
     byLength.filter(({ fix }) => fix),
     ({ fix }) => fix?.change,
   );
-  const [best = group[0]] = commonest(fixed.length ? fixed : byLength, ({ command }) => command?.split(' ', 2).join());
+  const [best = group[0]] = commonest(fixed.length ? commonest(fixed, wordsAdded) : byLength, ({ command }) =>
+    command?.split(' ', 2).join(),
+  );
   const costs = group.map(costOf).filter((cost) => cost !== null);
   return {
     kind: 'failure',
