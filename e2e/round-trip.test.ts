@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { NO_PROGRESS, openFile } from '../packages/discovery/src/index.ts';
+import { addShellActions } from '../packages/discovery/src/shell/session.ts';
 import { hostAt, PIXEL, removeScratch, scratch } from '../packages/discovery/src/testing.ts';
 import { FORMATS } from '../packages/export/src/index.ts';
 import { hostileText, sessionSaying } from '../packages/export/src/testing.ts';
@@ -39,7 +40,7 @@ const { events } = fc.letrec((tie) => ({
   ),
 }));
 
-const session = fc.oneof(
+const anySession = fc.oneof(
   text.map(sessionSaying),
   fc.tuple(events, text, fc.array(fc.nat())).map(([all, title, outputs]) =>
     sessionOf(all, {
@@ -49,6 +50,9 @@ const session = fc.oneof(
     }),
   ),
 );
+
+// A command's actions are worked out anew on reading, so these must be the ones that loading gives.
+const session = anySession.map(addShellActions);
 
 test.each(['html', 'json'])('any sessions survive being written as %s and read back', (format) =>
   fc.assert(

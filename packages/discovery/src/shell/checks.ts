@@ -33,7 +33,7 @@ const TOOLS: Record<CheckKind, string[]> = {
     '(?:uv|poetry|hatch|go|cargo|dotnet|swift|bazel|bazelisk|flutter|stack|cabal|dune|zig|gem|forge) build',
     'cargo check|dotnet publish|msbuild|javac|(?:mix|meson|rebar3) compile|ninja|docker (?:buildx |compose )?build',
   ],
-  ci: ['gh pr checks|gh run (?:view|watch)|glab ci (?:status|view|trace|get)'],
+  ci: ['gh pr checks|gh run (?:view|watch|list)|glab ci (?:status|view|trace|get)'],
 };
 const TOOL_PATTERNS = Object.entries(TOOLS).map(
   ([kind, rows]) => [kind as CheckKind, new RegExp(`^(?:${rows.join('|')})(?= |$)`)] as const,

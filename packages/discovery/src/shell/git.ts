@@ -30,6 +30,12 @@ export function gitAction(program: Program, folder: string | null): ActionDetail
   if (has('--dry-run --help -h --abort')) return { kind: 'git' };
   if (subcommand === 'push') return { kind: has('-n') ? 'git' : 'push' };
   if (subcommand === 'commit') return { kind: 'commit', subject: subjectOf(program), folder, amends: has('--amend') };
+  if (subcommand === 'reset') {
+    const [target, path] = values.filter((value) => !/^-./.test(value));
+    // Any other reset to a branch may only bring another checkout up to date.
+    const undoes = target && !path && (has('--soft') || /^HEAD[~^]/.test(target));
+    return undoes ? { kind: 'uncommit', target, folder } : { kind: 'git' };
+  }
   const combines = /^(?:merge|cherry-pick|revert)$/.test(subcommand) || (subcommand === 'rebase' && has('--continue'));
   if (!combines || has('--no-commit --squash --ff-only')) return { kind: 'git' };
   const [branch = ''] = subcommand === 'merge' ? operandsOf(values, /^-[mFsX]$/) : [];

@@ -8,8 +8,8 @@ import {
   describeMissingChecks,
   describeNoAttention,
   describeNotUnderstood,
+  describeSequel,
   describeTrouble,
-  describeUnanswered,
   type FileChange,
   formatDuration,
   formatUsd,
@@ -184,7 +184,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
         ),
         section(
           'Outcome',
-          outcome && quote(outcome, describeUnanswered(overview.callsAfterOutcome)),
+          outcome && quote(outcome, describeSequel(outcome, overview.callsAfterOutcome, tasks.at(-1))),
           'No reply was recorded.',
         ),
       ),

@@ -21,7 +21,7 @@ test('each task has its commit, request, decision, result and trouble', () => {
     expect.stringMatching(/^steps 1–9 · `1a2b3c4` · 1 file/),
     '- Asked: An import shows nothing while it runs (step 1)',
     '- Decided: Shall it count rows as they arrive? → yes (step 3)',
-    '- Result: Rows are now counted. Try it with: \\[code\\] (step 9)',
+    '- Result: Rows are now counted. Try it with: import a.csv (step 9)',
     '- Tests failed, then passed after 1 edit (step 5; fixed at 7) · `pytest` · 1 failed',
   ]);
 });

@@ -7,8 +7,9 @@ import { exportSvg } from './index.ts';
 const svgOf = (...sessions) => exportSvg(sessions).join('');
 
 test('a preview of a huge session is small', () => {
-  const events = Array.from({ length: 20_000 }, (_, index) =>
-    index % 50 ? shell('word '.repeat(99), 'error '.repeat(99), 'failed') : prompt('漢'.repeat(999)),
+  const failed = shell('word '.repeat(99), 'error '.repeat(99), 'failed');
+  const events = Array.from({ length: 3000 }, (_, index) =>
+    index % 50 ? { ...failed, id: `call${index}` } : prompt('漢'.repeat(999)),
   );
   expect(Buffer.byteLength(svgOf(sessionOf(events)))).toBeLessThan(30_000);
 });

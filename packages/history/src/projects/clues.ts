@@ -33,7 +33,7 @@ export interface Clues {
 const MOST_COMMITS = 20;
 const SUBJECT_LENGTH = 60;
 
-const GIT_KINDS = ['git', 'commit', 'merge', 'push'];
+const GIT_KINDS = ['git', 'commit', 'merge', 'uncommit', 'push'];
 const EXCHANGED_WITH = /^(?:To|From) (\S+)$/m;
 const LISTED_ORIGIN = /^origin\t(\S+) \(fetch\)$/m;
 const LOGGED = /^(?:commit ([0-9a-f]{40})\b|([0-9a-f]{7,40}) (?:\(HEAD[^)]*\) )?(.+))/m;

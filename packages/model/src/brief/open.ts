@@ -1,5 +1,5 @@
 import { shellCallOf } from '../checks/shell-call.ts';
-import { compareSteps, isMarker, isToolCall, liveEvents, wentWrong } from '../session/events.ts';
+import { compareSteps, isMarker, isStop, isToolCall, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 import type { Attention } from '../story/attention/rows.ts';
 import { errorLine, summariseCall } from '../story/call-summary.ts';
@@ -41,7 +41,8 @@ function ending({ said, at }: Told): string[] {
     lines.push(`The assistant's question has no answer (${at(last.step)}): ${inline(text, 400)}`);
   if (unanswered.length) return lines;
   const { verb, target } = summariseCall(last);
-  const outcome = { ok: '', unknown: '', failed: ', which failed', rejected: ', which the user refused' }[last.outcome];
+  const refused = isStop(last) ? ', which the user refused' : ', which was refused';
+  const outcome = { ok: '', unknown: '', failed: ', which failed', rejected: refused }[last.outcome];
   return [...lines, `No reply followed the last call${outcome} (${at(last.step)}): ${inline(`${verb} ${target}`)}`];
 }
 

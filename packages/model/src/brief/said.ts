@@ -1,9 +1,9 @@
 /** The sections that quote the conversation. */
 
-import { wentWrong } from '../session/events.ts';
-import type { SessionEvent } from '../session/types.ts';
+import { isStop, wentWrong } from '../session/events.ts';
 import { questionOf } from '../story/account.ts';
 import { askedBefore } from '../tasks/requests.ts';
+import { lastAnswerIn } from '../tasks/tasks.ts';
 import { isBare, isQuestion, speaksOfDelivery } from '../tasks/words.ts';
 import type { Item } from './layout.ts';
 import { blockWithEnding, inline } from './quoting.ts';
@@ -55,9 +55,10 @@ export function goalOf(told: Told): Item[] {
 }
 
 export function lastReply(told: Told): Item[] {
-  const { outcome, callsAfterOutcome, tasks } = told.overview;
+  const { tasks } = told.overview;
+  const { quote: outcome, callsAfter } = lastAnswerIn(told.said, REPLY_LENGTH);
   if (!outcome) return [];
-  const label = `At ${told.at(outcome.step)}${callsAfterOutcome ? ', before further calls' : ''}`;
+  const label = `At ${told.at(outcome.step)}${callsAfter ? ', before further calls' : ''}`;
   const last = { ...quotation(label, textAt(told, outcome.step), REPLY_LENGTH), priority: 1 };
   const report = tasks.at(-1)?.result?.step;
   if (!report || report === outcome.step || outcome.text.length > RECEIPT_LENGTH) return [last];
@@ -66,9 +67,6 @@ export function lastReply(told: Told): Item[] {
     last,
   ];
 }
-
-const isStop = (event: SessionEvent | undefined): boolean =>
-  (event?.type === 'notice' && event.kind === 'interrupt') || (event?.type === 'tool' && event.outcome === 'rejected');
 
 /** Corrections and choices come before other remarks, and a plain "yes" last. Within each, the latest come first. */
 const RANK = { correction: 2, choice: 2, remark: 1, assent: 0 };

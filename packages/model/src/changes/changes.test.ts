@@ -100,3 +100,14 @@ test('git applies any net diff to its base', () => {
     { seed: 1, numRuns: 60 },
   );
 });
+
+test('a new file whose content is lost has no removed lines', () => {
+  const withDiff = (diff, action) => {
+    const call = edit('/p/new.txt', {}, action);
+    call.edits[0].hunks.push({ oldStart: 1, newStart: 1, diff });
+    return call;
+  };
+  expect(changes(withDiff('+a\n+b', 'create'), withDiff('-b\n+c\n+d', 'modify'))).toMatchObject([
+    { status: 'created', basis: 'edits', added: 3, removed: 0 },
+  ]);
+});

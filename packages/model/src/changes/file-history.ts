@@ -8,7 +8,7 @@ import {
 } from '../session/types.ts';
 import { Blame } from './blame.ts';
 import type { Content, Contents } from './contents.ts';
-import { countLines, netHunks } from './hunks.ts';
+import { asNewFile, countLines, netHunks } from './hunks.ts';
 import type { Shown } from './reads.ts';
 import { detached, spliceBetween } from './splice.ts';
 
@@ -176,7 +176,7 @@ export class FileHistory {
       path: this.first.path,
       status: this.status(removedAt),
       basis: isNet ? 'net' : 'edits',
-      ...countLines(hunks),
+      ...(base === null ? asNewFile(countLines(hunks)) : countLines(hunks)),
       steps: [...new Set(applied.map(({ step }) => step))],
       removedAt,
       ...(knownBy && { knownBy }),

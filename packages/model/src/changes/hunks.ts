@@ -126,3 +126,9 @@ export function countLines(hunks: Hunk[]): LineCounts {
   }
   return counts;
 }
+
+/** The lines that edits took out of a new file are ones that they had put in. */
+export const asNewFile = ({ added, removed }: LineCounts): LineCounts => ({
+  added: Math.max(0, added - removed),
+  removed: 0,
+});

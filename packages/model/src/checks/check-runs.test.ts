@@ -86,6 +86,11 @@ describe('CI', () => {
     ['gh run watch 1', '* main CI · 1\n✓ main CI · 1', 'ci passed'],
     ['gh run view 1 --log-failed', `${FAILED}\n##[error]Process completed`, 'ci failed'],
     ['gh run view 1 --log | tail', PASSED, ''],
+    ['gh run list', 'completed\tsuccess\tMend\tCI\ncompleted\tfailure\tBreak\tCI', 'ci passed'],
+    ['gh run list', 'completed\tsuccess\tMend\tLint\ncompleted\tfailure\tMend\tCI', 'ci failed'],
+    ['gh run list', 'in_progress\t\tMend\tCI\ncompleted\tsuccess\tOlder\tCI', 'ci unknown'],
+    ['gh run list -L 1 --json conclusion', '[{"conclusion":"success"}]', 'ci passed'],
+    ['gh run list --json conclusion', '[{"conclusion":"success"},{"conclusion":"failure"}]', 'ci unknown'],
   ])('%s is never a local run', (command, output, expected) => {
     expect(verdicts(shell(command, output))).toBe(expected);
   });
@@ -110,9 +115,15 @@ describe('the latest runs', () => {
     expect(latest(...runs.map((command) => shell(command, PASSED))).map((text) => text[0])).toEqual(['4', '3', '2']);
   });
 
-  test('name the code, but no document, that was edited since', () => {
-    const [run] = overview(shell('npm test', PASSED), edit('/p/a.js'), edit('/p/README.md')).latestChecks;
-    expect(run.editedAfter).toEqual(['/p/a.js']);
+  test('name the same code as edited since that is worth a look, and no document or data', () => {
+    const edits = ['a.js', 'README.md', 'log.jsonl', 'dist/a.js'].map((name) => edit(`/p/${name}`));
+    const { latestChecks, attention } = overviewOf(sessionOf([shell('npm test', PASSED), ...edits], { project: '/p' }));
+    expect(latestChecks[0].editedAfter).toEqual(['/p/a.js']);
+    expect(attention.map(({ text }) => text)).toEqual(['Changed after the last test run: a.js']);
+  });
+
+  test('take a script that runs all tests for CI as the same suite', () => {
+    expect(latest(shell('jest', PASSED), shell('npm run test:ci', PASSED))).toEqual(['2 5 passed']);
   });
 
   test('do not keep a failed lint that a script for everything may have passed since', () => {

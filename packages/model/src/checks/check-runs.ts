@@ -3,7 +3,7 @@ import { grouped } from '../session/grouped.ts';
 import type { SessionEvent } from '../session/types.ts';
 import { escapeRegExp } from '../text/search-text.ts';
 import { oneLine } from '../text/text.ts';
-import { stateOfCi } from './ci.ts';
+import { stateOfCi, stateOfCiList } from './ci.ts';
 import { markedVerdict, type Verdict } from './marks.ts';
 import { actionsIn, type ShellCall, shellCallOf } from './shell-call.ts';
 import { describeTests, type Summary, summariesIn, type TestCounts, totalOf } from './test-counts.ts';
@@ -150,15 +150,15 @@ function runsOf(call: ShellCall): CheckRun[] {
   // A line that we cannot read is most often one that the shell refused.
   const isBroken = actions.some((action) => action.kind === 'unknown' && !action.name);
   const couldNotStart = isBroken || (output.length < 1000 && NOT_FOUND.test(output));
-  const ci = actions.some(({ kind }) => kind === 'ci') ? stateOfCi(output) : 'unknown';
+  const lastLook = actions.filter(isCheck).findLast(({ kind }) => kind === 'ci');
+  const ci = lastLook ? (/ run list\b/.test(lastLook.text) ? stateOfCiList : stateOfCi)(output) : 'unknown';
 
   function verdictAt(check: Check, index: number): Verdict | null {
     // `gh` fails for a pending run or a lost connection too, and succeeds in reporting a failure.
     // A piece of a log, or an answer that there are no checks, reports no result at all.
     if (check.kind === 'ci') {
-      const isLast = index === actions.findLastIndex(({ kind }) => kind === 'ci');
       const isNoReport = ci === 'unknown' && (/ --log| trace/.test(check.text) || /no checks reported/.test(output));
-      return !isLast || isNoReport ? null : ci === 'running' ? 'unknown' : ci;
+      return check !== lastLook || isNoReport ? null : ci === 'running' ? 'unknown' : ci;
     }
     const verdict = printed[index] ?? 'unknown';
     if (!summaries.has(check) && actions.filter(isCheck).length === 1 && FOUND_NOTHING.test(output)) return null;

@@ -19,3 +19,18 @@ export function stateOfCi(output: string): Verdict | 'running' {
   if (rows.includes('cancel') || CANCELLED.test(output)) return 'unknown';
   return rows.includes('pass') || heading || PASSED.test(output) ? 'passed' : 'unknown';
 }
+
+/** A row of `gh run list`: how it stands, and the title of its commit. */
+const LIST_ROW = /^((?:completed|in_progress|queued)\t\w*)\t([^\t\n]*)\t/gm;
+const LIST_STATE =
+  /\b(?:completed|conclusion)\W{1,4}(success|failure|cancelled|timed_out)\b|\bin_progress\b|\bqueued\b/g;
+
+/** How the newest commit stood in a list of runs. In a format of the caller's own, the runs must all agree. */
+export function stateOfCiList(output: string): Verdict | 'running' {
+  const rows = [...output.matchAll(LIST_ROW)];
+  const newest = rows.flatMap(([, state, title]) => (title === rows[0]?.[2] ? state : [])).join('\n');
+  const states = new Set([...(newest || output).matchAll(LIST_STATE)].map(([, ending]) => ending ?? 'running'));
+  if (states.has('failure') && (newest || states.size === 1)) return 'failed';
+  if (states.has('running') && (newest || states.size === 1)) return 'running';
+  return states.has('success') && states.size === 1 ? 'passed' : 'unknown';
+}

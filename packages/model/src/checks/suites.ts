@@ -1,18 +1,18 @@
+import { codeChangedAfter } from '../changes/code.ts';
 import { compareSteps } from '../session/events.ts';
 import type { FileChange } from '../session/types.ts';
-import { isInside, pathKey } from '../text/paths.ts';
+import { pathKey } from '../text/paths.ts';
 import type { CheckRun } from './check-runs.ts';
 
 /** A run that no later one repeated. */
 export interface LatestCheck extends CheckRun {
-  /** The project's files, other than documents, that changed afterwards. */
+  /** The project's code that changed afterwards. */
   editedAfter: string[];
 }
 
 const KINDS = ['test', 'lint', 'build', 'ci'];
-const DOCUMENT = /\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|webp|pdf)$|(?:^|[\\/])(?:LICENSE|\.gitignore)$/i;
-/** A script for a part of the tests: `npm test:e2e`, `pnpm test (api)`. */
-const VARIANT = / .*(?:\w[:_-]\w|e2e|\()/;
+/** A script for a part of the tests: `npm test:e2e`, `pnpm test (api)`. `npm test:ci` runs them all. */
+const VARIANT = / .*(?:\w[:_-](?!(?:ci|all|cov(?:erage)?|race|run)$)\w|e2e|\()/;
 /** These compile before they test. */
 const COMPILER = /^(?:mvn|gradle|sbt|cargo|go|dotnet|swift|mix) /;
 
@@ -68,9 +68,6 @@ export function latestChecks(runs: CheckRun[], changes: FileChange[], project: s
   const latest: CheckRun[] = [];
   for (const run of runs.toReversed())
     if (!latest.some((later) => repeats(later, run) || mayRepeat(later, run))) latest.push(run);
-  const isOutside = (path: string): boolean =>
-    !!project && /^(?:[/~]|[A-Za-z]:)/.test(path) && !isInside(path, project);
-  const code = changes.filter(({ path }) => !DOCUMENT.test(path) && !isOutside(path));
   return latest
     .sort(
       (a, b) =>
@@ -78,9 +75,7 @@ export function latestChecks(runs: CheckRun[], changes: FileChange[], project: s
     )
     .map((run) => ({
       ...run,
-      editedAfter: code
-        .filter(({ steps }) => steps.some((step) => compareSteps(step, run.step) > 0))
-        .map(({ path }) => path),
+      editedAfter: codeChangedAfter(run.step, changes, project).map(({ path }) => path),
     }));
 }
 

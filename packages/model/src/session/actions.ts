@@ -64,6 +64,8 @@ export type ActionDetail =
   | { kind: 'commit'; subject: string; folder: string | null; amends: boolean }
   /** A merge, cherry-pick or revert, which may make a commit. */
   | { kind: 'merge'; subject: string; folder: string | null }
+  /** A `git reset` that takes commits off the branch, back to `HEAD~2`, a hash or a branch. */
+  | { kind: 'uncommit'; target: string; folder: string | null }
   | { kind: 'pullRequest'; title: string }
   /** `git` is any other use of git or a code host. `print` shows stored text. `other` is an everyday tool. */
   | { kind: 'push' | 'git' | 'print' | 'other' }

@@ -38,6 +38,14 @@ export const isMarker = (event: SessionEvent): event is Notice & { kind: 'leftOu
 
 export const markerId = (step: string): string => `left-out-${step}`;
 
+/** A client's own rules refuse calls too, and its words for that do not open with the user. */
+const isUsersRefusal = ({ outcome, output }: ToolCall): boolean =>
+  outcome === 'rejected' && (!output || /\buser\b/i.test(output.slice(0, 120)));
+
+/** Whether the user refused a call or interrupted the turn. */
+export const isStop = (event: SessionEvent | undefined): boolean =>
+  event?.type === 'tool' ? isUsersRefusal(event) : event?.type === 'notice' && event.kind === 'interrupt';
+
 export const wentWrong = (call: ToolCall): boolean => call.outcome === 'failed' || call.outcome === 'rejected';
 
 /** An event's edits, whether a tool or a shell command made them, and whether or not they were applied. */

@@ -128,6 +128,7 @@ const actions = z
       }),
       action(['commit'], { subject: text, folder, amends: z.boolean() }),
       action(['merge'], { subject: text, folder }),
+      action(['uncommit'], { target: text.describe('Where `git reset` moved the branch'), folder }),
       action(['pullRequest'], { title: text }),
       action([...RISK_KINDS], {
         name: text.describe('The path, branch or package that it concerns, or else the tool'),

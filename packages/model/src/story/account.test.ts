@@ -6,7 +6,8 @@ import { overviewOf } from './overview.ts';
 
 test.each([
   ['## Done\n\n- **one** thing\n- another.\nThat is all', 'Done · one thing · another. That is all'],
-  ['Run:\n```sh\n# not a heading\n```\nand wait', 'Run: [code] · and wait'],
+  ['Run:\n```sh\n# not a heading\nls\n```\nand wait', 'Run: [code] · and wait'],
+  ['Run:\n```sh\nmake all\n```', 'Run: make all'],
   ['```\nTypeError: x\n```', 'TypeError: x'],
   ['| a | b |\n|---|--:|\n| 1 | 2 |', 'a | b · 1 | 2'],
 ])('the gist of %j is one plain line', (text, gist) => {

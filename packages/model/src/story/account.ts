@@ -60,8 +60,12 @@ export const describeNoAttention = (overview: Pick<Overview, 'notUnderstood' | '
 export const describeCalls = (own: number, bySubagents: number): string =>
   plural(own, 'call') + (bySubagents ? `, and ${formatNumber(bySubagents)} by sub-agents` : '');
 
-export const describeUnanswered = (calls: number): string =>
-  calls ? `${plural(calls, 'call')} followed, with no further reply` : '';
+/** What came after a quoted reply: the task's later prompts, or calls that no reply reported. */
+export function describeSequel({ step }: Quote, calls: number, task: Task | undefined): string {
+  const prompts = task?.turns.filter((turn) => Number(turn.step) > Number(step)).length;
+  if (prompts) return `${plural(prompts, 'prompt')} followed`;
+  return calls ? `${plural(calls, 'call')} followed, with no further reply` : '';
+}
 
 const CODE_BLOCK = /^ *(```|~~~).*\n[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
 const TABLE_RULE = /^[ |:-]+$/;
@@ -69,7 +73,9 @@ const TABLE_RULE = /^[ |:-]+$/;
 /** The start of a request or reply, as plain words on one line. Lines that end in no stop are told apart by a dot. */
 export function gistOf({ text, isCut }: Quote, length = GIST_LENGTH): string {
   const isOnlyCode = !text.replace(CODE_BLOCK, '').trim();
-  const lines = withoutMarkup(isOnlyCode ? text : text.replace(CODE_BLOCK, '[code]'))
+  // A block of one line, such as a commit or a command, reads as part of the sentence.
+  const shortened = (block: string): string => /^.*\n(.{1,80})\n.*$/.exec(block)?.[1] ?? '[code]';
+  const lines = withoutMarkup(isOnlyCode ? text : text.replace(CODE_BLOCK, shortened))
     .split('\n')
     .map((line) => line.replace(/^ *\||\| *$/g, '').trim())
     .filter((line) => line && !TABLE_RULE.test(line));

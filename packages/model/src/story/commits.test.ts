@@ -41,3 +41,17 @@ test.each([
 test('a report is read when its branch is masked', () => {
   expect(commits(shell('git commit -m Logs', '[[masked:user]/logs 1111111] Logs'))).toEqual(['1111111 Logs']);
 });
+
+test.each([
+  ['git reset --soft main', ['3333333 Add pots']],
+  ['git reset --soft $(git merge-base HEAD main)', ['3333333 Add pots']],
+  ['git reset --soft 1111111', ['1111111 Add logs', '3333333 Add pots']],
+  ['git reset HEAD~1', ['1111111 Add logs', '3333333 Add pots']],
+  ['git reset HEAD~1 -- a.js', ['1111111 Add logs', '2222222 Add clay', '3333333 Add pots']],
+  ['git reset --hard origin/main', ['1111111 Add logs', '2222222 Add clay', '3333333 Add pots']],
+])('%s leaves only the commits that it keeps', (reset, kept) => {
+  const commit = (sha, subject) => shell(`git commit -m "${subject}"`, `[kiln ${sha}] ${subject}`);
+  const before = [commit('1111111', 'Add logs'), commit('2222222', 'Add clay')];
+  expect(commits(...before, shell(reset), commit('3333333', 'Add pots'))).toEqual(kept);
+  expect(commits(...before, shell('git push'), shell(reset))).toHaveLength(2);
+});

@@ -91,12 +91,27 @@ export function failedToCommit(event: SessionEvent): boolean {
 export const isPush = (event: SessionEvent): boolean =>
   actionsIn(event).some(({ kind }) => kind === 'push') && shellCallOf(event) !== null;
 
-/** The commits that can be in the repository: an amend or a rebase replaces the earlier one, unless that was pushed. */
+/** How many of these commits a reset to `target` leaves. A branch is taken for the one that they started from. */
+function keptAfterReset(commits: Placed[], target: string): number {
+  const back = /^HEAD(?:~(\d+)|([~^]+))$/.exec(target);
+  if (back) return commits.length - Number(back[1] ?? back[2]?.length);
+  if (/HEAD(?:$|@)|[~^]/.test(target) && !target.includes('merge-base')) return commits.length;
+  const named = commits.findLastIndex(({ sha }) => !!sha && (sha.startsWith(target) || target.startsWith(sha)));
+  const branch = commits.at(-1)?.branch;
+  return 1 + (named >= 0 ? named : commits.findLastIndex((commit) => commit.branch !== branch));
+}
+
+/** The commits that can be in the repository: an amend, a rebase or a reset takes one back, unless it was pushed. */
 export function commitsOf(events: SessionEvent[]): Commit[] {
   const commits: Placed[] = [];
   let pushed = 0;
   const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
   for (const event of events) {
+    const first = actionsIn(event).find((action) => action.kind === 'uncommit' || isCommitting(action));
+    if (first?.kind === 'uncommit' && !first.conditional && shellCallOf(event)?.status === 'ok') {
+      const isHere = agree(commits.at(-1)?.folder ?? null, first.folder);
+      if (isHere) commits.splice(Math.max(pushed, keptAfterReset(commits, first.target)));
+    }
     for (const commit of placedCommitsOf(event, commits.at(-1)?.subject)) {
       if (commit.sha && commits.some(({ sha }) => sha === commit.sha)) continue;
       const last = commits.at(-1);

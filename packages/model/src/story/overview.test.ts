@@ -114,3 +114,9 @@ test('a tool leads to its first failure, and waiting for the user is not a slow 
   expect(tools[0]).toMatchObject({ name: 'read', calls: 2, failures: 1, step: '2' });
   expect(slowest.map(({ step }) => step)).toEqual(['2', '1']);
 });
+
+test('the outcome is the report of the changes, not the answer to a later question', () => {
+  const aside = [prompt('Which port does it use?'), reply('8080')];
+  expect(overview(prompt('Mend the cart'), edit('/p/a.js'), reply('Mended'), ...aside).outcome.text).toBe('Mended');
+  expect(overview(prompt('Explain the cart'), reply('It adds up'), ...aside).outcome.text).toBe('8080');
+});

@@ -20,7 +20,7 @@ export type FileSummary = Omit<FileChange, 'hunks' | 'versions' | 'steps'> & { h
 export interface Overview {
   asked: Quote | null;
   outcome: Quote | null;
-  /** How many calls followed the last reply, where the session did not end on one. */
+  /** How many calls followed that reply, where its turn did not end on it. */
   callsAfterOutcome: number;
   /** These are not among the session's `toolCalls`. */
   subagentCalls: number;
@@ -64,6 +64,15 @@ function largestOf(files: FileSummary[], project: string | null): FileSummary[] 
   return files.toSorted((a, b) => isOutside(a) - isOutside(b) || sizeOf(b) - sizeOf(a)).slice(0, LARGEST_FILES);
 }
 
+/** The last reply, unless that follows the report of the last task's changes, as the answer to a side question does. */
+function outcomeOf(said: SessionEvent[], tasks: Task[]): { quote: Quote | null; callsAfter: number } {
+  const task = tasks.at(-1);
+  const report = task?.files.length || task?.commits.length ? task.result : null;
+  const reply = report && said.find(({ step }) => step === report.step);
+  if (!task || reply?.type !== 'reply') return lastAnswerIn(said, QUOTE_LENGTH);
+  return { quote: quoteOf(reply, QUOTE_LENGTH), callsAfter: task.callsAfterResult };
+}
+
 export function overviewOf(session: Session): Overview {
   const { events, changes } = session;
   const live = liveEvents(events);
@@ -73,7 +82,7 @@ export function overviewOf(session: Session): Overview {
     events.find((event) => event.step === askedAt) ??
     events.find((event) => event.type === 'prompt' || event.type === 'command');
   const housekeeping = housekeepingOf(events);
-  const answer = lastAnswerIn(withoutHousekeeping(events, housekeeping), QUOTE_LENGTH);
+  const answer = outcomeOf(withoutHousekeeping(events, housekeeping), tasks);
   const checks = live.flatMap(checkRunsOf);
   const latest = latestChecks(checks, changes, session.project);
   const files = changes.filter(isStillChanged).map(summariseFile);

@@ -61,3 +61,15 @@ test('nothing is claimed about steps that were left out', () => {
   expect(trouble(failing(), gap(), passing()).map(describeTrouble)).toEqual(['Tests failed, then passed']);
   expect(trouble(note('interrupt'), gap(), prompt('Something else'))).toMatchObject([{ nextWords: null }]);
 });
+
+test('a call that the client’s own rules refused was not stopped by the user', () => {
+  expect(trouble(shell('rm -r /', 'Blocked: this path is protected', 'rejected'))).toEqual([]);
+  expect(trouble(shell('rm -r a', 'The user said no', 'rejected'))).toHaveLength(1);
+});
+
+test('a script that fails after its tests passed is not called a failure of tests', () => {
+  const verify = (more) => shell('make verify | tail', `=== 4 passed in 0.1s ===\n${more}`);
+  expect(trouble(verify('make: *** [docs] Error 1'), edit('a.py'), verify('')).map(describeTrouble)).toEqual([
+    'A check failed, then passed after 1 edit',
+  ]);
+});

@@ -2,7 +2,7 @@ import { type CheckRun, checkRunsOf, describeResult } from '../checks/check-runs
 import { actionsIn, shellCallOf } from '../checks/shell-call.ts';
 import { mayRepeat, repeats } from '../checks/suites.ts';
 import type { CheckKind } from '../session/actions.ts';
-import { compareSteps, depthOf, isMarker, liveEvents, wentWrong } from '../session/events.ts';
+import { compareSteps, depthOf, isMarker, isStop, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 import { plural } from '../text/format.ts';
 import { baseName } from '../text/paths.ts';
@@ -14,7 +14,7 @@ import { commitOf, failedToCommit } from './commits.ts';
 export type Trouble = { steps: string[] } & (
   | {
       kind: 'struggle';
-      check: Exclude<CheckKind, 'ci'> | 'commit';
+      check: Exclude<CheckKind, 'ci'> | 'check' | 'commit';
       command: string;
       detail: string;
       fixedAt: string | null;
@@ -46,11 +46,12 @@ interface Open {
 function failuresAt(event: SessionEvent): Failure[] {
   const { step } = event;
   const reason = (): string => errorLine(shellCallOf(event)?.output ?? null);
-  const failures = checkRunsOf(event).flatMap((run): Failure[] =>
-    run.verdict === 'failed' && run.kind !== 'ci'
-      ? [{ step, run, check: run.kind, command: run.command, detail: run.counts ? describeResult(run) : reason() }]
-      : [],
-  );
+  const failures = checkRunsOf(event).flatMap((run): Failure[] => {
+    if (run.verdict !== 'failed' || run.kind === 'ci') return [];
+    // A script for everything can fail in another of its parts.
+    const check = run.isGate && !run.counts?.failed ? 'check' : run.kind;
+    return [{ step, run, check, command: run.command, detail: run.counts ? describeResult(run) : reason() }];
+  });
   if (!failedToCommit(event)) return failures;
   const command = commandLine(shellCallOf(event)?.command ?? '');
   return [...failures, { step, run: null, check: 'commit', command, detail: reason() }];
@@ -137,9 +138,6 @@ function adjacent(
   return runs;
 }
 
-const isStop = (event: SessionEvent): boolean =>
-  event.type === 'tool' ? event.outcome === 'rejected' : event.type === 'notice' && event.kind === 'interrupt';
-
 function stops(events: SessionEvent[]): Trouble[] {
   return adjacent(events, isStop).map(({ run, end }) => {
     const call = run.find((event) => event.type === 'tool');
@@ -195,7 +193,7 @@ export function troubleOf(events: SessionEvent[]): Trouble[] {
     );
 }
 
-const CHECK_NAMES = { test: 'Tests', lint: 'Lint', build: 'The build', commit: 'The commit' };
+const CHECK_NAMES = { test: 'Tests', lint: 'Lint', build: 'The build', check: 'A check', commit: 'The commit' };
 
 /** A trouble in a few words. */
 export function describeTrouble(trouble: Trouble): string {

@@ -70,7 +70,10 @@ export const closingQuestion = (reply: Reply): string => closingOf(endingOf(repl
 function answers(text: string, question: string): boolean {
   const words = wordCount(text);
   if (words > SHORT_WORDS || isQuestion(text)) return false;
-  if (opensWithAssent(text) || sharesTerm(text, question)) return true;
+  // The statements that lead up to a question name its subject, and so does any new request on that subject.
+  const sentences = question.split(/(?<=[.!] |[。！])/);
+  const asking = sentences.slice(Math.max(0, sentences.findIndex(hasQuestion))).join('');
+  if (opensWithAssent(text) || sharesTerm(text, asking)) return true;
   return (words <= TINY_WORDS || isBare(text)) && !speaksOfDelivery(text);
 }
 

@@ -1,4 +1,4 @@
-import { countLines } from '../changes/hunks.ts';
+import { asNewFile, countLines } from '../changes/hunks.ts';
 import { measureTime, statsOf, sumCost, toMicroDollars } from '../cost/stats.ts';
 import { liveEvents } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
@@ -75,7 +75,9 @@ export function figuresOf(session: Session, tasks: Stretch[]): TaskFigures[] {
       const hunks = steps
         .flatMap((step) => edits.get(`${step} ${pathKey(change.path)}`) ?? [])
         .flatMap(({ edit }) => edit.hunks);
-      const lines = stepsByTask.size === 1 ? change : hunks.length ? countLines(hunks) : null;
+      const isNew = change.status === 'created' && steps[0] === change.steps[0];
+      const own = isNew ? asNewFile(countLines(hunks)) : countLines(hunks);
+      const lines = stepsByTask.size === 1 ? change : hunks.length ? own : null;
       task.files.push(change.path);
       task.lines = task.lines &&
         lines && { added: task.lines.added + lines.added, removed: task.lines.removed + lines.removed };

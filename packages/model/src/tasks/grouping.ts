@@ -20,7 +20,7 @@ export interface Run {
 
 const LONG_PAUSE_MS = 60 * 60_000;
 /** With fewer calls and no edit, a turn is a question or a remark. With more it is a job, such as a review. */
-const JOB_CALLS = 8;
+export const JOB_CALLS = 8;
 const TERSE_LENGTH = 8;
 
 const firstOf = (run: Run): Turn => run.turns[0] as Turn;

@@ -3,7 +3,7 @@ import type { Command, Prompt, Reply, SessionEvent } from '../session/types.ts';
 import { type Decision, decisionOf, takesUpQuestion } from './decisions.ts';
 import { delivers } from './delivery.ts';
 import { housekeepingOf, opensTurn, turnsOf, withoutHousekeeping } from './turns.ts';
-import { isBare, speaksOfDelivery, wordCount } from './words.ts';
+import { isBare, sharesTerm, speaksOfDelivery, wordCount } from './words.ts';
 
 /** A turn, and how it stands to the one before it. */
 export interface Turn {
@@ -21,7 +21,7 @@ export interface Turn {
   delivers: boolean;
   /** Whether its prompt only answers, continues or asks for delivery, and so names no work of its own. */
   continues: boolean;
-  /** Whether its prompt, however long, speaks of what the reply before it asked. */
+  /** Whether its prompt, however long, speaks of what the reply before it asked, or in a few words of what that said. */
   responds: boolean;
   /** Whether it opens with a marker that hides prompts. What came before is then unknown. */
   isGap: boolean;
@@ -62,7 +62,7 @@ export function readTurns(events: SessionEvent[]): Turn[] {
       decision,
       delivers: isDelivering,
       continues: !!text && !!before && (!!decision || isBare(text) || words === 1 || onlyDelivers || isAgain),
-      responds: takesUpQuestion(text, asking),
+      responds: takesUpQuestion(text, asking) || (words <= TERSE_WORDS && !!asking && sharesTerm(text, asking.text)),
       isGap: !!first && isMarker(first),
     });
   }

@@ -31,3 +31,7 @@ test('nothing is quoted before the first prompt, after hidden prompts, or for a 
   expect(before('4', prompt('Mend the cart'), gap, prompt('yes'), edit('a'))).toBeNull();
   expect(before('4', prompt('Mend the cart'), reply('Done'), hook, edit('notes'))).toBeNull();
 });
+
+test.each([false, true])('a fragment that adds to a request is not quoted without it', (midTurn) => {
+  expect(before('4', prompt('Mend the lint'), edit('a'), prompt('and docs', { midTurn }), edit('b')).step).toBe('1');
+});

@@ -16,9 +16,13 @@ export interface Request {
 /** Each holds from its step until the next. The request is null where it is not known, and in housekeeping. */
 export type Requests = { from: string; request: Request | null }[];
 
+/** "and ci" only adds to a request, and cannot be read without it. */
+const isFragment = (text: string): boolean => /^(?:and|also|plus|or|but)\s+\S+(?:\s+\S+)?$/i.test(text.trim());
+
 function opened({ opening, continues, decision }: Turn, standing: Request | null): Request | null {
   if (!opening) return null;
-  if (continues && standing) return { ...standing, decision: decision ?? standing.decision };
+  if ((continues || isFragment(opening.text)) && standing)
+    return { ...standing, decision: decision ?? standing.decision };
   if (!isBare(opening.text) || !opening.text)
     return { step: opening.step, text: opening.text || 'An image', decision: null };
   return decision && { step: decision.questionStep, text: decision.question, decision };
@@ -39,7 +43,8 @@ export function requestsOf(events: SessionEvent[], shorten: (text: string) => st
         standing = opened(turn, standing);
         add(event.step, standing);
       } else if (event.type === 'prompt') {
-        if (!isBare(event.text)) standing = { step: event.step, text: event.text, decision: null };
+        if (!isBare(event.text) && !isFragment(event.text))
+          standing = { step: event.step, text: event.text, decision: null };
         add(event.step, standing);
       }
     }

@@ -281,3 +281,40 @@ test('a plan, the remarks on it and its approval are one task', () => {
     ),
   ).toEqual(['1 Build a panel for order details']);
 });
+
+test('a small touch, or a receipt for a commit, does not replace the report of the work', () => {
+  const built = [prompt('Build the order panel'), ...'aaaaa'.split('').map((path) => edit(path)), reply('Built')];
+  const receipt = [prompt('commit'), commit('Add the order panel'), reply('Committed. '.repeat(30))];
+  expect(tasks(built, did('Centre the heading', 'a'), receipt)).toMatchObject([{ result: { text: 'Built' } }]);
+});
+
+test('words before a question, or after a refusal, are no result', () => {
+  const question = (more) => call('question', { questions: [], ...more });
+  const resultOf = (...rest) => tasks(prompt('Plan the checkout page'), rest)[0].result;
+  expect(resultOf(reply('I kept the best four.'), question())).toBeNull();
+  expect(resultOf(question({ outcome: 'rejected' }), reply('What is unclear?'))).toBeNull();
+});
+
+test('a turn of several tasks leaves the job before it under its own request', () => {
+  expect(
+    tasks(
+      [prompt('Study the shop’s requirements'), ...reads(9), reply('Shall I build the cart and the till?')],
+      prompt('Build the cart and then the till, with a commit for each, and keep the old pages as they are'),
+      [...work('a', 15), commit('Add the cart'), ...work('b', 15), commit('Add the till')],
+    ).map(({ asked, title }) => `${asked.step} ${title}`),
+  ).toEqual(['1 Study the shop’s requirements', '12 Add the cart', '12 Add the till']);
+});
+
+test('a few words on what the reply needed go on with the task', () => {
+  const blocked = [prompt('Try out the new endpoints'), ...reads(9), reply('First you must restart the server.')];
+  expect(starts(blocked, prompt('Restart is finished'), reads(9))).toEqual(['1']);
+});
+
+test('a request on the subject that led up to a question does not answer it', () => {
+  const [task] = tasks(
+    prompt('Is it ready?'),
+    reply('I know of no poster. Which project was it?'),
+    did('Draw a poster now', 'a'),
+  );
+  expect(task.decided).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { isMarker, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
+import { isMarker, isStop, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
 import type { Session, SessionEvent } from '../session/types.ts';
 import { type Commit, commitsOf } from '../story/commits.ts';
@@ -7,7 +7,7 @@ import { oneLine } from '../text/text.ts';
 import { type Decision, decisionsIn } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
 import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
-import { type FilesByStep, groupTurns, type Run } from './grouping.ts';
+import { type FilesByStep, groupTurns, JOB_CALLS, type Run } from './grouping.ts';
 import { cutsIn, finishedTodos } from './long-turns.ts';
 import { readTurns, type Turn } from './read-turns.ts';
 import { shortTitle } from './title.ts';
@@ -56,6 +56,8 @@ const TITLE_WORDS = 3;
 const RECEIPT_LENGTH = 200;
 /** A turn with no more calls than this only looked something up. */
 const LOOKING_CALLS = 2;
+/** A turn only touches the work up if another made over this many times its edits. */
+const TOUCH_SHARE = 4;
 
 export function quoteOf(event: { step: string; text: string } | null | undefined, length: number): Quote | null {
   if (!event) return null;
@@ -79,6 +81,12 @@ function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
   for (const turn of run.turns) {
     const cuts = new Set(cutsIn(turn.events, filesByStep, isCommitted));
     if (!turn.continues && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
+    // A turn that is several tasks does not share its first with the job before it.
+    const followsJob = piece.turns.reduce((calls, each) => calls + each.calls, 0) >= JOB_CALLS;
+    if (cuts.size && asking === turn && piece.asking !== turn && followsJob) {
+      pieces.push(piece);
+      piece = { events: [], turns: [], asking, startsCut: false, endsCut: false };
+    }
     piece.turns.push(turn);
     for (const event of turn.events) {
       if (cuts.has(event)) {
@@ -103,29 +111,37 @@ function withMarkersJoined(pieces: Piece[]): Piece[] {
   return kept;
 }
 
-/** The events up to the end of the work. Later questions and a bare receipt for a commit do not report it. */
+/** The events up to the end of the work. Later questions, small touches and a receipt for a commit do not report it. */
 function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
   // The words between the calls of a long turn report nothing.
   if (endsCut) return [];
-  const last = turns.findLastIndex((turn) => {
+  const edits = turns.map((turn) => turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []).length);
+  const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
+  const last = turns.findLastIndex((turn, index) => {
     if (!turn.reply) return false;
-    if (turn.events.some(({ step }) => filesByStep.has(Number(step)))) return true;
+    const own = edits[index] ?? 0;
+    if (own) return own * TOUCH_SHARE >= most;
+    // Work whose reply asked for approval is reported once that is given.
     if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? '')))
-      return turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
+      return (!most || !!turn.decision) && turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
     return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
   });
   const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
   return next ? events.slice(0, events.indexOf(next)) : events;
 }
 
-/** The reply that reports a task's work. Words that only announce the next calls report nothing. */
+/** The reply that reports a task's work. Words that announce the next calls, or answer a refusal, report nothing. */
 function resultIn(said: SessionEvent[], filesByStep: FilesByStep): { quote: Quote | null; callsAfter: number } {
   const answer = lastAnswerIn(said, TASK_QUOTE_LENGTH);
   const { quote, callsAfter } = answer;
-  if (!quote || !callsAfter) return answer;
-  const isEditedAfter = said.some(({ step }) => Number(step) > Number(quote.step) && filesByStep.has(Number(step)));
-  const announces = isEditedAfter || callsAfter > LOOKING_CALLS || /[:：]\s*$/.test(quote.text);
-  return announces ? { quote: null, callsAfter: 0 } : answer;
+  if (!quote) return answer;
+  const at = said.findIndex(({ step }) => step === quote.step);
+  const cause = said.slice(0, at).findLast(({ type }) => type === 'tool' || type === 'prompt');
+  const goesOn = (event: SessionEvent): boolean =>
+    filesByStep.has(Number(event.step)) || (event.type === 'tool' && event.kind === 'question');
+  const announces =
+    callsAfter > 0 && (said.slice(at).some(goesOn) || callsAfter > LOOKING_CALLS || /[:：]\s*$/.test(quote.text));
+  return announces || isStop(cause) ? { quote: null, callsAfter: 0 } : answer;
 }
 
 /** Of several commits, the one that followed the most edits. */

@@ -1,6 +1,9 @@
 import { MASKS } from '../rules/finding.ts';
 import type { Holder } from '../rules/secrets/calls.ts';
 
+/** An e-mail address. What follows a colon may be the password of a URL. */
+const ADDRESS = /(?<![\w.+:-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
+
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /**
@@ -12,12 +15,16 @@ export function withoutMaskedWords(original: Holder, masked: Record<string, unkn
   const [before, after] = 'command' in original ? [original.command, masked.command] : [original.text, masked.text];
   if (before === after) return masked;
   const kept = new Set(wordsIn(String(after)));
-  const lost = [...new Set(wordsIn(before))].filter((word) => !kept.has(word));
-  // The shell joins words that quotes keep apart, as in `pa"ss"word`.
-  const isLost = (word: string): boolean =>
-    !kept.has(word) && lost.some((each) => (each.length > 1 ? word.includes(each) : word === each));
+  const lostFrom = (text: string): string[] => [...new Set(wordsIn(text))].filter((word) => !kept.has(word));
+  const lostAnywhere = lostFrom(before);
+  // A folder is mostly left by an earlier command, and an address often shares the project's name.
+  const lostOutsideAddresses = lostFrom(before.replace(ADDRESS, ''));
   const clean = ([name, value]: [string, unknown]): [string, unknown] => {
     if (name === 'kind' || name === 'shows' || typeof value !== 'string') return [name, value];
+    const lost = name === 'folder' ? lostOutsideAddresses : lostAnywhere;
+    // The shell joins words that quotes keep apart, as in `pa"ss"word`.
+    const isLost = (word: string): boolean =>
+      !kept.has(word) && lost.some((each) => (each.length > 1 ? word.includes(each) : word === each));
     return [
       name,
       value.replace(/\S+/g, (part) =>

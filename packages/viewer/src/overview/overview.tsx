@@ -2,7 +2,7 @@ import {
   accountsOf,
   describeCalls,
   describeNoAttention,
-  describeUnanswered,
+  describeSequel,
   hasOneRequest,
   plural,
   statusOf,
@@ -87,7 +87,7 @@ function AskedAndOutcome(): JSX.Element {
       )}
       <Answer label="Outcome">
         {outcome ? (
-          <Quoted quote={outcome} lines={5} note={describeUnanswered(overview.callsAfterOutcome)} />
+          <Quoted quote={outcome} lines={5} note={describeSequel(outcome, overview.callsAfterOutcome, tasks.at(-1))} />
         ) : (
           <None>{`No reply ${absent}`}</None>
         )}

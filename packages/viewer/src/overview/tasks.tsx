@@ -1,6 +1,6 @@
 import {
   baseName,
-  describeUnanswered,
+  describeSequel,
   flagsOf,
   formatDuration,
   formatUsd,
@@ -106,12 +106,12 @@ function Whole({ task }: Props): JSX.Element {
       <code>{plainText(baseName(file))}</code>
     </a>,
   ]);
-  const unanswered = describeUnanswered(task.callsAfterResult);
+  const sequel = result ? describeSequel(result, task.callsAfterResult, task) : '';
   return (
     <dl class="task-parts">
       {row('Asked', asked && <Quoted quote={asked} lines={8} session={session} typed />)}
       {row('Decided', decided.length && <Decisions items={decided} session={session} />)}
-      {row('Result', result && <Quoted quote={result} lines={8} session={session} note={unanswered} />)}
+      {row('Result', result && <Quoted quote={result} lines={8} session={session} note={sequel} />)}
       {row('Trouble', trouble.length && <TroubleList items={trouble} session={session} />)}
       {row('Commits', commits.length && <Commits items={commits} session={session} />)}
       {row('Files', files.length && [named, files.length > NAMED_FILES && ` and ${files.length - NAMED_FILES} more`])}

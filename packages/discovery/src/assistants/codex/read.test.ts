@@ -3,6 +3,7 @@ import { commitsOf, statsOf } from '@vibe-replay/model';
 import { filesBelow } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
 import { NO_PROGRESS } from '../../kit/source.ts';
+import { addShellActions } from '../../shell/session.ts';
 import { FIXTURES, PIXEL, removeScratch, scratch } from '../../testing.ts';
 import { callsOf, checked, jsonLinesIn, outline, withAnyFields } from '../testing.ts';
 import { readSession } from './read.ts';
@@ -34,7 +35,7 @@ describe('recorded sessions', () => {
       output: expect.stringMatching(/^ls: /),
     });
     expect(session.changes).toMatchObject([{ path: '/home/dev/shop-api/src/cart.js', added: 1, removed: 1 }]);
-    expect(commitsOf(session.events)).toMatchObject([{ sha }]);
+    expect(commitsOf(addShellActions(session).events)).toMatchObject([{ sha }]);
     expect(session).toMatchObject({ project: '/home/dev/shop-api', branch: 'main', title: '', warnings: [] });
   });
 

@@ -4,6 +4,7 @@ import { statsOf } from '@vibe-replay/model';
 import { filesBelow, LiveDatabase } from '@vibe-replay/platform';
 import { afterAll, describe, expect, test } from 'vitest';
 import { writerOn } from '../../../../platform/src/sqlite/testing.ts';
+import { addShellActions } from '../../shell/session.ts';
 import { FIXTURES, PIXEL, removeScratch, scratch, writeFiles } from '../../testing.ts';
 import { contextAt, fromParts, load, open, outline, withAnyFields } from '../testing.ts';
 import { opencode } from './index.ts';
@@ -41,7 +42,8 @@ describe('the database', () => {
     expect(session.events[0].text).toBe('The cart total ignores quantity. Please fix it.');
     expect(session.events[3]).toMatchObject({ startLine: 1, output: expect.stringMatching(/^function.*total };$/s) });
     expect(session.changes).toMatchObject([{ basis: 'net', added: 1, removed: 1 }]);
-    expect(await fromParts(opencode, (await find(scratch({ [DATABASE]: RECORDED })))[0])).toEqual(session);
+    const [listing] = await find(scratch({ [DATABASE]: RECORDED }));
+    expect(addShellActions(await fromParts(opencode, listing))).toEqual(session);
   });
 
   test('a child is nested, and the parts hold that family alone', async () => {

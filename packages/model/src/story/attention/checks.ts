@@ -1,14 +1,14 @@
+import { codeChangedAfter } from '../../changes/code.ts';
 import { type CheckRun, checkRunsOf } from '../../checks/check-runs.ts';
 import { actionsIn } from '../../checks/shell-call.ts';
 import type { LatestCheck } from '../../checks/suites.ts';
 import { describeTests } from '../../checks/test-counts.ts';
 import { compareSteps, isMarker } from '../../session/events.ts';
-import { grouped } from '../../session/grouped.ts';
-import type { FileChange, Session, SessionEvent } from '../../session/types.ts';
-import { isGenerated, projectPath } from '../../text/file-kinds.ts';
+import type { Session, SessionEvent } from '../../session/types.ts';
+import { projectPath } from '../../text/file-kinds.ts';
 import { baseName } from '../../text/paths.ts';
 import { isPush } from '../commits.ts';
-import { editsIn, isCode, isComment, isTestFile, linesWith } from './edits.ts';
+import { isTestFile } from './edits.ts';
 import type { Finding } from './rows.ts';
 
 const after = (live: SessionEvent[], step: string): SessionEvent[] =>
@@ -63,18 +63,6 @@ export function untestedCode({ changes, project }: Session, live: SessionEvent[]
     );
   if (!hasTests) return [];
   const since = after(live, lastRun?.step ?? '0').findLast(mayHaveChecked)?.step ?? lastRun?.step ?? '0';
-  const edits = grouped(editsIn(after(live, since)), ({ path }) => path);
-  const onlyComments = (path: string, step: string): boolean => {
-    const hunks = (edits.get(path) ?? []).flatMap((edit) => (edit.step === step ? edit.hunks : []));
-    return hunks.length > 0 && linesWith('+-', hunks).every(isComment);
-  };
-  const isGone = ({ status, removedAt, basis, hunks, unknownAfter }: FileChange): boolean =>
-    status === 'deleted' || !!removedAt || (basis === 'net' && !hunks.length && !unknownAfter);
-  return changes.flatMap((change): Finding[] => {
-    const name = projectPath(change.path, project);
-    if (!name || !isCode(name) || isGenerated(name) || isGone(change)) return [];
-    const step = change.steps.find((each) => compareSteps(each, since) > 0 && !onlyComments(change.path, each));
-    const text = hasRun ? 'Changed after the last test run:' : 'No test run was seen after changes to';
-    return step ? [{ step, kind: 'untested', text, name }] : [];
-  });
+  const text = hasRun ? 'Changed after the last test run:' : 'No test run was seen after changes to';
+  return codeChangedAfter(since, changes, project).map(({ step, name }) => ({ step, kind: 'untested', text, name }));
 }

@@ -23,9 +23,9 @@ test.each([
   ['git checkout -- .', 'destructive: Discarded uncommitted changes with git checkout'],
   ['git restore src/a.ts', 'destructive: Discarded uncommitted changes to src/a.ts'],
   ['git clean -fd', 'destructive: Deleted untracked files with git clean'],
-  ['cd src && rm -rf "old api" dist', 'destructive: Deleted the folder src/old api'],
-  ['rm -r {docs,build,data}', 'destructive: Deleted the folders docs, data'],
-  ['pwsh -Command "Remove-Item -Recurse -Force -Path docs"', 'destructive: Deleted the folder docs'],
+  ['cd src && rm -rf "old api" dist', 'destructive: Ran a recursive delete on src/old api'],
+  ['rm -r {docs,build,data}', 'destructive: Ran a recursive delete on docs, data'],
+  ['pwsh -Command "Remove-Item -Recurse -Force -Path docs"', 'destructive: Ran a recursive delete on docs'],
   ['rm data/app.sqlite', 'destructive: Deleted data: data/app.sqlite'],
   ['docker compose exec db psql -c "DROP TABLE users"', 'destructive: Deleted data: DROP TABLE users'],
   ['mysql shop <<EOF\nselect 1;\ndelete from orders;\nEOF', 'destructive: Deleted data: delete from orders'],
@@ -106,7 +106,9 @@ test('PowerShell on Windows is read with its own options and temporary folder', 
     const event = { ...shell(command), actions: actionsOf(programsOf(command, project, 'powershell'), project) };
     return overviewOf(sessionOf([event], { project })).attention.map(({ text }) => text);
   };
-  expect(run('Remove-Item .\\src\\old,.\\obj -Recurse -ErrorAction Stop')).toEqual(['Deleted the folder src/old']);
+  expect(run('Remove-Item .\\src\\old,.\\obj -Recurse -ErrorAction Stop')).toEqual([
+    'Ran a recursive delete on src/old',
+  ]);
   expect(run('Remove-Item src -Recurse -WhatIf')).toEqual([]);
   expect(run('Remove-Item -Recurse $env:TEMP\\x, C:\\Users\\a\\AppData\\Local\\Temp\\y')).toEqual([]);
 });

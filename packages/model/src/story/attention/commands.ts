@@ -18,7 +18,8 @@ const WORDING: Partial<Record<RiskKind, [kind: AttentionKind, text: string, plur
   discardsChanges: ['destructive', 'Discarded uncommitted changes with'],
   revertsFile: ['destructive', 'Discarded uncommitted changes to'],
   deletesUntracked: ['destructive', 'Deleted untracked files with git clean'],
-  deletesFolder: ['destructive', 'Deleted the folder', 'Deleted the folders'],
+  // `rm -rf` succeeds where there is nothing, so only the command is known.
+  deletesFolder: ['destructive', 'Ran a recursive delete on'],
   deletesData: ['destructive', 'Deleted data:'],
   deletesRemoteBranch: ['destructive', 'Deleted the remote branch', 'Deleted the remote branches'],
   changesCluster: ['deploy', 'Changed a cluster with'],

@@ -1,8 +1,9 @@
+import { linesWith } from '../../changes/code.ts';
 import { compareSteps } from '../../session/events.ts';
 import type { FileChange, Hunk, Session, SessionEvent } from '../../session/types.ts';
 import { isGenerated, projectPath } from '../../text/file-kinds.ts';
 import { type Done, doneBy } from './done.ts';
-import { editsIn, linesWith } from './edits.ts';
+import { editsIn } from './edits.ts';
 import { dependenciesIn, isManifest } from './manifests.ts';
 import type { Finding } from './rows.ts';
 

@@ -1,10 +1,11 @@
+import { isComment, linesWith } from '../../changes/code.ts';
 import type { CheckRun } from '../../checks/check-runs.ts';
 import { shellCallOf } from '../../checks/shell-call.ts';
 import { repeats } from '../../checks/suites.ts';
 import { compareSteps } from '../../session/events.ts';
 import type { Session, SessionEvent } from '../../session/types.ts';
 import { baseName, relativePath } from '../../text/paths.ts';
-import { type Edit, editsIn, isComment, isTestFile, linesWith } from './edits.ts';
+import { type Edit, editsIn, isTestFile } from './edits.ts';
 import type { Finding } from './rows.ts';
 
 /** A skip with no condition, in the common frameworks. */

@@ -1,0 +1,38 @@
+import { compareSteps } from '../session/events.ts';
+import type { FileChange, Hunk } from '../session/types.ts';
+import { isGenerated, projectPath } from '../text/file-kinds.ts';
+
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|py|rb|erb|go|rs|java|kt|scala|groovy|clj|cs|fs|swift|mm?|c|cc|cpp|h|hpp|php|exs?|heex|erl|hs|ml|dart|lua|zig|sol|psm?1)$/;
+
+export const isCode = (path: string): boolean => CODE.test(path);
+
+/** The lines of these hunks that open with one of the signs, without it. */
+export const linesWith = (signs: string, hunks: Hunk[]): string[] =>
+  hunks.flatMap(({ diff }) =>
+    diff.split('\n').flatMap((line) => (signs.includes(line[0] ?? ' ') ? line.slice(1) : [])),
+  );
+
+export const isComment = (line: string): boolean => /^\s*(?:$|\/\/|\/\*|\*[ /]|\*$|# |#$|-- )/.test(line);
+
+const isGone = ({ status, removedAt, basis, hunks, unknownAfter }: FileChange): boolean =>
+  status === 'deleted' || !!removedAt || (basis === 'net' && !hunks.length && !unknownAfter);
+
+function changesOnlyComments({ hunks }: FileChange, step: string): boolean {
+  const own = hunks.filter(({ steps }) => steps.includes(step));
+  return own.length > 0 && linesWith('+-', own).every(isComment);
+}
+
+/** The project's code that changed after a step, each file with the first step that changed more than its comments. */
+export function codeChangedAfter(
+  since: string,
+  changes: FileChange[],
+  project: string | null,
+): { path: string; name: string; step: string }[] {
+  return changes.flatMap((change) => {
+    const name = projectPath(change.path, project);
+    if (!name || !isCode(name) || isGenerated(name) || isGone(change)) return [];
+    const step = change.steps.find((each) => compareSteps(each, since) > 0 && !changesOnlyComments(change, each));
+    return step ? { path: change.path, name, step } : [];
+  });
+}
