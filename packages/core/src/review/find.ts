@@ -1,6 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
 import type { Library } from '@vibe-replay/history';
-import { type Trace, type TracedLine, traceLines } from '@vibe-replay/history/links';
+import { type Trace, traceLines } from '@vibe-replay/history/links';
 import { plural } from '@vibe-replay/model';
 import {
   joinedRanges,
@@ -42,17 +42,6 @@ function whereItLooked({ catalogue, listings, host }: Library): string {
   return `No session is known to be behind these commits. Looked in ${paths.slice(0, PLACES_NAMED).join(', ')}${more}, and found ${found}.`;
 }
 
-/** A line that the range only moved or indented leads to an earlier commit, whose task is not the range's to share. */
-function withinRange({ commits }: Range, trace: Trace): Trace {
-  const own = new Set(commits.map(({ sha }) => sha));
-  const confined = (line: TracedLine): TracedLine =>
-    line.commit && !own.has(line.commit) ? { ...line, origin: null } : line;
-  const files = [...trace.files].map(
-    ([path, lines]) => [path, new Map([...lines].map(([number, line]) => [number, confined(line)]))] as const,
-  );
-  return { ...trace, files: new Map(files) };
-}
-
 /** Each session's share of a range, in the order of their first commits. */
 function sharesOf({ commits }: Range, trace: Trace, paths: string[]): Map<Listing, Share> {
   const shares = new Map<Listing, Share>();
@@ -66,8 +55,6 @@ function sharesOf({ commits }: Range, trace: Trace, paths: string[]): Map<Listin
       shareOf(session).commits.push(commit);
     }
   }
-  for (const lines of trace.files.values())
-    for (const { origin } of lines.values()) if (origin) shareOf(origin.session).steps.push(origin.step);
   return shares;
 }
 
@@ -87,7 +74,7 @@ export async function findReview(range: Range, library: Library): Promise<FoundR
   const files = diffOf(range);
   const added = new Map(files.filter((file) => file.added).map((file) => [file.path, addedLines(file)]));
   const request = { head, commits: commits.map(({ sha }) => sha), files: added };
-  const trace = withinRange(range, await traceLines(library, repository, request));
+  const trace = await traceLines(library, repository, request);
   const shares = sharesOf(
     range,
     trace,

@@ -10,7 +10,7 @@ import { traceLines } from './trace.ts';
 
 afterAll(removeScratch);
 
-async function trace(world, path, commits = []) {
+async function trace(world, path, commits = world.git(['rev-list', 'HEAD']).trim().split('\n')) {
   const numbers = world
     .read(path)
     .trimEnd()
@@ -21,9 +21,9 @@ async function trace(world, path, commits = []) {
 }
 
 /** A file's lines in runs, such as `1-9 2:4 edit` for step 4 of the second session. */
-async function origins(world, path) {
+async function origins(world, path, commits?) {
   const runs = [];
-  for (const [number, { origin }] of (await trace(world, path)).files.get(path)) {
+  for (const [number, { origin }] of (await trace(world, path, commits)).files.get(path)) {
     const name = origin ? `${Number.parseInt(origin.session.id, 10)}:${origin.step} ${origin.evidence}` : 'unknown';
     if (runs.at(-1)?.name !== name) runs.push({ name, from: number });
     runs.at(-1).to = number;
@@ -136,6 +136,30 @@ test('lines that are moved within a file, or to another, keep their author', asy
   expect(await origins(world, 'b.js')).toEqual(['1-9 1:4 edit']);
 });
 
+test('older lines that a range indents or moves lead to the edit that did so, and not to their author', async () => {
+  const world = new World();
+  const indented = (text) => text.replace(/^(?=.)/gm, '\t');
+  const [cart, tax] = [code('cart'), code('tax', 9)];
+  world
+    .session('Write')
+    .append('a.js', cart)
+    .append('b.js', cart + tax)
+    .append('c.js', cart)
+    .commit('Add');
+  const mover = world
+    .session('Tidy')
+    .change('a.js', indented)
+    .change('b.js', () => tax + cart);
+  mover.record(tool('Write', { file_path: join(world.root, 'c.js'), content: cart }, 'Done'));
+  writeFiles(world.root, { 'c.js': indented(cart) });
+  const range = [world.commit('Tidy')];
+  expect(await origins(world, 'a.js', range)).toEqual(['1-9 2:2 edit']);
+  expect((await trace(world, 'b.js', range)).files.get('b.js').get(17).origin).toMatchObject({ step: '3' });
+  expect(await origins(world, 'c.js', range)).toEqual(['1-9 unknown']);
+  expect((await trace(world, 'a.js', range)).commits.get(range[0])).toMatchObject([{ session: { id: mover.id } }]);
+  expect(await world.why('a.js:2')).toMatchObject([{ prompt: { text: 'Write' } }]);
+});
+
 test('a line that the file already has elsewhere belongs to whoever wrote it again', async () => {
   const world = new World();
   const shared = '  const client = connectToWarehouse(settings.warehouse);\n';
@@ -196,6 +220,19 @@ test.each([
   world.commit('Add');
   expect(await origins(world, 'a.js')).toEqual(['1-9 1:2 plan']);
   expect(await origins(world, 'b.js')).toEqual(['1-9 2:2 edit']);
+});
+
+test('a short file is a plan’s only in a commit that carries out more of that plan', async () => {
+  const world = new World();
+  const [start, stop] = ['startServer(settings.port);\n', 'stopServer(settings.port);\n'];
+  world.session('Plan').record(tool('ExitPlanMode', { plan: code('cart') + start + stop }, 'Approved'));
+  writeFiles(world.root, { 'a.js': code('cart'), 'start.js': start, 'mine.js': `${start}logStart(byHand);\n` });
+  world.commit('Add');
+  writeFiles(world.root, { 'stop.js': stop, 'b.js': code('mine') });
+  world.commit('More');
+  expect(await origins(world, 'start.js')).toEqual(['1-1 1:2 plan']);
+  expect(await origins(world, 'mine.js')).toEqual(['1-2 unknown']);
+  expect(await origins(world, 'stop.js')).toEqual(['1-1 unknown']);
 });
 
 test('a folder of any name is a checkout if its lines are here, but not if it shares only a template', async () => {

@@ -2,7 +2,9 @@ import type { Listing } from '@vibe-replay/discovery';
 import { compareSteps, grouped } from '@vibe-replay/model';
 import type { Library } from '../library.ts';
 import { type Commit, commitsAt } from './commit-log.ts';
-import { blame, followed, type Place } from './lines/blame.ts';
+import { type Blamed, blame, followed } from './lines/blame.ts';
+import { moversIn } from './lines/movers.ts';
+import type { SessionEdit } from './lines/session-edit.ts';
 import { type Link, Linker } from './linker.ts';
 import type { Repository } from './repository.ts';
 
@@ -15,8 +17,8 @@ export interface Origin {
   evidence: 'edit' | 'shell' | 'plan' | 'commit';
 }
 
-export interface TracedLine {
-  /** The hash of the commit that wrote it, which is before the range if that only moved it. Null if unknown. */
+interface TracedLine {
+  /** The hash of the range's commit that wrote it or, for an older line, that moved or indented it. Null if unknown. */
   commit: string | null;
   origin: Origin | null;
 }
@@ -44,42 +46,101 @@ export interface Trace {
   commits: Map<string, Contribution[]>;
 }
 
-function originOf(linker: Linker, place: Place): Origin | null {
-  const edit = linker.authorship.writerOf(place.commit, place.path, place.number);
-  if (edit) return { session: edit.listing, step: edit.step, evidence: edit.kind };
-  const [made] = place.commit.isCutOff ? [] : linker.makers.of(place.commit);
-  return made ? { session: made.listing, step: made.step, evidence: 'commit' } : null;
+/** A wanted line, and what is known of it so far. */
+interface Wanted {
+  path: string;
+  number: number;
+  blamed: Blamed | null;
+  commit?: Commit;
+  edit?: SessionEdit;
 }
 
-function contributionsTo({ authorship, makers }: Linker, commit: Commit, links: Link[]): Contribution[] {
+function tracedLine({ makers }: Linker, { commit, edit }: Wanted): TracedLine {
+  if (!commit) return { commit: null, origin: null };
+  if (edit) return { commit: commit.hash, origin: { session: edit.listing, step: edit.step, evidence: edit.kind } };
+  const [made] = commit.isCutOff ? [] : makers.of(commit);
+  return { commit: commit.hash, origin: made ? { session: made.listing, step: made.step, evidence: 'commit' } : null };
+}
+
+/** `traced` are the edits behind the commit's wanted lines. */
+function contributionsTo(linker: Linker, commit: Commit, links: Link[], traced: SessionEdit[]): Contribution[] {
+  const { authorship, makers } = linker;
   const matches = commit.isCutOff
     ? []
     : [...authorship.matches(commit, 'added'), ...authorship.matches(commit, 'removed')];
-  const parts = grouped([...matches.map(({ edit }) => edit), ...makers.of(commit)], ({ listing }) => listing);
+  const parts = grouped(
+    [...matches.map(({ edit }) => edit), ...traced, ...makers.of(commit)],
+    ({ listing }) => listing,
+  );
   const linked = links.flatMap(({ listing, evidence }) => (evidence !== 'guess' && listing) || []);
-  return linked.map((session) => ({
+  return [...new Set([...linked, ...traced.map(({ listing }) => listing)])].map((session) => ({
     session,
     steps: [...new Set(parts.get(session)?.map(({ step }) => step))].sort(compareSteps),
   }));
 }
 
-/** The commits and sessions behind some lines, and the sessions behind a range's commits. */
+/** The task that wrote an older line is not the range's to share, so such a line leads to what moved or indented it. */
+function traceOlder(
+  lines: Wanted[],
+  { authorship }: Linker,
+  repository: Repository,
+  head: string,
+  range: Commit[],
+): void {
+  const commits = new Map(range.map((commit) => [commit.hash, commit]));
+  const indented = lines.filter(({ blamed }) => blamed && !commits.has(blamed.hash));
+  for (const [path, own] of grouped(indented, (line) => line.path)) {
+    const numbers = own.map(({ number }) => number);
+    const blamed = blame(repository, head, path, numbers, { spacingCounts: true });
+    for (const [index, line] of own.entries()) line.blamed = blamed?.[index] ?? null;
+  }
+  for (const own of grouped(lines, ({ blamed }) => `${blamed?.hash} ${blamed?.path}`).values()) {
+    const { hash = '', path = '' } = own[0]?.blamed ?? {};
+    const commit = commits.get(hash);
+    if (!commit) continue;
+    const moverOf = moversIn(authorship, commit, path);
+    for (const line of own) Object.assign(line, { commit, edit: moverOf(line.blamed?.number ?? 0) });
+  }
+}
+
+/** The commits and sessions behind some lines that a range adds, and the sessions behind its commits. */
 export async function traceLines(library: Library, repository: Repository, request: TraceRequest): Promise<Trace> {
   const linker = await Linker.open(library, repository);
   const commits = commitsAt(repository, request.commits);
   const links = grouped(linker.linksOfAll(commits), ({ commit }) => commit);
-  const blamed = [...request.files].flatMap(
-    ([path, numbers]) => blame(repository, request.head, path, numbers) ?? numbers.map(() => null),
+  const lines = [...request.files].flatMap(([path, numbers]) => {
+    const blamed = blame(repository, request.head, path, numbers);
+    return numbers.map((number, index): Wanted => ({ path, number, blamed: blamed?.[index] ?? null }));
+  });
+
+  const hashes = new Set(request.commits);
+  const recent = lines.filter(({ blamed }) => hashes.has(blamed?.hash ?? ''));
+  const places = followed(
+    repository,
+    linker.authorship,
+    recent.map(({ blamed }) => blamed),
+    commits,
   );
-  const places = followed(repository, linker.authorship, blamed, commits).values();
-  const next = (): TracedLine => {
-    const place = places.next().value;
-    return place ? { commit: place.commit.hash, origin: originOf(linker, place) } : { commit: null, origin: null };
+  for (const [index, line] of recent.entries()) {
+    const place = places[index];
+    if (!place || !hashes.has(place.commit.hash ?? '')) continue;
+    line.commit = place.commit;
+    line.edit = linker.authorship.writerOf(place.commit, place.path, place.number);
+  }
+  traceOlder(
+    lines.filter(({ commit }) => !commit),
+    linker,
+    repository,
+    request.head,
+    commits,
+  );
+
+  const files: Trace['files'] = new Map([...request.files.keys()].map((path) => [path, new Map()]));
+  for (const line of lines) files.get(line.path)?.set(line.number, tracedLine(linker, line));
+  const byCommit = grouped(lines, ({ commit }) => commit);
+  const behind = (commit: Commit): Contribution[] => {
+    const traced = new Set(byCommit.get(commit)?.flatMap(({ edit }) => edit ?? []));
+    return contributionsTo(linker, commit, links.get(commit) ?? [], [...traced]);
   };
-  return {
-    files: new Map([...request.files].map(([path, numbers]) => [path, new Map(numbers.map((each) => [each, next()]))])),
-    commits: new Map(
-      commits.map((commit) => [commit.hash ?? '', contributionsTo(linker, commit, links.get(commit) ?? [])]),
-    ),
-  };
+  return { files, commits: new Map(commits.map((commit) => [commit.hash ?? '', behind(commit)])) };
 }

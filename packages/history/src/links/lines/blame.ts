@@ -6,7 +6,7 @@ import type { Authorship } from './authorship.ts';
 import { Passage, phrasesOf } from './passage.ts';
 
 /** A line in the commit that added it. The hash is empty for uncommitted work. */
-interface Blamed {
+export interface Blamed {
   hash: string;
   path: string;
   number: number;
@@ -29,18 +29,20 @@ const standsAlone = ({ isTelling, length }: Line): boolean => isTelling && lengt
 
 /**
  * Git's account of some lines, in their order, at a revision or in the working tree. Changes of spacing are looked
- * through, but not moves: `-M` takes any line that the file already had for one. Null if a partial clone lacks the
- * earlier versions.
+ * through unless `spacingCounts`, but never moves: `-M` takes any line that the file already had for one. Null if a
+ * partial clone lacks the earlier versions.
  */
 export function blame(
   repository: Repository,
   revision: string | null,
   path: string,
   numbers: number[],
+  { spacingCounts = false } = {},
 ): (Blamed | null)[] | null {
   if (!numbers.length) return [];
   const range = `-L${numbers.reduce((a, b) => Math.min(a, b))},${numbers.reduce((a, b) => Math.max(a, b))}`;
-  const args = ['--incremental', '--no-textconv', '-w', range, ...(revision ? [revision] : []), '--', path];
+  const spacing = spacingCounts ? [] : ['-w'];
+  const args = ['--incremental', '--no-textconv', ...spacing, range, ...(revision ? [revision] : []), '--', path];
   // A global `blame.ignoreRevsFile` fails in every repository that lacks the file.
   const plain = ['blame', '--no-ignore-revs-file', ...args];
   // In a revision, a path can be a submodule's, which has no lines to blame.
@@ -108,14 +110,18 @@ function carriedInto(file: ChangedFile, commit: Commit, authorship: Authorship):
   return sources;
 }
 
+/** A blank line is taken for the line that was added after it, or else before it. `added` has no blank ones. */
+export const speakerAmong = (added: Set<number>, number: number): number =>
+  [0, 1, -1, 2, -2].map((offset) => number + offset).find((each) => added.has(each)) ?? number;
+
 /** A file's part in a commit, for finding the line that speaks for another. */
 class AddedLines {
   readonly sources: Map<number, Source>;
-  private readonly byNumber: Map<number, Line>;
+  private readonly numbers: Set<number>;
 
   constructor(file: ChangedFile, commit: Commit, authorship: Authorship) {
     this.sources = carriedInto(file, commit, authorship);
-    this.byNumber = new Map(file.after.map((line) => [line.number, line]));
+    this.numbers = new Set(file.after.map(({ number }) => number));
     // A stock line that was carried goes with a telling neighbour that was. Its own text could be from anywhere.
     const removed = new Set(
       commit.files.flatMap(({ before }) => (this.sources.size ? before.map(({ key }) => key) : [])),
@@ -132,10 +138,7 @@ class AddedLines {
       });
   }
 
-  /** A blank line is taken for the line that was added after it, or else before it. */
-  speakerFor(number: number): number {
-    return [0, 1, -1, 2, -2].map((offset) => number + offset).find((each) => this.byNumber.has(each)) ?? number;
-  }
+  speakerFor = (number: number): number => speakerAmong(this.numbers, number);
 }
 
 /**

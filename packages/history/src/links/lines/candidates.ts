@@ -117,21 +117,38 @@ export class EditIndex {
     if (open.length < FEWEST_ELSEWHERE) return;
     const wanted = grouped(open, ({ line }) => line.key);
     const sources = new Map<Candidates, SessionEdit[]>();
+    const add = (candidates: Candidates, edit: SessionEdit): void => {
+      sources.set(candidates, [...(sources.get(candidates) ?? []), edit]);
+    };
     for (const edit of this.all) {
       const keys = keysOf(edit, 'added');
       if (keys.length < FEWEST_ELSEWHERE || !keys.some((key) => wanted.has(key))) continue;
       const hits = [...new Set(keys)].flatMap((key) => wanted.get(key) ?? []);
+      const short: Candidates[] = [];
+      const carriedOut = new Set<Commit>();
       for (const [candidates, own] of grouped(hits, (hit) => hit.candidates)) {
         const { commit, file, exact } = candidates;
         const lines = [...new Map(own.map(({ line }) => [line.key, line])).values()];
-        if (lines.length < FEWEST_ELSEWHERE || lines.reduce((sum, { length }) => sum + length, 0) < SHORTEST_ELSEWHERE)
+        if (
+          lines.length < FEWEST_ELSEWHERE ||
+          lines.reduce((sum, { length }) => sum + length, 0) < SHORTEST_ELSEWHERE
+        ) {
+          short.push(candidates);
           continue;
+        }
         // Files of one kind share their opening lines, so it must be most of the edit or most of what the file got.
         const shared = keys.filter((key) => exact.has(key)).length;
         if (!isPlanFor(edit, file) && shared * 2 < Math.min(keys.length, file.added.length)) continue;
         if (!isInTime(edit, commit) || !this.checkouts.ranNear(edit.writes)) continue;
-        if (!edit.path || !this.checkouts.isForeign(edit.path, edit.writes))
-          sources.set(candidates, [...(sources.get(candidates) ?? []), edit]);
+        if (edit.path && this.checkouts.isForeign(edit.path, edit.writes)) continue;
+        add(candidates, edit);
+        if (isPlanFor(edit, file)) carriedOut.add(commit);
+      }
+      // A plan that a commit carries out elsewhere is also behind a short change that it has whole.
+      for (const candidates of short) {
+        const { commit, file } = candidates;
+        if (carriedOut.has(commit) && isPlanFor(edit, file) && file.added.every(({ key }) => keys.includes(key)))
+          add(candidates, edit);
       }
     }
     for (const [candidates, edits] of sources) candidates.elsewhere = byKey(candidates.file.after, edits, 'added');
