@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
-import { writeFiles } from '../packages/discovery/src/testing.ts';
+import { removeScratch, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
 import { World } from '../packages/history/src/links/testing.ts';
 import { expectAccessible } from './accessible.ts';
 import { discountsBranch, reviewOf } from './branch.ts';
@@ -181,6 +183,30 @@ test('with no session, 50,000 lines are drawn a screen at a time, and can be sea
   await page.reload();
   await expect(lineWith(page, 'row49999')).toBeInViewport();
   await expect(region(page, 'Conversation')).toContainText('Line 43210');
+});
+
+test('a published review works from a web server', async ({ page }) => {
+  const world = discountsBranch();
+  const remote = scratch();
+  world.git(['init', '-q', '--bare', remote]);
+  world.git(['remote', 'add', 'origin', remote]);
+  world.git(['config', 'user.name', 'Sam']);
+  world.git(['config', 'user.email', 'sam@example.org']);
+  vibeReplay(['publish', reviewOf(world), '--yes'], { home: world.home, cwd: world.root });
+  const [file] = world
+    .git(['ls-tree', '-r', '--name-only', 'gh-pages'], { cwd: remote })
+    .match(/replays\/\w{20}\.html/);
+  const html = world.git(['show', `gh-pages:${file}`], { cwd: remote });
+  const server = createServer((_, response) => response.setHeader('Content-Type', 'text/html').end(html));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await page.goto(`http://127.0.0.1:${server.address().port}/#file=src/discounts.js&line=9`);
+    await expectChosen(page, 'lastMoment');
+    await expect(region(page, 'Conversation')).toContainText('through its last day');
+  } finally {
+    server.close();
+    removeScratch();
+  }
 });
 
 test('an ordinary replay has none of the review’s code or styles', () => {

@@ -356,4 +356,7 @@ test('a project offers the review of its branch, or of a range', async ({ page, 
   const [file] = await Promise.all([page.waitForEvent('download'), save.click()]);
   const review = JSON.parse(vibeReplay(['review', await file.path(), '--json']).stdout);
   expect(review).toMatchObject({ files: [{ path: 'tax.js' }], sessions: [{ title: 'Add the tax table' }] });
+  await file.saveAs(join(home, 'review.html'));
+  await page.goto(`${pathToFileURL(join(home, 'review.html'))}#file=tax.js&line=1`);
+  await expect(page.getByRole('region', { name: 'Conversation' })).toContainText('Add the tax table');
 });

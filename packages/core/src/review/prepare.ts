@@ -1,3 +1,4 @@
+import { isMarker, type Session } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { audit } from '@vibe-replay/privacy';
 import { type DisclosedReview, discloseReview, reviewAsSession } from '@vibe-replay/privacy/review';
@@ -5,6 +6,10 @@ import { EarlierCopy, type Output } from '../output/earlier-copy.ts';
 import { loadAll, type PrepareOptions } from '../prepare.ts';
 import { type ScanReport, toReport } from '../scan.ts';
 import type { FoundReview } from './find.ts';
+
+/** When a session's part in the range began. Git's order can differ from that, after a rebase. */
+const beginningOf = ({ events, startedAt }: Session): string =>
+  events.find((event) => event.time && !isMarker(event))?.time ?? startedAt ?? '';
 
 /** A review as its audience may see it. With `output`, it takes over the comments in the file that it will replace. */
 export async function prepareReview(
@@ -18,6 +23,7 @@ export async function prepareReview(
   earlier?.carryCommentsInto(sessions);
   if (policy.audience !== 'owner') options.progress?.start('Masking secrets', 0);
   const disclosed = discloseReview(review, sessions, policy);
+  disclosed.sessions.sort((a, b) => beginningOf(a).localeCompare(beginningOf(b)));
   earlier?.refuseLoss(disclosed.sessions);
   return disclosed;
 }

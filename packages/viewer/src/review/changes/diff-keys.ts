@@ -5,7 +5,7 @@ import { useKeys } from '../../shell/keys.ts';
 import { hashOf, navigate } from '../../shell/route.ts';
 import { hashOfSpot, isUnknown } from './address.ts';
 import { type Alignment, type DiffReader, HEADING, type RowTest } from './diff-reader.ts';
-import { numberOf } from './diff-rows.ts';
+import { haveOneOrigin, numberOf } from './diff-rows.ts';
 
 export const DIFF_KEYS: typeof KEYS = [
   ['j k', 'Next or previous change in the diff'],
@@ -20,6 +20,10 @@ export const DIFF_KEYS: typeof KEYS = [
   ['?', 'This list'],
   ['Esc', 'Close, or go back to the diff'],
 ];
+
+/** A blank line that is all that one step added is not worth a stop. */
+const isChange: RowTest = ({ isStop, line, range }, next) =>
+  !!isStop && (!range || !!line?.text.trim() || haveOneOrigin(range, next?.range));
 
 export const DIFF_ID = 'diff';
 
@@ -46,7 +50,7 @@ export function useDiffKeys(
     });
   // A file with no line to stop at is a change too.
   const showsNoLine = (file: number): boolean => !reader.isOpen(file) || !reader.review.entry.files[file]?.rows;
-  const change = (direction: 1 | -1) => move(direction, ({ isStop }) => !!isStop, 'around', showsNoLine, 'change');
+  const change = (direction: 1 | -1) => move(direction, isChange, 'around', showsNoLine, 'change');
   const unknown = (direction: 1 | -1) =>
     move(direction, isUnknown, 'around', () => false, 'line from no known session');
   const line = (direction: 1 | -1) =>

@@ -13,7 +13,7 @@ export const HEADING = -1;
 /** `nearest` scrolls as little as it can, and `around` leaves room to read what surrounds the row. */
 export type Alignment = 'start' | 'nearest' | 'around';
 
-export type RowTest = (row: DiffRow) => boolean;
+export type RowTest = (row: DiffRow, next?: DiffRow) => boolean;
 
 /** Where the reader is in the diff, and which files they have folded. It outlives the view. */
 export class DiffReader {
@@ -119,7 +119,7 @@ export class DiffReader {
         row >= HEADING && row < rows.length;
         row += direction
       ) {
-        if (row === HEADING ? atHeading?.(file) : test(rows[row] as DiffRow)) return { file, row };
+        if (row === HEADING ? atHeading?.(file) : test(rows[row] as DiffRow, rows[row + 1])) return { file, row };
       }
     }
     return undefined;

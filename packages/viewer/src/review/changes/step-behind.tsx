@@ -124,7 +124,7 @@ export function StepBehind({ reader, range, spot }: Props): JSX.Element {
         </Part>
       )}
       {answered && (
-        <Part label="After this reply">
+        <Part label="The reply before that request">
           <Quoted quote={answered} lines={4} session={number} />
         </Part>
       )}
