@@ -14,11 +14,12 @@ import type { SessionData } from '../data/session-data.ts';
 import type { Reader } from '../replay/reader.ts';
 import { useCopy } from '../share/copy.ts';
 import { useKeys } from '../shell/keys.ts';
+import { type Left, scrollToTop, topOf, useLeft } from '../shell/left.ts';
 import { isNarrow } from '../shell/narrow.ts';
 import { hashOf, reflect, route } from '../shell/route.ts';
 import { Counts } from '../text/line-counts.tsx';
 import { FileHeading } from './file-heading.tsx';
-import { FileList } from './file-list.tsx';
+import { FileList, FileMenu } from './file-list.tsx';
 import { HunkView } from './hunk.tsx';
 import { LeftOut } from './left-out.tsx';
 import { PatchNotes } from './patch-notes.tsx';
@@ -38,6 +39,8 @@ async function downloadPatch(session: SessionData): Promise<void> {
   else toast('There is no patch');
 }
 
+const linksIn = (row?: Element | null): HTMLAnchorElement[] => [...(row?.querySelectorAll('a') ?? [])];
+
 function Changes({ files, reader }: { files: SessionParts['files']; reader: Reader }): JSX.Element {
   const session = useSession();
   const { shown } = useCopy();
@@ -49,6 +52,8 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
   const current = useSignal(0);
   /** The file that was jumped to stays current even where the list cannot scroll it to the top. */
   const jumped = useRef(false);
+  /** After Back, the link that led away takes the focus once its row is drawn. */
+  const focusDue = useRef<Left['focus']>(undefined);
   const narrow = isNarrow();
   const modeOf = (file: number): FileMode => modes.value.get(`${session.number} ${file}`) ?? 'net';
   const rows = useMemo(() => changeRows(files, modeOf), [files, modes.value]);
@@ -69,8 +74,24 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
   const wanted = route.value;
   useLayoutEffect(() => {
     scroller.current?.focus({ preventScroll: true });
-    if (wanted.file) goTo(files.changed.findIndex(({ path }) => path === wanted.file));
+    focusDue.current = wanted.left?.focus;
+    jumped.current = false;
+    if (!scrollToTop(list.current, rows, wanted.left?.top) && wanted.file)
+      goTo(files.changed.findIndex(({ path }) => path === wanted.file));
   }, [wanted]);
+  useLeft(() => {
+    const link = document.activeElement;
+    const row = link?.closest<HTMLElement>('.change-row');
+    const focus = { key: row?.dataset.key, link: linksIn(row).indexOf(link as HTMLAnchorElement) };
+    return { top: topOf(list.current, rows), focus };
+  });
+  const giveFocusBack = (row: HTMLElement | null): void => {
+    const due = focusDue.current;
+    const link = due?.key === row?.dataset.key && linksIn(row)[due?.link ?? -1];
+    if (!link) return;
+    focusDue.current = undefined;
+    link.focus({ preventScroll: true });
+  };
   const move = (by: number) => (): void => goTo(current.value + by);
   useKeys({ j: move(1), k: move(-1), J: move(1), K: move(-1) });
   const byHand = (): void => {
@@ -111,8 +132,9 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
       {!narrow && files.changed.length > 0 && <FileList files={files} current={current.value} goTo={goTo} />}
       {files.changed.length > 0 && (
         <div class="toolbar">
+          {narrow && <FileMenu files={files} current={current.value} goTo={goTo} />}
           <p>
-            {plural(totals.files, 'file')} changed <Counts lines={totals} />
+            {plural(totals.files, 'file')} {!narrow && 'changed'} <Counts lines={totals} />
           </p>
           {!narrow && (
             <Choice
@@ -131,9 +153,10 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
             <button
               type="button"
               class="button"
+              aria-label="Patch"
               onClick={() => shown.settled.then(() => downloadPatch(session)).catch(session.report)}
             >
-              <Icon name="download" /> Patch
+              <Icon name="download" /> <span class="wide-only">Patch</span>
             </button>
           )}
         </div>
@@ -159,7 +182,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
           }
         >
           {(row: ChangeRow) => (
-            <div key={row.key} class="change-row" data-file={row.file}>
+            <div key={row.key} ref={giveFocusBack} class="change-row" data-key={row.key} data-file={row.file}>
               <Place.Provider value={`${session.number} change ${row.key}`}>{content(row)}</Place.Provider>
             </div>
           )}

@@ -2,7 +2,7 @@ import { baseName, plural, relativePath, statusOf } from '@vibe-replay/model';
 import type { SessionParts } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useSession } from '../data/context.ts';
-import { SideList } from '../shell/side-list.tsx';
+import { SideList, SideMenu } from '../shell/side-list.tsx';
 import { Counts } from '../text/line-counts.tsx';
 
 interface Props {
@@ -10,6 +10,9 @@ interface Props {
   current: number;
   goTo(file: number): void;
 }
+
+const folderOf = (path: string, project: string | null): string =>
+  relativePath(path, project).slice(0, -baseName(path).length - 1);
 
 export function FileList({ files: { changed, unapplied }, current, goTo }: Props): JSX.Element {
   const { project } = useSession().entry.header;
@@ -24,17 +27,29 @@ export function FileList({ files: { changed, unapplied }, current, goTo }: Props
             </span>
           );
         }
-        const name = baseName(file.path);
-        const folder = relativePath(file.path, project).slice(0, -name.length - 1);
         return (
           <span class="file-item" title={relativePath(file.path, project)}>
-            <span>{name}</span>
+            <span>{baseName(file.path)}</span>
             <Counts lines={file} />
-            <span class="muted">{folder}</span>
+            <span class="muted">{folderOf(file.path, project)}</span>
             <span class="muted">{statusOf(file)}</span>
           </span>
         );
       }}
     </SideList>
+  );
+}
+
+/** The list on a phone. A name comes before its folder, since the closed menu shows only its start. */
+export function FileMenu({ files: { changed, unapplied }, current, goTo }: Props): JSX.Element {
+  const { project } = useSession().entry.header;
+  const count = changed.length + Math.sign(unapplied.length);
+  return (
+    <SideMenu label="File" count={count} current={Math.min(current, count - 1)} onChoose={goTo}>
+      {(index) => {
+        const path = changed[index]?.path;
+        return path ? `${baseName(path)}\u2003${folderOf(path, project)}` : 'Not applied';
+      }}
+    </SideMenu>
   );
 }

@@ -3,6 +3,7 @@ import { languageOfPath } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { useSession } from '../data/context.ts';
+import { hashOf } from '../shell/route.ts';
 import { StepLink, StepLinks } from '../shell/step-link.tsx';
 import { hunkLines } from '../text/diff-lines.ts';
 import { Lines } from '../text/lines.tsx';
@@ -19,7 +20,7 @@ export function Origin({ steps }: { steps: string[] }): JSX.Element {
       steps.flatMap((step) => askedBefore(requests, step) ?? []).map((prompt) => [prompt.step, prompt]),
     ).values(),
   ];
-  const [prompt] = prompts;
+  const [prompt, later] = prompts;
   if (!steps.length) return <p class="origin">Changed outside the recorded edits</p>;
   return (
     <p class="origin">
@@ -30,7 +31,11 @@ export function Origin({ steps }: { steps: string[] }): JSX.Element {
           then “{oneLine(prompt.decision.answer, 40)}” to “{oneLine(prompt.decision.question, 120)}”
         </StepLink>
       )}
-      {prompts.length > 1 && <span>and {plural(prompts.length - 1, 'later prompt')}</span>}
+      {later && (
+        <a class="step-link" href={hashOf({ step: later.step })}>
+          and {plural(prompts.length - 1, 'later prompt')}
+        </a>
+      )}
     </p>
   );
 }

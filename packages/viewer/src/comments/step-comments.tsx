@@ -4,6 +4,7 @@ import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { TabIndex, useSession } from '../data/context.ts';
 import { focusSteps } from '../replay/replay-keys.ts';
 import { useCopy } from '../share/copy.ts';
+import { StepLink } from '../shell/step-link.tsx';
 import { ThreadView } from './thread.tsx';
 
 function Composer({ label }: { label: string }): JSX.Element {
@@ -62,14 +63,24 @@ function Composer({ label }: { label: string }): JSX.Element {
   );
 }
 
+interface Props {
+  steps: string[];
+  event: SessionEvent;
+  /** Whether the steps nested in `event` are out of sight, so that their threads stand here. */
+  isFolded: boolean;
+}
+
 /** The threads on the steps that a row stands for, the first of which is `event`. */
-export function StepComments({ steps, event }: { steps: string[]; event: SessionEvent }): JSX.Element {
+export function StepComments({ steps, event, isFolded }: Props): JSX.Element {
   const { comments } = useCopy();
   const { number } = useSession();
   const tabIndex = useContext(TabIndex);
   const at = comments.composingAt(number);
   const here = at && steps.includes(at) ? comments.composing.value : null;
-  const listed = comments.of(number).filter(({ id, step }) => id !== here?.id && steps.includes(step));
+  const isNested = (step: string): boolean => isFolded && step.startsWith(`${event.step}.`);
+  const listed = comments
+    .of(number)
+    .filter(({ id, step }) => id !== here?.id && (steps.includes(step) || isNested(step)));
   return (
     <>
       {threadsOf(listed).map((thread) => {
@@ -77,7 +88,9 @@ export function StepComments({ steps, event }: { steps: string[]; event: Session
         const id = first.replyTo ?? first.id;
         return (
           <ThreadView key={id} thread={thread}>
-            {here?.replyTo === id ? (
+            {isNested(first.step) ? (
+              <StepLink step={first.step} />
+            ) : here?.replyTo === id ? (
               <Composer label="Reply" />
             ) : (
               <button

@@ -14,7 +14,6 @@ import {
 import type { JSX } from 'preact';
 import { Icon } from '../controls/icon.tsx';
 import { useSession } from '../data/context.ts';
-import { Page } from '../shell/page.tsx';
 import { type BarRow, BarTable } from './bar-table.tsx';
 import { ContextChart } from './context-chart.tsx';
 import { Totals } from './totals.tsx';
@@ -133,13 +132,7 @@ function Sections({ insights }: { insights: Insights }): JSX.Element {
   );
 }
 
-export function InsightsView(): JSX.Element {
-  const session = useSession();
-  const insights = session.read('insights');
-  if (!insights) return <main class="page" />;
-  return (
-    <Page name="Insights" id={`insights ${session.number}`}>
-      <Sections insights={insights} />
-    </Page>
-  );
+export function InsightsView(): JSX.Element | null {
+  const insights = useSession().read('insights');
+  return insights ? <Sections insights={insights} /> : null;
 }

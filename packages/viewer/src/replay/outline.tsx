@@ -1,7 +1,7 @@
 import { accountsOf, flagsOf, positionAt, type TaskAccount, taskAt } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { SideList } from '../shell/side-list.tsx';
+import { SideList, SideMenu } from '../shell/side-list.tsx';
 import type { Reader } from './reader.ts';
 import { TaskLabel } from './task-label.tsx';
 
@@ -30,7 +30,7 @@ export function Outline({ reader }: { reader: Reader }): JSX.Element {
       label="Tasks"
       count={items.length}
       current={Math.max(0, current)}
-      onChoose={(index) => reader.scrubTo(items[index]?.step ?? '1')}
+      onChoose={(index) => reader.goToTask(items[index]?.step ?? '1')}
     >
       {(index) => {
         const item = items[index];
@@ -40,29 +40,20 @@ export function Outline({ reader }: { reader: Reader }): JSX.Element {
   );
 }
 
-/** A phone's menu holds this many tasks on either side of the current one. */
-const MENU_REACH = 200;
-
 /** The outline on a phone. */
 export function TaskMenu({ reader }: { reader: Reader }): JSX.Element {
-  const { overview } = reader.session.entry;
-  const current = currentTask(reader);
+  const tasks = accountsOf(reader.session.entry.overview);
   return (
-    <select
-      aria-label="Task"
-      value={overview.tasks[current]?.step}
-      onChange={(event) => reader.scrubTo(event.currentTarget.value)}
+    <SideMenu
+      label="Task"
+      count={tasks.length}
+      current={currentTask(reader)}
+      onChoose={(index) => reader.goToTask(tasks[index]?.step ?? '1')}
     >
-      {accountsOf(overview).map(({ step, title, trouble }, index) => {
-        const [flag] = flagsOf(trouble);
-        return (
-          Math.abs(index - current) <= MENU_REACH && (
-            <option key={step} value={step}>
-              {index + 1}. {title} {flag && `(${flag.text})`}
-            </option>
-          )
-        );
-      })}
-    </select>
+      {(index) => {
+        const [flag] = flagsOf(tasks[index]?.trouble ?? []);
+        return `${index + 1}. ${tasks[index]?.title}${flag ? ` (${flag.text})` : ''}`;
+      }}
+    </SideMenu>
   );
 }

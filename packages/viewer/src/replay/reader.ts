@@ -1,8 +1,11 @@
 import { batch, computed, signal, untracked } from '@preact/signals';
-import { mainStep, parentStep } from '@vibe-replay/model';
+import { mainStep, parentStep, positionAt, taskAt } from '@vibe-replay/model';
 import { MARKS, type StepIndex } from '@vibe-replay/replay-file';
 import { isComposing } from '../comments/typing.ts';
+import { toast } from '../controls/toast.tsx';
 import type { SessionData } from '../data/session-data.ts';
+import type { Left } from '../shell/left.ts';
+import { leaveWayBack } from '../shell/route.ts';
 import { Playback, type PlaybackState } from './playback.ts';
 import { type Filter, filteredRows, groupKey, lookupRun, type Row, rowsOf } from './rows.ts';
 
@@ -14,6 +17,16 @@ const SHORTEST_PAUSE_MS = { prose: 1200, other: 400 };
 /** Asks the list to bring the current row into view. `start` also moves one that is already visible. */
 export interface ScrollRequest {
   align: 'start' | 'nearest' | 'end';
+  /** Asks for this scroll position instead. */
+  top?: Left['top'];
+}
+
+/** What Back and a reload restore. */
+export interface Reading {
+  chosen: Pick<Row, 'key' | 'at'>;
+  toggled: Map<string, boolean>;
+  filter: Filter;
+  speed: number;
 }
 
 /** Where the reader is in a session, and what they have opened. */
@@ -31,7 +44,7 @@ export class Reader {
   /** Set while the list is on screen: whether the reader is at its end. */
   isAtEnd?: () => boolean;
   private readonly toggled = signal(new Map<string, boolean>());
-  private readonly chosen = signal<Pick<Row, 'key' | 'at'>>({ key: '', at: 0 });
+  private readonly chosen = signal<Reading['chosen']>({ key: '', at: 0 });
 
   readonly filter = signal<Filter>('everything');
   /** The steps of the overview's trouble. A test run can be among them though its command succeeded. */
@@ -107,6 +120,21 @@ export class Reader {
     );
   };
 
+  get reading(): Reading {
+    const { speed } = this.playbackState.value;
+    return { chosen: this.chosen.value, toggled: this.toggled.value, filter: this.filter.value, speed };
+  }
+
+  returnTo({ chosen, toggled, filter, speed }: Reading, top: Left['top']): void {
+    batch(() => {
+      this.chosen.value = chosen;
+      this.toggled.value = toggled;
+      this.filter.value = filter;
+      this.playback.set({ playing: false, speed });
+      this.scrollRequest.value = { align: 'start', top };
+    });
+  }
+
   setFilter(filter: Filter): void {
     batch(() => {
       this.filter.value = filter;
@@ -137,7 +165,7 @@ export class Reader {
     if (row === this.rows.value.at(-1)) this.hasNewSteps.value = false;
   }
 
-  private choose(chosen: Pick<Row, 'key' | 'at'>, align: ScrollRequest['align'] | null): void {
+  private choose(chosen: Reading['chosen'], align: ScrollRequest['align'] | null): void {
     batch(() => {
       this.chosen.value = chosen;
       if (!align) return;
@@ -164,8 +192,58 @@ export class Reader {
     this.choose({ key: this.index.value.steps[at] ?? '', at }, this.playbackState.value.playing ? 'end' : 'start');
   }
 
-  /** Goes to a step and opens it, with whatever hides it. Gives the folds that it opened. */
-  reveal(wanted: string): string[] {
+  /** A move that Back undoes. */
+  jumpTo(position: number): void {
+    leaveWayBack();
+    this.moveTo(position, this.playbackState.value.playing ? 'end' : 'start');
+  }
+
+  /** Goes to the first row of a task or turn. Where the filter leaves nothing of that task, the filter gives way. */
+  goToTask(step: string): void {
+    const { tasks } = this.session.entry.overview;
+    const start = this.find(step);
+    const row = this.rows.value.find(({ at, count }) => at + count > start);
+    const isKept = row && taskAt(tasks, row.step) === taskAt(tasks, step);
+    leaveWayBack();
+    batch(() => {
+      if (!isKept) this.filter.value = 'everything';
+      this.scrubTo(isKept ? row.step : step);
+    });
+  }
+
+  /** Goes to the next or previous row that is the first of its task, or of its turn where there is one task. */
+  moveByTask(direction: 1 | -1): void {
+    const { tasks } = this.session.entry.overview;
+    const stops = tasks.length > 1 ? tasks : tasks.flatMap((only) => [only, ...only.turns]);
+    const rows = this.rows.value;
+    const stopOf = (position: number): number => positionAt(stops, rows[position]?.step ?? '0', ({ step }) => step);
+    let next = this.position.value + direction;
+    while (rows[next] && stopOf(next) === stopOf(next - 1)) next += direction;
+    if (rows[next]) this.jumpTo(next);
+  }
+
+  /** The steps of trouble, and those worth a look. */
+  readonly troubleStops = computed(
+    () =>
+      new Set([
+        ...this.trouble.value,
+        ...this.session.entry.overview.attention.flatMap((row) => [row.step, ...row.otherSteps]),
+      ]),
+  );
+
+  moveByTrouble(direction: 1 | -1): void {
+    const { steps } = this.index.value;
+    let at = (this.current.value?.at ?? 0) + direction;
+    while (steps[at] && !this.troubleStops.value.has(steps[at] ?? '')) at += direction;
+    const step = steps[at];
+    if (step) {
+      leaveWayBack();
+      this.reveal(step);
+    } else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
+  }
+
+  /** Goes to a step, or another row of it, and opens it with whatever hides it. Gives the folds that it opened. */
+  reveal(wanted: string, rowKey?: string): string[] {
     const index = this.index.value;
     const at = this.find(wanted);
     const step = index.steps[at] ?? '';
@@ -177,22 +255,12 @@ export class Reader {
     );
     batch(() => {
       this.playback.set({ playing: false });
-      if (this.filter.value !== 'everything' && !this.rows.value.some((row) => row.key === step))
+      if (this.filter.value !== 'everything' && !this.rows.value.some((row) => row.key === (rowKey ?? step)))
         this.filter.value = 'everything';
       if (opened.length) this.setOpen(opened, true);
-      this.choose({ key: step, at }, 'start');
+      this.choose({ key: rowKey ?? step, at }, 'start');
     });
     return opened;
-  }
-
-  /** The next or previous of these steps from the current row, if there is one. */
-  nextAmong(steps: string[], direction: 1 | -1): string | undefined {
-    const wanted = new Set(steps);
-    const all = this.index.value.steps;
-    for (let at = (this.current.value?.at ?? 0) + direction; at >= 0 && at < all.length; at += direction) {
-      if (wanted.has(all[at] ?? '')) return all[at];
-    }
-    return undefined;
   }
 
   togglePlaying(): void {

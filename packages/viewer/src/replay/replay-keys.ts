@@ -1,5 +1,4 @@
 import { copyLink } from '../controls/copy.tsx';
-import { toast } from '../controls/toast.tsx';
 import { useStepActions } from '../share/step-actions.tsx';
 import { useKeys } from '../shell/keys.ts';
 import { FILTERS } from './filters.tsx';
@@ -15,23 +14,8 @@ export function useReplayKeys(reader: Reader): void {
     move();
   };
   const step = (by: number) => moving(() => reader.moveTo(reader.position.value + by, 'nearest'));
-  const task = (direction: 1 | -1) =>
-    moving(() => {
-      const { tasks } = reader.session.entry.overview;
-      const stops = tasks.length > 1 ? tasks : tasks.flatMap((only) => [only, ...only.turns]);
-      const next = reader.nextAmong(
-        stops.map((each) => each.step),
-        direction,
-      );
-      if (next) reader.scrubTo(next);
-    });
-  const trouble = (direction: 1 | -1) =>
-    moving(() => {
-      const worthALook = reader.session.entry.overview.attention.flatMap((row) => [row.step, ...row.otherSteps]);
-      const next = reader.nextAmong([...reader.trouble.value, ...worthALook], direction);
-      if (next) reader.reveal(next);
-      else toast(`No ${direction > 0 ? 'later' : 'earlier'} trouble`);
-    });
+  const task = (direction: 1 | -1) => moving(() => reader.moveByTask(direction));
+  const trouble = (direction: 1 | -1) => moving(() => reader.moveByTrouble(direction));
   const { comment, toggleDropped, continueHere } = useStepActions(reader);
   useKeys({
     c: comment,
@@ -43,8 +27,8 @@ export function useReplayKeys(reader: Reader): void {
     K: task(-1),
     t: trouble(1),
     T: trouble(-1),
-    Home: moving(() => reader.moveTo(0, 'start')),
-    End: moving(() => reader.moveTo(Number.POSITIVE_INFINITY, 'start')),
+    Home: moving(() => reader.jumpTo(0)),
+    End: moving(() => reader.jumpTo(Number.POSITIVE_INFINITY)),
     f: moving(() =>
       reader.setFilter(
         FILTERS[FILTERS.findIndex(([filter]) => filter === reader.filter.value) + 1]?.[0] ?? 'everything',

@@ -3,6 +3,7 @@ import { mainStep, oneLine, plural, searchText } from '@vibe-replay/model';
 import { MARKS } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
+import { IconButton } from '../controls/icon.tsx';
 import { SearchResults } from '../search/results.tsx';
 import type { Search } from '../search/search.ts';
 import { ContinueDialog } from '../share/continue-dialog.tsx';
@@ -56,13 +57,18 @@ export function ReplayView({ reader, search, tasks }: Props): JSX.Element {
   const hasSteps = reader.index.value.steps.length > 0;
   useReplayKeys(reader);
   useLayoutEffect(() => {
-    if (hasSteps && wanted.step) reader.reveal(wanted.step);
-    if (hasSteps && wanted.step && wanted.find) search.showIn(wanted.step, wanted.find);
-    if (hasSteps && !document.activeElement?.closest('search')) focusSteps();
+    if (!hasSteps) return;
+    const { step, find, left } = wanted;
+    if (left?.reading) reader.returnTo(left.reading, left.top);
+    else if (step) reader.reveal(step);
+    if (step && find) search.showIn(step, find);
+    if (!document.activeElement?.closest('search')) focusSteps();
   }, [wanted, hasSteps, reader, search]);
   useSignalEffect(() => {
+    // The history keeps all of this beside the address.
+    void reader.reading;
     const step = reader.current.value?.step;
-    if (step && (reader.position.value > 0 || reader.scrollRequest.value)) reflect(hashOf({ step }));
+    if (step) reflect(hashOf(reader.position.value > 0 || reader.scrollRequest.value ? { step } : {}));
   });
   useEffect(() => () => reader.playback.set({ playing: false }), [reader]);
   return (
@@ -71,6 +77,9 @@ export function ReplayView({ reader, search, tasks }: Props): JSX.Element {
       <div class="toolbar">
         {narrow ? (tasks ?? <TaskMenu reader={reader} />) : <Shown reader={reader} />}
         <Filters reader={reader} />
+        {reader.troubleStops.value.size > 0 && (
+          <IconButton icon="warning" label="Next trouble" onClick={() => reader.moveByTrouble(1)} />
+        )}
       </div>
       {reader.session.entry.chunks.length ? (
         <StepList reader={reader} search={search} />

@@ -17,6 +17,7 @@ export interface Row {
 }
 
 export const groupKey = (step: string): string => `group ${step}`;
+export const endKey = (step: string): string => `end ${step}`;
 
 const isLookup = (mark: string | undefined): boolean => mark === MARKS.read || mark === MARKS.search;
 
@@ -65,7 +66,7 @@ export function rowsOf(index: StepIndex, isOpen: (key: string, at: number) => bo
   const parents: Row[] = [];
   const closeParents = (depth: number): void => {
     for (const parent of parents.splice(depth).reverse())
-      rows.push({ ...parent, kind: 'end', key: `end ${parent.step}` });
+      rows.push({ ...parent, kind: 'end', key: endKey(parent.step) });
   };
   const eventRow = (at: number, depth: number): Row => {
     const step = steps[at] ?? '';

@@ -5,6 +5,7 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useFoundMarks } from '../search/found-marks.ts';
 import type { Search } from '../search/search.ts';
 import { useCopy } from '../share/copy.ts';
+import { scrollToTop, topOf, useLeft } from '../shell/left.ts';
 import { StepRow } from '../steps/step-row.tsx';
 import type { Reader } from './reader.ts';
 import type { Row } from './rows.ts';
@@ -51,6 +52,10 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
     const returning = handled.current === undefined;
     handled.current = request;
     byHand.current = false;
+    const top = request?.top;
+    // A scroll position is good once: the reader moves on from it without a new request.
+    if (request) request.top = undefined;
+    if (scrollToTop(handle, rows, top)) return;
     const position = untracked(() => reader.position.value);
     const tall = handle.getItemSize(position) > handle.viewportSize;
     const align = returning || tall ? 'start' : (request?.align ?? 'start');
@@ -86,7 +91,8 @@ export function StepList({ reader, search }: { reader: Reader; search: Search })
     }
   };
 
-  useFoundMarks(scroller, search);
+  useLeft(() => ({ reading: reader.reading, top: topOf(list.current, drawn.current) }));
+  useFoundMarks(scroller, search, (top) => scrollToTop(list.current, drawn.current, top));
 
   return (
     <section

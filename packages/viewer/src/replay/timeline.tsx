@@ -2,6 +2,7 @@ import { isUnresolved, mainStep } from '@vibe-replay/model';
 import { MARKS } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { leaveWayBack } from '../shell/route.ts';
 import type { Reader } from './reader.ts';
 
 /** Marks are drawn in this many columns, however long the session. */
@@ -55,6 +56,7 @@ export function Timeline({ reader }: { reader: Reader }): JSX.Element {
           max={last}
           value={step}
           onKeyDown={onKeyDown}
+          onPointerDown={leaveWayBack}
           onInput={(event) => reader.scrubTo(event.currentTarget.value)}
         />
       </div>

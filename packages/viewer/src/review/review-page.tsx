@@ -40,7 +40,8 @@ function FollowEdits({ reader, search }: OpenSession): null {
 }
 
 function ReviewPage({ review }: { review: ReviewData }): JSX.Element {
-  const { shown } = useCopy();
+  const copy = useCopy();
+  const { shown } = copy;
   const { entry, sessions } = review;
   const dialog = useDialog();
   const number = route.value.session in sessions ? route.value.session : 0;
@@ -48,7 +49,7 @@ function ReviewPage({ review }: { review: ReviewData }): JSX.Element {
   const open = useMemo((): OpenSession | undefined => {
     const session = shown.manifest.sessions[number];
     const reader = session && new Reader(new SessionData(shown, session, number));
-    return reader && { reader, search: new Search(reader.session, reader) };
+    return reader && { reader, search: new Search(reader, copy) };
   }, [shown, number]);
   const diff = useMemo(() => new DiffReader(review), []);
   diff.review = review;
@@ -71,11 +72,9 @@ function ReviewPage({ review }: { review: ReviewData }): JSX.Element {
       </header>
       {open && <FollowEdits {...open} />}
       <Damage dialog={dialog} found={review.damage ?? open?.reader.session.damage.value ?? null} />
-      {view === 'overview' && (
-        <Page name="Overview" id="review">
-          <ReviewOverview />
-        </Page>
-      )}
+      <Page name="Overview" isShown={view === 'overview'}>
+        <ReviewOverview />
+      </Page>
       {view === 'changes' && <DiffView reader={diff} />}
       {view === 'replay' && open && <ReviewReplay key={number} {...open} />}
       <Overlays

@@ -8,7 +8,7 @@ import type { Search } from '../search/search.ts';
 import { useKeys } from '../shell/keys.ts';
 import { isNarrow } from '../shell/narrow.ts';
 import { hashOf, navigate } from '../shell/route.ts';
-import { SideList } from '../shell/side-list.tsx';
+import { SideList, SideMenu } from '../shell/side-list.tsx';
 import { useReview } from './review-data.ts';
 
 /** The tasks of every session, numbered as in the Overview and the diff. */
@@ -19,18 +19,14 @@ function AllTasks({ reader }: { reader: Reader }): JSX.Element {
   const current = ((own.findLast(({ step }) => Number(step) <= at) ?? own[0])?.number ?? 1) - 1;
   const choose = (index: number): void => {
     const task = tasks[index];
-    if (task?.session === reader.session.number) reader.scrubTo(task.step);
+    if (task?.session === reader.session.number) reader.goToTask(task.step);
     else if (task) navigate(hashOf({ step: task.step, session: task.session }));
   };
   if (isNarrow())
     return (
-      <select aria-label="Task" value={current} onChange={(event) => choose(Number(event.currentTarget.value))}>
-        {tasks.map(({ number, title }, index) => (
-          <option key={number} value={index}>
-            {number}. {title}
-          </option>
-        ))}
-      </select>
+      <SideMenu label="Task" count={tasks.length} current={current} onChoose={choose}>
+        {(index) => `${index + 1}. ${tasks[index]?.title}`}
+      </SideMenu>
     );
   return (
     <SideList label="Tasks" count={tasks.length} current={current} onChoose={choose}>

@@ -1,11 +1,12 @@
 import { literalPattern } from '@vibe-replay/model';
 import type { RefObject } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { Left } from '../shell/left.ts';
 import type { Search } from './search.ts';
 
 const MAX_MARKS_IN_ROW = 500;
-/** How long after a jump the first match is kept in view, while the rows around it settle. */
-const SETTLE_MS = 500;
+/** A match this near the list's lower edge counts as out of view. The list's padding lets any rise above it. */
+const FOOTROOM = 20;
 
 /** Matches in an element's text, even where they cross the spans of coloured code. */
 function rangesIn(element: Element, query: string): Range[] {
@@ -29,56 +30,76 @@ function rangesIn(element: Element, query: string): Range[] {
   return ranges;
 }
 
-function bringIntoView(range: Range, scroller: HTMLElement): void {
-  const found = range.getBoundingClientRect();
-  const frame = scroller.getBoundingClientRect();
-  if (found.height && (found.top < frame.top || found.bottom > frame.bottom - 40)) {
-    scroller.scrollTop += found.top - frame.top - frame.height / 3;
-  }
+/** Not in a summary line that is cut off, nor in the excerpt that stands in for such a match. */
+function isReadable({ endContainer: { parentElement: parent } }: Range): boolean {
+  return !parent?.closest('.excerpt') && !(parent?.closest('.fold-line') && parent.scrollWidth > parent.clientWidth);
 }
 
-/** Marks what is being searched for in the rows on screen, without touching their elements. */
-export function useFoundMarks(scroller: RefObject<HTMLElement | null>, search: Search): void {
+/**
+ * Marks what is being searched for in the rows on screen, without touching their elements. Rows and long texts find
+ * their heights only as they come near, so the visited match is kept in view until the reader does something else.
+ * The list must do that scrolling, since it would undo any other while it measures.
+ */
+export function useFoundMarks(
+  scroller: RefObject<HTMLElement | null>,
+  search: Search,
+  scrollTo: (top: Left['top']) => void,
+): void {
   const query = search.query.value;
   const visit = search.visit.value;
   useEffect(() => {
     const root = scroller.current;
     if (!root || !query) return;
+    const { current, scrollRequest } = search.reader;
+    /** Which of the visited row's matches is kept in view, and during which of the reader's moves. */
+    let held = current.peek()?.key === visit?.key ? { nth: 0, during: scrollRequest.peek() } : null;
     let frame = 0;
-    let settledAt = Number.POSITIVE_INFINITY;
+    const visited = (): { row: Element | null; ranges: Range[] } => {
+      const row = root.querySelector(`[data-key="${visit?.key}"] > .row-content`);
+      return { row, ranges: row ? rangesIn(row, query).filter(isReadable) : [] };
+    };
+    /** -1 above the screen, 1 below it. */
+    const sideOf = (found: Range): number => {
+      const [{ top, bottom }, screen] = [found.getBoundingClientRect(), root.getBoundingClientRect()];
+      return top < screen.top ? -1 : Number(bottom > screen.bottom - FOOTROOM);
+    };
     const mark = (): void => {
-      const rows = [...root.querySelectorAll<HTMLElement>('.row')].map((row) => ({
-        isVisited: row.dataset.key === visit?.step,
-        ranges: rangesIn(row.lastElementChild ?? row, query),
-      }));
-      CSS.highlights?.set('found', new Highlight(...rows.flatMap(({ ranges }) => ranges)));
-      const first = rows.find(({ isVisited }) => isVisited)?.ranges[0];
-      if (!first || performance.now() > settledAt) return;
-      settledAt = Math.min(settledAt, performance.now() + SETTLE_MS);
-      bringIntoView(first, root);
-      schedule();
+      const all = [...root.querySelectorAll('.row-content')].flatMap((row) => rangesIn(row, query));
+      CSS.highlights?.set('found', new Highlight(...all));
+      const { row, ranges } = visited();
+      if (!row || !visit) return;
+      search.isOutOfSight.value = !ranges.length;
+      const found = held && held.during === scrollRequest.peek() && ranges[held.nth];
+      if (!found || !sideOf(found)) return;
+      const offset = found.getBoundingClientRect().top - row.getBoundingClientRect().top - root.clientHeight / 3;
+      scrollTo({ key: visit.key, offset });
     };
     const schedule = (): void => {
       cancelAnimationFrame(frame);
       frame = requestAnimationFrame(mark);
     };
     search.withinStep = (by) => {
-      const row = [...root.querySelectorAll<HTMLElement>('.row')].find((each) => each.dataset.key === visit?.step);
-      const ranges = row ? rangesIn(row, query) : [];
-      const { top, bottom } = root.getBoundingClientRect();
-      const next =
-        by > 0
-          ? ranges.find((range) => range.getBoundingClientRect().bottom > bottom)
-          : ranges.findLast((range) => range.getBoundingClientRect().top < top);
-      settledAt = 0;
-      if (next) bringIntoView(next, root);
-      return !!next;
+      const sides = visited().ranges.map(sideOf);
+      const nth = by > 0 ? sides.indexOf(1) : sides.lastIndexOf(-1);
+      if (nth < 0) return false;
+      held = { nth, during: scrollRequest.peek() };
+      mark();
+      return true;
     };
+    const listening = new AbortController();
+    const release = (): void => {
+      held = null;
+    };
+    for (const type of ['wheel', 'pointerdown', 'keydown'])
+      root.addEventListener(type, release, { signal: listening.signal, passive: true });
+    root.addEventListener('scroll', () => held && schedule(), listening);
     const observer = new MutationObserver(schedule);
-    observer.observe(root, { childList: true, characterData: true, subtree: true });
+    // The list writes each height that it measures into a style.
+    observer.observe(root, { childList: true, characterData: true, attributeFilter: ['style'], subtree: true });
     schedule();
     return () => {
       search.withinStep = () => false;
+      listening.abort();
       observer.disconnect();
       cancelAnimationFrame(frame);
       CSS.highlights?.delete('found');

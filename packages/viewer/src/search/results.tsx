@@ -4,23 +4,27 @@ import { SideList } from '../shell/side-list.tsx';
 import type { Search } from './search.ts';
 import type { Hit } from './search.worker.ts';
 
-const Result = ({ step, label, excerpt: [before, match, after] }: Hit): JSX.Element => (
+export const Excerpt = ({ excerpt: [before, match, after] }: Hit): JSX.Element => (
+  <span class="clamped excerpt">
+    {before}
+    <mark>{match}</mark>
+    {after}
+  </span>
+);
+
+const Result = (hit: Hit): JSX.Element => (
   <span>
     <span class="muted clamped">
-      {step} · {label}
+      {hit.step} · {hit.label}
     </span>
-    <span class="clamped excerpt">
-      {before}
-      <mark>{match}</mark>
-      {after}
-    </span>
+    <Excerpt {...hit} />
   </span>
 );
 
 export function SearchResults({ search }: { search: Search }): JSX.Element {
   const hits = search.hits.value;
   const heading = hits.length
-    ? `Found in ${plural(hits.length, 'step')}`
+    ? `Found in ${plural(hits.length, 'place')}`
     : search.searching.value
       ? 'Searching…'
       : 'Not found in any step';

@@ -35,6 +35,8 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
       cameFrom.current.focus();
     else focusSteps();
     expanded.value = false;
+    // What matched on the way was only part of a word.
+    if (!search.hits.value.length) search.wayBack?.();
     search.close();
   };
   const typed = (): string => (input.current?.value.trim() ? input.current.value : '');
@@ -67,6 +69,9 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
           aria-label="Search"
           placeholder="Search"
           spellcheck={false}
+          onFocus={() => {
+            if (search.visit.value) search.wayBack = undefined;
+          }}
           onInput={onInput}
           onKeyDown={onKeyDown}
         />

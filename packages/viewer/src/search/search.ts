@@ -1,10 +1,11 @@
 import { batch, computed, signal } from '@preact/signals';
 import { literalPattern } from '@vibe-replay/model';
 import { partName } from '@vibe-replay/replay-file';
-import type { SessionData } from '../data/session-data.ts';
 import { callsTo } from '../data/worker-calls.ts';
 import type { Reader } from '../replay/reader.ts';
-import { hashOf, navigate, route } from '../shell/route.ts';
+import { endKey } from '../replay/rows.ts';
+import type { Copy } from '../share/copy.ts';
+import { hashOf, leaveWayBack, navigate, route } from '../shell/route.ts';
 import type { Hit, SearchRequest } from './search.worker.ts';
 import workerCode from './search.worker.ts?gzipped-worker';
 
@@ -16,17 +17,21 @@ export class Search {
   readonly hits = signal<Hit[]>([]);
   readonly searching = signal(false);
   /** A new object at every visit, so that going to the same hit again scrolls to it again. */
-  readonly visit = signal<{ index: number; step: string } | null>(null);
+  readonly visit = signal<{ index: number; key: string; hit: Hit } | null>(null);
+  /** Set by the list: whether the visited row shows no match, as when that is in a link's address or a cut-off line. */
+  readonly isOutOfSight = signal(false);
   readonly pattern = computed(() => (this.query.value ? literalPattern(this.query.value) : null));
   /** Set by the list: scrolls to the next match in the same step, if one is out of sight. */
   withinStep: (by: 1 | -1) => boolean = () => false;
+  /** Returns to where the reader was before typing took them to a match. */
+  wayBack?: () => void;
   private run = 0;
   /** The folds that were opened only to show the current hit. */
   private opened: string[] = [];
 
   constructor(
-    private readonly session: SessionData,
-    private readonly reader: Reader,
+    readonly reader: Reader,
+    private readonly copy: Copy,
   ) {}
 
   async start(query: string, goesToFirst = true): Promise<void> {
@@ -37,15 +42,20 @@ export class Search {
       this.visit.value = null;
       this.searching.value = query !== '';
     });
-    const { entry, number, replay, report } = this.session;
+    const { entry, number, replay, report } = this.reader.session;
+    const comments: SearchRequest['comments'] = {};
+    for (const { step, author, text } of query ? this.copy.comments.of(number) : [])
+      comments[step] = [comments[step], ...[author, text].map((each) => this.copy.mask.value(each))].join('\n');
     try {
       await this.reader.ready;
       for (let chunk = 0; query && chunk < entry.chunks.length; chunk++) {
         const name = partName.of(number, 'events', chunk);
-        const hits = await searchChunk({ query, name, chunk: await replay.part(name) });
+        const hits = await searchChunk({ query, name, comments, chunk: await replay.part(name) });
         if (run !== this.run) return;
         if (hits.length) this.hits.value = this.hits.value.concat(hits);
-        if (goesToFirst && !this.visit.value) this.goTo(0);
+        if (!goesToFirst || this.visit.value || !hits.length) continue;
+        this.wayBack ??= leaveWayBack();
+        this.show(0);
       }
     } catch (error) {
       report(error);
@@ -61,7 +71,7 @@ export class Search {
     if (run !== this.run || this.visit.value) return;
     const index = this.hits.value.findIndex((hit) => hit.step === step);
     if (index < 0) this.close();
-    else this.goTo(index);
+    else this.show(index);
   }
 
   /** Searches a session that has changed again, leaving the reader where they are. */
@@ -69,14 +79,23 @@ export class Search {
     this.start(this.query.value, false);
   }
 
+  /** Goes to a hit by the reader's choice, which makes it their place. */
   goTo(index: number): void {
+    this.wayBack = undefined;
+    if (route.value.view !== 'replay') leaveWayBack();
+    this.show(index);
+  }
+
+  private show(index: number): void {
     const hit = this.hits.value.at(index % this.hits.value.length);
     if (!hit) return;
+    const key = hit.isReport && this.reader.index.value.folds[hit.step] ? endKey(hit.step) : hit.step;
     batch(() => {
-      if (route.value.view !== 'replay') navigate(hashOf({ view: 'replay' }));
+      if (route.value.view !== 'replay') navigate(hashOf({ view: 'replay' }), 'replaceState');
       this.reader.setOpen(this.opened, false);
-      this.opened = this.reader.reveal(hit.step);
-      this.visit.value = { index: this.hits.value.indexOf(hit), step: hit.step };
+      this.opened = this.reader.reveal(hit.step, key);
+      this.visit.value = { index: this.hits.value.indexOf(hit), key, hit };
+      this.isOutOfSight.value = false;
     });
   }
 
@@ -87,6 +106,7 @@ export class Search {
   /** What the last hit opened stays open. */
   close(): void {
     this.opened = [];
+    this.wayBack = undefined;
     this.start('');
   }
 }

@@ -13,7 +13,7 @@ import { Reader } from '../replay/reader.ts';
 import { ReplayView } from '../replay/replay-view.tsx';
 import { Search } from '../search/search.ts';
 import { SearchBox } from '../search/search-box.tsx';
-import { Copy, CopyContext } from '../share/copy.ts';
+import { Copy, CopyContext, useCopy } from '../share/copy.ts';
 import { useEdits } from '../share/use-edits.ts';
 import { warmUpMarkdown } from '../text/markdown.tsx';
 import { Header } from './header.tsx';
@@ -32,8 +32,9 @@ interface Extras {
 }
 
 function SessionPage({ session, lead, tools, notice }: Extras & { session: SessionData }): JSX.Element {
+  const copy = useCopy();
   const reader = useMemo(() => new Reader(session), [session]);
-  const search = useMemo(() => new Search(session, reader), [session, reader]);
+  const search = useMemo(() => new Search(reader, copy), [reader, copy]);
   const print = usePrinting(reader);
   const dialog = useDialog();
   useEdits(reader, search);
@@ -53,14 +54,14 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
       </Header>
       {notice}
       <Damage dialog={dialog} found={session.damage.value} />
-      {view === 'overview' && (
-        <Page name="Overview" id={`overview ${session.number}`}>
-          <Overview />
-        </Page>
-      )}
+      <Page name="Overview" isShown={view === 'overview'}>
+        <Overview />
+      </Page>
       {view === 'replay' && <ReplayView reader={reader} search={search} />}
       {view === 'changes' && <ChangesView reader={reader} />}
-      {view === 'insights' && <InsightsView />}
+      <Page name="Insights" isShown={view === 'insights'}>
+        <InsightsView />
+      </Page>
       <Overlays sessions={[session]} dialog={dialog} />
     </SessionContext.Provider>
   );

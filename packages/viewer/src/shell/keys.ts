@@ -12,9 +12,11 @@ export function useKeys(actions: Record<string, () => void>): void {
       const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph'));
       if (!action || isShortcut || event.defaultPrevented) return;
       if (target.closest('dialog, textarea, input:not([type=range])')) return;
-      if (target.closest('button, select, summary') && [' ', 'Enter'].includes(event.key)) return;
+      // Typing in a menu chooses among its options.
+      if (target.closest('select') && event.key !== 'Escape') return;
+      if (target.closest('button, summary') && [' ', 'Enter'].includes(event.key)) return;
       if (target.closest('a') && event.key === 'Enter') return;
-      if (target.closest('input, select') && /^(?:Home|End|Arrow)/.test(event.key)) return;
+      if (target.closest('input') && /^(?:Home|End|Arrow)/.test(event.key)) return;
       event.preventDefault();
       action();
     };

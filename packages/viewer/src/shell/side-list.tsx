@@ -57,3 +57,20 @@ export function SideList({ label, heading = label, count, current, onChoose, chi
     </nav>
   );
 }
+
+/** A menu holds this many items on either side of the current one. */
+const MENU_REACH = 200;
+
+/** Stands in for the list on a phone. */
+export function SideMenu({ label, count, current, onChoose, children }: Props): JSX.Element {
+  const first = Math.max(0, current - MENU_REACH);
+  return (
+    <select aria-label={label} value={current} onChange={(event) => onChoose(Number(event.currentTarget.value))}>
+      {Array.from({ length: Math.min(count, current + MENU_REACH) - first }, (_, index) => (
+        <option key={first + index} value={first + index}>
+          {children(first + index)}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -8,6 +8,7 @@ import { copyLink } from '../controls/copy.tsx';
 import { Place, Sought, TabIndex } from '../data/context.ts';
 import type { Reader } from '../replay/reader.ts';
 import type { Row } from '../replay/rows.ts';
+import { Excerpt } from '../search/results.tsx';
 import type { Search } from '../search/search.ts';
 import { StepActions, stepsOfRow } from '../share/step-actions.tsx';
 import { Caption, Report } from './call-bodies.tsx';
@@ -57,7 +58,8 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
   // Computed apart, so that moving or folding renders only the rows that it changes.
   const isCurrent = useComputed(() => reader.current.value?.key === row.key).value;
   const open = useComputed(() => reader.isOpen(row.key, row.at)).value;
-  const sought = useComputed(() => (search.visit.value?.step === row.step ? search.pattern.value : null)).value;
+  const hit = useComputed(() => (search.visit.value?.key === row.key ? search.visit.value.hit : null)).value;
+  const sought = hit && search.pattern.value;
   const event = reader.session.eventAt(row.at);
   const state = { open, toggle: () => reader.toggle(row) };
   const select = (): void => {
@@ -96,6 +98,7 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
       )}
       {isCurrent && steps.length > 0 && <StepActions reader={reader} />}
       <div class="row-content">
+        {event && hit && search.isOutOfSight.value && <Excerpt {...hit} />}
         <TabIndex.Provider value={isCurrent ? 0 : -1}>
           <Sought.Provider value={sought}>
             <Place.Provider value={`${reader.session.number} ${row.key}`}>
@@ -110,7 +113,7 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
               )}
             </Place.Provider>
           </Sought.Provider>
-          {event && <StepComments steps={steps} event={event} />}
+          {event && <StepComments steps={steps} event={event} isFolded={row.kind === 'event' && !open} />}
         </TabIndex.Provider>
       </div>
     </article>
