@@ -29,7 +29,7 @@ function Field({ name, label, any, options, suggestions = [], error }: FieldProp
   const value = address.value[name] ?? '';
   const [typed, setTyped] = useState(value);
   useEffect(() => setTyped(value), [value]);
-  const fault = error?.field === name && error.message;
+  const fault = error?.field === name && typed.trim() === value && error.message;
   const id = `filter-${name}`;
   const shared = { id, 'aria-invalid': !!fault, 'aria-describedby': fault ? `${id}-fault` : undefined };
   const apply = (text: string): void => void (text.trim() !== value && go({ [name]: text.trim() }));

@@ -12,6 +12,8 @@ interface Look {
   library: Library;
   revision: string;
   byKey: Map<string, Listing>;
+  /** What reading its sessions has met. */
+  notices: Set<string>;
 }
 
 /** The folders are looked at again at most this often, and for at most a tenth of the time. */
@@ -22,7 +24,9 @@ const LONGEST_REST_MS = 15_000;
 /** The library as it is now. Nothing is watched: the folders are looked at only while a page asks. */
 export class History {
   indexing: Status['indexing'] = { label: 'Finding sessions', share: 0 };
-  readonly notices = new Set<string>();
+  private readonly told = new Set<string>();
+  /** What the latest look at the folders met. */
+  private metLooking: string[] = [];
   private readonly indexed: Promise<void>;
   private finishIndex = (): void => {};
   private last?: Look;
@@ -38,11 +42,17 @@ export class History {
     });
   }
 
-  /** Each look meets the same damaged files, so each is told of once. */
-  private notify = (message: string): void => {
-    if (!this.notices.has(message)) this.options.onNotice?.(message);
-    this.notices.add(message);
-  };
+  /** The warnings that still hold. */
+  get notices(): string[] {
+    return [...new Set([...this.metLooking, ...(this.last?.notices ?? [])])];
+  }
+
+  /** Each look meets the same damaged files, so the terminal is told of each once. */
+  private notify(message: string, notices?: Set<string>): void {
+    if (!this.told.has(message)) this.options.onNotice?.(message);
+    this.told.add(message);
+    notices?.add(message);
+  }
 
   private firstProgress(): Progress {
     let total = 0;
@@ -60,14 +70,23 @@ export class History {
   private async lookAgain(): Promise<Look> {
     const started = performance.now();
     const progress = this.last ? undefined : this.firstProgress();
-    const library = await Library.open(this.host, { ...this.options, progress, onNotice: this.notify });
+    const notices = new Set<string>();
+    const onNotice = (message: string): void => this.notify(message, notices);
+    const library = await Library.open(this.host, { ...this.options, progress, onNotice });
     const { bySource, archive } = library.catalogue;
     for (const { path, reason, failed } of [archive, ...bySource].flatMap(({ skipped }) => skipped))
-      if (failed) this.notify(`Skipped ${path}: ${reason}.`);
+      if (failed) onNotice(`Skipped ${path}: ${reason}.`);
+    this.metLooking = [...notices];
+    notices.clear();
     const revision = revisionOf(...library.listings);
     // An unchanged library keeps what it has read.
     if (revision !== this.last?.revision || !isDeepStrictEqual(library.rules, this.last.library.rules))
-      this.last = { library, revision, byKey: new Map(library.listings.map((each) => [sessionKey(each), each])) };
+      this.last = {
+        library,
+        revision,
+        notices,
+        byKey: new Map(library.listings.map((each) => [sessionKey(each), each])),
+      };
     const now = performance.now();
     this.restsUntil = now + Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, REST_FACTOR * (now - started)));
     return this.last;
@@ -92,7 +111,7 @@ export class History {
       const { library } = await this.look();
       await library.index(library.listings);
     } catch (error) {
-      this.notify(`The index could not be built. ${messageOf(error)}`);
+      this.notify(`The index could not be built. ${messageOf(error)}`, this.last?.notices);
     }
     this.indexing = null;
     this.finishIndex();

@@ -85,6 +85,8 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
     const focus = { key: row?.dataset.key, link: linksIn(row).indexOf(link as HTMLAnchorElement) };
     return { top: topOf(list.current, rows), focus };
   });
+  // Rows come and go while the list finds their heights, and the focus would go with its row.
+  const focusRow = rows.findIndex(({ key }) => key === wanted.left?.focus?.key);
   const giveFocusBack = (row: HTMLElement | null): void => {
     const due = focusDue.current;
     const link = due?.key === row?.dataset.key && linksIn(row)[due?.link ?? -1];
@@ -177,6 +179,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
           ref={list}
           data={rows}
           bufferSize={600}
+          keepMounted={focusRow < 0 ? undefined : [focusRow]}
           onScroll={(offset: number) =>
             jumped.current || setCurrent(rows[list.current?.findItemIndex(offset + 24) ?? 0]?.file ?? 0)
           }

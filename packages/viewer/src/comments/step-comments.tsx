@@ -67,7 +67,7 @@ interface Props {
   steps: string[];
   event: SessionEvent;
   /** Whether the steps nested in `event` are out of sight, so that their threads stand here. */
-  isFolded: boolean;
+  isFolded?: boolean;
 }
 
 /** The threads on the steps that a row stands for, the first of which is `event`. */
@@ -77,7 +77,7 @@ export function StepComments({ steps, event, isFolded }: Props): JSX.Element {
   const tabIndex = useContext(TabIndex);
   const at = comments.composingAt(number);
   const here = at && steps.includes(at) ? comments.composing.value : null;
-  const isNested = (step: string): boolean => isFolded && step.startsWith(`${event.step}.`);
+  const isNested = (step: string): boolean => !!isFolded && step.startsWith(`${event.step}.`);
   const listed = comments
     .of(number)
     .filter(({ id, step }) => id !== here?.id && (steps.includes(step) || isNested(step)));

@@ -72,7 +72,7 @@ function ReviewPage({ review }: { review: ReviewData }): JSX.Element {
       </header>
       {open && <FollowEdits {...open} />}
       <Damage dialog={dialog} found={review.damage ?? open?.reader.session.damage.value ?? null} />
-      <Page name="Overview" isShown={view === 'overview'}>
+      <Page name="Overview" id="review" isShown={view === 'overview'}>
         <ReviewOverview />
       </Page>
       {view === 'changes' && <DiffView reader={diff} />}

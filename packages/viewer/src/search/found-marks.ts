@@ -30,9 +30,10 @@ function rangesIn(element: Element, query: string): Range[] {
   return ranges;
 }
 
-/** Not in a summary line that is cut off, nor in the excerpt that stands in for such a match. */
+/** Drawn, and not in a summary line that is cut off, nor in the excerpt that stands in for such a match. */
 function isReadable({ endContainer: { parentElement: parent } }: Range): boolean {
-  return !parent?.closest('.excerpt') && !(parent?.closest('.fold-line') && parent.scrollWidth > parent.clientWidth);
+  if (!parent?.getClientRects().length || parent.closest('.excerpt')) return false;
+  return !parent.closest('.fold-line') || parent.scrollWidth <= parent.clientWidth;
 }
 
 /**

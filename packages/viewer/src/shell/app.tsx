@@ -54,12 +54,12 @@ function SessionPage({ session, lead, tools, notice }: Extras & { session: Sessi
       </Header>
       {notice}
       <Damage dialog={dialog} found={session.damage.value} />
-      <Page name="Overview" isShown={view === 'overview'}>
+      <Page name="Overview" id={`overview ${session.number}`} isShown={view === 'overview'}>
         <Overview />
       </Page>
       {view === 'replay' && <ReplayView reader={reader} search={search} />}
       {view === 'changes' && <ChangesView reader={reader} />}
-      <Page name="Insights" isShown={view === 'insights'}>
+      <Page name="Insights" id={`insights ${session.number}`} isShown={view === 'insights'}>
         <InsightsView />
       </Page>
       <Overlays sessions={[session]} dialog={dialog} />

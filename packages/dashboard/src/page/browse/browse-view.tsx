@@ -20,7 +20,7 @@ import { ReviewButton } from './review-button.tsx';
 function countOf(answer: Listed | Found): string {
   if ('total' in answer) return plural(answer.total, 'session');
   const hits = plural(answer.entries.flatMap(({ matches }) => matches).length, 'hit');
-  const sessions = answer.entries.filter(({ session }) => session).length;
+  const sessions = new Set(answer.entries.flatMap(({ session }) => session?.key ?? [])).size;
   const missing = answer.missing.length ? `. None has: ${answer.missing.join(', ')}` : '';
   return `${answer.hasMore ? 'The best ' : ''}${hits}${sessions ? ` in ${plural(sessions, 'session')}` : ''}${missing}`;
 }
@@ -67,11 +67,16 @@ export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
   // The last list must not pass for the answer during a long wait.
   const answer = isAwaited && status.value?.indexing ? undefined : last.answer;
   const main = useRef<HTMLElement>(null);
+  const firstAdded = useRef(-1);
   useKeys({ j: () => moveFocus(1), k: () => moveFocus(-1) });
   useLayoutEffect(() => {
-    // More hits join those that are being read.
+    // More hits follow those that are being read.
     if (!(q && page)) main.current?.scrollTo(0, 0);
     if (asked) returnToLink();
+    // The button that had the focus has moved on, below the hits that it asked for.
+    if (document.activeElement?.matches('body, .more-hits'))
+      main.current?.querySelectorAll('.entry')[firstAdded.current]?.querySelector('a')?.focus();
+    firstAdded.current = -1;
   }, [asked]);
   const onKeyDown = ({ key, target }: KeyboardEvent): boolean | undefined => {
     const by = ({ ArrowDown: 1, ArrowUp: -1 } as const)[key];
@@ -108,12 +113,12 @@ export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
             )}
           </div>
         </div>
-        {!answer && <Unanswered error={isAwaited ? undefined : error} />}
+        {!answer && <Unanswered error={error} />}
         {answer?.entries.length === 0 && !isAwaited && <NoSessions choices={choices} sought={q} />}
         {!!answer?.entries.length && (
           <ol class="entries" aria-busy={isAwaited}>
             {answer.entries.map((entry, index) => (
-              <EntryRow key={entry.session?.key ?? index} {...entry} />
+              <EntryRow key={`${entry.session?.key ?? index} ${entry.matches[0]?.step}`} {...entry} />
             ))}
           </ol>
         )}
@@ -122,9 +127,13 @@ export function BrowseView({ choices }: { choices?: Choices }): JSX.Element {
           <button
             type="button"
             class="button more-hits"
-            onClick={() => go({ page: String(Number(page ?? 1) + 1) }, 'replaceState')}
+            onClick={() => {
+              if (isAwaited) return;
+              firstAdded.current = answer.entries.length;
+              go({ page: String(Number(page ?? 1) + 1) }, 'replaceState');
+            }}
           >
-            Show more hits
+            {isAwaited ? 'Searching…' : 'Show more hits'}
           </button>
         )}
       </main>

@@ -19,11 +19,12 @@ export function rememberLink(link: HTMLAnchorElement): void {
   }
 }
 
-/** Coming back from a session leads to the link that opened it. */
+/** Coming back from a session leads to the link that opened it, unless the reader has gone on to something else. */
 export function returnToLink(): void {
   try {
     const place = sessionStorage.getItem(STORAGE_KEY);
     sessionStorage.removeItem(STORAGE_KEY);
+    if (document.activeElement !== document.body) return;
     links()
       .find((link) => placeOf(link) === place)
       ?.focus();

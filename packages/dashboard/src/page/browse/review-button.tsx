@@ -6,13 +6,16 @@ import { useState } from 'preact/hooks';
 import { queryOf } from '../address.ts';
 import { request } from '../server.ts';
 
+const NO_OUTCOME = { text: '', failed: false };
+
 function ReviewForm({ project }: { project: string }): JSX.Element {
   const [range, setRange] = useState('');
   const [isWriting, setWriting] = useState(false);
-  const [outcome, setOutcome] = useState({ text: '', failed: false });
+  const [outcome, setOutcome] = useState(NO_OUTCOME);
   const save = async (): Promise<void> => {
     if (isWriting) return;
     setWriting(true);
+    setOutcome(NO_OUTCOME);
     try {
       download('review.html', [await (await request('review', queryOf({ project, range }))).blob()]);
       setOutcome({ text: 'Saved review.html. Open it from your downloads.', failed: false });
@@ -31,7 +34,10 @@ function ReviewForm({ project }: { project: string }): JSX.Element {
           placeholder="This branch, or a range such as HEAD~3..HEAD"
           spellcheck={false}
           value={range}
-          onInput={(event) => setRange(event.currentTarget.value)}
+          onInput={(event) => {
+            setRange(event.currentTarget.value);
+            setOutcome(NO_OUTCOME);
+          }}
           onKeyDown={(event) => event.key === 'Enter' && save()}
         />
         <button type="button" class="button primary" onClick={save}>

@@ -43,6 +43,7 @@ function Formats({ session }: { session: string }): JSX.Element {
   const choose = async (format: FormatName, dialog: HTMLDialogElement | null): Promise<void> => {
     if (writing) return;
     setWriting(format);
+    setFault('');
     try {
       toast(`Saved ${await save(session, format, copy)}`);
       dialog?.close();

@@ -4,7 +4,7 @@ import type { ReplayData } from '@vibe-replay/viewer/data/replay-data.ts';
 import type { Opened } from '../../api.ts';
 import { queryOf } from '../address.ts';
 import { paced } from '../paced.ts';
-import { ask, request, revision } from '../server.ts';
+import { ask, request, revision, status } from '../server.ts';
 
 /** Why the last change could not be shown. */
 export const lagging = signal<string | null>(null);
@@ -28,7 +28,7 @@ export async function servedReplay(session: string): Promise<ReplayData> {
     follow(show) {
       const update = paced(async () => {
         await dialogsClosed();
-        if (!revision.value || revision.value === opened.revision) return;
+        if (!revision.value || (revision.value === opened.revision && !lagging.value)) return;
         try {
           const next = await open();
           await dialogsClosed();
@@ -39,7 +39,8 @@ export async function servedReplay(session: string): Promise<ReplayData> {
           lagging.value = `The newest steps cannot be shown. ${messageOf(error)}`;
         }
       });
-      return revision.subscribe(update);
+      // A server that is back says the same revision again, which is the moment to make up for a failure.
+      return status.subscribe(update);
     },
   };
 }

@@ -39,17 +39,21 @@ async function list(history: History, query: Query): Promise<Listed> {
   };
 }
 
-/** A later page holds the earlier ones too, since its hits may belong with their sessions. */
+/** A later page holds the earlier ones too. Each is grouped by itself, so that new hits come after those already read. */
 async function find(history: History, query: Query): Promise<Found> {
   const filters = filtersOf(query, history.host);
   const limit = Math.min(MOST_HITS, pageOf(query) * HITS_PER_PAGE);
   const library = await history.whenIndexed();
   const listings = filters.day || filters.counted ? await selected(library, filters) : undefined;
-  const hits = await search(library, query.q ?? '', { ...filters, listings, limit });
+  const found = await search(library, query.q ?? '', { ...filters, listings, limit: limit + 1 });
+  const hits = found.slice(0, limit);
+  const pages = Array.from({ length: Math.ceil(hits.length / HITS_PER_PAGE) }, (_, page) =>
+    hits.slice(page * HITS_PER_PAGE, (page + 1) * HITS_PER_PAGE),
+  );
   const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
   return {
-    entries: entriesOfHits(hits, digests),
-    hasMore: hits.length === limit && limit < MOST_HITS,
+    entries: pages.flatMap((page) => entriesOfHits(page, digests)),
+    hasMore: found.length > limit && limit < MOST_HITS,
     missing: missingFromAll(hits),
   };
 }
@@ -65,7 +69,7 @@ async function choices(history: History): Promise<Choices> {
     sources: [...sources].map(([name, assistant]) => ({ name, assistant })),
     topics: TOPICS,
     places: catalogue.bySource.flatMap(({ places }) => places.map(({ path }) => path)),
-    notices: [...history.notices],
+    notices: history.notices,
   };
 }
 

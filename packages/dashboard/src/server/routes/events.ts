@@ -12,7 +12,7 @@ async function statusOf(history: History, session: string | undefined): Promise<
     return { revision: listing ? revisionOf(listing) : null, indexing: null };
   }
   // A list that was answered before the index lacks its topics and scores.
-  return { revision: `${revision} ${!history.indexing} ${history.notices.size}`, indexing: history.indexing };
+  return { revision: `${revision} ${!history.indexing} ${history.notices.length}`, indexing: history.indexing };
 }
 
 /** Says only that something changed. The page then asks for what it shows. */
