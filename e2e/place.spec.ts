@@ -70,10 +70,14 @@ for (const width of [1280, 390]) {
     const button = (page, name) => page.getByRole('button', { name, exact: true });
     const menu = (page, name) => page.getByRole('combobox', { name, exact: true });
     const choose = (page, name) => (isPhone ? menu(page, 'Show').selectOption(name) : button(page, name).click());
-    const chooseTask = (page, number, title) =>
+    const chooseTask = (page, number) =>
       isPhone
         ? menu(page, 'Task').selectOption({ index: number - 1 })
-        : page.getByRole('navigation', { name: 'Tasks' }).getByRole('button', { name: title }).click();
+        : page
+            .getByRole('navigation', { name: 'Tasks' })
+            .getByRole('button')
+            .nth(number - 1)
+            .click();
 
     async function search(page, text) {
       if (isPhone) await button(page, 'Open search').click();
@@ -136,7 +140,7 @@ for (const width of [1280, 390]) {
     test('under a filter, the list and the keys land in the task that was asked for', async ({ page, open }) => {
       await open(replayOf(TASKS));
       await choose(page, 'Edits');
-      await chooseTask(page, 2, 'Add tax');
+      await chooseTask(page, 2);
       await expectAt(page, 27);
       await page.getByRole('region', { name: 'Steps' }).focus();
       await press(page, 'J');
@@ -149,7 +153,7 @@ for (const width of [1280, 390]) {
       await press(page, 'J');
       await expectAt(page, 56);
       // This task has no failure, so the filter gives way.
-      await chooseTask(page, 3, 'Add notes');
+      await chooseTask(page, 3);
       await expectAt(page, 30);
     });
 
@@ -161,7 +165,7 @@ for (const width of [1280, 390]) {
       const top = await restingTop(step(page, 13));
       expect(top).toBeLessThan(50);
       for (const [jump, number] of [
-        [() => chooseTask(page, 4, 'Add mail'), 44],
+        [() => chooseTask(page, 4), 44],
         [() => press(page, 'End'), 77],
         [() => search(page, 'mail/3'), 47],
       ]) {
@@ -212,7 +216,7 @@ for (const width of [1280, 390]) {
 
     test('Back gives the focus to the link that led away, in a task that is still open', async ({ page, open }) => {
       await open(replayOf(TASKS), '');
-      await page.getByRole('button', { name: /4 Add mail/ }).click();
+      await page.getByRole('heading', { level: 3 }).nth(3).getByRole('button').click();
       const link = page.getByRole('link', { name: 'mail.js', exact: true }).first();
       await link.focus();
       const top = await restingTop(link);

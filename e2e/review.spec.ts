@@ -208,7 +208,7 @@ test.describe('time travel', () => {
     await byStep(page, 'src/cart.js');
     await link(page, 'step 20').click();
     await expectCurrent(page, 20);
-    // Timers now fire after the address has gone back, and before the page hears of it by hashchange.
+    // Timers now fire after the address has gone back, and before their view is gone.
     await page.evaluate(() => {
       window.setTimeout = (work, delay) => {
         addEventListener('popstate', work, { once: true });

@@ -36,6 +36,10 @@ function isReadable({ endContainer: { parentElement: parent } }: Range): boolean
   return !parent.closest('.fold-line') || parent.scrollWidth <= parent.clientWidth;
 }
 
+/** A block of lines that is far from the screen has a guessed height, so it stands for its matches until it is near. */
+const boxOf = (range: Range): DOMRect =>
+  (range.endContainer.parentElement?.closest('.far') ?? range).getBoundingClientRect();
+
 /**
  * Marks what is being searched for in the rows on screen, without touching their elements. Rows and long texts find
  * their heights only as they come near, so the visited match is kept in view until the reader does something else.
@@ -61,7 +65,7 @@ export function useFoundMarks(
     };
     /** -1 above the screen, 1 below it. */
     const sideOf = (found: Range): number => {
-      const [{ top, bottom }, screen] = [found.getBoundingClientRect(), root.getBoundingClientRect()];
+      const [{ top, bottom }, screen] = [boxOf(found), root.getBoundingClientRect()];
       return top < screen.top ? -1 : Number(bottom > screen.bottom - FOOTROOM);
     };
     const mark = (): void => {
@@ -72,7 +76,7 @@ export function useFoundMarks(
       search.isOutOfSight.value = !ranges.length;
       const found = held && held.during === scrollRequest.peek() && ranges[held.nth];
       if (!found || !sideOf(found)) return;
-      const offset = found.getBoundingClientRect().top - row.getBoundingClientRect().top - root.clientHeight / 3;
+      const offset = boxOf(found).top - row.getBoundingClientRect().top - root.clientHeight / 3;
       scrollTo({ key: visit.key, offset });
     };
     const schedule = (): void => {
