@@ -54,6 +54,12 @@ test('Markdown is rendered without losing what only looks like it', async ({ pag
   for (const text of [...literal, 'EXTRA']) await expect(reply).toContainText(text);
 });
 
+test('a link to a local file shows its name, and its path on hover', async ({ page, open }) => {
+  await open(replayOf([user('a'), assistant('See [cart.js](/srv/shop/cart.js#L3) now')]));
+  await expect(step(page, 2)).toContainText('See cart.js now');
+  await expect(step(page, 2).getByTitle('/srv/shop/cart.js#L3')).toBeVisible();
+});
+
 test('a prompt keeps every character and number that was typed', async ({ page, open }) => {
   const typed =
     'a*b + c*d, rm -rf *foo*\n- old\n+ new\n\n1. yes\n3. no\n\n    indented\n# not a heading\n\n[a]: b\n[a]: c';

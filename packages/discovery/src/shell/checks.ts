@@ -74,8 +74,9 @@ const VALUED =
   --tests? --only --tag --package --features --target --manifest-path --cov(?:-report|-config)? --ignore --deselect --exclude
   --import --require --loader --env-file --format --tb --seed --timeout --workers --maxWorkers --retries --root(?:dir)?
   --testNamePattern --testPathPatterns? --test-name-pattern --junit-?xml --outputFile --repo -R`);
-/** A target that is all of a project's tests. */
-const EVERYTHING = /^(?:\.[\\/])?(?:\.|\.\.\.|tests?|specs?|src|__tests__)?[\\/]?$|\*|\.(?:sln|csproj)$/;
+/** A target that is all of a project's tests. A pattern is, unless it starts in a folder of some of them. */
+const EVERYTHING =
+  /^(?:\.[\\/])?(?:\.|\.\.\.|tests?|specs?|src|__tests__)?[\\/]?$|^(?:\.[\\/]|[^*]*\b(?:tests?|specs?|src|lib|packages|__tests__)[\\/])?[\w.-]*\*|\.(?:sln|csproj)$/;
 const TEST_FILE =
   /(?:^|[\\/])(?:tests?|run[-_]?tests?|test_[\w-]+|[\w.-]+[._-]test|[\w.-]+[._-]spec(?!\.py|\.sh))\.(?:[cm]?[jt]s|py|rb|sh)$/;
 /** A variable for `make` that does not choose tests. */

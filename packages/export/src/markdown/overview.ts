@@ -3,6 +3,7 @@ import {
   accountsOf,
   type Decision,
   describeCalls,
+  describeChangesUnseen,
   describeCheck,
   describeEditedSince,
   describeMissingChecks,
@@ -187,6 +188,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
           outcome && quote(outcome, describeSequel(outcome, overview.callsAfterOutcome, tasks.at(-1))),
           'No reply was recorded.',
         ),
+        section('Last reply', overview.laterReply && quote(overview.laterReply, false)),
       ),
     section('Checks', blocks(missingChecks && `${missingChecks}.`, list([...leading, ...others], 'check', check))),
     section(
@@ -210,6 +212,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       ),
       'No file changes seen.',
     ),
+    describeChangesUnseen(changed),
     section(
       'Commits',
       list(

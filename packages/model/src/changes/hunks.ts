@@ -132,3 +132,7 @@ export const asNewFile = ({ added, removed }: LineCounts): LineCounts => ({
   added: Math.max(0, added - removed),
   removed: 0,
 });
+
+/** Whether a file changed by lines that no step showed, as under `sed -i` or `rm`. */
+export const isUncounted = ({ basis, added, removed }: LineCounts & { basis: string }): boolean =>
+  basis === 'edits' && added + removed === 0;

@@ -86,6 +86,7 @@ describe('CI', () => {
     ['gh run watch 1', '* main CI · 1\n✓ main CI · 1', 'ci passed'],
     ['gh run view 1 --log-failed', `${FAILED}\n##[error]Process completed`, 'ci failed'],
     ['gh run view 1 --log | tail', PASSED, ''],
+    ['gh run view 1 --json jobs --jq .jobs[0].databaseId', '77', ''],
     ['gh run list', 'completed\tsuccess\tMend\tCI\ncompleted\tfailure\tBreak\tCI', 'ci passed'],
     ['gh run list', 'completed\tsuccess\tMend\tLint\ncompleted\tfailure\tMend\tCI', 'ci failed'],
     ['gh run list', 'in_progress\t\tMend\tCI\ncompleted\tsuccess\tOlder\tCI', 'ci unknown'],
@@ -124,6 +125,17 @@ describe('the latest runs', () => {
 
   test('take a script that runs all tests for CI as the same suite', () => {
     expect(latest(shell('jest', PASSED), shell('npm run test:ci', PASSED))).toEqual(['2 5 passed']);
+  });
+
+  test('keep a failed suite when only a folder of it passed since', () => {
+    const after = (pattern) => latest(shell('npm test', 'Aborted', 'failed'), shell(`mocha ${pattern}`, '  3 passing'));
+    expect(after('out/test/cart/*.js')).toEqual(['1 Failed', '2 3 passed (part of the suite)']);
+    expect(after('out/test/**/*.js')).toEqual(['2 3 passed']);
+  });
+
+  test('give way to a script for everything where they had no result, and name it without its `cd`', () => {
+    const { latestChecks } = overview(shell('make test | wc', '9'), shell('cd /p && make verify', PASSED));
+    expect(latestChecks.map(({ command }) => command)).toEqual(['make verify']);
   });
 
   test('do not keep a failed lint that a script for everything may have passed since', () => {

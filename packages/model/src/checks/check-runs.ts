@@ -5,7 +5,7 @@ import { escapeRegExp } from '../text/search-text.ts';
 import { oneLine } from '../text/text.ts';
 import { stateOfCi, stateOfCiList } from './ci.ts';
 import { markedVerdict, type Verdict } from './marks.ts';
-import { actionsIn, type ShellCall, shellCallOf } from './shell-call.ts';
+import { actionsIn, type ShellCall, shellCallOf, withoutOpeningCd } from './shell-call.ts';
 import { describeTests, type Summary, summariesIn, type TestCounts, totalOf } from './test-counts.ts';
 
 /** One run of tests, lint or a build, or one look at CI, as its own output and exit status report it. */
@@ -41,6 +41,8 @@ const FOUND_NOTHING =
   /^(?:=+ )?(?:no tests ran|\d+ deselected) in |^(?:Error: )?No test(?:s| files) found|Could not find test file|: E902 /m;
 const DOUBTFUL = /no tests?\b|\bfail|\b0 (?:tests|runs|examples|passing)/i;
 const NO_OUTPUT = /^\s*(?:\(?(?:\w+ completed with )?no output\)?)?\s*$/i;
+/** A look at CI for a log, or for other fields than how it stands. */
+const ASKS_NO_RESULT = / --log| trace| --json(?![\s\S]*(?:stat(?:e|us)|conclusion|bucket))/;
 const GATE = /(?:^| )(?:ci|check|verify|validate|all|qa|pre-?(?:commit|push))(?:\.\w+)?$/;
 
 const isCheck = (action: ShellAction): action is Check => 'suite' in action;
@@ -94,7 +96,7 @@ function withSummaries({ actions: all, output, command }: ShellCall): Shared {
   const extra = tests.length ? summaries.length > tests.length && gate : host;
   if (!extra || !('folder' in extra)) return shareOut(summaries, actions);
   const suite = nameOf(extra).replace(/^(mvn|gradle) build$/, '$1 test');
-  const text = isCheck(extra) ? extra.text : tests.length ? suite : command;
+  const text = isCheck(extra) ? extra.text : tests.length ? suite : withoutOpeningCd(command);
   const found: Check = { ...extra, kind: 'test', suite, text, only: null, isScript: true };
   return shareOut(
     summaries,
@@ -157,7 +159,7 @@ function runsOf(call: ShellCall): CheckRun[] {
     // `gh` fails for a pending run or a lost connection too, and succeeds in reporting a failure.
     // A piece of a log, or an answer that there are no checks, reports no result at all.
     if (check.kind === 'ci') {
-      const isNoReport = ci === 'unknown' && (/ --log| trace/.test(check.text) || /no checks reported/.test(output));
+      const isNoReport = ci === 'unknown' && (ASKS_NO_RESULT.test(check.text) || /no checks reported/.test(output));
       return check !== lastLook || isNoReport ? null : ci === 'running' ? 'unknown' : ci;
     }
     const verdict = printed[index] ?? 'unknown';

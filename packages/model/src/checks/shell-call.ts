@@ -39,3 +39,7 @@ export function shellCallOf(event: SessionEvent): ShellCall | null {
   const isOpen = exitCode === null && (outcome === 'ok' ? STILL_RUNNING.test(output ?? '') : output === null);
   return { ...call, command, status: wasStopped || isOpen ? 'unknown' : outcome, wasStopped };
 }
+
+/** Commands often open by changing to the project's folder, which says nothing. */
+export const withoutOpeningCd = (command: string): string =>
+  command.replace(/^\s*cd (?:"[^"]*"|'[^']*'|\S+) *(?:&&|;)\s*(?=\S)/, '');

@@ -54,12 +54,12 @@ export function repeats(later: CheckRun, earlier: CheckRun): boolean {
   return isSamePlace && isSameSuite(later, earlier) && isAsWide(later.only, earlier.only);
 }
 
-/** Whether a script that passed may have repeated a lint or a build, whose failure then cannot be said to stand. */
+/** Whether a script that passed may have repeated a lint, a build or tests with no result, which then cannot be said to stand. */
 export const mayRepeat = (later: CheckRun, earlier: CheckRun): boolean =>
   later.isGate &&
   later.verdict === 'passed' &&
-  ['lint', 'build'].includes(earlier.kind) &&
-  earlier.verdict !== 'passed';
+  earlier.kind !== 'ci' &&
+  (earlier.kind === 'test' ? earlier.verdict === 'unknown' : earlier.verdict !== 'passed');
 
 const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
 

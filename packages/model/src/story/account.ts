@@ -60,6 +60,15 @@ export const describeNoAttention = (overview: Pick<Overview, 'notUnderstood' | '
 export const describeCalls = (own: number, bySubagents: number): string =>
   plural(own, 'call') + (bySubagents ? `, and ${formatNumber(bySubagents)} by sub-agents` : '');
 
+/** What the figures of the changes leave out. */
+export const describeChangesUnseen = ({ uncounted, unseenAgents }: Overview['changed']): string =>
+  [
+    uncounted && `The lines of ${plural(uncounted, 'file')} are not counted.`,
+    unseenAgents && `The steps of ${plural(unseenAgents, 'sub-agent')} are not in this record.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+
 /** What came after a quoted reply: the task's later prompts, or calls that no reply reported. */
 export function describeSequel({ step }: Quote, calls: number, task: Task | undefined): string {
   const prompts = task?.turns.filter((turn) => Number(turn.step) > Number(step)).length;

@@ -1,5 +1,6 @@
 import { countLines, type LineCounts } from '../changes/hunks.ts';
 import { checkRunsOf, describeResult } from '../checks/check-runs.ts';
+import { withoutOpeningCd } from '../checks/shell-call.ts';
 import type { ToolCall } from '../session/types.ts';
 import { plural } from '../text/format.ts';
 import { linesOf, oneLine, plainText } from '../text/text.ts';
@@ -26,9 +27,7 @@ export function errorLine(output: string | null): string {
   return oneLine(line.replace(/[=_*━─-]{4,}/g, ''), RESULT_LENGTH);
 }
 
-/** Commands often open by changing to the project's folder, which says nothing. */
-export const commandLine = (command: string): string =>
-  oneLine(command.replace(/^\s*cd (?:"[^"]*"|'[^']*'|\S+) *(?:&&|;)\s*(?=\S)/, ''), TARGET_LENGTH);
+export const commandLine = (command: string): string => oneLine(withoutOpeningCd(command), TARGET_LENGTH);
 
 function firstArgument(call: ToolCall): string {
   const [value] = Object.values(call.input);

@@ -55,3 +55,9 @@ test.each([
   expect(commits(...before, shell(reset), commit('3333333', 'Add pots'))).toEqual(kept);
   expect(commits(...before, shell('git push'), shell(reset))).toHaveLength(2);
 });
+
+test('a forced push replaces the pushed commit that was amended', () => {
+  const first = shell('git commit -m Logs && git push', '[main 1111111] Logs');
+  const amend = shell('git commit --amend --no-edit', '[main 2222222] Logs');
+  expect(commits(first, amend, shell('git push --force-with-lease'))).toEqual(['2222222 Logs']);
+});

@@ -103,8 +103,10 @@ function keptAfterReset(commits: Placed[], target: string): number {
 
 /** The commits that can be in the repository: an amend, a rebase or a reset takes one back, unless it was pushed. */
 export function commitsOf(events: SessionEvent[]): Commit[] {
-  const commits: Placed[] = [];
+  let commits: Placed[] = [];
   let pushed = 0;
+  /** Pushed commits that an amend replaced, which stand until a push is forced. */
+  const outdated = new Set<Placed>();
   const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
   for (const event of events) {
     const first = actionsIn(event).find((action) => action.kind === 'uncommit' || isCommitting(action));
@@ -117,13 +119,17 @@ export function commitsOf(events: SessionEvent[]): Commit[] {
       const last = commits.at(-1);
       const amended = commit.amends && last && agree(last.folder, commit.folder) && agree(last.branch, commit.branch);
       if (amended && commits.length > pushed) commits.pop();
+      else if (amended) outdated.add(last);
       // A rebase makes its commits again, with no branch checked out.
       const rebased =
         commit.branch === 'detached HEAD' ? commits.findLastIndex(({ subject }) => subject === commit.subject) : -1;
       if (rebased >= pushed) commits.splice(rebased, 1);
       commits.push(commit);
     }
-    if (isPush(event)) pushed = commits.length;
+    if (!isPush(event)) continue;
+    const isForced = actionsIn(event).some(({ kind }) => kind === 'forcesPush') && shellCallOf(event)?.status === 'ok';
+    if (isForced) commits = commits.filter((commit) => !outdated.has(commit));
+    pushed = commits.length;
   }
   return commits.map(withoutPlace);
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { insightsOf } from '../tasks/insights.ts';
 import { tasksOf } from '../tasks/tasks.ts';
 import { abandoned, agent, call, edit, prompt, read, reply, request, sessionOf, shell } from '../testing.ts';
+import { describeChangesUnseen } from './account.ts';
 import { overviewOf, unappliedEdits } from './overview.ts';
 
 const overview = (...events) => overviewOf(sessionOf(events));
@@ -119,4 +120,18 @@ test('the outcome is the report of the changes, not the answer to a later questi
   const aside = [prompt('Which port does it use?'), reply('8080')];
   expect(overview(prompt('Mend the cart'), edit('/p/a.js'), reply('Mended'), ...aside).outcome.text).toBe('Mended');
   expect(overview(prompt('Explain the cart'), reply('It adds up'), ...aside).outcome.text).toBe('8080');
+});
+
+test('a reply that may have overtaken the outcome is given too', () => {
+  const work = [prompt('Mend the cart'), edit('/p/a.js'), reply('Mended, but not committed')];
+  const commit = [prompt('commit'), shell('git commit -m Mend', '[main 1111111] Mend'), reply('Committed')];
+  expect(overview(...work).laterReply).toBeNull();
+  expect(overview(...work, ...commit).laterReply.text).toBe('Committed');
+});
+
+test('the changes say what their figures leave out', () => {
+  const { changed } = overview(edit('/p/a.js'), agent([]), agent([read('b.js')]), agent([], { outcome: 'rejected' }));
+  expect(describeChangesUnseen(changed)).toBe(
+    'The lines of 1 file are not counted. The steps of 1 sub-agent are not in this record.',
+  );
 });

@@ -1,4 +1,4 @@
-import type { LineCounts } from '../changes/hunks.ts';
+import { isUncounted, type LineCounts } from '../changes/hunks.ts';
 import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
 import { type LatestCheck, latestChecks } from '../checks/suites.ts';
 import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
@@ -22,6 +22,8 @@ export interface Overview {
   outcome: Quote | null;
   /** How many calls followed that reply, where its turn did not end on it. */
   callsAfterOutcome: number;
+  /** The last reply to the user, where that is not the outcome, which it may have overtaken. */
+  laterReply: Quote | null;
   /** These are not among the session's `toolCalls`. */
   subagentCalls: number;
   /** Every run in order, sub-agents' too. */
@@ -30,7 +32,14 @@ export interface Overview {
   latestChecks: LatestCheck[];
   /** The steps at which an unknown program failed, or a suite last ran with no clear result. */
   notUnderstood: string[];
-  changed: LineCounts & { files: number; largest: FileSummary[] };
+  changed: LineCounts & {
+    files: number;
+    largest: FileSummary[];
+    /** How many of the files have no lines in the counts, since no diff of them was recorded. */
+    uncounted: number;
+    /** How many sub-agents ran whose steps are not in the record. */
+    unseenAgents: number;
+  };
   commits: Commit[];
   /** Worth a look, most serious first. */
   attention: Attention[];
@@ -43,6 +52,7 @@ export interface Overview {
 }
 
 const QUOTE_LENGTH = 3000;
+const LATER_REPLY_LENGTH = 500;
 const LARGEST_FILES = 6;
 
 export const summariseFile = ({ hunks, versions: _, steps, ...file }: FileChange): FileSummary => ({
@@ -73,6 +83,9 @@ function outcomeOf(said: SessionEvent[], tasks: Task[]): { quote: Quote | null; 
   return { quote: quoteOf(reply, QUOTE_LENGTH), callsAfter: task.callsAfterResult };
 }
 
+const isUnseenAgent = (event: SessionEvent): boolean =>
+  event.type === 'tool' && event.kind === 'agent' && !wentWrong(event) && !event.events.length;
+
 export function overviewOf(session: Session): Overview {
   const { events, changes } = session;
   const live = liveEvents(events);
@@ -82,7 +95,9 @@ export function overviewOf(session: Session): Overview {
     events.find((event) => event.step === askedAt) ??
     events.find((event) => event.type === 'prompt' || event.type === 'command');
   const housekeeping = housekeepingOf(events);
-  const answer = outcomeOf(withoutHousekeeping(events, housekeeping), tasks);
+  const said = withoutHousekeeping(events, housekeeping);
+  const answer = outcomeOf(said, tasks);
+  const last = lastAnswerIn(said, LATER_REPLY_LENGTH).quote;
   const checks = live.flatMap(checkRunsOf);
   const latest = latestChecks(checks, changes, session.project);
   const files = changes.filter(isStillChanged).map(summariseFile);
@@ -91,6 +106,7 @@ export function overviewOf(session: Session): Overview {
     asked: asked && 'text' in asked ? quoteOf(asked, QUOTE_LENGTH) : null,
     outcome: answer.quote,
     callsAfterOutcome: answer.callsAfter,
+    laterReply: last?.step === answer.quote?.step ? null : last,
     subagentCalls: live.filter((event) => event.type === 'tool' && depthOf(event.step)).length,
     checks,
     latestChecks: latest,
@@ -100,6 +116,8 @@ export function overviewOf(session: Session): Overview {
       added: total((file) => file.added),
       removed: total((file) => file.removed),
       largest: largestOf(files, session.project),
+      uncounted: files.filter(isUncounted).length,
+      unseenAgents: live.filter(isUnseenAgent).length,
     },
     commits: commitsOf(live),
     attention: attentionOf(session, live, checks, latest),

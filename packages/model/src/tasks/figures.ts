@@ -1,4 +1,4 @@
-import { asNewFile, countLines } from '../changes/hunks.ts';
+import { asNewFile, countLines, isUncounted } from '../changes/hunks.ts';
 import { measureTime, statsOf, sumCost, toMicroDollars } from '../cost/stats.ts';
 import { liveEvents } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
@@ -77,7 +77,7 @@ export function figuresOf(session: Session, tasks: Stretch[]): TaskFigures[] {
         .flatMap(({ edit }) => edit.hunks);
       const isNew = change.status === 'created' && steps[0] === change.steps[0];
       const own = isNew ? asNewFile(countLines(hunks)) : countLines(hunks);
-      const lines = stepsByTask.size === 1 ? change : hunks.length ? own : null;
+      const lines = stepsByTask.size === 1 && !isUncounted(change) ? change : hunks.length ? own : null;
       task.files.push(change.path);
       task.lines = task.lines &&
         lines && { added: task.lines.added + lines.added, removed: task.lines.removed + lines.removed };

@@ -1,6 +1,7 @@
 import {
   accountsOf,
   describeCalls,
+  describeChangesUnseen,
   describeNoAttention,
   describeSequel,
   hasOneRequest,
@@ -71,7 +72,7 @@ function Figures(): JSX.Element {
 /** A session of one request opens with that request and its answer. */
 function AskedAndOutcome(): JSX.Element {
   const { overview, stats, header } = useSession().entry;
-  const { asked, outcome, tasks } = overview;
+  const { asked, outcome, laterReply, tasks } = overview;
   const decided = tasks.length === 1 ? tasks.flatMap((task) => task.decided) : [];
   const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
   const followUps = stats.prompts > 1 ? `${plural(stats.prompts, 'prompt')} in all` : undefined;
@@ -92,6 +93,11 @@ function AskedAndOutcome(): JSX.Element {
           <None>{`No reply ${absent}`}</None>
         )}
       </Answer>
+      {laterReply && (
+        <Answer label="Last reply">
+          <Quoted quote={laterReply} lines={2} />
+        </Answer>
+      )}
     </>
   );
 }
@@ -100,6 +106,7 @@ function AskedAndOutcome(): JSX.Element {
 export function Overview(): JSX.Element {
   const { overview, header } = useSession().entry;
   const { commits, trouble, tasks } = overview;
+  const unseen = describeChangesUnseen(overview.changed);
   return (
     <div class="overview">
       <div class="answers">
@@ -130,6 +137,7 @@ export function Overview(): JSX.Element {
         <section aria-label="Changed">
           <h2>Changed</h2>
           <Changed />
+          {unseen && <p class="caption stopped">{unseen}</p>}
         </section>
         {commits.length > 0 && (
           <section aria-label="Commits">

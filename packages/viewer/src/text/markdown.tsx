@@ -119,6 +119,9 @@ function element(token: MarkedToken, depth: number): ComponentChildren {
     case 'link':
       if (!token.raw.startsWith('['))
         return isSafeUrl(token.href) ? <ExternalLink url={token.href}>{token.raw}</ExternalLink> : token.raw;
+      // A link to a file on the author's machine leads nowhere, and its path would fill the line.
+      if (/^~?\/[^/]/.test(token.href) && token.text && !token.title)
+        return <span title={token.href}>{render(token.tokens)}</span>;
       if (!isSafeUrl(token.href) || token.title || !token.text) return token.raw;
       return <ExternalLink url={token.href}>{render(token.tokens)}</ExternalLink>;
     case 'image':

@@ -149,6 +149,11 @@ describe('user-reported', () => {
   const afterChange = (text: string): string[] =>
     rows('user-reported', prompt('Add a cart'), edit('a.js'), reply('Done'), prompt(text));
 
+  test('passes over an error that is pasted while the work on it goes on', () => {
+    const pasted = prompt('TypeError: cart is undefined', { midTurn: true });
+    expect(rows('user-reported', prompt('The cart crashes'), edit('a.js'), pasted)).toEqual([]);
+  });
+
   test('quotes a pasted error, whatever language surrounds it', () => {
     expect(afterChange('Katso tätä\nTypeError: cart is undefined\n    at add (a.js:3:1)')).toEqual([
       'After a change, the user reported “TypeError: cart is undefined”',

@@ -72,7 +72,8 @@ export function userReports({ events, changes, project }: Session): Finding[] {
       if (isMarker(event)) turnsSinceChange = Number.POSITIVE_INFINITY;
       if (event.type !== 'prompt' || event.delegated || turnsSinceChange > RECENT_TURNS) continue;
       const report = reportIn(event);
-      if (!report) continue;
+      // An error that is pasted while the work goes on is most often the one that it is to mend.
+      if (!report || (report.text === ERROR && event.midTurn && !turnsSinceChange)) continue;
       const name = `“${oneLine(report.quote, QUOTE_LENGTH)}”`;
       findings.push({ step: event.step, kind: 'user-reported', text: report.text, name });
     }
