@@ -8,7 +8,7 @@ import { unansweredComments } from './comments.ts';
 import { type Item, layOut } from './layout.ts';
 import { describeRow, stillOpen } from './open.ts';
 import { inline } from './quoting.ts';
-import { decisionsOf, firstRequest, goalOf, lastReply } from './said.ts';
+import { decisionsOf, goalOf, lastReply } from './said.ts';
 import { type Told, tell } from './told.ts';
 import { changedFiles, commitLine, deliveredIn, fileLine, lastChecks } from './work.ts';
 
@@ -78,7 +78,7 @@ export function reviewBriefOf(review: Review, sessions: Session[]): string {
     return told ? [{ text: `- ${describeRow(told, row)}` }] : [];
   });
   return layOut(opening.join('\n\n'), {
-    goal: all.flatMap(firstRequest),
+    goal: all.flatMap(goalOf),
     comments: all.flatMap((told) => unansweredComments(told, review.files)),
     open: failing,
     decisions: all.flatMap(decisionsOf),

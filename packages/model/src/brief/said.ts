@@ -35,7 +35,7 @@ function goalSteps({ overview: { asked, tasks, requests }, said }: Told): string
   return said.filter(({ step, type }) => steps.includes(step) && type !== 'reply').map(({ step }) => step);
 }
 
-export function firstRequest(told: Told): Item[] {
+function firstRequest(told: Told): Item[] {
   const { asked } = told.overview;
   const text = textAt(told, asked?.step);
   return asked && text ? [quotation(`First request (${told.at(asked.step)})`, text, REQUEST_LENGTH)] : [];
