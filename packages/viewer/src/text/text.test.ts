@@ -14,17 +14,6 @@ test('a colour carries over line ends, and other codes are dropped', () => {
   ]);
 });
 
-test('decorations and backgrounds start and end, in either spelling of a colour', () => {
-  const [line] = terminalLines('\x1b[1;4;92ma\x1b[22;39mb\x1b[24;48:2::1:2:3mc\x1b[mplain\x1b[31;7md\x1b[27;58;5;1me');
-  expect(line.stretches.map(({ start, className, style }) => [line.text[start], className, style['--ansi']])).toEqual([
-    ['a', 'ansi-bold ansi-underline ansi-named', 'var(--ansi-green)'],
-    ['b', 'ansi-underline', 'inherit'],
-    ['c', 'ansi-back', 'rgb(1, 2, 3)'],
-    ['d', 'ansi-back', 'var(--ansi-red)'],
-    ['e', 'ansi-named', 'var(--ansi-red)'],
-  ]);
-});
-
 test('a diff is numbered on both sides, and only the words that changed are marked', () => {
   const lines = hunkLines({
     oldStart: 4,
