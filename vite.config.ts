@@ -18,27 +18,10 @@ function gzippedWorkers(): Plugin {
   };
 }
 
-/**
- * The pages use only Marked's lexer. Its module ends by making a shared instance, which would keep its HTML renderer in
- * every replay, so that ending is cut off.
- */
-function markedLexerOnly(): Plugin {
-  return {
-    name: 'marked-lexer-only',
-    transform(code, id) {
-      if (!id.endsWith('/marked.esm.js')) return null;
-      const localName = (name: string): string | undefined => new RegExp(`([\\w$]+) as ${name}\\b`).exec(code)?.[1];
-      const instance = code.lastIndexOf(`=new ${localName('Marked')};`);
-      if (instance < 0) this.error('Marked is laid out differently now. Adapt markedLexerOnly, or remove it.');
-      return `${code.slice(0, code.lastIndexOf('var ', instance))}export { ${localName('Lexer')} as Lexer };`;
-    },
-  };
-}
-
 /** One of the pages in templates/, with its script and styles inlined. */
 const page = (name: string): UserConfig => ({
   root: 'templates',
-  plugins: [gzippedWorkers(), markedLexerOnly(), viteSingleFile()],
+  plugins: [gzippedWorkers(), viteSingleFile()],
   resolve: { alias: { react: 'preact/compat', 'react-dom': 'preact/compat' } },
   build: {
     outDir: '../dist',
