@@ -140,12 +140,17 @@ test('of one turn with several commits, only the part behind the range is shared
   session.say('First the Zorblax import.').append('src/import.js', code('zorblax'));
   session.commit('Import from Zorblax');
   session.record(tool('TodoWrite', { todos: [{ content: 'Zorblax', status: 'completed' }] }, 'ok'));
+  session
+    .say('The Zorblax import is done, so I will deploy it.')
+    .record(tool('Bash', { command: './deploy zorblax' }, 'ok'));
+  session.say('Rates come next.').record(tool('Read', { file_path: join(world.root, 'README.md') }, 'A shop'));
   session.say('Now the tax table.').append('src/tax.js', code('tax'));
   session.commit('Add the tax table');
   session.say('I added the Zorblax import and the tax table.');
   const text = decodedReplay(page('HEAD'));
   expect(text).toMatch(/Work through the backlog/);
   expect(text).toMatch(/Now the tax table/);
+  expect(text).toMatch(/Rates come next/);
   expect(text).not.toMatch(/zorblax/i);
 });
 

@@ -1,6 +1,6 @@
 import { countLines, formatNumber, UserError } from '@vibe-replay/model';
 import type { ReviewFile, ReviewHunk } from '@vibe-replay/model/review';
-import type { Range } from './range.ts';
+import { howToFetch, type Range } from './range.ts';
 
 export type DiffFile = Omit<ReviewFile, 'lines'>;
 
@@ -66,15 +66,15 @@ function refuseOver(count: number, limit: number, things: string, { name }: Rang
   throw new UserError(`${name} changes ${sizes}. Give a shorter range.`, 'range-too-large');
 }
 
-function diffText({ repository, base, head, name }: Range): string {
+function diffText(range: Range): string {
+  const { repository, base, head, name } = range;
   const from = base ?? repository.git(['hash-object', '-t', 'tree', '--stdin']).trim();
   try {
     return repository.git([...DIFF_TREE, from, head, '--']);
   } catch (error) {
     if (!repository.isPartial()) throw error;
     throw new UserError(
-      `This partial clone lacks the contents of ${name}, and vibe-replay fetches nothing.\n` +
-        `Run "git diff --stat ${from.slice(0, 12)} ${head.slice(0, 12)}" once, which fetches them.`,
+      `This partial clone lacks the contents of ${name}, and vibe-replay fetches nothing.\n${howToFetch(range)}`,
     );
   }
 }

@@ -12,7 +12,7 @@ import {
 } from '@vibe-replay/model/review';
 import { homeAsTilde } from '../choose/catalogue.ts';
 import { addedLines, diffOf } from './diff.ts';
-import type { Range } from './range.ts';
+import { howToFetch, type Range } from './range.ts';
 
 /** A review that is not yet masked, and where its sessions can be loaded. */
 export interface FoundReview {
@@ -73,7 +73,7 @@ export async function findReview(range: Range, library: Library): Promise<FoundR
   const { repository, name, base, head, commits } = range;
   const files = diffOf(range);
   const added = new Map(files.filter((file) => file.added).map((file) => [file.path, addedLines(file)]));
-  const request = { head, commits: commits.map(({ sha }) => sha), files: added };
+  const request = { head, base, commits: commits.map(({ sha }) => sha), files: added };
   const trace = await traceLines(library, repository, request);
   const shares = sharesOf(
     range,
@@ -91,7 +91,12 @@ export async function findReview(range: Range, library: Library): Promise<FoundR
       sessionIds: (trace.commits.get(commit.sha) ?? []).map(({ session }) => session.id),
     })),
     files: files.map((file) => ({ ...file, lines: rangesOf(added.get(file.path) ?? [], file.path, trace) })),
-    notes: shares.size ? [] : [whereItLooked(library)],
+    notes: [
+      ...(shares.size ? [] : [whereItLooked(library)]),
+      ...(trace.lacksContents
+        ? [`This partial clone lacks the contents of some commits, so their lines are not traced. ${howToFetch(range)}`]
+        : []),
+    ],
     masked: null,
   };
   const listings = [...shares].map(

@@ -18,11 +18,20 @@ const MAX_COMMITS = 2000;
 const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
 const WHAT_TO_GIVE = 'Give a range, such as HEAD~3..HEAD, or one commit, such as HEAD.';
 
+/** For a partial clone. The diff alone would fetch only the two ends, which is too little to trace a line. */
+export const howToFetch = ({ base, head }: Range): string =>
+  `Run "git log -m --stat ${base ? `${base.slice(0, 12)}..` : ''}${head.slice(0, 12)}" once, which fetches them.`;
+
+const isShallow = (repository: Repository): boolean =>
+  repository.git(['rev-parse', '--is-shallow-repository']).trim() === 'true';
+
 function hashOf(repository: Repository, revision: string): string {
   try {
     return repository.mustHashOf(revision);
   } catch (error) {
-    throw error instanceof UserError ? new UserError(error.message, 'unknown-range') : error;
+    if (!(error instanceof UserError)) throw error;
+    const advice = isShallow(repository) ? ' This is a shallow clone: "git fetch --unshallow" gets the rest.' : '';
+    throw new UserError(error.message + advice, 'unknown-range');
   }
 }
 
@@ -57,7 +66,7 @@ function since(repository: Repository, name: string, head: string, others: strin
   const commits = commitsOf(repository, name, head, others);
   if (!commits.length) throw new UserError(`${name} has no commits. ${advice}`, 'empty-range');
   const base = repository.ask(['merge-base', head, ...others])?.trim() ?? null;
-  if (!base && repository.git(['rev-parse', '--is-shallow-repository']).trim() === 'true') throw cutOff(name);
+  if (!base && isShallow(repository)) throw cutOff(name);
   return { repository, name, base, head, commits };
 }
 

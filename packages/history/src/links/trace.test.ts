@@ -16,7 +16,7 @@ async function trace(world, path, commits = world.git(['rev-list', 'HEAD']).trim
     .trimEnd()
     .split('\n')
     .map((_, index) => index + 1);
-  const request = { head: world.head(), commits, files: new Map([[path, numbers]]) };
+  const request = { head: world.head(), base: null, commits, files: new Map([[path, numbers]]) };
   return traceLines(await Library.open(world.host), Repository.at(world.host, world.root), request);
 }
 

@@ -33,6 +33,8 @@ export interface Contribution {
 export interface TraceRequest {
   /** A whole hash. Paths and line numbers are as in this commit. */
   head: string;
+  /** Nothing up to this commit is in the range. */
+  base: string | null;
   /** The whole hashes of the range's commits. */
   commits: string[];
   /** By each file's path from the repository's root, the lines that are wanted, counted from 1. */
@@ -44,6 +46,8 @@ export interface Trace {
   files: Map<string, Map<number, TracedLine>>;
   /** For every commit of the request, the sessions behind it, strongest evidence first. Never a guess. */
   commits: Map<string, Contribution[]>;
+  /** Whether a partial clone lacks some of what tracing needs. */
+  lacksContents: boolean;
 }
 
 /** A wanted line, and what is known of it so far. */
@@ -84,14 +88,14 @@ function traceOlder(
   lines: Wanted[],
   { authorship }: Linker,
   repository: Repository,
-  head: string,
+  revisions: string,
   range: Commit[],
 ): void {
   const commits = new Map(range.map((commit) => [commit.hash, commit]));
   const indented = lines.filter(({ blamed }) => blamed && !commits.has(blamed.hash));
   for (const [path, own] of grouped(indented, (line) => line.path)) {
     const numbers = own.map(({ number }) => number);
-    const blamed = blame(repository, head, path, numbers, { spacingCounts: true });
+    const blamed = blame(repository, revisions, path, numbers, { spacingCounts: true });
     for (const [index, line] of own.entries()) line.blamed = blamed?.[index] ?? null;
   }
   for (const own of grouped(lines, ({ blamed }) => `${blamed?.hash} ${blamed?.path}`).values()) {
@@ -108,8 +112,9 @@ export async function traceLines(library: Library, repository: Repository, reque
   const linker = await Linker.open(library, repository);
   const commits = commitsAt(repository, request.commits);
   const links = grouped(linker.linksOfAll(commits), ({ commit }) => commit);
+  const revisions = request.base ? `${request.base}..${request.head}` : request.head;
   const lines = [...request.files].flatMap(([path, numbers]) => {
-    const blamed = blame(repository, request.head, path, numbers);
+    const blamed = blame(repository, revisions, path, numbers);
     return numbers.map((number, index): Wanted => ({ path, number, blamed: blamed?.[index] ?? null }));
   });
 
@@ -131,7 +136,7 @@ export async function traceLines(library: Library, repository: Repository, reque
     lines.filter(({ commit }) => !commit),
     linker,
     repository,
-    request.head,
+    revisions,
     commits,
   );
 
@@ -142,5 +147,9 @@ export async function traceLines(library: Library, repository: Repository, reque
     const traced = new Set(byCommit.get(commit)?.flatMap(({ edit }) => edit ?? []));
     return contributionsTo(linker, commit, links.get(commit) ?? [], [...traced]);
   };
-  return { files, commits: new Map(commits.map((commit) => [commit.hash ?? '', behind(commit)])) };
+  return {
+    files,
+    commits: new Map(commits.map((commit) => [commit.hash ?? '', behind(commit)])),
+    lacksContents: commits.some(({ lacksContents }) => lacksContents),
+  };
 }

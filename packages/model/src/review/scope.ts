@@ -160,6 +160,38 @@ function retellingsIn({ events }: Turn, kept: Set<SessionEvent>, deeds: Deeds): 
   );
 }
 
+const isToolOf = (event: SessionEvent | undefined, ...kinds: string[]): boolean =>
+  !!event && isToolCall(event) && kinds.includes(event.kind);
+
+/** Where work that begins at an index was taken up: at the decision, the looking around or the words that lead to it. */
+function startOf(events: SessionEvent[], index: number): number {
+  let start = index;
+  for (;;) {
+    if (events[start - 1]?.type === 'reply') start--;
+    while (events[start - 1]?.type === 'thinking') start--;
+    if (isToolOf(events[start - 1], 'question', 'plan')) return start - 1;
+    if (!isToolOf(events[start - 1], 'read', 'search')) return start;
+    start--;
+  }
+}
+
+/** After a turn's other work come its last checks and the report on it, and only then the range's own. */
+function aftermathIn({ events }: Turn, kept: Set<SessionEvent>, deeds: Deeds): SessionEvent[] {
+  const aftermath: SessionEvent[] = [];
+  let otherWork: number | null = null;
+  for (const [index, event] of events.entries()) {
+    if (!kept.has(event)) {
+      if (deeds.edits(event) || deeds.commits(event)) otherWork = index;
+    } else if (otherWork !== null && (deeds.isBehind(event) || deeds.editsRange(event) || deeds.readsRange(event))) {
+      // Where only the commit is known, any of the steps before it may have done the work.
+      if (deeds.editsRange(event) || !deeds.commits(event))
+        aftermath.push(...events.slice(otherWork, startOf(events, index)));
+      otherWork = null;
+    }
+  }
+  return aftermath;
+}
+
 /** For a session that a note or a person only named: the task that was under way at its last commit. */
 function taskAtCommit({ events }: Session, tasks: Task[], { commits }: Share): Task | undefined {
   const time = commits.at(-1)?.time ?? '';
@@ -181,7 +213,8 @@ export function stepsBehind(session: Session, share: Share): Set<string> {
   const stints = tasks.flatMap((task) => stintsOf(task, turns, deeds, share).map((stint) => ({ ...stint, task })));
   const kept = new Set(stints.flatMap((stint) => stint.events));
   for (const turn of new Set(stints.map((stint) => stint.turn)))
-    for (const event of retellingsIn(turn, kept, deeds)) if (!deeds.isBehind(event)) kept.delete(event);
+    for (const event of [...retellingsIn(turn, kept, deeds), ...aftermathIn(turn, kept, deeds)])
+      if (!deeds.isBehind(event)) kept.delete(event);
   // A summary that opens a session retells another one.
   for (const event of events.slice(
     0,

@@ -28,7 +28,7 @@ const SHORTEST_MOVE = 40;
 const standsAlone = ({ isTelling, length }: Line): boolean => isTelling && length >= 20;
 
 /**
- * Git's account of some lines, in their order, at a revision or in the working tree. Changes of spacing are looked
+ * Git's account of some lines, in their order, at a revision, over a range or in the working tree. Changes of spacing are looked
  * through unless `spacingCounts`, but never moves: `-M` takes any line that the file already had for one. Null if a
  * partial clone lacks the earlier versions.
  */
