@@ -9,7 +9,8 @@ const NO_PROGRAM = anyOf([
   'missing script|no rule to make target|command ".*" not found|could not determine executable',
 ]);
 const MISUSE = anyOf([
-  '(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected) (?:option|flag|switch|argument|(?:sub)?command|json field)',
+  '(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected) (?:option|flag|switch|(?:sub)?command|json field)',
+  '(?:unknown|unrecogni[sz]ed|unexpected) argument',
   'flag provided but not defined|no such (?:option|command)',
 ]);
 

@@ -32,6 +32,8 @@ const MOST_LATER = 25;
 /** Commands are kept whole or not at all, as they may have to be masked again for other readers. */
 const isQuotable = (command: string): boolean => command.length <= 300 && !command.includes('\n');
 
+const hasFailedCheck = (event: SessionEvent): boolean => checkRunsOf(event).some(({ verdict }) => verdict === 'failed');
+
 const prints = ({ actions }: ShellCall): boolean => actions.some(({ kind }) => kind === 'print');
 
 /** The error of a call that failed, or whose line hides the status of a program that did. */
@@ -50,17 +52,10 @@ function failuresInThread(events: SessionEvent[], project: string | null, edits:
     return call && event.kind === 'shell' ? { event, call, error: errorOf(event, call) } : [];
   });
   const parsed = new Map<SessionEvent, Run['script']>();
-  const runOf = ({ event, call, error }: (typeof calls)[number], since: SessionEvent): Run => {
+  const runOf = ({ event, call }: (typeof calls)[number], since: SessionEvent): Run => {
     const script = parsed.get(event) ?? scriptOf(event, project);
     parsed.set(event, script);
-    const worked = call.status === 'ok' && !error && !checkRunsOf(event).some(({ verdict }) => verdict === 'failed');
-    return {
-      step: event.step,
-      command: call.command,
-      script,
-      worked,
-      followsEdit: edits.get(event) !== edits.get(since),
-    };
+    return { step: event.step, command: call.command, script, followsEdit: edits.get(event) !== edits.get(since) };
   };
 
   return calls.flatMap((each, index): Failure | [] => {
@@ -69,7 +64,12 @@ function failuresInThread(events: SessionEvent[], project: string | null, edits:
     const run = runOf(each, event);
     const suspects = suspectsIn(run.script, error);
     if (!suspects.length || !run.script.complete) return [];
-    const later = calls.slice(index + 1, index + 1 + MOST_LATER).map((next) => runOf(next, event));
+    const later = calls
+      .slice(index + 1, index + 1 + MOST_LATER)
+      .filter((next) => next.call.status === 'ok' && !next.error && !hasFailedCheck(next.event))
+      // An error that may be the code's is explained by the next edit.
+      .filter((next) => error.cause !== 'other' || edits.get(next.event) === edits.get(event))
+      .map((next) => runOf(next, event));
     const fix = fixOf(run, error, later);
     // Tests that ran and failed can print anything. Only a way of running them that then worked blames the set-up.
     const isOrdinary = error.cause === 'other' || checkRunsOf(event).some(({ counts }) => counts?.passed);
@@ -81,7 +81,7 @@ function failuresInThread(events: SessionEvent[], project: string | null, edits:
       text: error.text,
       command: isQuotable(command) ? command : null,
       fix: fix && isQuotable(fix.text) ? fix : null,
-      isSure: call.status === 'failed' || !!fix || checkRunsOf(event).some(({ verdict }) => verdict === 'failed'),
+      isSure: call.status === 'failed' || !!fix || hasFailedCheck(event),
     };
   });
 }

@@ -6,7 +6,6 @@ export interface Run {
   step: string;
   command: string;
   script: Script;
-  worked: boolean;
   /** A file was edited between the failure in question and this call. */
   followsEdit: boolean;
 }
@@ -70,25 +69,30 @@ function changeOf(before: Program, failure: Run, after: Program, run: Run, error
 export function suspectsIn({ programs }: Script, error: ErrorLine): Program[] {
   const isAboutProgram = error.cause === 'program' || error.cause === 'misuse';
   const named = programs.filter((program) => isAboutProgram && isNamed(program, error));
-  return named.length ? named : programs.filter((program) => !isEveryday(program) && !PREPARES.test(program.name));
+  if (named.length) return named;
+  const all = programs.filter((program) => !isEveryday(program) && !PREPARES.test(program.name));
+  // An error that starts with a file's name comes from the program that was given that file.
+  const given = all.filter(({ args }) =>
+    args.some(({ value }) => /\.\w/.test(value) && error.text.startsWith(`${value}:`)),
+  );
+  return given.length ? given : all;
 }
 
 /** The last step of setting up, such as `npm install`, before the same command passed. */
 function remedyIn(runs: Run[], failed: Program): Fix | null {
-  const remedies = runs.flatMap(({ step, worked, script }) =>
+  const remedies = runs.flatMap(({ step, script }) =>
     script.programs
-      .filter((each) => worked && !isEveryday(each) && each.name !== 'git' && !isSame(each, failed))
+      .filter((each) => !isEveryday(each) && each.name !== 'git' && !isSame(each, failed))
       .filter(({ args }) => args.slice(0, 3).some(({ value }) => SETS_UP.test(value)))
       .map(({ text }) => ({ step, failed: null, text, change: text })),
   );
   return remedies.at(-1) ?? null;
 }
 
-/** What worked in place of a failed call, among the calls after it. */
+/** What worked in place of a failed call, among the later calls that succeeded. */
 export function fixOf(failure: Run, error: ErrorLine, later: Run[]): Fix | null {
   const suspects = suspectsIn(failure.script, error);
   for (const [index, run] of later.entries()) {
-    if (!run.worked) continue;
     const { step, command, script } = run;
     const ran = script.programs.filter(({ conditional }) => !conditional);
     // Which of several programs failed is not known, so all of them must have worked since.

@@ -47,6 +47,13 @@ test.each([
   ['pip install pyyaml', () => [fails('pytest', noYaml()), ok('pip install pyyaml'), ok('git status'), ok('pytest')]],
   ['TZ=UTC node a.js', () => [fails('node a.js', 'RangeError: bad hour'), ok('TZ=UTC node a.js')]],
   ['uv run pytest', () => [ok('pytest 2>&1 | tail', noYaml()), ok('uv run pytest 2>&1 | tail')]],
+  [
+    'rbenv exec ruby -c b.rb',
+    () => [
+      fails('ruby -c a.rb && ruby -c b.rb', 'b.rb:2: syntax error'),
+      ok('rbenv exec ruby -c a.rb && rbenv exec ruby -c b.rb'),
+    ],
+  ],
   [null, () => [fails('pytest', noYaml()), ok('uv run ruff check'), fails('uv run pytest', 'Killed')]],
   [null, () => [fails('python -V && pytest', noYaml()), ok('uv run python -V')]],
   [null, () => [fails('git push', 'fatal: Could not resolve host: forge'), ok('node a.js'), ok('git push')]],
