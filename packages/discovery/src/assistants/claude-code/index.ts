@@ -13,7 +13,7 @@ import {
   toDescription,
 } from '../../kit/source.ts';
 import { describe } from './describe.ts';
-import { folderTitles, type LeafTitle, titleFileOf } from './header.ts';
+import { titleFileOf } from './header.ts';
 import {
   agentIdOf,
   claudeFolder,
@@ -29,51 +29,49 @@ import {
   sessionOfAgent,
   transcriptsIn,
 } from './locate.ts';
+import { Neighbours } from './neighbours.ts';
 import { promptHistory } from './prompt-history.ts';
 import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
 
 const LONG_ENOUGH_DAYS = 365;
 
-function partsOf(path: string, { id, title }: Description, sharedTitles: () => LeafTitle[]): Part[] {
+function partsOf(path: string, { id, title }: Description, neighbours?: Neighbours): Part[] {
   const parts: Part[] = filesOf(path, id).map((each) => ({ path: each }));
   // Client 2.0 wrote a title into some other session's file. It is kept where later clients put one.
-  if (!statOf(titleFileOf(path)) && sharedTitles().some(([, shared]) => shared === title))
+  if (!statOf(titleFileOf(path)) && neighbours?.titles().some(([, shared]) => shared === title))
     parts.push({ path: titleFileOf(path), excerpt: Buffer.from(JSON.stringify({ customTitle: title })) });
   return parts;
 }
 
-const listingOf = (path: string, description: Description, sharedTitles = (): LeafTitle[] => []): Listing => ({
+const listingOf = (path: string, description: Description, neighbours?: Neighbours): Listing => ({
   ...description,
   ...IDENTITY,
   path,
   stamp: () => [path, titleFileOf(path), ...nestedAgentFiles(sessionFolderOf(path))].map(stampOf).join(' '),
-  parts: async () => partsOf(path, description, sharedTitles),
-  load: async (progress) => readSession(path, progress),
+  parts: async () => partsOf(path, description, neighbours),
+  load: async (progress) => readSession(path, progress, undefined, neighbours),
 });
 
 function describeAll(folder: string, paths: string[], { cache, progress }: SearchContext): Found {
   const found: Found = { listings: [], places: [], skipped: [] };
-  let titles: LeafTitle[] | undefined;
-  const sharedTitles = (): LeafTitle[] => {
-    titles ??= folderTitles(folder);
-    return titles;
-  };
+  const neighbours = new Neighbours(folder);
+  const folderStamp = stampOf(folder);
   for (const path of paths) {
     try {
       const own = `${stampOf(path)} ${stampOf(titleFileOf(path))}`;
       // A session without a title of its own can gain one from a new file in its folder.
-      const withFolder = `${own} ${stampOf(folder)}`;
+      const withFolder = `${own} ${folderStamp}`;
       let description = toDescription(cache.get(path, 'claude', own) ?? cache.get(path, 'claude', withFolder));
       if (!description) {
         let stamp = own;
         description = describe(path, () => {
           stamp = withFolder;
-          return sharedTitles();
+          return neighbours.titles();
         });
         if (description) cache.set(path, 'claude', stamp, description);
       }
-      if (description) found.listings.push(listingOf(path, description, sharedTitles));
+      if (description) found.listings.push(listingOf(path, description, neighbours));
       else found.skipped.push({ path, reason: statOf(path)?.size ? 'holds no conversation' : 'empty', failed: false });
     } catch (error) {
       found.skipped.push({ path, reason: causeOf(error), failed: true });

@@ -79,7 +79,7 @@ export function sessionOfAgent(path: string): string | undefined {
 }
 
 /** Client 2.0 keeps every session's sub-agents beside the sessions. */
-export const flatAgentFiles = (folder: string, sessionId: string): string[] =>
+const flatAgentFiles = (folder: string, sessionId: string): string[] =>
   entriesOf(folder).filter((path) => isAgentFile(path) && sessionOfAgent(path) === sessionId);
 
 /** The sub-agents in a project's folder that belong to none of these sessions. */

@@ -3,8 +3,9 @@ import { flatten, plural, type Session, SessionBuilder, type SessionEvent, strin
 import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, asDelegated, attachAgents } from '../../kit/subagents.ts';
-import { folderTitles, titleByLeaf } from './header.ts';
-import { agentIdOf, flatAgentFiles, isSideRequest, metaFileOf, nestedAgentFiles, sessionFolderOf } from './locate.ts';
+import { titleByLeaf } from './header.ts';
+import { agentIdOf, isSideRequest, metaFileOf, nestedAgentFiles, sessionFolderOf } from './locate.ts';
+import { Neighbours } from './neighbours.ts';
 import { isMessage } from './records.ts';
 import { userTextsOf, WARMUP } from './said/user-text.ts';
 import { FileContents } from './tools/file-contents.ts';
@@ -39,7 +40,12 @@ const ranWorkflow = (events: SessionEvent[]): boolean =>
   flatten(events).some((event) => event.type === 'tool' && event.name === 'Workflow' && event.outcome === 'ok');
 
 /** `agents` are the files of its sub-agents, where those are not in the client's own places. */
-export function readSession(path: string, progress: Progress, agents?: string[]): Session {
+export function readSession(
+  path: string,
+  progress: Progress,
+  agents?: string[],
+  neighbours = new Neighbours(dirname(path)),
+): Session {
   refuseOversized(path);
   const builder = new SessionBuilder();
   const reading: Reading = {
@@ -60,8 +66,7 @@ export function readSession(path: string, progress: Progress, agents?: string[])
     [path, ...nested].reduce((bytes, file) => bytes + (statOf(file)?.size ?? 0), 0),
   );
   const { header, events, sidechains } = readTranscript(path, reading);
-  const title =
-    header.title ?? titleByLeaf([...folderTitles(dirname(path)), ...header.leafTitles], reading.seen.keys());
+  const title = header.title ?? titleByLeaf([...neighbours.titles(), ...header.leafTitles], reading.seen.keys());
 
   // A sub-agent's file, given by itself, is the whole conversation.
   const alone = events.length === 0 && sidechains.length > 0;
@@ -70,9 +75,7 @@ export function readSession(path: string, progress: Progress, agents?: string[])
     ? []
     : [
         ...sidechains.map((events) => ({ agentId: null, callId: null, task: null, events })),
-        ...[...nested, ...(agents ? [] : flatAgentFiles(dirname(path), header.id))].flatMap((file) =>
-          readAgent(file, reading),
-        ),
+        ...[...nested, ...(agents ? [] : neighbours.agentFiles(header.id))].flatMap((file) => readAgent(file, reading)),
       ];
   attachAgents(main, threads, (call) => reading.agentIds.get(call.id), builder);
   reading.messages.addUsageTo(builder);

@@ -151,7 +151,8 @@ export class FileContents {
     const isRead = recorded === null && typeof before === 'string';
     this.lastRead.delete(path);
     if (name === 'NotebookEdit') return;
-    const after = string(structured.content ?? input.content);
+    // Of two equal texts, the one that the call keeps.
+    const after = string(structured.content === input.content ? input.content : (structured.content ?? input.content));
     if (after !== null) {
       this.contents.record(edit, { before, after });
       this.addDoubt(edit, { text: before, isRead, usesCrlf: false }, after);
