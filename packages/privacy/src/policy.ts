@@ -1,5 +1,5 @@
 import { type Session, titleOf, withoutWholeFiles } from '@vibe-replay/model';
-import { redact, secretsOf } from './redact/redact.ts';
+import { redact } from './redact/redact.ts';
 import type { OwnRules } from './rules/own/own-rules.ts';
 import { type Selection, select } from './select/select.ts';
 
@@ -37,11 +37,11 @@ declare const disclosed: unique symbol;
 export type Disclosed = Session & { readonly [disclosed]: true };
 
 /** A hunk can show a password that only the rest of its file, which is not shared, declares as one. */
-function secretsInWithheldFiles(whole: Session, shared: Session, rules: OwnRules): string[] {
+function withheldFiles(whole: Session, shared: Session): Session {
   const changes = whole.changes
     .filter(({ versions }, index) => versions && !shared.changes[index]?.versions)
     .map((change) => ({ ...change, hunks: [] }));
-  return secretsOf({ ...whole, events: [], usage: [], changes }, rules);
+  return { ...whole, events: [], usage: [], changes };
 }
 
 function selected(session: Session, { selection = {}, scopes }: Policy): Session {
@@ -59,15 +59,14 @@ function selected(session: Session, { selection = {}, scopes }: Policy): Session
  * still gives its secrets away. A title is shortened last, since half a secret matches no rule.
  */
 export function disclose(sessions: Session[], policy: Policy, mask?: Parameters<typeof redact>[2]): Disclosed[] {
-  const { audience, rules, title, withFiles } = policy;
+  const { audience, rules, title, withFiles, knownSecrets } = policy;
   let shared = sessions.map((session, index) => ({
     ...(withFiles ? session : withoutWholeFiles(session)),
     title: (index === 0 && title) || session.title,
   }));
   if (audience !== 'owner') {
-    const withheld = sessions.flatMap((whole, index) => secretsInWithheldFiles(whole, shared[index] ?? whole, rules));
-    const knownSecrets = withheld.concat(policy.knownSecrets ?? []);
-    shared = redact(shared, { ...rules, knownSecrets, keepsIdentity: audience === 'model' }, mask);
+    const withheld = sessions.map((whole, index) => withheldFiles(whole, shared[index] ?? whole));
+    shared = redact(shared, { ...rules, knownSecrets, withheld, keepsIdentity: audience === 'model' }, mask);
   }
   return shared.map((session, index) => {
     const chosen = selected(session, policy);

@@ -73,12 +73,17 @@ function rulesOf(own: OwnRules, exceptions: Set<string>): Rules {
   };
 }
 
-/** What one session gives away, and where. */
-function collect(session: Session, rules: Rules, identity: Identity | null, findingsIn: Map<string, Finding[]>) {
+/** What one session gives away, and where. Texts that are in `scanned` have given theirs away already. */
+function collect(
+  session: Session,
+  rules: Rules,
+  identity: Identity | null,
+  findingsIn: Map<string, Finding[]>,
+  scanned = new TextMemo<true>(),
+) {
   const spread = new Set<string>();
   const secrets = new Set<string>();
   const emails = new Set<string>();
-  const scanned = new TextMemo<true>();
   const add = (value: string): void => {
     secrets.add(value);
     if (mayBeSpread(value)) spread.add(value);
@@ -113,10 +118,11 @@ function collect(session: Session, rules: Rules, identity: Identity | null, find
 /**
  * Masks secrets, e-mail addresses, home folders and login names in every string.
  * All the sessions are read first, so that what is recognised once is masked wherever else it stands.
+ * `withheld` has, for each session, the part that is not shared and is read only for its secrets.
  */
 export function redact(
   sessions: Session[],
-  own: OwnRules & { keepsIdentity?: boolean; knownSecrets?: string[] } = NO_OWN_RULES,
+  own: OwnRules & { keepsIdentity?: boolean; knownSecrets?: string[]; withheld?: Session[] } = NO_OWN_RULES,
   mask: Mask = ({ kind }) => MASKS[kind],
 ): Session[] {
   const exceptions = exceptionsOf(own);
@@ -124,10 +130,14 @@ export function redact(
   const identity = new Identity();
   for (const { project } of sessions) if (project && !own.keepsIdentity) identity.addProject(project);
   const findingsIn = new Map<string, Finding[]>();
-  const collected = sessions.map((session) => ({
-    session,
-    ...collect(session, rules, own.keepsIdentity ? null : identity, findingsIn),
-  }));
+  const collected = sessions.map((session, index) => {
+    const scanned = new TextMemo<true>();
+    const found = collect(session, rules, own.keepsIdentity ? null : identity, findingsIn, scanned);
+    const withheld = own.withheld?.[index];
+    for (const value of withheld ? collect(withheld, rules, null, new Map(), scanned).spread : [])
+      found.spread.add(value);
+    return { session, ...found };
+  });
   const findKnown = except(
     exceptions,
     knownSecretFinder([...collected.flatMap(({ spread }) => [...spread]), ...(own.knownSecrets ?? [])]),
@@ -137,12 +147,13 @@ export function redact(
   return collected.map(({ session, secrets, emails }) => {
     identity.maskedHomes.clear();
     identity.maskedLogins.clear();
-    const done = new TextMemo<string>();
+    // Null for a text that stays as it is, so that no copy of it is kept.
+    const done = new TextMemo<string | null>();
     const rewritten = rewriteStrings(session, (text, key, holder, isSignature) => {
       if (rules.isSecretArgument(key, text)) return mask(secretAt(0, text.length, 'Secret argument'), text);
       const held = findHeld(text, rules.heldBy(holder));
       let masked = held.length || isSignature ? undefined : done.get(text);
-      if (masked !== undefined) return masked;
+      if (masked !== undefined) return masked ?? text;
       const yours = rules.own ? merged(findThroughColours(text, rules.own)) : [];
       for (const { start, end } of yours) {
         const value = plainText(text.slice(start, end));
@@ -158,7 +169,7 @@ export function redact(
       // Whoever signs a comment with their login means it to be read. A path is no name.
       if (isSignature && !/[\\/]/.test(text)) return masked;
       masked = maskIdentity(masked);
-      if (!held.length) done.set(text, masked);
+      if (!held.length) done.set(text, masked === text ? null : masked);
       return masked;
     });
     const redacted = withoutMaskedWrites(session, rewritten);

@@ -111,9 +111,9 @@ export class Identity {
     const pattern = patternOf(logins);
     const words = new Set<string>();
     for (const text of this.texts) {
-      if (text.search(pattern) < 0) continue;
-      this.repositories.collect(text);
+      let lineEnd = 0;
       eachMatch(text, pattern, ({ 0: login, index }) => {
+        if (index >= lineEnd) lineEnd = this.repositories.collect(text, index);
         if (showsWord(mentionAt(text, index, login))) words.add(loginKey(login));
       });
     }

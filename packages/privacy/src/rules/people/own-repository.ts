@@ -32,15 +32,24 @@ export class OwnRepositories {
     for (const folder of project.split(/[\\/]/)) if (lettersOf(folder)) this.folders.add(lettersOf(folder));
   }
 
-  collect(text: string): void {
-    eachMatch(text, REPOSITORY, ({ 0: whole, 1: host, 2: owner = '', 3: name = '', index }) => {
-      const before = text.slice(Math.max(0, index - 64), index);
-      const isStated = BEFORE_OWN.test(before) && (host || before.endsWith('"'));
-      const isRepository = host || BEFORE_BARE.test(before) || matchAt(text, index + whole.length, /#\d/y);
-      const isNamedAsFolder = isRepository && this.folders.has(lettersOf(withoutSuffix(name)));
-      if (isStated || isNamedAsFolder || (host && index === 'https://'.length && NEW_PULL_REQUEST.test(text)))
-        this.keys.add(keyOf(owner, name));
-    });
+  /** Learns from the line that holds `at`, and gives its end. */
+  collect(text: string, at: number): number {
+    const start = text.lastIndexOf('\n', at) + 1;
+    const end = text.indexOf('\n', at) + 1 || text.length;
+    eachMatch(
+      text.slice(start, end),
+      REPOSITORY,
+      ({ 0: whole, 1: host, 2: owner = '', 3: name = '', index: column }) => {
+        const index = start + column;
+        const before = text.slice(Math.max(0, index - 64), index);
+        const isStated = BEFORE_OWN.test(before) && (host || before.endsWith('"'));
+        const isRepository = host || BEFORE_BARE.test(before) || matchAt(text, index + whole.length, /#\d/y);
+        const isNamedAsFolder = isRepository && this.folders.has(lettersOf(withoutSuffix(name)));
+        if (isStated || isNamedAsFolder || (host && index === 'https://'.length && NEW_PULL_REQUEST.test(text)))
+          this.keys.add(keyOf(owner, name));
+      },
+    );
+    return end;
   }
 
   /** Where each link into one of them starts and ends, in order. */
