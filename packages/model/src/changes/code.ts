@@ -30,6 +30,7 @@ export function codeChangedAfter(
   project: string | null,
 ): { path: string; name: string; step: string }[] {
   return changes.flatMap((change) => {
+    if (!change.steps.some((each) => compareSteps(each, since) > 0)) return [];
     const name = projectPath(change.path, project);
     if (!name || !isCode(name) || isGenerated(name) || isGone(change)) return [];
     const step = change.steps.find((each) => compareSteps(each, since) > 0 && !changesOnlyComments(change, each));

@@ -61,13 +61,18 @@ export const mayRepeat = (later: CheckRun, earlier: CheckRun): boolean =>
   earlier.kind !== 'ci' &&
   (earlier.kind === 'test' ? earlier.verdict === 'unknown' : earlier.verdict !== 'passed');
 
+/** Each latest run is compared with every other and lists the files edited since, so older runs of parts are let go. */
+const MOST_LATEST = 50;
+
 const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
 
 /** The latest run of each suite: tests, then lint, builds and CI, and of each kind the widest first. */
 export function latestChecks(runs: CheckRun[], changes: FileChange[], project: string | null): LatestCheck[] {
   const latest: CheckRun[] = [];
-  for (const run of runs.toReversed())
+  for (const run of runs.toReversed()) {
+    if (run.only && latest.length >= MOST_LATEST) continue;
     if (!latest.some((later) => repeats(later, run) || mayRepeat(later, run))) latest.push(run);
+  }
   return latest
     .sort(
       (a, b) =>

@@ -129,7 +129,7 @@ export function summariesIn(text: string): Summary[] {
   const output = text.replace(PREFIX, '');
   const found: (Summary & { index: number })[] = [];
   for (const [runner, pattern, read, parts] of FORMATS) {
-    if (found.some((each) => each.runner === runner)) continue;
+    if (found.some((each) => each.runner === runner) || output.search(pattern) < 0) continue;
     const matches = [...output.matchAll(pattern)];
     for (const group of parts ? [matches] : matches.map((match) => [match])) {
       const counts = read(group.map(([lines]) => lines).join('\n'));

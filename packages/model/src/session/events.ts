@@ -67,6 +67,7 @@ export const mainStep = (step: string): number => Number.parseInt(step, 10);
 
 /** Reading order: 9, 10, 10.1, 10.2, 11. */
 export function compareSteps(a: string, b: string): number {
+  if (!a.includes('.') && !b.includes('.')) return Number(a) - Number(b);
   const [first, second] = [a.split('.'), b.split('.')];
   const index = first.findIndex((part, depth) => part !== second[depth]);
   return index < 0 ? first.length - second.length : Number(first[index]) - Number(second[index] ?? 0);
