@@ -35,13 +35,17 @@ export async function benchFiles() {
   });
 }
 
-export async function benchRewrites() {
-  const file = await rewritingSession();
+function measureRewrites(file, how) {
   const results = compare({ replay: replay(file) }, 3);
   console.log(
-    `\nA file of 10,000 lines rewritten 100 times: ${(statSync(file).size / 1e6).toFixed(0)} MB, median of 3`,
+    `\nA file of 10,000 lines rewritten 100 times, ${how}: ${(statSync(file).size / 1e6).toFixed(0)} MB, median of 3`,
   );
   show(results);
   verdict('output against the input', statSync(OUTPUT).size / statSync(file).size, 0.15, '×');
   verdict('peak memory', results.replay.mb, 300, ' MB');
+}
+
+export async function benchRewrites() {
+  measureRewrites(await rewritingSession(false), 'with only the new text recorded');
+  measureRewrites(await rewritingSession(true), 'with the old text and a diff too');
 }

@@ -215,7 +215,7 @@ test('a truncated replay, or one of a newer format, says so in the page and in t
   for (const [change, message] of [
     [(html) => html.slice(0, -300), /cut short/],
     [(html) => html.slice(0, html.length / 2), /cut short/],
-    [(html) => html.replace('"vibe-replay" content="1"', '"vibe-replay" content="2"'), /newer vibe-replay/],
+    [(html) => html.replace('"vibe-replay" content="1"', '"vibe-replay" content="3"'), /newer vibe-replay/],
   ]) {
     const path = altered(original, change);
     await page.goto(`file://${path}`);

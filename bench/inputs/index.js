@@ -43,7 +43,8 @@ function writeSessions(home, sizes, projects) {
 
 export const ordinarySession = (megabytes) => session(`${megabytes}-mb`, (each) => ordinaryWork(each, megabytes));
 
-export const rewritingSession = () => session('rewrites', rewrites);
+export const rewritingSession = (hasDiffs) =>
+  session(hasDiffs ? 'rewrites-with-diffs' : 'rewrites', (each) => rewrites(each, hasDiffs));
 
 export const sessionOfFiles = (count) => session(`${count}-files`, (each) => manyFiles(each, count));
 

@@ -9,7 +9,11 @@ function runTests(session, path) {
   const failure = failed ? ` FAIL  ${path} > ${text.phrase(5)}\nError: ${text.phrase(8)}\n` : '';
   const counts = `      Tests  ${failed ? '1 failed | ' : ''}${passed} passed (${passed + failed})`;
   const output = `${text.log(text.size(2, 60))}\n${failure}\n${counts}`;
-  session.shell(`cd ${session.cwd} && npx vitest run ${path} 2>&1 | tail -80`, output, failed > 0);
+  session.shell(
+    `cd ${session.cwd} && npx vitest run ${text.below(5) ? `${path} ` : ''}2>&1 | tail -80`,
+    output,
+    failed > 0,
+  );
 }
 
 function grep(session) {
@@ -54,8 +58,8 @@ export function ordinaryWork(session, megabytes) {
   }
 }
 
-/** One file of 10,000 lines, written whole 100 times, with 20 lines changed all over it each time. */
-export function rewrites(session) {
+/** One file of 10,000 lines, written whole 100 times, with 20 lines changed all over it each time. A sub-agent's results hold no diff. */
+export function rewrites(session, hasDiffs) {
   const { text } = session;
   let lines = text.code(10_000);
   session.prompt(text.prose(2));
@@ -68,7 +72,8 @@ export function rewrites(session) {
       return hunkOf(lines, at, 1, [next[at]]);
     });
     session.reply(text.prose(1));
-    session.write('src/large.ts', next, lines, hunks);
+    if (hasDiffs) session.write('src/large.ts', next, lines, hunks);
+    else session.call('Write', { file_path: `${session.cwd}/src/large.ts`, content: fileOf(next) }, 'File written');
     lines = next;
   }
 }

@@ -12,8 +12,8 @@ import type {
 } from '@vibe-replay/model';
 import type { ReviewEntry } from './review.ts';
 
-/** The replay file, version 1. docs/formats.md describes the layout. */
-export const REPLAY_VERSION = 1;
+/** The newest version of the replay file, which only one with repeats needs. docs/formats.md describes the layout. */
+export const REPLAY_VERSION = 2;
 
 /** The names of the page's own `meta` elements. The first opens every replay, and is how one is recognised. */
 export const META = {
@@ -57,7 +57,7 @@ export interface SessionEntry {
 }
 
 export interface Manifest {
-  version: typeof REPLAY_VERSION;
+  version: 1 | typeof REPLAY_VERSION;
   sessions: SessionEntry[];
   /** The languages whose grammars are in the file. */
   grammars: string[];

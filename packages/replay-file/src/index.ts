@@ -5,4 +5,5 @@ export * from './format.ts';
 export { languageOfFence, languageOfPath } from './languages.ts';
 export { unlockParts } from './lock.ts';
 export type { Viewer } from './page.ts';
+export { withRepeats } from './repeats.ts';
 export { type Addition, type ReplayParts, replayParts, type WriterTools, writePage, writeReplay } from './write.ts';

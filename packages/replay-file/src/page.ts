@@ -11,7 +11,7 @@ import {
   plural,
   rankChecks,
 } from '@vibe-replay/model';
-import { END_ID, type Manifest, META, REPLAY_VERSION, type SessionEntry } from './format.ts';
+import { END_ID, type Manifest, META, type SessionEntry } from './format.ts';
 
 /** The built viewer. Neither text holds its own closing tag. */
 export interface Viewer {
@@ -87,7 +87,7 @@ export function pageOpening(
 <html lang="en">
 <head>
 <meta charset="utf-8">
-${meta(META.version, REPLAY_VERSION)}${lock ? meta(META.lock, lock) : ''}${comments ? meta(META.comments, comments) : ''}${manifest.review ? meta(META.review, manifest.review.version) : ''}<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
+${meta(META.version, manifest.version)}${lock ? meta(META.lock, lock) : ''}${comments ? meta(META.comments, comments) : ''}${manifest.review ? meta(META.review, manifest.review.version) : ''}<meta http-equiv="Content-Security-Policy" content="${contentPolicy(scriptHash)}">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">

@@ -7,9 +7,11 @@ import { META, metaIn, PART_CLOSE, PART_OPEN, type PartSource, partName, REPLAY_
 import { unlockParts } from './lock.ts';
 import { assembleReview } from './review.ts';
 
+export { hasRepeats, withRepeats } from './repeats.ts';
+
 export class NewerFormatError extends Error {}
 
-/** Turns a part's base64 into the text that was gzipped. */
+/** Turns a part's base64 into its JSON. */
 export type Inflate = (base64: string) => Promise<string>;
 
 /** The page is searched as text, never parsed or run. */

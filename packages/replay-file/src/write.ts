@@ -1,4 +1,5 @@
 import {
+  type FileChange,
   flatten,
   insightsOf,
   overviewOf,
@@ -13,6 +14,7 @@ import { type Manifest, PART_CLOSE, PART_OPEN, type Part, partName, REPLAY_VERSI
 import { languagesOf } from './languages.ts';
 import { lockParts } from './lock.ts';
 import { PAGE_CLOSING, pageOpening, pageScript, type Viewer } from './page.ts';
+import { hasRepeats, LONG_PIECE, MOST_REMEMBERED, Repeats } from './repeats.ts';
 import { stepIndexOf } from './step-index.ts';
 
 /** What the writer needs from its platform, Node or a browser. Every result is base64. */
@@ -48,29 +50,53 @@ const IN_FLIGHT = 4;
 
 /** Each event is its own piece: one wide character would make a whole chunk's text twice as slow to write. */
 function* chunksOf(events: SessionEvent[]): Generator<string[]> {
-  let chunk: string[] = [];
-  let length = 0;
+  const emptyChunk = () => ({ pieces: [] as string[], repeats: new Repeats(), weight: 0, length: 0 });
+  let chunk = emptyChunk();
   for (const event of events) {
     const json = JSON.stringify('events' in event ? { ...event, events: [] } : event);
-    if (chunk.length && length + json.length > CHUNK_LENGTH) {
-      yield chunk;
-      [chunk, length] = [[], 0];
-    }
-    chunk.push(json);
-    length += json.length;
+    const piece = chunk.repeats.shorten(json);
+    chunk.pieces.push(piece);
+    // A long event leaves room for those that may repeat it.
+    chunk.weight += Math.min(piece.length, LONG_PIECE);
+    chunk.length += json.length;
+    if (chunk.weight < CHUNK_LENGTH && chunk.length < MOST_REMEMBERED) continue;
+    yield chunk.pieces;
+    chunk = emptyChunk();
   }
-  if (chunk.length) yield chunk;
+  if (chunk.pieces.length) yield chunk.pieces;
+}
+
+const listOf = (items: string[]): string[] => [
+  '[',
+  ...items.flatMap((json, index) => (index ? [',', json] : json)),
+  ']',
+];
+
+/** The JSON of a change whose hunks or versions are long enough to repeat each other. Otherwise null. */
+function shortenedChange({ hunks, versions, ...rest }: FileChange): string[] | null {
+  const texts = [...hunks.map(({ diff }) => diff), ...(versions ?? []).map(({ splice }) => splice.text)];
+  if (texts.every(({ length }) => length < LONG_PIECE)) return null;
+  const repeats = new Repeats();
+  const shortened = (items: object[] | null): string[] =>
+    items ? listOf(items.map((item) => repeats.shorten(JSON.stringify(item)))) : ['null'];
+  return [
+    JSON.stringify(rest).slice(0, -1),
+    ',"hunks":',
+    ...shortened(hunks),
+    ',"versions":',
+    ...shortened(versions),
+    '}',
+  ];
 }
 
 /** The manifest comes first and needs the chunk table, so the compressed events wait in memory. */
 async function compressEvents(
   events: SessionEvent[],
   tools: PartTools,
-): Promise<{ count: number; gzipped: Promise<string> }[]> {
+): Promise<{ count: number; hasRepeats: boolean; gzipped: Promise<string> }[]> {
   const chunks = [];
   for (const chunk of chunksOf(events)) {
-    const pieces = chunk.flatMap((json, index) => [index ? ',' : '[', json]);
-    chunks.push({ count: chunk.length, gzipped: tools.gzip([...pieces, ']']) });
+    chunks.push({ count: chunk.length, hasRepeats: chunk.some(hasRepeats), gzipped: tools.gzip(listOf(chunk)) });
     await chunks[chunks.length - IN_FLIGHT]?.gzipped;
     tools.onEvents?.(chunk.length);
   }
@@ -98,7 +124,7 @@ export interface ReplayParts {
 
 export async function replayParts(sessions: Session[], tools: PartTools, addition?: Addition): Promise<ReplayParts> {
   const json = (value: unknown) => (): Promise<string> => tools.gzip([JSON.stringify(value)]);
-  const manifest: Manifest = { version: REPLAY_VERSION, sessions: [], grammars: [], review: addition?.review };
+  const manifest: Manifest = { version: 1, sessions: [], grammars: [], review: addition?.review };
   const languages = new Set(addition?.languages);
   const first: Part[] = [];
   const rest: Part[] = [];
@@ -107,6 +133,9 @@ export async function replayParts(sessions: Session[], tools: PartTools, additio
     const { events, changes, usage, images, ...header } = session;
     const flat = flatten(events);
     const chunks = await compressEvents(flat, tools);
+    const shortened = changes.map(shortenedChange);
+    if (chunks.some((chunk) => chunk.hasRepeats) || shortened.some((pieces) => pieces?.some(hasRepeats)))
+      manifest.version = REPLAY_VERSION;
     const overview = overviewOf(session);
     const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
     for (const event of flat) for (const language of languagesOf(event)) languages.add(language);
@@ -131,7 +160,8 @@ export async function replayParts(sessions: Session[], tools: PartTools, additio
       const chunk = usage.slice(index * USAGE_PER_CHUNK, (index + 1) * USAGE_PER_CHUNK);
       rest.push([partName.of(number, 'usage', index), json(chunk)]);
     }
-    for (const [index, change] of changes.entries()) rest.push([partName.of(number, 'change', index), json(change)]);
+    for (const [index, pieces] of shortened.entries())
+      rest.push([partName.of(number, 'change', index), pieces ? () => tools.gzip(pieces) : json(changes[index])]);
     for (const image of images) rest.push([partName.image(number, image.id), async () => image.data]);
   }
   manifest.grammars = [...languages].filter((language) => language !== null).sort();

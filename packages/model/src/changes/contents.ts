@@ -31,7 +31,13 @@ class States {
   add(text: string): number {
     const { prefix, suffix } = sharedEnds(this.last, text);
     this.last = text;
-    return this.deltas.push({ prefix, suffix, middle: detached(text.slice(prefix, text.length - suffix)) }) - 1;
+    const middle = text.slice(prefix, text.length - suffix);
+    // A text that is mostly new is kept as it is, since the call that wrote it holds it anyway.
+    const isMostlyNew = middle.length * 2 > text.length;
+    const delta = isMostlyNew
+      ? { prefix: 0, suffix: 0, middle: text }
+      : { prefix, suffix, middle: detached(middle, text) };
+    return this.deltas.push(delta) - 1;
   }
 
   /** Quick when states are asked for in the order in which they were added. */

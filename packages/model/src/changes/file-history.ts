@@ -150,7 +150,7 @@ export class FileHistory {
       step,
       state: stateOf(content),
       ...((inexact || this.isFromRead) && { inexact: true }),
-      splice: { ...difference.splice, text: detached(difference.splice.text) },
+      splice: { ...difference.splice, text: detached(difference.splice.text, text) },
     });
   }
 

@@ -3,15 +3,22 @@ import type { Splice } from '../session/types.ts';
 /** Native comparison of a block is far quicker than a loop over its characters. */
 const BLOCKS = [4096, 512, 64, 8, 1];
 
-/** How many characters two texts share at their start, and how many more at their end. */
-export function sharedEnds(a: string, b: string): { prefix: number; suffix: number } {
+/** How many characters two texts share at their start. */
+export function sharedStart(a: string, b: string): number {
   const shortest = Math.min(a.length, b.length);
   let prefix = 0;
-  let suffix = 0;
   for (const size of BLOCKS) {
     while (prefix + size <= shortest && a.slice(prefix, prefix + size) === b.slice(prefix, prefix + size))
       prefix += size;
   }
+  return prefix;
+}
+
+/** That, and how many more they share at their end. */
+export function sharedEnds(a: string, b: string): { prefix: number; suffix: number } {
+  const shortest = Math.min(a.length, b.length);
+  const prefix = sharedStart(a, b);
+  let suffix = 0;
   const end = (text: string, size: number): string => text.slice(text.length - suffix - size, text.length - suffix);
   for (const size of BLOCKS) {
     while (prefix + suffix + size <= shortest && end(a, size) === end(b, size)) suffix += size;
@@ -59,5 +66,6 @@ export function applySplice(content: string, { line, removed, text }: Splice): s
   return content.slice(0, start) + text + content.slice(lineStart(content, removed, start));
 }
 
-/** A slice keeps the whole of its parent in memory. This one's parent is a fresh copy, one character longer. */
-export const detached = (text: string): string => ` ${text}`.slice(1);
+/** A slice keeps the whole of its parent in memory, so one that is the lesser part of it is copied. */
+export const detached = (slice: string, parent: string): string =>
+  slice.length * 2 > parent.length ? slice : ` ${slice}`.slice(1);

@@ -34,3 +34,12 @@ test('a part of very many tiny values is refused, but the same characters inside
   await expect(openStating([40e6], 40e6, '{},')).rejects.toThrow('limit of 25 million values');
   await expect(openStating([40e6], 40e6, `"\\"${'{},'.repeat(99)}"`)).rejects.toThrow(/is damaged: .*JSON/);
 });
+
+test('what repeats stand for counts against both limits', async () => {
+  const openRepeating = (filling, count) => {
+    const part = `${filling.repeat(1e6 / filling.length)}\n${'\t0,0,1000000\t'.repeat(count)}`;
+    return openStating([part.length], part.length, part);
+  };
+  await expect(openRepeating(' ', 600)).rejects.toThrow(/past the limit of 500 MB a part/);
+  await expect(openRepeating('[],0', 60)).rejects.toThrow('limit of 25 million values');
+});

@@ -1,7 +1,7 @@
 import { createGunzip, gunzipSync } from 'node:zlib';
 import { formatBytes, UserError } from '@vibe-replay/model';
 import { decode, MAX_TEXT_BYTES } from '@vibe-replay/platform';
-import { type Inflate, partsIn } from '@vibe-replay/replay-file/read';
+import { hasRepeats, type Inflate, partsIn, withRepeats } from '@vibe-replay/replay-file/read';
 
 const MAX_INFLATED_BYTES = 1_000_000_000;
 /** A part that states more than this is measured before any of it is kept. */
@@ -36,11 +36,11 @@ function valueCounter(): (piece: Buffer) => number {
 
 /** Refuses a replay whose parts state too much, and then holds each part to what it states. */
 export function inflaterFor(path: string, html: string): Inflate {
-  const allowance = (): ((size: number) => void) => {
+  const allowance = (): ((size: number, partSize?: number) => void) => {
     let left = MAX_INFLATED_BYTES;
-    return (size) => {
+    return (size, partSize = size) => {
       left -= size;
-      if (size <= MAX_TEXT_BYTES && left >= 0) return;
+      if (partSize <= MAX_TEXT_BYTES && left >= 0) return;
       const limits = `${formatBytes(MAX_TEXT_BYTES)} a part and ${formatBytes(MAX_INFLATED_BYTES)} in all`;
       throw new UserError(`${path} inflates past the limit of ${limits}, or is damaged.\n${ADVICE}`);
     };
@@ -49,7 +49,12 @@ export function inflaterFor(path: string, html: string): Inflate {
   const [spendAhead, spend] = [allowance(), allowance()];
   for (const part of partsIn(html).values()) if (part.startsWith(GZIP_OPENING)) spendAhead(statedSize(part));
   let values = 0;
-  return async (base64) => {
+  const countValues = (count: number): void => {
+    values += count;
+    if (values > MAX_VALUES)
+      throw new UserError(`${path} holds more than the limit of ${MAX_VALUES / 1e6} million values.\n${ADVICE}`);
+  };
+  const gunzipped: Inflate = async (base64) => {
     const [size, gzip] = [statedSize(base64), Buffer.from(base64, 'base64')];
     spend(size);
     const understated = (): Error => new Error('a part inflates past the size that it states');
@@ -57,10 +62,8 @@ export function inflaterFor(path: string, html: string): Inflate {
     let inflated = 0;
     const measure = (piece: Buffer): void => {
       inflated += piece.length;
-      values += valuesIn(piece);
       if (inflated > size) throw understated();
-      if (values > MAX_VALUES)
-        throw new UserError(`${path} holds more than the limit of ${MAX_VALUES / 1e6} million values.\n${ADVICE}`);
+      countValues(valuesIn(piece));
     };
     if (size > TRUSTED_BYTES) for await (const piece of createGunzip({ chunkSize: 1 << 20 }).end(gzip)) measure(piece);
     try {
@@ -70,5 +73,16 @@ export function inflaterFor(path: string, html: string): Inflate {
     } catch (error) {
       throw error instanceof RangeError ? understated() : error;
     }
+  };
+  return async (base64) => {
+    const stored = await gunzipped(base64);
+    if (!hasRepeats(stored)) return stored;
+    let length = stored.length;
+    const json = withRepeats(stored, (repeated) => {
+      length += repeated;
+      spend(repeated, length);
+    });
+    countValues(valueCounter()(Buffer.from(json)));
+    return json;
   };
 }
