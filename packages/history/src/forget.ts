@@ -5,8 +5,8 @@ import { findSessions } from '@vibe-replay/catalogue';
 import { type Listing, noteOrigins, outdatedNotes, readConfig, readNote, sessionKey } from '@vibe-replay/discovery';
 import { type Fields, fields, UserError } from '@vibe-replay/model';
 import { type Host, isLocked, ownFiles, stampOf, statOf, withLock } from '@vibe-replay/platform';
-import { compact } from './search/compact.ts';
-import { SegmentList } from './search/segment-list.ts';
+import { compact } from './search/store/compact.ts';
+import { SegmentList } from './search/store/segment-list.ts';
 import { Shelf, stampOfListing } from './shelf.ts';
 
 export const transcriptsFolder = (host: Host): string => join(ownFiles(host).cache, 'conversations');

@@ -20,8 +20,8 @@ import { forgetOutdated } from './forget.ts';
 import { Projects } from './projects/projects.ts';
 import { readAll } from './reading/pool.ts';
 import type { Depth, Report } from './reading/reader.ts';
-import { compact } from './search/compact.ts';
-import { SegmentList } from './search/segment-list.ts';
+import { compact } from './search/store/compact.ts';
+import { SegmentList } from './search/store/segment-list.ts';
 import { type Facts, Shelf, stampOfListing } from './shelf.ts';
 
 export interface HistoryFilters extends Filters {

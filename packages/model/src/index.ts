@@ -24,7 +24,7 @@ export * from './session/grouped.ts';
 export * from './session/types.ts';
 export * from './session/unknown.ts';
 export * from './story/account.ts';
-export type { Attention, AttentionKind } from './story/attention/rows.ts';
+export type { Attention } from './story/attention/rows.ts';
 export * from './story/call-summary.ts';
 export * from './story/commits.ts';
 export * from './story/overview.ts';

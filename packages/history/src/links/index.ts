@@ -5,7 +5,7 @@ export type { Link } from './linker.ts';
 export { linkJson } from './linker.ts';
 export * from './manual.ts';
 export * from './recent.ts';
-export { NoRepository, Repository, realPlace } from './repository.ts';
+export { NoRepository, Repository } from './repository.ts';
 export * from './target.ts';
 export * from './trace.ts';
 export * from './why.ts';

@@ -8,8 +8,8 @@ import { reasonsOf, writesOf } from '../facts/writes.ts';
 import { stumblesOf } from '../lessons/stumbles.ts';
 import { cluesOf } from '../projects/clues.ts';
 import { documentsOf } from '../search/documents.ts';
-import type { Additions } from '../search/segment-list.ts';
-import { SegmentWriter } from '../search/segment-writer.ts';
+import type { Additions } from '../search/store/segment-list.ts';
+import { SegmentWriter } from '../search/store/segment-writer.ts';
 import { type Facts, stampOfListing } from '../shelf.ts';
 
 /** Each depth includes those before it. */

@@ -2,12 +2,12 @@ import type { Listing } from '@vibe-replay/discovery';
 import { grouped } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Document, Kind } from './documents.ts';
-import { mendingIndex } from './mend.ts';
 import { parseQuery } from './query.ts';
 import { type Candidate, rankSteps } from './rank.ts';
 import { Scope, spansOf } from './scope.ts';
-import { documentsAt, type ReadSegment, withSegments } from './segment.ts';
-import type { SegmentList } from './segment-list.ts';
+import { mendingIndex } from './store/mend.ts';
+import { documentsAt, type ReadSegment, withSegments } from './store/segment.ts';
+import type { SegmentList } from './store/segment-list.ts';
 
 export type { Candidate, Document };
 

@@ -3,8 +3,8 @@ import { grouped } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Kind, Searcher } from './documents.ts';
 import type { Term } from './query.ts';
-import { eachRow, numbersMatching, type ReadSegment, turnStarts } from './segment.ts';
-import type { SegmentList, Span } from './segment-list.ts';
+import { eachRow, numbersMatching, type ReadSegment, turnStarts } from './store/segment.ts';
+import type { SegmentList, Span } from './store/segment-list.ts';
 import { type Evidence, evidenceOf } from './weights.ts';
 
 /** The documents numbered `from` up to `to` in a segment. */

@@ -13,9 +13,9 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { homeWith, pathOf, sessionFiles, uuid } from '../testing.ts';
 import { search } from './search.ts';
-import { documentsAt, withSegments } from './segment.ts';
-import { SegmentList } from './segment-list.ts';
-import { SegmentWriter } from './segment-writer.ts';
+import { documentsAt, withSegments } from './store/segment.ts';
+import { SegmentList } from './store/segment-list.ts';
+import { SegmentWriter } from './store/segment-writer.ts';
 
 afterAll(removeScratch);
 

@@ -4,12 +4,12 @@ import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Document, type Kind, type Searcher, textsFor } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
-import { mendingIndex } from './mend.ts';
 import { type ParsedQuery, PREFIX_WEIGHT, parseQuery, splitIntoWords, type Term } from './query.ts';
 import { type Candidate, type Ranking, rank } from './rank.ts';
 import { Scope, spansOf } from './scope.ts';
-import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './segment.ts';
-import type { SegmentList } from './segment-list.ts';
+import { mendingIndex } from './store/mend.ts';
+import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './store/segment.ts';
+import type { SegmentList } from './store/segment-list.ts';
 import type { TurnSummary } from './turn-summary.ts';
 import { promptStrength } from './weights.ts';
 

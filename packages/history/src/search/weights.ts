@@ -1,6 +1,6 @@
 import type { Kind } from './documents.ts';
 import type { Term } from './query.ts';
-import type { Row } from './segment.ts';
+import type { Row } from './store/segment.ts';
 
 /** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. */
 type Role = 'asked' | 'result' | 'work' | 'read';

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { entriesOf, stampOf, statOf, writeAtomically } from '@vibe-replay/platform';
-import { HISTORY_VERSION } from '../shelf.ts';
+import { HISTORY_VERSION } from '../../shelf.ts';
 
 /** The documents numbered `from` up to `to` in one segment, and the characters in them. */
 export interface Span {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { newDatabase, stampOf, writeAtomically } from '@vibe-replay/platform';
 import type { Database, Statement } from 'sql.js';
-import type { Document, Searcher } from './documents.ts';
+import type { Document, Searcher } from '../documents.ts';
+import { identifierParts, spaced } from '../words.ts';
 import { lengthOf, rowIdOf, SCHEMA } from './segment.ts';
 import type { Additions, Indexed, Span } from './segment-list.ts';
-import { identifierParts, spaced } from './words.ts';
 
 /** Characters of text in a segment. It is built in memory, so this bounds what indexing needs. */
 export const SEGMENT_LENGTH = 16_000_000;

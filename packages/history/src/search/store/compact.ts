@@ -1,4 +1,4 @@
-import type { Document } from './documents.ts';
+import type { Document } from '../documents.ts';
 import { documentsAt, withSegments } from './segment.ts';
 import type { SegmentList, Span } from './segment-list.ts';
 import { SEGMENT_LENGTH, SegmentWriter } from './segment-writer.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { LiveDatabase, type Query } from '@vibe-replay/platform';
-import { type Document, KINDS, type Kind, type Searcher } from './documents.ts';
+import { type Document, KINDS, type Kind, type Searcher } from '../documents.ts';
 
 /**
  * A segment is a SQLite file that is written once. `words` is its full-text index, and `blocks` holds the documents,
