@@ -142,7 +142,8 @@ function isSameWork(before: Run, run: Run): boolean {
   if (isTalk(run)) return true;
   if (before.isDelivered) return false;
   if (isTalk(before) || firstOf(run).responds) return true;
-  if (!before.files.size) return sharesSubject(before, run);
+  // Whether a job led up to changes was settled by the turn just before them.
+  if (!before.files.size) return !run.files.size && sharesSubject(before, run);
   return !run.files.size || sharesFiles(before.files, run.files);
 }
 

@@ -307,7 +307,8 @@ test('a turn of several tasks leaves the job before it under its own request', (
 
 test('a few words on what the reply needed go on with the task', () => {
   const blocked = [prompt('Try out the new endpoints'), ...reads(9), reply('First you must restart the server.')];
-  expect(starts(blocked, prompt('Restart is finished'), reads(9))).toEqual(['1']);
+  const resumed = [prompt('Restart is finished'), ...reads(9), reply('They work.')];
+  expect(starts(blocked, resumed, did('Write a guide to the endpoints', 'a'))).toEqual(['1', '23']);
 });
 
 test('a request on the subject that led up to a question does not answer it', () => {

@@ -82,8 +82,10 @@ function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
     const cuts = new Set(cutsIn(turn.events, filesByStep, isCommitted));
     if (!turn.continues && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
     // A turn that is several tasks does not share its first with the job before it.
-    const followsJob = piece.turns.reduce((calls, each) => calls + each.calls, 0) >= JOB_CALLS;
-    if (cuts.size && asking === turn && piece.asking !== turn && followsJob) {
+    const followsJob = (): boolean =>
+      piece.turns.reduce((calls, each) => calls + each.calls, 0) >= JOB_CALLS ||
+      piece.events.some(({ step }) => filesByStep.has(Number(step)));
+    if (cuts.size && asking === turn && piece.asking !== turn && followsJob()) {
       pieces.push(piece);
       piece = { events: [], turns: [], asking, startsCut: false, endsCut: false };
     }

@@ -47,6 +47,13 @@ describe('untested', () => {
     ]);
   });
 
+  test('says when that run was of a part, since more has changed after the whole', () => {
+    const part = shell('jest a.test.js', 'Tests: 1 passed');
+    expect(rows('untested', passing(), edit('a.js'), part, edit('b.js'))).toEqual([
+      'Changed after the last test run, which was of a part: b.js',
+    ]);
+  });
+
   test('with no run, needs a sign that the project has tests', () => {
     expect(rows('untested', edit('a.js'))).toEqual([]);
     expect(rows('untested', read('/p/a.test.js'), edit('a.js'))).toEqual([

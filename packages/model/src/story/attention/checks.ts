@@ -63,6 +63,8 @@ export function untestedCode({ changes, project }: Session, live: SessionEvent[]
     );
   if (!hasTests) return [];
   const since = after(live, lastRun?.step ?? '0').findLast(mayHaveChecked)?.step ?? lastRun?.step ?? '0';
-  const text = hasRun ? 'Changed after the last test run:' : 'No test run was seen after changes to';
+  // Checks leads with the whole suite, and counts more files since that.
+  const which = lastRun?.only ? ', which was of a part' : '';
+  const text = hasRun ? `Changed after the last test run${which}:` : 'No test run was seen after changes to';
   return codeChangedAfter(since, changes, project).map(({ step, name }) => ({ step, kind: 'untested', text, name }));
 }
