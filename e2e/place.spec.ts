@@ -178,11 +178,12 @@ for (const width of [1280, 390]) {
     });
 
     test('a search that ends with no match leaves the reader where they were', async ({ page, open }) => {
-      const miss = async () => {
+      const miss = async (meanwhile = () => {}) => {
         await search(page, 'mail/3');
         await expectAt(page, 47);
         await page.keyboard.type('x');
         await expect(page.getByRole('search')).toContainText('No match');
+        await meanwhile();
         await press(page, 'Escape');
       };
       await open(replayOf(TASKS), '#step=5');
@@ -193,6 +194,9 @@ for (const width of [1280, 390]) {
       await press(page, '1');
       await miss();
       await expect(page.getByRole('main', { name: 'Overview' })).toBeInViewport();
+      // A reader who has moved on meanwhile stays there.
+      await miss(() => button(page, 'Next trouble').click());
+      await expectAt(page, 56);
     });
 
     test('a reload keeps the step, the filter and the speed', async ({ page, open }) => {

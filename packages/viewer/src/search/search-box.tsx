@@ -35,8 +35,6 @@ export function SearchBox({ search }: { search: Search }): JSX.Element {
       cameFrom.current.focus();
     else focusSteps();
     expanded.value = false;
-    // What matched on the way was only part of a word.
-    if (!search.hits.value.length) search.wayBack?.();
     search.close();
   };
   const typed = (): string => (input.current?.value.trim() ? input.current.value : '');

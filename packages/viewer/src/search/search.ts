@@ -25,6 +25,8 @@ export class Search {
   withinStep: (by: 1 | -1) => boolean = () => false;
   /** Returns to where the reader was before typing took them to a match. */
   wayBack?: () => void;
+  /** The move to the current hit. */
+  private moved: unknown;
   private run = 0;
   /** The folds that were opened only to show the current hit. */
   private opened: string[] = [];
@@ -54,7 +56,7 @@ export class Search {
         if (run !== this.run) return;
         if (hits.length) this.hits.value = this.hits.value.concat(hits);
         if (!goesToFirst || this.visit.value || !hits.length) continue;
-        this.wayBack ??= leaveWayBack();
+        if (!this.wayBack || !this.hasStayed()) this.wayBack = leaveWayBack();
         this.show(0);
       }
     } catch (error) {
@@ -94,6 +96,7 @@ export class Search {
       if (route.value.view !== 'replay') navigate(hashOf({ view: 'replay' }), 'replaceState');
       this.reader.setOpen(this.opened, false);
       this.opened = this.reader.reveal(hit.step, key);
+      this.moved = this.reader.scrollRequest.value;
       this.visit.value = { index: this.hits.value.indexOf(hit), key, hit };
       this.isOutOfSight.value = false;
     });
@@ -103,8 +106,15 @@ export class Search {
     if (!this.withinStep(by)) this.goTo((this.visit.value?.index ?? -1) + by);
   }
 
-  /** What the last hit opened stays open. */
+  /** Whether the reader is still where the last hit took them. */
+  private hasStayed(): boolean {
+    const { scrollRequest, following } = this.reader;
+    return route.value.view === 'replay' && scrollRequest.value === this.moved && following.value;
+  }
+
+  /** What the last hit opened stays open. With no hit, what matched on the way was only part of a word. */
   close(): void {
+    if (!this.hits.value.length && this.hasStayed()) this.wayBack?.();
     this.opened = [];
     this.wayBack = undefined;
     this.start('');

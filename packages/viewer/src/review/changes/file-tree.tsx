@@ -3,15 +3,13 @@ import { plainText, plural } from '@vibe-replay/model';
 import { untracedIn } from '@vibe-replay/model/review';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { SideList } from '../../shell/side-list.tsx';
+import { SideList, SideMenu } from '../../shell/side-list.tsx';
 import { Counts } from '../../text/line-counts.tsx';
 import { useReview } from '../review-data.ts';
 import type { DiffReader } from './diff-reader.ts';
 import { treeOf } from './tree.ts';
 
 const STATUS_WORDS = { added: '', modified: '', deleted: 'deleted', renamed: 'renamed' };
-/** The menu holds this many files on either side of the current one. */
-const MENU_REACH = 200;
 
 export function FileTree({ reader }: { reader: DiffReader }): JSX.Element {
   const { entry, sessions } = useReview();
@@ -55,14 +53,9 @@ export function FileTree({ reader }: { reader: DiffReader }): JSX.Element {
 export function FileMenu({ reader }: { reader: DiffReader }): JSX.Element {
   const { files } = useReview().entry;
   const current = useComputed(() => reader.here.file).value;
-  const first = Math.max(0, current - MENU_REACH);
   return (
-    <select aria-label="File" value={current} onChange={(event) => reader.goToFile(Number(event.currentTarget.value))}>
-      {files.slice(first, current + MENU_REACH).map(({ path }, index) => (
-        <option key={first + index} value={first + index}>
-          {plainText(path)}
-        </option>
-      ))}
-    </select>
+    <SideMenu label="File" count={files.length} current={current} onChoose={(index) => reader.goToFile(index)}>
+      {(index) => plainText(files[index]?.path ?? '')}
+    </SideMenu>
   );
 }
