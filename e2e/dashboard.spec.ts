@@ -245,7 +245,7 @@ test('exports equal the command’s, and they and a shared copy are masked by th
   await page.goto(`${at('/', { session: session.key })}#replay`);
   const formats = { Replay: 'html', Markdown: 'markdown', Summary: 'summary', JSON: 'json', SVG: 'svg' };
   for (const [name, format] of Object.entries(formats)) {
-    await page.getByRole('button', { name: 'Export' }).click();
+    await page.getByRole('button', { name: 'Export', exact: true }).click();
     const path = await downloaded(page, page.getByRole('dialog').getByRole('button', { name: new RegExp(`^${name}`) }));
     expect(path).toMatch(/[\\/]ship-[a-z0-9-]+\.\w+$/);
     expect(readFileSync(path, 'utf8')).toBe(vibeReplay(['export', 'latest', '-f', format, '-o', '-'], { home }).stdout);
@@ -284,7 +284,7 @@ test('every export lacks what was masked or left out in the page, and no address
   await expect(step(page, 5)).toContainText('Answer about [masked:secret]');
   await expect(step(page, 2)).toContainText('Step 2 was left out');
   for (const name of ['Replay', 'Markdown', 'Summary', 'JSON', 'SVG']) {
-    await page.getByRole('button', { name: 'Export' }).click();
+    await page.getByRole('button', { name: 'Export', exact: true }).click();
     const path = await downloaded(page, page.getByRole('dialog').getByRole('button', { name: new RegExp(`^${name}`) }));
     expect(decodedReplay(path)).toContain('Bill');
     expect(path + decodedReplay(path)).not.toMatch(/acme.?tools|an aside/i);
@@ -325,7 +325,7 @@ for (const colorScheme of ['light', 'dark']) {
       await page.getByRole('link', { name: /^Step 10/ }).click();
       await expectCurrent(page, 10);
       await expectAccessible(page, 'A session');
-      await page.getByRole('button', { name: 'Export' }).click();
+      await page.getByRole('button', { name: 'Export', exact: true }).click();
       await expectAccessible(page, 'Export');
     });
   }
