@@ -154,6 +154,14 @@ test('of one turn with several commits, only the part behind the range is shared
   expect(text).not.toMatch(/zorblax/i);
 });
 
+test('a session whose part starts from a mere answer is named after that work', () => {
+  const { world, json } = repository();
+  const session = world.session('Import from Zorblax').append('import.js', code('load'));
+  session.commit('Add the import');
+  session.record(user('B')).append('tax.js', code('tax')).commit('Add the tax table');
+  expect(json('HEAD').sessions).toMatchObject([{ title: 'Add the tax table' }]);
+});
+
 test('indenting the lines of an earlier commit does not share the task that wrote them', () => {
   const { world, json } = repository();
   world.session('Import from Zorblax').append('import.js', code('load')).commit('Add the import');

@@ -1,4 +1,4 @@
-import { type Session, titleOf, withoutWholeFiles } from '@vibe-replay/model';
+import { namesSession, type Session, tasksOf, titleOf, withoutWholeFiles } from '@vibe-replay/model';
 import { redact } from './redact/redact.ts';
 import type { OwnRules } from './rules/own/own-rules.ts';
 import { type Selection, select } from './select/select.ts';
@@ -51,7 +51,11 @@ function selected(session: Session, { selection = {}, scopes }: Policy): Session
   if (!outside.length) return select(session, selection);
   const chosen = select(session, { ...selection, droppedSteps: [...outside, ...(selection.droppedSteps ?? [])] });
   // The recorded title and branch may be those of the session's other work.
-  return { ...chosen, title: '', branch: chosen.usage.findLast(({ branch }) => branch)?.branch ?? null };
+  const branch = chosen.usage.findLast((usage) => usage.branch)?.branch ?? null;
+  // Work in the middle of a session can start from a mere answer, such as "B".
+  const prompt = chosen.events.find((event) => event.type === 'prompt');
+  const title = prompt && namesSession(prompt.text) ? '' : (tasksOf(chosen)[0]?.title ?? '');
+  return { ...chosen, title, branch };
 }
 
 /**
