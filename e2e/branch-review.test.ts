@@ -47,7 +47,8 @@ function branch() {
     .append('src/tax.js', code('tax'));
   session.record(tool('Bash', { command: 'npm test' }, ' Tests  3 passed (3)'));
   const first = session.commit('Add the tax table');
-  session.say('The table is in.').record(user('What does Quuxley earn?')).say('Quuxley earns a lot.');
+  session.say('The table is in.').record(user('Stop hook feedback:\nUpdate the notes', { isMeta: true }));
+  session.say('Noted the letter to Zorblax.').record(user('What does Quuxley earn?')).say('Quuxley earns a lot.');
   session.record({ type: 'ai-title', aiTitle: 'Zorblax, taxes and Quuxley' });
   made.world.append('README.md', 'Taxes depend on the country of delivery.\n');
   const second = made.world.commit('Mention taxes');

@@ -192,6 +192,17 @@ function aftermathIn({ events }: Turn, kept: Set<SessionEvent>, deeds: Deeds): S
   return aftermath;
 }
 
+/** What a hook had the assistant do, such as saving notes, unless that wrote some of the range or checked it. */
+function choresIn(events: SessionEvent[], deeds: Deeds): SessionEvent[] {
+  return housekeepingOf(events).flatMap((stretch) => {
+    const own = events.filter(({ step }) => isHousekeeping([stretch], step));
+    const matters =
+      own.some((event) => deeds.isBehind(event) || deeds.editsRange(event)) ||
+      liveEvents(own).some((event) => checkRunsOf(event).length > 0);
+    return matters ? [] : own;
+  });
+}
+
 /** For a session that a note or a person only named: the task that was under way at its last commit. */
 function taskAtCommit({ events }: Session, tasks: Task[], { commits }: Share): Task | undefined {
   const time = commits.at(-1)?.time ?? '';
@@ -215,6 +226,7 @@ export function stepsBehind(session: Session, share: Share): Set<string> {
   for (const turn of new Set(stints.map((stint) => stint.turn)))
     for (const event of [...retellingsIn(turn, kept, deeds), ...aftermathIn(turn, kept, deeds)])
       if (!deeds.isBehind(event)) kept.delete(event);
+  for (const event of choresIn(events, deeds)) kept.delete(event);
   // A summary that opens a session retells another one.
   for (const event of events.slice(
     0,
