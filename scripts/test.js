@@ -15,7 +15,8 @@ installClients();
 const home = mkdtempSync(join(tmpdir(), 'vibe-replay-home-'));
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));
 for (const name of Object.keys(process.env)) {
-  if (/^(CLAUDE|ANTHROPIC|CURSOR|XDG_|VIBE_REPLAY_HOME)/.test(name)) delete process.env[name];
+  if (/^(CLAUDE|ANTHROPIC|CURSOR|CODEX|GEMINI|OPENCODE|CLINE|KILO|COPILOT|PI_|XDG_|VIBE_REPLAY_HOME)/.test(name))
+    delete process.env[name];
 }
 Object.assign(process.env, { HOME: home, USERPROFILE: home });
 

@@ -1,7 +1,7 @@
-import { lstatSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { type Progress, SOURCES, sourceNamed } from '@vibe-replay/discovery';
 import { commandText, UserError } from '@vibe-replay/model';
-import { type Host, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { type Host, isTaken, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { readEntry } from './entry.ts';
 import { withContent } from './keep/file-content.ts';
 import { type ArchivedListing, copyIn } from './read/find.ts';
@@ -21,8 +21,6 @@ export interface Restored {
 }
 
 const hashOf = (path: string): string => withContent({ path }, ({ chunks }) => sha256(chunks()));
-
-const isTaken = (path: string): boolean => !!lstatSync(path, { throwIfNoEntry: false });
 
 const differs = (from: string, to: string): boolean =>
   isTaken(to) && (!statOf(to)?.isFile() || hashOf(from) !== hashOf(to));

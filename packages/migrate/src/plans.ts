@@ -1,17 +1,14 @@
-import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { claudeCode, cursor } from '@vibe-replay/discovery';
 import { bodyOf, convertPlan } from '@vibe-replay/discovery/cursor-plans';
 import { UserError } from '@vibe-replay/model';
-import { entriesOf, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { entriesOf, isTaken, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
 import { isSameFile } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { Manifests } from './manifest.ts';
 
 const SHARED = skip('Cursor and Claude Code share this folder');
-
-const exists = (path: string): boolean => !!lstatSync(path, { throwIfNoEntry: false });
 
 class Plan implements Item {
   readonly kind = 'plan';
@@ -43,7 +40,7 @@ class Plan implements Item {
     const stem = this.name.replace(/(?:[_-][0-9a-f]{8})?(?:\.plan)?\.md$/, '') || 'plan';
     for (let number = 1; ; number++) {
       const path = join(this.folder, `${stem}${number > 1 ? `-${number}` : ''}.md`);
-      if (!exists(path) && !this.isClaimed(path)) return path;
+      if (!isTaken(path) && !this.isClaimed(path)) return path;
     }
   }
 
@@ -52,7 +49,7 @@ class Plan implements Item {
     const record = this.manifests.own.plans[this.source];
     const dest = record?.dest ?? this.scriptsCopy() ?? this.freePath();
     const hash = hashOfFile(dest);
-    if (!exists(dest)) return { ...ok('new'), dest, text };
+    if (!isTaken(dest)) return { ...ok('new'), dest, text };
     if (hash === sha256(text)) return { ...skip('unchanged'), dest, text };
     const isUntouched = hash && (record ? record.hashes.includes(hash) : this.isBareCopy(dest));
     return { ...(isUntouched ? ok('update') : skip(`${basename(dest)} was edited, and is left as it is`)), dest, text };

@@ -5,7 +5,6 @@ export { leastKnown } from './changes/file-history.ts';
 export * from './changes/hunks.ts';
 export * from './changes/patch-text.ts';
 export type { FileRead } from './changes/reads.ts';
-export * from './changes/scratch.ts';
 export * from './changes/splice.ts';
 export * from './changes/whole-files.ts';
 export * from './checks/check-runs.ts';

@@ -1,4 +1,14 @@
-import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { type Fields, fields, formatBytes, messageOf, parseJson, UserError } from '@vibe-replay/model';
@@ -23,6 +33,9 @@ export function causeOf(error: unknown): string {
 }
 
 export const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(String(fields(error).code));
+
+/** Whether anything has this name, even a link that leads nowhere. */
+export const isTaken = (path: string): boolean => !!lstatSync(path, { throwIfNoEntry: false });
 
 /** Follows links. Null where nothing can be reached. */
 export function statOf(path: string): Stats | null {

@@ -1,11 +1,11 @@
 import { appliedEdits, liveEvents } from '../session/events.ts';
 import type { FileChange, FileEdit, FileVersion, SessionEvent } from '../session/types.ts';
+import { isScratch } from '../text/file-kinds.ts';
 import { isInside, pathKey } from '../text/paths.ts';
 import type { Content, Contents } from './contents.ts';
 import { FileHistory } from './file-history.ts';
 import { fileHunks } from './hunks.ts';
 import { Reads } from './reads.ts';
-import { isScratch } from './scratch.ts';
 import { applySplice } from './splice.ts';
 
 const kept = new WeakMap<SessionEvent[], Contents>();

@@ -1,11 +1,24 @@
-import { isInside, relativePath } from './paths.ts';
+import { isInside, pathKey, relativePath } from './paths.ts';
 
-const TEMPORARY =
-  /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev|run)(?:\/|$)|[\\/](?:AppData[\\/]Local|Windows)[\\/]Temp(?:[\\/]|$)/i;
+const POSIX_TEMPORARY = /(?:\/private)?\/(?:tmp|var\/tmp|var\/folders(?:\/[^/]+\/[^/]+\/T)?|dev|proc|run(?!\/media))/;
+const WINDOWS_TEMPORARY = /[a-z]:\/te?mp|.*\/(?:appdata\/local|windows)\/temp/;
+/** A system's temporary folder, with the first name inside it. */
+const TEMPORARY = new RegExp(`^(?:${POSIX_TEMPORARY.source}|${WINDOWS_TEMPORARY.source})(?:/[^/]+|$)`, 'i');
+
+const temporaryFolderOf = (path: string): string | undefined =>
+  TEMPORARY.exec(pathKey(path).replaceAll('\\', '/'))?.[0];
 
 /** Whether a path is in the system's temporary folder. A project that lives there is not temporary. */
 export const isTemporary = (path: string, project: string | null): boolean =>
-  TEMPORARY.test(path) && !(project && isInside(path, project));
+  !!temporaryFolderOf(path) && !(project && isInside(path, project));
+
+/** Whether a temporary file is surely no part of the work. A project in a temporary folder may have worktrees beside it. */
+export function isScratch(path: string, project: string | null): boolean {
+  const folder = temporaryFolderOf(path);
+  if (!folder || (project && isInside(path, project))) return false;
+  if (/\/claude[^/]*\/.*\/scratchpad\//.test(pathKey(path))) return true;
+  return !!project && !isInside(project, folder);
+}
 
 /** Where assistants and people keep a repository's other checkouts. */
 const WORKTREES = /^.*[/.-]worktrees\//;
