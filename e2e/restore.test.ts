@@ -13,6 +13,7 @@ import {
 } from '../packages/discovery/src/testing.ts';
 import { patchText } from '../packages/model/src/changes/patch-text.ts';
 import { cleanEnv, decodedReplay, exported, recordedHome, vibeReplay } from './command.ts';
+import { REWRITES, rewriting } from './rewrites.ts';
 
 afterAll(removeScratch);
 
@@ -54,6 +55,16 @@ test('git apply turns the bases into the final files', () => {
 test('restore prints a file as it ended, or as it stood at a step', () => {
   expect(restore(['d3e0', 'src/cart.js']).stdout).toBe(finals['src/cart.js']);
   expect(restore(['d3e0', 'cart.js', '--step', '1']).stdout).toBe(bases['src/cart.js']);
+});
+
+test('a long file that was rewritten is stored once, and comes back exactly, also from the frozen replay', () => {
+  const { cwd } = vibeReplay(['export', join(scratch({ 's.jsonl': transcript(rewriting) }), 's.jsonl')]);
+  expect(decodedReplay(join(cwd, 'replay.html')).split('rate1001 =').length).toBeLessThan(REWRITES.length);
+  for (const replay of [join(cwd, 'replay.html'), join(FIXTURES, 'formats', 'replay-2.html')]) {
+    expect(readFileSync(replay, 'utf8')).toContain('<meta name="vibe-replay" content="2">');
+    for (const index of [0, 5, 11])
+      expect(restore([replay, 'rates.js', '--step', String(index + 2)]).stdout).toBe(REWRITES[index]);
+  }
 });
 
 test('restore writes to -o', () => {

@@ -5,6 +5,7 @@ import { expect } from '@playwright/test';
 import { assistant, FIXTURES, scratch, tool, user } from '../packages/discovery/src/testing.ts';
 import { cleanEnv } from './command.ts';
 import { expectCurrent, press, replayOf, step, test } from './page.ts';
+import { REWRITES, rewriting } from './rewrites.ts';
 
 /** The client's own backups, which say what each file held before and after the session. */
 const backup = (name) =>
@@ -156,6 +157,15 @@ test.describe('by keyboard alone', () => {
 
 test.describe('time travel', () => {
   const byStep = (page, file) => button(page.getByRole('group', { name: file }), 'By step').click();
+
+  test('a long file that was rewritten is whole at its last edit, and in the replay', async ({ page, open }) => {
+    await open(replayOf(rewriting), '#changes');
+    await byStep(page, 'rates.js');
+    await page.getByRole('slider', { name: 'Edits of rates.js' }).press('End');
+    expect(await downloadFrom(button(page, 'Download'))).toEqual({ name: 'rates.js', text: REWRITES.at(-1) });
+    await open(replayOf(rewriting), '#step=13');
+    await expect(step(page, 13)).toContainText('rates.js');
+  });
 
   test('with --with-files a file is scrubbed through its edits and downloaded at each', async ({ page, open }) => {
     await open(replayOf('d3e0', '--with-files'), '#changes');

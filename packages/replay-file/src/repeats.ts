@@ -4,9 +4,9 @@ import { sharedStart } from '@vibe-replay/model';
 
 /** Only a piece of at least this length is searched for repeats. */
 export const LONG_PIECE = 64_000;
-/** So much text is remembered. Inflating as much takes about 100 ms. */
-export const MOST_REMEMBERED = 16_000_000;
 const SHORTEST_REPEAT = 200;
+/** A piece is remembered, and so kept in memory, only if this much of it is new. */
+const NEW_SHARE = 0.05;
 /** Repeats start and end after one of these, and so never inside a character. */
 const BREAK = '\\n';
 const REPEAT = /\t(\d+),(\d+),(\d+)\t/g;
@@ -21,35 +21,33 @@ interface Place {
 /** Shortens the pieces of one part's JSON, which must be given in order. */
 export class Repeats {
   private readonly places = new Map<string, Place>();
-  private remembered = 0;
   private line = -1;
 
   /** A long piece gets a line of its own, in which each repeat is `LINE,START,END` between tabs. */
   shorten(piece: string): string {
     if (piece.length < LONG_PIECE) return piece;
-    if (this.remembered > MOST_REMEMBERED) {
-      this.places.clear();
-      this.remembered = 0;
-    }
-    this.remembered += piece.length;
     this.line += 2;
     const kept = ['\n'];
+    const newLines: number[] = [];
     let keptUntil = 0;
     let start = 0;
     for (let next = piece.indexOf(BREAK); next >= 0; next = piece.indexOf(BREAK, start)) {
-      const text = piece.slice(start, next);
-      const place = this.places.get(text);
-      const length = place && place.line < this.line ? repeatedLength(piece.slice(start), place) : 0;
+      const place = this.places.get(piece.slice(start, next));
+      const length = place ? repeatedLength(piece.slice(start), place) : 0;
       if (place && length >= SHORTEST_REPEAT) {
         kept.push(piece.slice(keptUntil, start), `\t${place.line},${place.start},${place.start + length}\t`);
         start += length;
         keptUntil = start;
       } else {
-        this.places.set(text, { piece, line: this.line, start });
+        newLines.push(start);
         start = next + BREAK.length;
       }
     }
-    return [...kept, piece.slice(keptUntil), '\n'].join('');
+    const shortened = [...kept, piece.slice(keptUntil), '\n'].join('');
+    if (shortened.length > piece.length * NEW_SHARE)
+      for (const start of newLines)
+        this.places.set(piece.slice(start, piece.indexOf(BREAK, start)), { piece, line: this.line, start });
+    return shortened;
   }
 }
 

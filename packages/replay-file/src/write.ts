@@ -14,7 +14,7 @@ import { type Manifest, PART_CLOSE, PART_OPEN, type Part, partName, REPLAY_VERSI
 import { languagesOf } from './languages.ts';
 import { lockParts } from './lock.ts';
 import { PAGE_CLOSING, pageOpening, pageScript, type Viewer } from './page.ts';
-import { hasRepeats, LONG_PIECE, MOST_REMEMBERED, Repeats } from './repeats.ts';
+import { hasRepeats, LONG_PIECE, Repeats } from './repeats.ts';
 import { stepIndexOf } from './step-index.ts';
 
 /** What the writer needs from its platform, Node or a browser. Every result is base64. */
@@ -44,6 +44,8 @@ type PartTools = Pick<WriterTools, 'gzip' | 'grammar' | 'onEvents'>;
 
 /** Inflates in about 10 ms. Larger chunks save only 1 or 2%. */
 const CHUNK_LENGTH = 256_000;
+/** A chunk's length once its repeats are filled in, which takes about 100 ms. */
+const MOST_WITH_REPEATS = 16_000_000;
 const USAGE_PER_CHUNK = 5000;
 /** Chunks being compressed at once, off the main thread. */
 const IN_FLIGHT = 4;
@@ -59,7 +61,7 @@ function* chunksOf(events: SessionEvent[]): Generator<string[]> {
     // A long event leaves room for those that may repeat it.
     chunk.weight += Math.min(piece.length, LONG_PIECE);
     chunk.length += json.length;
-    if (chunk.weight < CHUNK_LENGTH && chunk.length < MOST_REMEMBERED) continue;
+    if (chunk.weight < CHUNK_LENGTH && chunk.length < MOST_WITH_REPEATS) continue;
     yield chunk.pieces;
     chunk = emptyChunk();
   }

@@ -99,7 +99,7 @@ export function narrowed(hunk: Hunk): Hunk[] {
 
 /** The same for one step, where a missing final newline is not worth a line. */
 export const fileHunks = (before: string, after: string, context?: number): Hunk[] =>
-  netHunks(before, after, context).map((hunk) => ({ ...hunk, diff: hunk.diff.split(`\n${NO_NEWLINE}`).join('') }));
+  netHunks(before, after, context).map((hunk) => ({ ...hunk, diff: hunk.diff.replaceAll(`\n${NO_NEWLINE}`, '') }));
 
 /** The difference between two excerpts whose place in the file is unknown. */
 export function excerptHunks(before: string, after: string): Hunk[] {
