@@ -302,6 +302,14 @@ describe('a stored review of version 1', () => {
     });
   });
 
+  test.each([
+    ['', 'is empty'],
+    ['<html>Sign in</html>', 'holds no review'],
+  ])('that was downloaded as %j is not taken for a range', (content, cause) => {
+    const cwd = scratch({ 'review.html': content });
+    expect(vibeReplay(['review', 'review.html'], { cwd }).stderr).toContain(`review.html ${cause}`);
+  });
+
   test('keeps its comments when it is written again, and is not replaced by what would lose them', () => {
     const path = join(scratch(), 'review.html');
     cpSync(STORED, path);

@@ -1,4 +1,4 @@
-// npm run fuzz -- [--seed N] [--seconds N] [--only TARGET] [--from CASE]
+// npm run fuzz -- [--seed N] [--seconds N] [--only TARGET,…] [--from CASE]
 // The cases run in a child process, so that one which hangs or runs out of memory can still be named.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -7,7 +7,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const HANG_MS = 10_000;
+/** By the clock, so it allows for a busy machine. A case that ends is judged by its processor time. */
+const HANG_MS = 120_000;
 const HEAP_MB = 1024;
 
 const { values } = parseArgs({
@@ -35,7 +36,7 @@ async function runFrom(from) {
     new URL('fuzz/cases.js', import.meta.url),
     [JSON.stringify({ ...values, from, folder, deadline })],
     {
-      env: { HOME: folder, USERPROFILE: folder },
+      env: { HOME: folder, USERPROFILE: folder, PATH: process.env.PATH },
       execArgv: [`--max-old-space-size=${HEAP_MB}`],
     },
   );
@@ -43,13 +44,13 @@ async function runFrom(from) {
   child.on('message', (message) => {
     if (message.outcome) {
       counts[current.target] ??= { read: 0, refused: 0, fault: 0, slowestMs: 0 };
-      counts[current.target].slowestMs = Math.max(counts[current.target].slowestMs, Date.now() - current.start);
+      counts[current.target].slowestMs = Math.max(counts[current.target].slowestMs, message.ms);
       counts[current.target][message.outcome]++;
       if (message.fault) report(current, message.fault);
       current = undefined;
       return clearTimeout(watchdog);
     }
-    current = { ...message, start: Date.now() };
+    current = message;
     watchdog = setTimeout(() => child.kill('SIGKILL'), HANG_MS);
   });
   const [status] = await once(child, 'close');

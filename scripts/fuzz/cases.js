@@ -5,6 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
 import { randomFrom } from './mutate.js';
 
+const SLOW_MS = 5000;
+
 const { seed, from, only, folder, deadline } = JSON.parse(process.argv[2]);
 const vite = await createServer({
   root: fileURLToPath(new URL('../..', import.meta.url)),
@@ -15,21 +17,25 @@ const vite = await createServer({
 });
 const { TARGETS } = await vite.ssrLoadModule('/scripts/fuzz/targets.js');
 const { examine } = await vite.ssrLoadModule('/scripts/fuzz/examine.js');
-const names = Object.keys(TARGETS);
-if (only && !names.includes(only)) throw new Error(`--only takes one of: ${names.join(', ')}`);
+const names = only?.split(',') ?? Object.keys(TARGETS);
+if (!names.every((name) => name in TARGETS)) throw new Error(`--only takes: ${Object.keys(TARGETS).join(', ')}`);
 const tell = (message) => new Promise((resolve) => process.send(message, resolve));
 
 for (let number = from; Date.now() < deadline; number++) {
-  const target = only ?? names[number % names.length];
+  const target = names[number % names.length];
   const home = join(folder, String(number));
   mkdirSync(home);
   const path = await TARGETS[target](home, randomFrom(`${seed} ${number}`));
   await tell({ number, target });
+  const start = process.cpuUsage();
+  const spent = () => Math.round(process.cpuUsage(start).user / 1000);
   try {
-    await tell({ outcome: await examine(home, path) });
+    const outcome = await examine(home, path);
+    if (spent() > SLOW_MS) throw new Error(`It took ${spent()} ms of processor time.`);
+    await tell({ outcome, ms: spent() });
     rmSync(home, { recursive: true });
   } catch (error) {
-    await tell({ outcome: 'fault', fault: String(error.stack).split('\n').slice(0, 5).join('\n') });
+    await tell({ outcome: 'fault', ms: spent(), fault: String(error.stack).split('\n').slice(0, 5).join('\n') });
   }
 }
 process.exit();

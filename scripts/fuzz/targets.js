@@ -1,4 +1,5 @@
-// Each target writes damaged input into a home, and gives a path if that one file is to be opened.
+// Each target writes damaged input into a home, and gives a path if that one file or folder is to be opened.
+import { execFileSync } from 'node:child_process';
 import { readFileSync, utimesSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -6,6 +7,8 @@ import * as cursor from '../../packages/discovery/src/assistants/cursor/testing.
 import { FIXTURES, writeFiles } from '../../packages/discovery/src/testing.ts';
 import { filesBelow } from '../../packages/platform/src/files.ts';
 import { damageBytes, damageJson, damageText, damageValue, pick } from './mutate.js';
+import { writeOpenCode2 } from './opencode.js';
+import { BASH, POWERSHELL, shellSession } from './shell.js';
 
 const fixtures = (folder) => filesBelow(join(FIXTURES, folder));
 const damageFile = (path, random) =>
@@ -86,8 +89,48 @@ const BUBBLES = [
   cursor.said('Done'),
 ];
 
-/** Without the viewer's script and the grammars, which the reader never looks at. */
-const REPLAY = readFileSync(join(FIXTURES, 'formats/replay-1.html'), 'utf8').replace(/>[^<]{20000,}/g, '>');
+function pageOf(name) {
+  // Without the viewer's script and the grammars, which the reader never looks at.
+  const page = readFileSync(join(FIXTURES, 'formats', name), 'utf8').replace(/>[^<]{20000,}/g, '>');
+  return (home, random) => {
+    const damagePart = (base64) =>
+      gzipSync(damageJson(gunzipSync(Buffer.from(base64, 'base64')).toString(), random, 2)).toString('base64');
+    const html = page.replace(/(?<=">)H4sI[^<]*/g, (part) => (random(4) ? part : damagePart(part)));
+    return single(home, name, random(4) ? html : damageText(html, random));
+  };
+}
+
+const LOGS = ['claude-code/projects', 'codex', 'copilot-cli', 'cursor', 'gemini', 'pi']
+  .flatMap(fixtures)
+  .filter((path) => path.endsWith('.jsonl'));
+
+/** Makes the home a repository with two of Entire's checkpoints, on its branch or under a ref of their own. */
+function checkpoints(home, random) {
+  const [ref, folder] = pick(
+    [
+      ['refs/heads/entire/checkpoints/v1', 'a1/b2c3d4e5f6/'],
+      ['refs/entire/checkpoints/f6/a1b2c3d4e5f6', ''],
+    ],
+    random,
+  );
+  for (const number of [0, 1]) {
+    const metadata = JSON.stringify({ session_id: `session-${random(2)}`, created_at: '2026-01-01T00:00:00Z' });
+    const log = Buffer.from(damageFile(pick(LOGS, random), random));
+    const cut = random(log.length);
+    writeFiles(join(home, 'tree', `${folder}${number}`), {
+      'metadata.json': random(2) ? metadata : damageJson(metadata, random, 2),
+      'full.jsonl': log.subarray(0, cut),
+      'full.jsonl.001': log.subarray(cut),
+    });
+  }
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: home })
+      .toString()
+      .trim();
+  git('init', '-q', '--template=');
+  git('--work-tree', 'tree', 'add', '-A');
+  git('update-ref', ref, git('commit-tree', '-m', 'Checkpoint', git('write-tree')));
+}
 
 export const TARGETS = {
   claude: oneFileOf(fixtures('claude-code/projects').filter((path) => /api.[\da-f-]+\.jsonl$/.test(path))),
@@ -99,6 +142,16 @@ export const TARGETS = {
   windsurf: homeOf('windsurf'),
   pi: homeOf('pi'),
   'copilot-cli': homeOf('copilot-cli'),
+  cowork: homeOf('claude-cowork'),
+  'opencode-2': writeOpenCode2,
+  checkpoints,
+  folder(home, random) {
+    for (const name of ['a', 'b', 'more/c', 'more/d'])
+      single(home, `raw/${name}.jsonl`, damageFile(pick(LOGS, random), random));
+    return join(home, 'raw');
+  },
+  bash: (home, random) => single(home, 'bash.jsonl', shellSession(BASH, random)),
+  powershell: (home, random) => single(home, 'powershell.jsonl', shellSession(POWERSHELL, random)),
   text: (home, random) => transcript(home, 'txt', damageText(TEXT, random)),
   patch(home, random) {
     const content = [PATCH, PATCH].map((patch) => ({
@@ -137,12 +190,8 @@ export const TARGETS = {
     utimesSync(path, 1, 1);
     return path;
   },
-  replay(home, random) {
-    const damagePart = (base64) =>
-      gzipSync(damageJson(gunzipSync(Buffer.from(base64, 'base64')).toString(), random, 2)).toString('base64');
-    const html = REPLAY.replace(/(?<=">)H4sI[^<]*/g, (part) => (random(4) ? part : damagePart(part)));
-    return single(home, 'replay.html', random(4) ? html : damageText(html, random));
-  },
+  replay: pageOf('replay-1.html'),
+  review: pageOf('review-1.html'),
   json: oneFileOf([join(FIXTURES, 'formats/export-1.json')], (path, random) =>
     damageJson(readFileSync(path, 'utf8'), random, 2),
   ),

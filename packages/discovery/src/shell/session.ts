@@ -1,7 +1,7 @@
 import { type Command, isInside, type Session, type SessionEvent, string, type ToolOf } from '@vibe-replay/model';
 import { actionsOf } from './actions.ts';
 import { addShellChanges } from './files/changes.ts';
-import { type Dialect, resolvePath, type Script } from './parse/program.ts';
+import { type Dialect, isOnWindows, resolvePath, type Script } from './parse/program.ts';
 import { programsOf } from './parse/programs.ts';
 
 type ShellEvent = ToolOf<'shell'> | Command;
@@ -14,8 +14,9 @@ const commandOf = (event: ShellEvent): string => (event.type === 'tool' ? event.
 function dialectOf(event: ShellEvent, project: string | null): Dialect {
   const tool = event.type === 'tool' ? event.name : '';
   if (/powershell|pwsh/i.test(tool)) return 'powershell';
-  const isOnWindows = /^[A-Za-z]:/.test(project ?? '');
-  return isOnWindows && !/bash/i.test(tool) && !/<<|\/dev\/null/.test(commandOf(event)) ? 'powershell' : 'bash';
+  return isOnWindows(project) && !/bash/i.test(tool) && !/<<|\/dev\/null/.test(commandOf(event))
+    ? 'powershell'
+    : 'bash';
 }
 
 /** One call's programs, for the few that need more than their actions. An earlier call's `cd` is not followed. */

@@ -3,8 +3,11 @@ const isWindowsPath = (path: string): boolean => /^(?:[A-Za-z]:[\\/]|\\\\)/.test
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 /** A form in which two spellings of one path are equal. Windows paths compare without case. */
-export const pathKey = (path: string): string =>
-  (isWindowsPath(path) ? withSlashes(path).toLowerCase() : path).replace(/(?<=.)\/$/, '');
+export function pathKey(path: string): string {
+  // Below a masked home only the slashes show Windows, and its other spelling, `~/`, must keep its case.
+  const spelled = path.startsWith('~\\') ? withSlashes(path) : path;
+  return (isWindowsPath(path) ? withSlashes(path).toLowerCase() : spelled).replace(/(?<=.)\/$/, '');
+}
 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 

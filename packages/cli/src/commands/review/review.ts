@@ -5,7 +5,7 @@ import { isEncrypted, isReviewFile } from '@vibe-replay/discovery';
 import { formatOfPath } from '@vibe-replay/export';
 import { REVIEW_FORMATS, type ReviewFormat } from '@vibe-replay/export/review';
 import { Repository } from '@vibe-replay/history/links';
-import { formatBytes } from '@vibe-replay/model';
+import { formatBytes, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { ASSETS, host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
@@ -49,6 +49,8 @@ export async function writeReview(
 
 async function find(text: string | undefined, { repo = '.' }: ReviewOptions): Promise<FoundReview> {
   if (text !== undefined && isReviewFile(text)) return readReview([text], host);
+  if (text?.endsWith('.html') && statOf(text)?.isFile())
+    throw new UserError(`${text} ${statOf(text)?.size ? 'holds no review' : 'is empty'}.`);
   const range = rangeOf(Repository.at(host, resolve(repo)), text);
   return findReview(range, (await openLibrary({})).library);
 }

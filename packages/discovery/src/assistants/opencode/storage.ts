@@ -114,7 +114,9 @@ function surveyExport(path: string, { info, messages }: Fields, identity: Identi
   return { owner: ownerOf(path, [head]), listings: [listing], problem: null };
 }
 
-const isSession = ({ id, time }: Fields): boolean => !!string(id)?.startsWith('ses_') && !!fields(time).created;
+const EXPORT_OPENING = /^\s*\{\s*"info":\s*\{\s*"id":\s*"ses_/;
+
+const isSession = ({ id, time }: Fields): boolean => !!string(id)?.startsWith('ses_') && 'created' in fields(time);
 
 /** The session that a JSON file is part of, or null if it is of another kind. */
 export function surveyFile(path: string, identity: Identity): Survey | null {
@@ -123,6 +125,8 @@ export function surveyFile(path: string, identity: Identity): Survey | null {
     return null;
   const data = readSideJson(path);
   if (isSession(fields(data.info)) && Array.isArray(data.messages)) return surveyExport(path, data, identity);
+  if (!data.info && EXPORT_OPENING.test(head))
+    throw new UserError(`${path} is damaged: it is not valid JSON, and may have been cut short. Export it again.`);
   const id = (data.id && (data.role || data.messageID) && data.sessionID) || (isSession(data) && data.id);
   if (typeof id !== 'string') return null;
   const root = dirname(dirname(dirname(path)));

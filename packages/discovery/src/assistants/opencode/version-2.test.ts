@@ -139,5 +139,15 @@ test.each([
   expect(statsOf(await openExport(exported)).tokens.output).toBe(output);
 });
 
+test('an export that begins at time zero is still one', async () => {
+  const { events } = await openExport({ info: { ...INFO, time: { created: 0 } }, messages: [user('Go')] });
+  expect(outline(events)).toEqual(['Go']);
+});
+
+test('an export that was cut short is called so', async () => {
+  const cut = JSON.stringify({ info: INFO, messages: WORK }, null, 2).slice(0, -40);
+  await expect(open(join(scratch({ cut }), 'cut'))).rejects.toThrow(/cut short/);
+});
+
 test('fields of any shape give a valid session', () =>
   withAnyFields(WORK, (messages) => openExport({ info: INFO, messages })));

@@ -26,8 +26,8 @@ const OPENING = /^\s*\{\s*"(?:version":\s*\d+,\s*"id|assistant":\s*"[^"]*",\s*"b
 /** A field of every export, and of no assistant's file. */
 const OWN_FIELD = 'usageIsPartial';
 const FIELDS = new Set(
-  `assistant branch changes comments events forkOf id images leftOut masked models notes project remote reportedCostUsd
-  source startCommit startedAt stats title updatedAt usage ${OWN_FIELD} version warnings`.split(/\s+/),
+  `assistant branch changes comments events forkOf id images leftOut masked models notes overview project remote
+  reportedCostUsd source startCommit startedAt stats title updatedAt usage ${OWN_FIELD} version warnings`.split(/\s+/),
 );
 
 /** Keys can be in any order, so a file that opens with one of an export's is read to tell. */

@@ -196,3 +196,27 @@ test('a session that was stored without shell edits gains them, once', () => {
   expect(once.changes.map(({ masked }) => masked)).toEqual([false, true]);
   expect(reread(once)).toEqual(once);
 });
+
+test('a stored session loses its temporary files, as a new one does', () => {
+  const stored = unread([create('a.js', 'one\n'), 'ls']);
+  stored.changes.push({ ...stored.changes[0], path: '/tmp/try/b.js' });
+  expect(addShellActions(stored).changes.map(({ path }) => path)).toEqual(['/p/a.js']);
+});
+
+test('below a masked Windows home, commands are PowerShell’s and meet the files that tools wrote', () => {
+  const steps = [
+    wholeFileEdit('~\\App\\src\\a.js', null, 'one\n'),
+    wholeFileEdit('~\\App\\b.js', null, 'one\n'),
+    run('echo two >> ~/App/src/a.js', { name: 'Bash' }),
+    'Remove-Item .\\b.js',
+    'Set-Content ~\\AppData\\Local\\Temp\\c.txt one',
+  ];
+  expect(filesOf(addShellActions(unread(steps, '~\\App')))).toEqual({ '~\\App\\src\\a.js': 'created one\ntwo\n' });
+});
+
+// Each of these overflowed the stack, or took longer than a test may.
+test.each([
+  ['a path thousands of folders deep', `echo a > ${'a/'.repeat(50_000)}b`],
+  ['a patch with a long first line', `git apply <<END\n--- ${'a'.repeat(400_000)}\nEND`],
+  ['an output of blank lines', failed('rm a.js', '\n'.repeat(500_000))],
+])('%s changes no file', (_, step) => expect(files(step)).toEqual({}));

@@ -138,6 +138,8 @@ export function addShellChanges(session: Session, scripts: Map<SessionEvent, Scr
     const others = changes.filter(({ path }) => !touched.has(pathKey(path)));
     session.changes = sortedChanges([...others, ...(recorded ? renewed : withStoredMarks(renewed, session))], project);
   }
+  // A session that was stored before shell commands were read still lists its temporary files.
+  session.changes = session.changes.filter(({ path }) => !isScratch(path, project));
   for (const [event, script] of scripts) {
     if ('edits' in event || holdsText(script))
       Object.assign(event, { edits: editsIn(event).filter(({ path }) => !isScratch(path, project)) });

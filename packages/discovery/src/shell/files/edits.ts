@@ -39,7 +39,7 @@ export class EditFinder {
     )?.[0];
     let path = resolvePath(this.program.folder, value);
     if (path && home) path = resolvePath(home, path.replace(/^~(?=\/|$)/, '.'));
-    return path && project?.includes('\\') && /^[A-Za-z]:/.test(path) ? path.replaceAll('/', '\\') : path;
+    return path && project?.includes('\\') && /^(?:[A-Za-z]:|~)/.test(path) ? path.replaceAll('/', '\\') : path;
   }
 
   /** A pattern stands for the known files that it fits, and a list in braces for each of its names. */

@@ -43,7 +43,8 @@ export class KnownFiles {
   }
 
   private isUntracked(key: string): boolean {
-    return !!key && (this.untracked.has(key) || this.isUntracked(parentOf(key)));
+    for (let path = key; path; path = parentOf(path)) if (this.untracked.has(path)) return true;
+    return false;
   }
 
   /** Takes git's word that a file or folder is new. Gives the files there of which nothing was seen before their first edit. */

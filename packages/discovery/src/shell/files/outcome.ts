@@ -11,7 +11,7 @@ const NOTHING_RAN =
   /^(?:\S*sh|\(eval\)|eval)\b.{0,40}(?:syntax error|parse error|unexpected EOF|unmatched)|^ParserError|^.{0,40}\bcd:.{0,200}(?:no such file|not a directory)/im;
 const COMPLAINT =
   /no such file|no matches found|permission denied|not permitted|read-only file|(?:is|not) a directory|cannot |can't |did not match|does not (?:exist|apply)|is denied|^(?:fatal|error): /i;
-const CRASH = /^(?:Traceback \(most recent|Node\.js v\d|\s*File "<\w+>", line|-e?:\d+:)/m;
+const CRASH = /^(?:Traceback \(most recent|Node\.js v\d|[ \t]*File "<\w+>", line|-e?:\d+:)/m;
 
 /** A script given in the line shows its failure as a trace. */
 const isDependable = (program: Program): boolean =>

@@ -6,7 +6,7 @@ import type { Operation } from './operation.ts';
 
 function unifiedEdits(patch: string, strip: number): RecordedEdit[] {
   return patch.split(/^(?=diff --git |--- .*\n\+\+\+ )/m).flatMap((section) => {
-    const [, old, next] = /^--- ([^\t\n"]+).*\n\+\+\+ ([^\t\n"]+)/.exec(section) ?? [];
+    const [, old, next] = /^--- ([^\t\n"]+)(?:[\t"].*)?\n\+\+\+ ([^\t\n"]+)/.exec(section) ?? [];
     if (!old || !next) return [];
     const path = (next === '/dev/null' ? old : next).split('/').slice(strip).join('/');
     if (next === '/dev/null') return [deletion(path)];

@@ -80,14 +80,21 @@ export class Budget {
   }
 }
 
-const isOnWindows = (path: string | null): boolean => /^[A-Za-z]:/.test(path ?? '');
+/** In a masked session, a Windows home folder has become `~\`. */
+export const isOnWindows = (path: string | null): boolean => /^(?:[A-Za-z]:|~\\)/.test(path ?? '');
 
-/** A path from a folder, with forward slashes. `~` stays. Null if it is relative and the folder is not known. */
+/** Longer than paths in use, and short enough that `cd` after `cd` stays cheap. */
+const MAX_PATH = 1024;
+
+/** A path from a folder, with forward slashes. `~` stays. Null if it is too long, or relative to an unknown folder. */
 export function resolvePath(folder: string | null, path: string): string | null {
   let given = path;
   if (isOnWindows(folder) || isOnWindows(path)) {
     // Git Bash spells C:\ as /c/.
     given = path.replaceAll('\\', '/').replace(/^\/([a-z])(?=\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:`);
+  } else if (folder?.startsWith('~')) {
+    // A masked folder that has been resolved no longer shows its system.
+    given = path.replaceAll('\\', '/');
   }
   const isAbsolute = /^(?:[/~]|[A-Za-z]:)/.test(given);
   if (!isAbsolute && folder === null) return null;
@@ -98,7 +105,8 @@ export function resolvePath(folder: string | null, path: string): string | null 
     if (name === '..' && kept.length && kept.at(-1) !== '..') kept.pop();
     else if (name && name !== '.') kept.push(name);
   }
-  return [root, ...kept].join('/') || '/';
+  const resolved = [root, ...kept].join('/') || '/';
+  return resolved.length > MAX_PATH ? null : resolved;
 }
 
 /** The folder that `cd` to this word leads to. */

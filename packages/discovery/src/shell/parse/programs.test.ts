@@ -111,6 +111,7 @@ test.each([
   ['nested substitutions', '$('.repeat(50_000)],
   ['nested groups', '{ ('.repeat(50_000)],
   ['a long line', 'a'.repeat(600_000)],
+  ['thousands of programs', 'git push --force;'.repeat(2000)],
   ['endless wrappers', `${'sudo '.repeat(1000)}ls`],
 ])('refuses %s', (_, line) => {
   for (const dialect of ['bash', 'powershell']) expect(programsOf(line, '/p', dialect).complete).toBe(false);
@@ -119,6 +120,10 @@ test.each([
 test('refuses a function that calls itself, and a variable that doubles', () => {
   for (const line of ['f() { f; f; }; f', `a=xx; ${'a=$a$a; '.repeat(60)}`])
     expect(programsOf(line, '/p').complete).toBe(false);
+});
+
+test('loses track of a folder that grows without end', () => {
+  expect(programsOf('cd a;'.repeat(5000), '/p').folder).toBeNull();
 });
 
 test('reads any text without throwing', () => {

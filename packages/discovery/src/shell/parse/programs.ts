@@ -6,6 +6,8 @@ import { unwrap, withoutGitOptions } from './wrappers.ts';
 const MAX_LENGTH = 500_000;
 /** The parser's time grows with the square of the depth of substitutions, which cannot be more than their number. */
 const MOST_SUBSTITUTIONS = 1000;
+/** Each program is judged against the others, and against the whole output. */
+const MOST_PROGRAMS = 1000;
 
 /** A program of a script that `outer` runs. */
 const within = (outer: Program, inner: Program, first: Program | undefined): Program => ({
@@ -41,6 +43,7 @@ function read(source: string, folder: string | null, dialect: Dialect, budget: B
   }
 
   const programs = script.programs.flatMap(innermost);
+  if (programs.length > MOST_PROGRAMS) throw new RangeError('The command starts too many programs.');
   return { programs, folder: script.folder, complete };
 }
 
