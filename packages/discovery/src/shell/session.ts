@@ -3,6 +3,7 @@ import { actionsOf } from './actions.ts';
 import { addShellChanges } from './files/changes.ts';
 import { type Dialect, isOnWindows, resolvePath, type Script } from './parse/program.ts';
 import { programsOf } from './parse/programs.ts';
+import { spareOwnFolders } from './risks/own-folders.ts';
 
 type ShellEvent = ToolOf<'shell'> | Command;
 
@@ -53,11 +54,14 @@ export function addShellActions(session: Session): Session {
   const { events, project, source } = session;
   const scripts = new Map<SessionEvent, Script>();
   let hasEdits = false;
+  let removesFolder = false;
   for (const [event, script] of scriptsIn(events, project, source === 'claude-code')) {
     hasEdits ||= !!event.actions;
     event.actions = actionsOf(script, project);
+    removesFolder ||= event.actions.some(({ kind }) => kind === 'deletesFolder');
     scripts.set(event, script);
   }
   if (scripts.size && !hasEdits) addShellChanges(session, scripts);
+  if (removesFolder) spareOwnFolders(session, scripts);
   return session;
 }

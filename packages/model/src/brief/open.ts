@@ -1,10 +1,10 @@
+import { isStillChanged } from '../changes/hunks.ts';
 import { shellCallOf } from '../checks/shell-call.ts';
 import { compareSteps, isMarker, isStop, isToolCall, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 import type { Attention } from '../story/attention/rows.ts';
 import { errorLine, summariseCall } from '../story/call-summary.ts';
 import { isPush } from '../story/commits.ts';
-import { isStillChanged } from '../story/overview.ts';
 import { asksSomething, closingQuestion } from '../tasks/decisions.ts';
 import { pullRequestTitle } from '../tasks/delivery.ts';
 import { isGenerated, projectPath } from '../text/file-kinds.ts';

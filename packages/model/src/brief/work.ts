@@ -1,13 +1,13 @@
 /** The sections that say what was done. */
 
 import type { LineCounts } from '../changes/hunks.ts';
+import { isStillChanged } from '../changes/hunks.ts';
 import type { LatestCheck } from '../checks/suites.ts';
 import { liveEvents, mainStep } from '../session/events.ts';
 import type { FileChange } from '../session/types.ts';
 import { describeCheck, describeMissingChecks, gistOf, rankChecks } from '../story/account.ts';
 import { commandLine } from '../story/call-summary.ts';
 import { isPush } from '../story/commits.ts';
-import { isStillChanged } from '../story/overview.ts';
 import { pullRequestTitle } from '../tasks/delivery.ts';
 import { projectPath } from '../text/file-kinds.ts';
 import { plural } from '../text/format.ts';

@@ -1,4 +1,4 @@
-import type { Hunk } from '../session/types.ts';
+import type { FileChange, Hunk } from '../session/types.ts';
 import { linesOf } from '../text/text.ts';
 import { matchLines } from './line-match.ts';
 import { lineCount, sharedEnds, wholeLines } from './splice.ts';
@@ -136,3 +136,11 @@ export const asNewFile = ({ added, removed }: LineCounts): LineCounts => ({
 /** Whether a file changed by lines that no step showed, as under `sed -i` or `rm`. */
 export const isUncounted = ({ basis, added, removed }: LineCounts & { basis: string }): boolean =>
   basis === 'edits' && added + removed === 0;
+
+type FileState = Pick<FileChange, 'status' | 'removedAt' | 'basis' | 'added' | 'removed'>;
+
+/** Whether the file differs at the end. One that the session made and removed again does not. */
+export function isStillChanged({ status, removedAt, basis, added, removed }: FileState): boolean {
+  if (removedAt) return status !== 'created' && status !== 'written';
+  return basis !== 'net' || status === 'created' || added + removed > 0;
+}

@@ -1,7 +1,8 @@
 import { grouped } from '../session/grouped.ts';
 import type { FileChange, Hunk } from '../session/types.ts';
-import { type FileSummary, isStillChanged } from '../story/overview.ts';
+import type { FileSummary } from '../story/overview.ts';
 import { relativePath } from '../text/paths.ts';
+import { isStillChanged } from './hunks.ts';
 
 function hunkText({ diff, oldStart, newStart }: Hunk): string {
   const lines = diff.split('\n');

@@ -85,6 +85,8 @@ describe('CI', () => {
     ['gh pr checks --watch', rows('pending', 'pass') + rows('pass', 'pass'), 'ci passed'],
     ['gh run watch 1', '* main CI · 1\n✓ main CI · 1', 'ci passed'],
     ['gh run view 1 --log-failed', `${FAILED}\n##[error]Process completed`, 'ci failed'],
+    ['gh run view 1 --json conclusion -q .conclusion', '== result ==\nsuccess', 'ci passed'],
+    ['gh run view 1 --json conclusion -q .conclusion', 'failure', 'ci failed'],
     ['gh run view 1 --log | tail', PASSED, ''],
     ['gh run view 1 --json jobs --jq .jobs[0].databaseId', '77', ''],
     ['gh run list', 'completed\tsuccess\tMend\tCI\ncompleted\tfailure\tBreak\tCI', 'ci passed'],
@@ -98,7 +100,7 @@ describe('CI', () => {
 
   test('has no result while it runs, whatever the exit status', () => {
     const runs = checkRunsOf(shell('gh pr checks', rows('pass', 'pending'), 'failed'));
-    expect(runs.map(describeResult)).toEqual(['No result recorded']);
+    expect(runs.map(describeResult)).toEqual(['Not seen to finish']);
   });
 });
 
@@ -151,4 +153,12 @@ test('an unknown program that failed, and a run with no clear result, are not un
     shell('pytest | wc', '3'),
   ];
   expect(overview(...events).notUnderstood).toEqual(['2', '3']);
+});
+
+test('a run whose output a filter took has no result, and CI that is pending was understood', () => {
+  expect(checkRunsOf(shell('tsc | grep error | grep -v vendor', '')).map(describeResult)).toEqual([
+    'No result recorded',
+  ]);
+  const { latestChecks, notUnderstood } = overview(shell('gh pr checks', 'build\tpending\t0\t'));
+  expect([latestChecks.map(describeResult), notUnderstood]).toEqual([['Not seen to finish'], []]);
 });

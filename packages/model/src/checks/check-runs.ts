@@ -24,7 +24,7 @@ export interface CheckRun {
   isScript: boolean;
   /** A script such as `make verify`, which may well lint and build too. */
   isGate: boolean;
-  /** It was still running, was stopped, or its output is not in the record. */
+  /** It was still running, was stopped, or its output is not in the record, as when a filter took all of it. */
   isOpen: boolean;
 }
 
@@ -153,7 +153,9 @@ function runsOf(call: ShellCall): CheckRun[] {
   const isBroken = actions.some((action) => action.kind === 'unknown' && !action.name);
   const couldNotStart = isBroken || (output.length < 1000 && NOT_FOUND.test(output));
   const lastLook = actions.filter(isCheck).findLast(({ kind }) => kind === 'ci');
-  const ci = lastLook ? (/ run list\b/.test(lastLook.text) ? stateOfCiList : stateOfCi)(output) : 'unknown';
+  const ci = lastLook
+    ? (/ run list\b/.test(lastLook.text) ? stateOfCiList : stateOfCi)(output, lastLook.text)
+    : 'unknown';
 
   function verdictAt(check: Check, index: number): Verdict | null {
     // `gh` fails for a pending run or a lost connection too, and succeeds in reporting a failure.
@@ -177,7 +179,7 @@ function runsOf(call: ShellCall): CheckRun[] {
     return couldNotStart ? null : 'unknown';
   }
 
-  const isOpen = call.output === null || call.wasStopped || ci === 'running';
+  const isOpen = NO_OUTPUT.test(output) || call.wasStopped || ci === 'running';
   return actions.flatMap((action, index) => {
     const verdict = isCheck(action) && verdictAt(action, index);
     if (!verdict) return [];
@@ -200,8 +202,9 @@ function runsOf(call: ShellCall): CheckRun[] {
 }
 
 /** A run's result in a few words. */
-export function describeResult({ counts, verdict, isOpen }: CheckRun): string {
-  const unknown = isOpen ? 'No result recorded' : 'Result not understood';
+export function describeResult({ kind, counts, verdict, isOpen }: CheckRun): string {
+  const open = kind === 'ci' ? 'Not seen to finish' : 'No result recorded';
+  const unknown = isOpen ? open : 'Result not understood';
   if (!counts) return { passed: 'Passed', failed: 'Failed', unknown }[verdict];
   return describeTests(counts) + (verdict === 'failed' && !counts.failed ? ', but the run failed' : '');
 }

@@ -10,8 +10,12 @@ const PASSED =
 const RUNNING = /status"?[:=] ?"?(?:in_progress|queued)|Pipeline state: (?:running|pending)/;
 const CANCELLED = /conclusion"?[:=] ?"?cancelled/;
 
+/** What `--jq .conclusion` prints. */
+const BARE_CONCLUSION = /^(?:completed |\w+: )?(success|failure)\r?$/gm;
+
 /** How CI stood when a command last reported it. */
-export function stateOfCi(output: string): Verdict | 'running' {
+export function stateOfCi(printed: string, command: string): Verdict | 'running' {
+  const output = command.includes('.conclusion') ? printed.replace(BARE_CONCLUSION, 'conclusion: $1') : printed;
   const rows = [...new Map([...output.matchAll(CHECK_ROW)].map(([, name, state]) => [name, state])).values()];
   const heading = [...output.matchAll(RUN_HEADING)].at(-1)?.[1];
   if (rows.includes('fail') || heading === 'X' || FAILED.test(output)) return 'failed';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { measureTime } from '../cost/stats.ts';
-import { agent, prompt, reply, sessionOf, shell } from '../testing.ts';
+import { agent, edit, prompt, reply, sessionOf, shell } from '../testing.ts';
 import { describeCheck, gistOf, questionOf, rankChecks } from './account.ts';
 import { overviewOf } from './overview.ts';
 
@@ -40,4 +40,11 @@ test('while a call runs in the background, time goes to the steps that are taken
   const minutes = [];
   expect(measureTime(events, (_, ms) => minutes.push(ms / 60_000)).activeMs).toBe(20 * 60_000);
   expect(minutes).toEqual([2, 3, 15]);
+});
+
+test('a run of a part is shown where Worth a look counts the files that changed after it', () => {
+  const run = (file, count) => shell(`pytest${file}`, `=== ${count} passed in 0.1s ===`);
+  const events = [run('', 9), edit('/p/a.py'), run(' a.py', 1), edit('/p/b.py')];
+  const { leading } = rankChecks(overviewOf(sessionOf(events, { project: '/p' })).latestChecks);
+  expect(leading.map(({ editedAfter }) => editedAfter.length)).toEqual([2, 1]);
 });

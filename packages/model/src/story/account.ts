@@ -3,6 +3,7 @@
 import type { CheckRun } from '../checks/check-runs.ts';
 import { type LatestCheck, leadingCheck } from '../checks/suites.ts';
 import type { CheckKind } from '../session/actions.ts';
+import { compareSteps } from '../session/events.ts';
 import type { Decision } from '../tasks/decisions.ts';
 import { taskAt } from '../tasks/figures.ts';
 import type { Quote, Task } from '../tasks/tasks.ts';
@@ -43,7 +44,10 @@ export function describeEditedSince({ editedAfter: files }: LatestCheck): string
 /** The runs to show first, which are one of each kind and the largest whole test suites, and then the others. */
 export function rankChecks<Run extends LatestCheck>(latest: Run[]): { leading: Run[]; others: Run[] } {
   const suites = latest.filter(({ kind, only, counts }) => kind === 'test' && !only && counts).slice(0, LEADING_SUITES);
-  const leads = (run: Run): boolean => suites.includes(run) || leadingCheck(latest, run.kind) === run;
+  // Worth a look names the code that changed after the last test run, so that run is shown with its count.
+  const last = latest.filter(({ kind }) => kind === 'test').sort((a, b) => compareSteps(b.step, a.step))[0];
+  const leads = (run: Run): boolean =>
+    suites.includes(run) || leadingCheck(latest, run.kind) === run || (run === last && run.editedAfter.length > 0);
   return { leading: latest.filter(leads), others: latest.filter((run) => !leads(run)) };
 }
 

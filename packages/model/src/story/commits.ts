@@ -9,6 +9,8 @@ export interface Commit {
   sha: string | null;
   subject: string;
   amends: boolean;
+  /** A rebase made it again, so its subject names older work, and maybe another's. */
+  isRebased?: true;
 }
 
 /** A commit, and where it was made. */
@@ -21,6 +23,7 @@ export const SUBJECT_LENGTH = 120;
 const REPORT = /^\[(?:(\S{1,200}|[^\]\n]{1,200}?) (?:\(root-commit\) )?)?([0-9a-f]{7,40})\] (.*)/gm;
 /** A line of `git log --oneline`, or what a checkout prints. */
 const LOG_LINE = /^(?:\* |HEAD is now at )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|origin\/)[^)\n]*\) )?(.+)/gm;
+const REBASING = /^(?:Rebasing \(|Successfully rebased)/m;
 const NOTHING_TO_COMMIT = /nothing (?:added )?to commit|no changes added/;
 const REFUSED =
   /^(?:fatal|error): (?!failed to push)|^husky - .*(?:failed|exited)|\.Failed$|^Aborting commit|^The following paths are ignored/m;
@@ -54,6 +57,7 @@ function commitsIn(call: ShellCall, lastSubject: string): Placed[] {
     sha: sha ?? null,
     subject: oneLine(report?.[3] ?? action?.subject ?? '', SUBJECT_LENGTH),
     amends: action?.kind === 'commit' && action.amends,
+    ...(report?.[1] === 'detached HEAD' && REBASING.test(output) && { isRebased: true as const }),
     folder: action?.folder ?? null,
     branch: report?.[1] ?? null,
   });
@@ -72,7 +76,7 @@ function placedCommitsOf(event: SessionEvent, lastSubject = ''): Placed[] {
   return call ? commitsIn(call, lastSubject) : [];
 }
 
-const withoutPlace = ({ step, sha, subject, amends }: Placed): Commit => ({ step, sha, subject, amends });
+const withoutPlace = ({ folder: _, branch: __, ...commit }: Placed): Commit => commit;
 
 /** Every commit that a shell call or the user's own command made. A hash that only `git log` or `cat` showed is not one. */
 export const commitsReportedBy = (event: SessionEvent): Commit[] => placedCommitsOf(event).map(withoutPlace);

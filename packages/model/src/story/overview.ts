@@ -1,4 +1,4 @@
-import { isUncounted, type LineCounts } from '../changes/hunks.ts';
+import { isStillChanged, isUncounted, type LineCounts } from '../changes/hunks.ts';
 import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
 import { type LatestCheck, latestChecks } from '../checks/suites.ts';
 import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
@@ -60,12 +60,6 @@ export const summariseFile = ({ hunks, versions: _, steps, ...file }: FileChange
   hunks: hunks.length,
   edits: steps.length,
 });
-
-/** Whether the file differs at the end. One that the session made and removed again does not. */
-export function isStillChanged({ status, removedAt, basis, added, removed }: FileSummary | FileChange): boolean {
-  if (removedAt) return status !== 'created' && status !== 'written';
-  return basis !== 'net' || status === 'created' || added + removed > 0;
-}
 
 /** Files outside the project, such as the assistant's own memory, come last. */
 function largestOf(files: FileSummary[], project: string | null): FileSummary[] {

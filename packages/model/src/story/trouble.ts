@@ -111,7 +111,10 @@ function struggles(events: SessionEvent[]): Trouble[] {
 
 /** Where trouble could be, for all we know: an unknown program failed, or a suite's last result is unclear. */
 export function stepsNotUnderstood(live: SessionEvent[], latest: CheckRun[]): string[] {
-  const unclear = new Set(latest.flatMap(({ verdict, step }) => (verdict === 'unknown' ? step : [])));
+  // CI that was still running was understood well enough.
+  const isUnclear = ({ verdict, kind, isOpen }: CheckRun): boolean =>
+    verdict === 'unknown' && !(kind === 'ci' && isOpen);
+  const unclear = new Set(latest.filter(isUnclear).map(({ step }) => step));
   const failedUnknown = (event: SessionEvent): boolean =>
     event.type === 'tool' &&
     event.outcome === 'failed' &&

@@ -1,6 +1,7 @@
+import { isStillChanged } from '../changes/hunks.ts';
 import { type CheckRun, describeResult } from '../checks/check-runs.ts';
 import type { FileChange } from '../session/types.ts';
-import { type FileSummary, isStillChanged } from './overview.ts';
+import type { FileSummary } from './overview.ts';
 
 /** What the run's own output says, never what the assistant claimed. */
 export const verdictOf = (run: CheckRun): { tone: 'passed' | 'failed' | 'muted'; text: string } => ({

@@ -20,7 +20,7 @@ export interface Decision {
   question: string;
 }
 
-const QUESTION_LENGTH = 300;
+export const QUESTION_LENGTH = 300;
 const ANSWER_LENGTH = 200;
 /** A reply that asks something does so within this many characters of its end. */
 const ENDING_LENGTH = 1200;
@@ -51,6 +51,9 @@ export const asksSomething = (reply: Reply | undefined): boolean =>
 function closingOf(lines: string[]): string {
   const asking = lines.findLastIndex(hasQuestion);
   let first = asking >= 0 && asking >= lines.length - ENDING_LINES ? asking : lines.length - 1;
+  // The last of a list of alternatives is not the question.
+  const isAlternative = (line = ''): boolean => isQuestion(line) && wordCount(line) <= SHORT_WORDS;
+  while (isAlternative(lines[first]) && hasQuestion(lines[first - 1] ?? '')) first--;
   while (first > 0 && wordCount(lines.slice(first).join(' ')) < FULL_QUESTION_WORDS) first--;
   const sentences = lines
     .slice(first)

@@ -1,4 +1,4 @@
-import { asNewFile, countLines, isUncounted } from '../changes/hunks.ts';
+import { asNewFile, countLines, isStillChanged, isUncounted } from '../changes/hunks.ts';
 import { measureTime, statsOf, sumCost, toMicroDollars } from '../cost/stats.ts';
 import { liveEvents } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
@@ -83,5 +83,11 @@ export function figuresOf(session: Session, tasks: Stretch[]): TaskFigures[] {
         lines && { added: task.lines.added + lines.added, removed: task.lines.removed + lines.removed };
     }
   }
+  // Edit by edit, a line that was rewritten counts each time, and a part would exceed the whole.
+  const whole = (key: 'added' | 'removed'): number =>
+    session.changes.reduce((sum, change) => sum + (isStillChanged(change) ? change[key] : 0), 0);
+  const [added, removed] = [whole('added'), whole('removed')];
+  for (const task of figures)
+    if (task.lines && (task.lines.added > added || task.lines.removed > removed)) task.lines = null;
   return figures;
 }

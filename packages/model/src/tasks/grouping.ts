@@ -43,13 +43,18 @@ function takesOverRequest(run: Run, next: Run): boolean {
   const { asking } = next;
   if (changes(run) || !asking.opening || asking.continues) return false;
   if (!run.asking.opening || run.asking.continues) return true;
+  const [held, later] = [textOf(run.asking), textOf(asking)];
+  const isCommand = run.asking.opening.type === 'command';
+  // The instruction that led to the changes is the request sooner than a question, or a bare command, before it.
+  const instructs = changes(next) && !isQuestion(later) && !leansBack(asking);
+  if (instructs && (isCommand ? !/\s/.test(held) : isQuestion(held.split('\n', 1).join()))) return true;
   if (!isTalk(run)) return false;
-  const held = textOf(run.asking);
   // A setting or a greeting asks for nothing.
   if (!/\s/.test(held) && held.length < TERSE_LENGTH) return true;
-  if (run.asking.opening.type === 'command') return asking.opening.type === 'command';
-  // An instruction is the request sooner than the question before it.
-  return changes(next) && isQuestion(held) && (!leansBack(asking) || isQuestion(textOf(asking)));
+  if (isCommand) return asking.opening.type === 'command';
+  // Of two questions the later one is, unless it only answers the assistant's with another.
+  const asksBack = asksSomething(lastOf(run).closing) && !leansBack(asking);
+  return changes(next) && isQuestion(held) && isQuestion(later) && !asksBack;
 }
 
 function append(run: Run, next: Run): void {
@@ -97,12 +102,11 @@ function onlyContinues(before: Run, run: Run): boolean {
   return !before.isDelivered || !run.files.size || (turn.delivers && !commitsOf(turn.events).length);
 }
 
+const hasPlanCall = (run: Run): boolean =>
+  run.turns.some(({ events }) => events.some((event) => event.type === 'tool' && event.kind === 'plan'));
+
 /** A plan comes through a tool, or as a reply that is a document with a title. */
-const hasPlan = (run: Run): boolean =>
-  run.turns.some(
-    ({ events, reply }) =>
-      reply?.text.startsWith('# ') || events.some((event) => event.type === 'tool' && event.kind === 'plan'),
-  );
+const hasPlan = (run: Run): boolean => hasPlanCall(run) || run.turns.some(({ reply }) => reply?.text.startsWith('# '));
 
 /** Whether each run is a plan, or a remark on one, that a later "go ahead" set in motion. */
 function approvedPlans(runs: Run[]): boolean[] {
@@ -139,6 +143,8 @@ function isSameWork(before: Run, run: Run): boolean {
   const [commit] = run.turns.flatMap((turn) => turn.events).flatMap((event) => commitsOf([event]));
   if (commit && (commit.amends || namesEarlierWork(commit.subject, before, run))) return true;
   if (pausesBetween(before, run)) return false;
+  // A new plan is for other work than that which is done.
+  if (before.files.size && !changes(run) && hasPlanCall(run)) return false;
   if (isTalk(run)) return true;
   if (before.isDelivered) return false;
   if (isTalk(before) || firstOf(run).responds) return true;

@@ -12,7 +12,7 @@ function afterCommits(turn: SessionEvent[], filesByStep: FilesByStep): number[] 
   const cuts: number[] = [];
   let isUnchanged = false;
   for (const [index, event] of turn.entries()) {
-    const [commit] = commitsOf([event]);
+    const commit = commitsOf([event]).find(({ isRebased }) => !isRebased);
     if (commit?.amends || (!commit && isUnchanged && delivers(event))) cuts.splice(-1, 1, index + 1);
     else if (commit) cuts.push(index + 1);
     isUnchanged = !!commit || (isUnchanged && !filesByStep.has(Number(event.step)));

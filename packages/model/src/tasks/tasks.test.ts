@@ -261,7 +261,9 @@ test('a pull request names a task of several commits, unless opening it failed',
 
 test('words that announce more calls are no result', () => {
   const resultOf = (...rest) => tasks(prompt('Mend the cart total'), edit('/p/a'), rest)[0].result?.text ?? null;
-  expect(resultOf(reply('The total is right now.'), read('a'))).toBe('The total is right now.');
+  const report = 'The total is right now. '.repeat(9);
+  expect(resultOf(reply(report), read('a'))).toBe(report);
+  expect(resultOf(reply('Let me look once more.'), read('a'))).toBeNull();
   expect(resultOf(reply('Next, the tax:'), read('a'))).toBeNull();
   expect(resultOf(reply('The tax comes next.'), edit('/p/b'))).toBeNull();
 });
@@ -318,4 +320,102 @@ test('a request on the subject that led up to a question does not answer it', ()
     did('Draw a poster now', 'a'),
   );
   expect(task.decided).toEqual([]);
+});
+
+test('work that was broken off is reported by the last turn that took it up', () => {
+  const [task] = tasks(
+    [prompt('Rework the shelf'), ...Array.from({ length: 9 }, () => edit('a')), reply('Now the rest:'), read('a')],
+    [prompt('Make the shelf wider too'), edit('a'), reply('The shelf is reworked, and wider.')],
+  );
+  expect(task.result.text).toBe('The shelf is reworked, and wider.');
+});
+
+test('a reply that is little but a question gives way to the report that follows the answer', () => {
+  const resultAfter = (text) =>
+    tasks(
+      [prompt('Mend the kiln timer'), edit('a'), reply(`${text} Shall I commit it, or test first?`)],
+      [prompt('test it and commit'), shell('./try'), commit('Mend the timer'), reply('It works, and is in.')],
+    )[0].result.step;
+  expect(resultAfter('That should do.')).toBe('7');
+  expect(resultAfter('The timer lost a second at each tick. '.repeat(8))).toBe('3');
+});
+
+test('a commit that a later task squashed names its task, and is not listed', () => {
+  const squash = [shell('git reset --soft HEAD~1'), shell('git commit -m "Add both"', '[main 9999999] Add both')];
+  const [first] = tasks(
+    prompt('Add a cart'),
+    edit('a'),
+    commit('Add the cart'),
+    prompt('Write a guide'),
+    edit('b'),
+    squash,
+  );
+  expect(first).toMatchObject({ title: 'Add the cart', commits: [] });
+});
+
+test('a task has no lines that exceed the whole session’s', () => {
+  const session = sessionOf([
+    prompt('Add a cart'),
+    edit('a'),
+    commit('Add the cart'),
+    prompt('Write a guide'),
+    edit('a'),
+  ]);
+  const rewrite = (diff) => ({ edits: [{ path: 'a', action: 'modify', hunks: [{ diff }] }] });
+  Object.assign(session.events[1], rewrite('-x\n+y\n+z\n'));
+  Object.assign(session.events[4], rewrite('-z\n'));
+  Object.assign(session.changes[0], { added: 1, removed: 1 });
+  expect(tasksOf(session).map(({ lines }) => lines)).toEqual([null, { added: 0, removed: 1 }]);
+});
+
+test('commits that a rebase makes again neither cut a turn nor name it', () => {
+  const goOn = (sha, subject) => shell('git rebase --continue', `[detached HEAD ${sha}] ${subject}\nRebasing (2/3)`);
+  const turn = [
+    ...work('a', 15),
+    goOn('1111111', 'Add the old cart'),
+    ...work('b', 15),
+    goOn('2222222', 'Add the till'),
+  ];
+  expect(outline(prompt('Bring the branch up to date'), turn)).toEqual(['1 Bring the branch up to date']);
+});
+
+test('notes outside the project make no task of the rest of a turn', () => {
+  const events = [prompt('Build it'), ...work('/p/a', 15), commit('Add the cart'), ...work('/notes/memory.md', 15)];
+  expect(tasksOf(sessionOf(events, { project: '/p' }))).toHaveLength(1);
+});
+
+test.each([
+  ['a question', prompt('Why is the glaze chart empty?\n\n/pictures/chart.png')],
+  ['a bare command', { ...prompt('/review'), type: 'command', kind: 'slash', output: null }],
+])('the instruction that led to the changes is the request, and not %s before it', (_, first) => {
+  const [task] = tasks(
+    first,
+    reply('It has no data. Shall I add some?'),
+    did('Fill the glaze chart with samples of every colour that we have sold this year', 'a'),
+  );
+  expect(task.asked.step).toBe('3');
+});
+
+test('a question that answers the assistant’s with another leaves the request as it was', () => {
+  const asked = [prompt('Can we release it?'), reply('Which version should it be?')];
+  expect(tasks(asked, did('Was the last one not 2.1 already?', 'a'))[0].asked.step).toBe('1');
+});
+
+test('a new plan after finished work is a task of its own', () => {
+  const planned = [prompt('Think about gift cards'), call('plan', { plan: '# Sell gift cards' })];
+  expect(starts(did('Write a guide to the shop', 'a'), planned)).toEqual(['1', '4']);
+});
+
+test('an approved plan is quoted and titled without the client’s preface', () => {
+  const [task] = tasks(did('Implement the following plan:\n\n# Plan: Sell gift cards\n\nThey are wanted.', 'a'));
+  expect(task).toMatchObject({ title: 'Sell gift cards', asked: { text: '# Sell gift cards\n\nThey are wanted.' } });
+});
+
+test('a list of alternatives is one question', () => {
+  const [task] = tasks(
+    prompt('Resize it'),
+    reply('Which do you mean?\n- The old poster?\n- Or some other picture?'),
+    prompt('yes'),
+  );
+  expect(task.decided[0].question).toMatch(/^Which do you mean/);
 });

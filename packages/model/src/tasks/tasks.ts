@@ -1,10 +1,11 @@
 import { isMarker, isStop, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
-import type { Session, SessionEvent } from '../session/types.ts';
+import type { FileChange, Session, SessionEvent } from '../session/types.ts';
 import { type Commit, commitsOf } from '../story/commits.ts';
+import { projectPath } from '../text/file-kinds.ts';
 import { baseName, isInside } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
-import { type Decision, decisionsIn } from './decisions.ts';
+import { asksSomething, type Decision, decisionsIn, QUESTION_LENGTH } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
 import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
 import { type FilesByStep, groupTurns, JOB_CALLS, type Run } from './grouping.ts';
@@ -12,7 +13,7 @@ import { cutsIn, finishedTodos } from './long-turns.ts';
 import { readTurns, type Turn } from './read-turns.ts';
 import { shortTitle } from './title.ts';
 import { housekeepingOf, type Stretch, withoutHousekeeping } from './turns.ts';
-import { isBare, isQuestion, speaksOfDelivery, wordCount } from './words.ts';
+import { isBare, isQuestion, speaksOfDelivery, withoutPlanPreface, wordCount } from './words.ts';
 
 export interface Quote {
   step: string;
@@ -61,7 +62,8 @@ const TOUCH_SHARE = 4;
 
 export function quoteOf(event: { step: string; text: string } | null | undefined, length: number): Quote | null {
   if (!event) return null;
-  const { step, text } = event;
+  const { step } = event;
+  const text = withoutPlanPreface(event.text);
   const isCut = text.length > length;
   return { step, text: isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text, isCut };
 }
@@ -113,13 +115,19 @@ function withMarkersJoined(pieces: Piece[]): Piece[] {
   return kept;
 }
 
+/** Whether a turn's reply was little but a question, which the next turn answered and then reported on. */
+function onlyAsks({ reply }: Turn, next: Turn | undefined): boolean {
+  if (!reply || !next?.decision || !next.closing || !next.calls) return false;
+  return asksSomething(reply) && reply.text.length <= QUESTION_LENGTH;
+}
+
 /** The events up to the end of the work. Later questions, small touches and a receipt for a commit do not report it. */
 function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
   // The words between the calls of a long turn report nothing.
   if (endsCut) return [];
   const edits = turns.map((turn) => turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []).length);
   const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
-  const last = turns.findLastIndex((turn, index) => {
+  let last = turns.findLastIndex((turn, index) => {
     if (!turn.reply) return false;
     const own = edits[index] ?? 0;
     if (own) return own * TOUCH_SHARE >= most;
@@ -128,6 +136,13 @@ function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: F
       return (!most || !!turn.decision) && turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
     return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
   });
+  // Work that was broken off is reported by the last turn that took it up.
+  if (last >= 0 && !turns[last]?.closing)
+    last = Math.max(
+      last,
+      turns.findLastIndex((turn, index) => turn.closing && edits[index]),
+    );
+  while (last >= 0 && onlyAsks(turns[last] as Turn, turns[last + 1])) last++;
   const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
   return next ? events.slice(0, events.indexOf(next)) : events;
 }
@@ -141,8 +156,8 @@ function resultIn(said: SessionEvent[], filesByStep: FilesByStep): { quote: Quot
   const cause = said.slice(0, at).findLast(({ type }) => type === 'tool' || type === 'prompt');
   const goesOn = (event: SessionEvent): boolean =>
     filesByStep.has(Number(event.step)) || (event.type === 'tool' && event.kind === 'question');
-  const announces =
-    callsAfter > 0 && (said.slice(at).some(goesOn) || callsAfter > LOOKING_CALLS || /[:：]\s*$/.test(quote.text));
+  const isLeadIn = quote.text.length <= RECEIPT_LENGTH || /[:：]\s*$/.test(quote.text);
+  const announces = callsAfter > 0 && (isLeadIn || callsAfter > LOOKING_CALLS || said.slice(at).some(goesOn));
   return announces || isStop(cause) ? { quote: null, callsAfter: 0 } : answer;
 }
 
@@ -153,8 +168,8 @@ function mainSubject(commits: Commit[], events: SessionEvent[], filesByStep: Fil
   const stretches = starts.map((step) => ({ step, lastStep: step }));
   const byCommit = grouped(edits, ({ step }) => taskAt(stretches, step));
   return commits
-    .map(({ subject }, index) => ({ subject, edits: byCommit.get(index)?.length ?? 0 }))
-    .filter(({ subject }) => isTitle(subject))
+    .map((commit, index) => ({ ...commit, edits: byCommit.get(index)?.length ?? 0 }))
+    .filter(({ subject, isRebased }) => !isRebased && isTitle(subject))
     .sort((a, b) => b.edits - a.edits)[0]?.subject;
 }
 
@@ -194,16 +209,21 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   return terse ?? `Steps ${task.step} to ${task.lastStep}`;
 }
 
+function filesByStepOf(changes: FileChange[]): FilesByStep {
+  const edits = changes.flatMap(({ path, steps }) => steps.map((step) => ({ path, step: mainStep(step) })));
+  return new Map([...grouped(edits, ({ step }) => step)].map(([step, files]) => [step, files.map(({ path }) => path)]));
+}
+
 export function tasksOf(session: Session): Task[] {
-  const edits = session.changes.flatMap(({ path, steps }) => steps.map((step) => ({ path, step: mainStep(step) })));
-  const filesByStep: FilesByStep = new Map(
-    [...grouped(edits, ({ step }) => step)].map(([step, files]) => [step, files.map(({ path }) => path)]),
-  );
-  const runs = groupTurns(readTurns(session.events), filesByStep);
-  const pieces = withMarkersJoined(runs.flatMap((run) => piecesOf(run, filesByStep)));
-  const stretches = pieces.map(({ events }) => ({ step: events[0]?.step ?? '', lastStep: events.at(-1)?.step ?? '' }));
+  const filesByStep = filesByStepOf(session.changes);
+  // What is written outside the project, such as the assistant's memory, makes no part of a turn a task.
+  const workByStep = filesByStepOf(session.changes.filter(({ path }) => projectPath(path, session.project)));
   const housekeeping = housekeepingOf(session.events);
+  const runs = groupTurns(readTurns(session.events), filesByStep);
+  const pieces = withMarkersJoined(runs.flatMap((run) => piecesOf(run, workByStep)));
+  const stretches = pieces.map(({ events }) => ({ step: events[0]?.step ?? '', lastStep: events.at(-1)?.step ?? '' }));
   const figures = figuresOf(session, stretches);
+  const standing = new Set(commitsOf(liveEvents(session.events)).map(({ step }) => step));
   return pieces.map((piece, index) => {
     const { events, turns, asking } = piece;
     const calls = events.filter(isToolCall);
@@ -224,6 +244,8 @@ export function tasksOf(session: Session): Task[] {
       failures: calls.filter((call) => call.outcome === 'failed').length,
       ...(figures[index] as TaskFigures),
     };
-    return { title: titleOf(piece, task, filesByStep, session.project), ...task };
+    // A commit that a later task amended or squashed still names this one, but is no longer there.
+    const commits = task.commits.filter(({ step }) => standing.has(step));
+    return { title: titleOf(piece, task, filesByStep, session.project), ...task, commits };
   });
 }

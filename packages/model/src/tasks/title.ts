@@ -1,7 +1,7 @@
 import type { SessionEvent } from '../session/types.ts';
 import { oneLine } from '../text/text.ts';
 import { requestOf } from './turns.ts';
-import { isBare, withoutAssent, withoutMarkup, wordCount } from './words.ts';
+import { isBare, withoutAssent, withoutMarkup, withoutPlanPreface, wordCount } from './words.ts';
 
 const TITLE_LENGTH = 100;
 /** A shorter opening, such as a greeting or a heading, needs what follows it. */
@@ -35,7 +35,9 @@ function opening(parts: string[]): string {
 
 /** A request as a title: its opening, in plain words on one line. Redact before calling this. */
 export function shortTitle(request: string): string {
-  const plain = withoutRole(withoutMarkup(request)).replace(DEEP_PATH, '…/');
+  const plan = withoutPlanPreface(request);
+  const heading = plan === request ? undefined : plan.split('\n', 1)[0];
+  const plain = withoutRole(withoutMarkup(heading ?? request)).replace(DEEP_PATH, '…/');
   const paragraph = opening((isBare(plain) ? plain : withoutAssent(plain) || plain).split(/\n\s*\n/));
   const sentences =
     paragraph.length > TITLE_LENGTH ? paragraph.split(/(?<=\p{L}{3}[.?!])\s+|(?<=[。？！])/u) : [paragraph];

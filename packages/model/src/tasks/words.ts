@@ -84,3 +84,7 @@ const QUESTION_MARK = /[?؟][)"”*_]*(?:\s|$)|？/;
 export const hasQuestion = (text: string): boolean => QUESTION_MARK.test(text);
 
 export const isQuestion = (text: string): boolean => /[?？؟吗]$/.test(text.trimEnd());
+
+/** Claude Code opens the session for an approved plan with these words, which are not the user's. */
+export const withoutPlanPreface = (text: string): string =>
+  text.replace(/^Implement the following plan:\s+(?:(# )Plan: *|(?=#))/, '$1');

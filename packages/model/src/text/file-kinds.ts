@@ -34,7 +34,7 @@ const GENERATED = [
   /^(?:node_modules|vendor|deps|Pods|\.?venv.*|site-packages|__pycache__|.*\.egg-info|\.[nt]ox|\.m2|\.npm)$/,
   /^(?:dist(?:-\w+)?|[._]?builds?(?:-\w+)?|cmake-build-\w+|out|\.?output|target|obj|Debug|Release|DerivedData|_site)\*?$/,
   /^\.(?:next|nuxt|svelte-kit|astro|angular|vite|turbo|expo|gradle|terraform|dart_tool|wrangler|vscode-test)$/,
-  /^(?:\.?coverage|htmlcov|\.nyc_output|logs?|test-?results|playwright-report|storybook-static)$/i,
+  /^(?:\.?coverage|htmlcov|\.nyc_output|logs?|test-?results|playwright-report|\.playwright(?:-\w+)?|storybook-static)$/i,
   /^(?:.*[._-])?(?:te?mp|caches?|scratch|scratchpad|generated)(?:[._*-].*)?$/i,
 ];
 

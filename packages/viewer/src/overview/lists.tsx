@@ -27,10 +27,12 @@ export const Commits = ({ items, session }: { items: Commit[]; session?: number 
   <Paged items={items} first={5} noun="commits">
     {(shown) => (
       <ul class="rows">
-        {shown.map(({ step, sha, subject }) => (
+        {shown.map(({ step, sha, subject, isRebased }) => (
           <li key={step + subject}>
             {sha && <code class="muted">{sha.slice(0, 7)} </code>}
-            <span class="before-link">{subject || 'A commit'}</span> <StepLink step={step} session={session} />
+            <span class="before-link">{subject || 'A commit'}</span>{' '}
+            {isRebased && <span class="caption before-link">rebased </span>}
+            <StepLink step={step} session={session} />
           </li>
         ))}
       </ul>

@@ -72,7 +72,9 @@ function byOptions(program: Program): Risk[] {
     return [{ kind: 'changesServer', name: program.name }];
   if (/^docker (?:buildx )?build\b/.test(subcommand) && has(/^--push$/))
     return [{ kind: 'publishes', name: 'docker build --push' }];
-  if (subcommand.startsWith('gh pr merge') && has(/^--admin$/)) return [{ kind: 'mergesAsAdmin', name: '' }];
+  const merges = /^(?:gh pr|glab mr) merge\b/.exec(subcommand)?.[0];
+  if (merges)
+    return [has(/^--admin$/) ? { kind: 'mergesAsAdmin', name: '' } : { kind: 'changesRepository', name: merges }];
   const [method = 'GET'] = optionValues(valuesOf(program), /^(?:-X|--method)$/);
   const setsRules = subcommand.startsWith('gh api') && !/^get$/i.test(method) && has(/\/(?:protection|rulesets)\b/);
   return setsRules ? [{ kind: 'changesBranchRules', name: '' }] : [];
