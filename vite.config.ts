@@ -52,15 +52,18 @@ const cli: UserConfig = {
         // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.
         format: 'cjs',
         dynamicImportInCjs: false,
+        comments: { jsdoc: false },
         // Left alone, the way to a replay is sixty chunks, and each call between two goes through a getter.
-        // `basics` is apart because even --help needs it, and the schema because it brings Zod.
+        // Each group is needed by fewer commands than the one before. The schema is in none, because it brings Zod.
         codeSplitting: {
           groups: [
             { name: 'basics', test: /packages.model.src.(?:session.errors|text.text)\.ts$/ },
             {
-              name: 'core',
-              test: /packages.(?:(?:model|privacy).src.(?!session.schema|review|brief)|catalogue.src.catalogue\.ts|export.src.index\.ts)/,
+              name: 'catalogue',
+              test: /packages.(?:catalogue.src.catalogue\.ts|model.src.(?:text|session.(?!schema)))/,
             },
+            { name: 'model', test: /packages.model.src.(?:changes|checks|cost|story|tasks)/ },
+            { name: 'sharing', test: /packages.(?:privacy.src.(?!review)|export.src.index\.ts)/ },
           ],
         },
         entryFileNames: '[name].cjs',
