@@ -1,9 +1,17 @@
 import { onlyMatch } from '@vibe-replay/core/choose';
-import { applyFilters, type Filters, type Listing, parseFilters, parsePeriod } from '@vibe-replay/discovery';
+import {
+  applyFilters,
+  type Filters,
+  type Listing,
+  matchesProject,
+  parseFilters,
+  parsePeriod,
+  projectFolder,
+} from '@vibe-replay/discovery';
 import { type Digest, Library, type LibraryOptions } from '@vibe-replay/history';
 import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
-import { expandHome, type Host } from '@vibe-replay/platform';
-import type { Disclosed } from '@vibe-replay/privacy';
+import { expandHome, type Host, statOf } from '@vibe-replay/platform';
+import { type Disclosed, maskValue } from '@vibe-replay/privacy';
 import type { History } from './history.ts';
 
 /** Clients give up after a minute, some after half of one. */
@@ -84,9 +92,22 @@ export class Call {
     return filters;
   }
 
+  /** Paths as a reply shows them. Patterns are tried on these, so that a match cannot confirm a masked name. */
+  shown(paths: string[]): string[] {
+    return maskValue(paths, this.library.rules);
+  }
+
   /** Newest first. */
-  select(scope: Scope): Promise<Listing[]> {
-    return this.library.select(this.filtersOf(scope));
+  async select(scope: Scope): Promise<Listing[]> {
+    const filters = this.filtersOf(scope);
+    const listings = await this.library.select(filters);
+    const { project } = filters;
+    if (!project) return listings;
+    const folder = projectFolder(project, this.host);
+    // A folder that is not on this disk may be a guess at a masked name.
+    if (folder) return statOf(folder) || this.shown([folder])[0] === folder ? listings : [];
+    const folders = this.shown(listings.map((listing) => listing.project ?? ''));
+    return listings.filter((_, index) => matchesProject(folders[index] ?? null, project, this.host));
   }
 
   named(wanted: string, source?: string): Listing {

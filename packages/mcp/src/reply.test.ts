@@ -110,3 +110,29 @@ test('a whole conversation goes to a private file in the cache, which keeps 50 f
   expect(readdirSync(folder)).toHaveLength(50);
   expect(readdirSync(folder)).not.toContain('50.md');
 });
+
+test('a path filter does not confirm a name that the rules mask', async () => {
+  const records = [
+    user('Price the cart. '.repeat(9)),
+    tool('Write', { file_path: '/srv/zorblax-shop/zorblax.js', content: CODE }),
+    assistant('Done'),
+  ];
+  const { call } = await serverAt(
+    scratch({
+      ...sessionFile(1, records, '/srv/zorblax-shop'),
+      '.config/vibe-replay/config.json': JSON.stringify({ redact: { literals: ['zorblax'] } }),
+    }),
+  );
+  const found = async (name, input) => (await call(name, input)).conversations.length;
+  const guesses = (word) => [
+    found('search_conversations', { query: word, searchType: 'files' }),
+    found('search_conversations', { likePattern: `%${word.slice(0, 4)}%`, searchType: 'project' }),
+    found('list_conversations', { filePattern: word }),
+    found('list_conversations', { relevantFiles: [`*${word}*`] }),
+    found('list_conversations', { projectPath: word }),
+    found('get_file_context', { filePath: `*${word}*` }),
+  ];
+  expect(await Promise.all(guesses('shop'))).toEqual([1, 1, 1, 1, 1, 1]);
+  expect(await Promise.all(guesses('zorblax'))).toEqual([0, 0, 0, 0, 0, 0]);
+  expect(await found('list_conversations', { projectPath: '/srv/zorblax-shop' })).toBe(0);
+});

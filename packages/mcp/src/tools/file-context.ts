@@ -81,7 +81,10 @@ export const fileContext = defineTool({
     const here = isAbsolute(name)
       ? name
       : folders.map((folder) => resolve(folder, name)).find((path) => statOf(path)?.isFile());
-    const isFile = fileMatcher(here ?? name, call.host);
+    const fits = fileMatcher(here ?? name, call.host);
+    // A name that is not on this disk may be a guess at a masked one.
+    const isGuess = !here || !statOf(here);
+    const isFile = (path: string): boolean => fits(path) && (!isGuess || call.shown([path]).some(fits));
     const listings = await call.select(input);
     await call.prepare();
     const digests = [...(await call.digests(listings))];

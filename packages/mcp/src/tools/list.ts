@@ -1,6 +1,8 @@
+import { isAbsolute } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
 import { type Digest, fileMatcher, TOPICS } from '@vibe-replay/history';
 import { baseName, pathKey } from '@vibe-replay/model';
+import { statOf } from '@vibe-replay/platform';
 import * as z from 'zod';
 import { headerOf, sizeOf, someFiles, summaryOf } from '../describe.ts';
 import { gather } from '../gather.ts';
@@ -53,7 +55,11 @@ export const listConversations = defineTool({
   },
   async run(input, call) {
     const { keywords, filePattern, projectPath, hasCodeBlocks, topic } = input;
-    const files = input.relevantFiles.map((file) => fileMatcher(file.replace(/^\.\//, ''), call.host));
+    const files = input.relevantFiles.map((file) => {
+      // A file that is on this disk is no guess, so it is found under its masked name too.
+      const [name = ''] = isAbsolute(file) && statOf(file) ? call.shown([file]) : [file];
+      return fileMatcher(name.replace(/^\.\//, ''), call.host);
+    });
     const piece = filePattern?.replaceAll('\\', '/').toLowerCase() ?? '';
     const fitsPattern = piece.includes('*')
       ? fileMatcher(piece, call.host)
@@ -70,11 +76,12 @@ export const listConversations = defineTool({
     const page = await Finder.use(call, listings, { criteria: [keywords.map(literal)] }, (finder) =>
       gather(call, listings.filter(finder.mayMatch), input, (listing, digest) => {
         const paths = [...digest.edited, ...digest.read];
-        const found = passes(digest, paths) && finder.find(listing);
+        const shown = piece || files.length ? call.shown(paths) : [];
+        const found = passes(digest, shown) && finder.find(listing);
         if (!found) return null;
         const shares = [
           keywords.length ? found.matched.length / new Set(keywords).size : [],
-          files.length ? files.filter((isFile) => paths.some(isFile)).length / files.length : [],
+          files.length ? files.filter((isFile) => shown.some(isFile)).length / files.length : [],
           projectPath ? (isProject(listing, projectPath) ? 1 : 0.5) : [],
         ];
         return {

@@ -17,12 +17,19 @@ const NO_PAGE = { name: 'conversations', items: [], cursors: [] };
 const FALLBACK_CURSOR = 'r';
 
 /** A pattern can be written for the whole path or for its part in the project. */
-function amongPaths(criteria: Criteria, kind: 'project' | 'files', listing: Listing, digest: Digest): Found | null {
-  const paths = kind === 'files' ? [...digest.edited, ...digest.read] : [listing.project ?? []].flat();
+function amongPaths(
+  call: Call,
+  criteria: Criteria,
+  kind: 'project' | 'files',
+  listing: Listing,
+  digest: Digest,
+): Found | null {
+  const [project = '', ...files] = call.shown([listing.project ?? '', ...digest.edited, ...digest.read]);
+  const paths = kind === 'files' ? files : [project].filter(Boolean);
   const groups = criteria.map((group) =>
     group.flatMap((needle) =>
       paths
-        .filter((path) => [path, relativePath(path, listing.project)].some((each) => needle.find(each) >= 0))
+        .filter((path) => [path, relativePath(path, project || null)].some((each) => needle.find(each) >= 0))
         .map((path) => ({ needle, path })),
     ),
   );
@@ -116,7 +123,7 @@ export const searchConversations = defineTool({
       const ranked = listings.filter(finder.mayMatch).map((listing) => ({ listing, score: finder.scoreOf(listing) }));
       const bestFirst = ranked.sort((a, b) => b.score - a.score).map(({ listing }) => listing);
       return gather(call, bestFirst, { ...input, limit: input.maxResults }, (listing, digest) => {
-        const found = isInPaths ? amongPaths(criteria, searchType, listing, digest) : finder.find(listing);
+        const found = isInPaths ? amongPaths(call, criteria, searchType, listing, digest) : finder.find(listing);
         return found && { ...headerOf(call, listing, digest), ...found };
       });
     });
