@@ -89,6 +89,29 @@ test('steps keep their numbers, and the figures cover only what is kept', () => 
   );
   expect(first.stats.costUsd + rest.stats.costUsd).toBeCloseTo(whole.stats.costUsd, 5);
   expect(first.changes).toEqual([]);
+  expect(first.updatedAt < rest.startedAt).toBe(true);
+  expect([first.startedAt, rest.updatedAt]).toEqual([whole.startedAt, whole.updatedAt]);
+  expect(rest.overview.tasks[0].step).toBe(kept[0].step);
+});
+
+test('an excerpt counts only its own missing sub-agents', () => {
+  const agent = (prompt) => tool('Task', { prompt }, 'Seen');
+  const records = [
+    user('Look twice'),
+    agent('a1'),
+    agent('a2'),
+    user('Again'),
+    agent('a3'),
+    user('Thanks'),
+    assistant('Bye'),
+  ];
+  const path = join(scratch({ 'one.jsonl': transcript(records) }), 'one.jsonl');
+  const notesOf = (turns) => exported([path, '--turns', turns]).notes.join();
+  expect(['1-3', '2', '3'].map(notesOf)).toEqual([
+    expect.stringContaining('of 3 sub-agents'),
+    expect.stringContaining('of 1 sub-agent '),
+    '',
+  ]);
 });
 
 test('a secret that only a left-out step gives away is masked in the rest', () => {

@@ -20,6 +20,7 @@ export * from './session/comments.ts';
 export * from './session/errors.ts';
 export * from './session/events.ts';
 export * from './session/grouped.ts';
+export { missingAgentsNote, withAgentsRecounted } from './session/missing-agents.ts';
 export * from './session/types.ts';
 export * from './session/unknown.ts';
 export * from './story/account.ts';

@@ -2,8 +2,8 @@ import {
   at,
   flatten,
   MAX_AGENT_DEPTH,
+  missingAgentsNote,
   notice,
-  plural,
   type SessionBuilder,
   type SessionEvent,
   type ToolOf,
@@ -92,5 +92,5 @@ export function attachAgents(
   }
   if (!missing) return;
   builder.usageIsPartial = true;
-  builder.note(`The steps and tokens of ${plural(missing, 'sub-agent')} were not found.`);
+  builder.note(missingAgentsNote(missing));
 }

@@ -2,6 +2,7 @@ import { isStillChanged, isUncounted, type LineCounts } from '../changes/hunks.t
 import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
 import { type LatestCheck, latestChecks } from '../checks/suites.ts';
 import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
+import { isUnseenAgent } from '../session/missing-agents.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
 import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn, type Quote, quoteOf, type Task, tasksOf } from '../tasks/tasks.ts';
@@ -76,9 +77,6 @@ function outcomeOf(said: SessionEvent[], tasks: Task[]): { quote: Quote | null; 
   if (!task || reply?.type !== 'reply') return lastAnswerIn(said, QUOTE_LENGTH);
   return { quote: quoteOf(reply, QUOTE_LENGTH), callsAfter: task.callsAfterResult };
 }
-
-const isUnseenAgent = (event: SessionEvent): boolean =>
-  event.type === 'tool' && event.kind === 'agent' && !wentWrong(event) && !event.events.length;
 
 export function overviewOf(session: Session): Overview {
   const { events, changes } = session;

@@ -112,8 +112,8 @@ test('nothing is joined across prompts that were left out, and a marker is no ta
       gap(1),
     ),
   ).toMatchObject([
-    { step: '1', lastStep: '6', asked: { step: '2' } },
-    { step: '7', lastStep: '9', asked: null, decided: [], title: 'Changes to a' },
+    { step: '2', lastStep: '5', asked: { step: '2' } },
+    { step: '7', lastStep: '8', asked: null, decided: [], title: 'Changes to a' },
   ]);
 });
 

@@ -22,7 +22,7 @@ export interface Quote {
   isCut: boolean;
 }
 
-/** A request, and the turns up to its delivery. Tasks follow one another, and every step is in one. */
+/** A request, and the turns up to its delivery. Tasks follow one another, and every step that is shown is in one. */
 export interface Task extends Stretch, TaskFigures {
   title: string;
   /** The request in its author's words. The parts of one long turn share theirs. */
@@ -209,6 +209,12 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   return terse ?? `Steps ${task.step} to ${task.lastStep}`;
 }
 
+/** What was left out before or after a task is no part of it. */
+function stretchOf(events: SessionEvent[]): Stretch {
+  const own = events.every(isMarker) ? events : events.filter((event) => !isMarker(event));
+  return { step: own[0]?.step ?? '', lastStep: own.at(-1)?.step ?? '' };
+}
+
 function filesByStepOf(changes: FileChange[]): FilesByStep {
   const edits = changes.flatMap(({ path, steps }) => steps.map((step) => ({ path, step: mainStep(step) })));
   return new Map([...grouped(edits, ({ step }) => step)].map(([step, files]) => [step, files.map(({ path }) => path)]));
@@ -221,7 +227,7 @@ export function tasksOf(session: Session): Task[] {
   const housekeeping = housekeepingOf(session.events);
   const runs = groupTurns(readTurns(session.events), filesByStep);
   const pieces = withMarkersJoined(runs.flatMap((run) => piecesOf(run, workByStep)));
-  const stretches = pieces.map(({ events }) => ({ step: events[0]?.step ?? '', lastStep: events.at(-1)?.step ?? '' }));
+  const stretches = pieces.map(({ events }) => stretchOf(events));
   const figures = figuresOf(session, stretches);
   const standing = new Set(commitsOf(liveEvents(session.events)).map(({ step }) => step));
   return pieces.map((piece, index) => {

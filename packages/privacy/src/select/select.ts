@@ -9,6 +9,7 @@ import {
   type Session,
   type SessionEvent,
   UserError,
+  withAgentsRecounted,
 } from '@vibe-replay/model';
 import { folderFilter } from './folders.ts';
 import { OMISSION_NOTES, type Omission, omitFrom, withoutEditText, withoutImagesInText } from './omit.ts';
@@ -79,6 +80,12 @@ function cut(events: SessionEvent[], unwanted: Set<string>, removed: SessionEven
 const mapEvents = (events: SessionEvent[], change: (event: SessionEvent) => SessionEvent | []): SessionEvent[] =>
   events.flatMap((event) => change('events' in event ? { ...event, events: mapEvents(event.events, change) } : event));
 
+/** When these steps took place. Where none has a time, the session's own stand. */
+function periodOf(events: SessionEvent[]): Partial<Session> {
+  const times = events.flatMap(({ time }) => time ?? []).sort();
+  return times.length ? { startedAt: times[0], updatedAt: times.at(-1) } : {};
+}
+
 /** The session without what is not selected. Steps keep their numbers. A title may be cleared, for `titleOf` to fill. */
 export function select(session: Session, selection: Selection): Session {
   const { omit = [], droppedImages = [] } = selection;
@@ -141,6 +148,8 @@ export function select(session: Session, selection: Selection): Session {
     // A recorded title sums up the whole session, as the client's own total does.
     ...(mayRetell && { title: '' }),
     ...(removed.length > 0 && {
+      ...periodOf(all),
+      notes: withAgentsRecounted(session.notes, events),
       reportedCostUsd: null,
       usage: session.usage.filter(({ step }) => step && !removedSteps.has(step)),
     }),
