@@ -290,6 +290,18 @@ test('a description of very many commits and sessions has at most 60 lines, and 
   expect(stdout).not.toMatch(/fixes|#\d/);
 });
 
+test('a description names each commit once, and gives each point of a message its own line', () => {
+  const { world, run } = repository();
+  const session = world.session('Add the tax table to the shop').append('tax.js', code('tax'));
+  session.commit('Add a table of taxes');
+  session.append('tax.js', code('rate')).commit('Round the taxes down');
+  world.append('README.md', 'Taxes\n');
+  world.commit('Mention taxes\n\n- Say where the rates\n  come from\n- Link the law');
+  const { stdout } = run(['review', '-f', 'summary']);
+  expect(stdout.match(/Add a table of taxes|Round the taxes down/g)).toHaveLength(2);
+  expect(stdout).toContain('from no known session\n  - Say where the rates come from\n  - Link the law\n');
+});
+
 describe('a stored review of version 1', () => {
   test('opens, with its diff, origins and comments', () => {
     expect(JSON.parse(vibeReplay(['review', STORED, '--json']).stdout)).toMatchObject({

@@ -22,6 +22,7 @@ const WHOLE = {
   toldChanges: Infinity,
   titledChanges: 0,
   requestsEach: Infinity,
+  pointsEach: Infinity,
   hasResults: true,
   hasAllChecks: true,
   listLength: Infinity,

@@ -33,6 +33,8 @@ export interface ReviewStyle {
   titledChanges: number;
   /** How many requests are quoted for one change. */
   requestsEach: number;
+  /** How many of its commits' subjects, or of the points in its one commit's message. */
+  pointsEach: number;
   /** Whether the assistant's report stands in where a commit explains nothing. Cut short, it says little. */
   hasResults: boolean;
   /** Whether runs that a wider one speaks for are listed too. Failures always are. */
@@ -53,11 +55,11 @@ function largest<Item extends { tracedLines: number }>(items: Item[], count: num
   return items.filter((item) => chosen.has(item));
 }
 
-/** A commit message's first paragraph, unless that is its trailers or the subjects that a squash collected. */
-function explanationIn(body: string): string {
+/** The points of a commit message's first paragraph, unless that is its trailers or the subjects that a squash collected. */
+function explanationIn(body: string): string[] {
   const [first = '', second = ''] = body.split(/\n\s*\n/, 2);
-  if (/^(?:\* |\w+(?:-\w+)+: )/.test(first)) return '';
-  return (first.endsWith(':') ? `${first} ${second}` : first).replace(/^- /, '').replace(/\.?\n *- /g, '; ');
+  if (/^(?:\* |\w+(?:-\w+)+: )/.test(first)) return [];
+  return (first.endsWith(':') ? `${first}\n${second}` : first).split(/(?:^|\n *)[-*] /).filter((point) => point.trim());
 }
 
 /** A review's Overview in Markdown. Every item takes one line, so the lines can be counted. */
@@ -93,13 +95,20 @@ export function reviewSections(
     const heading =
       `- **${words(title) || 'A commit'}** ${shas}${isUnknown ? ', from no known session' : ''}`.trimEnd();
     if (!isTold) return [heading];
-    const described =
-      commits.length > 1 ? commits.map(({ subject }) => subject).join('; ') : explanationIn(commits[0]?.body ?? '');
+    const points =
+      commits.length > 1
+        ? commits.map(({ subject }) => subject).filter((subject) => subject !== title)
+        : explanationIn(commits[0]?.body ?? '');
+    const pointLines = points.slice(0, style.pointsEach).map((point, index, shown) => {
+      const untold = index === shown.length - 1 ? points.length - shown.length : 0;
+      return `  - ${escapeText(oneLine(point, quoteLength))}${untold ? ` *(and ${untold} more)*` : ''}`;
+    });
     const main = largest(tasks, 1)[0];
     return [
-      described ? `${heading}: ${escapeText(oneLine(described, quoteLength))}` : heading,
+      heading,
+      ...pointLines,
       ...largest(tasks, style.requestsEach).flatMap((task) => quote('Asked', task, task.asked)),
-      ...(main && style.hasResults && !described ? quote('Result', main, main.result) : []),
+      ...(main && style.hasResults && !points.length ? quote('Result', main, main.result) : []),
     ];
   };
   const changes = changesOf(review.commits, overview.tasks);

@@ -6,10 +6,10 @@ import { reviewSections } from './sections.ts';
 const MAX_LINES = 60;
 /** Tried in order until the description fits. The last always does. */
 const SIZES = [
-  { toldChanges: 3, titledChanges: 0, requestsEach: 6, listLength: 6, quoteLength: 500 },
-  { toldChanges: 30, titledChanges: 0, requestsEach: 2, listLength: 5, quoteLength: 200 },
-  { toldChanges: 8, titledChanges: 12, requestsEach: 1, listLength: 5, quoteLength: 200 },
-  { toldChanges: 4, titledChanges: 12, requestsEach: 1, listLength: 4, quoteLength: 200 },
+  { toldChanges: 3, titledChanges: 0, requestsEach: 6, pointsEach: 8, listLength: 6, quoteLength: 500 },
+  { toldChanges: 30, titledChanges: 0, requestsEach: 2, pointsEach: 3, listLength: 5, quoteLength: 200 },
+  { toldChanges: 8, titledChanges: 12, requestsEach: 1, pointsEach: 2, listLength: 5, quoteLength: 200 },
+  { toldChanges: 4, titledChanges: 12, requestsEach: 1, pointsEach: 1, listLength: 4, quoteLength: 200 },
 ];
 
 /** One pull request description, however many sessions there were. */

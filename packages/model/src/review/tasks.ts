@@ -1,6 +1,7 @@
 import { mainStep } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
 import type { Task } from '../tasks/tasks.ts';
+import { shortTitle } from '../tasks/title.ts';
 import { sizeOfRange } from './origins.ts';
 import type { InSession } from './overview.ts';
 import type { LineRange, Review, ReviewCommit } from './types.ts';
@@ -31,7 +32,7 @@ export function withGitFigures(task: InSession<Task>, { commits, files }: Review
 
 /** One item of a pull request's description: some commits, and the tasks that led to just those. */
 export interface Change {
-  /** Git's subject where there is one commit. */
+  /** Git's subject where there is one commit, or the task is named after one. */
   title: string;
   commits: ReviewCommit[];
   tasks: ReviewTask[];
@@ -45,7 +46,7 @@ export function changesOf(commits: ReviewCommit[], tasks: ReviewTask[]): Change[
     const [{ shas, title }] = group as [ReviewTask];
     const own = commits.filter(({ sha }) => shas.includes(sha));
     return {
-      title: own.length === 1 && own[0] ? own[0].subject : title,
+      title: own.find(({ subject }) => own.length === 1 || shortTitle(subject) === title)?.subject ?? title,
       commits: own,
       tasks: group,
       tracedLines: group.reduce((sum, task) => sum + task.tracedLines, 0),
