@@ -22,7 +22,8 @@ async function expectChosen(page, text) {
 
 test('a branch by two assistants and a person is reviewed by keyboard', async ({ page, open }) => {
   await open(reviewOf(discountsBranch()), '');
-  await expect(region(page, 'Tasks').getByRole('listitem')).toHaveText([
+  await expect(region(page, 'Tasks').getByRole('button', { expanded: true })).toHaveCount(2);
+  await expect(region(page, 'Tasks').locator('.task')).toHaveText([
     /Add discount codes.*Claude Code.*only the items/,
     /Expired discount codes.*2 lines of the diff.*Codex/,
   ]);

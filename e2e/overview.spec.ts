@@ -25,6 +25,15 @@ const twoTasks = () => [
   assistant('The notes need no change.'),
 ];
 
+test('a long path keeps room for an ellipsis in its folder', async ({ page, open }) => {
+  await open(replayOf([user('Test the importer'), edit(`tests/importers/${'very_'.repeat(9)}long.py`)]), '');
+  const letters = await region(page, 'Changed')
+    .locator('.folder')
+    .evaluate((folder) => (folder.clientWidth / folder.scrollWidth) * folder.textContent.length);
+  expect(letters).toBeGreaterThanOrEqual(2);
+  expect(letters).toBeLessThan(3);
+});
+
 test('each claim about a task leads to its step', async ({ page, open }) => {
   await open(replayOf(twoTasks()), '');
   await expect(region(page, 'Outcome')).toHaveCount(0);

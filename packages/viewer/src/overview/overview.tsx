@@ -4,6 +4,7 @@ import {
   describeChangesUnseen,
   describeNoAttention,
   describeSequel,
+  type FileSummary,
   hasOneRequest,
   plural,
   statusOf,
@@ -26,6 +27,12 @@ import { WorthALook } from './worth-a-look.tsx';
 
 const None = ({ children }: { children: string }): JSX.Element => <p class="muted">{children}</p>;
 
+/** Beside a count of lines, "content unknown" would crowd out the file's name, and it is the count that is partial. */
+const remarkOn = (file: FileSummary): string =>
+  file.unknownAfter && file.status === 'modified' && !file.removedAt && file.added + file.removed > 0
+    ? 'in part'
+    : statusOf(file);
+
 function Changed(): JSX.Element {
   const { changed } = useSession().entry.overview;
   if (!changed.files) return <None>No file changes seen</None>;
@@ -41,7 +48,7 @@ function Changed(): JSX.Element {
           <li key={file.path}>
             <a class="quiet-link" href={hashOf({ file: file.path })}>
               <Path path={file.path} />
-              <span class="caption">{statusOf(file)}</span>
+              <span class="caption">{remarkOn(file)}</span>
               <Counts lines={file} />
             </a>
           </li>

@@ -119,8 +119,14 @@ function Whole({ task }: Props): JSX.Element {
   );
 }
 
-function TaskItem({ task, number, isBrief }: Props & { number: number; isBrief: boolean }): JSX.Element {
-  const [open, setOpen] = useState(useContext(Printing));
+interface ItemProps extends Props {
+  number: number;
+  isBrief: boolean;
+  startsOpen: boolean;
+}
+
+function TaskItem({ task, number, isBrief, startsOpen }: ItemProps): JSX.Element {
+  const [open, setOpen] = useState(useContext(Printing) || startsOpen);
   const { title, activeMs, costUsd } = task;
   return (
     <li class="task">
@@ -142,7 +148,7 @@ function TaskItem({ task, number, isBrief }: Props & { number: number; isBrief: 
 }
 
 /** Numbered tasks, each of which opens to all that is known of it. */
-export const Tasks = ({ tasks }: { tasks: ListedTask[] }): JSX.Element => (
+export const Tasks = ({ tasks, startOpen = false }: { tasks: ListedTask[]; startOpen?: boolean }): JSX.Element => (
   <section class="tasks" aria-label="Tasks">
     <h2>{plural(tasks.length, 'task')}</h2>
     <Paged items={tasks} first={30} noun="tasks">
@@ -154,6 +160,7 @@ export const Tasks = ({ tasks }: { tasks: ListedTask[] }): JSX.Element => (
               task={task}
               number={offset + index + 1}
               isBrief={tasks.length > TASKS_WITH_GIST}
+              startsOpen={startOpen}
             />
           ))}
         </ol>

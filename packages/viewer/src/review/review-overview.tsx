@@ -15,6 +15,9 @@ import { hashOfFirst } from './changes/address.ts';
 import { Mark } from './changes/mark.tsx';
 import { type NumberedTask, type ReviewData, useReview } from './review-data.ts';
 
+/** So few tasks are all that there is to read, so they start opened. */
+const OPENED_TASKS = 2;
+
 /** A task with git's figures in place of the session's own, which count work that the range may not hold. */
 function listed(task: NumberedTask, review: ReviewData): ListedTask {
   const { files } = review.entry;
@@ -197,7 +200,7 @@ export function ReviewOverview(): JSX.Element {
         <Checks latest={review.placed(overview.latestChecks)} caution={describeLaterCommits(review)} />
         <WorthALook rows={review.placed(overview.attention)} none="Nothing recognised" />
         <Traced />
-        <Tasks tasks={tasks.map((task) => listed(task, review))} />
+        <Tasks tasks={tasks.map((task) => listed(task, review))} startOpen={tasks.length <= OPENED_TASKS} />
       </div>
       <div class="margin">
         <Figures />

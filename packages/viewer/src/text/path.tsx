@@ -7,10 +7,14 @@ export const Path = ({ path }: { path: string }): JSX.Element => (
   <PlainPath path={relativePath(path, useSession().entry.header.project)} />
 );
 
+/** A folder that is cut takes a letter and an ellipsis, so a shorter one than this stays whole. */
+const SHORTEST_CUT_FOLDER = 3;
+
 /** Where room runs out it loses its middle, never the file's name. */
 export function PlainPath({ path }: { path: string }): JSX.Element {
   const shown = plainText(path);
-  const cut = Math.max(0, shown.search(/[\\/][^\\/]+[\\/]?$/));
+  const lastSlash = shown.search(/[\\/][^\\/]+[\\/]?$/);
+  const cut = lastSlash < SHORTEST_CUT_FOLDER ? 0 : lastSlash;
   return (
     <span class="path" title={shown}>
       {cut > 0 && <span class="folder">{shown.slice(0, cut)}</span>}
