@@ -218,9 +218,7 @@ describe('redaction', () => {
   test('the login and address are nowhere in a shared file, and the command says what it masked', () => {
     const { cwd, stderr } = vibeReplay([edgeFile('identity')]);
     expect(decodedReplay(join(cwd, 'replay.html'))).not.toMatch(/alicewonder|corp\.example/);
-    expect(stderr).toContain(
-      'Masked 0 secrets, 1 e-mail address, 1 home folder and 1 login name. Images are not scanned.',
-    );
+    expect(stderr).toContain('Masked 1 e-mail address, 1 home folder and 1 login name. Images are not scanned.');
   });
 
   test('--no-redact keeps them', () => {

@@ -84,7 +84,11 @@ export class Library {
     return stamp;
   }
 
-  private read(listings: Listing[], depth: Depth, list?: SegmentList): Promise<void> {
+  private read(
+    listings: Listing[],
+    depth: Depth,
+    { list, label }: { list?: SegmentList; label?: string },
+  ): Promise<void> {
     const { progress = NO_PROGRESS, workerScript, onNotice } = this.options;
     const onReport = (report: Report): void => {
       if (report.key === undefined) {
@@ -107,6 +111,7 @@ export class Library {
       host: this.host,
       rules: this.rules,
       progress,
+      label,
       workerScript,
       depth,
       indexFolder: this.indexFolder,
@@ -124,7 +129,9 @@ export class Library {
       return known[kind] as Facts[Kind] | undefined;
     };
     const missing = listings.filter((listing) => !get(listing) && !this.failed.has(sessionKey(listing)));
-    if (missing.length) await this.read(missing, kind === 'ledger' || kind === 'clues' ? 'ledger' : 'facts');
+    // Clues come from a light reading of sessions that may be any project's. Only the chosen ones are then read in full.
+    const label = kind === 'clues' ? 'Matching sessions to repositories' : undefined;
+    if (missing.length) await this.read(missing, kind === 'ledger' || kind === 'clues' ? 'ledger' : 'facts', { label });
     return new Map(
       listings.flatMap((listing) => [get(listing)].flatMap((fact) => (fact ? [[listing, fact] as const] : []))),
     );
@@ -192,7 +199,7 @@ export class Library {
       // A change to a session has its segment written again, so those still in use are kept out of the large ones.
       const isRecent = ({ updatedAt }: Listing): boolean => Date.parse(updatedAt ?? '') > this.host.now() - RECENT_MS;
       for (const group of [stale.filter((listing) => !isRecent(listing)), stale.filter(isRecent)])
-        if (group.length) await this.read(group, 'text', list);
+        if (group.length) await this.read(group, 'text', { list });
       for (const listing of stale) this.tried.add(sessionKey(listing));
       await compact(list);
       list.saveAndSweep();

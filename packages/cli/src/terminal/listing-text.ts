@@ -3,7 +3,7 @@ import { failuresOf, type Searched, whyEmpty } from '@vibe-replay/core/catalogue
 import type { Listing } from '@vibe-replay/discovery';
 import { baseName, formatDuration, machineOf } from '@vibe-replay/model';
 import { host, withTilde } from '../host.ts';
-import { warn } from './terminal.ts';
+import { warn, wrapped } from './terminal.ts';
 
 const SHORT_ID_LENGTH = 8;
 
@@ -52,4 +52,4 @@ export function warnOfFailures(searched: Searched): void {
   for (const { path, reason } of failuresOf(searched)) warn(`Skipped ${withTilde(path)}: ${reason}.`);
 }
 
-export const nothingFound = (catalogue: Catalogue): string => whyEmpty(catalogue, host);
+export const nothingFound = (catalogue: Catalogue): string => wrapped(whyEmpty(catalogue, host));

@@ -9,10 +9,13 @@ import { say, warn, wrapped } from './terminal.ts';
 /** Tells the user what is about to leave their machine. */
 export function reportOnReview({ review, sessions }: DisclosedReview, options: SessionOptions): void {
   say(oneLine(review.title, 100), 'bold');
-  say(`${describeSize(review, { changed: sizeOf(review.files) })}. ${describeTraced(tracedIn(review.files))}.`);
+  say(
+    wrapped(`${describeSize(review, { changed: sizeOf(review.files) })}. ${describeTraced(tracedIn(review.files))}.`),
+  );
   for (const session of sessions) {
     const comments = session.comments.length ? `, with ${plural(session.comments.length, 'comment')}` : '';
-    say(`  ${session.assistant}, steps ${includedSteps(session)} of "${oneLine(session.title, 60)}"${comments}`);
+    const part = `${session.assistant}, steps ${includedSteps(session)} of "${oneLine(session.title, 60)}"${comments}`;
+    say(`  ${wrapped(part, process.stderr, '    ')}`);
     if (session.warnings.length)
       warn(`That session has ${plural(session.warnings.length, 'warning')}: ${session.warnings[0]}`);
   }

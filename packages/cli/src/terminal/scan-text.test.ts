@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeScan } from './scan-text.ts';
+import { describeFindings, describeScan } from './scan-text.ts';
 
 const line = { kind: 'secret', rule: 'Private key', steps: ['2'], elsewhere: [], context: '[masked:secret]' };
 const report = {
@@ -16,4 +16,11 @@ test('promises no masking when it is turned off', () => {
   const text = describeScan([report], false);
   expect(text).toContain('Would NOT be masked: secrets');
   expect(text).not.toContain('Would be masked');
+});
+
+test('before publishing, names only the sessions that have something to check', () => {
+  const plain = { ...report, title: 'Plain', redactions: [], wholeFiles: [] };
+  expect(describeFindings([plain], true)).toBe('Nothing looks like a secret.');
+  expect(describeFindings([plain, report], true)).toMatch(/^Keys\n.*Private key/s);
+  expect(describeFindings([plain], false)).toContain('Would NOT be masked: 1 home folder');
 });

@@ -73,3 +73,10 @@ function verdict(reports: ScanReport[], masks: boolean): string {
 
 export const describeScan = (reports: ScanReport[], masks: boolean): string =>
   [...reports.flatMap((report) => describeOne(report, masks)), verdict(reports, masks)].join('\n\n');
+
+/** For after `reportOn`, which has named each session and counted what is masked: only what that leaves unsaid. */
+export function describeFindings(reports: ScanReport[], masks: boolean): string {
+  const parts = reports.map((report) => describeOne(masks ? { ...report, homes: 0, logins: 0 } : report, masks));
+  const withFindings = parts.filter(([, ...findings]) => findings.length).flat();
+  return [...withFindings.slice(reports.length === 1 ? 1 : 0), verdict(reports, masks)].join('\n\n');
+}

@@ -31,6 +31,12 @@ export function alignRows(rows: string[][], flexible: number[], width: number): 
   );
 }
 
+/** The last whole folders of a path that fit, since part of a name reads as another name. */
+function endOf(path: string, width: number): string {
+  const end = path.slice(1 - width);
+  return `…${end.slice(Math.max(0, end.search(/[\\/]./)))}`;
+}
+
 /** Pads labels to one width, of at most `most`. A path that is too long keeps its end. */
 export function alignColumn(labels: string[], most: number, mayBePaths = true): string[] {
   const width = Math.max(
@@ -42,6 +48,6 @@ export function alignColumn(labels: string[], most: number, mayBePaths = true): 
     ),
   );
   return labels.map((label) =>
-    fit(mayBePaths && label.length > width && /[\\/]/.test(label) ? `…${label.slice(1 - width)}` : label, width),
+    fit(mayBePaths && label.length > width && /[\\/]/.test(label) ? endOf(label, width) : label, width),
   );
 }

@@ -58,22 +58,27 @@ export function print(text: string): void {
 
 const BAR_WIDTH = 20;
 
-/** Says nothing about quick work. In a terminal it redraws one line; in a log it adds one now and then. */
+/** Says nothing about quick work. In a terminal it redraws one line; in a log it names each slow stage once. */
 function createProgress(): Progress {
   let label = '';
   let total = 1;
   let done = 0;
   let nextDraw = Number.POSITIVE_INFINITY;
+  const logged = new Set<string>();
   const redraws = (): boolean => process.stderr.isTTY && process.env.TERM !== 'dumb';
   const draw = (): void => {
-    if (performance.now() < nextDraw) return;
-    nextDraw = performance.now() + (redraws() ? 80 : 2000);
+    if (performance.now() < nextDraw || logged.has(label)) return;
+    if (!redraws()) {
+      logged.add(label);
+      process.stderr.write(`${label}…\n`);
+      return;
+    }
+    nextDraw = performance.now() + 80;
     const share = Math.min(1, done / total);
     const filled = Math.round(share * BAR_WIDTH);
-    const amount = total ? ` ${Math.floor(share * 100)}%` : '…';
-    const bar = total ? ` ${'━'.repeat(filled)}${styled('dim', '─'.repeat(BAR_WIDTH - filled))}` : '';
-    progressShown = redraws();
-    process.stderr.write(redraws() ? `${ERASE_LINE}${label}${bar}${amount}` : `${label}${amount}\n`);
+    const bar = `${'━'.repeat(filled)}${styled('dim', '─'.repeat(BAR_WIDTH - filled))}`;
+    progressShown = true;
+    process.stderr.write(`${ERASE_LINE}${label}${total ? ` ${bar} ${Math.floor(share * 100)}%` : '…'}`);
   };
   return {
     start(newLabel, newTotal) {

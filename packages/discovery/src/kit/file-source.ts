@@ -88,7 +88,7 @@ export function fileSource(layout: FileLayout): Source {
       const mains = locator.mainFilesIn(root, onUnreadable);
       const place = { path: root, exists: true, sessions: 0 };
       found.places.push(place);
-      progress.start(`Finding ${layout.assistant} sessions`, mains.length);
+      if (mains.length) progress.start(`Finding ${layout.assistant} sessions`, mains.length);
       for (const path of mains) {
         try {
           const current = locator.descriptionStamp?.(path) ?? stampIn(locator, path);

@@ -13,6 +13,8 @@ export interface WorkerData extends Job {
 export interface Batch extends Job {
   host: Host;
   progress: Progress;
+  /** What progress calls the work, unless that is indexing. */
+  label?: string;
   /** A script that runs `worker.ts`. Without one, all is read in this thread. */
   workerScript?: string;
   onReport(report: Report): void;
@@ -81,7 +83,7 @@ export async function readAll(listings: Listing[], batch: Batch): Promise<void> 
     progress.advance(sizes.get(report.key ?? '') ?? 0);
   };
   if (depth === 'text') progress.start('Indexing sessions', total, 'indexing');
-  else progress.start('Reading sessions', total);
+  else progress.start(batch.label ?? 'Reading sessions', total);
   if (!workerScript || total < WORTH_A_WORKER) {
     const reader = new (await import('./reader.ts')).SessionReader(job, onReport);
     for (const listing of listings) await reader.read(listing);

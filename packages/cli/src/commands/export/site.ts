@@ -18,7 +18,7 @@ import { host } from '../../host.ts';
 import { reviewNamedBy } from '../../review-files.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { isStdout, targetFile } from '../../target.ts';
-import { EXIT, fail, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { EXIT, fail, say, UsageError, warn, wrapped } from '../../terminal/terminal.ts';
 import { writeFile } from '../../write-output.ts';
 import { toFilters } from '../options.ts';
 
@@ -88,7 +88,7 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   const entries = await saveIndex();
   if (masked.length) {
     if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
-    else say(describeMasked(addCounts(masked)));
+    else say(wrapped(describeMasked(addCounts(masked))));
     if (options.withFiles) say('The whole of each edited file is included.');
   } else if (failed) return;
   const plain = entries.filter(({ about }) => about).length;

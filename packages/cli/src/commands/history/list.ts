@@ -6,9 +6,12 @@ import type { Digest } from '@vibe-replay/history';
 import { jsonText } from '@vibe-replay/model';
 import { host } from '../../host.ts';
 import { cellsOf, nothingFound, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
-import { alignRows } from '../../terminal/table.ts';
+import { alignRows, fit } from '../../terminal/table.ts';
 import { EXIT, print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
 import { type HistoryOptions, toFilters } from '../options.ts';
+
+/** A longer title, which is a whole first prompt, would push every row's other columns far from it. */
+const TITLE_WIDTH = 60;
 
 function qualityText({ topics, quality }: Digest): string {
   const reasons = quality.reasons.map(({ points, reason }) => `${reason} ${points > 0 ? '+' : '−'}${Math.abs(points)}`);
@@ -88,7 +91,10 @@ export async function list(file: string | undefined, options: ListOptions): Prom
     );
   if (!listings.length) return;
   const ids = shortIds(listings);
-  const rows = listings.map((listing, index) => [ids[index] ?? '', ...cellsOf(listing)]);
+  const rows = listings.map((listing, index) => {
+    const [title = '', ...others] = cellsOf(listing);
+    return [ids[index] ?? '', fit(title, TITLE_WIDTH).trimEnd(), ...others];
+  });
   const width = process.stdout.columns || Number.POSITIVE_INFINITY;
   const [heading = '', ...lines] = alignRows(
     [['ID', 'TITLE', 'PROJECT', 'ASSISTANT', 'UPDATED'], ...rows],

@@ -18,6 +18,9 @@ import { cellsOf, formatAge, nothingFound, shortIds } from '../../terminal/listi
 import { out, print, say, UsageError, wrapped } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
 
+/** On a screen, more of one session's hits would push the other sessions out of sight. */
+const HITS_ON_SCREEN = 3;
+
 const hanging = (text: string): string => wrapped(text, process.stdout, '    ');
 
 const labelled = (label: string, line: string | null | undefined): string[] =>
@@ -57,7 +60,7 @@ function jsonOf(
 }
 
 /** A session's hits stand together, under its best one's place. */
-function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined): string {
+function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined, most: number): string {
   const [{ listing, prompt, excerpt, step }] = hits;
   if (!listing) {
     const facts = [
@@ -70,13 +73,19 @@ function blockOf(hits: [Hit, ...Hit[]], id: string, digest: Digest | undefined):
   const [title = '', ...facts] = cellsOf(listing);
   if (digest) facts.push(digest.topics.join(', '), `quality ${digest.quality.score}`);
   const lines = turnLines(hits);
+  const others = hits.slice(most).map((hit) => hit.step);
   return [
     hanging(`${out('bold', oneLine(title, 70))}  ${out('dim', oneLine(facts.join(' · '), 200))}`),
-    ...hits.flatMap((hit, index) => [
-      `  ${hanging(`${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`)}`,
-      ...labelled('asked', lines[index]?.asked),
-      ...labelled('concluded', lines[index]?.concluded),
-    ]),
+    ...hits
+      .slice(0, most)
+      .flatMap((hit, index) => [
+        `  ${hanging(`${out('green', `step ${hit.step}`)} ${out('dim', hit.kind)}  ${marked(hit.excerpt)}`)}`,
+        ...labelled('asked', lines[index]?.asked),
+        ...labelled('concluded', lines[index]?.concluded),
+      ]),
+    ...(others.length
+      ? [`  ${hanging(out('dim', `also:   step${others.length > 1 ? 's' : ''} ${others.join(', ')}`))}`]
+      : []),
     out('dim', `  open:   ${openCommand(listing, step, id)}`),
     out('dim', `  resume: ${resumeCommand(listing)}`),
   ].join('\n');
@@ -111,9 +120,10 @@ export async function searchHistory(words: string[], options: HistoryOptions): P
     );
   const groups = grouped(hits, (hit) => hit.listing ?? hit);
   const ids = shortIds(library.listings);
+  const most = process.stdout.isTTY && filters.limit === undefined ? HITS_ON_SCREEN : hits.length;
   const blocks = [...groups.values()].map((group) => {
     const listing = group[0].listing as Listing;
-    return blockOf(group, ids[library.listings.indexOf(listing)] ?? '', digests.get(listing));
+    return blockOf(group, ids[library.listings.indexOf(listing)] ?? '', digests.get(listing), most);
   });
   if (blocks.length) print(blocks.join('\n\n'));
 }

@@ -26,7 +26,7 @@ import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '
 import { agrees } from '../../terminal/confirm.ts';
 import { reportOn } from '../../terminal/report.ts';
 import { reportOnReview } from '../../terminal/review-report.ts';
-import { describeScan } from '../../terminal/scan-text.ts';
+import { describeFindings } from '../../terminal/scan-text.ts';
 import { clearProgress, isInteractive, print, say, UsageError, warn } from '../../terminal/terminal.ts';
 import { SIGNALS, writeFile } from '../../write-output.ts';
 import { toFilters } from '../options.ts';
@@ -120,7 +120,7 @@ export async function publish(args: string[], options: PublishOptions): Promise<
     scans.push(...result.audits.map(toReport));
     staged.push({ entry: result.entry, note: originOf(result.page) });
   }
-  print(describeScan(scans, options.redact !== false).trimEnd());
+  print(`\n${describeFindings(scans, options.redact !== false)}\n`);
   showPlan(destination, base, staged, scratch);
   const added = staged.map(({ entry }) => entry);
   const address = pagesAddress(url, folder, base.cname);

@@ -77,7 +77,7 @@ export const cursor = {
     const byRoot = new Map<string, Chat[]>();
     const search = async (root: string, files: string[], read: (path: string) => Promise<Chat[]>): Promise<void> => {
       const found: Chat[] = [];
-      progress.start('Finding Cursor chats', files.length);
+      if (files.length) progress.start('Finding Cursor chats', files.length);
       for (const path of files) {
         for (const chat of await read(path)) found.push(chat);
         progress.advance(1);

@@ -129,7 +129,7 @@ export class Survey {
       : [];
     const workspaces: Workspace[] = [];
     const old: Chat[][] = [];
-    progress.start('Finding Cursor workspaces', storages.length);
+    if (storages.length) progress.start('Finding Cursor workspaces', storages.length);
     // A database that was given by itself may be a workspace's.
     for (const each of userFolder ? storages.map(workspaceDatabase) : [path]) {
       old.push(await this.workspace(each, workspaces));
