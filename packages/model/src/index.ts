@@ -35,6 +35,7 @@ export type { Decision } from './tasks/decisions.ts';
 export { pullRequestTitle } from './tasks/delivery.ts';
 export * from './tasks/figures.ts';
 export * from './tasks/insights.ts';
+export type { Quote } from './tasks/quote.ts';
 export * from './tasks/read-turns.ts';
 export * from './tasks/requests.ts';
 export * from './tasks/tasks.ts';

@@ -22,6 +22,7 @@ import {
   type LatestCheck,
   type Overview,
   oneLine,
+  outcomeLabel,
   plural,
   type Quote,
   questionOf,
@@ -184,7 +185,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
           list(onlyTask?.decided ?? [], 'decision', (item) => `- ${decision(item)}`),
         ),
         section(
-          'Outcome',
+          outcomeLabel(overview),
           outcome && quote(outcome, describeSequel(outcome, overview.callsAfterOutcome, tasks.at(-1))),
           'No reply was recorded.',
         ),

@@ -5,6 +5,7 @@ import {
   type LineCounts,
   leadingTests,
   type Overview,
+  outcomeLabel,
   plural,
   relativePath,
   type SessionEvent,
@@ -57,7 +58,8 @@ function taskPoster({ tasks }: Overview, room: number): string {
 }
 
 /** What was asked, what came of it and, where there is room, the largest changes. */
-function requestPoster({ asked, outcome, changed }: Overview, project: string | null, lines: number): string {
+function requestPoster(overview: Overview, project: string | null, lines: number): string {
+  const { asked, outcome, changed } = overview;
   const request = wrap(withoutMarkdown(asked?.text.trim() || 'No prompt was recorded'), RIGHT - X, LARGE, 2);
   const room = lines - request.length;
   const reply = wrapLines(withoutMarkdown(outcome?.text.trim() || 'No reply was recorded'), RIGHT - X, LARGE, room);
@@ -69,7 +71,7 @@ function requestPoster({ asked, outcome, changed }: Overview, project: string | 
   return (
     `<rect x="${LEFT - 10}" y="94" width="${RIGHT - LEFT + 20}" height="${height}" rx="6" class="chosen"/>` +
     answer('Asked', 119, request.map(xml)) +
-    answer('Outcome', 120 + height, reply.map(xml)) +
+    answer(outcomeLabel(overview), 120 + height, reply.map(xml)) +
     (files.length ? answer('Changed', 130 + height + reply.length * LEADING, files) : '')
   );
 }

@@ -3,7 +3,7 @@
 import { isStop, wentWrong } from '../session/events.ts';
 import { questionOf } from '../story/account.ts';
 import { askedBefore } from '../tasks/requests.ts';
-import { lastAnswerIn } from '../tasks/tasks.ts';
+import { lastAnswerIn } from '../tasks/results.ts';
 import { isBare, isQuestion, speaksOfDelivery } from '../tasks/words.ts';
 import type { Item } from './layout.ts';
 import { blockWithEnding, inline } from './quoting.ts';

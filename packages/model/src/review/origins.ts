@@ -1,8 +1,8 @@
 import { flatten, isMarker, mainStep, parentStep } from '../session/events.ts';
 import type { Session, SessionEvent } from '../session/types.ts';
 import type { Decision } from '../tasks/decisions.ts';
+import { type Quote, quoteOf } from '../tasks/quote.ts';
 import { askedBefore, requestsOf } from '../tasks/requests.ts';
-import { type Quote, quoteOf } from '../tasks/tasks.ts';
 import type { LineRange, Review, ReviewFile } from './types.ts';
 
 /** What led to one step that wrote lines of the diff. The edit is the step itself. */

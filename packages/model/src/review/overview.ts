@@ -7,7 +7,7 @@ import type { Session } from '../session/types.ts';
 import { ATTENTION_KINDS, type Attention } from '../story/attention/rows.ts';
 import type { Commit } from '../story/commits.ts';
 import { type Overview, overviewOf } from '../story/overview.ts';
-import type { Quote } from '../tasks/tasks.ts';
+import type { Quote } from '../tasks/quote.ts';
 import { describeCost, formatUsd } from '../text/format.ts';
 import { type Traced, tracedIn } from './origins.ts';
 import { type ReviewTask, withGitFigures } from './tasks.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { measureTime } from '../cost/stats.ts';
 import { agent, edit, prompt, reply, sessionOf, shell } from '../testing.ts';
-import { describeCheck, gistOf, questionOf, rankChecks } from './account.ts';
+import { describeCheck, gistOf, outcomeLabel, questionOf, rankChecks } from './account.ts';
 import { overviewOf } from './overview.ts';
 
 test.each([
@@ -47,4 +47,10 @@ test('a run of a part is shown where Worth a look counts the files that changed 
   const events = [run('', 9), edit('/p/a.py'), run(' a.py', 1), edit('/p/b.py')];
   const { leading } = rankChecks(overviewOf(sessionOf(events, { project: '/p' })).latestChecks);
   expect(leading.map(({ editedAfter }) => editedAfter.length)).toEqual([2, 1]);
+});
+
+test('words in the middle of unreported work are not called the outcome', () => {
+  const label = (...events) => outcomeLabel(overviewOf(sessionOf([prompt('Mend the cart'), ...events])));
+  expect(label(reply('Let me look first.'), edit('a'))).toBe('Last words');
+  expect(label(edit('a'), reply('The cart adds up now.'))).toBe('Outcome');
 });

@@ -6,7 +6,8 @@ import type { CheckKind } from '../session/actions.ts';
 import { compareSteps } from '../session/events.ts';
 import type { Decision } from '../tasks/decisions.ts';
 import { taskAt } from '../tasks/figures.ts';
-import type { Quote, Task } from '../tasks/tasks.ts';
+import type { Quote } from '../tasks/quote.ts';
+import type { Task } from '../tasks/tasks.ts';
 import { withoutAssent, withoutMarkup, wordCount } from '../tasks/words.ts';
 import { formatNumber, plural } from '../text/format.ts';
 import { baseName } from '../text/paths.ts';
@@ -72,6 +73,10 @@ export const describeChangesUnseen = ({ uncounted, unseenAgents }: Overview['cha
   ]
     .filter(Boolean)
     .join(' ');
+
+/** Words in the middle of work that was never reported are not called its outcome. */
+export const outcomeLabel = ({ callsAfterOutcome, tasks }: Pick<Overview, 'callsAfterOutcome' | 'tasks'>): string =>
+  callsAfterOutcome > 0 && !tasks.at(-1)?.result ? 'Last words' : 'Outcome';
 
 /** What came after a quoted reply: the task's later prompts, or calls that no reply reported. */
 export function describeSequel({ step }: Quote, calls: number, task: Task | undefined): string {

@@ -86,7 +86,7 @@ export const takesUpQuestion = (text: string, reply: Reply | undefined): boolean
 /** What a prompt decided, if it only answers the reply before it. */
 export function decisionOf({ step, text }: { step: string; text: string }, reply: Reply | undefined): Decision | null {
   const said = text.trim();
-  if (!reply || !said || (wordCount(said) > SHORT_WORDS && !isNumbered(said))) return null;
+  if (!reply || !said || /^\/[a-z-]+$/.test(said) || (wordCount(said) > SHORT_WORDS && !isNumbered(said))) return null;
   const lines = endingOf(reply);
   const decision = (question: string): Decision => ({
     step,

@@ -51,7 +51,7 @@ function takesOverRequest(run: Run, next: Run): boolean {
   if (!isTalk(run)) return false;
   // A setting or a greeting asks for nothing.
   if (!/\s/.test(held) && held.length < TERSE_LENGTH) return true;
-  if (isCommand) return asking.opening.type === 'command';
+  if (isCommand) return asking.opening.type === 'command' || (!/\s/.test(held) && !run.asking.calls && next.calls > 0);
   // Of two questions the later one is, unless it only answers the assistant's with another.
   const asksBack = asksSomething(lastOf(run).closing) && !leansBack(asking);
   return changes(next) && isQuestion(held) && isQuestion(later) && !asksBack;

@@ -1,4 +1,4 @@
-import { isMarker, isToolCall, liveEvents } from '../session/events.ts';
+import { isMarker, isStop, isToolCall, liveEvents } from '../session/events.ts';
 import type { Command, Prompt, Reply, SessionEvent } from '../session/types.ts';
 import { type Decision, decisionOf, takesUpQuestion } from './decisions.ts';
 import { delivers } from './delivery.ts';
@@ -23,6 +23,8 @@ export interface Turn {
   continues: boolean;
   /** Whether its prompt, however long, speaks of what the reply before it asked, or in a few words of what that said. */
   responds: boolean;
+  /** Whether the user had broken off the work of the turn before it. */
+  followsStop: boolean;
   /** Whether it opens with a marker that hides prompts. What came before is then unknown. */
   isGap: boolean;
 }
@@ -63,6 +65,8 @@ export function readTurns(events: SessionEvent[]): Turn[] {
       delivers: isDelivering,
       continues: !!text && !!before && (!!decision || isBare(text) || words === 1 || onlyDelivers || isAgain),
       responds: takesUpQuestion(text, asking) || (words <= TERSE_WORDS && !!asking && sharesTerm(text, asking.text)),
+      followsStop:
+        !!before?.calls && isStop(before.events.findLast((event) => event.type === 'reply' || isStop(event))),
       isGap: !!first && isMarker(first),
     });
   }

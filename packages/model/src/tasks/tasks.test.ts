@@ -203,10 +203,10 @@ test('a question joins the task that it follows or leads to, and is neither its 
   ]);
 });
 
-test('a yes after a commit starts a task that is named for the proposal', () => {
+test('a yes after a commit starts a task that is named for its changes, and not in the assistant’s words', () => {
   const offer = reply('Shall I add a gift wrapping option next?');
   expect(tasks(prompt('Mend the cart'), edit('a'), commit('Mend the total'), offer, did('yes', 'b'))[1]).toMatchObject({
-    title: 'Shall I add a gift wrapping option next?',
+    title: 'Changes to b',
     asked: null,
     decided: [{ answer: 'yes' }],
   });
@@ -418,4 +418,38 @@ test('a list of alternatives is one question', () => {
     prompt('yes'),
   );
   expect(task.decided[0].question).toMatch(/^Which do you mean/);
+});
+
+const stop = () => note('interrupt');
+
+test('a remark on broken-off work is quoted as asked only if the commit speaks of it', () => {
+  const askedAfter = (remark) =>
+    tasks(
+      [prompt('Build the shop'), edit('a'), commit('Add the shop front'), read('b'), stop()],
+      [prompt(remark), edit('b'), commit('Price baskets in euros'), reply('Done.')],
+    )[1]?.asked?.text;
+  expect(askedAfter('By the way, you may use my cloud profile')).toBeUndefined();
+  expect(askedAfter('Wait, the prices must be in euros')).toBe('Wait, the prices must be in euros');
+});
+
+test('approval in a full sentence is a decision, and no request', () => {
+  const first = [prompt('Build the shop'), edit('a'), commit('Add the shop front'), reply('Shall I add a basket?')];
+  expect(tasks(first, prompt('These ideas look good to me.'), edit('b'))[1]?.asked).toBeNull();
+});
+
+test('words that the user broke off are no result', () => {
+  expect(
+    tasks(prompt('Write a deploy script'), read('a'), reply('I am making three changes.'), stop())[0]?.result,
+  ).toBeNull();
+});
+
+test('a bare command that did nothing gives way to the request after it', () => {
+  const setting = { type: 'command', kind: 'slash', text: '/terse-mode', output: null };
+  expect(outline(setting, reply('On.'), prompt('Review the landing page'), read('a'), reply('Two faults.'))).toEqual([
+    '1 Review the landing page',
+  ]);
+});
+
+test('a command that was typed as a prompt decides nothing', () => {
+  expect(tasks(prompt('Write a guide'), reply('Shall I add an index too?'), prompt('/exit'))[0]?.decided).toEqual([]);
 });

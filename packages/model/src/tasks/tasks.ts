@@ -1,31 +1,27 @@
-import { isMarker, isStop, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
+import { isMarker, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
 import { type Commit, commitsOf } from '../story/commits.ts';
 import { projectPath } from '../text/file-kinds.ts';
 import { baseName, isInside } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
-import { asksSomething, type Decision, decisionsIn, QUESTION_LENGTH } from './decisions.ts';
+import { type Decision, decisionsIn } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
 import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
-import { type FilesByStep, groupTurns, JOB_CALLS, type Run } from './grouping.ts';
-import { cutsIn, finishedTodos } from './long-turns.ts';
+import { type FilesByStep, groupTurns } from './grouping.ts';
+import { finishedTodos } from './long-turns.ts';
+import { type Piece, piecesOf, withMarkersJoined } from './pieces.ts';
+import { type Quote, quoteOf, TASK_QUOTE_LENGTH } from './quote.ts';
 import { readTurns, type Turn } from './read-turns.ts';
+import { resultIn, upToResult } from './results.ts';
 import { shortTitle } from './title.ts';
 import { housekeepingOf, type Stretch, withoutHousekeeping } from './turns.ts';
-import { isBare, isQuestion, speaksOfDelivery, withoutPlanPreface, wordCount } from './words.ts';
-
-export interface Quote {
-  step: string;
-  text: string;
-  /** Whether the step has more than this. */
-  isCut: boolean;
-}
+import { isBare, sharesTerm, wordCount } from './words.ts';
 
 /** A request, and the turns up to its delivery. Tasks follow one another, and every step that is shown is in one. */
 export interface Task extends Stretch, TaskFigures {
   title: string;
-  /** The request in its author's words. The parts of one long turn share theirs. */
+  /** The request in its author's words. The parts of one long turn share theirs. Null where no prompt states it. */
   asked: Quote | null;
   decided: Decision[];
   /** The reply that reports the work. */
@@ -40,125 +36,13 @@ export interface Task extends Stretch, TaskFigures {
   failures: number;
 }
 
-/** The events of one task, which are a run of turns or a part of one. */
-interface Piece {
-  events: SessionEvent[];
-  turns: Turn[];
-  asking: Turn | undefined;
-  /** Whether it starts, or ends, in the middle of a turn. */
-  startsCut: boolean;
-  endsCut: boolean;
-}
-
-const TASK_QUOTE_LENGTH = 500;
 const TITLE_LENGTH = 120;
 const TITLE_WORDS = 3;
-/** A reply of no more than this, such as "Pushed to main", says less than the one before it. */
-const RECEIPT_LENGTH = 200;
-/** A turn with no more calls than this only looked something up. */
-const LOOKING_CALLS = 2;
-/** A turn only touches the work up if another made over this many times its edits. */
-const TOUCH_SHARE = 4;
-
-export function quoteOf(event: { step: string; text: string } | null | undefined, length: number): Quote | null {
-  if (!event) return null;
-  const { step } = event;
-  const text = withoutPlanPreface(event.text);
-  const isCut = text.length > length;
-  return { step, text: isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text, isCut };
-}
-
-/** The last reply in a conversation without its housekeeping, and how many calls followed it. */
-export function lastAnswerIn(said: SessionEvent[], length: number): { quote: Quote | null; callsAfter: number } {
-  const reply = said.findLast((event) => event.type === 'reply');
-  const after = reply ? said.slice(said.lastIndexOf(reply)) : said;
-  return { quote: quoteOf(reply, length), callsAfter: after.filter(isToolCall).length };
-}
-
-function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
-  const isCommitted = run.turns.some((turn) => turn.delivers);
-  const pieces: Piece[] = [];
-  let piece: Piece = { events: [], turns: [], asking: run.asking, startsCut: false, endsCut: false };
-  let asking = run.asking;
-  for (const turn of run.turns) {
-    const cuts = new Set(cutsIn(turn.events, filesByStep, isCommitted));
-    if (!turn.continues && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
-    // A turn that is several tasks does not share its first with the job before it.
-    const followsJob = (): boolean =>
-      piece.turns.reduce((calls, each) => calls + each.calls, 0) >= JOB_CALLS ||
-      piece.events.some(({ step }) => filesByStep.has(Number(step)));
-    if (cuts.size && asking === turn && piece.asking !== turn && followsJob()) {
-      pieces.push(piece);
-      piece = { events: [], turns: [], asking, startsCut: false, endsCut: false };
-    }
-    piece.turns.push(turn);
-    for (const event of turn.events) {
-      if (cuts.has(event)) {
-        pieces.push({ ...piece, endsCut: true });
-        piece = { events: [], turns: [], asking, startsCut: true, endsCut: false };
-      }
-      piece.events.push(event);
-    }
-  }
-  return [...pieces, piece];
-}
-
-/** A marker that stands alone is no task. It goes with the task before it, or else the one after. */
-function withMarkersJoined(pieces: Piece[]): Piece[] {
-  const kept: Piece[] = [];
-  for (const piece of pieces) {
-    const before = kept.at(-1);
-    if (before && piece.events.every(isMarker)) before.events.push(...piece.events);
-    else if (before?.events.every(isMarker)) kept[0] = { ...piece, events: [...before.events, ...piece.events] };
-    else kept.push(piece);
-  }
-  return kept;
-}
-
-/** Whether a turn's reply was little but a question, which the next turn answered and then reported on. */
-function onlyAsks({ reply }: Turn, next: Turn | undefined): boolean {
-  if (!reply || !next?.decision || !next.closing || !next.calls) return false;
-  return asksSomething(reply) && reply.text.length <= QUESTION_LENGTH;
-}
-
-/** The events up to the end of the work. Later questions, small touches and a receipt for a commit do not report it. */
-function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
-  // The words between the calls of a long turn report nothing.
-  if (endsCut) return [];
-  const edits = turns.map((turn) => turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []).length);
-  const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
-  let last = turns.findLastIndex((turn, index) => {
-    if (!turn.reply) return false;
-    const own = edits[index] ?? 0;
-    if (own) return own * TOUCH_SHARE >= most;
-    // Work whose reply asked for approval is reported once that is given.
-    if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? '')))
-      return (!most || !!turn.decision) && turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
-    return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
-  });
-  // Work that was broken off is reported by the last turn that took it up.
-  if (last >= 0 && !turns[last]?.closing)
-    last = Math.max(
-      last,
-      turns.findLastIndex((turn, index) => turn.closing && edits[index]),
-    );
-  while (last >= 0 && onlyAsks(turns[last] as Turn, turns[last + 1])) last++;
-  const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
-  return next ? events.slice(0, events.indexOf(next)) : events;
-}
-
-/** The reply that reports a task's work. Words that announce the next calls, or answer a refusal, report nothing. */
-function resultIn(said: SessionEvent[], filesByStep: FilesByStep): { quote: Quote | null; callsAfter: number } {
-  const answer = lastAnswerIn(said, TASK_QUOTE_LENGTH);
-  const { quote, callsAfter } = answer;
-  if (!quote) return answer;
-  const at = said.findIndex(({ step }) => step === quote.step);
-  const cause = said.slice(0, at).findLast(({ type }) => type === 'tool' || type === 'prompt');
-  const goesOn = (event: SessionEvent): boolean =>
-    filesByStep.has(Number(event.step)) || (event.type === 'tool' && event.kind === 'question');
-  const isLeadIn = quote.text.length <= RECEIPT_LENGTH || /[:：]\s*$/.test(quote.text);
-  const announces = callsAfter > 0 && (isLeadIn || callsAfter > LOOKING_CALLS || said.slice(at).some(goesOn));
-  return announces || isStop(cause) ? { quote: null, callsAfter: 0 } : answer;
+/** Whether a prompt states the work. An answer does not, nor a remark on broken-off work that its commits do not echo. */
+function statesWork(asking: Turn | undefined, commits: Commit[]): boolean {
+  const text = asking?.opening?.text ?? '';
+  if (!asking || (asking.continues && !isTitle(text))) return false;
+  return !asking.followsStop || !commits.length || commits.some(({ subject }) => sharesTerm(text, subject));
 }
 
 /** Of several commits, the one that followed the most edits. */
@@ -192,7 +76,7 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   const subject = mainSubject(task.commits, events, filesByStep);
   const pullRequest = events.map(pullRequestTitle).find(Boolean);
   const changed = describeChanges(task.files, project);
-  const request = task.asked ? asking?.opening?.text : asking?.decision?.question;
+  const request = task.asked ? asking?.opening?.text : undefined;
   const candidates = [
     ...(task.commits.length > 1 ? [pullRequest, subject] : [subject, pullRequest]),
     planHeading(events),
@@ -235,23 +119,23 @@ export function tasksOf(session: Session): Task[] {
     const calls = events.filter(isToolCall);
     const answer = resultIn(withoutHousekeeping(upToResult(piece, filesByStep), housekeeping), filesByStep);
     const decided = [...turns.flatMap((turn) => turn.decision ?? []), ...events.flatMap(decisionsIn)];
-    const isAnswer = !!asking?.continues && !isTitle(asking.opening?.text ?? '');
+    const commits = commitsOf(liveEvents(events));
     const task = {
       ...(stretches[index] as Stretch),
-      asked: isAnswer ? null : quoteOf(asking?.opening, TASK_QUOTE_LENGTH),
+      asked: statesWork(asking, commits) ? quoteOf(asking?.opening, TASK_QUOTE_LENGTH) : null,
       decided: decided.sort((a, b) => Number(a.step) - Number(b.step)),
       result: answer.quote,
       callsAfterResult: answer.callsAfter,
       turns: turns.flatMap(({ opening }) =>
         opening ? { step: opening.step, text: oneLine(opening.text, TITLE_LENGTH) || 'An image' } : [],
       ),
-      commits: commitsOf(liveEvents(events)),
+      commits,
       calls: calls.length,
       failures: calls.filter((call) => call.outcome === 'failed').length,
       ...(figures[index] as TaskFigures),
     };
     // A commit that a later task amended or squashed still names this one, but is no longer there.
-    const commits = task.commits.filter(({ step }) => standing.has(step));
-    return { title: titleOf(piece, task, filesByStep, session.project), ...task, commits };
+    const title = titleOf(piece, task, filesByStep, session.project);
+    return { title, ...task, commits: commits.filter(({ step }) => standing.has(step)) };
   });
 }

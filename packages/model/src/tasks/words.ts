@@ -46,7 +46,7 @@ export function withoutMarkup(text: string): string {
 
 // Structure decides first. These lists only add the commonest ways to agree, and to say "go on".
 const ASSENT = [
-  "y|yes|yep|yup|yeah|no|nope|nah?|ok|okay|sure|right|exactly|agreed|approved?|lgtm|both|great|perfect|thanks|thank you|sorry|hi|hello|hey|(?:looks|sounds) good|go ahead|go for it|do it|let['’]?s (?:go|do (?:it|this|that))|option \\w",
+  "y|yes|yep|yup|yeah|no|nope|nah?|ok|okay|sure|right|exactly|agreed|approved?|lgtm|both|great|perfect|thanks|thank you|sorry|hi|hello|hey|(?:th(?:is|at|e[sy]e?|ose) (?:\\w+ )?)?(?:look|sound)s? good(?: to me)?|go ahead|go for it|do it|let['’]?s (?:go|do (?:it|this|that))|option \\w",
   'sí|sim|oui|ja|да|vale|dale|d’accord|네|はい|好的?|是的?|可以|行|对|确认|同意',
 ].join('|');
 const GO_ON = [

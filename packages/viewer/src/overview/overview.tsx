@@ -6,6 +6,7 @@ import {
   describeSequel,
   type FileSummary,
   hasOneRequest,
+  outcomeLabel,
   plural,
   statusOf,
 } from '@vibe-replay/model';
@@ -93,7 +94,7 @@ function AskedAndOutcome(): JSX.Element {
           <Decisions items={decided} />
         </Answer>
       )}
-      <Answer label="Outcome">
+      <Answer label={outcomeLabel(overview)}>
         {outcome ? (
           <Quoted quote={outcome} lines={5} note={describeSequel(outcome, overview.callsAfterOutcome, tasks.at(-1))} />
         ) : (

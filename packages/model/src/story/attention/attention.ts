@@ -4,6 +4,7 @@ import type { Session, SessionEvent } from '../../session/types.ts';
 import { failingChecks, untestedCode } from './checks.ts';
 import { commandFindings } from './commands.ts';
 import { addedDependencies } from './dependencies.ts';
+import { mcpFindings } from './mcp-calls.ts';
 import { type Attention, rowsOf } from './rows.ts';
 import { sensitiveFiles } from './sensitive-files.ts';
 import { userReports } from './user-reports.ts';
@@ -20,6 +21,7 @@ export const attentionOf = (
     ...failingChecks(live, latest),
     ...weakenedTests(session, live, runs),
     ...commandFindings(session, live),
+    ...mcpFindings(live),
     ...untestedCode(session, live, runs),
     ...userReports(session),
     ...addedDependencies(session, live),

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { actionsOf } from '../../../../discovery/src/shell/actions.ts';
 import { programsOf } from '../../../../discovery/src/shell/parse/programs.ts';
 import type { SessionEvent } from '../../session/types.ts';
-import { abandoned, agent, call, read, sessionOf, shell } from '../../testing.ts';
+import { abandoned, agent, read, sessionOf, shell } from '../../testing.ts';
 import { overviewOf } from '../overview.ts';
 
 const attention = (...events: SessionEvent[]) => overviewOf(sessionOf(events, { project: '/p' })).attention;
@@ -63,6 +63,7 @@ test.each([
   'git checkout main -- src/a.ts',
   'git checkout --theirs .',
   'git checkout -- package-lock.json',
+  'git restore web/outputs.json db/schema.rb src/routes.gen.ts',
   'git clean -fdn',
   'git clean -fdX',
   'cd /tmp/clone && git reset --hard',
@@ -140,12 +141,6 @@ test("the remote's answer tells of rules that were bypassed", () => {
   expect(rows(shell('git push', 'remote: Bypassed rule violations for refs/heads/main:'))).toEqual([
     'deploy: Pushed past the rules that protect main',
   ]);
-});
-
-test("a server's kubectl tool counts, unless it is a dry run", () => {
-  const apply = (input = {}) => call('mcp', { name: 'mcp__k8s__kubectl_apply', input, output: 'pod/a created' });
-  expect(rows(apply())).toEqual(['deploy: Changed a cluster with kubectl apply']);
-  expect(rows(apply({ dryRun: true }))).toEqual([]);
 });
 
 test('a package that was there already, or was removed again, was not added', () => {

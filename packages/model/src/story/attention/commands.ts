@@ -5,6 +5,7 @@ import type { FileChange, Session, SessionEvent } from '../../session/types.ts';
 import { isInside, relativePath } from '../../text/paths.ts';
 import { isPush } from '../commits.ts';
 import { type Done, doneBy, FORCED } from './done.ts';
+import { CHANGED_CLUSTER } from './mcp-calls.ts';
 import type { AttentionKind, Finding } from './rows.ts';
 
 /** Packages are in `dependencies.ts`. */
@@ -22,7 +23,7 @@ const WORDING: Partial<Record<RiskKind, [kind: AttentionKind, text: string, plur
   deletesFolder: ['destructive', 'Ran a recursive delete on'],
   deletesData: ['destructive', 'Deleted data:'],
   deletesRemoteBranch: ['destructive', 'Deleted the remote branch', 'Deleted the remote branches'],
-  changesCluster: ['deploy', 'Changed a cluster with'],
+  changesCluster: ['deploy', CHANGED_CLUSTER],
   changesCloud: ['deploy', 'Changed cloud resources with'],
   changesServer: ['deploy', 'Changed another machine with'],
   changesRepository: ['deploy', 'Made a change on the code host with'],
@@ -33,20 +34,23 @@ const WORDING: Partial<Record<RiskKind, [kind: AttentionKind, text: string, plur
   publishes: ['deploy', 'Published with'],
 };
 
-/** The lock files of every ecosystem, which tools rewrite in passing. */
-const LOCK_FILE = /[.-]lock(?:b|\.json|\.yaml)?$|\.sum$/;
+/** Files that tools rewrite in passing: lock files, JSON, snapshots, schema dumps and generated code. */
+const TOOL_WRITTEN =
+  /(?:[.-]lock(?:b|\.yaml)?|\.(?:sum|json|snap|d\.ts|(?:gen|generated|pb)\.\w+)|db\/(?:schema\.rb|structure\.sql))$/;
 
-/** Taking back the session's own edit loses nothing that the replay does not hold. */
+/** Taking back a tool's output, or the session's own edit, loses nothing that the replay does not hold. */
 function isRoutineRevert({ name, step }: Done, { changes, project }: Session): boolean {
   const isOwn = ({ path, steps: [first = step] }: FileChange): boolean =>
     isInside(relativePath(path, project), name) && compareSteps(first, step) < 0;
-  return LOCK_FILE.test(name) || changes.some(isOwn);
+  return TOOL_WRITTEN.test(name) || changes.some(isOwn);
 }
 
 function findingOf(done: Done, session: Session): Finding[] {
-  if (done.kind === 'revertsFile' && isRoutineRevert(done, session)) return [];
+  const wording = WORDING[done.kind];
+  if (!wording || (done.kind === 'revertsFile' && isRoutineRevert(done, session))) return [];
   const name = done.name || (done.kind === 'forcesPush' && FORCED.exec(done.output)?.[1]) || '';
-  return findingsFor(done.kind, done.step, name);
+  const [kind, text, pluralText = text] = wording;
+  return [{ step: done.step, kind, text, pluralText, name }];
 }
 
 /** What only the remote's answer to a push tells. */
@@ -69,27 +73,6 @@ function pushFindings(event: SessionEvent): Finding[] {
   ];
 }
 
-/** Servers name these tools after the commands that they stand for. Other tools' names prove nothing. */
-const CLUSTER_TOOL = /(kubectl|helm)[_-](apply|create|delete|patch|scale|install|upgrade|uninstall)$/;
-
-function toolFindings(event: SessionEvent): Finding[] {
-  if (event.type !== 'tool' || event.kind !== 'mcp' || event.outcome !== 'ok') return [];
-  const [, tool, verb] = CLUSTER_TOOL.exec(event.name) ?? [];
-  if (!tool || event.input.dryRun || event.input.dry_run || /error|dry run/i.test(event.output ?? 'error')) return [];
-  return findingsFor('changesCluster', event.step, `${tool} ${verb}`);
-}
-
-function findingsFor(risk: RiskKind, step: string, name: string): Finding[] {
-  const wording = WORDING[risk];
-  if (!wording) return [];
-  const [kind, text, pluralText = text] = wording;
-  return [{ step, kind, text, pluralText, name }];
-}
-
 /** Hooks that were skipped, forced pushes, what was discarded, and what changed beyond the machine. */
 export const commandFindings = (session: Session, live: SessionEvent[]): Finding[] =>
-  live.flatMap((event) => [
-    ...doneBy(event).flatMap((done) => findingOf(done, session)),
-    ...pushFindings(event),
-    ...toolFindings(event),
-  ]);
+  live.flatMap((event) => [...doneBy(event).flatMap((done) => findingOf(done, session)), ...pushFindings(event)]);

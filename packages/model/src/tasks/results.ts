@@ -1,0 +1,71 @@
+import { isStop, isToolCall } from '../session/events.ts';
+import type { SessionEvent } from '../session/types.ts';
+import { commitsOf } from '../story/commits.ts';
+import { asksSomething, QUESTION_LENGTH } from './decisions.ts';
+import type { FilesByStep } from './grouping.ts';
+import type { Piece } from './pieces.ts';
+import { type Quote, quoteOf, TASK_QUOTE_LENGTH } from './quote.ts';
+import type { Turn } from './read-turns.ts';
+import { isQuestion, speaksOfDelivery } from './words.ts';
+
+/** A reply of no more than this, such as "Pushed to main", says less than the one before it. */
+const RECEIPT_LENGTH = 200;
+/** A turn with no more calls than this only looked something up. */
+const LOOKING_CALLS = 2;
+/** A turn only touches the work up if another made over this many times its edits. */
+const TOUCH_SHARE = 4;
+
+/** The last reply in a conversation without its housekeeping, and how many calls followed it. */
+export function lastAnswerIn(said: SessionEvent[], length: number): { quote: Quote | null; callsAfter: number } {
+  const reply = said.findLast((event) => event.type === 'reply');
+  const after = reply ? said.slice(said.lastIndexOf(reply)) : said;
+  return { quote: quoteOf(reply, length), callsAfter: after.filter(isToolCall).length };
+}
+
+/** Whether a turn's reply was little but a question, which the next turn answered and then reported on. */
+function onlyAsks({ reply }: Turn, next: Turn | undefined): boolean {
+  if (!reply || !next?.decision || !next.closing || !next.calls) return false;
+  return asksSomething(reply) && reply.text.length <= QUESTION_LENGTH;
+}
+
+/** The events up to the end of the work. Later questions, small touches and a receipt for a commit do not report it. */
+export function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
+  // The words between the calls of a long turn report nothing.
+  if (endsCut) return [];
+  const edits = turns.map((turn) => turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []).length);
+  const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
+  let last = turns.findLastIndex((turn, index) => {
+    if (!turn.reply) return false;
+    const own = edits[index] ?? 0;
+    if (own) return own * TOUCH_SHARE >= most;
+    // Work whose reply asked for approval is reported once that is given.
+    if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? '')))
+      return (!most || !!turn.decision) && turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
+    return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
+  });
+  // Work that was broken off is reported by the last turn that took it up.
+  if (last >= 0 && !turns[last]?.closing)
+    last = Math.max(
+      last,
+      turns.findLastIndex((turn, index) => turn.closing && edits[index]),
+    );
+  while (last >= 0 && onlyAsks(turns[last] as Turn, turns[last + 1])) last++;
+  const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
+  return next ? events.slice(0, events.indexOf(next)) : events;
+}
+
+/** The reply that reports a task's work. Words that announce the next calls, answer a refusal or were broken off do not. */
+export function resultIn(said: SessionEvent[], filesByStep: FilesByStep): { quote: Quote | null; callsAfter: number } {
+  const answer = lastAnswerIn(said, TASK_QUOTE_LENGTH);
+  const { quote, callsAfter } = answer;
+  if (!quote) return answer;
+  const at = said.findIndex(({ step }) => step === quote.step);
+  const cause = said.slice(0, at).findLast(({ type }) => type === 'tool' || type === 'prompt');
+  const goesOn = (event: SessionEvent): boolean =>
+    filesByStep.has(Number(event.step)) || (event.type === 'tool' && event.kind === 'question');
+  const isLeadIn = quote.text.length <= RECEIPT_LENGTH || /[:：]\s*$/.test(quote.text);
+  const announces = callsAfter > 0 && (isLeadIn || callsAfter > LOOKING_CALLS || said.slice(at).some(goesOn));
+  const next = said[at + 1];
+  const isBrokenOff = !quote.isCut && next?.type === 'notice' && isStop(next);
+  return announces || isStop(cause) || isBrokenOff ? { quote: null, callsAfter: 0 } : answer;
+}
