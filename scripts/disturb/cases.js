@@ -48,7 +48,10 @@ export const CASES = {
   hooks: { command: 'hooks install' },
   unhook: { before: ['hooks install'], command: 'hooks uninstall' },
   mcp: { command: 'mcp install' },
-  restore: { before: ['restore d3e0 src/cart.js --step 0 -o cart.js'], command: 'restore d3e0 src/cart.js -o cart.js' },
+  restore: {
+    before: ['restore d3e0 src/cart.js --step 0 -o cart.js'],
+    command: 'restore d3e0 src/cart.js --force -o cart.js',
+  },
   publish: { before: ['publish f1c7 --yes'], command: 'publish d3e0 --yes', rival: 'publish a7f3 --yes' },
   'publish-review': { before: [copyReview], command: 'publish review.html --yes', rival: 'publish a7f3 --yes' },
 };

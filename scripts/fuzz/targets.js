@@ -191,6 +191,7 @@ export const TARGETS = {
     return path;
   },
   replay: pageOf('replay-1.html'),
+  repeats: pageOf('replay-2.html'),
   review: pageOf('review-1.html'),
   json: oneFileOf([join(FIXTURES, 'formats/export-1.json')], (path, random) =>
     damageJson(readFileSync(path, 'utf8'), random, 2),

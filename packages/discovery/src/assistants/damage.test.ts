@@ -1,5 +1,6 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { overviewOf } from '@vibe-replay/model';
 import { filesBelow, readText } from '@vibe-replay/platform';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
@@ -71,4 +72,18 @@ test('a hunk that nearly fits at every line of a long file is given up on', () =
     ]);
   expect(applied(1000)).toMatch(/z$/);
   expect(applied(10_000)).toBeUndefined();
+});
+
+// Both once took minutes, as their time grew with the square of their length.
+test.each([
+  ['an output that opens with many spaces', 'pytest', `${' '.repeat(500_000)}x`, { checks: [{ verdict: 'passed' }] }],
+  [
+    'a push of many branches',
+    `git push origin ${'b '.repeat(100_000)}+main`,
+    '',
+    { attention: [{ kind: 'force-push' }] },
+  ],
+])('%s has its overview', async (_, command, output, expected) => {
+  const session = await openHolding('s.jsonl', transcript([user('Go'), tool('Bash', { command }, output)]));
+  expect(overviewOf(session)).toMatchObject(expected);
 });

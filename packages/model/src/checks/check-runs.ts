@@ -40,7 +40,7 @@ const MISSING_PROGRAM =
 const FOUND_NOTHING =
   /^(?:=+ )?(?:no tests ran|\d+ deselected) in |^(?:Error: )?No test(?:s| files) found|Could not find test file|: E902 /m;
 const DOUBTFUL = /no tests?\b|\bfail|\b0 (?:tests|runs|examples|passing)/i;
-const NO_OUTPUT = /^\s*(?:\(?(?:\w+ completed with )?no output\)?)?\s*$/i;
+const NO_OUTPUT = /^\s*(?:\(?(?:\w+ completed with )?no output\)?\s*)?$/i;
 /** A look at CI for a log, or for other fields than how it stands. */
 const ASKS_NO_RESULT = / --log| trace| --json(?![\s\S]*(?:stat(?:e|us)|conclusion|bucket))/;
 const GATE = /(?:^| )(?:ci|check|verify|validate|all|qa|pre-?(?:commit|push))(?:\.\w+)?$/;

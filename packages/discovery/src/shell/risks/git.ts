@@ -26,7 +26,8 @@ type Has = (option: RegExp) => boolean;
 
 function pushRisks(has: Has, [, ...refs]: string[]): Risk[] {
   const branchOf = (ref: string): string => ref.replace(/^.*:|^\+/, '').replace('refs/heads/', '');
-  const deleted = refs.filter((ref) => ref.startsWith(':') || has(/^(?:-d|--delete)$/)).map(branchOf);
+  const deletesAll = has(/^(?:-d|--delete)$/);
+  const deleted = refs.filter((ref) => deletesAll || ref.startsWith(':')).map(branchOf);
   // Deleting a merged branch is routine.
   if (deleted.length)
     return deleted.flatMap((name) => (MAIN_BRANCH.test(name) ? { kind: 'deletesRemoteBranch', name } : []));
@@ -42,13 +43,14 @@ function restoreRisks(program: Program, has: Has, operands: string[], project: s
   const isRestore = subcommand === 'restore';
   const dashes = values.indexOf('--');
   const paths = dashes >= 0 ? values.slice(dashes + 1) : operands.filter((each) => isRestore || WHOLE_TREE.test(each));
+  const named = new Set(paths);
   const takesAnother =
     has(/^(?:-s|--source(?!=HEAD$)|--ours|--theirs|-p$|--patch)/) ||
-    (!isRestore && operands.some((each) => each !== 'HEAD' && !paths.includes(each)));
+    (!isRestore && operands.some((each) => each !== 'HEAD' && !named.has(each)));
   if (takesAnother || (has(/^(?:-S|--staged)$/) && !has(/^(?:-W|--worktree)$/))) return [];
   if (paths.some((path) => WHOLE_TREE.test(path))) return [{ kind: 'discardsChanges', name: `git ${subcommand}` }];
   return program.args.flatMap((word) => {
-    const name = paths.includes(word.value) && keptPathOf(word, program, project);
+    const name = named.has(word.value) && keptPathOf(word, program, project);
     return name ? { kind: 'revertsFile', name } : [];
   });
 }

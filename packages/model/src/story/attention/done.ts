@@ -51,8 +51,8 @@ function tookEffect(risk: Risk, call: ShellCall, event: SessionEvent): boolean {
   if (risk.sharesStatus && call.status === 'ok') return true;
   if (call.output === null) return false;
   // Beside an error, a proof speaks only for the first program that could have printed it.
-  const ofKind = call.actions.filter((action) => action.kind === kind);
-  if (PROOFS[kind]?.test(output) && (ofKind[0] === risk || !ERROR.test(output))) return true;
+  const first = call.actions.find((action) => action.kind === kind);
+  if (PROOFS[kind]?.test(output) && (first === risk || !ERROR.test(output))) return true;
   // The user's own commands have no status, and end before the session goes on.
   if (call.status === 'ok' || event.type === 'command')
     return !ERROR.test(output) && !(isPush && PUSH_FAILED.test(output));
