@@ -28,13 +28,13 @@ test('each chat is listed once, from its log, and empty ones are not', async () 
   const home = scratch({
     [`${STORAGE}/one/chatSessions/a.json`]: [chat('a', 'Stale')],
     [`${STORAGE}/one/chatSessions/a.jsonl`]: [{ kind: 0, v: chat('a', 'Fresh') }],
-    [`${STORAGE}/two/chatSessions/a.json`]: [{ ...chat('a', 'Copy'), creationDate: 1 }],
+    [`${STORAGE}/two/chatSessions/a.json`]: [{ ...chat('a', 'Other words'), creationDate: 1 }],
     [`${STORAGE}/no-workspace/chatSessions/b.json`]: [chat('b', 'No folder')],
     [`${STORAGE}/two/chatSessions/c.json`]: [chat('c')],
     [`${STORAGE}/two/chatSessions/d.jsonl`]: '',
   });
   const { listings, bySource } = await findSessions(hostAt(home), { source: 'copilot' });
-  expect(listings.map(({ title }) => title).sort()).toEqual(['Fresh', 'No folder']);
+  expect(listings.map(({ title }) => title).sort()).toEqual(['Fresh', 'No folder', 'Other words']);
   expect(bySource[0].skipped.map(({ failed }) => failed)).toEqual([false, false]);
 });
 

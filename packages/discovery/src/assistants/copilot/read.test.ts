@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, describe, expect, test } from 'vitest';
+import { addShellActions } from '../../shell/session.ts';
 import { FIXTURES, PIXEL, removeScratch, scratch } from '../../testing.ts';
 import { callsOf, checked, jsonLinesIn, outline, withAnyFields } from '../testing.ts';
 import { readSession } from './read.ts';
@@ -42,7 +43,7 @@ describe('the forms of a chat', () => {
       events: [{ kind: 'search', hits: 1 }],
     });
     expect(session.changes).toMatchObject([{ basis: 'net', added: 1, removed: 1 }]);
-    expect(commitsOf(session.events)).toMatchObject([{ sha: '4be91c7' }]);
+    expect(commitsOf(addShellActions(session).events)).toMatchObject([{ sha: '4be91c7' }]);
     expect(JSON.stringify(session)).not.toContain('unsent');
   });
 

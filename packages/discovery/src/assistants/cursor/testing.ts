@@ -5,6 +5,7 @@ import { join, relative } from 'node:path';
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { findSessions } from '@vibe-replay/catalogue';
 import { NO_PROGRESS } from '../../kit/source.ts';
+import { addShellActions } from '../../shell/session.ts';
 import { hostAt, scratch, writeDatabase } from '../../testing.ts';
 import { cursor } from './index.ts';
 
@@ -105,6 +106,6 @@ export async function loaded(home, id?) {
   ]);
   const copy = scratch(Object.fromEntries(parts));
   const moved = { description: listing, memo: listing.memo(), mirrored: (path) => join(copy, relative(home, path)) };
-  deepStrictEqual(await cursor.reopen(moved, hostAt(copy)), session);
+  deepStrictEqual(addShellActions(await cursor.reopen(moved, hostAt(copy))), session);
   return session;
 }
