@@ -86,9 +86,9 @@ export class Text {
       case 1:
         return `  if (!${this.name()}.${this.word()}) throw new Error('${this.phrase(5)}');`;
       case 2:
-        return `  expect(${this.name()}(${this.word()})).toEqual({ ${this.word()}: ${this.below(1000)} });`;
+        return `  expect(${this.name()}(${this.word()})).toEqual({ count: ${this.below(1000)} });`;
       case 3:
-        return `  ${this.word()}.${this.name()} = { ${this.word()}: ${this.name()}, ${this.word()}: "${this.word()}" };`;
+        return `  ${this.word()}.${this.name()} = { ${this.word()}: ${this.name()}, label: "${this.word()}" };`;
       default:
         return `  const ${this.name()} = await ${this.word()}.${this.name()}(${this.word()}, ${this.below(100)});`;
     }
