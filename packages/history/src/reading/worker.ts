@@ -1,5 +1,4 @@
 import { on } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { findSessions } from '@vibe-replay/catalogue';
 import { sessionKey } from '@vibe-replay/discovery';
@@ -10,8 +9,6 @@ import { SessionReader } from './reader.ts';
 /** Takes one session's key at a time, and null when there are no more. A listing cannot be sent, so it finds its own. */
 async function work(port: MessagePort, { host, source, ...job }: WorkerData): Promise<void> {
   const keys = on(port, 'message');
-  // Left alone, V8 lets each heap grow to four times what is in use before it collects.
-  if (job.depth === 'text') setFlagsFromString('--heap-growing-percent=60');
   const { listings } = await findSessions({ ...host, now: Date.now }, { source });
   const byKey = new Map(listings.map((listing) => [sessionKey(listing), listing]));
   const reader = new SessionReader(job, (report) => port.postMessage(report));
