@@ -18,9 +18,15 @@ export const isComment = (line: string): boolean => /^\s*(?:$|\/\/|\/\*|\*[ /]|\
 const isGone = ({ status, removedAt, basis, hunks, unknownAfter }: FileChange): boolean =>
   status === 'deleted' || !!removedAt || (basis === 'net' && !hunks.length && !unknownAfter);
 
+/** Stops at the first line of code, since a new file is one long hunk and each check asks about it. */
+function changesCode({ diff }: Hunk): boolean {
+  for (const [, line = ''] of diff.matchAll(/^[+-](.*)/gm)) if (!isComment(line)) return true;
+  return false;
+}
+
 function changesOnlyComments({ hunks }: FileChange, step: string): boolean {
   const own = hunks.filter(({ steps }) => steps.includes(step));
-  return own.length > 0 && linesWith('+-', own).every(isComment);
+  return own.length > 0 && !own.some(changesCode);
 }
 
 /** The project's code that changed after a step, each file with the first step that changed more than its comments. */

@@ -15,7 +15,6 @@ import { openLibrary } from '../../library.ts';
 import { nothingFound, shortIds } from '../../terminal/listing-text.ts';
 import { alignColumn } from '../../terminal/table.ts';
 import { out, print, say } from '../../terminal/terminal.ts';
-import { writeStdout } from '../../write-output.ts';
 import type { HistoryOptions } from '../options.ts';
 import { statsCsv } from './stats-csv.ts';
 
@@ -121,7 +120,7 @@ export async function stats(options: HistoryOptions & { by: Grouping; csv?: bool
   if (!report.totals.sessions)
     say(library.listings.length ? 'No session passes those filters.' : nothingFound(library.catalogue));
   if (options.json) return print(jsonText(report, 2));
-  if (options.csv) return writeStdout([statsCsv(report), '\n']);
+  if (options.csv) return (await import('../../write-output.ts')).writeStdout([statsCsv(report), '\n']);
   if (!report.totals.sessions) return;
   print(
     tableOf(report, labelsOf(report, library.listings), process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'),
