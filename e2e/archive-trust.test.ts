@@ -49,15 +49,15 @@ test('the live session wins, and the earlier copy can be found, exported and res
 
 test('two files with one id are both kept, whichever grows', async () => {
   const other = MAIN.replace('-srv-app', '-srv-other');
-  const home = scratch({ [MAIN]: chat('a', 'one', 'c'), [other]: chat('a', 'two') });
+  const home = scratch({ [MAIN]: chat('a', 'b', 'one'), [other]: chat('a', 'b', 'three') });
   expect(json(home, 'archive').otherCopies).toHaveLength(1);
   expect(json(home, 'archive').counts.unchanged).toBe(2);
-  writeFiles(home, { [other]: chat('a', 'two', 'c', 'd') });
+  writeFiles(home, { [other]: chat('a', 'b', 'three', 'd') });
   expect(json(home, 'archive').counts.updated).toBe(1);
   remove(home);
-  expect((await spokenInCopies(home)).map(String).sort()).toEqual(['a,one,c', 'a,two,c,d']);
-  const listed = json(home, 'list').map(({ id }) => exported(home, id).match(/"(one|two)"/)[1]);
-  expect(listed.sort()).toEqual(['one', 'two']);
+  expect((await spokenInCopies(home)).map(String).sort()).toEqual(['a,b,one', 'a,b,three,d']);
+  const listed = json(home, 'list').map(({ id }) => exported(home, id).match(/"(one|three)"/)[1]);
+  expect(listed.sort()).toEqual(['one', 'three']);
 });
 
 describe('a damaged copy of the right size', () => {

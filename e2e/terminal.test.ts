@@ -145,7 +145,8 @@ describe.runIf(process.platform === 'linux')('in a terminal', () => {
     async (...args) => {
       const shown = await inTerminal(args, { TERM: 'xterm' });
       expect(shown).toMatch(/\x1b\[[12]m/);
-      expect(shown.replace(/\x1b\[(?:1|2|22|3[239])m/g, '').match(UNSAFE)).toBeNull();
+      // A slow run also draws and erases its progress.
+      expect(shown.replace(/\x1b\[(?:1|2|22|3[1239])m|\r\x1b\[K/g, '').match(UNSAFE)).toBeNull();
     },
   );
 
