@@ -125,6 +125,11 @@ describe('the latest runs', () => {
     expect(attention.map(({ text }) => text)).toEqual(['Changed after the last test run: a.js']);
   });
 
+  test.each(['./kiln/', "./kiln/ -run 'TestCool|TestHeat'"])('replace one test with a later run of %s', (targets) => {
+    const failed = shell('go test ./kiln/ -run TestHeat', 'FAIL\tshop/kiln\t0.1s', 'failed');
+    expect(latest(failed, shell(`go test ${targets}`, 'ok  \tshop/kiln\t0.1s')).map((text) => text[0])).toEqual(['2']);
+  });
+
   test('take a script that runs all tests for CI as the same suite', () => {
     expect(latest(shell('jest', PASSED), shell('npm run test:ci', PASSED))).toEqual(['2 5 passed']);
   });

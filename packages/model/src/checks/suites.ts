@@ -34,16 +34,17 @@ function isSameSuite(later: CheckRun, earlier: CheckRun): boolean {
 /** Whether each file or name that `only` lists is one of `earlier`'s, or holds one. */
 function isAsWide(only: string | null, earlier: string | null): boolean {
   if (only === null || earlier === null) return only === null;
-  const targets = (text: string): string[] =>
-    text.split(/,? /).map((each) => each.replace(/^\.\/|\/(?:\.\.\.)?$/g, ''));
-  const [wide, narrow] = [targets(only), targets(earlier)];
+  const [wide, narrow] = [only.split(/,? /), earlier.split(/,? /)];
+  const isPath = (target: string): boolean => /[\\/.]/.test(target);
+  const plain = (path: string): string => path.replace(/^\.\/|\/(?:\.\.\.)?$/g, '');
   const holds = (outer: string, inner: string): boolean =>
     inner.startsWith(outer) && !/^\w/.test(inner.slice(outer.length));
-  const isPath = (target: string): boolean => /[\\/.]/.test(target);
   const paths = narrow.filter(isPath);
+  // A name narrows a run, so it must be one that the earlier run had too, if only as one of its alternatives.
+  const isShared = (name: string): boolean => [name, ...name.split('|')].some((each) => narrow.includes(each));
   return (
-    wide.every((target) => isPath(target) || narrow.includes(target)) &&
-    (paths.length ? paths : narrow).every((inner) => wide.some((outer) => holds(outer, inner)))
+    wide.every((target) => isPath(target) || isShared(target)) &&
+    (paths.length ? paths : narrow).every((inner) => wide.some((outer) => holds(plain(outer), plain(inner))))
   );
 }
 

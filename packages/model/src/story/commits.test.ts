@@ -61,3 +61,13 @@ test('a forced push replaces the pushed commit that was amended', () => {
   const amend = shell('git commit --amend --no-edit', '[main 2222222] Logs');
   expect(commits(first, amend, shell('git push --force-with-lease'))).toEqual(['2222222 Logs']);
 });
+
+test('a pushed commit that was rebased and amended is one commit after the forced push', () => {
+  const steps = [
+    shell('git commit -m Logs && git push', '[kiln 1111111] Logs'),
+    shell('git rebase --continue', '[detached HEAD 2222222] Logs\nSuccessfully rebased'),
+    shell('git commit --amend --no-edit', '[kiln 3333333] Logs'),
+  ];
+  expect(commits(...steps)).toEqual(['1111111 Logs', '3333333 Logs']);
+  expect(commits(...steps, shell('git push -f'))).toEqual(['3333333 Logs']);
+});

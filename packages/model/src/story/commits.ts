@@ -23,6 +23,7 @@ export const SUBJECT_LENGTH = 120;
 const REPORT = /^\[(?:(\S{1,200}|[^\]\n]{1,200}?) (?:\(root-commit\) )?)?([0-9a-f]{7,40})\] (.*)/gm;
 /** A line of `git log --oneline`, or what a checkout prints. */
 const LOG_LINE = /^(?:\* |HEAD is now at )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|origin\/)[^)\n]*\) )?(.+)/gm;
+const DETACHED = 'detached HEAD';
 const REBASING = /^(?:Rebasing \(|Successfully rebased)/m;
 const NOTHING_TO_COMMIT = /nothing (?:added )?to commit|no changes added/;
 const REFUSED =
@@ -57,7 +58,7 @@ function commitsIn(call: ShellCall, lastSubject: string): Placed[] {
     sha: sha ?? null,
     subject: oneLine(report?.[3] ?? action?.subject ?? '', SUBJECT_LENGTH),
     amends: action?.kind === 'commit' && action.amends,
-    ...(report?.[1] === 'detached HEAD' && REBASING.test(output) && { isRebased: true as const }),
+    ...(report?.[1] === DETACHED && REBASING.test(output) && { isRebased: true as const }),
     folder: action?.folder ?? null,
     branch: report?.[1] ?? null,
   });
@@ -105,13 +106,22 @@ function keptAfterReset(commits: Placed[], target: string): number {
   return 1 + (named >= 0 ? named : commits.findLastIndex((commit) => commit.branch !== branch));
 }
 
+const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
+
+/** The earlier commit that this one makes again. A rebase does so with no branch checked out. */
+function replacedBy(commit: Placed, earlier: Placed[]): Placed | undefined {
+  const last = earlier.at(-1);
+  if (commit.amends && last && agree(last.folder, commit.folder))
+    return last.branch === DETACHED || agree(last.branch, commit.branch) ? last : undefined;
+  return commit.branch === DETACHED ? earlier.findLast(({ subject }) => subject === commit.subject) : undefined;
+}
+
 /** The commits that can be in the repository: an amend, a rebase or a reset takes one back, unless it was pushed. */
 export function commitsOf(events: SessionEvent[]): Commit[] {
   let commits: Placed[] = [];
   let pushed = 0;
-  /** Pushed commits that an amend replaced, which stand until a push is forced. */
+  /** Pushed commits that were made again, which stand until a push is forced. */
   const outdated = new Set<Placed>();
-  const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
   for (const event of events) {
     const first = actionsIn(event).find((action) => action.kind === 'uncommit' || isCommitting(action));
     if (first?.kind === 'uncommit' && !first.conditional && shellCallOf(event)?.status === 'ok') {
@@ -120,14 +130,9 @@ export function commitsOf(events: SessionEvent[]): Commit[] {
     }
     for (const commit of placedCommitsOf(event, commits.at(-1)?.subject)) {
       if (commit.sha && commits.some(({ sha }) => sha === commit.sha)) continue;
-      const last = commits.at(-1);
-      const amended = commit.amends && last && agree(last.folder, commit.folder) && agree(last.branch, commit.branch);
-      if (amended && commits.length > pushed) commits.pop();
-      else if (amended) outdated.add(last);
-      // A rebase makes its commits again, with no branch checked out.
-      const rebased =
-        commit.branch === 'detached HEAD' ? commits.findLastIndex(({ subject }) => subject === commit.subject) : -1;
-      if (rebased >= pushed) commits.splice(rebased, 1);
+      const replaced = replacedBy(commit, commits);
+      if (replaced && commits.indexOf(replaced) < pushed) outdated.add(replaced);
+      else commits = commits.filter((each) => each !== replaced);
       commits.push(commit);
     }
     if (!isPush(event)) continue;

@@ -52,6 +52,9 @@ function takesOverRequest(run: Run, next: Run): boolean {
   // A setting or a greeting asks for nothing.
   if (!/\s/.test(held) && held.length < TERSE_LENGTH) return true;
   if (isCommand) return asking.opening.type === 'command' || (!/\s/.test(held) && !run.asking.calls && next.calls > 0);
+  // A small job that was done and reported is not the request for changes on another subject.
+  const isOver = run.calls > 0 && !!lastOf(run).closing && !asksSomething(lastOf(run).closing) && !hasPlan(run);
+  if (isOver && changes(next) && !leansBack(asking) && !sharesSubject(run, next)) return true;
   // Of two questions the later one is, unless it only answers the assistant's with another.
   const asksBack = asksSomething(lastOf(run).closing) && !leansBack(asking);
   return changes(next) && isQuestion(held) && isQuestion(later) && !asksBack;

@@ -453,3 +453,17 @@ test('a bare command that did nothing gives way to the request after it', () => 
 test('a command that was typed as a prompt decides nothing', () => {
   expect(tasks(prompt('Write a guide'), reply('Shall I add an index too?'), prompt('/exit'))[0]?.decided).toEqual([]);
 });
+
+test('a commit that is made again does not name a second task', () => {
+  expect(
+    outline(
+      [prompt('Build the shop'), edit('a'), commit('Add the shop front'), reply('Done.')],
+      [prompt('Redo the history without the logs'), edit('b'), commit('Add the shop front')],
+    ),
+  ).toEqual(['1 Add the shop front', '5 Redo the history without the logs']);
+});
+
+test('a small job that is over is not the request for the changes after it', () => {
+  const job = [prompt('Reword the pull request'), shell('gh pr edit 3 --body x'), reply('Reworded.')];
+  expect(tasks(job, prompt('Is the race in the cart real?'), edit('a'), reply('Mended.'))[0]?.asked?.step).toBe('4');
+});

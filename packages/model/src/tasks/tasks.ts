@@ -114,6 +114,7 @@ export function tasksOf(session: Session): Task[] {
   const stretches = pieces.map(({ events }) => stretchOf(events));
   const figures = figuresOf(session, stretches);
   const standing = new Set(commitsOf(liveEvents(session.events)).map(({ step }) => step));
+  const earlierSubjects = new Set<string>();
   return pieces.map((piece, index) => {
     const { events, turns, asking } = piece;
     const calls = events.filter(isToolCall);
@@ -134,8 +135,10 @@ export function tasksOf(session: Session): Task[] {
       failures: calls.filter((call) => call.outcome === 'failed').length,
       ...(figures[index] as TaskFigures),
     };
-    // A commit that a later task amended or squashed still names this one, but is no longer there.
-    const title = titleOf(piece, task, filesByStep, session.project);
+    // A commit names the task that first made it, even if a later one amended or squashed it.
+    const own = commits.filter(({ subject }) => !earlierSubjects.has(subject));
+    for (const { subject } of own) earlierSubjects.add(subject);
+    const title = titleOf(piece, { ...task, commits: own }, filesByStep, session.project);
     return { title, ...task, commits: commits.filter(({ step }) => standing.has(step)) };
   });
 }

@@ -21,6 +21,21 @@ describe('calls', () => {
       item: { type: 'CommandExecution', id: `exec-${cmd}`, command: ['sh', '-c', cmd], exit_code },
     });
 
+  test('a file that one patch deletes and adds again is not new, though Codex reports it as added', () => {
+    const input = '*** Begin Patch\n*** Delete File: /p/a.js\n*** Add File: /p/a.js\n+two\n*** End Patch';
+    const session = read(
+      meta(),
+      response('custom_tool_call', { name: 'apply_patch', call_id: 'p', input }),
+      event('patch_apply_end', {
+        call_id: 'p',
+        success: true,
+        changes: { '/p/a.js': { type: 'add', content: 'two\n' } },
+      }),
+      response('custom_tool_call_output', { call_id: 'p', output: 'Success.' }),
+    );
+    expect(session.changes).toMatchObject([{ path: '/p/a.js', status: 'modified' }]);
+  });
+
   test('a script with computed arguments gives way to its actions', () => {
     const session = read(
       meta(),

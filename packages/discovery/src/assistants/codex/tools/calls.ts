@@ -55,10 +55,12 @@ export class Calls {
 
   private setEdits(call: ToolCall, edits: RecordedEdit[], folder: string | null): void {
     if (call.kind !== 'edit' || !edits.length) return;
-    call.edits = edits.map(({ edit, content }) => {
+    // Codex reports a file that one patch deletes and adds again as only added, though it was there before.
+    const deletions = call.edits.filter(({ action }) => action === 'delete');
+    call.edits = edits.flatMap(({ edit, content }) => {
       edit.path = resolveIn(folder, edit.path);
       this.reading.builder.contents.record(edit, content);
-      return edit;
+      return [...deletions.filter(({ path }) => edit.action === 'create' && path === edit.path), edit];
     });
   }
 
