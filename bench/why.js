@@ -1,6 +1,6 @@
 // `why` in a repository of 10,000 commits, on the heavy home with a warm index.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { OWN } from './history.js';
 import { COMMAND, compare, runNode, show, verdict, WORK } from './measure.js';
@@ -24,11 +24,20 @@ function makeRepository(folder, path, content, start) {
   git(folder, ['checkout', '-q', '-f', 'main']);
 }
 
+/** A file that a small session wrote. */
+function someNewFile(ours) {
+  for (const { id, path } of JSON.parse(ours('list', '--json', '--source', 'claude-code').stdout)) {
+    if (statSync(path).size > 1e6) continue;
+    const { changes, updatedAt } = JSON.parse(ours('export', id, '-f', 'json', '--no-redact').stdout);
+    const change = changes.find(({ status, knownBy }) => status === 'created' && !knownBy);
+    if (change) return { change, updatedAt };
+  }
+  throw new Error('No small session wrote a file.');
+}
+
 export function benchWhy(home) {
   const ours = (...args) => runNode([COMMAND, ...args], { ...env, HOME: home, VIBE_REPLAY_HOME: OWN });
-  const [{ id }] = JSON.parse(ours('list', '--json', '--file', 'src/**/*.ts').stdout).slice(-1);
-  const { changes, updatedAt } = JSON.parse(ours('export', id, '-f', 'json', '--no-redact').stdout);
-  const change = changes.find(({ status, knownBy }) => status === 'created' && !knownBy);
+  const { change, updatedAt } = someNewFile(ours);
   // A folder of the same name is taken for the session's checkout.
   const [, name, path] = /([^/]+)\/(src\/.*)/.exec(change.path);
   const folder = join(WORK, name);
