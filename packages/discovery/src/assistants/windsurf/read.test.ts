@@ -4,6 +4,7 @@ import { findSessions } from '@vibe-replay/catalogue';
 import { commitsOf, statsOf } from '@vibe-replay/model';
 import { afterAll, expect, test } from 'vitest';
 import { openFile } from '../../listing/open.ts';
+import { addShellActions } from '../../shell/session.ts';
 import { FIXTURES, hostAt, removeScratch, scratch } from '../../testing.ts';
 import { checked, jsonLinesIn, withAnyFields } from '../testing.ts';
 import { recognise } from './locate.ts';
@@ -26,7 +27,7 @@ test('a transcript gives its prompts, calls, net change and commit', () => {
   expect(session.changes).toMatchObject([
     { path: '/home/dev/seed-bank/sowing.py', basis: 'net', added: 1, removed: 0 },
   ]);
-  expect(commitsOf(session.events)).toMatchObject([{ sha: '7c20d5e' }]);
+  expect(commitsOf(addShellActions(session).events)).toMatchObject([{ sha: '7c20d5e' }]);
 });
 
 test('the parts of a file that an edit left alone stay out of the events', () => {
