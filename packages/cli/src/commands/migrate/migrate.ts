@@ -106,7 +106,7 @@ export async function migrate(options: MigrateOptions): Promise<void> {
   const verb = options.undo ? 'remove' : 'migrate';
   if (pending.length || options.dryRun) {
     for (const { item, result } of previews)
-      if (options.dryRun || result.status === 'ok')
+      if (options.dryRun || (result.status === 'ok' && !options.yes))
         show(result.status === 'ok' ? 'to do' : result.status, item, result);
     print(`To ${verb}: ${counted(pending)}${options.undo ? '' : ', with nothing masked'}.`);
   }
