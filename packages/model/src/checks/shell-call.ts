@@ -30,14 +30,16 @@ export const actionsIn = (event: SessionEvent): ShellAction[] =>
 export function shellCallOf(event: SessionEvent): ShellCall | null {
   if ((event.type !== 'tool' && event.type !== 'command') || event.kind !== 'shell') return null;
   const output = event.output === null ? null : plainText(event.output);
-  const call = { step: event.step, actions: actionsIn(event), output };
-  if (event.type === 'command') return { ...call, command: event.text, status: 'unknown', wasStopped: false };
+  const { step } = event;
+  const actions = actionsIn(event);
+  if (event.type === 'command')
+    return { step, actions, output, command: event.text, status: 'unknown', wasStopped: false };
   const { outcome, exitCode, command } = event;
   if (outcome === 'rejected' || (outcome === 'failed' && NOT_STARTED.test(output ?? ''))) return null;
   const wasStopped = outcome !== 'ok' && (SIGNALLED.includes(exitCode ?? 0) || CUT_SHORT.test(output ?? ''));
   // With neither output nor exit code, a failure cannot be told from a call that was cancelled.
   const isOpen = exitCode === null && (outcome === 'ok' ? STILL_RUNNING.test(output ?? '') : output === null);
-  return { ...call, command, status: wasStopped || isOpen ? 'unknown' : outcome, wasStopped };
+  return { step, actions, output, command, status: wasStopped || isOpen ? 'unknown' : outcome, wasStopped };
 }
 
 /** Commands often open by changing to the project's folder, which says nothing. */

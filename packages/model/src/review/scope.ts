@@ -214,13 +214,13 @@ function taskAtCommit({ events }: Session, tasks: Task[], { commits }: Share): T
 export function stepsBehind(session: Session, share: Share): Set<string> {
   const { events } = session;
   const deeds = deedsIn(session, share);
-  const tasks = tasksOf(session);
+  const turns = readTurns(events);
+  const tasks = tasksOf(session, turns);
   if (!events.some(deeds.isBehind)) {
     const { step = '', lastStep = '' } = taskAtCommit(session, tasks, share) ?? {};
     return new Set(events.map((event) => event.step).filter((each) => +each >= +step && +each <= +lastStep));
   }
-  const turns = readTurns(events);
-  const requests = requestsOf(events, () => '');
+  const requests = requestsOf(events, () => '', turns);
   const stints = tasks.flatMap((task) => stintsOf(task, turns, deeds, share).map((stint) => ({ ...stint, task })));
   const kept = new Set(stints.flatMap((stint) => stint.events));
   for (const turn of new Set(stints.map((stint) => stint.turn)))

@@ -5,6 +5,7 @@ import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
 import { isUnseenAgent } from '../session/missing-agents.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
 import { type Quote, quoteOf } from '../tasks/quote.ts';
+import { readTurns } from '../tasks/read-turns.ts';
 import { type Requests, requestsOf } from '../tasks/requests.ts';
 import { lastAnswerIn } from '../tasks/results.ts';
 import { type Task, tasksOf } from '../tasks/tasks.ts';
@@ -83,7 +84,8 @@ function outcomeOf(said: SessionEvent[], tasks: Task[]): { quote: Quote | null; 
 export function overviewOf(session: Session): Overview {
   const { events, changes } = session;
   const live = liveEvents(events);
-  const tasks = tasksOf(session);
+  const turns = readTurns(events);
+  const tasks = tasksOf(session, turns);
   const askedAt = tasks.find((task) => task.asked)?.asked?.step;
   const asked =
     events.find((event) => event.step === askedAt) ??
@@ -117,7 +119,7 @@ export function overviewOf(session: Session): Overview {
     attention: attentionOf(session, live, checks, latest),
     trouble: troubleOf(events),
     tasks,
-    requests: requestsOf(events, shortTitle),
+    requests: requestsOf(events, shortTitle, turns),
     housekeeping,
   };
 }

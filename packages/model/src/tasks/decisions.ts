@@ -87,7 +87,6 @@ export const takesUpQuestion = (text: string, reply: Reply | undefined): boolean
 export function decisionOf({ step, text }: { step: string; text: string }, reply: Reply | undefined): Decision | null {
   const said = text.trim();
   if (!reply || !said || /^\/[a-z-]+$/.test(said) || (wordCount(said) > SHORT_WORDS && !isNumbered(said))) return null;
-  const lines = endingOf(reply);
   const decision = (question: string): Decision => ({
     step,
     answer: oneLine(said, ANSWER_LENGTH),
@@ -100,11 +99,14 @@ export function decisionOf({ step, text }: { step: string; text: string }, reply
       ? decision(withoutMarkup(questions.join('\n')))
       : null;
   }
-  const closing = closingOf(lines);
-  if (asksSomething(reply)) return answers(said, closing) ? decision(closing) : null;
+  if (asksSomething(reply)) {
+    const question = closingQuestion(reply);
+    return answers(said, question) ? decision(question) : null;
+  }
   // A proposal needs no question mark, but then only plain agreement is known to answer it.
   const agrees = opensWithAssent(`${said}.`) && !/^(?:thank|great|perfect|sorry|h[ei])/i.test(said);
-  return closing && agrees && (isBare(said) || sharesTerm(said, closing)) ? decision(closing) : null;
+  const closing = agrees && closingQuestion(reply);
+  return closing && (isBare(said) || sharesTerm(said, closing)) ? decision(closing) : null;
 }
 
 /** The answers that the user gave through a question tool. */

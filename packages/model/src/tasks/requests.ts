@@ -29,14 +29,18 @@ function opened({ opening, continues, decision }: Turn, standing: Request | null
 }
 
 /** `shorten` is given each request's whole text. */
-export function requestsOf(events: SessionEvent[], shorten: (text: string) => string): Requests {
+export function requestsOf(
+  events: SessionEvent[],
+  shorten: (text: string) => string,
+  turns: Turn[] = readTurns(events),
+): Requests {
   const requests: Requests = [];
   const housekeeping = new Set(housekeepingOf(events).map(({ step }) => step));
   let standing: Request | null = null;
   const add = (from: string, request: Request | null): void => {
     requests.push({ from, request: request && { ...request, text: shorten(request.text) } });
   };
-  for (const turn of readTurns(events)) {
+  for (const turn of turns) {
     for (const event of turn.events) {
       if (housekeeping.has(event.step)) add(event.step, null);
       else if (event === turn.opening || (turn.isGap && event === turn.events[0])) {

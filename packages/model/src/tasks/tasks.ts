@@ -104,12 +104,12 @@ function filesByStepOf(changes: FileChange[]): FilesByStep {
   return new Map([...grouped(edits, ({ step }) => step)].map(([step, files]) => [step, files.map(({ path }) => path)]));
 }
 
-export function tasksOf(session: Session): Task[] {
+export function tasksOf(session: Session, allTurns: Turn[] = readTurns(session.events)): Task[] {
   const filesByStep = filesByStepOf(session.changes);
   // What is written outside the project, such as the assistant's memory, makes no part of a turn a task.
   const workByStep = filesByStepOf(session.changes.filter(({ path }) => projectPath(path, session.project)));
   const housekeeping = housekeepingOf(session.events);
-  const runs = groupTurns(readTurns(session.events), filesByStep);
+  const runs = groupTurns(allTurns, filesByStep);
   const pieces = withMarkersJoined(runs.flatMap((run) => piecesOf(run, workByStep)));
   const stretches = pieces.map(({ events }) => stretchOf(events));
   const figures = figuresOf(session, stretches);

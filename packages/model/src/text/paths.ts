@@ -6,7 +6,8 @@ const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 export function pathKey(path: string): string {
   // Below a masked home only the slashes show Windows, and its other spelling, `~/`, must keep its case.
   const spelled = path.startsWith('~\\') ? withSlashes(path) : path;
-  return (isWindowsPath(path) ? withSlashes(path).toLowerCase() : spelled).replace(/(?<=.)\/$/, '');
+  const key = isWindowsPath(path) ? withSlashes(path).toLowerCase() : spelled;
+  return key.endsWith('/') ? key.replace(/(?<=.)\/$/, '') : key;
 }
 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;

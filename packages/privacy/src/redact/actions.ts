@@ -4,6 +4,9 @@ import type { Holder } from '../rules/secrets/calls.ts';
 /** An e-mail address. What follows a colon may be the password of a URL. */
 const ADDRESS = /(?<![\w.+:-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 
+const isQuote = (field: [string, unknown]): field is [string, string] =>
+  field[0] !== 'kind' && field[0] !== 'shows' && typeof field[1] === 'string';
+
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /**
@@ -13,14 +16,15 @@ const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N
 export function withoutMaskedWords(original: Holder, masked: Record<string, unknown>): Record<string, unknown> {
   if (!('actions' in original) || !Array.isArray(masked.actions)) return masked;
   const [before, after] = 'command' in original ? [original.command, masked.command] : [original.text, masked.text];
-  if (before === after) return masked;
+  if (before === after || !masked.actions.some((action) => Object.entries(action).some(isQuote))) return masked;
   const kept = new Set(wordsIn(String(after)));
   const lostFrom = (text: string): string[] => [...new Set(wordsIn(text))].filter((word) => !kept.has(word));
   const lostAnywhere = lostFrom(before);
   // A folder is mostly left by an earlier command, and an address often shares the project's name.
-  const lostOutsideAddresses = lostFrom(before.replace(ADDRESS, ''));
-  const clean = ([name, value]: [string, unknown]): [string, unknown] => {
-    if (name === 'kind' || name === 'shows' || typeof value !== 'string') return [name, value];
+  const lostOutsideAddresses = before.includes('@') ? lostFrom(before.replace(ADDRESS, '')) : lostAnywhere;
+  const clean = (field: [string, unknown]): [string, unknown] => {
+    if (!isQuote(field)) return field;
+    const [name, value] = field;
     const lost = name === 'folder' ? lostOutsideAddresses : lostAnywhere;
     // The shell joins words that quotes keep apart, as in `pa"ss"word`.
     const isLost = (word: string): boolean =>

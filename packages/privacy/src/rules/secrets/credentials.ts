@@ -5,7 +5,7 @@ interface Rule {
   name: string;
   /** Opens with literal text, which the engine skips to quickly, and ends with the secret, as its only group. */
   pattern: RegExp;
-  /** Every match has one of these. Looking for plain text first is quicker still. */
+  /** Every match has one of these. Looking for them first is quicker still, unless they open with common letters. */
   needs?: string[];
   accepts?(value: string): boolean;
 }
@@ -112,7 +112,6 @@ const RULES: Rule[] = [
   // `log in as admin / …`, `credentials: ann:…`
   {
     name: 'Password in prose',
-    needs: ['reds', 'redentials', 'ogin', 'og in', 'ign in', '/pass'],
     pattern:
       /(?:[Cc]red(?:ential)?s|[Ll]og ?in|[Ss]ign in|[Uu]ser(?:name)?\/pass(?:word)?)(?: (?:for|to) [\w -]{1,30}?)?(?:\**:\**| are:?| is:?| with| as| using) `?[\w.@+-]{2,60}`?(?: \/ |[:/]| and )`?([^\s"'`/]{5,}[^\s"'`.,;)/])(?![^\s"'`.,;)])/g,
     accepts: (value) => isMarked(value) && !/^[\d:-]+$|[([{]|\.\w+:\d|^[a-z]+(?:[-_.][a-z\d]+)+$/.test(value),
@@ -135,7 +134,6 @@ const RULES: Rule[] = [
   // `send "…\r"` after `expect "password:"`
   {
     name: 'Password in a script',
-    needs: ['assword'],
     pattern: /assword:?\*? ?["'][\s{;)]{1,20}(?:\w+\.)?send(?:line)?[ (](?:-- )?["']([^\s"'\\]+)/g,
     accepts: isLiteral,
   },

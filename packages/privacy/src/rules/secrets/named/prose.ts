@@ -43,11 +43,11 @@ export const stated: Form = (text, name) => {
   const statement = groupAt(text, name.end, STATED);
   const piece = statement ?? groupAt(text, name.end, ADJACENT);
   const isSecret = (value: string): boolean =>
+    (name.kind === 'password' || name.kind === 'pin' || isShortForm || (value.length >= 16 && isGibberish(value))) &&
     isSecretLiteral(name.text, value) &&
     !/^[\w.$@]+[([]|^@[A-Z]|^[a-z_]+=|^\d{1,3}(?:[-+]\d*)?[a-z-]*$|^[(<{[]|^[a-z_]+\.[A-Za-z_]\w*$(?<!\d\d)/.test(
       value,
-    ) &&
-    (name.kind === 'password' || name.kind === 'pin' || isShortForm || (value.length >= 16 && isGibberish(value)));
+    );
   if (piece && isSecret(piece.text)) {
     const { text: value, start } = piece;
     const isMarked = /[\d!@#$%^&*+]/.test(value.replace(/!$/, '')) || isGibberish(value);
