@@ -21,7 +21,9 @@ export interface Term {
 export interface ParsedQuery {
   terms: Term[];
   /** FTS phrases for the words that were typed side by side, which rank higher where they stand together. */
-  neighbours: string[];
+  pairs: string[];
+  /** The whole query as an FTS phrase, unless the pairs already cover all of it. */
+  verbatim: string | null;
 }
 
 const MOST_TERMS = 24;
@@ -101,8 +103,8 @@ export function parseQuery(query: string): ParsedQuery {
     const last = words.at(-1)?.toLowerCase() ?? '';
     return [last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word))).join(' OR ');
   });
-  const whole = pieces.length > pairs.length + 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : [];
-  return { terms: [...distinct.values()].slice(0, MOST_TERMS), neighbours: pairs.concat(whole) };
+  const verbatim = pieces.length > pairs.length + 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null;
+  return { terms: [...distinct.values()].slice(0, MOST_TERMS), pairs, verbatim };
 }
 
 /** The query with its sentences in Chinese, Japanese or Thai split into words. Quoted phrases stay whole. */

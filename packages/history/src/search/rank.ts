@@ -7,6 +7,8 @@ import { type StepEvidence, TurnScorer } from './turn-score.ts';
 const TOGETHER_BONUS = 1.5;
 /** For a turn whose words a later result of its session takes up again, and may have corrected. */
 const SUPERSEDED = 0.8;
+/** With fewer turns than this, reading every match is quick. */
+const MANY_TURNS = 1000;
 
 /** The step that a hit would open. */
 export interface Candidate {
@@ -62,15 +64,27 @@ function preferLaterResults(turns: Scored[]): void {
   }
 }
 
+/**
+ * A word that most turns have says little, and the longer words that start with it say less still. Finding those takes
+ * most of the time, so a question to a large history does without them.
+ */
+function withoutLongerWordsIfCommon(term: Term, scope: Scope): Term {
+  const [asTyped] = term.forms;
+  if (!asTyped || !term.isOpen || scope.turns.length < MANY_TURNS || !scope.isInMostTurns(asTyped.phrase)) return term;
+  return { ...term, forms: term.forms.filter(({ phrase }) => !phrase.endsWith('*"')) };
+}
+
 /** Every turn that has enough of the terms, at its best step. */
 function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
-  const byTerm = query.terms.map((term) => grouped(scope.matches(term), ({ turn }) => turn));
+  const terms =
+    query.terms.length > 1 ? query.terms.map((term) => withoutLongerWordsIfCommon(term, scope)) : query.terms;
+  const byTerm = terms.map((term) => grouped(scope.matches(term), ({ turn }) => turn));
   const scorer = new TurnScorer(
     query,
     byTerm.map(({ size }) => size),
     scope.turns.length,
   );
-  const together = scope.phraseCounts(query.neighbours);
+  const together = scope.phraseCounts(query);
   const candidates: Scored[] = [];
   for (const turn of scope.turns) {
     const matches = byTerm.map((turns) => turns.get(turn) ?? []);
@@ -78,7 +92,8 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
     if (!best) continue;
     candidates.push({
       ...candidateAt(turn, best.number, best.score),
-      lacks: query.terms.filter((_, term) => !matches[term]?.length),
+      // The turn may have a longer word that was not looked for.
+      lacks: query.terms.filter((term, at) => term === terms[at] && !matches[at]?.length),
       terms: bitsOf(matches.map((own) => own.some(({ role }) => role !== 'read'))),
       termsInResult: bitsOf(matches.map((own) => own.some(({ role }) => role === 'result'))),
     });
@@ -93,7 +108,7 @@ export function rank(scope: Scope, query: ParsedQuery, isByTurn: boolean, keep: 
   const [term] = query.terms;
   if (!term || isByTurn) return rankTurns(scope, query);
   const matches = scope.matches(term);
-  const adjacent = scope.phraseCounts(query.neighbours);
+  const adjacent = scope.phraseCounts(query);
   for (const match of matches)
     if (adjacent.get(match.turn.segment)?.has(match.number)) match.strength *= TOGETHER_BONUS;
   return { candidates: rankSteps(matches, keep), scoreOfPrompt: ([strength = 0]) => strength };

@@ -2,7 +2,7 @@ import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { grouped } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Kind, Searcher } from './documents.ts';
-import type { Term } from './query.ts';
+import type { ParsedQuery, Term } from './query.ts';
 import { eachRow, numbersMatching, type ReadSegment, turnStarts } from './store/segment.ts';
 import type { SegmentList, Span } from './store/segment-list.ts';
 import { type Evidence, evidenceOf } from './weights.ts';
@@ -72,15 +72,36 @@ export class Scope {
     return matches;
   }
 
-  /** For each segment, how many of these expressions each document matches. */
-  phraseCounts(expressions: string[]): Map<string, Map<number, number>> {
+  /** Whether over half of the turns have this phrase. It costs a fraction of `matches`, and stops once it knows. */
+  isInMostTurns(phrase: string): boolean {
+    const half = this.turns.length / 2;
+    let having = 0;
+    let lacking = 0;
+    for (const [segment, turns] of this.bySegment) {
+      if (having > half || lacking >= half) break;
+      const numbers = this.read(segment, (query) => numbersMatching(query, phrase, this.searcher));
+      let next = 0;
+      for (const { from, to } of turns) {
+        while ((numbers[next] ?? to) < from) next++;
+        if ((numbers[next] ?? to) < to) having++;
+        else lacking++;
+      }
+    }
+    return having > half;
+  }
+
+  /** For each segment, how many of the query's pairs each document has, and one more for the query word for word. */
+  phraseCounts({ pairs, verbatim }: ParsedQuery): Map<string, Map<number, number>> {
     const bySegment = new Map<string, Map<number, number>>();
     for (const segment of this.bySegment.keys()) {
       const counts = new Map<number, number>();
-      for (const expression of expressions) {
+      const count = (expression: string): void => {
         for (const number of this.read(segment, (query) => numbersMatching(query, expression, this.searcher)))
           counts.set(number, (counts.get(number) ?? 0) + 1);
-      }
+      };
+      for (const pair of pairs) count(pair);
+      // Its words such as "the" are slow to read, and only a document that has every pair can have it.
+      if (verbatim && (!pairs.length || [...counts.values()].includes(pairs.length))) count(verbatim);
       bySegment.set(segment, counts);
     }
     return bySegment;

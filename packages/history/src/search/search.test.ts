@@ -427,3 +427,22 @@ describe('the index', () => {
     expect(home.notices).toEqual([expect.stringContaining('It is broken.')]);
   });
 });
+
+describe('in a history of many turns', () => {
+  const everyday = Array.from({ length: 1000 }, (_, turn) => [user(`Run test ${turn}`), assistant('Done.')]).flat();
+  const home = homeWith([
+    everyday,
+    [user('The testbed lost its deployment')],
+    [user('The sandbox lost its deployment')],
+  ]);
+
+  test('a question finds longer words, except for a word that most turns have', async () => {
+    const hits = await search(await home.open(), 'test deploy');
+    expect(hits.map(({ missing }) => missing)).toEqual([[], []]);
+    expect(hits[0].score).toBe(hits[1].score);
+  });
+
+  test('that word alone still finds them', async () => {
+    expect(await places(home, 'test')).toContain('2:1');
+  });
+});

@@ -220,6 +220,6 @@ export const missingFromAll = (hits: Hit[]): string[] =>
 
 /** Why a query found nothing, if the cause lies in the query. */
 export const whyNothing = (text: string): string | null =>
-  !parseQuery(text).terms.length && parseQuery(text).neighbours.length
+  !parseQuery(text).terms.length && parseQuery(text).verbatim
     ? 'Its words are too common. Add a telling one, or quote them as a phrase.'
     : null;

@@ -67,10 +67,11 @@ export class TurnScorer {
       for (const { number, strength } of own)
         scores.set(number, (scores.get(number) ?? 0) + (this.shares[term] ?? 0) * worth(strength));
     }
+    const phrases = this.query.pairs.length + (this.query.verbatim ? 1 : 0);
     let best = { number: 0, score: 0 };
     for (const [number, plain] of scores) {
       const pairs = together?.get(number) ?? 0;
-      const isVerbatim = pairs > 0 && pairs === this.query.neighbours.length;
+      const isVerbatim = pairs > 0 && pairs === phrases;
       const score = plain * (1 + NEIGHBOUR_BONUS * pairs) + (isVerbatim ? VERBATIM_SCORE : 0);
       if (score > best.score) best = { number, score };
     }
@@ -79,7 +80,7 @@ export class TurnScorer {
 
   /**
    * A turn's score and best step, from its matches for each term. Null if it is no hit.
-   * `together` says how many of the query's neighbours each step has.
+   * `together` says how many of the query's pairs each step has, and one more for the query word for word.
    */
   score(
     matches: StepEvidence[][],
