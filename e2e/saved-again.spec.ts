@@ -13,8 +13,16 @@ test('a replay that a browser saved again reads back, and opens', async ({ page 
   await page.goto(pathToFileURL(join(cwd, 'replay.html')).href);
   await expect(page.getByRole('heading', { level: 1 })).toHaveCount(1);
   await expect(page.locator('main.plain')).toHaveCount(0);
-  const drawn = await page.locator('#app > *').count();
   const dom = await page.evaluate(() => document.documentElement.outerHTML);
+  const openChanges = async () => {
+    await page
+      .getByRole('link', { name: /^Changes/ })
+      .first()
+      .click();
+    await expect(page.locator('.hunk').first()).toBeVisible();
+  };
+  await openChanges();
+  const drawn = await page.locator('#app > *').count();
   const copies = {
     'dom.html': dom,
     'complete.html': `<!DOCTYPE html>\n<!-- saved from url=(0014)about:internet -->\n${dom}`,
@@ -25,11 +33,7 @@ test('a replay that a browser saved again reads back, and opens', async ({ page 
     writeFileSync(path, html);
     expect(exported([path])).toEqual(original);
     await page.goto(pathToFileURL(path).href);
-    await page
-      .getByRole('link', { name: /^Changes/ })
-      .first()
-      .click();
-    await expect(page.locator('.hunk').first()).toBeVisible();
+    await openChanges();
     await expect(page.locator('#app > *')).toHaveCount(drawn);
   }
 });

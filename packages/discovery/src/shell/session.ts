@@ -10,6 +10,9 @@ type ShellEvent = ToolOf<'shell'> | Command;
 /** The arguments under which assistants name a call's folder. */
 const FOLDER_ARGUMENTS = ['workdir', 'cwd', 'dir_path', 'directory', 'working_directory', 'workingDirectory'];
 
+/** Tools whose shell stays in its folder from one call to the next. */
+const LASTING_SHELL = /^(?:Bash|PowerShell)$/;
+
 const commandOf = (event: ShellEvent): string => (event.type === 'tool' ? event.command : event.text);
 
 function dialectOf(event: ShellEvent, project: string | null): Dialect {
@@ -26,9 +29,9 @@ export const scriptOf = (event: ShellEvent, project: string | null): Script =>
 
 /**
  * Reads each shell call and each of the user's own commands.
- * With `keepsFolder`, a `cd` within the project lasts until the next call of the main thread.
+ * On the main thread of a lasting shell, a `cd` within the project holds for the next call.
  */
-function scriptsIn(events: SessionEvent[], project: string | null, keepsFolder: boolean): [ShellEvent, Script][] {
+function scriptsIn(events: SessionEvent[], project: string | null, isMain: boolean): [ShellEvent, Script][] {
   let current = project;
   return events.flatMap((event): [ShellEvent, Script][] => {
     if ('events' in event) return scriptsIn(event.events, project, false);
@@ -39,8 +42,12 @@ function scriptsIn(events: SessionEvent[], project: string | null, keepsFolder: 
     if (entered && project && `${current}/`.slice(project.length).includes(`/${entered}/`)) current = project;
     const named = event.type === 'tool' && FOLDER_ARGUMENTS.map((name) => string(event.input[name])).find(Boolean);
     const script = programsOf(command, named ? resolvePath(project, named) : current, dialectOf(event, project));
-    const ran = event.type === 'command' || (event.outcome === 'ok' && !event.input.run_in_background);
-    if (keepsFolder && ran && project)
+    const lasts =
+      event.type === 'tool' &&
+      LASTING_SHELL.test(event.name) &&
+      event.outcome === 'ok' &&
+      !event.input.run_in_background;
+    if (isMain && lasts && project)
       current = script.folder && isInside(script.folder, project) ? script.folder : project;
     return [[event, script]];
   });
@@ -51,11 +58,11 @@ function scriptsIn(events: SessionEvent[], project: string | null, keepsFolder: 
  * Its edits are not, as they were masked and selected: only one that was stored without actions gains them.
  */
 export function addShellActions(session: Session): Session {
-  const { events, project, source } = session;
+  const { events, project } = session;
   const scripts = new Map<SessionEvent, Script>();
   let hasEdits = false;
   let removesFolder = false;
-  for (const [event, script] of scriptsIn(events, project, source === 'claude-code')) {
+  for (const [event, script] of scriptsIn(events, project, true)) {
     hasEdits ||= !!event.actions;
     event.actions = actionsOf(script, project);
     removesFolder ||= event.actions.some(({ kind }) => kind === 'deletesFolder');
