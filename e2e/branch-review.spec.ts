@@ -178,9 +178,12 @@ test('with no session, 50,000 lines are drawn a screen at a time, and can be sea
   await expectChosen(page, 'row43210');
   expect(await page.locator('.diff-row').count()).toBeLessThan(100);
 
-  await region(page, 'Diff').evaluate((diff) => diff.scrollTo(0, diff.scrollHeight));
-  await expect(lineWith(page, 'row50000')).toBeInViewport();
-  await expect(page).toHaveURL(/line=43210&top=0,499\d\d/);
+  // Virtua holds a jump's row in place while it measures the rows around it, so scroll on as a reader would.
+  await expect(async () => {
+    await region(page, 'Diff').evaluate((diff) => diff.scrollTo(0, diff.scrollHeight));
+    await expect(lineWith(page, 'row50000')).toBeInViewport({ timeout: 500 });
+    await expect(page).toHaveURL(/line=43210&top=0,499\d\d/, { timeout: 2000 });
+  }).toPass({ timeout: 30_000 });
   await page.reload();
   await expect(lineWith(page, 'row49999')).toBeInViewport();
   await expect(region(page, 'Conversation')).toContainText('Line 43210');
