@@ -60,15 +60,15 @@ function scriptsIn(events: SessionEvent[], project: string | null, isMain: boole
 export function addShellActions(session: Session): Session {
   const { events, project } = session;
   const scripts = new Map<SessionEvent, Script>();
-  let hasEdits = false;
+  let wasStoredWithActions = false;
   let removesFolder = false;
   for (const [event, script] of scriptsIn(events, project, true)) {
-    hasEdits ||= !!event.actions;
+    wasStoredWithActions ||= !!event.actions;
     event.actions = actionsOf(script, project);
     removesFolder ||= event.actions.some(({ kind }) => kind === 'deletesFolder');
     scripts.set(event, script);
   }
-  if (scripts.size && !hasEdits) addShellChanges(session, scripts);
+  if (scripts.size && !wasStoredWithActions) addShellChanges(session, scripts);
   if (removesFolder) spareOwnFolders(session, scripts);
   return session;
 }

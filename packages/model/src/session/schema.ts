@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import { ATTENTION_KINDS } from '../story/attention/rows.ts';
 import { RISK_KINDS } from './actions.ts';
-import { FORMAT_VERSION, type Session, type SessionEvent, type Stats } from './types.ts';
+import { FORMAT_VERSION, type Session, type SessionEvent } from './types.ts';
 
-const text = z.string();
-const count = z.int().nonnegative();
-const dollars = z.number().nonnegative().nullable();
+export const text = z.string();
+export const count = z.int().nonnegative();
+export const dollars = z.number().nonnegative().nullable();
 /** Times are compared as text, so one with an offset is put in UTC. */
 const inUtc = (time: string): string => (time.endsWith('Z') ? time : (new Date(time).toJSON() ?? time));
 /** Other programs write a space for the `T`, or an offset without its colon. */
@@ -15,7 +14,7 @@ const instant = text
   .check(z.iso.datetime({ offset: true }))
   .overwrite(inUtc);
 const time = instant.nullable();
-const step = text.regex(/^\d+(\.\d+)*$/);
+export const step = text.regex(/^\d+(\.\d+)*$/);
 const imageIds = z.array(text).describe("Ids in the session's images");
 const events: z.ZodType<SessionEvent[]> = z.lazy(() => z.array(eventSchema));
 
@@ -205,7 +204,7 @@ const eventSchema: z.ZodType<SessionEvent> = z
   ])
   .meta({ id: 'event' });
 
-const tokens = { input: count.describe('Excludes cache'), output: count, cacheRead: count, cacheWrite: count };
+export const tokens = { input: count.describe('Excludes cache'), output: count, cacheRead: count, cacheWrite: count };
 
 const usage = z.object({
   id: text.describe('The API message id'),
@@ -242,7 +241,7 @@ const comment = z.object({
   text,
 });
 
-const header = {
+export const header = {
   version: z.literal(FORMAT_VERSION),
   id: text.describe("The assistant's own id"),
   source: text.describe('The value that --source takes, such as claude-code'),
@@ -272,80 +271,15 @@ const header = {
   comments: z.array(comment).default([]),
 };
 
-const body = {
+export const body = {
   events,
   changes: z.array(fileChange),
   usage: z.array(usage).describe('One record per API request'),
   images: z.array(image),
 };
 
-const stats: z.ZodType<Stats> = z.object({
-  prompts: count.describe('Typed on the live main thread, mid-turn ones included; commands are not prompts'),
-  toolCalls: count.describe('Distinct calls on the live main thread'),
-  toolErrors: count.describe('Of those, failed or rejected'),
-  tokens: z.object(tokens).nullable().describe('Once per API message, with sub-agents and abandoned branches'),
-  costUsd: dollars.describe('An estimate at list prices; null if unknown'),
-  costBasis: z.enum(['prices', 'client']).nullable().describe("client: the client's own total stands in"),
-  lowerBound: z.boolean().describe('Tokens and cost cover only the requests that were recorded'),
-  pricedCostUsd: dollars.describe('The sum over priced requests: a lower bound if some model is unpriced'),
-  unpricedModels: z.array(text),
-  models: z.array(text).describe('Most output first'),
-  activeMs: count.nullable().describe('Elapsed time without idle gaps'),
-  elapsedMs: count.nullable(),
-});
-
-const quote = z.object({ step, text, isCut: z.boolean().describe('The step has more than this') }).nullable();
-
-const commits = z.array(z.object({ step, sha: text.nullable(), subject: text }));
-
-const task = z.object({
-  title: text,
-  step,
-  lastStep: step,
-  asked: quote.describe("The request in its author's words"),
-  decided: z
-    .array(z.object({ step, answer: text, questionStep: step, question: text }))
-    .describe('Short answers, each with the question or proposal that it answered'),
-  result: quote.describe('The reply that reports the work'),
-  callsAfterResult: count.describe('Calls that followed that reply, where its turn did not end on it'),
-  turns: z.array(z.object({ step, text })).describe('The prompts that open its turns, shortened'),
-  commits,
-  files: z.array(text),
-  lines: z
-    .object({ added: count, removed: count })
-    .nullable()
-    .describe('Net for a file that only this task changed, and edit by edit for a shared one'),
-  calls: count,
-  failures: count,
-  activeMs: count.nullable(),
-  costUsd: dollars.describe('With a share, by tokens, of what belongs to no step'),
-});
-
-const overview = z
-  .object({
-    asked: quote.describe("The first task's request"),
-    outcome: quote.describe('The last reply that answers the user'),
-    tasks: z.array(task).describe('In order; every step is in one'),
-    commits,
-    attention: z
-      .array(z.object({ step, kind: z.enum(ATTENTION_KINDS), text, otherSteps: z.array(step) }))
-      .describe('Facts that a diff does not show, most serious first'),
-    housekeeping: z.array(z.object({ step, lastStep: step })).describe('Steps that answer a hook or an automation'),
-  })
-  .describe('Derived from the rest, and ignored when a file is read back');
-
 /** Stats and the overview are derived, so a stored session is read without them. */
 export const sessionSchema: z.ZodType<Session> = z.object({ ...header, ...body });
-
-/** The JSON Schema of `export --format json`. It allows unknown fields, since later releases add some. */
-export function exportJsonSchema(): object {
-  return z.toJSONSchema(
-    z.object({ ...header, stats, overview: overview.optional(), ...body }).meta({ title: 'vibe-replay session' }),
-    {
-      io: 'input',
-    },
-  );
-}
 
 /** The checked value, or an error of one line that names the first field at fault. */
 export function check<Value>(schema: z.ZodType<Value>, value: unknown): Value {
