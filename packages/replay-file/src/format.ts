@@ -3,10 +3,10 @@ import type {
   FileSummary,
   Image,
   Insights,
-  Overview,
   SessionEvent,
   SessionHeader,
   Stats,
+  StoredOverview,
   Unapplied,
   Usage,
 } from '@vibe-replay/model';
@@ -47,7 +47,7 @@ export const PART_CLOSE = '</script>';
 export interface SessionEntry {
   header: SessionHeader;
   stats: Stats;
-  overview: Overview;
+  overview: StoredOverview;
   /** How many events each chunk holds. Events are stored flat, in reading order, nested ones included. */
   chunks: number[];
   usageChunks: number;

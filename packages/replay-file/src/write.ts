@@ -138,7 +138,7 @@ export async function replayParts(sessions: Session[], tools: PartTools, additio
     const shortened = changes.map(shortenedChange);
     if (chunks.some((chunk) => chunk.hasRepeats) || shortened.some((pieces) => pieces?.some(hasRepeats)))
       manifest.version = REPLAY_VERSION;
-    const overview = overviewOf(session);
+    const { checks: _, ...overview } = overviewOf(session);
     const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
     for (const event of flat) for (const language of languagesOf(event)) languages.add(language);
     manifest.sessions.push({

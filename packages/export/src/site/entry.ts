@@ -45,7 +45,7 @@ export const replayName = ({ source, id }: { source: string; id: string }): stri
   `${sha256(`${source}\0${id}`).slice(0, 20)}.html`;
 
 const testsInWords = (run: LatestCheck): string =>
-  verdictOf(run).text + (run.editedAfter.length ? ', edited since' : '');
+  verdictOf(run).text + (run.editedAfter.count ? ', edited since' : '');
 
 const projectOf = ({ project }: Session): string | null => project && oneLine(baseName(withoutWorktree(project)), 80);
 

@@ -160,7 +160,7 @@ export function figures({ changed, latestChecks }: Overview, stats: Stats): stri
     ],
     [
       150,
-      tests?.editedAfter.length ? 'Last test run (files edited since)' : 'Last test run',
+      tests?.editedAfter.count ? 'Last test run (files edited since)' : 'Last test run',
       value(verdict.text, 240, verdict.tone),
     ],
     [400, plural(stats.toolCalls, 'tool call'), value(time.replace(/^time /, ''), 165)],

@@ -65,7 +65,7 @@ export function lastChecks<Run extends LatestCheck>(latest: Run[], placeOf: (run
   const missing = describeMissingChecks(latest);
   const runs = [...leading, ...others].map((run) => {
     const folder = run.folder && run.folder !== '.' ? ` in ${inline(run.folder, 80)}` : '';
-    const edited = run.editedAfter.length ? `; ${plural(run.editedAfter.length, 'file')} edited since` : '';
+    const edited = run.editedAfter.count ? `; ${plural(run.editedAfter.count, 'file')} edited since` : '';
     return {
       text: `- ${describeCheck(run)}, from ${inline(commandLine(run.command), 100)}${folder} (${placeOf(run)})${edited}`,
     };

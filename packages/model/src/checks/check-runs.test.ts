@@ -121,7 +121,7 @@ describe('the latest runs', () => {
   test('name the same code as edited since that is worth a look, and no document or data', () => {
     const edits = ['a.js', 'README.md', 'log.jsonl', 'dist/a.js'].map((name) => edit(`/p/${name}`));
     const { latestChecks, attention } = overviewOf(sessionOf([shell('npm test', PASSED), ...edits], { project: '/p' }));
-    expect(latestChecks[0].editedAfter).toEqual(['/p/a.js']);
+    expect(latestChecks[0].editedAfter).toEqual({ count: 1, named: ['/p/a.js'] });
     expect(attention.map(({ text }) => text)).toEqual(['Changed after the last test run: a.js']);
   });
 

@@ -4,10 +4,24 @@ import type { FileChange } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
 import type { CheckRun } from './check-runs.ts';
 
+/** Some files, of which only a few are ever named. A long session has thousands for each run. */
+export interface EditedFiles {
+  count: number;
+  /** Their paths. Empty where there are too many to name. */
+  named: string[];
+}
+
+const NAMED_FILES = 2;
+
+export const editedFiles = (paths: string[]): EditedFiles => ({
+  count: paths.length,
+  named: paths.length > NAMED_FILES ? [] : paths,
+});
+
 /** A run that no later one repeated. */
 export interface LatestCheck extends CheckRun {
   /** The project's code that changed afterwards. */
-  editedAfter: string[];
+  editedAfter: EditedFiles;
 }
 
 const KINDS = ['test', 'lint', 'build', 'ci'];
@@ -62,7 +76,7 @@ export const mayRepeat = (later: CheckRun, earlier: CheckRun): boolean =>
   earlier.kind !== 'ci' &&
   (earlier.kind === 'test' ? earlier.verdict === 'unknown' : earlier.verdict !== 'passed');
 
-/** Each latest run is compared with every other and lists the files edited since, so older runs of parts are let go. */
+/** Each latest run is compared with every other and counts the files edited since, so older runs of parts are let go. */
 const MOST_LATEST = 50;
 
 const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
@@ -81,7 +95,7 @@ export function latestChecks(runs: CheckRun[], changes: FileChange[], project: s
     )
     .map((run) => ({
       ...run,
-      editedAfter: codeChangedAfter(run.step, changes, project).map(({ path }) => path),
+      editedAfter: editedFiles(codeChangedAfter(run.step, changes, project).map(({ path }) => path)),
     }));
 }
 

@@ -1,6 +1,7 @@
+import { codeChangedAfter } from '../changes/code.ts';
 import type { LineCounts } from '../changes/hunks.ts';
 import type { CheckRun } from '../checks/check-runs.ts';
-import { type LatestCheck, latestChecks, repeats } from '../checks/suites.ts';
+import { type EditedFiles, editedFiles, type LatestCheck, repeats } from '../checks/suites.ts';
 import { statsOf, toMicroDollars } from '../cost/stats.ts';
 import { flatten } from '../session/events.ts';
 import type { Session } from '../session/types.ts';
@@ -69,13 +70,16 @@ function inOrder<Entry extends { step: string }>(told: Told[], pick: (overview: 
     .sort((a, b) => Number(a.time > b.time) - Number(a.time < b.time));
 }
 
-/** The code that other sessions changed after a run. */
-function editedElsewhere({ entry, time, from }: Timed<LatestCheck>, told: Told[]): string[] {
-  return told.flatMap(({ session, timeOf }) => {
-    if (session === from.session) return [];
+/** The code that any of the sessions changed after a run. */
+function editedAfter({ entry, time, from }: Timed<LatestCheck>, told: Told[]): EditedFiles {
+  const { session: own } = from;
+  const elsewhere = told.flatMap(({ session, timeOf }) => {
+    if (session === own) return [];
     const later = session.changes.filter(({ steps }) => steps.some((step) => timeOf(step) > time));
-    return latestChecks([{ ...entry, step: '0' }], later, session.project)[0]?.editedAfter ?? [];
+    return codeChangedAfter('0', later, session.project);
   });
+  const changes = [...codeChangedAfter(entry.step, own.changes, own.project), ...elsewhere];
+  return editedFiles([...new Set(changes.map(({ path }) => path))]);
 }
 
 /** Sessions work in different checkouts of the one repository, so a suite's folder is not compared between them. */
@@ -89,10 +93,7 @@ function latestOf(told: Told[]): InSession<LatestCheck>[] {
   );
   const kinds = ['test', 'lint', 'build', 'ci'];
   return standing
-    .map((run) => ({
-      ...run.entry,
-      editedAfter: [...new Set([...run.entry.editedAfter, ...editedElsewhere(run, told)])],
-    }))
+    .map((run) => ({ ...run.entry, editedAfter: editedAfter(run, told) }))
     .reverse()
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || Number(!!a.only) - Number(!!b.only));
 }

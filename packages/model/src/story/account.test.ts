@@ -46,7 +46,7 @@ test('a run of a part is shown where Worth a look counts the files that changed 
   const run = (file, count) => shell(`pytest${file}`, `=== ${count} passed in 0.1s ===`);
   const events = [run('', 9), edit('/p/a.py'), run(' a.py', 1), edit('/p/b.py')];
   const { leading } = rankChecks(overviewOf(sessionOf(events, { project: '/p' })).latestChecks);
-  expect(leading.map(({ editedAfter }) => editedAfter.length)).toEqual([2, 1]);
+  expect(leading.map(({ editedAfter }) => editedAfter.count)).toEqual([2, 1]);
 });
 
 test('words in the middle of unreported work are not called the outcome', () => {

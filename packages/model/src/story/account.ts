@@ -12,14 +12,13 @@ import { withoutAssent, withoutMarkup, wordCount } from '../tasks/words.ts';
 import { formatNumber, plural } from '../text/format.ts';
 import { baseName } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
-import type { Overview } from './overview.ts';
+import type { Overview, StoredOverview } from './overview.ts';
 import { isUnresolved, type Trouble } from './trouble.ts';
 import { verdictOf } from './verdicts.ts';
 
 const CHECK_LABELS: Record<CheckKind, string> = { test: 'Tests', lint: 'Lint', build: 'Build', ci: 'CI' };
 export const HOUSEKEEPING = 'Housekeeping: this answers an automated message, not the user';
 
-const NAMED_FILES = 2;
 const LEADING_SUITES = 3;
 const GIST_LENGTH = 300;
 const QUESTION_WORDS = 5;
@@ -37,9 +36,8 @@ export function describeMissingChecks(latest: CheckRun[]): string {
 }
 
 /** What a run did not see, or nothing where it saw the final code. */
-export function describeEditedSince({ editedAfter: files }: LatestCheck): string {
-  if (!files.length) return '';
-  return `${files.length > NAMED_FILES ? plural(files.length, 'file') : files.map(baseName).join(', ')} edited since`;
+export function describeEditedSince({ editedAfter: { count, named } }: LatestCheck): string {
+  return count ? `${named.map(baseName).join(', ') || plural(count, 'file')} edited since` : '';
 }
 
 /** The runs to show first, which are one of each kind and the largest whole test suites, and then the others. */
@@ -48,7 +46,7 @@ export function rankChecks<Run extends LatestCheck>(latest: Run[]): { leading: R
   // Worth a look names the code that changed after the last test run, so that run is shown with its count.
   const last = latest.filter(({ kind }) => kind === 'test').sort((a, b) => compareSteps(b.step, a.step))[0];
   const leads = (run: Run): boolean =>
-    suites.includes(run) || leadingCheck(latest, run.kind) === run || (run === last && run.editedAfter.length > 0);
+    suites.includes(run) || leadingCheck(latest, run.kind) === run || (run === last && run.editedAfter.count > 0);
   return { leading: latest.filter(leads), others: latest.filter((run) => !leads(run)) };
 }
 
@@ -118,9 +116,9 @@ export interface TaskAccount extends Task {
   trouble: Trouble[];
 }
 
-const accounts = new WeakMap<Overview, TaskAccount[]>();
+const accounts = new WeakMap<StoredOverview, TaskAccount[]>();
 
-export function accountsOf(overview: Overview): TaskAccount[] {
+export function accountsOf(overview: StoredOverview): TaskAccount[] {
   const known = accounts.get(overview);
   if (known) return known;
   const { tasks } = overview;
@@ -180,7 +178,7 @@ export interface Glance {
 export function glanceAt({ tasks, changed, latestChecks, attention }: Overview): Glance {
   const run = leadingCheck(latestChecks, 'test');
   const tests = run && {
-    text: describeCheck(run) + (run.editedAfter.length ? ', edited since' : ''),
+    text: describeCheck(run) + (run.editedAfter.count ? ', edited since' : ''),
     tone: verdictOf(run).tone,
   };
   return { tasks: tasks.length, files: changed.files, tests, attention: attention.length };

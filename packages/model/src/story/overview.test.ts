@@ -23,7 +23,9 @@ test('the last test run is as its output reports it, whatever the reply claims',
     edit('/p/a.py'),
     reply('All tests pass'),
   );
-  expect(latestChecks).toMatchObject([{ step: '2', counts: { passed: 7, failed: 2 }, editedAfter: ['/p/a.py'] }]);
+  expect(latestChecks).toMatchObject([
+    { step: '2', counts: { passed: 7, failed: 2 }, editedAfter: { named: ['/p/a.py'] } },
+  ]);
 });
 
 test('only commits that were made and still stand are listed', () => {

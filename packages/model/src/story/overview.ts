@@ -55,6 +55,9 @@ export interface Overview {
   housekeeping: Stretch[];
 }
 
+/** What a replay holds of it. A page shows only the latest runs, and reads all of this before its first screen. */
+export type StoredOverview = Omit<Overview, 'checks'>;
+
 const QUOTE_LENGTH = 3000;
 const LATER_REPLY_LENGTH = 500;
 const LARGEST_FILES = 6;
