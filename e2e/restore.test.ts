@@ -13,6 +13,7 @@ import {
 } from '../packages/discovery/src/testing.ts';
 import { patchText } from '../packages/model/src/changes/patch-text.ts';
 import { cleanEnv, decodedReplay, exported, recordedHome, vibeReplay } from './command.ts';
+import { FILE_COUNT, manyFiles } from './many-files.ts';
 import { REWRITES, rewriting } from './rewrites.ts';
 
 afterAll(removeScratch);
@@ -64,6 +65,16 @@ test('a long file that was rewritten is stored once, and comes back exactly, als
     expect(readFileSync(replay, 'utf8')).toContain('<meta name="vibe-replay" content="2">');
     for (const index of [0, 5, 11])
       expect(restore([replay, 'rates.js', '--step', String(index + 2)]).stdout).toBe(REWRITES[index]);
+  }
+});
+
+test('files that share a part come back exactly, also from the frozen replay', () => {
+  const { cwd } = vibeReplay(['export', join(scratch({ 's.jsonl': transcript(manyFiles) }), 's.jsonl')]);
+  for (const replay of [join(cwd, 'replay.html'), join(FIXTURES, 'formats', 'replay-2b.html')]) {
+    expect(readFileSync(replay, 'utf8')).toContain('<meta name="vibe-replay" content="2">');
+    for (const index of [0, 1, FILE_COUNT - 1])
+      expect(restore([replay, `m${index}.js`]).stdout).toBe(`number(${index});\n`);
+    expect(restore([replay, 'rates.js']).stdout).toBe(REWRITES.at(-1));
   }
 });
 

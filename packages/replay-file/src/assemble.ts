@@ -43,7 +43,7 @@ export async function assembleSession(
   return {
     ...fields(entry.header),
     events: nest(await joined('events', list(entry.chunks).length)),
-    changes: await joined('change', whole(entry.files) ?? 0),
+    changes: await joined('change', Math.ceil((whole(entry.files) ?? 0) / (whole(entry.filesPerPart) || 1))),
     usage: await joined('usage', whole(entry.usageChunks) ?? 0),
     images: await Promise.all(
       records(entry.images).map(async (image) => ({

@@ -12,7 +12,7 @@ import type {
 } from '@vibe-replay/model';
 import type { ReviewEntry } from './review.ts';
 
-/** The newest version of the replay file, which only one with repeats needs. docs/formats.md describes the layout. */
+/** The newest version of the replay file, which only one with repeats or shared parts needs. docs/formats.md describes the layout. */
 export const REPLAY_VERSION = 2;
 
 /** The names of the page's own `meta` elements. The first opens every replay, and is how one is recognised. */
@@ -51,8 +51,10 @@ export interface SessionEntry {
   /** How many events each chunk holds. Events are stored flat, in reading order, nested ones included. */
   chunks: number[];
   usageChunks: number;
-  /** Each changed file has a part of its own. */
+  /** How many files were changed. */
   files: number;
+  /** Set where there are too many for each to have a part of its own. */
+  filesPerPart?: number;
   images: Omit<Image, 'data'>[];
 }
 
@@ -106,7 +108,8 @@ export interface SessionParts {
   index: StepIndex;
   /** The changed files, in the order of their `change` parts. */
   files: { changed: FileSummary[]; unapplied: Unapplied[] };
-  change: FileChange;
+  /** A list where files share a part. */
+  change: FileChange | FileChange[];
   insights: Insights;
   usage: Usage[];
 }

@@ -47,6 +47,8 @@ const CHUNK_LENGTH = 256_000;
 /** A chunk's length once its repeats are filled in, which takes about 100 ms. */
 const MOST_WITH_REPEATS = 16_000_000;
 const USAGE_PER_CHUNK = 5000;
+/** Each part is an element of the page, so beyond this many files share them. */
+const MOST_CHANGE_PARTS = 300;
 /** Chunks being compressed at once, off the main thread. */
 const IN_FLIGHT = 4;
 
@@ -74,21 +76,34 @@ const listOf = (items: string[]): string[] => [
   ']',
 ];
 
-/** The JSON of a change whose hunks or versions are long enough to repeat each other. Otherwise null. */
-function shortenedChange({ hunks, versions, ...rest }: FileChange): string[] | null {
-  const texts = [...hunks.map(({ diff }) => diff), ...(versions ?? []).map(({ splice }) => splice.text)];
-  if (texts.every(({ length }) => length < LONG_PIECE)) return null;
+/** Whether a change's hunks or versions are long enough to repeat each other. */
+const isLong = ({ hunks, versions }: FileChange): boolean =>
+  hunks.some(({ diff }) => diff.length >= LONG_PIECE) ||
+  (versions ?? []).some(({ splice }) => splice.text.length >= LONG_PIECE);
+
+/** The JSON of one part's changes without their repeats, and with commas between them. */
+function shortenedChanges(changes: FileChange[]): string[] {
   const repeats = new Repeats();
   const shortened = (items: object[] | null): string[] =>
     items ? listOf(items.map((item) => repeats.shorten(JSON.stringify(item)))) : ['null'];
-  return [
-    JSON.stringify(rest).slice(0, -1),
+  return changes.flatMap(({ hunks, versions, ...rest }, index) => [
+    (index ? ',' : '') + JSON.stringify(rest).slice(0, -1),
     ',"hunks":',
     ...shortened(hunks),
     ',"versions":',
     ...shortened(versions),
     '}',
-  ];
+  ]);
+}
+
+/** The pieces of each `change` part. Only those that may have repeats are made at once, for the manifest's version. */
+function changeParts(changes: FileChange[], perPart: number): { hasRepeats: boolean; pieces(): string[] }[] {
+  return Array.from({ length: Math.ceil(changes.length / perPart) }, (_, part) => {
+    const held = changes.slice(part * perPart, (part + 1) * perPart);
+    if (!held.some(isLong)) return { hasRepeats: false, pieces: () => [JSON.stringify(perPart > 1 ? held : held[0])] };
+    const pieces = perPart > 1 ? ['[', ...shortenedChanges(held), ']'] : shortenedChanges(held);
+    return { hasRepeats: pieces.some(hasRepeats), pieces: () => pieces };
+  });
 }
 
 /** The manifest comes first and needs the chunk table, so the compressed events wait in memory. */
@@ -135,9 +150,9 @@ export async function replayParts(sessions: Session[], tools: PartTools, additio
     const { events, changes, usage, images, ...header } = session;
     const flat = flatten(events);
     const chunks = await compressEvents(flat, tools);
-    const shortened = changes.map(shortenedChange);
-    if (chunks.some((chunk) => chunk.hasRepeats) || shortened.some((pieces) => pieces?.some(hasRepeats)))
-      manifest.version = REPLAY_VERSION;
+    const filesPerPart = Math.max(1, Math.ceil(changes.length / MOST_CHANGE_PARTS));
+    const changed = changeParts(changes, filesPerPart);
+    if (filesPerPart > 1 || [...chunks, ...changed].some((part) => part.hasRepeats)) manifest.version = REPLAY_VERSION;
     const { checks: _, ...overview } = overviewOf(session);
     const usageChunks = Math.ceil(usage.length / USAGE_PER_CHUNK);
     for (const event of flat) for (const language of languagesOf(event)) languages.add(language);
@@ -148,6 +163,7 @@ export async function replayParts(sessions: Session[], tools: PartTools, additio
       chunks: chunks.map(({ count }) => count),
       usageChunks,
       files: changes.length,
+      ...(filesPerPart > 1 && { filesPerPart }),
       images: images.map(({ id, mediaType }) => ({ id, mediaType })),
     });
     rest.push([partName.of(number, 'index'), json(stepIndexOf(flat, usage))]);
@@ -162,8 +178,8 @@ export async function replayParts(sessions: Session[], tools: PartTools, additio
       const chunk = usage.slice(index * USAGE_PER_CHUNK, (index + 1) * USAGE_PER_CHUNK);
       rest.push([partName.of(number, 'usage', index), json(chunk)]);
     }
-    for (const [index, pieces] of shortened.entries())
-      rest.push([partName.of(number, 'change', index), pieces ? () => tools.gzip(pieces) : json(changes[index])]);
+    for (const [index, { pieces }] of changed.entries())
+      rest.push([partName.of(number, 'change', index), () => tools.gzip(pieces())]);
     for (const image of images) rest.push([partName.image(number, image.id), async () => image.data]);
   }
   manifest.grammars = [...languages].filter((language) => language !== null).sort();

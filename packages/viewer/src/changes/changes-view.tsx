@@ -31,9 +31,8 @@ const wantsSplit = signal(false);
 const modes = signal(new Map<string, FileMode>());
 
 async function downloadPatch(session: SessionData): Promise<void> {
-  const { changed } = await session.load('files');
   const { project } = session.entry.header;
-  const changes = await Promise.all([...changed.keys()].map((index) => session.load('change', index)));
+  const changes = await session.loadChanges();
   // Leaving steps out can have emptied it since the button was pressed.
   if (changes.some((change) => isInPatch(change, project))) download('session.patch', patchText(changes, project));
   else toast('There is no patch');
@@ -119,7 +118,7 @@ function Changes({ files, reader }: { files: SessionParts['files']; reader: Read
       };
       return <FileHeading file={file} mode={modeOf(row.file)} setMode={setMode} />;
     }
-    const change = session.read('change', row.file);
+    const change = session.changeAt(row.file);
     if (!change) return <div class="hunk loading" />;
     const hunk = row.kind === 'hunk' && change.hunks[row.hunk];
     return hunk ? (

@@ -1,5 +1,5 @@
 import { computed, type Signal, signal } from '@preact/signals';
-import { messageOf, type SessionEvent } from '@vibe-replay/model';
+import { type FileChange, messageOf, type SessionEvent } from '@vibe-replay/model';
 import { partName, type SessionEntry, type SessionParts } from '@vibe-replay/replay-file';
 import { inflate } from './inflate.ts';
 import type { ReplayData } from './replay-data.ts';
@@ -93,6 +93,18 @@ export class SessionData {
   eventOf(step: string): SessionEvent | undefined {
     const position = this.read('index')?.steps.indexOf(step) ?? -1;
     return position < 0 ? undefined : this.eventAt(position);
+  }
+
+  /** A changed file, by its place in the `files` part. */
+  changeAt(file: number): FileChange | undefined {
+    const { filesPerPart = 1 } = this.entry;
+    return [this.read('change', Math.floor(file / filesPerPart))].flat()[file % filesPerPart];
+  }
+
+  async loadChanges(): Promise<FileChange[]> {
+    const { files, filesPerPart = 1 } = this.entry;
+    const parts = Array.from({ length: Math.ceil(files / filesPerPart) }, (_, part) => this.load('change', part));
+    return (await Promise.all(parts)).flat();
   }
 
   /** Whether the replay still has the events that are shown, from the start of this position's chunk up to it. */

@@ -74,8 +74,7 @@ class Printer {
     for (const chunk of session.entry.chunks.keys()) chunks.push(await session.load('events', chunk));
     await Promise.all(session.entry.images.map(({ id }) => session.loadImage(id)));
     const files = await session.load('files');
-    const changes: FileChange[] = [];
-    for (const file of files.changed.keys()) changes.push(await session.load('change', file));
+    const changes = await session.loadChanges();
     if (entry === session.entry) this.prepared = { entry, contents: { events: chunks.flat(), files, changes } };
   }
 
