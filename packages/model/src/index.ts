@@ -1,6 +1,7 @@
 export * from './changes/blame.ts';
 export * from './changes/changes.ts';
 export * from './changes/contents.ts';
+export { countChange } from './changes/edit-counts.ts';
 export { leastKnown } from './changes/file-history.ts';
 export * from './changes/hunks.ts';
 export * from './changes/patch-text.ts';

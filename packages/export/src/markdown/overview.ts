@@ -18,6 +18,7 @@ import {
   hasOneRequest,
   isStillChanged,
   isTitledByRequest,
+  isUncounted,
   isUnresolved,
   type LatestCheck,
   type Overview,
@@ -152,7 +153,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   const onlyTask = tasks.length === 1 ? tasks[0] : undefined;
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
-    row([cellCode(path(each.path), escapeText), statusOf(each), describeLines(each)]);
+    row([cellCode(path(each.path), escapeText), statusOf(each), isUncounted(each) ? '' : describeLines(each)]);
   const about = [
     ...session.warnings.map((warning) => `Warning: ${warning}`),
     ...session.notes,

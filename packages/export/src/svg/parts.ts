@@ -2,6 +2,7 @@ import {
   formatNumber,
   hasOneRequest,
   isToolCall,
+  isUncounted,
   type LineCounts,
   leadingTests,
   type Overview,
@@ -65,7 +66,7 @@ function requestPoster(overview: Overview, project: string | null, lines: number
   const reply = wrapLines(withoutMarkdown(outcome?.text.trim() || 'No reply was recorded'), RIGHT - X, LARGE, room);
   const files = changed.largest.slice(0, Math.max(0, room - reply.length)).map((file) => {
     const path = fitPath(relativePath(file.path, project), RIGHT - X - 140, MONO);
-    return `${span('m', path)}<tspan dx="10" class="s">${counts(file)}</tspan>`;
+    return `${span('m', path)}<tspan dx="10" class="s">${isUncounted(file) ? '' : counts(file)}</tspan>`;
   });
   const height = request.length * LEADING + 18;
   return (

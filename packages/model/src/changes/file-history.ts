@@ -8,7 +8,8 @@ import {
 } from '../session/types.ts';
 import { Blame } from './blame.ts';
 import type { Content, Contents } from './contents.ts';
-import { asNewFile, countLines, netHunks } from './hunks.ts';
+import { type CountedEdit, countChange } from './edit-counts.ts';
+import { countLines, type LineCounts, netHunks } from './hunks.ts';
 import type { Shown } from './reads.ts';
 import { detached, spliceBetween } from './splice.ts';
 
@@ -163,6 +164,17 @@ export class FileHistory {
     return content === null && (!removedAt || status === 'modified') ? 'deleted' : status;
   }
 
+  /** With no net diff: from the base to the last known content where there are both, and edit by edit after that. */
+  private countsByEdits(): LineCounts {
+    const { base, lastKnown, versions } = this;
+    const edits: CountedEdit[] = this.applied.map(({ edit }) => edit);
+    const isNew = base === null || this.status(null) === 'written';
+    const known = versions.findLastIndex(({ state }) => state !== 'unknown');
+    if (known < 1 || base === undefined) return countChange(edits, isNew);
+    const soFar: CountedEdit = { action: 'modify', hunks: netHunks(base ?? '', lastKnown) };
+    return countChange([soFar, ...edits.slice(known)], isNew);
+  }
+
   change(): FileChange {
     const { base, content, applied, unknownAfter } = this;
     const isNet = base !== undefined && content !== undefined;
@@ -176,7 +188,7 @@ export class FileHistory {
       path: this.first.path,
       status: this.status(removedAt),
       basis: isNet ? 'net' : 'edits',
-      ...(base === null ? asNewFile(countLines(hunks)) : countLines(hunks)),
+      ...(isNet ? countLines(hunks) : this.countsByEdits()),
       steps: [...new Set(applied.map(({ step }) => step))],
       removedAt,
       ...(knownBy && { knownBy }),

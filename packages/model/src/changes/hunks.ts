@@ -127,13 +127,7 @@ export function countLines(hunks: Hunk[]): LineCounts {
   return counts;
 }
 
-/** The lines that edits took out of a new file are ones that they had put in. */
-export const asNewFile = ({ added, removed }: LineCounts): LineCounts => ({
-  added: Math.max(0, added - removed),
-  removed: 0,
-});
-
-/** Whether a file changed by lines that no step showed, as under `sed -i` or `rm`. */
+/** Whether a file changed by lines that no step showed, as under `sed -i` or `rm`, or by replacing unknown content. */
 export const isUncounted = ({ basis, added, removed }: LineCounts & { basis: string }): boolean =>
   basis === 'edits' && added + removed === 0;
 

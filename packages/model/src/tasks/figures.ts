@@ -1,4 +1,5 @@
-import { asNewFile, countLines, isStillChanged, isUncounted } from '../changes/hunks.ts';
+import { countEdits } from '../changes/edit-counts.ts';
+import { isStillChanged, isUncounted } from '../changes/hunks.ts';
 import { measureTime, statsOf, sumCost, toMicroDollars } from '../cost/stats.ts';
 import { liveEvents } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
@@ -72,12 +73,10 @@ export function figuresOf(session: Session, tasks: Stretch[]): TaskFigures[] {
     for (const [index, steps] of stepsByTask) {
       const task = figures[index];
       if (!task) continue;
-      const hunks = steps
-        .flatMap((step) => edits.get(`${step} ${pathKey(change.path)}`) ?? [])
-        .flatMap(({ edit }) => edit.hunks);
-      const isNew = change.status === 'created' && steps[0] === change.steps[0];
-      const own = isNew ? asNewFile(countLines(hunks)) : countLines(hunks);
-      const lines = stepsByTask.size === 1 && !isUncounted(change) ? change : hunks.length ? own : null;
+      const own = steps.flatMap((step) => edits.get(`${step} ${pathKey(change.path)}`) ?? []).map(({ edit }) => edit);
+      const isNew = (change.status === 'created' || change.status === 'written') && steps[0] === change.steps[0];
+      const byEdits = () => (own.some(({ hunks }) => hunks.length) ? countEdits(own, isNew) : null);
+      const lines = isUncounted(change) ? null : stepsByTask.size === 1 ? change : byEdits();
       task.files.push(change.path);
       task.lines = task.lines &&
         lines && { added: task.lines.added + lines.added, removed: task.lines.removed + lines.removed };

@@ -1,5 +1,5 @@
 import {
-  countLines,
+  countChange,
   editsIn,
   type FileChange,
   flatten,
@@ -75,6 +75,10 @@ export function trimChanges(changes: FileChange[], kept: SessionEvent[], hidden:
     const hunks = edits.flatMap(({ step, edit }) => edit.hunks.map((hunk) => ({ ...hunk, steps: [step] })));
     const decidedBy = change.status === 'deleted' ? change.steps.at(-1) : change.steps[0];
     const status = ifKept(decidedBy) ? change.status : 'modified';
-    return [{ ...trimmed, status, basis: 'edits', changedOutside: false, hunks, ...countLines(hunks) }];
+    const counts = countChange(
+      edits.map(({ edit }) => edit),
+      status === 'created' || status === 'written',
+    );
+    return [{ ...trimmed, status, basis: 'edits', changedOutside: false, hunks, ...counts }];
   });
 }
