@@ -252,6 +252,15 @@ describe('bad input', () => {
     [['d3e0', '-o', 'no/such/folder.html'], /Cannot write .* no folder/],
   ])('%j is refused in a line or two, and writes nothing', (args, cause) => expectRefusal(args, cause));
 
+  test.each([0, 2])('a transcript that was saved as one array, indented by %i, is refused as that', (indent) => {
+    const records = readFileSync(edgeFile('clean'), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const folder = scratch({ 'saved.json': JSON.stringify(records, null, indent) });
+    expectRefusal([join(folder, 'saved.json')], /one JSON array/);
+  });
+
   test.each([
     ['--bogus'],
     ['export', '--format', 'pdf'],

@@ -1,8 +1,9 @@
 // Version 1 as later builds write it, and the entries that 0.1.0 installed. The first files are tested with their features.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { FIXTURES, removeScratch, scratch } from '../packages/discovery/src/testing.ts';
+import { chat, MAIN } from '../packages/archive/src/testing.ts';
+import { FIXTURES, removeScratch, scratch, writeFiles } from '../packages/discovery/src/testing.ts';
 import { readIndex } from '../packages/export/src/site/index.ts';
 import { exported, vibeReplay } from './command.ts';
 
@@ -40,3 +41,33 @@ test('the hooks and MCP entries of 0.1.0 are known as ours, and removed', () => 
   for (const command of ['hooks', 'mcp']) expect(vibeReplay([command, 'uninstall'], { home }).status).toBe(0);
   expect(ours()).toEqual([]);
 });
+
+test('an encrypted review opens with its passphrase, and with no other', () => {
+  const review = (name, passphrase) =>
+    vibeReplay(['review', frozen(name), '--json'], { env: { VIBE_REPLAY_PASSPHRASE: passphrase } });
+  const { files, commits, sessions } = JSON.parse(review('review-1.html', '').stdout);
+  expect(JSON.parse(review('review-1-encrypted.html', 'correct horse battery staple').stdout)).toMatchObject({
+    files,
+    commits,
+    sessions,
+  });
+  expect(review('review-1-encrypted.html', 'another passphrase')).toMatchObject({ status: 1, stdout: '' });
+});
+
+test.each(['machine-1.json', 'machine-1b.json'])(
+  '%s still names this machine’s folder, and tells of a lost archive',
+  (name) => {
+    const home = scratch({ [MAIN]: chat('a', 'b'), '.config/vibe-replay/config.json': '{"archive":"~/disk/archive"}' });
+    writeFiles(home, {
+      '.local/share/vibe-replay/machine.json': readFileSync(frozen(name), 'utf8').replace('/home/dev', home),
+    });
+    cpSync(frozen('archive-1'), join(home, 'away/archive'), { recursive: true });
+    expect(vibeReplay(['archive'], { home })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('is missing'),
+    });
+    renameSync(join(home, 'away'), join(home, 'disk'));
+    expect(vibeReplay(['archive'], { home }).status).toBe(0);
+    expect(readdirSync(join(home, 'disk/archive'))).toEqual(['laptop-0a1b2c3d']);
+  },
+);

@@ -1,5 +1,5 @@
 import { type Cache, type Listing, NO_PROGRESS, sessionKey } from '@vibe-replay/discovery';
-import { fields, flatten, grouped, records, type Session, string } from '@vibe-replay/model';
+import { agree, fields, flatten, grouped, records, type Session, string } from '@vibe-replay/model';
 import { sha256, statOf } from '@vibe-replay/platform';
 
 /** A prompt, by its recorded time and a hash of its text. Text from which a secret was removed has no hash. */
@@ -43,8 +43,6 @@ async function outline(listing: Listing, cache: Cache): Promise<Outline | null> 
     end: string(end),
   };
 }
-
-const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
 
 const hasAllOf = (whole: Outline, part: Outline): boolean =>
   part.prompts.every(({ time, hash }) => whole.prompts.some((own) => agree(own.time, time) && agree(own.hash, hash)));

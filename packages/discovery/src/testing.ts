@@ -13,6 +13,9 @@ export function removeScratch() {
   for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
 }
 
+// For the browser's tests, whose workers keep a folder from one file to the next.
+process.once('exit', removeScratch);
+
 /** A new folder that holds these files. An array is written as JSON Lines. */
 export function scratch(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'vibe-replay-'));

@@ -28,6 +28,8 @@ export interface HistoryFilters extends Filters {
   /** Sessions that edited or read this file. */
   file?: string;
   topic?: string;
+  /** A further test that a session must pass. */
+  where?(listing: Listing): boolean;
 }
 
 export interface LibraryOptions {
@@ -163,8 +165,11 @@ export class Library {
   }
 
   /** The sessions that pass the filters, newest first. `willSearch` saves reading a session once for each purpose. */
-  async select({ file, topic, limit, ...filters }: HistoryFilters, willSearch = false): Promise<Listing[]> {
-    const listings = await this.passing(filters);
+  async select(
+    { file, topic, limit, where = () => true, ...filters }: HistoryFilters,
+    willSearch = false,
+  ): Promise<Listing[]> {
+    const listings = (await this.passing(filters)).filter(where);
     if (file === undefined && topic === undefined) return listings.slice(0, limit);
     const wanted = topic?.toLowerCase();
     if (wanted !== undefined && !TOPICS.includes(wanted))

@@ -1,14 +1,13 @@
 import { onlyMatch } from '@vibe-replay/core/choose';
 import {
   applyFilters,
-  type Filters,
   type Listing,
   matchesProject,
   parseFilters,
   parsePeriod,
   projectFolder,
 } from '@vibe-replay/discovery';
-import { type Digest, Library, type LibraryOptions } from '@vibe-replay/history';
+import { type Digest, fileMatcher, type HistoryFilters, Library, type LibraryOptions } from '@vibe-replay/history';
 import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
 import { expandHome, type Host, statOf } from '@vibe-replay/platform';
 import { type Disclosed, maskValue } from '@vibe-replay/privacy';
@@ -78,7 +77,7 @@ export class Call {
   }
 
   /** An empty string is how some models leave a parameter out. */
-  filtersOf({ source, projectPath, startDate, endDate, timeRange }: Scope): Filters {
+  filtersOf({ source, projectPath, startDate, endDate, timeRange }: Scope): HistoryFilters {
     const dates = timeRange ? {} : { since: startDate || undefined, until: endDate || undefined };
     const project = projectPath && expandHome(projectPath, this.host);
     const filters = parseFilters({ source: source || undefined, project, ...dates }, this.host);
@@ -89,7 +88,7 @@ export class Call {
     }
     if ((filters.since ?? 0) >= (filters.until ?? Number.POSITIVE_INFINITY))
       throw new UsageError('startDate is after endDate.');
-    return filters;
+    return project ? { ...filters, where: this.showsProject(project) } : filters;
   }
 
   /** Paths as a reply shows them. Patterns are tried on these, so that a match cannot confirm a masked name. */
@@ -97,17 +96,29 @@ export class Call {
     return maskValue(paths, this.library.rules);
   }
 
+  /** Whether a session's project still fits `wanted` once it is masked. */
+  private showsProject(wanted: string): (listing: Listing) => boolean {
+    const folder = projectFolder(wanted, this.host);
+    if (folder) {
+      // A folder that is not on this disk may be a guess at a masked name.
+      const isAllowed = !!statOf(folder) || this.shown([folder])[0] === folder;
+      return () => isAllowed;
+    }
+    const projects = [...new Set(this.library.listings.map(({ project }) => project ?? ''))];
+    const shown = this.shown(projects);
+    const fitting = new Set(projects.filter((_, index) => matchesProject(shown[index] ?? null, wanted, this.host)));
+    return ({ project }) => fitting.has(project ?? '');
+  }
+
+  /** A test for a file's name or pattern. One that is not on this disk may be a guess, so it must fit the masked path too. */
+  fileTest(wanted: string, isOnDisk: boolean): (path: string) => boolean {
+    const fits = fileMatcher(wanted, this.host);
+    return (path) => fits(path) && (isOnDisk || this.shown([path]).some(fits));
+  }
+
   /** Newest first. */
   async select(scope: Scope): Promise<Listing[]> {
-    const filters = this.filtersOf(scope);
-    const listings = await this.library.select(filters);
-    const { project } = filters;
-    if (!project) return listings;
-    const folder = projectFolder(project, this.host);
-    // A folder that is not on this disk may be a guess at a masked name.
-    if (folder) return statOf(folder) || this.shown([folder])[0] === folder ? listings : [];
-    const folders = this.shown(listings.map((listing) => listing.project ?? ''));
-    return listings.filter((_, index) => matchesProject(folders[index] ?? null, project, this.host));
+    return this.library.select(this.filtersOf(scope));
   }
 
   named(wanted: string, source?: string): Listing {

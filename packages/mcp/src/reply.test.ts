@@ -136,3 +136,24 @@ test('a path filter does not confirm a name that the rules mask', async () => {
   expect(await Promise.all(guesses('zorblax'))).toEqual([0, 0, 0, 0, 0, 0]);
   expect(await found('list_conversations', { projectPath: '/srv/zorblax-shop' })).toBe(0);
 });
+
+test('totals and lessons do not confirm a piece of a masked project', async () => {
+  const records = [
+    user('Price the cart.'),
+    assistant('Done'),
+    user('No, never use floats for money'),
+    assistant('Done'),
+  ];
+  const { call } = await serverAt(
+    scratch({
+      ...Object.assign({}, ...[1, 2, 3].map((number) => sessionFile(number, records, '/srv/zorblax-shop'))),
+      '.config/vibe-replay/config.json': JSON.stringify({ redact: { literals: ['zorblax'] } }),
+    }),
+  );
+  const countsFor = async (projectPath) => [
+    (await call('get_conversation_analytics', { projectPath })).overview.prompts,
+    (await call('lessons', { projectPath })).lessons.length,
+  ];
+  expect(await countsFor('shop')).toEqual([6, 1]);
+  expect(await countsFor('zorb')).toEqual([0, 0]);
+});

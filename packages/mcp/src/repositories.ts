@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
 import { ManualLinks, Repository } from '@vibe-replay/history/links';
-import { plural, UserError } from '@vibe-replay/model';
+import { plural, UsageError, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import type { Call } from './call.ts';
 
@@ -83,6 +83,9 @@ export async function locate<Found>(
   call: Call,
   { text, projectPath, likely = [], attempt }: Question<Found>,
 ): Promise<Found> {
+  // Git would try these patterns on messages as they are, and so confirm a piece of a masked text.
+  if (/(?:^|\.\.):\/|\^\{\//.test(text))
+    throw new UsageError('A commit cannot be named by its message. Give its hash.');
   const complaints = new Map<string, UserError>();
   const tryIn = (folder: string): { repository: Repository; found: Found } | undefined => {
     const repository = Repository.find(call.host, folder);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
-import { causeOf, type Host, isSqliteFile } from '@vibe-replay/platform';
+import { causeOf, type Host, headOf, isSqliteFile } from '@vibe-replay/platform';
 import { READERS, SOURCES } from '../assistants/registry.ts';
 import { type Listing, NO_PROGRESS, type Progress } from '../kit/source.ts';
 import { contextFor } from './context.ts';
@@ -26,6 +26,11 @@ export async function openFile(
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Cannot read ${path}: ${causeOf(error)}.`);
   }
+  if (/^\s*\[\s*\{/.test(headOf(path)))
+    throw new UserError(
+      `${path} is not a session: it is one JSON array, where a transcript has one record on each line.\n` +
+        `If it was a transcript, jq -c '.[]' turns it back into one.`,
+    );
   throw new UserError(
     `${path} is not a session: it holds no messages of an assistant that we know, in UTF-8, and is not a replay or JSON export.\n` +
       'Run "vibe-replay list" to see your sessions.',

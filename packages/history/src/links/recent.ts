@@ -1,5 +1,4 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { fileMatcher } from '../file-filter.ts';
 import type { Library } from '../library.ts';
 import { commitsAt } from './commit-log.ts';
 import { type Link, Linker } from './linker.ts';
@@ -15,7 +14,7 @@ const HISTORY = ['--exclude=entire/*', '--branches', '--exclude=*/entire/*', '--
 export async function linkedCommits(
   library: Library,
   repository: Repository,
-  { listing, file, limit }: { listing?: Listing; file?: string; limit: number },
+  { listing, isFile, limit }: { listing?: Listing; isFile?: (path: string) => boolean; limit: number },
 ): Promise<Link[]> {
   const linker = await Linker.open(library, repository);
   const startedAt = listing && (await library.facts('digest', [listing])).get(listing)?.startedAt;
@@ -33,11 +32,10 @@ export async function linkedCommits(
     ({ sessionId, commit }) => (sessionId === listing?.id && repository.hashOf(commit)) || [],
   );
   const hashes = [...new Set([...all.slice(-MOST_COMMITS), ...named])];
-  const isFile = fileMatcher(file ?? '', library.host);
   const links: Link[] = [];
   for (let start = 0; start < hashes.length && links.length < limit; start += BATCH) {
     const commits = commitsAt(repository, hashes.slice(start, start + BATCH)).filter(
-      ({ files }) => !file || files.some(({ path }) => isFile(`${repository.root}/${path}`)),
+      ({ files }) => !isFile || files.some(({ path }) => isFile(`${repository.root}/${path}`)),
     );
     links.push(
       ...linker

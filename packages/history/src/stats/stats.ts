@@ -58,13 +58,14 @@ export function requestsOf(
 }
 
 /** How many files and sessions could not be read, of those that could have passed the filters. */
-async function unreadIn(library: Library, { source, project, isExactProject, since }: HistoryFilters): Promise<number> {
+async function unreadIn(library: Library, filters: HistoryFilters): Promise<number> {
+  const { source, project, isExactProject, since, where } = filters;
   const { catalogue, failed } = library;
   const mayBeRecent = ({ path }: { path: string }): boolean => {
     const stat = statOf(path);
     return since === undefined || !stat?.isFile() || stat.mtimeMs >= since;
   };
-  const passing = failed.size ? await library.select({ source, project, isExactProject, since }) : [];
+  const passing = failed.size ? await library.select({ source, project, isExactProject, since, where }) : [];
   const sessions = passing.filter((listing) => failed.has(sessionKey(listing)));
   return failuresOf(catalogue).filter(mayBeRecent).length + sessions.length;
 }

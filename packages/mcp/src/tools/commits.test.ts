@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { assistant, removeScratch, scratch, tool, user } from '@vibe-replay/discovery/testing';
+import { assistant, removeScratch, scratch, tool, user, writeFiles } from '@vibe-replay/discovery/testing';
 import { afterAll, expect, test } from 'vitest';
 import { idOf, numbersOf, repository, serverAt, sessionFile } from '../testing.ts';
 
@@ -103,4 +103,25 @@ test('a manual link is kept with its files and confidence, and found from both e
   ]);
   expect(commitsOf(await call('list_conversation_commits', { conversationId: '4' }))).toEqual([hashes.byHand]);
   expect(await refusal('link_conversation_commit', { ...pair, commitHash: '--all' })).toContain('There is no commit');
+});
+
+test('a piece of a masked name cannot be confirmed through commits or their files', async () => {
+  const shop = repository();
+  const records = [
+    user('Add up the cart'),
+    tool('Write', { file_path: join(shop.root, 'zorblax-cart.js'), content: CART }),
+  ];
+  const home = scratch(sessionFile(1, records, shop.root));
+  writeFiles(home, { '.config/vibe-replay/config.json': JSON.stringify({ redact: { literals: ['zorblax'] } }) });
+  const hash = shop.commit(1, 'Add the cart for zorblax', { 'zorblax-cart.js': CART });
+  const { call, refusal } = await serverAt(home, { cwd: shop.root });
+  const commitsWith = async (filePath) => commitsOf(await call('list_conversation_commits', { filePath }));
+  expect(await commitsWith('*cart*')).toEqual([hash]);
+  expect(await commitsWith(join(shop.root, 'zorblax-cart.js'))).toEqual([hash]);
+  expect(await commitsWith('*zorb*')).toEqual([]);
+  for (const search of ['HEAD^{/zorb}', ':/zorb|x', 'HEAD..:/zorb|x']) {
+    expect(await refusal('why', { target: search })).toContain('by its message');
+    expect(await refusal('get_commit_conversations', { commitHash: search })).toContain('by its message');
+    expect(await refusal('review', { range: search })).toContain('by its message');
+  }
 });

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
 import {
   addLink,
@@ -10,6 +10,7 @@ import {
   type Target,
   why,
 } from '@vibe-replay/history/links';
+import { statOf } from '@vibe-replay/platform';
 import * as z from 'zod';
 import type { Call } from '../call.ts';
 import { describeLinks } from '../describe.ts';
@@ -140,8 +141,9 @@ export const conversationCommits = defineTool({
     const limit = input.source ? Number.POSITIVE_INFINITY : Number(input.cursor ?? 0) + input.limit + 1;
     const all = new Map<string, { link: Link; repository: string }>();
     for (const repository of repositories) {
+      const isFile = file ? call.fileTest(file, !!statOf(resolve(repository.root, file))) : undefined;
       // Two clones have the same commits.
-      for (const link of (await linkedCommits(call.library, repository, { listing, file, limit })).filter(isWanted))
+      for (const link of (await linkedCommits(call.library, repository, { listing, isFile, limit })).filter(isWanted))
         all.set(`${link.commit?.hash} ${link.sessionId}`, { link, repository: repository.root });
     }
     const newestFirst = [...all.values()].sort(

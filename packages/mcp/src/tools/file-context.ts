@@ -1,6 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
-import { fileMatcher } from '@vibe-replay/history';
 import { type Link, linkedCommits, NoRepository, parseTarget, type Target, why } from '@vibe-replay/history/links';
 import { UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
@@ -81,10 +80,7 @@ export const fileContext = defineTool({
     const here = isAbsolute(name)
       ? name
       : folders.map((folder) => resolve(folder, name)).find((path) => statOf(path)?.isFile());
-    const fits = fileMatcher(here ?? name, call.host);
-    // A name that is not on this disk may be a guess at a masked one.
-    const isGuess = !here || !statOf(here);
-    const isFile = (path: string): boolean => fits(path) && (!isGuess || call.shown([path]).some(fits));
+    const isFile = call.fileTest(here ?? name, !!here && !!statOf(here));
     const listings = await call.select(input);
     await call.prepare();
     const digests = [...(await call.digests(listings))];

@@ -18,6 +18,9 @@ export const string = (value: unknown): string | null => (typeof value === 'stri
 export const whole = (value: unknown): number | null =>
   typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? Math.round(value) : null;
 
+/** Whether two facts may be the same, where null is one that was not recorded. */
+export const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
+
 /** A time that needs no parsing to be known as real. */
 const CANONICAL_TIME = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const YEAR_10000 = 253_402_300_800_000;

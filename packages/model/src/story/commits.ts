@@ -1,6 +1,7 @@
 import { actionsIn, type ShellCall, shellCallOf } from '../checks/shell-call.ts';
 import type { ShellAction } from '../session/actions.ts';
 import type { SessionEvent } from '../session/types.ts';
+import { agree } from '../session/unknown.ts';
 import { oneLine } from '../text/text.ts';
 
 export interface Commit {
@@ -105,8 +106,6 @@ function keptAfterReset(commits: Placed[], target: string): number {
   const branch = commits.at(-1)?.branch;
   return 1 + (named >= 0 ? named : commits.findLastIndex((commit) => commit.branch !== branch));
 }
-
-const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
 
 /** The earlier commit that this one makes again. A rebase does so with no branch checked out. */
 function replacedBy(commit: Placed, earlier: Placed[]): Placed | undefined {

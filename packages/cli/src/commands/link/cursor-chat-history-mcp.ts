@@ -1,3 +1,4 @@
+import { fileMatcher } from '@vibe-replay/history';
 import { commitsTarget, linkedCommits, ManualLinks, oldLinksPath, Repository, why } from '@vibe-replay/history/links';
 import { plural } from '@vibe-replay/model';
 import { host, withTilde } from '../../host.ts';
@@ -27,7 +28,8 @@ export async function ofConversations(
     (!options.workspace && Repository.find(host, wanted?.project ?? '')) || repositoryOf({ repo: options.workspace });
   const { library } = await openLibrary({});
   const listing = library.listings.find(({ id }) => id === wanted?.id);
-  const links = await linkedCommits(library, repository, { listing, file: options.file, limit: options.limit });
+  const isFile = options.file ? fileMatcher(options.file, host) : undefined;
+  const links = await linkedCommits(library, repository, { listing, isFile, limit: options.limit });
   await printAnswer(
     { commits: [...new Set(links.flatMap(({ commit }) => commit ?? []))], links },
     library,

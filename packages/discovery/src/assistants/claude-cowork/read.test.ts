@@ -51,3 +51,13 @@ test('a session without a transcript is reported', async () => {
     { reason: 'has no conversation on this machine', failed: false },
   ]);
 });
+
+test('a damaged record costs the title and project, and says so', async () => {
+  const home = scratch({ ...sessionIn(ACCOUNT), [`${ACCOUNT}/local_1.json`]: JSON.stringify(RECORD).slice(0, 70) });
+  const { listings } = await cowork.find(contextAt(home));
+  expect(await load(listings[0])).toMatchObject({
+    project: null,
+    events: [{ text: 'Sort the recipes' }, {}],
+    warnings: [expect.stringContaining('local_1.json is damaged')],
+  });
+});

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Session, string, strings } from '@vibe-replay/model';
-import { readSideJson } from '@vibe-replay/platform';
+import { isFile, readSideJson } from '@vibe-replay/platform';
 import type { Description, Progress } from '../../kit/source.ts';
 import { describe } from '../claude-code/describe.ts';
 import { readSession } from '../claude-code/read.ts';
@@ -20,8 +20,12 @@ export function describeSession(main: string): Description | null {
   return description && { ...description, ...fromRecord(main) };
 }
 
-export const read = (main: string, progress: Progress, identity: Pick<Session, 'source' | 'assistant'>): Session => ({
-  ...readSession(main, progress),
-  ...identity,
-  ...fromRecord(main),
-});
+export function read(main: string, progress: Progress, identity: Pick<Session, 'source' | 'assistant'>): Session {
+  const session = { ...readSession(main, progress), ...identity, ...fromRecord(main) };
+  const file = recordFileOf(main) ?? '';
+  if (isFile(file) && !Object.keys(readSideJson(file)).length)
+    session.warnings.push(
+      `${basename(file)} is damaged or cannot be read, so the session’s own title and project are missing.`,
+    );
+  return session;
+}
