@@ -3,14 +3,9 @@ import { anyOf, valuesOf } from './arguments.ts';
 import { checksOf, labelOf } from './checks.ts';
 import { codeHostAction, gitAction, repositoryFacts } from './git.ts';
 import type { Program, Script } from './parse/program.ts';
+import { cluesToResult, IDLE, TRIMMER } from './result-clues.ts';
 import { risksOf } from './risks/risks.ts';
 
-/** These print nothing of note, and hardly ever fail. */
-const IDLE =
-  anyOf(`echo printf true : sleep pwd date mkdir wait trap source \\. setopt shopt shift break continue return
-  write-host write-output start-sleep out-null`);
-/** After a pipe, these only trim or reshape. */
-const TRIMMER = anyOf('head tail cat tee select-object select out-string tee-object');
 const READER =
   anyOf(`cat head tail less more bat nl tac sed awk grep egrep rg ag jq yq cut sort uniq tr diff strings column
   curl wget get-content gc type select-string sls findstr invoke-webrequest invoke-restmethod`);
@@ -22,8 +17,6 @@ const ORDINARY = anyOf(
 );
 const PACKAGE_MANAGER = anyOf('npm pnpm yarn bun pip3? uv poetry bundle gem cargo go composer brew apt(?:-get)?');
 const MANAGES_PACKAGES = anyOf('i install ci add remove uninstall update sync lock list ls show view info mod get');
-/** These print nothing when they pass. */
-const SILENT = anyOf('tsc tsgo vue-tsc eslint flake8 shellcheck staticcheck go javac');
 
 /** Whether it is a tool that every machine has, for looking at files or moving them. */
 export const isEveryday = ({ name }: Program): boolean =>
@@ -40,24 +33,6 @@ function quotes(program: Program): boolean {
   );
 }
 
-/** Whether all that a program prints reaches the call's output, or at least its first or last lines. */
-function isShown(programs: Program[], index: number): boolean {
-  const program = programs[index];
-  if (!program || program.redirects.length) return false;
-  return !program.piped || (TRIMMER.test(programs[index + 1]?.name ?? '') && isShown(programs, index + 1));
-}
-
-/** The words before the exit status in an `echo` that follows a program, where that status can only be its own. */
-function statusLabel(programs: Program[], index: number): string | undefined {
-  const [program, next, afterPipe] = programs.slice(index, index + 3);
-  const isFirst = programs.slice(0, index).every(({ name }) => IDLE.test(name));
-  if (!program || program.conditional || !(program.surelyRan || isFirst)) return undefined;
-  const echo = program.piped ? !next?.piped && afterPipe : next;
-  if (!echo || !/^(?:echo|write-host|write-output)$/.test(echo.name)) return undefined;
-  const pattern = program.piped ? /^([^$`\n]*)\$\{PIPESTATUS\[0\]\}/ : /^([^$`\n]*)\$(?:\?|LASTEXITCODE)/;
-  return pattern.exec(valuesOf(echo).join(' '))?.[1];
-}
-
 function detailsOf(programs: Program[], index: number, program: Program, project: string | null): ShellAction[] {
   const { name, text } = program;
   const inProject = (folder: string | null): string | null =>
@@ -65,15 +40,13 @@ function detailsOf(programs: Program[], index: number, program: Program, project
   const followsPipe = programs[index - 1]?.piped;
   if (!name || IDLE.test(name) || (followsPipe && TRIMMER.test(name))) return [];
   const found = checksOf(program);
-  const statusAfter = found.length === 1 ? statusLabel(programs, index) : undefined;
   const checks = found.map(({ isScript, ...check }) => ({
     ...check,
     folder: inProject(check.folder),
     only: check.only?.replaceAll(`${check.folder}/`, '') ?? null,
     text,
     ...(isScript && { isScript }),
-    ...(statusAfter !== undefined && { statusAfter }),
-    ...(check.kind !== 'test' && SILENT.test(name) && isShown(programs, index) && { passesSilently: true as const }),
+    ...(found.length === 1 && cluesToResult(programs, index, { ...check, isScript })),
   }));
   if (checks.length) return checks;
   const quoting: ActionDetail[] = quotes(program) ? [{ kind: 'print' }] : [];

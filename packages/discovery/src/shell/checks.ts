@@ -118,7 +118,9 @@ function scriptsOf(name: string, values: string[], folder: string | null): Check
     const passed = values
       .slice(values.indexOf(typed) + 1)
       .filter((each) => !packages.includes(each) && !SETTING.test(each));
-    return { kind, suite, folder, only: narrowing(kind, suite, passed, operandsOf(passed, VALUED)), isScript: true };
+    const only = narrowing(kind, suite, passed, operandsOf(passed, VALUED));
+    // A package that is chosen by name runs in its own folder, wherever the shell is.
+    return { kind, suite, folder: packages.length ? null : folder, only, isScript: true };
   });
 }
 

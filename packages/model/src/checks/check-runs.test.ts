@@ -167,3 +167,52 @@ test('a run whose output a filter took has no result, and CI that is pending was
   const { latestChecks, notUnderstood } = overview(shell('gh pr checks', 'build\tpending\t0\t'));
   expect([latestChecks.map(describeResult), notUnderstood]).toEqual([['Not seen to finish'], []]);
 });
+
+describe('a run whose exit status a pipe hides', () => {
+  test.each([
+    ['npm run lint 2>&1 | tail', '\n> kiln@1.0.0 lint\n> eslint .\n', 'lint passed'],
+    ['npm run build 2>&1 | tail', '> make-it\nall written', 'build unknown'],
+    ['pnpm build 2>&1 | tail -3', 'all written', 'build passed'],
+    ['pnpm build 2>&1 | head -3', 'all written', 'build unknown'],
+    ['pnpm --silent build 2>&1 | tail', 'all written', 'build unknown'],
+    ['pnpm --filter kiln build 2>&1 | tail', 'No projects matched the filters', ''],
+    ['bun run test 2>&1 | tail -2', ' 0 fail\nRan 9 tests across 2 files.', 'test passed'],
+    ['bun run lint 2>&1 | tail', 'bad\nerror: script "lint" exited with code 1', 'lint failed'],
+    ['rtk bun run test 2>&1 | tail', "error: unrecognized subcommand 'bun'", ''],
+  ])('%s, printing %j', (command, output, expected) => {
+    expect(verdicts(shell(command, output))).toBe(expected);
+  });
+
+  test('is judged by what stands between its headings', () => {
+    const line =
+      'tsc 2>&1 | head; echo "= lint ="; npm run lint 2>&1 | tail; echo "= web ="; npm run build 2>&1 | tail';
+    const output = '= lint =\n✖ 2 problems (2 errors, 0 warnings)\n= web =\n✓ built in 2s';
+    expect(verdicts(shell(line, output))).toBe('build passed, lint failed, build passed');
+    expect(verdicts(shell(line, '✓ built in 2s'))).toBe('build unknown, lint unknown, build unknown');
+  });
+});
+
+test('a runner that names the script that failed clears those before it', () => {
+  const call = shell('bun run lint && bun run typecheck', 'error: script "typecheck" exited with code 2', 'failed');
+  expect(verdicts(call)).toBe('lint passed, lint failed');
+});
+
+describe('a failure no longer stands', () => {
+  const rows = (...events) => overview(...events).attention.map(({ kind }) => kind);
+  const hook = (summary) => shell('git commit -m "Fire"', `${summary}\n[main 1a2b3c4] Fire`);
+
+  test('once a git hook has run the tests, unless it ran only a few', () => {
+    const failed = shell('npm test', FAILED, 'failed');
+    expect(rows(failed, hook(PASSED))).toEqual([]);
+    expect(rows(failed, hook('Tests: 1 passed, 1 total'))).toEqual(['check-failing']);
+  });
+
+  test('once the lint has passed with its fixes', () => {
+    expect(rows(shell('npm run lint', 'bad', 'failed'), shell('npm run lint:fix', 'mended'))).toEqual([]);
+  });
+
+  test('once the same package has passed from another folder', () => {
+    const run = 'pnpm --filter kiln test';
+    expect(rows(shell(run, FAILED, 'failed'), shell(`cd docs && ${run}`, PASSED))).toEqual([]);
+  });
+});

@@ -1,11 +1,19 @@
-import type { CheckAction, CheckKind, ShellAction } from '../session/actions.ts';
+import type { CheckKind, ShellAction } from '../session/actions.ts';
 import { grouped } from '../session/grouped.ts';
 import type { SessionEvent } from '../session/types.ts';
-import { escapeRegExp } from '../text/search-text.ts';
 import { oneLine } from '../text/text.ts';
 import { stateOfCi, stateOfCiList } from './ci.ts';
-import { markedVerdict, type Verdict } from './marks.ts';
-import { actionsIn, type ShellCall, shellCallOf, withoutOpeningCd } from './shell-call.ts';
+import type { Verdict } from './marks.ts';
+import { DOUBTFUL, NO_OUTPUT, printedVerdict } from './printed-verdict.ts';
+import {
+  actionsIn,
+  type Check,
+  isCheck,
+  mayRunTests,
+  type ShellCall,
+  shellCallOf,
+  withoutOpeningCd,
+} from './shell-call.ts';
 import { describeTests, type Summary, summariesIn, type TestCounts, totalOf } from './test-counts.ts';
 
 /** One run of tests, lint or a build, or one look at CI, as its own output and exit status report it. */
@@ -28,25 +36,21 @@ export interface CheckRun {
   isOpen: boolean;
 }
 
-type Check = ShellAction & CheckAction;
-
+export const HOOK = 'git hook';
 const TEXT_LENGTH = 240;
 /** The shell's own words for a program that it could not start. */
 const NOT_FOUND =
-  /command not found|: not found$|is not recognized as|\bcd:.*no such file|Missing script|No rule to make target|^\S*sh:.*no such file or directory/im;
+  /command not found|: not found$|is not recognized as|\bcd:.*no such file|Missing script|_NO_SCRIPT|No projects matched|(?:Command|Script) "?\S*"? ?not found|unrecognized subcommand|No rule to make target|^\S*sh:.*no such file or directory/im;
 const MISSING_PROGRAM =
   /([\w.-]{1,40}): (?:command )?not found$|command not found: ([\w.-]+)|'([\w.-]+)' is not recognized/gm;
 /** A runner's words for a path or filter that matched nothing. */
 const FOUND_NOTHING =
   /^(?:=+ )?(?:no tests ran|\d+ deselected) in |^(?:Error: )?No test(?:s| files) found|Could not find test file|: E902 /m;
-const DOUBTFUL = /no tests?\b|\bfail|\b0 (?:tests|runs|examples|passing)/i;
-const NO_OUTPUT = /^\s*(?:\(?(?:\w+ completed with )?no output\)?\s*)?$/i;
 /** A look at CI for a log, or for other fields than how it stands. */
 const ASKS_NO_RESULT = / --log| trace| --json(?![\s\S]*(?:stat(?:e|us)|conclusion|bucket))/;
 const GATE = /(?:^| )(?:ci|check|verify|validate|all|qa|pre-?(?:commit|push))(?:\.\w+)?$/;
 
-const isCheck = (action: ShellAction): action is Check => 'suite' in action;
-const mayRunTests = ({ kind }: ShellAction): boolean => ['test', 'lint', 'build', 'unknown'].includes(kind);
+const runsHooks = ({ kind }: ShellAction): boolean => kind === 'commit' || kind === 'push';
 const nameOf = (action: ShellAction): string => (isCheck(action) ? action.suite : 'name' in action ? action.name : '');
 
 /** A line's actions, and the summaries that each test run among them printed. */
@@ -77,6 +81,12 @@ function shareOut(summaries: Summary[], actions: ShellAction[]): Shared {
   return [rest, new Map([[together, summaries]])];
 }
 
+/** Tests that git ran in a commit or a push. Another part of the hook may have failed the call, so only counts tell. */
+function hookOf(action: ShellAction): Check {
+  const text = `git ${action.kind}`;
+  return { kind: 'test', suite: HOOK, text, folder: 'folder' in action ? action.folder : null, only: null };
+}
+
 function withSummaries({ actions: all, output, command }: ShellCall): Shared {
   const missing = NOT_FOUND.test(output ?? '') ? [...(output ?? '').matchAll(MISSING_PROGRAM)].flat() : [];
   const actions = all.map(
@@ -91,6 +101,8 @@ function withSummaries({ actions: all, output, command }: ShellCall): Shared {
   const mayBeQuoted = has('ci') || (has('print') && !tests.length && !(host && GATE.test(nameOf(host))));
   const summaries = output && !mayBeQuoted ? summariesIn(output) : [];
   if (!summaries.length) return [actions, new Map()];
+  const git = actions.find(runsHooks);
+  if (git && !host) return shareOut(summaries, [hookOf(git), ...actions]);
   // A program that we do not know, or a build, ran tests too: the only one here, or a script for everything.
   const gate = actions.findLast((action) => action.kind !== 'test' && GATE.test(nameOf(action)));
   const extra = tests.length ? summaries.length > tests.length && gate : host;
@@ -102,36 +114,6 @@ function withSummaries({ actions: all, output, command }: ShellCall): Shared {
     summaries,
     actions.flatMap((action) => (action !== extra ? action : isCheck(extra) ? [found, extra] : found)),
   );
-}
-
-/** The exit status that the line itself printed for a check. */
-function echoedVerdict({ statusAfter }: Check, output: string): Verdict {
-  if (statusAfter === undefined) return 'unknown';
-  const [only, second] = output.matchAll(new RegExp(`^${escapeRegExp(statusAfter)}(\\d{1,3})(?:\\s|$)`, 'gm'));
-  // From 124 on, a status is the shell's own: out of time, not found, or killed.
-  if (!only || second || Number(only[1]) >= 124) return 'unknown';
-  return only[1] === '0' ? 'passed' : 'failed';
-}
-
-function printedVerdict(check: Check, counts: TestCounts | null, call: ShellCall): Verdict {
-  if (call.output === null || check.kind === 'ci') return 'unknown';
-  const echoed = echoedVerdict(check, call.output);
-  const others = call.actions.filter((action) => action !== check && mayRunTests(action));
-  // Two runs of one tool print the same marks, so those say nothing of either.
-  const hasTwin =
-    call.actions.includes(check) &&
-    others.some(
-      (other) => isCheck(other) && other.kind === check.kind && (other.suite === check.suite || check.isScript),
-    );
-  const marked = hasTwin
-    ? 'unknown'
-    : markedVerdict(check, call.output, others.length <= Number(!call.actions.includes(check)));
-  if (counts?.failed || echoed === 'failed' || marked === 'failed') return 'failed';
-  if (counts) return counts.passed ? 'passed' : 'unknown';
-  if (echoed === 'passed' && !(check.kind === 'test' && DOUBTFUL.test(call.output))) return 'passed';
-  if (check.passesSilently && call.status === 'ok' && !check.conditional && NO_OUTPUT.test(call.output))
-    return 'passed';
-  return marked;
 }
 
 function runsOf(call: ShellCall): CheckRun[] {
@@ -214,7 +196,7 @@ const known = new WeakMap<SessionEvent, CheckRun[]>();
 
 /** The checks that one shell call, or one of the user's own commands, ran. */
 export function checkRunsOf(event: SessionEvent): CheckRun[] {
-  if (!actionsIn(event).some((action) => isCheck(action) || mayRunTests(action))) return [];
+  if (!actionsIn(event).some((action) => isCheck(action) || mayRunTests(action) || runsHooks(action))) return [];
   let runs = known.get(event);
   if (!runs) {
     const call = shellCallOf(event);

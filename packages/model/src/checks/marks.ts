@@ -76,7 +76,12 @@ const MARKS: Marks[] = [
     failed: /would be reformatted/,
     passed: /already formatted|would be left unchanged/,
   },
-  { tool: /^biome/, kinds: ['lint'], failed: /^Found \d+ errors?\./m },
+  {
+    tool: /^biome/,
+    kinds: ['lint'],
+    failed: /^Found \d+ errors?\./m,
+    passed: /^Checked \d+ files? in .*$(?!\nFound)/m,
+  },
   { tool: /mypy/, kinds: ['lint'], failed: /^Found \d+ errors? in \d+ file/m, passed: /^Success: no issues found/m },
   { tool: /pyright/, kinds: ['lint'], failed: /^[1-9]\d* errors?, \d+ warning/m, passed: /^0 errors, \d+ warning/m },
   { tool: /prettier/, kinds: ['lint'], failed: /Code style issues found/, passed: /All matched files use Prettier/ },
@@ -86,18 +91,34 @@ const MARKS: Marks[] = [
     failed: /inspected, (\d+) offenses? detected(?!, \1 offenses? corrected)|^::error file=\S+\.rb,/m,
     passed: /inspected, no offenses|(\d+) offenses? detected, \1 offenses? corrected/,
   },
-  { tool: /brakeman/, kinds: ['lint'], failed: /^Security Warnings: [1-9]/m, passed: /^Security Warnings: 0/m },
+  {
+    tool: /brakeman/,
+    kinds: ['lint'],
+    failed: /^Security Warnings: [1-9]/m,
+    passed: /^Security Warnings: 0|^No warnings found/m,
+  },
+  { tool: /^markdownlint/, kinds: [], failed: /^\S+:\d+(?::\d+)? (?:error )?MD\d+/m },
   { tool: /golangci/, kinds: ['lint'], failed: /^[1-9]\d* issues?:/m, passed: /^0 issues\./m },
 ];
 
-/** How script runners report that a script failed, without saying which kind it was. */
+/** How script runners report that a script failed. Some give its name. */
 const SCRIPT_FAILED =
-  /^(?:npm (?:error|ERR!) (?:Lifecycle script|Test failed)|.?ELIFECYCLE|error Command failed with exit code|g?make(?:\[\d+\])?: \*\*\* .*Error \d|\[\S+\] ERROR task failed)/m;
+  /^(?:npm (?:error|ERR!) (?:Lifecycle script|Test failed)|.?ELIFECYCLE|.?ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|error Command failed with exit code|g?make(?:\[\d+\])?: \*\*\* .*Error \d|\[(\S+)\] ERROR task failed|error: (?:script "(\S+)" exited|Recipe `(\S+)` failed))/gm;
 
-/** What an output says of this check. `isAlone` is whether the line has no other program of note. */
-export function markedVerdict({ kind, suite, isScript }: CheckAction, output: string, isAlone: boolean): Verdict {
+/** How a check stands to the other programs whose output is mixed with its own. */
+interface Company {
+  isAlone: boolean;
+  /** Another prints the same marks. */
+  hasTwin: boolean;
+}
+
+/** What an output says of this check. */
+export function markedVerdict({ kind, suite, isScript }: CheckAction, output: string, company: Company): Verdict {
+  const script = suite.split(' ')[1] ?? suite;
+  const reports = isScript ? [...output.matchAll(SCRIPT_FAILED)] : [];
+  if (reports.some(([, ...names]) => company.isAlone || names.includes(script))) return 'failed';
+  if (company.hasTwin) return 'unknown';
   const own = MARKS.filter(({ tool, kinds }) => (isScript ? kinds.includes(kind) : tool.test(suite)));
-  if (own.some(({ failed }) => failed.test(output)) || (isScript && isAlone && SCRIPT_FAILED.test(output)))
-    return 'failed';
+  if (own.some(({ failed }) => failed.test(output))) return 'failed';
   return own.some(({ passed }) => passed?.test(output)) ? 'passed' : 'unknown';
 }

@@ -1,4 +1,4 @@
-import type { ShellAction } from '../session/actions.ts';
+import type { CheckAction, ShellAction } from '../session/actions.ts';
 import type { SessionEvent } from '../session/types.ts';
 import { plainText } from '../text/text.ts';
 
@@ -22,6 +22,12 @@ const STILL_RUNNING =
 const CUT_SHORT = /^(?:Command timed out|command timed out|Command aborted|\[Request interrupted)/m;
 /** The statuses of `timeout`, and of a program that a signal ended. */
 const SIGNALLED = [124, 130, 137, 143, 144];
+
+export type Check = ShellAction & CheckAction;
+
+export const isCheck = (action: ShellAction): action is Check => 'suite' in action;
+
+export const mayRunTests = ({ kind }: ShellAction): boolean => ['test', 'lint', 'build', 'unknown'].includes(kind);
 
 export const actionsIn = (event: SessionEvent): ShellAction[] =>
   ('actions' in event && event.kind === 'shell' && event.actions) || [];

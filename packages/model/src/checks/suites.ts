@@ -2,7 +2,7 @@ import { codeChangedAfter } from '../changes/code.ts';
 import { compareSteps } from '../session/events.ts';
 import type { FileChange } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
-import type { CheckRun } from './check-runs.ts';
+import { type CheckRun, HOOK } from './check-runs.ts';
 
 /** Some files, of which only a few are ever named. A long session has thousands for each run. */
 export interface EditedFiles {
@@ -30,6 +30,8 @@ const VARIANT = / .*(?:\w[:_-](?!(?:ci|all|cov(?:erage)?|race|run)$)\w|e2e|\()/;
 /** These compile before they test. */
 const COMPILER = /^(?:mvn|gradle|sbt|cargo|go|dotnet|swift|mix) /;
 
+const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
+
 function isSameSuite(later: CheckRun, earlier: CheckRun): boolean {
   if (later.kind !== earlier.kind) {
     const tool = COMPILER.exec(later.suite)?.[0];
@@ -38,7 +40,10 @@ function isSameSuite(later: CheckRun, earlier: CheckRun): boolean {
     );
   }
   if (later.suite.split(', ').includes(earlier.suite) || later.suite === earlier.suite) return true;
-  if (later.kind === 'lint' && earlier.suite.startsWith(`${later.suite}:`)) return true;
+  // `lint:fix` checks all that `lint` does.
+  if (later.kind === 'lint' && `${earlier.suite}:`.startsWith(`${later.suite.replace(/[:_-]fix$/, '')}:`)) return true;
+  // A hook may run only the tests of the files that changed.
+  if (later.suite === HOOK && sizeOf(later) * 2 < sizeOf(earlier)) return false;
   if (VARIANT.test(later.suite) || VARIANT.test(earlier.suite)) return false;
   if (later.runner && earlier.runner) return later.runner === earlier.runner;
   // `npm test` and `npx vitest` are two names for one thing.
@@ -78,8 +83,6 @@ export const mayRepeat = (later: CheckRun, earlier: CheckRun): boolean =>
 
 /** Each latest run is compared with every other and counts the files edited since, so older runs of parts are let go. */
 const MOST_LATEST = 50;
-
-const sizeOf = ({ counts }: CheckRun): number => (counts ? counts.passed + counts.failed : 0);
 
 /** The latest run of each suite: tests, then lint, builds and CI, and of each kind the widest first. */
 export function latestChecks(runs: CheckRun[], changes: FileChange[], project: string | null): LatestCheck[] {

@@ -16,6 +16,11 @@ export interface CheckAction {
   isScript?: true;
   /** It prints only faults, and the line hides none. */
   passesSilently?: true;
+  /** Its runner ends with a line of its own if it fails, and the line does not hide that. */
+  reportsFailure?: true;
+  /** The headings that the line prints around its output. An empty one is the start, or the end, of the call's. */
+  printsAfter?: string;
+  printsBefore?: string;
   /** The words after which the line prints its exit status, as in `; echo "exit: $?"`. */
   statusAfter?: string;
 }

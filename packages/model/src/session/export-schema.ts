@@ -28,6 +28,7 @@ const task = z.object({
   step,
   lastStep: step,
   asked: quote.describe("The request in its author's words"),
+  followUps: z.array(quote.unwrap()).describe('The other prompts after which files changed'),
   decided: z
     .array(z.object({ step, answer: text, questionStep: step, question: text }))
     .describe('Short answers, each with the question or proposal that it answered'),

@@ -71,3 +71,7 @@ test('a pushed commit that was rebased and amended is one commit after the force
   expect(commits(...steps)).toEqual(['1111111 Logs', '3333333 Logs']);
   expect(commits(...steps, shell('git push -f'))).toEqual(['3333333 Logs']);
 });
+
+test('a commit that a hook refused was not made, though a wrapper succeeded', () => {
+  expect(commits(shell('rtk git commit -m "Add logs"', 'husky - pre-commit script failed (code 1)'))).toEqual([]);
+});

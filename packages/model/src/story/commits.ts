@@ -27,15 +27,16 @@ const LOG_LINE = /^(?:\* |HEAD is now at )?([0-9a-f]{7,40}) (?:\((?:HEAD|tag:|or
 const DETACHED = 'detached HEAD';
 const REBASING = /^(?:Rebasing \(|Successfully rebased)/m;
 const NOTHING_TO_COMMIT = /nothing (?:added )?to commit|no changes added/;
-const REFUSED =
-  /^(?:fatal|error): (?!failed to push)|^husky - .*(?:failed|exited)|\.Failed$|^Aborting commit|^The following paths are ignored/m;
+const REFUSED = /^(?:fatal|error): (?!failed to push)|\.Failed$|^Aborting commit|^The following paths are ignored/m;
+/** A wrapper around git can print these and still succeed. */
+const HOOK_REFUSED = /^husky - (?:pre-commit|commit-msg) .*(?:failed|exited)|^FAILED: git commit/m;
 
 const isCommitting = (action: ShellAction): action is Committing => action.kind === 'commit' || action.kind === 'merge';
 
 /** Whether a commit for which git printed no report was made. With no recorded outcome, it is taken as made. */
 function wasMadeQuietly(action: Committing, { status, output, wasStopped }: ShellCall): boolean {
   if (action.kind === 'merge') return !!action.subject && /^Merge made by/m.test(output ?? '');
-  if (action.conditional || wasStopped) return false;
+  if (action.conditional || wasStopped || HOOK_REFUSED.test(output ?? '')) return false;
   if (status === 'failed') return !!action.decides && /^error: failed to push/m.test(output ?? '');
   return (status === 'ok' && !!action.decides) || !(NOTHING_TO_COMMIT.test(output ?? '') || REFUSED.test(output ?? ''));
 }
@@ -90,7 +91,9 @@ export const commitOf = (event: SessionEvent): Commit | null => commitsReportedB
 export function failedToCommit(event: SessionEvent): boolean {
   const [first] = actionsIn(event).filter(({ decides }) => decides);
   const call = first?.kind === 'commit' ? shellCallOf(event) : null;
-  if (call?.status !== 'failed' || commitOf(event) || NOTHING_TO_COMMIT.test(call.output ?? '')) return false;
+  if (!call || commitOf(event) || NOTHING_TO_COMMIT.test(call.output ?? '')) return false;
+  if (HOOK_REFUSED.test(call.output ?? '')) return true;
+  if (call.status !== 'failed') return false;
   return call.actions.filter(({ decides }) => decides).length === 1 || REFUSED.test(call.output ?? '');
 }
 

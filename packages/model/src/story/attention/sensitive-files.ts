@@ -26,7 +26,7 @@ const OUTSIDE = 'Changed outside the project:';
 const NOTES = "Changed the assistant's own notes, outside the project:";
 const ORDER = [...KINDS.map(([text]) => text), OUTSIDE, NOTES];
 
-const ASSISTANT_FOLDER = String.raw`/\.(?:claude|codex|cursor|gemini|copilot)/(?:.*/)?`;
+const ASSISTANT_FOLDER = String.raw`/\.(?:claude|codex|cursor|gemini|copilot)(?:[-_][\w-]+)?/(?:.*/)?`;
 const MEMORY = new RegExp(`${ASSISTANT_FOLDER}(?:memory|memories|handoffs)/`);
 /** A plan is a part of the conversation that the client keeps in a file. */
 const PLAN = new RegExp(`${ASSISTANT_FOLDER}(?:plans|session-state|tmp)/`);

@@ -22,11 +22,11 @@ const ABOUT_AN_ERROR =
 const BROKEN = [
   /\b(?:(?:it|this|that)(?:['’]s| is)? (?:still )?(?:not working|doesn['’]?t work|does not work|didn['’]?t work|broken|crashes))\b/,
   /\b(?:still (?:broken|fail(?:s|ing)|crash(?:es|ing)|not working|doesn['’]?t work)|(?:is|are)(?: not|n['’]t) (?:working|loading|showing|rendering|updating)|no longer works)\b/,
-  /\b(?:(?:getting|got) (?:an|this|the same) error|(?:ci|build|tests?) (?:is|are) (?:failing|broken)|you (?:broke|break))\b|^fix (?:the|this) error/,
+  /\b(?:(?:getting|got) (?:an|this|the same) (?:error|issue)|still (?:seeing|getting)|something(?:['’]?s| is)? wrong|(?:ci|build|tests?) (?:is|are) (?:failing|broken)|you (?:broke|break))\b|^fix (?:the|this) error/,
   /还是(?:不行|报错|失败)|报错了|動きません|動かない|エラーが出|(?:sigue sin|no|não) funciona\b|ne (?:marche|fonctionne) (?:toujours )?pas|funktioniert (?:immer noch )?nicht|не работает/,
 ];
 const OBJECTION = [
-  /^(?:no[,.!] *)?(?:(?:this|that)(?:['’]s| is) (?:wrong|incorrect|not what i)|why did you (?:delete|remove|change|create|add)|you (?:removed|deleted) |i (?:didn['’]?t|did not|never) ask)/,
+  /^(?:no[,.!] *)?(?:(?:this|that)(?:['’]s| is) (?:wrong|incorrect|not what i)|why did you (?:delete|remove|change|create|add)|you (?:removed|deleted) |i (?:didn['’]?t|did not|never) ask|i(?:['’]ve| have)? (?:reverted|undid|undone) (?:your|that|it|th[eo]se))/,
   /^(?:no[,.!] *)?(?:please )?(?:revert|undo) (?:it|that|this|your|the last)\b|^(?:不对|改错了|撤销)/,
 ];
 /** "If it doesn't work, try…" reports nothing. */
