@@ -119,11 +119,11 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     )}`;
   };
 
-  const gist = (label: string, said: Quote): string =>
-    `- ${label}: ${words(gistOf(said, Math.min(quoteLength, GIST_LENGTH)))} (step ${step(said.step)})`;
+  const gist = (said: Quote): string =>
+    `${words(gistOf(said, Math.min(quoteLength, GIST_LENGTH)))} (step ${step(said.step)})`;
 
   const task = (each: TaskAccount, index: number): string => {
-    const { asked, decided, result, commits, files, lines, activeMs, costUsd } = each;
+    const { asked, followUps, decided, result, commits, files, lines, activeMs, costUsd } = each;
     const sha = commits.length === 1 && commits[0]?.sha;
     const number = `${index + 1}. `;
     const facts = dotted(
@@ -140,9 +140,10 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     return [
       `${number}**${words(each.title)}**  `,
       facts,
-      ...(asked && !isTitledByRequest(each) ? [gist('Asked', asked)] : []),
+      ...(asked && !isTitledByRequest(each) ? [`- Asked: ${gist(asked)}`] : []),
+      ...some(followUps, 'prompt', (item) => `- Then: ${gist(item)}`),
       ...some(decided, 'decision', (item) => `- Decided: ${decision(item)}`),
-      ...(result ? [gist('Result', result)] : []),
+      ...(result ? [`- Result: ${gist(result)}`] : []),
       ...some(each.trouble, 'setback', trouble),
     ].join(`\n${' '.repeat(number.length)}`);
   };
@@ -180,6 +181,10 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
           'Asked',
           asked && quote(asked, stats.prompts > 1 && `${plural(stats.prompts, 'prompt')} in all`),
           'No prompt was recorded.',
+        ),
+        section(
+          'Then',
+          list(onlyTask?.followUps ?? [], 'prompt', (item) => `- ${gist(item)}`),
         ),
         section(
           'Decided',

@@ -19,12 +19,13 @@ const MOST_NAMED = 12;
 const ORIGINS_PER_ITEM = 15;
 
 function taskItems({ tasks }: ReviewOverview): object[] {
-  return tasks.map(({ title, sessionId, step, lastStep, shas, asked, decided, result }) => ({
+  return tasks.map(({ title, sessionId, step, lastStep, shas, asked, followUps, decided, result }) => ({
     task: title,
     conversationId: sessionId,
     steps: `${step}-${lastStep}`,
     commits: shas.map((sha) => sha.slice(0, 7)),
     asked: asked && gistOf(asked),
+    followUps: followUps.map((quote) => gistOf(quote)),
     decided: decided.map((decision) => `${questionOf(decision)} → ${decision.answer}`),
     result: result && gistOf(result),
   }));

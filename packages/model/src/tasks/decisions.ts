@@ -26,6 +26,7 @@ const ANSWER_LENGTH = 200;
 const ENDING_LENGTH = 1200;
 const ENDING_LINES = 4;
 const SHORT_WORDS = 12;
+const CHOICE_WORDS = 25;
 const TINY_WORDS = 2;
 /** "Approve?" needs the lines before it. */
 const FULL_QUESTION_WORDS = 4;
@@ -83,10 +84,22 @@ function answers(text: string, question: string): boolean {
 export const takesUpQuestion = (text: string, reply: Reply | undefined): boolean =>
   !!reply && asksSomething(reply) && sharesTerm(text.slice(0, ANSWER_LENGTH), closingOf(endingOf(reply)));
 
+/** "2, please" or "3 seems best", and not "3 tests fail". */
+const CHOICE = /^(?:option |#)?(\d)(?:$|[,，]|\.$| (?:please|but|is|seems|sounds|looks|does|would)\b)/i;
+
+/** The item of a reply's one numbered list, or table, that a prompt chooses. */
+function chosenItem(text: string, reply: Reply): string | null {
+  const number = wordCount(text) <= CHOICE_WORDS && CHOICE.exec(text)?.[1];
+  if (!number) return null;
+  const opening = new RegExp(`^[ #*|]{0,6}(?:Option )?${number}(?:[.):]| \\|)`);
+  const [item, second] = reply.text.split('\n').filter((line) => opening.test(line));
+  return item && !second ? withoutMarkup(item.replace(/^ *\||\| *$/g, '').replaceAll(' | ', ' · ')) : null;
+}
+
 /** What a prompt decided, if it only answers the reply before it. */
 export function decisionOf({ step, text }: { step: string; text: string }, reply: Reply | undefined): Decision | null {
   const said = text.trim();
-  if (!reply || !said || /^\/[a-z-]+$/.test(said) || (wordCount(said) > SHORT_WORDS && !isNumbered(said))) return null;
+  if (!reply || !said || /^\/[a-z-]+$/.test(said)) return null;
   const decision = (question: string): Decision => ({
     step,
     answer: oneLine(said, ANSWER_LENGTH),
@@ -99,6 +112,9 @@ export function decisionOf({ step, text }: { step: string; text: string }, reply
       ? decision(withoutMarkup(questions.join('\n')))
       : null;
   }
+  const item = chosenItem(said, reply);
+  if (item) return decision(item);
+  if (wordCount(said) > SHORT_WORDS) return null;
   if (asksSomething(reply)) {
     const question = closingQuestion(reply);
     return answers(said, question) ? decision(question) : null;
@@ -106,7 +122,8 @@ export function decisionOf({ step, text }: { step: string; text: string }, reply
   // A proposal needs no question mark, but then only plain agreement is known to answer it.
   const agrees = opensWithAssent(`${said}.`) && !/^(?:thank|great|perfect|sorry|h[ei])/i.test(said);
   const closing = agrees && closingQuestion(reply);
-  return closing && (isBare(said) || sharesTerm(said, closing)) ? decision(closing) : null;
+  // An aside in brackets offers another way, to which the user did not agree.
+  return closing && !closing.startsWith('(') && (isBare(said) || sharesTerm(said, closing)) ? decision(closing) : null;
 }
 
 /** The answers that the user gave through a question tool. */

@@ -1,8 +1,8 @@
 import { isMarker } from '../session/events.ts';
-import { commitsOf } from '../story/commits.ts';
+import type { Commit } from '../story/commits.ts';
 import { asksSomething } from './decisions.ts';
 import type { Turn } from './read-turns.ts';
-import { isQuestion, opensBare, opensWithAssent, sharedTerms, sharesTerm } from './words.ts';
+import { isQuestion, opensBare, opensWithAssent, sharedTerms, sharesTerm, wordCount } from './words.ts';
 
 /** The files that each step of the main thread changed, with its sub-agents. */
 export type FilesByStep = Map<number, string[]>;
@@ -22,19 +22,28 @@ const LONG_PAUSE_MS = 60 * 60_000;
 /** With fewer calls and no edit, a turn is a question or a remark. With more it is a job, such as a review. */
 export const JOB_CALLS = 8;
 const TERSE_LENGTH = 8;
+const STEERING_WORDS = 12;
+const LEANING_WORDS = 20;
 
 const firstOf = (run: Run): Turn => run.turns[0] as Turn;
 const lastOf = (run: Run): Turn => run.turns.at(-1) as Turn;
 const textOf = (turn: Turn): string => turn.opening?.text.trim() ?? '';
+const commitsIn = (run: Run): Commit[] => run.turns.flatMap(({ commits }) => commits);
 const changes = (run: Run): boolean => run.files.size > 0 || run.isDelivered;
 const isTalk = (run: Run): boolean => !changes(run) && run.calls < JOB_CALLS;
 /** "OK, then do the first two" cannot be read without what came before. */
 const leansBack = (turn: Turn): boolean => turn.continues || opensWithAssent(textOf(turn)) || opensBare(textOf(turn));
+/** Some people open every prompt with "ok", so a long one can be read alone however it opens. */
+const standsAlone = (turn: Turn): boolean => !leansBack(turn) || wordCount(textOf(turn)) > LEANING_WORDS;
 const sharesSubject = (before: Run, run: Run): boolean =>
   [before.asking, lastOf(before)].some((turn) => sharesTerm(textOf(turn), textOf(firstOf(run))));
 
+/** The file of each edit in a turn. */
+export const changedBy = ({ events }: Turn, filesByStep: FilesByStep): string[] =>
+  events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []);
+
 function runOf(turn: Turn, filesByStep: FilesByStep): Run {
-  const files = new Set(turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []));
+  const files = new Set(changedBy(turn, filesByStep));
   return { turns: [turn], files, calls: turn.calls, isDelivered: turn.delivers, asking: turn };
 }
 
@@ -42,19 +51,20 @@ function runOf(turn: Turn, filesByStep: FilesByStep): Run {
 function takesOverRequest(run: Run, next: Run): boolean {
   const { asking } = next;
   if (changes(run) || !asking.opening || asking.continues) return false;
-  if (!run.asking.opening || run.asking.continues) return true;
+  if (!run.asking.opening || run.asking.continues || run.asking.isRetyped) return true;
   const [held, later] = [textOf(run.asking), textOf(asking)];
   const isCommand = run.asking.opening.type === 'command';
   // The instruction that led to the changes is the request sooner than a question, or a bare command, before it.
-  const instructs = changes(next) && !isQuestion(later) && !leansBack(asking);
-  if (instructs && (isCommand ? !/\s/.test(held) : isQuestion(held.split('\n', 1).join()))) return true;
+  const instructs = !isQuestion(later) || (isCommand && asking === lastOf(next));
+  const isWeak = isCommand ? !/\s/.test(held) : isQuestion(held.split('\n', 1).join());
+  if (changes(next) && standsAlone(asking) && instructs && isWeak) return true;
   if (!isTalk(run)) return false;
   // A setting or a greeting asks for nothing.
   if (!/\s/.test(held) && held.length < TERSE_LENGTH) return true;
   if (isCommand) return asking.opening.type === 'command' || (!/\s/.test(held) && !run.asking.calls && next.calls > 0);
-  // A small job that was done and reported is not the request for changes on another subject.
-  const isOver = run.calls > 0 && !!lastOf(run).closing && !asksSomething(lastOf(run).closing) && !hasPlan(run);
-  if (isOver && changes(next) && !leansBack(asking) && !sharesSubject(run, next)) return true;
+  // A remark, or a small job that was done and reported, is not the request for changes on another subject.
+  const isOver = !!lastOf(run).closing && !asksSomething(lastOf(run).closing) && !hasPlan(run);
+  if (isOver && changes(next) && standsAlone(asking) && !sharesSubject(run, next)) return true;
   // Of two questions the later one is, unless it only answers the assistant's with another.
   const asksBack = asksSomething(lastOf(run).closing) && !leansBack(asking);
   return changes(next) && isQuestion(held) && isQuestion(later) && !asksBack;
@@ -98,11 +108,20 @@ function sharesFiles(one: Set<string>, other: Set<string>): boolean {
   return shared > 0 && shared * 3 >= few.size;
 }
 
+/** A few words after an interruption correct the work, and do not replace it. */
+function steers(before: Run, run: Run): boolean {
+  const turn = firstOf(run);
+  if (!turn.followsStop || turn.opening?.type !== 'prompt' || pausesBetween(before, run)) return false;
+  return !before.isDelivered && wordCount(textOf(turn)) <= STEERING_WORDS;
+}
+
 /** A "yes" after a commit starts other work if it changes files, unless it only mends and pushes what was delivered. */
 function onlyContinues(before: Run, run: Run): boolean {
   const turn = firstOf(run);
+  // A prompt that was broken off belongs with the words that follow it.
+  if (lastOf(before).isRetyped || steers(before, run)) return true;
   if (!turn.continues) return false;
-  return !before.isDelivered || !run.files.size || (turn.delivers && !commitsOf(turn.events).length);
+  return !before.isDelivered || !run.files.size || (turn.delivers && !turn.commits.length);
 }
 
 const hasPlanCall = (run: Run): boolean =>
@@ -138,17 +157,24 @@ function leadIns(runs: Run[]): boolean[] {
 
 /** Whether a commit's subject names the uncommitted work before it, more than the request that it came with. */
 function namesEarlierWork(subject: string, before: Run, run: Run): boolean {
-  if (before.isDelivered || !before.files.size) return false;
-  return sharedTerms(subject, textOf(before.asking)) > Math.max(1, sharedTerms(subject, textOf(run.asking)));
+  if (before.isDelivered || isTalk(before)) return false;
+  const [earlier, own] = [sharedTerms(subject, textOf(before.asking)), sharedTerms(subject, textOf(run.asking))];
+  // A question that is put in the middle of a job, and has nothing to do with the commit, did not ask for it.
+  if (!before.files.size) return earlier > 0 && !own && isQuestion(textOf(run.asking));
+  return earlier > Math.max(1, own);
 }
 
 function isSameWork(before: Run, run: Run): boolean {
-  const [commit] = run.turns.flatMap((turn) => turn.events).flatMap((event) => commitsOf([event]));
+  const [commit] = commitsIn(run);
   if (commit && (commit.amends || namesEarlierWork(commit.subject, before, run))) return true;
   if (pausesBetween(before, run)) return false;
   // A new plan is for other work than that which is done.
   if (before.files.size && !changes(run) && hasPlanCall(run)) return false;
-  if (isTalk(run)) return true;
+  // A job that the record ends in is not talk, however few its calls so far.
+  if (isTalk(run)) return !before.isDelivered || !run.calls || run.turns.some((turn) => turn.closing);
+  // A push or a pull request with no commit of its own delivers the work before it.
+  const isOwn = commit && !commitsIn(before).some(({ subject }) => subject === commit.subject);
+  if (before.files.size && run.isDelivered && !run.files.size && !isOwn) return true;
   if (before.isDelivered) return false;
   if (isTalk(before) || firstOf(run).responds) return true;
   // Whether a job led up to changes was settled by the turn just before them.
@@ -162,7 +188,9 @@ function deliveredLater(runs: Run[]): boolean[] {
   let files = new Set<string>();
   for (let index = runs.length - 1; index >= 0; index--) {
     const run = runs[index] as Run;
-    later[index] = !run.isDelivered && sharesFiles(run.files, files);
+    const isTakenIn = (each: Run | undefined): boolean => !!each && !each.isDelivered && sharesFiles(each.files, files);
+    // A change between two parts of that work is committed with them.
+    later[index] = isTakenIn(run) || (!run.isDelivered && run.files.size > 0 && isTakenIn(runs[index - 1]));
     if (!later[index]) files = new Set();
     if (later[index] || run.isDelivered) for (const file of run.files) files.add(file);
   }

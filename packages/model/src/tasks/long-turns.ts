@@ -21,7 +21,7 @@ function afterCommits(turn: SessionEvent[], filesByStep: FilesByStep): number[] 
 }
 
 /** The to-do that each call finished, by position. */
-export function finishedTodos(events: SessionEvent[]): Map<number, string> {
+function finishedTodos(events: SessionEvent[]): Map<number, string> {
   const finished = new Map<number, string>();
   let done: Set<string> | undefined;
   events.forEach((event, index) => {
@@ -42,6 +42,19 @@ function countsBefore(events: SessionEvent[], test: (event: SessionEvent) => boo
   const counts = [0];
   for (const event of events) counts.push((counts.at(-1) ?? 0) + Number(test(event)));
   return counts;
+}
+
+/** Of the to-dos that were finished, the last that followed the most edits. "Run the tests" follows few. */
+export function mainTodo(events: SessionEvent[], filesByStep: FilesByStep): string | undefined {
+  const edits = countsBefore(events, ({ step }) => filesByStep.has(Number(step)));
+  let main = { text: undefined as string | undefined, edits: 0 };
+  let start = 0;
+  for (const [end, text] of finishedTodos(events)) {
+    const own = (edits[end] ?? 0) - (edits[start] ?? 0);
+    if (own >= main.edits) main = { text, edits: own };
+    start = end;
+  }
+  return main.text;
 }
 
 /** Where a long turn starts another task: after a commit or, in work that is never committed, a finished to-do. */

@@ -1,9 +1,10 @@
 import { isMarker, isStop, isToolCall, liveEvents } from '../session/events.ts';
 import type { Command, Prompt, Reply, SessionEvent } from '../session/types.ts';
+import { type Commit, commitsReportedBy } from '../story/commits.ts';
 import { type Decision, decisionOf, takesUpQuestion } from './decisions.ts';
 import { delivers } from './delivery.ts';
 import { housekeepingOf, opensTurn, turnsOf, withoutHousekeeping } from './turns.ts';
-import { isBare, sharesTerm, speaksOfDelivery, wordCount } from './words.ts';
+import { isBare, restates, sharesTerm, speaksOfDelivery, wordCount } from './words.ts';
 
 /** A turn, and how it stands to the one before it. */
 export interface Turn {
@@ -17,14 +18,20 @@ export interface Turn {
   /** Without housekeeping, and with those of sub-agents. */
   calls: number;
   decision: Decision | null;
+  /** Those of the main thread, even if a later one took them back. */
+  commits: Commit[];
   /** Whether it commits, pushes or opens a pull request. */
   delivers: boolean;
   /** Whether its prompt only answers, continues or asks for delivery, and so names no work of its own. */
   continues: boolean;
   /** Whether its prompt, however long, speaks of what the reply before it asked, or in a few words of what that said. */
   responds: boolean;
+  /** Whether the user broke it off. */
+  isStopped: boolean;
   /** Whether the user had broken off the work of the turn before it. */
   followsStop: boolean;
+  /** Whether the next turn's prompt is this one, typed again before anything was done. */
+  isRetyped: boolean;
   /** Whether it opens with a marker that hides prompts. What came before is then unknown. */
   isGap: boolean;
 }
@@ -55,6 +62,8 @@ export function readTurns(events: SessionEvent[]): Turn[] {
       words <= DELIVERY_WORDS &&
       (speaksOfDelivery(text) || (words <= TERSE_WORDS && !live.some(isEdit)));
     const isAgain = !!before && !asking && text === before.opening?.text.trim();
+    if (before?.opening && opening && !isAgain && !before.calls && !before.closing)
+      before.isRetyped = restates(opening.text, before.opening.text);
     turns.push({
       events: turn,
       opening,
@@ -62,11 +71,13 @@ export function readTurns(events: SessionEvent[]): Turn[] {
       closing: closingReply(said),
       calls: live.filter(isToolCall).length,
       decision,
+      commits: turn.flatMap(commitsReportedBy),
       delivers: isDelivering,
       continues: !!text && !!before && (!!decision || isBare(text) || words === 1 || onlyDelivers || isAgain),
       responds: takesUpQuestion(text, asking) || (words <= TERSE_WORDS && !!asking && sharesTerm(text, asking.text)),
-      followsStop:
-        !!before?.calls && isStop(before.events.findLast((event) => event.type === 'reply' || isStop(event))),
+      isStopped: isStop(turn.findLast((event) => event.type === 'reply' || isStop(event))),
+      followsStop: !!before?.calls && before.isStopped,
+      isRetyped: false,
       isGap: !!first && isMarker(first),
     });
   }

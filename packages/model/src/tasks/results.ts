@@ -1,8 +1,7 @@
 import { isStop, isToolCall } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
-import { commitsOf } from '../story/commits.ts';
 import { asksSomething, QUESTION_LENGTH } from './decisions.ts';
-import type { FilesByStep } from './grouping.ts';
+import { changedBy, type FilesByStep } from './grouping.ts';
 import type { Piece } from './pieces.ts';
 import { type Quote, quoteOf, TASK_QUOTE_LENGTH } from './quote.ts';
 import type { Turn } from './read-turns.ts';
@@ -32,15 +31,18 @@ function onlyAsks({ reply }: Turn, next: Turn | undefined): boolean {
 export function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
   // The words between the calls of a long turn report nothing.
   if (endsCut) return [];
-  const edits = turns.map((turn) => turn.events.flatMap(({ step }) => filesByStep.get(Number(step)) ?? []).length);
+  const edits = turns.map((turn) => changedBy(turn, filesByStep).length);
   const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
   let last = turns.findLastIndex((turn, index) => {
     if (!turn.reply) return false;
     const own = edits[index] ?? 0;
-    if (own) return own * TOUCH_SHARE >= most;
+    const isReceipt = turn.reply.text.length <= RECEIPT_LENGTH;
+    // "Added the note" says less than the report of larger work before it.
+    if (own) return own === most || (own * TOUCH_SHARE >= most && !isReceipt);
     // Work whose reply asked for approval is reported once that is given.
     if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? '')))
-      return (!most || !!turn.decision) && turn.reply.text.length > RECEIPT_LENGTH && commitsOf(turn.events).length > 0;
+      return (!most || !!turn.decision) && !isReceipt && turn.commits.length > 0;
+    if (most && (isReceipt || !turn.closing)) return false;
     return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
   });
   // Work that was broken off is reported by the last turn that took it up.
@@ -51,7 +53,17 @@ export function upToResult({ events, turns, startsCut, endsCut }: Piece, filesBy
     );
   while (last >= 0 && onlyAsks(turns[last] as Turn, turns[last + 1])) last++;
   const next = last >= 0 || startsCut ? turns[last + 1]?.events[0] : undefined;
-  return next ? events.slice(0, events.indexOf(next)) : events;
+  return withoutAfterthoughts(next ? events.slice(0, events.indexOf(next)) : events);
+}
+
+/** Without the short remarks with which the assistant, having reported, met each background job that then ended. */
+function withoutAfterthoughts(events: SessionEvent[]): SessionEvent[] {
+  const start = events.findLastIndex((event) => event.type === 'tool' || event.type === 'prompt');
+  const replies = events.slice(start + 1).filter((event) => event.type === 'reply');
+  const isWoken = events.slice(start + 1).some((event) => event.type === 'notice' && event.kind === 'automated');
+  const longest = replies.reduce((most, { text }) => Math.max(most, text.length), 0);
+  const report = replies.findLast(({ text }) => text.length * 2 > longest);
+  return isWoken && report ? events.slice(0, events.indexOf(report) + 1) : events;
 }
 
 /** The reply that reports a task's work. Words that announce the next calls, answer a refusal or were broken off do not. */

@@ -467,3 +467,57 @@ test('a small job that is over is not the request for the changes after it', () 
   const job = [prompt('Reword the pull request'), shell('gh pr edit 3 --body x'), reply('Reworded.')];
   expect(tasks(job, prompt('Is the race in the cart real?'), edit('a'), reply('Mended.'))[0]?.asked?.step).toBe('4');
 });
+
+test('later prompts that led to changes are listed, and nudges, talk and approvals are not', () => {
+  const [task] = tasks(
+    [prompt('Add a cart page'), edit('a'), reply('Added.')],
+    [prompt('Where is the total worked out in all this?'), reply('In a.')],
+    [prompt('Show the total in bold'), edit('a'), prompt('are you done?', { midTurn: true }), edit('a')],
+    [prompt('and never round the prices', { midTurn: true }), edit('a'), reply('Done. Shall I add a test?')],
+    [prompt('yes'), edit('a')],
+  );
+  expect(task?.followUps.map(({ text }) => text)).toEqual(['Show the total in bold', 'and never round the prices']);
+});
+
+test('a few words after an interruption steer the work that was broken off', () => {
+  const earlier = [prompt('Mend the mailer'), edit('m'), commit('Mend the mailer'), reply('Done.')];
+  const stopped = [prompt('Restyle the checkout form, with a dark theme'), read('a'), note('interrupt')];
+  expect(tasks(earlier, stopped, prompt('use tailwind if you like'), edit('a'), reply('Done.'))).toMatchObject([
+    { lastStep: '4' },
+    { asked: { step: '5' }, followUps: [{ step: '8' }] },
+  ]);
+});
+
+test('a prompt that was broken off and typed again is quoted as it was the second time', () => {
+  const events = [prompt('Answer the review comment'), note('interrupt'), prompt('Check the review comment first')];
+  expect(tasks(events, edit('a'), reply('Done.'))).toMatchObject([{ asked: { step: '3' }, followUps: [] }]);
+});
+
+test('a number is paired with the item that it chose, and a count is no choice', () => {
+  const menu = [prompt('What is left to do?'), reply('1. Cache the menu\n2. **Mend** the rename')];
+  expect(tasks(menu, prompt('2 seems best'))[0]?.decided).toMatchObject([{ question: '2. Mend the rename' }]);
+  expect(tasks(menu, prompt('2 tests fail on my machine'))[0]?.decided).toEqual([]);
+});
+
+test('neither a small touch nor a remark on a background job replaces the report', () => {
+  const work = [prompt('Add a cart page'), edit('a'), edit('b'), reply('The cart has a page. '.repeat(20))];
+  const touch = [prompt('Name the tax too'), edit('a'), reply('Named.')];
+  const woken = [note('automated'), reply('That was the earlier run.')];
+  for (const later of [touch, woken]) expect(tasks(work, later)[0]?.result?.step).toBe('4');
+});
+
+test('a pull request that is asked for at length belongs to the commit before it', () => {
+  const ask = prompt('now go back to main, pull the latest, and then make a branch and a pull request for all of this');
+  const opening = [ask, ...reads(8), shell('gh pr create --title "Add the cart page"'), reply('Opened.')];
+  expect(outline(prompt('Add a cart'), edit('a'), commit('Add the cart page'), reply('Done.'), opening)).toHaveLength(
+    1,
+  );
+});
+
+test('a job in which the record ends is a task, and takes no result from the one before it', () => {
+  const done = [prompt('Add a cart'), edit('a'), commit('Add the cart page'), reply('Done.')];
+  expect(tasks(done, prompt('Bring back the footer'), reply('Looking.'), reads(3))).toMatchObject([
+    { result: { step: '4' } },
+    { title: 'Bring back the footer', result: null },
+  ]);
+});

@@ -8,8 +8,9 @@ import { oneLine } from '../text/text.ts';
 import { type Decision, decisionsIn } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
 import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
+import { followUpsIn } from './follow-ups.ts';
 import { type FilesByStep, groupTurns } from './grouping.ts';
-import { finishedTodos } from './long-turns.ts';
+import { mainTodo } from './long-turns.ts';
 import { type Piece, piecesOf, withMarkersJoined } from './pieces.ts';
 import { type Quote, quoteOf, TASK_QUOTE_LENGTH } from './quote.ts';
 import { readTurns, type Turn } from './read-turns.ts';
@@ -23,6 +24,8 @@ export interface Task extends Stretch, TaskFigures {
   title: string;
   /** The request in its author's words. The parts of one long turn share theirs. Null where no prompt states it. */
   asked: Quote | null;
+  /** The other prompts after which files changed, such as a correction or a further wish. */
+  followUps: Quote[];
   decided: Decision[];
   /** The reply that reports the work. */
   result: Quote | null;
@@ -80,7 +83,7 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   const candidates = [
     ...(task.commits.length > 1 ? [pullRequest, subject] : [subject, pullRequest]),
     planHeading(events),
-    startsCut || endsCut ? [...finishedTodos(events).values()].at(-1) : undefined,
+    startsCut || endsCut ? mainTodo(events, filesByStep) : undefined,
     startsCut ? changed : undefined,
     asking?.opening?.type === 'command' && /^\S+$/.test(request ?? '') ? `Run the command ${request}` : request,
     changed,
@@ -121,9 +124,11 @@ export function tasksOf(session: Session, allTurns: Turn[] = readTurns(session.e
     const answer = resultIn(withoutHousekeeping(upToResult(piece, filesByStep), housekeeping), filesByStep);
     const decided = [...turns.flatMap((turn) => turn.decision ?? []), ...events.flatMap(decisionsIn)];
     const commits = commitsOf(liveEvents(events));
+    const asked = statesWork(asking, commits) ? quoteOf(asking?.opening, TASK_QUOTE_LENGTH) : null;
     const task = {
       ...(stretches[index] as Stretch),
-      asked: statesWork(asking, commits) ? quoteOf(asking?.opening, TASK_QUOTE_LENGTH) : null,
+      asked,
+      followUps: followUpsIn(piece, workByStep).filter(({ step }) => step !== asked?.step),
       decided: decided.sort((a, b) => Number(a.step) - Number(b.step)),
       result: answer.quote,
       callsAfterResult: answer.callsAfter,

@@ -24,6 +24,10 @@ export function sharedTerms(one: string, other: string): number {
   return new Set(termsOf(other).filter((term) => terms.has(term) && !COMMON.has(term))).size;
 }
 
+/** Whether a text has most of an earlier one's terms. */
+export const restates = (text: string, earlier: string): boolean =>
+  sharedTerms(text, earlier) * 2 > sharedTerms(earlier, earlier);
+
 export const sharesTerm = (one: string, other: string): boolean => sharedTerms(one, other) > 0;
 
 /** Text without Markdown, tags or a client's stand-ins for attachments. Lines are kept. Redact before calling this. */

@@ -1,7 +1,25 @@
-import type { Commit, Decision } from '@vibe-replay/model';
+import { type Commit, type Decision, gistOf, type Quote } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { Paged } from '../controls/paged.tsx';
 import { StepLink } from '../shell/step-link.tsx';
+
+const FOLLOW_UP_LENGTH = 160;
+
+/** The user's later prompts that led to changes. */
+export const FollowUps = ({ items, session }: { items: Quote[]; session?: number }): JSX.Element => (
+  <Paged items={items} first={3} noun="prompts">
+    {(shown) => (
+      <ul class="rows">
+        {shown.map((quote) => (
+          <li key={quote.step}>
+            <span class="before-link">{gistOf(quote, FOLLOW_UP_LENGTH)}</span>{' '}
+            <StepLink step={quote.step} session={session} />
+          </li>
+        ))}
+      </ul>
+    )}
+  </Paged>
+);
 
 /** Each short answer, after the question that it answered. */
 export const Decisions = ({ items, session }: { items: Decision[]; session?: number }): JSX.Element => (

@@ -20,7 +20,7 @@ import { Path } from '../text/path.tsx';
 import { About } from './about.tsx';
 import { Answer } from './answer.tsx';
 import { Checks } from './checks.tsx';
-import { Commits, Decisions } from './lists.tsx';
+import { Commits, Decisions, FollowUps } from './lists.tsx';
 import { Quoted } from './quoted.tsx';
 import { Tasks } from './tasks.tsx';
 import { TroubleList } from './trouble.tsx';
@@ -81,14 +81,19 @@ function Figures(): JSX.Element {
 function AskedAndOutcome(): JSX.Element {
   const { overview, stats, header } = useSession().entry;
   const { asked, outcome, laterReply, tasks } = overview;
-  const decided = tasks.length === 1 ? tasks.flatMap((task) => task.decided) : [];
+  const { followUps = [], decided = [] } = (tasks.length === 1 && tasks[0]) || {};
   const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
-  const followUps = stats.prompts > 1 ? `${plural(stats.prompts, 'prompt')} in all` : undefined;
+  const prompts = stats.prompts > 1 ? `${plural(stats.prompts, 'prompt')} in all` : undefined;
   return (
     <>
       <Answer label="Asked">
-        {asked ? <Quoted quote={asked} lines={3} typed note={followUps} /> : <None>{`No prompt ${absent}`}</None>}
+        {asked ? <Quoted quote={asked} lines={3} typed note={prompts} /> : <None>{`No prompt ${absent}`}</None>}
       </Answer>
+      {followUps.length > 0 && (
+        <Answer label="Then">
+          <FollowUps items={followUps} />
+        </Answer>
+      )}
       {decided.length > 0 && (
         <Answer label="Decided">
           <Decisions items={decided} />

@@ -20,7 +20,7 @@ import { hashOf } from '../shell/route.ts';
 import { StepLink } from '../shell/step-link.tsx';
 import { Counts } from '../text/line-counts.tsx';
 import type { InSession } from './answer.tsx';
-import { Commits, Decisions } from './lists.tsx';
+import { Commits, Decisions, FollowUps } from './lists.tsx';
 import { Quoted } from './quoted.tsx';
 import { Flag, TroubleList } from './trouble.tsx';
 
@@ -37,6 +37,9 @@ interface Props {
 
 const row = (label: string, value: ComponentChildren): ComponentChildren =>
   !!value && [<dt>{label}</dt>, <dd>{value}</dd>];
+
+const others = ({ length }: unknown[]): ComponentChildren =>
+  length > 1 && <span class="muted">and {length - 1} more</span>;
 
 function Facts({ task }: Props): JSX.Element {
   const { step, lastStep, commits, files, lines, session } = task;
@@ -72,7 +75,8 @@ function Facts({ task }: Props): JSX.Element {
 
 /** A line for each part of the task, which leads to its step. */
 function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
-  const { asked, decided, result, session } = task;
+  const { asked, followUps, decided, result, session } = task;
+  const [followUp] = followUps;
   const [decision] = decided;
   const line = (step: string, content: ComponentChildren): JSX.Element => (
     <StepLink step={step} session={session}>
@@ -84,13 +88,19 @@ function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
     <dl class="task-parts gist">
       {row('Asked', asked && !isTitledByRequest(task) && quote(asked.step, gistOf(asked)))}
       {row(
+        'Then',
+        !isBrief &&
+          followUp &&
+          line(followUp.step, [<span class="question">{gistOf(followUp)}</span>, others(followUps)]),
+      )}
+      {row(
         'Decided',
         !isBrief &&
           decision &&
           line(decision.step, [
             <span class="question muted">{questionOf(decision)}</span>,
             <span class="chosen">→ {decision.answer}</span>,
-            decided.length > 1 && <span class="muted">and {decided.length - 1} more</span>,
+            others(decided),
           ]),
       )}
       {row('Result', !isBrief && result && quote(result.step, gistOf(result)))}
@@ -99,7 +109,7 @@ function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
 }
 
 function Whole({ task }: Props): JSX.Element {
-  const { asked, decided, result, commits, trouble, files, session } = task;
+  const { asked, followUps, decided, result, commits, trouble, files, session } = task;
   const named = files.slice(0, NAMED_FILES).map((file, index) => [
     index > 0 && ', ',
     <a class="quiet-link" href={hashOf({ file, session })}>
@@ -110,6 +120,7 @@ function Whole({ task }: Props): JSX.Element {
   return (
     <dl class="task-parts">
       {row('Asked', asked && <Quoted quote={asked} lines={8} session={session} typed />)}
+      {row('Then', followUps.length && <FollowUps items={followUps} session={session} />)}
       {row('Decided', decided.length && <Decisions items={decided} session={session} />)}
       {row('Result', result && <Quoted quote={result} lines={8} session={session} note={sequel} />)}
       {row('Trouble', trouble.length && <TroubleList items={trouble} session={session} />)}

@@ -32,7 +32,8 @@ const joined = (text: string, tags: string[]): string =>
     .join('\n');
 
 /** What the client tells the model about an image or a local command, such as `/context`. */
-const ASIDE = /^(?:\[Image[: ][^\n]*\]\s*)+$|^Caveat: The messages below|^## Context Usage\n/;
+const ASIDE =
+  /^(?:\[Image[: ][^\n]*\]\s*)+$|^Caveat: The messages below|^## Context Usage\n|^Unknown (?:skill|slash command): \S+$/;
 
 function tagged(text: string): UserText | null {
   const tag = openingTag(text);
