@@ -64,9 +64,11 @@ export class SessionReader {
       facts.stumbles = stumblesOf(masked, originOf(listing, session));
       if (depth === 'text') {
         const documents = documentsOf(session, masked, originOf(listing, session));
-        await this.segments.add(key, { stamp, path: listing.path }, documents).catch((error: unknown) => {
+        try {
+          this.segments.add(key, { stamp, path: listing.path }, documents);
+        } catch (error) {
           throw error instanceof UserError ? new IndexError(error.message) : error;
-        });
+        }
       }
     }
     this.report({ key, stamp, facts });

@@ -1,4 +1,5 @@
-import { type Term, withoutAccents } from './query.ts';
+import type { Term } from './query.ts';
+import { withoutAccents } from './words.ts';
 
 export interface Excerpt {
   text: string;

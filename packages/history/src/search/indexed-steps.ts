@@ -1,33 +1,18 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { grouped } from '@vibe-replay/model';
-import { repeatsAnother } from '../facts/copied.ts';
 import type { Document, Kind } from './documents.ts';
 import { parseQuery } from './query.ts';
-import { type Candidate, rankSteps } from './rank.ts';
-import { Scope, spansOf } from './scope.ts';
+import { bestSteps, type Candidate } from './rank.ts';
+import { Scope } from './scope.ts';
 import { mendingIndex } from './store/mend.ts';
-import { documentsAt, type ReadSegment, withSegments } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
 
 export type { Candidate, Document };
-
-const BATCH = 200;
 
 const masked = (document: Document): Document => ({ ...document, texts: document.masked ?? document.texts });
 
 /** The steps of some sessions, masked for a model. Exact matching needs their text, not only their words. */
 export class IndexedSteps {
-  private readonly ids: Set<string>;
-  private readonly scope: Scope;
-
-  private constructor(
-    private readonly index: SegmentList,
-    listings: Listing[],
-    private readonly read: ReadSegment,
-  ) {
-    this.ids = new Set(listings.map(({ id }) => id));
-    this.scope = new Scope(index, listings, read, 'model');
-  }
+  private constructor(private readonly scope: Scope) {}
 
   static use<Result>(
     indexed: (listings: Listing[]) => Promise<SegmentList>,
@@ -36,10 +21,7 @@ export class IndexedSteps {
   ): Promise<Result> {
     return mendingIndex(
       () => indexed(listings),
-      (index) =>
-        withSegments(index.folder, Object.keys(index.segments), (read) =>
-          work(new IndexedSteps(index, listings, read)),
-        ),
+      (list) => Scope.use(list, listings, 'model', (scope) => work(new IndexedSteps(scope))),
     );
   }
 
@@ -47,21 +29,22 @@ export class IndexedSteps {
   ranked(words: string, kinds: Kind[] | undefined, keep: number): Map<Listing, Candidate[]> | null {
     const [term] = parseQuery(words.replace(/[\s"“”]+/g, '-')).terms;
     if (!term) return null;
-    const all = rankSteps(this.scope.matches(term, kinds), keep).sort((a, b) => b.score - a.score);
-    return grouped(all, ({ listing }) => listing);
+    const evidence = this.scope.evidenceOf(term, kinds);
+    const ranked = new Map<Listing, Candidate[]>();
+    for (const [listing, stretches] of this.scope.sessions) {
+      const best = bestSteps(stretches, evidence, keep);
+      if (best.length) ranked.set(listing, best);
+    }
+    return ranked;
   }
 
-  at({ segment, number }: Candidate): Document[] {
-    return this.read(segment, (query) => documentsAt(query, number, number + 1)).map(masked);
+  at({ segment, number }: Candidate): Document {
+    return masked(segment.document(number));
   }
 
   *of(listing: Listing): Generator<Document> {
-    const skipsCopied = repeatsAnother(listing, this.ids);
-    for (const { segment, from, to } of spansOf(this.index, listing)) {
-      for (let start = from; start < to; start += BATCH) {
-        const documents = this.read(segment, (query) => documentsAt(query, start, Math.min(to, start + BATCH)));
-        yield* documents.filter(({ isCopied }) => !(isCopied && skipsCopied)).map(masked);
-      }
-    }
+    for (const { segment, from, to, skipsCopied } of this.scope.sessions.get(listing) ?? [])
+      for (const document of segment.documents(from, to))
+        if (!(document.isCopied && skipsCopied)) yield masked(document);
   }
 }

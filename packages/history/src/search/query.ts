@@ -1,13 +1,14 @@
 import { escapeRegExp } from '@vibe-replay/model';
 import { FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.ts';
-import { partsOf, SYMBOL_NAMES, unspacedWordsOf, wordsOf } from './words.ts';
+import type { Phrase } from './store/segment.ts';
+import { indexedWords, partsOf, SYMBOL_NAMES, unspacedWordsOf, withoutAccents, wordsOf } from './words.ts';
 
 /** One word or quoted phrase of a query. Any of its forms may match. */
 export interface Term {
   /** As it was typed. */
   text: string;
-  /** FTS phrases, each with what a match counts for. They hold only letters and digits, so none is a syntax error. */
-  forms: { phrase: string; weight: number }[];
+  /** Each with what a match counts for. */
+  forms: (Phrase & { weight: number })[];
   /** Finds the term in text whose accents have been removed. */
   pattern: RegExp;
   /** Whether it also finds longer words. */
@@ -20,10 +21,10 @@ export interface Term {
 
 export interface ParsedQuery {
   terms: Term[];
-  /** FTS phrases for the words that were typed side by side, which rank higher where they stand together. */
-  pairs: string[];
-  /** The whole query as an FTS phrase, unless the pairs already cover all of it. */
-  verbatim: string | null;
+  /** The forms of each two words that were typed side by side, which rank higher where they stand together. */
+  pairs: Phrase[][];
+  /** The whole query as a phrase, unless the pairs already cover all of it. */
+  verbatim: Phrase | null;
 }
 
 const MOST_TERMS = 24;
@@ -33,12 +34,7 @@ const VAGUE_WEIGHT = 0.3;
 const INFLECTION_WEIGHT = 0.8;
 export const PREFIX_WEIGHT = 0.4;
 
-/** Keeps every character's position, so that a match can be shown in the original. */
-export const withoutAccents = (text: string): string =>
-  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (char) => char.normalize('NFD')[0] ?? char);
-
-const phraseOf = (words: string[], ending = ''): string =>
-  `"${words.slice(0, MOST_WORDS).join(' ').toLowerCase()}${ending}"`;
+const phraseOf = (words: string[]): Phrase => ({ words: indexedWords(words.slice(0, MOST_WORDS).join(' ')) });
 
 const literal = (word: string): string => escapeRegExp(withoutAccents(word));
 
@@ -51,13 +47,13 @@ function termOf(text: string, words: string[], isQuoted: boolean): Term {
   const parts = words.flatMap(partsOf);
   const last = words.at(-1)?.toLowerCase() ?? '';
   const isOpen = !isQuoted && last.length >= SHORTEST_PREFIX && !SMALLEST.has(last);
-  const endingIn = (word: string, ending?: string): string => phraseOf(words.with(-1, word), ending);
-  const forms = [{ phrase: phraseOf(words), weight: 1 }];
+  const endingIn = (word: string): Phrase => phraseOf(words.with(-1, word));
+  const forms = [{ ...phraseOf(words), weight: 1 }];
   if (isOpen) {
-    forms.push(...inflectionsOf(last).map((word) => ({ phrase: endingIn(word), weight: INFLECTION_WEIGHT })));
-    forms.push({ phrase: endingIn(rootOf(last), '*'), weight: PREFIX_WEIGHT });
+    forms.push(...inflectionsOf(last).map((word) => ({ ...endingIn(word), weight: INFLECTION_WEIGHT })));
+    forms.push({ ...endingIn(rootOf(last)), isPrefix: true, weight: PREFIX_WEIGHT });
   }
-  if (parts.length > words.length) forms.push({ phrase: phraseOf(parts), weight: PREFIX_WEIGHT });
+  if (parts.length > words.length) forms.push({ ...phraseOf(parts), weight: PREFIX_WEIGHT });
   const source = parts
     .slice(0, MOST_WORDS)
     .map((part, index) => (isOpen && index === parts.length - 1 ? anyFormOf(part.toLowerCase()) : literal(part)))
@@ -71,7 +67,7 @@ function symbolTerm(text: string, isQuoted: boolean): Term | undefined {
   if (!word) return undefined;
   return {
     text,
-    forms: [{ phrase: phraseOf([word]), weight: 1 }],
+    forms: [{ words: [word], weight: 1 }],
     pattern: new RegExp(escapeRegExp(text), 'gi'),
     isOpen: false,
     isRequired: isQuoted,
@@ -95,13 +91,13 @@ export function parseQuery(query: string): ParsedQuery {
     const isPossessive = !isQuoted && pieces.length > 1 && /\p{L}['’]s$/u.test(name);
     return symbolTerm(name, isQuoted) ?? termOf(name, isPossessive ? words.slice(0, -1) : words, isQuoted);
   });
-  const distinct = new Map(terms.map((term) => [`${term.isRequired} ${term.forms[0]?.phrase}`, term]));
+  const distinct = new Map(terms.map((term) => [`${term.isRequired} ${term.forms[0]?.words}`, term]));
   const pairs = pieces.slice(1, MOST_TERMS).flatMap((piece, index) => {
     const before = pieces[index];
     if (!before || !telling.includes(before) || !telling.includes(piece)) return [];
     const words = [...before.words, ...piece.words];
     const last = words.at(-1)?.toLowerCase() ?? '';
-    return [last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word))).join(' OR ');
+    return [[last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word)))];
   });
   const verbatim = pieces.length > pairs.length + 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null;
   return { terms: [...distinct.values()].slice(0, MOST_TERMS), pairs, verbatim };

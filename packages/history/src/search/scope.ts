@@ -1,107 +1,131 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
-import { grouped } from '@vibe-replay/model';
 import { repeatsAnother } from '../facts/copied.ts';
 import type { Kind, Searcher } from './documents.ts';
 import type { ParsedQuery, Term } from './query.ts';
-import { eachRow, numbersMatching, type ReadSegment, turnStarts } from './store/segment.ts';
-import type { SegmentList, Span } from './store/segment-list.ts';
-import { type Evidence, evidenceOf } from './weights.ts';
+import { lastUpTo, type Phrase, type Row, type Segment, TEXTS_PER_ROW, withSegments } from './store/segment.ts';
+import type { SegmentList } from './store/segment-list.ts';
+import { Evidence } from './weights.ts';
 
-/** The documents numbered `from` up to `to` in a segment. */
-export interface Turn {
+/** A session's documents numbered `from` up to `to` in one segment. */
+export interface Stretch {
   listing: Listing;
-  segment: string;
+  segment: Segment;
   from: number;
   to: number;
+}
+
+interface SessionStretch extends Stretch {
   skipsCopied: boolean;
 }
 
-/** A document that has a term. */
-export interface Match extends Evidence {
-  turn: Turn;
-  number: number;
-}
-
-export const spansOf = (list: SegmentList, listing: Listing): Span[] => list.sessions[sessionKey(listing)]?.spans ?? [];
+const isInRow = (counts: Uint32Array, row: number): boolean => {
+  const at = row * TEXTS_PER_ROW;
+  return !!(counts[at] || counts[at + 1] || counts[at + 2]);
+};
 
 /** The part of the index that one search may see: some sessions, without what they copied from each other. */
 export class Scope {
-  /** Those of one session are in order. */
-  readonly turns: Turn[] = [];
-  private readonly bySegment: Map<string, Turn[]>;
+  /** Each segment's stretches, in order. */
+  private readonly bySegment = new Map<Segment, SessionStretch[]>();
 
-  constructor(
-    list: SegmentList,
-    listings: Listing[],
-    private readonly read: ReadSegment,
+  private constructor(
+    readonly sessions: Map<Listing, SessionStretch[]>,
     private readonly searcher: Searcher,
   ) {
+    for (const stretch of [...sessions.values()].flat().sort((a, b) => a.from - b.from))
+      if (!this.bySegment.get(stretch.segment)?.push(stretch)) this.bySegment.set(stretch.segment, [stretch]);
+  }
+
+  static use<Result>(
+    list: SegmentList,
+    listings: Listing[],
+    searcher: Searcher,
+    work: (scope: Scope) => Result | Promise<Result>,
+  ): Promise<Result> {
     const ids = new Set(listings.map(({ id }) => id));
-    const startsBySegment = new Map<string, number[]>();
-    for (const listing of listings) {
-      const skipsCopied = repeatsAnother(listing, ids);
-      for (const { segment, from, to } of spansOf(list, listing)) {
-        const starts = startsBySegment.get(segment) ?? read(segment, turnStarts);
-        startsBySegment.set(segment, starts);
-        for (let at = starts.indexOf(from); (starts[at] ?? to) < to; at++)
-          this.turns.push({ listing, segment, from: starts[at] ?? from, to: starts[at + 1] ?? to, skipsCopied });
+    const spans = new Map(listings.map((listing) => [listing, list.sessions[sessionKey(listing)]?.spans ?? []]));
+    const names = new Set([...spans.values()].flat().map(({ segment }) => segment));
+    return withSegments(list.folder, [...names], (segmentOf) => {
+      const sessions = new Map<Listing, SessionStretch[]>();
+      for (const [listing, own] of spans) {
+        const skipsCopied = repeatsAnother(listing, ids);
+        sessions.set(
+          listing,
+          own.map(({ segment, from, to }) => ({ listing, segment: segmentOf(segment), from, to, skipsCopied })),
+        );
       }
-    }
-    this.bySegment = grouped(this.turns, ({ segment }) => segment);
-    for (const turns of this.bySegment.values()) turns.sort((a, b) => a.from - b.from);
+      return work(new Scope(sessions, searcher));
+    });
   }
 
-  /** The matches of one turn follow each other, in order. */
-  matches(term: Term, kinds?: Kind[]): Match[] {
-    const expression = term.forms.map(({ phrase }) => phrase).join(' OR ');
-    const matches: Match[] = [];
-    for (const [segment, turns] of this.bySegment) {
-      let next = 0;
-      this.read(segment, (query) =>
-        eachRow(query, expression, this.searcher, (row) => {
-          const { number } = row;
-          while ((turns[next]?.to ?? Number.POSITIVE_INFINITY) <= number) next++;
-          const turn = turns[next];
-          if (!turn || number < turn.from || (row.isCopied && turn.skipsCopied)) return;
-          if (kinds?.includes(row.kind) === false) return;
-          const { strength, role } = evidenceOf(row, term);
-          matches.push({ turn, number, strength, role });
-        }),
+  /** Those of one session follow each other, in order. */
+  turns(): Stretch[] {
+    const turns: Stretch[] = [];
+    for (const { listing, segment, from, to } of [...this.sessions.values()].flat()) {
+      const starts = segment.turnStarts;
+      for (let at = lastUpTo(starts, from); (starts[at] ?? to) < to; at++)
+        turns.push({ listing, segment, from: starts[at] ?? from, to: starts[at + 1] ?? to });
+    }
+    return turns;
+  }
+
+  private documentsIn(segment: Segment): number {
+    return this.bySegment.get(segment)?.at(-1)?.to ?? 0;
+  }
+
+  /** Visits the rows that this search may see, and that have a count in any of `found`. */
+  private eachRow(segment: Segment, found: Uint32Array[], visit: (row: Row, index: number) => void): void {
+    const stretches = this.bySegment.get(segment) ?? [];
+    const rowCount = found.length && segment.rowCount;
+    let next = 0;
+    for (let index = 0; index < rowCount; index++) {
+      let isFound = false;
+      for (const counts of found) isFound ||= isInRow(counts, index);
+      if (!isFound) continue;
+      const row = segment.row(index);
+      while (next < stretches.length && (stretches[next]?.to ?? 0) <= row.number) next++;
+      const stretch = stretches[next];
+      if (!stretch || row.number < stretch.from || (row.isCopied && stretch.skipsCopied)) continue;
+      if (!row.onlyFor || row.onlyFor === this.searcher) visit(row, index);
+    }
+  }
+
+  /** For each segment that has the term, how well its documents show it. */
+  evidenceOf({ forms }: Term, kinds?: Kind[]): Map<Segment, Evidence> {
+    const bySegment = new Map<Segment, Evidence>();
+    for (const segment of this.bySegment.keys()) {
+      const found = forms.flatMap((form) => {
+        const counts = segment.countsOf(form);
+        return counts ? { counts, weight: form.weight } : [];
+      });
+      if (!found.length) continue;
+      const evidence = new Evidence(this.documentsIn(segment));
+      this.eachRow(
+        segment,
+        found.map(({ counts }) => counts),
+        (row, index) => {
+          if (!kinds || kinds.includes(row.kind)) evidence.add(row, found, index * TEXTS_PER_ROW);
+        },
       );
+      bySegment.set(segment, evidence);
     }
-    return matches;
-  }
-
-  /** Whether over half of the turns have this phrase. It costs a fraction of `matches`, and stops once it knows. */
-  isInMostTurns(phrase: string): boolean {
-    const half = this.turns.length / 2;
-    let having = 0;
-    let lacking = 0;
-    for (const [segment, turns] of this.bySegment) {
-      if (having > half || lacking >= half) break;
-      const numbers = this.read(segment, (query) => numbersMatching(query, phrase, this.searcher));
-      let next = 0;
-      for (const { from, to } of turns) {
-        while ((numbers[next] ?? to) < from) next++;
-        if ((numbers[next] ?? to) < to) having++;
-        else lacking++;
-      }
-    }
-    return having > half;
+    return bySegment;
   }
 
   /** For each segment, how many of the query's pairs each document has, and one more for the query word for word. */
-  phraseCounts({ pairs, verbatim }: ParsedQuery): Map<string, Map<number, number>> {
-    const bySegment = new Map<string, Map<number, number>>();
+  phraseCounts({ pairs, verbatim }: ParsedQuery): Map<Segment, Uint8Array> {
+    const bySegment = new Map<Segment, Uint8Array>();
     for (const segment of this.bySegment.keys()) {
-      const counts = new Map<number, number>();
-      const count = (expression: string): void => {
-        for (const number of this.read(segment, (query) => numbersMatching(query, expression, this.searcher)))
-          counts.set(number, (counts.get(number) ?? 0) + 1);
+      const counts = new Uint8Array(this.documentsIn(segment));
+      const count = (forms: Phrase[]): void => {
+        const found = forms.map((form) => segment.countsOf(form)).filter((each) => each !== null);
+        this.eachRow(segment, found, ({ number }) => {
+          counts[number] = (counts[number] ?? 0) + 1;
+        });
       };
       for (const pair of pairs) count(pair);
       // Its words such as "the" are slow to read, and only a document that has every pair can have it.
-      if (verbatim && (!pairs.length || [...counts.values()].includes(pairs.length))) count(verbatim);
+      if (verbatim && counts.includes(pairs.length)) count([verbatim]);
       bySegment.set(segment, counts);
     }
     return bySegment;

@@ -13,7 +13,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { homeWith, pathOf, sessionFiles, uuid } from '../testing.ts';
 import { search } from './search.ts';
-import { documentsAt, withSegments } from './store/segment.ts';
+import { withSegments } from './store/segment.ts';
 import { SegmentList } from './store/segment-list.ts';
 import { SegmentWriter } from './store/segment-writer.ts';
 
@@ -76,7 +76,7 @@ describe('finds', () => {
     expect(excerpt.marks.map(([start, end]) => excerpt.text.slice(start, end))).toEqual(['café', 'rounding']);
   });
 
-  test('without any query being a syntax error', async () => {
+  test('without any query failing', async () => {
     const library = await home.open();
     const piece = fc.oneof(
       fc.constantFrom(...'" ( ) * - ^ : OR AND NOT NEAR/2 said: error \0 \ud83d é'.split(' '), ' '),
@@ -91,7 +91,7 @@ describe('finds', () => {
       ),
       { seed: 7, numRuns: 150 },
     );
-    // A query that SQLite refused would have passed for damage.
+    // None was taken for a sign of damage.
     expect(readdirSync(index)).toEqual(before);
   });
 });
@@ -102,6 +102,9 @@ test.each([
   ['processes', 'kill the process'],
   ['failing', 'it failed'],
   ['viet', 'tiếng Việt'],
+  ['istanbul', 'İSTANBUL'],
+  ['οδος', 'ΟΔΟΣ'],
+  ['खोज', 'नई खोज करें'],
   ['C++', 'port it to c++17'],
   ['c#', 'C#, please'],
   ['full', `${'so '.repeat(200)}ＦＵＬＬ`],
@@ -357,7 +360,7 @@ describe('the index', () => {
       'a segment that went bad unnoticed',
       (home) => {
         const [path] = segmentsOf(home);
-        writeFileSync(path, readFileSync(path).fill(7, 16_384));
+        writeFileSync(path, readFileSync(path).fill(7, 100));
         utimesSync(path, 1e9, 1e9);
         const list = JSON.parse(readFileSync(join(folderOf(home), 'list'), 'utf8').split('\n')[1]);
         for (const segment of Object.values(list.segments)) segment.stamp = `${statSync(path).size}:${1e12}`;
@@ -409,12 +412,12 @@ describe('the index', () => {
       isCopied: false,
       texts: ['x'.repeat(60), ''],
     }));
-    await writer.add('long', { stamp: 1, path: '' }, documents);
+    writer.add('long', { stamp: 1, path: '' }, documents);
     expect([Object.keys(list.segments).length, list.sessions]).toEqual([2, {}]);
     writer.flush();
     const { spans } = list.sessions.long;
     const read = await withSegments(folder, Object.keys(list.segments), (at) =>
-      spans.flatMap(({ segment, from, to }) => at(segment, (query) => documentsAt(query, from, to))),
+      spans.flatMap(({ segment, from, to }) => [...at(segment).documents(from, to)]),
     );
     expect(read).toEqual(documents);
   });
@@ -425,24 +428,5 @@ describe('the index', () => {
     library.listings.find(({ id }) => id === uuid(2)).load = () => Promise.reject(new Error('It is broken.'));
     expect((await search(library, 'otter')).length).toBe(1);
     expect(home.notices).toEqual([expect.stringContaining('It is broken.')]);
-  });
-});
-
-describe('in a history of many turns', () => {
-  const everyday = Array.from({ length: 1000 }, (_, turn) => [user(`Run test ${turn}`), assistant('Done.')]).flat();
-  const home = homeWith([
-    everyday,
-    [user('The testbed lost its deployment')],
-    [user('The sandbox lost its deployment')],
-  ]);
-
-  test('a question finds longer words, except for a word that most turns have', async () => {
-    const hits = await search(await home.open(), 'test deploy');
-    expect(hits.map(({ missing }) => missing)).toEqual([[], []]);
-    expect(hits[0].score).toBe(hits[1].score);
-  });
-
-  test('that word alone still finds them', async () => {
-    expect(await places(home, 'test')).toContain('2:1');
   });
 });

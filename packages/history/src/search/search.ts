@@ -2,13 +2,13 @@ import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt, session
 import { plainText } from '@vibe-replay/model';
 import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
-import { type Document, type Kind, type Searcher, textsFor } from './documents.ts';
+import { type Kind, type Searcher, textsFor } from './documents.ts';
 import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
 import { type ParsedQuery, PREFIX_WEIGHT, parseQuery, splitIntoWords, type Term } from './query.ts';
 import { type Candidate, type Ranking, rank } from './rank.ts';
-import { Scope, spansOf } from './scope.ts';
+import { Scope } from './scope.ts';
 import { mendingIndex } from './store/mend.ts';
-import { DamagedSegment, documentsAt, type ReadSegment, withSegments } from './store/segment.ts';
+import { lastUpTo } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
 import type { TurnSummary } from './turn-summary.ts';
 import { promptStrength } from './weights.ts';
@@ -65,27 +65,17 @@ function withFairShares(candidates: Candidate[]): Candidate[] {
   return first.concat(later);
 }
 
-function sessionHits(
-  read: ReadSegment,
-  candidates: Candidate[],
-  { query, searcher, limit, isByTurn }: Search,
-): SessionHit[] {
-  const documentAt = (segment: string, number: number): Document => {
-    const [document] = read(segment, (sql) => documentsAt(sql, number, number + 1));
-    if (!document) throw new DamagedSegment(segment);
-    return document;
-  };
+function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn }: Search): SessionHit[] {
   const hits: SessionHit[] = [];
   const seen = new Set<string>();
   const shown = new Map<string, { at: number; order: string }>();
   candidates.sort(bestFirst);
-  for (const { listing, segment, number, turnNumber, score, lacks = [] } of isByTurn
-    ? candidates
-    : withFairShares(candidates)) {
+  for (const { listing, segment, number, score, found } of isByTurn ? candidates : withFairShares(candidates)) {
     if (hits.length >= limit) break;
-    const document = documentAt(segment, number);
+    const document = segment.document(number);
     const { step, time, kind, identity, inFork } = document;
-    const opening = document.turn ? document : documentAt(segment, turnNumber);
+    const turnStart = segment.turnStarts[lastUpTo(segment.turnStarts, number)] ?? number;
+    const opening = turnStart === number ? document : segment.document(turnStart);
     const { step: turnStep = step, asked = null, concluded = null } = opening.turn ?? {};
     // A title and a commit's subject share their step with another document, and a long turn spans segments.
     const place = `${sessionKey(listing)} ${isByTurn ? turnStep : step}`;
@@ -100,7 +90,7 @@ function sessionHits(
     if (twin && twin.order <= order) continue;
     const at = twin?.at ?? hits.length;
     for (const key of keys) shown.set(key, { at, order });
-    const missing = namesOf(lacks);
+    const missing = namesOf(query.terms.filter((_, term) => !(found & (1 << term))));
     hits[at] = { listing, step, time, kind, score: hits[at]?.score ?? score, excerpt, missing, asked, concluded };
   }
   return hits;
@@ -111,15 +101,9 @@ function inSessions(
   listings: Listing[],
   search: Search,
 ): Promise<{ hits: SessionHit[]; ranking: Ranking }> {
-  const segments = new Set(listings.flatMap((listing) => spansOf(list, listing).map(({ segment }) => segment)));
-  return withSegments(list.folder, [...segments], (read) => {
-    const ranking = rank(
-      new Scope(list, listings, read, search.searcher),
-      search.query,
-      search.isByTurn,
-      search.limit + 1,
-    );
-    return { hits: sessionHits(read, ranking.candidates, search), ranking };
+  return Scope.use(list, listings, search.searcher, (scope) => {
+    const ranking = rank(scope, search.query, search.isByTurn, search.limit + 1);
+    return { hits: sessionHits(ranking.candidates, search), ranking };
   });
 }
 

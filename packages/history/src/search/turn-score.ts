@@ -1,7 +1,5 @@
 import type { ParsedQuery } from './query.ts';
-import type { Evidence } from './weights.ts';
-
-export type StepEvidence = Evidence & { number: number };
+import { type Evidence, ROLE } from './weights.ts';
 
 /** The strength at which a term gives half of what it can. */
 const HALF_STRENGTH = 1.5;
@@ -24,13 +22,45 @@ const worth = (strength: number): number => strength / (strength + HALF_STRENGTH
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
-function strengthInTurn(matches: Evidence[], steps: number): number {
-  const damping = Math.max(1, steps / USUAL_STEPS);
+/** For each term, the evidence in the turn's segment, if that has any. */
+type ByTerm = (Evidence | undefined)[];
+
+/** One bit for each term that a turn has: anywhere, in its own words and not only in what it read, and in a result. */
+interface TermBits {
+  found: number;
+  own: number;
+  inResult: number;
+}
+
+export interface TurnScore extends TermBits {
+  /** Its best step. */
+  number: number;
+  score: number;
+}
+
+function termsInTurn(evidence: ByTerm, from: number, to: number): TermBits {
+  const bits = { found: 0, own: 0, inResult: 0 };
+  for (let term = 0; term < evidence.length; term++) {
+    const own = evidence[term];
+    for (let number = from; own && number < to; number++) {
+      if (!own.strengths[number]) continue;
+      bits.found |= 1 << term;
+      if (own.roles[number] !== ROLE.read) bits.own |= 1 << term;
+      if (own.roles[number] === ROLE.result) bits.inResult |= 1 << term;
+    }
+  }
+  return bits;
+}
+
+function strengthInTurn({ strengths, roles }: Evidence, from: number, to: number): number {
+  const damping = Math.max(1, (to - from) / USUAL_STEPS);
+  // A long turn's request and result also cover more ground, though far less so than its work.
+  const slightDamping = damping ** 0.25;
   let best = 0;
   let all = 0;
-  for (const { role, strength } of matches) {
-    // A long turn's request and result also cover more ground, though far less so than its work.
-    const damped = strength / (role === 'asked' || role === 'result' ? damping ** 0.25 : damping);
+  for (let number = from; number < to; number++) {
+    const role = roles[number];
+    const damped = (strengths[number] ?? 0) / (role === ROLE.asked || role === ROLE.result ? slightDamping : damping);
     best = Math.max(best, damped);
     all += damped;
   }
@@ -42,6 +72,8 @@ function strengthInTurn(matches: Evidence[], steps: number): number {
 export class TurnScorer {
   /** How much of the query each term is. They add up to 1. */
   private readonly shares: number[];
+  /** One bit for each term that every hit must have. */
+  private readonly required: number;
 
   /** `counts` says how many of the `turnCount` turns have each term. */
   constructor(
@@ -55,48 +87,57 @@ export class TurnScorer {
       return weight * Math.log((Math.max(count, turnCount) + 1) / (count + 0.5));
     });
     this.shares = rarities.map((rarity) => rarity / sum(rarities));
+    this.required = sum(query.terms.map(({ isRequired }, term) => (isRequired ? 1 << term : 0)));
   }
 
-  private shareWhere(matches: Evidence[][], isCounted: (own: Evidence[]) => boolean): number {
-    return matches.reduce((total, own, term) => total + (isCounted(own) ? (this.shares[term] ?? 0) : 0), 0);
+  private shareOf(bits: number): number {
+    let total = 0;
+    for (let term = 0; term < this.shares.length; term++) if (bits & (1 << term)) total += this.shares[term] ?? 0;
+    return total;
   }
 
-  private bestStep(matches: StepEvidence[][], together?: Map<number, number>): { number: number; score: number } {
-    const scores = new Map<number, number>();
-    for (const [term, own] of matches.entries()) {
-      for (const { number, strength } of own)
-        scores.set(number, (scores.get(number) ?? 0) + (this.shares[term] ?? 0) * worth(strength));
-    }
+  private bestStep(
+    evidence: ByTerm,
+    from: number,
+    to: number,
+    together?: Uint8Array,
+  ): { number: number; score: number } {
     const phrases = this.query.pairs.length + (this.query.verbatim ? 1 : 0);
-    let best = { number: 0, score: 0 };
-    for (const [number, plain] of scores) {
-      const pairs = together?.get(number) ?? 0;
+    let bestNumber = from;
+    let bestScore = 0;
+    for (let number = from; number < to; number++) {
+      let plain = 0;
+      for (let term = 0; term < evidence.length; term++)
+        plain += (this.shares[term] ?? 0) * worth(evidence[term]?.strengths[number] ?? 0);
+      const pairs = together?.[number] ?? 0;
       const isVerbatim = pairs > 0 && pairs === phrases;
       const score = plain * (1 + NEIGHBOUR_BONUS * pairs) + (isVerbatim ? VERBATIM_SCORE : 0);
-      if (score > best.score) best = { number, score };
+      if (score <= bestScore) continue;
+      bestNumber = number;
+      bestScore = score;
     }
-    return best;
+    return { number: bestNumber, score: bestScore };
   }
 
   /**
-   * A turn's score and best step, from its matches for each term. Null if it is no hit.
-   * `together` says how many of the query's pairs each step has, and one more for the query word for word.
+   * Scores the turn of the documents numbered `from` up to `to`. Null if it is no hit.
+   * `together` says how many of the query's pairs each document has, and one more for the query word for word.
    */
-  score(
-    matches: StepEvidence[][],
-    steps: number,
-    together?: Map<number, number>,
-  ): { number: number; score: number } | null {
-    const found = matches.filter((own) => own.length).length;
-    if (!found || this.query.terms.some(({ isRequired }, term) => isRequired && !matches[term]?.length)) return null;
-    const hasMost = this.shareWhere(matches, (own) => own.length > 0) >= TELLING.anywhere;
-    const ownShare = this.shareWhere(matches, (own) => own.some(({ role }) => role !== 'read'));
-    const isLone = found === 1 && this.counts.includes(0);
-    if (!hasMost && ownShare < (isLone ? TELLING.loneWord : TELLING.ownWords)) return null;
-    const step = this.bestStep(matches, together);
+  score(evidence: ByTerm, from: number, to: number, together?: Uint8Array): TurnScore | null {
+    const { found, own, inResult } = termsInTurn(evidence, from, to);
+    if (!found || (found & this.required) !== this.required) return null;
+    const hasMost = this.shareOf(found) >= TELLING.anywhere;
+    const isLone = (found & (found - 1)) === 0 && this.counts.includes(0);
+    if (!hasMost && this.shareOf(own) < (isLone ? TELLING.loneWord : TELLING.ownWords)) return null;
+    const step = this.bestStep(evidence, from, to, together);
     if (!hasMost && step.score < TELLING.step) return null;
-    const whole = sum(matches.map((own, term) => (this.shares[term] ?? 0) * worth(strengthInTurn(own, steps))));
-    const score = (whole + STEP_WEIGHT * step.score) * (found === matches.length ? EVERY_TERM_BONUS : 1);
-    return { number: step.number, score };
+    let whole = 0;
+    for (let term = 0; term < evidence.length; term++) {
+      const each = evidence[term];
+      if (each) whole += (this.shares[term] ?? 0) * worth(strengthInTurn(each, from, to));
+    }
+    const hasEvery = found === (1 << evidence.length) - 1;
+    const score = (whole + STEP_WEIGHT * step.score) * (hasEvery ? EVERY_TERM_BONUS : 1);
+    return { number: step.number, score, found, own, inResult };
   }
 }

@@ -1,15 +1,27 @@
 /** Scripts that are written without spaces. Each character is a word, and a query for several is a phrase. */
 const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\u{20000}-\u{323af}]/gu;
-const MAY_NEED_WORK = /[\u0300-\u036f\u0e00-\u0eff\u3040-\uffef]/;
+const MAY_NEED_WORK = /[\u0300-\u036f\u20d0-\u20ff\u0e00-\u0eff\u3040-\uffef]/;
 const HUMP = /[a-z\d][A-Z]|[A-Z][A-Z][a-z]/g;
 /** Anything longer is encoded data. */
 const LONGEST_IDENTIFIER = 60;
 
-/** Text as SQLite's tokenizer needs it. That itself folds case and accents, and splits at punctuation. */
-export const spaced = (text: string): string =>
-  MAY_NEED_WORK.test(text) ? text.normalize('NFKC').replace(UNSPACED, ' $& ') : text;
+/** A longer run of letters is encoded data, and is taken as several words. */
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,199}/gu;
+/** Separate accents, and the marks that make an emoji of a character. */
+const DECORATION = /[\u0300-\u036f]|[\u20d0-\u20ff]|[\ufe00-\ufe0f]/g;
 
-export const wordsOf = (text: string): string[] => spaced(text).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+const spaced = (text: string): string =>
+  MAY_NEED_WORK.test(text) ? text.normalize('NFKC').replace(DECORATION, '').replace(UNSPACED, ' $& ') : text;
+
+/** Keeps every character's position, so that a match can be shown in the original. */
+export const withoutAccents = (text: string): string =>
+  text.replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (char) => char.normalize('NFD')[0] ?? char);
+
+export const wordsOf = (text: string): string[] => spaced(text).match(WORD) ?? [];
+
+/** The words of a text, without case or accents. Greek has two small forms of sigma, and Unicode two of mu. */
+export const indexedWords = (text: string): string[] =>
+  withoutAccents(spaced(text)).toLowerCase().replaceAll('ς', 'σ').replaceAll('\u00b5', '\u03bc').match(WORD) ?? [];
 
 /** Shorter text is a word or a name, and no sentence. */
 const SHORTEST_SENTENCE = 5;

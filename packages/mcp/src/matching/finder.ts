@@ -86,7 +86,7 @@ export class Finder {
     const best = this.proposed.get(needle)?.get(listing);
     const found = (best ?? [])
       .slice(0, EXCERPTS)
-      .flatMap((each) => steps.at(each))
+      .map((each) => steps.at(each))
       .filter(has);
     if (found.length || (best && best.length < EXCERPTS)) return found;
     for (const document of steps.of(listing)) if (has(document) && found.push(document) >= EXCERPTS) break;

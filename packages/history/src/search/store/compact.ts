@@ -1,7 +1,7 @@
 import type { Document } from '../documents.ts';
-import { documentsAt, withSegments } from './segment.ts';
-import type { SegmentList, Span } from './segment-list.ts';
-import { SEGMENT_LENGTH, SegmentWriter } from './segment-writer.ts';
+import { withSegments } from './segment.ts';
+import { SEGMENT_LENGTH, type SegmentList, type Span } from './segment-list.ts';
+import { SegmentWriter } from './segment-writer.ts';
 
 const SMALL = SEGMENT_LENGTH / 16;
 const MOST_SMALL_SEGMENTS = 12;
@@ -10,7 +10,7 @@ const readSpans = (folder: string, spans: Span[]): Promise<Document[]> =>
   withSegments(
     folder,
     spans.map(({ segment }) => segment),
-    (read) => spans.flatMap(({ segment, from, to }) => read(segment, (query) => documentsAt(query, from, to))),
+    (segmentOf) => spans.flatMap(({ segment, from, to }) => [...segmentOf(segment).documents(from, to)]),
   );
 
 /**
@@ -35,7 +35,7 @@ export async function compact(list: SegmentList): Promise<void> {
       session.spans.filter((span) => !moved.includes(span)),
     );
     const documents = await readSpans(list.folder, moved).catch(() => null);
-    if (documents) await writer.add(key, session, documents);
+    if (documents) writer.add(key, session, documents);
     else delete list.sessions[key];
   }
   writer.flush();

@@ -4,6 +4,9 @@ import { crc32 } from 'node:zlib';
 import { entriesOf, stampOf, statOf, writeAtomically } from '@vibe-replay/platform';
 import { HISTORY_VERSION } from '../../shelf.ts';
 
+/** Characters of text in a segment. It is built in memory, so this bounds what indexing needs. */
+export const SEGMENT_LENGTH = 16_000_000;
+
 /** The documents numbered `from` up to `to` in one segment, and the characters in them. */
 export interface Span {
   segment: string;

@@ -1,31 +1,65 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { newDatabase, stampOf, writeAtomically } from '@vibe-replay/platform';
-import type { Database, Statement } from 'sql.js';
-import type { Document, Searcher } from '../documents.ts';
-import { identifierParts, spaced } from '../words.ts';
-import { lengthOf, rowIdOf, SCHEMA } from './segment.ts';
-import type { Additions, Indexed, Span } from './segment-list.ts';
+import { stampOf } from '@vibe-replay/platform';
+import type { Document } from '../documents.ts';
+import { identifierParts, indexedWords } from '../words.ts';
+import { type Row, writeSegment } from './segment.ts';
+import { type Additions, type Indexed, SEGMENT_LENGTH, type Span } from './segment-list.ts';
+import { WordPageWriter } from './word-pages.ts';
 
-/** Characters of text in a segment. It is built in memory, so this bounds what indexing needs. */
-export const SEGMENT_LENGTH = 16_000_000;
 const BLOCK_LENGTH = 24_000;
 
-interface Open {
-  name: string;
-  database: Database;
-  insert: Statement;
-  documents: number;
-  turnStarts: number[];
-  length: number;
+const lengthOf = ([said, output]: Document['texts']): number => said.length + output.length;
+
+/** A segment that is being filled, in memory. */
+class OpenSegment {
+  readonly name = `${randomUUID()}.segment`;
+  documents = 0;
+  length = 0;
+  private readonly words = new WordPageWriter();
+  private readonly rows: Row[] = [];
+  private readonly turnStarts: number[] = [];
+  private readonly blockStarts: number[] = [];
+  private readonly blocks: Uint8Array[] = [];
+  private block: Document[] = [];
+  private blockLength = 0;
+
+  private addRow({ kind, isResult, isCopied }: Document, texts: Document['texts'], onlyFor?: Row['onlyFor']): void {
+    this.rows.push({ number: this.documents, length: lengthOf(texts), kind, isResult: !!isResult, isCopied, onlyFor });
+    for (const text of [...texts, texts.map(identifierParts).join('')]) this.words.add(indexedWords(text));
+  }
+
+  private endBlock(): void {
+    if (!this.block.length) return;
+    this.blockStarts.push(this.documents - this.block.length);
+    this.blocks.push(deflateSync(JSON.stringify(this.block), { level: 1 }));
+    this.block = [];
+    this.blockLength = 0;
+  }
+
+  add(document: Document, opensTurn: boolean): void {
+    const { texts, masked } = document;
+    if (opensTurn) this.turnStarts.push(this.documents);
+    this.addRow(document, texts, masked && 'owner');
+    if (masked) this.addRow(document, masked, 'model');
+    this.documents++;
+    this.length += lengthOf(texts);
+    this.block.push(document);
+    this.blockLength += lengthOf(texts);
+    if (this.blockLength >= BLOCK_LENGTH) this.endBlock();
+  }
+
+  write(path: string): void {
+    this.endBlock();
+    const { rows, blocks, blockStarts, turnStarts } = this;
+    writeSegment(path, { ...this.words.finish(), rows, blocks, blockStarts, turnStarts });
+  }
 }
 
 /** Fills segments one after another. A session is reported only when all of its documents are on disk. */
 export class SegmentWriter {
-  private open: Open | null = null;
-  private block: string[] = [];
-  private blockLength = 0;
+  private open: OpenSegment | null = null;
   private additions: Additions = { segments: {}, sessions: {} };
 
   constructor(
@@ -34,60 +68,20 @@ export class SegmentWriter {
     private readonly segmentLength = SEGMENT_LENGTH,
   ) {}
 
-  private async start(): Promise<Open> {
-    const database = await newDatabase();
-    database.run(`${SCHEMA}; BEGIN`);
-    const insert = database.prepare(
-      'INSERT INTO words(docid, said, output, parts) VALUES (?, CAST(? AS TEXT), CAST(? AS TEXT), ?)',
-    );
-    return { name: `${randomUUID()}.segment`, database, insert, documents: 0, turnStarts: [], length: 0 };
-  }
-
-  private endBlock({ database, documents }: Open): void {
-    if (!this.block.length) return;
-    database.run('INSERT INTO blocks VALUES (?, ?)', [
-      documents - this.block.length,
-      deflateSync(`[${this.block}]`, { level: 1 }),
-    ]);
-    [this.block, this.blockLength] = [[], 0];
-  }
-
-  private index({ insert, documents: number }: Open, document: Document): void {
-    const add = (rowFor: Searcher | 'both', texts: Document['texts']): void => {
-      const [said, output] = texts;
-      // As bytes, since Node encodes them many times faster than sql.js does.
-      insert.run([
-        rowIdOf(number, document, rowFor, lengthOf(texts)),
-        Buffer.from(spaced(said)),
-        Buffer.from(spaced(output)),
-        identifierParts(said) + identifierParts(output),
-      ]);
-    };
-    add(document.masked ? 'owner' : 'both', document.texts);
-    if (document.masked) add('model', document.masked);
-  }
-
-  async add(key: string, session: Omit<Indexed, 'spans'>, documents: Iterable<Document>): Promise<void> {
+  add(key: string, session: Omit<Indexed, 'spans'>, documents: Iterable<Document>): void {
     const spans: Span[] = [];
     let turn: Document['turn'];
-    for (const each of documents) {
-      this.open ??= await this.start();
+    for (const document of documents) {
+      this.open ??= new OpenSegment();
       const { open } = this;
       const opensSpan = spans.at(-1)?.segment !== open.name;
       if (opensSpan) spans.push({ segment: open.name, from: open.documents, to: 0, length: 0 });
       // The rest of a turn that a segment's end has cut is a turn of its own, with the same summary.
-      turn = each.turn ?? turn;
-      const document = opensSpan ? { ...each, turn } : each;
-      if (opensSpan || document.turn) open.turnStarts.push(open.documents);
-      this.index(open, document);
+      turn = document.turn ?? turn;
+      open.add(opensSpan ? { ...document, turn } : document, opensSpan || !!document.turn);
       const span = spans.at(-1) as Span;
-      const length = lengthOf(document.texts);
-      span.to = ++open.documents;
-      span.length += length;
-      open.length += length;
-      this.block.push(JSON.stringify(document));
-      this.blockLength += length;
-      if (this.blockLength >= BLOCK_LENGTH) this.endBlock(open);
+      span.to = open.documents;
+      span.length += lengthOf(document.texts);
       if (open.length >= this.segmentLength) this.flush();
     }
     this.additions.sessions[key] = { ...session, spans };
@@ -97,14 +91,8 @@ export class SegmentWriter {
     const { open, additions } = this;
     this.open = null;
     if (open) {
-      this.endBlock(open);
-      open.database.run('INSERT INTO turns VALUES (?)', [JSON.stringify(open.turnStarts)]);
-      // One b-tree instead of dozens makes every later query quicker.
-      open.database.run("COMMIT; INSERT INTO words(words) VALUES ('optimize'); VACUUM");
-      const bytes = open.database.export();
-      open.database.close();
       const path = join(this.folder, open.name);
-      writeAtomically(path, [bytes], { isCache: true });
+      open.write(path);
       additions.segments[open.name] = { stamp: stampOf(path), documents: open.documents, length: open.length };
     }
     this.additions = { segments: {}, sessions: {} };

@@ -1,122 +1,168 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import { LiveDatabase, type Query } from '@vibe-replay/platform';
 import { type Document, KINDS, type Kind, type Searcher } from '../documents.ts';
+import { phraseCounts } from './phrase-counts.ts';
+import { bytesOf, numbersOf, PieceFile, writePieces } from './piece-file.ts';
+import { entriesFor, type WordPages } from './word-pages.ts';
 
-/**
- * A segment is a SQLite file that is written once. `words` is its full-text index, and `blocks` holds the documents,
- * compressed, each block under the number of its first. `turns` has one row: the numbers at which turns start.
- */
-export const SCHEMA = `
-  PRAGMA page_size = 16384; PRAGMA journal_mode = OFF;
-  CREATE VIRTUAL TABLE words USING fts4(said, output, parts, content="", matchinfo=fts3, tokenize=unicode61 "remove_diacritics=2");
-  CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB);
-  CREATE TABLE turns(starts TEXT)`;
+// A segment is a part of the index, in a file that is written once. Its pieces are the outline, the rows, the pages of
+// words, and the documents in compressed blocks.
 
-const LENGTH_STEPS = 3;
-const LENGTHS = Float64Array.from({ length: 64 }, (_, step) => 2 ** (step / LENGTH_STEPS));
-/** A document with secrets has a row for each searcher, and any other has one for both. */
-const ROW_FOR = { both: 0, owner: 1, model: 2 };
-const IDS_PER_DOCUMENT = 8192;
+const OUTLINE = 0;
+const ROWS = 1;
+const FIRST_PAGE = 2;
 
-export const lengthOf = ([said, output]: Document['texts']): number => said.length + output.length;
+interface Outline {
+  /** Of each page. */
+  firstWords: string[];
+  /** The number of each block's first document, and of each turn's. */
+  blockStarts: number[];
+  turnStarts: number[];
+}
 
-/**
- * A row's id carries all that ranking needs, so ranking reads nothing but the index. Below the document's number come
- * 2 bits for whose row it is, 6 for its length, 3 for its kind, and one each for `isResult` and `isCopied`.
- */
-export const rowIdOf = (number: number, document: Document, rowFor: keyof typeof ROW_FOR, length: number): number =>
-  number * IDS_PER_DOCUMENT +
-  (ROW_FOR[rowFor] << 11) +
-  (Math.min(63, Math.round(Math.log2(length + 1) * LENGTH_STEPS)) << 5) +
-  (KINDS.indexOf(document.kind) << 2) +
-  (document.isResult ? 2 : 0) +
-  (document.isCopied ? 1 : 0);
-
+/** What ranking needs to know of a document. One with secrets has a row for each searcher, and any other has one. */
 export interface Row {
   number: number;
   length: number;
   kind: Kind;
   isResult: boolean;
   isCopied: boolean;
-  /** From `countsAt`: how often each of the query's phrases occurs in each column. */
-  counts: Uint32Array;
-  countsAt: number;
+  onlyFor: Searcher | undefined;
 }
 
-const VISIBLE = 'words MATCH ?1 AND (docid >> 11) & 3 IN (0, ?2)';
+/** The texts of a row in the pages of words: what was said, the output, and the parts of their identifiers. */
+export const TEXTS_PER_ROW = 3;
+const NUMBERS_PER_ROW = 3;
+const SEARCHERS = [undefined, 'owner', 'model'] as const;
 
-/** Calls `onRow` for each document that an FTS expression matches, in order. */
-export function eachRow(query: Query, expression: string, searcher: Searcher, onRow: (row: Row) => void): void {
-  // Two values cross from WebAssembly many times faster than rows do. The OFFSET keeps `matchinfo` out of the aggregate.
-  const sql = `SELECT json_group_array(docid), CAST(group_concat(counts, '') AS BLOB)
-    FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE ${VISIBLE} LIMIT -1 OFFSET 0)`;
-  const [json, bytes] = query(sql, expression, ROW_FOR[searcher])[0] ?? [];
-  if (!(bytes instanceof Uint8Array)) return;
-  const ids: number[] = JSON.parse(String(json));
-  const counts = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  ids.forEach((id, index) => {
-    const low = id % IDS_PER_DOCUMENT;
-    onRow({
-      number: (id - low) / IDS_PER_DOCUMENT,
-      length: LENGTHS[(low >> 5) & 63] ?? 0,
-      kind: KINDS[(low >> 2) & 7] ?? 'note',
-      isResult: (low & 2) > 0,
-      isCopied: (low & 1) > 0,
-      counts,
-      countsAt: index * (counts.length / ids.length),
-    });
-  });
+const packed = ({ number, length, kind, isResult, isCopied, onlyFor }: Row): number[] => [
+  number,
+  length,
+  (KINDS.indexOf(kind) << 4) | (SEARCHERS.indexOf(onlyFor) << 2) | (isResult ? 2 : 0) | (isCopied ? 1 : 0),
+];
+
+export interface Contents extends Outline, WordPages {
+  rows: Row[];
+  blocks: Uint8Array[];
 }
 
-export function numbersMatching(query: Query, expression: string, searcher: Searcher): number[] {
-  const sql = `SELECT json_group_array(docid / ${IDS_PER_DOCUMENT}) FROM words WHERE ${VISIBLE}`;
-  return JSON.parse(String(query(sql, expression, ROW_FOR[searcher])[0]?.[0]));
+export function writeSegment(path: string, { rows, pages, blocks, ...outline }: Contents): void {
+  writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.flatMap(packed)), ...pages, ...blocks]);
 }
 
-export const turnStarts = (query: Query): number[] => JSON.parse(String(query('SELECT starts FROM turns')[0]?.[0]));
-
-/** The documents numbered `from` up to `to`. */
-export function documentsAt(query: Query, from: number, to: number): Document[] {
-  const sql =
-    'SELECT first, documents FROM blocks WHERE first >= (SELECT max(first) FROM blocks WHERE first <= ?1) AND first < ?2';
-  const blocks = query(sql, from, to);
-  const first = Number(blocks[0]?.[0]);
-  return blocks
-    .flatMap(([, bytes]): Document[] => JSON.parse(inflateSync(bytes as Uint8Array).toString()))
-    .slice(from - first, to - first);
+/** Words side by side, as `indexedWords` gives them. */
+export interface Phrase {
+  words: string[];
+  /** Whether the last also stands for the longer words that begin with it. */
+  isPrefix?: boolean;
 }
 
-export class DamagedSegment extends Error {
-  constructor(readonly segment: string) {
-    super(`The index segment ${segment} cannot be read.`);
+export class Segment {
+  private readonly outline: Outline;
+  private rows: Uint32Array | undefined;
+
+  constructor(private readonly file: PieceFile) {
+    this.outline = JSON.parse(file.piece(OUTLINE).toString());
+  }
+
+  get turnStarts(): number[] {
+    return this.outline.turnStarts;
+  }
+
+  private packedRows(): Uint32Array {
+    this.rows ??= numbersOf(this.file.piece(ROWS));
+    return this.rows;
+  }
+
+  get rowCount(): number {
+    return this.packedRows().length / NUMBERS_PER_ROW;
+  }
+
+  /** Rows are in the order of their documents. */
+  row(index: number): Row {
+    const rows = this.packedRows();
+    const at = index * NUMBERS_PER_ROW;
+    const flags = rows[at + 2] ?? 0;
+    return {
+      number: rows[at] ?? 0,
+      length: rows[at + 1] ?? 0,
+      kind: KINDS[flags >> 4] ?? 'note',
+      isResult: (flags & 2) > 0,
+      isCopied: (flags & 1) > 0,
+      onlyFor: SEARCHERS[(flags >> 2) & 3],
+    };
+  }
+
+  private entriesOf(word: string, isPrefix: boolean): Uint8Array[] {
+    const { firstWords } = this.outline;
+    const bytes = Buffer.from(word);
+    const first = lastUpTo(firstWords, word);
+    let last = first;
+    while (isPrefix && firstWords[last + 1]?.startsWith(word)) last++;
+    const found: Uint8Array[] = [];
+    for (let page = Math.max(0, first); page <= last; page++) {
+      const entries = entriesFor(this.file.piece(FIRST_PAGE + page), bytes, isPrefix);
+      if (entries) found.push(entries);
+    }
+    return found;
+  }
+
+  /** How often each text of each row has the phrase. Null if none does. */
+  countsOf({ words, isPrefix = false }: Phrase): Uint32Array | null {
+    const entries: Uint8Array[][] = [];
+    // From the end, since the other forms of a phrase differ in their last word, and most of them are nowhere.
+    for (const word of words.toReversed()) {
+      const own = this.entriesOf(word, isPrefix && !entries.length);
+      if (!own.length) return null;
+      entries.unshift(own);
+    }
+    return phraseCounts(entries, this.rowCount * TEXTS_PER_ROW);
+  }
+
+  /** The documents numbered `from` up to `to`. */
+  *documents(from: number, to: number): Generator<Document> {
+    const { blockStarts, firstWords } = this.outline;
+    for (let block = lastUpTo(blockStarts, from); (blockStarts[block] ?? to) < to; block++) {
+      const start = blockStarts[block] ?? 0;
+      const bytes = inflateSync(this.file.piece(FIRST_PAGE + firstWords.length + block));
+      const documents: Document[] = JSON.parse(bytes.toString());
+      yield* documents.slice(Math.max(0, from - start), to - start);
+    }
+  }
+
+  document(number: number): Document {
+    const [document] = this.documents(number, number + 1);
+    return document as Document;
   }
 }
 
-export type ReadSegment = <Result>(segment: string, queries: (query: Query) => Result) => Result;
+/** The index of the last of these ascending values that is not above `limit`, or -1. */
+export function lastUpTo<Value extends string | number>(values: Value[], limit: Value): number {
+  let low = 0;
+  let high = values.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((values[middle] as Value) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
 
-/** Keeps these segments open while `work` runs. */
-export function withSegments<Result>(
+/** Keeps these segments open while `work` runs, so that another process may delete them meanwhile. */
+export async function withSegments<Result>(
   folder: string,
   names: string[],
-  work: (read: ReadSegment) => Result | Promise<Result>,
+  work: (segmentOf: (name: string) => Segment) => Result | Promise<Result>,
 ): Promise<Result> {
-  const open = new Map<string, LiveDatabase>();
-  const read: ReadSegment = (segment, queries) => {
-    try {
-      return (open.get(segment) as LiveDatabase).read(queries);
-    } catch {
-      throw new DamagedSegment(segment);
+  const files = new Map(names.map((name) => [name, new PieceFile(join(folder, name))]));
+  try {
+    const segments = new Map<string, Segment>();
+    for (const [name, file] of files) {
+      file.open();
+      segments.set(name, new Segment(file));
     }
-  };
-  const from = async (index: number): Promise<Result> => {
-    const name = names[index];
-    if (name === undefined) return work(read);
-    // Nothing writes to a segment, so it needs none of the extra checks that Windows gets.
-    return LiveDatabase.use(join(folder, name), 'linux', (database) => {
-      open.set(name, database);
-      return from(index + 1);
-    });
-  };
-  return from(0);
+    return await work((name) => segments.get(name) as Segment);
+  } finally {
+    for (const file of files.values()) file.close();
+  }
 }

@@ -1,0 +1,69 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { removeScratch, scratch } from '@vibe-replay/discovery/testing';
+import fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { DamagedSegment } from './piece-file.ts';
+import { TEXTS_PER_ROW, withSegments } from './segment.ts';
+import { SegmentWriter } from './segment-writer.ts';
+
+afterAll(removeScratch);
+
+/** One segment, with a document for each list of words. */
+function segmentOf(texts) {
+  const folder = scratch();
+  const names = [];
+  const writer = new SegmentWriter(folder, ({ segments }) => names.push(...Object.keys(segments)));
+  const documents = texts.map((words) => ({ step: '1', time: null, kind: 'reply', texts: [words.join(' '), ''] }));
+  writer.add('only', { stamp: 1, path: '' }, documents);
+  writer.flush();
+  return { path: join(folder, names[0]), use: (work) => withSegments(folder, names, (at) => work(at(names[0]))) };
+}
+
+test('a segment counts each phrase as reading its texts would, across many pages of words', async () => {
+  const word = fc.string({ unit: fc.constantFrom(...'abя'), minLength: 1, maxLength: 9, size: 'max' });
+  const texts = fc.sample(fc.array(word, { maxLength: 400, size: 'max' }), { seed: 7, numRuns: 400 });
+  const { path, use } = segmentOf(texts);
+  expect(readFileSync(path).length).toBeGreaterThan(300_000);
+  const short = word.map((each) => each.slice(0, 2));
+  const phrase = fc.record({
+    words: fc.array(fc.oneof(short, short, word), { minLength: 1, maxLength: 3 }),
+    isPrefix: fc.boolean(),
+  });
+  const byReading = (text, { words, isPrefix }) =>
+    text.filter((_, start) =>
+      words.every((each, at) =>
+        isPrefix && at === words.length - 1 ? text[start + at]?.startsWith(each) : text[start + at] === each,
+      ),
+    ).length;
+  await use((segment) =>
+    fc.assert(
+      fc.property(phrase, (each) => {
+        const counts = segment.countsOf(each);
+        expect(texts.map((_, row) => counts?.[row * TEXTS_PER_ROW] ?? 0)).toEqual(
+          texts.map((text) => byReading(text, each)),
+        );
+      }),
+      { seed: 7, numRuns: 200 },
+    ),
+  );
+});
+
+test('a very long word is indexed in parts, and kept whole', async () => {
+  const long = 'a1'.repeat(50_000);
+  const found = await segmentOf([['before'], [long]]).use((segment) => [
+    segment.countsOf({ words: ['a1a1'], isPrefix: true })?.[TEXTS_PER_ROW],
+    segment.document(1).texts[0] === long,
+  ]);
+  expect(found).toEqual([500, true]);
+});
+
+test('whichever byte of a segment goes bad, reading it reports damage', async () => {
+  const { path, use } = segmentOf([['otter', 'beaver']]);
+  const intact = readFileSync(path);
+  const readAll = (segment) => [segment.countsOf({ words: ['otter'] }), segment.document(0)];
+  for (let at = 0; at < intact.length; at++) {
+    writeFileSync(path, Buffer.from(intact).fill(intact[at] ^ 0x44, at, at + 1));
+    await expect(use(readAll), `byte ${at}`).rejects.toThrow(DamagedSegment);
+  }
+});

@@ -1,0 +1,29 @@
+// A number is written seven bits a byte, lowest first. The top bit says that another byte follows.
+
+export const sizeOfNumber = (value: number): number => (value < 128 ? 1 : 1 + sizeOfNumber(value >>> 7));
+
+/** Returns the offset after it. */
+export function writeNumber(bytes: Uint8Array, offset: number, value: number): number {
+  let at = offset;
+  let rest = value;
+  for (; rest >= 128; rest >>>= 7) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+export class NumberReader {
+  constructor(
+    private readonly bytes: Uint8Array,
+    public at = 0,
+  ) {}
+
+  next(): number {
+    let byte = this.bytes[this.at++] ?? 0;
+    let value = byte & 127;
+    for (let shift = 7; byte >= 128; shift += 7) {
+      byte = this.bytes[this.at++] ?? 0;
+      value |= (byte & 127) << shift;
+    }
+    return value;
+  }
+}
