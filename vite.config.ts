@@ -22,6 +22,11 @@ function gzippedWorkers(): Plugin {
 const page = (name: string): UserConfig => ({
   root: 'templates',
   plugins: [gzippedWorkers(), viteSingleFile()],
+  // The same elements as the automatic runtime makes, without a `children` key in each call.
+  oxc: {
+    jsx: { runtime: 'classic', pragma: '_h', pragmaFrag: '_Fragment' },
+    jsxInject: "import { h as _h, Fragment as _Fragment } from 'preact'",
+  },
   resolve: { alias: { react: 'preact/compat', 'react-dom': 'preact/compat' } },
   build: {
     outDir: '../dist',

@@ -100,6 +100,8 @@ export interface StepIndex {
   /** Tenths of a second since the event before, capped for playback. */
   pauses: number[];
   folds: Record<string, Fold>;
+  /** The counts, in words, at each step that ran tests. */
+  tests: Record<string, string>;
 }
 
 /** The gzipped JSON parts of one session, by kind. */

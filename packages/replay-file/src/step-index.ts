@@ -1,4 +1,12 @@
-import { childrenOf, isToolCall, parentStep, type SessionEvent, sumCost, type Usage } from '@vibe-replay/model';
+import {
+  childrenOf,
+  describeTestsOf,
+  isToolCall,
+  parentStep,
+  type SessionEvent,
+  sumCost,
+  type Usage,
+} from '@vibe-replay/model';
 import { type Fold, MARKS, type Mark, type StepIndex } from './format.ts';
 
 const MAX_PAUSE_TENTHS = 20;
@@ -43,6 +51,11 @@ function foldsOf(events: SessionEvent[], usage: Usage[]): Record<string, Fold> {
   return Object.fromEntries(folds);
 }
 
+function testsOf(events: SessionEvent[]): Record<string, string> {
+  const described = events.filter(isToolCall).map((call) => [call.step, describeTestsOf(call)]);
+  return Object.fromEntries(described.filter(([, tests]) => tests));
+}
+
 /** `events` is the flattened session. */
 export function stepIndexOf(events: SessionEvent[], usage: Usage[]): StepIndex {
   let before = Number.NaN;
@@ -56,5 +69,6 @@ export function stepIndexOf(events: SessionEvent[], usage: Usage[]): StepIndex {
       return tenths >= 0 ? Math.min(tenths, MAX_PAUSE_TENTHS) : USUAL_PAUSE_TENTHS;
     }),
     folds: foldsOf(events, usage),
+    tests: testsOf(events),
   };
 }

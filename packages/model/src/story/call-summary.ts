@@ -37,12 +37,10 @@ function firstArgument(call: ToolCall): string {
 const EDIT_VERBS = { create: 'Create', modify: 'Edit', write: 'Write', delete: 'Delete' };
 const TODO_VERBS = { pending: 'To do:', active: 'Started:', done: 'Done:' };
 
-function describe(call: ToolCall): CallSummary {
+function describe(call: ToolCall, tests: string): CallSummary {
   switch (call.kind) {
-    case 'shell': {
-      const tests = checkRunsOf(call).flatMap((run) => (run.counts ? describeResult(run) : []));
-      return { verb: '', target: commandLine(call.command), result: tests.join('; ') };
-    }
+    case 'shell':
+      return { verb: '', target: commandLine(call.command), result: tests };
     case 'read': {
       const last = (call.startLine ?? 0) + linesOf(call.output ?? '').length - 1;
       const range = call.startLine === null || last < call.startLine ? undefined : `lines ${call.startLine}–${last}`;
@@ -95,8 +93,17 @@ function describe(call: ToolCall): CallSummary {
   }
 }
 
-export function summariseCall(call: ToolCall): CallSummary {
-  const summary = describe(call);
+/** The counts of the tests that a call ran. Empty if it printed none. */
+export const describeTestsOf = (call: ToolCall): string =>
+  checkRunsOf(call)
+    .flatMap((run) => (run.counts ? describeResult(run) : []))
+    .join('; ');
+
+export const summariseCall = (call: ToolCall): CallSummary => summariseCallWith(call, describeTestsOf(call));
+
+/** For a page, which has `tests` stored and so needs no code that reads a runner's output. */
+export function summariseCallWith(call: ToolCall, tests: string): CallSummary {
+  const summary = describe(call, tests);
   const result = summary.result || (call.outcome === 'failed' && call.kind !== 'edit' ? errorLine(call.output) : '');
   return {
     ...summary,

@@ -18,6 +18,7 @@ const OPEN = { open: true, toggle() {} };
 
 interface Contents {
   events: SessionEvent[];
+  tests: SessionParts['index']['tests'];
   files: SessionParts['files'];
   changes: FileChange[];
 }
@@ -42,7 +43,7 @@ function Printout({ contents }: { contents: Contents | null }): JSX.Element {
         >
           <span class="step-number">{event.step}</span>
           <div class="row-content">
-            <Step event={event} state={OPEN} />
+            <Step event={event} state={OPEN} tests={contents.tests[event.step]} />
           </div>
         </article>
       ))}
@@ -73,9 +74,10 @@ class Printer {
     const chunks: SessionEvent[][] = [];
     for (const chunk of session.entry.chunks.keys()) chunks.push(await session.load('events', chunk));
     await Promise.all(session.entry.images.map(({ id }) => session.loadImage(id)));
+    const { tests } = await session.load('index');
     const files = await session.load('files');
     const changes = await session.loadChanges();
-    if (entry === session.entry) this.prepared = { entry, contents: { events: chunks.flat(), files, changes } };
+    if (entry === session.entry) this.prepared = { entry, contents: { events: chunks.flat(), tests, files, changes } };
   }
 
   show = (): void => {

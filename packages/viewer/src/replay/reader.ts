@@ -9,7 +9,7 @@ import { leaveWayBack } from '../shell/route.ts';
 import { Playback, type PlaybackState } from './playback.ts';
 import { type Filter, filteredRows, groupKey, lookupRun, type Row, rowsOf } from './rows.ts';
 
-const NO_STEPS: StepIndex = { steps: [], marks: '', pauses: [], folds: {} };
+const NO_STEPS: StepIndex = { steps: [], marks: '', pauses: [], folds: {}, tests: {} };
 
 /** Recorded pauses can be too short to see a step, let alone read one. */
 const SHORTEST_PAUSE_MS = { prose: 1200, other: 400 };

@@ -1,4 +1,4 @@
-import { formatDuration, formatUsd, plural, summariseCall, type ToolCall } from '@vibe-replay/model';
+import { formatDuration, formatUsd, plural, summariseCallWith, type ToolCall } from '@vibe-replay/model';
 import type { Fold as Contents } from '@vibe-replay/replay-file';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
@@ -22,12 +22,14 @@ export function Call({
   call,
   state,
   contents,
+  tests = '',
 }: {
   call: ToolCall;
   state: FoldState;
   contents?: Contents;
+  tests?: string;
 }): JSX.Element {
-  const { verb, target, isPath, result, lines } = useMemo(() => summariseCall(call), [call]);
+  const { verb, target, isPath, result, lines } = useMemo(() => summariseCallWith(call, tests), [call, tests]);
   const tone = call.outcome === 'failed' ? 'failed' : call.outcome === 'rejected' ? 'stopped' : undefined;
   const repeatsBody = state.open && call.outcome === 'failed' && call.kind !== 'shell';
   const line = (

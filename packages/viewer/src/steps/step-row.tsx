@@ -109,7 +109,12 @@ function StepRowView({ row, reader, search }: Props): JSX.Element {
               ) : row.kind === 'end' ? (
                 <End event={event} />
               ) : (
-                <Step event={event} state={state} contents={reader.index.value.folds[row.step]} />
+                <Step
+                  event={event}
+                  state={state}
+                  contents={reader.index.value.folds[row.step]}
+                  tests={reader.index.value.tests[row.step]}
+                />
               )}
             </Place.Provider>
           </Sought.Provider>

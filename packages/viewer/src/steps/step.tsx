@@ -63,9 +63,11 @@ interface Props {
   state: FoldState;
   /** What the event's nested steps amount to, if it has any. */
   contents?: Contents;
+  /** What the index says of the tests that it ran. */
+  tests: string | undefined;
 }
 
-export function Step({ event, state, contents }: Props): JSX.Element {
+export function Step({ event, state, contents, tests }: Props): JSX.Element {
   const { housekeeping } = useSession().entry.overview;
   const quiet = (icon: IconName, label: string, hint: string, body?: () => ComponentChildren): JSX.Element => {
     const line = [<span class="verb">{label}</span>, <span class="result">{hint}</span>];
@@ -95,7 +97,7 @@ export function Step({ event, state, contents }: Props): JSX.Element {
         </div>
       );
     case 'tool':
-      return <Call call={event} state={state} contents={contents} />;
+      return <Call call={event} state={state} contents={contents} tests={tests} />;
     case 'thinking':
       return quiet('thinking', 'Thinking', state.open ? '' : oneLine(event.text, 160).replaceAll('**', ''), () => (
         <Markdown text={event.text} />

@@ -146,7 +146,7 @@ export function StepBehind({ reader, range, spot }: Props): JSX.Element {
       {event && (
         <Part label={label}>
           <Place.Provider value={`${number} ${step}`}>
-            <Step event={event} state={{ open, toggle }} />
+            <Step event={event} state={{ open, toggle }} tests={session.read('index')?.tests[step]} />
             {!open && excerpt.length > 0 && <Lines lines={excerpt} language={languageOfPath(path)} />}
           </Place.Provider>
           <button type="button" class="text-button" aria-expanded={open} onClick={toggle}>
