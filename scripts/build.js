@@ -1,14 +1,15 @@
 // Builds dist/: the three pages, the command, one grammar for each language, and the demo session.
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { build } from 'vite';
+import { build, runnerImport } from 'vite';
 
 const DEMO = 'fixtures/claude-code/projects/-home-dev-shop-api/d3e0a7c1-5b42-4f6e-9a18-2c7b90e4f001.jsonl';
 
 rmSync('dist', { recursive: true, force: true });
-await build({ mode: 'viewer' });
-await build({ mode: 'review' });
-await build({ mode: 'dashboard' });
+// A page cannot load the assistants, so it is told which of them a session can be handed to.
+const { module: registry } = await runnerImport('./packages/discovery/src/assistants/registry.ts');
+for (const mode of ['viewer', 'review', 'dashboard'])
+  await build({ mode, define: { HAND_OFF_TARGETS: registry.TARGETS } });
 await build({ mode: 'cli' });
 chmodSync('dist/vibe-replay.cjs', 0o755);
 copyFileSync(DEMO, 'dist/demo.jsonl');

@@ -47,13 +47,10 @@ const MAY_NAME = {
   kilo: ['discovery/src/assistants/cline/', 'discovery/src/assistants/opencode/'],
 };
 
-/** A page cannot load the registry. e2e/continue.spec.ts holds its list to the registry's. */
-const TARGETS_IN_A_PAGE = 'viewer/src/share/continue-dialog.tsx';
-
 test.each(SOURCES.map(({ name }) => name))('only its own folder has the source name %s', (source) => {
   const own = `discovery/src/assistants/${source}/`;
   const naming = [...MODULES].filter(([, text]) => text.includes(`'${source}'`)).map(([name]) => name);
-  const allowed = [own, TARGETS_IN_A_PAGE, ...(MAY_NAME[source] ?? [])];
+  const allowed = [own, ...(MAY_NAME[source] ?? [])];
   expect(naming.some((name) => name.startsWith(own))).toBe(true);
   expect(naming.filter((name) => !allowed.some((folder) => name.startsWith(folder)))).toEqual([]);
 });

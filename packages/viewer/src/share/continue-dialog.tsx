@@ -10,13 +10,9 @@ import { useCopy } from './copy.ts';
 import { type Handoff, handoffAt, installCommand, needsCopy } from './handoff.ts';
 import { SaveButton } from './save-button.tsx';
 
-/** The page cannot load the assistants, so e2e/continue.spec.ts holds this to their `TARGETS`. */
-const TARGETS: [id: string, name: string][] = [
-  ['claude-code', 'Claude Code'],
-  ['codex', 'Codex'],
-  ['gemini', 'Gemini CLI'],
-  ['opencode', 'OpenCode'],
-];
+/** The registry's `TARGETS`, the default first. A page cannot load the assistants, so the build fills this in. */
+declare const HAND_OFF_TARGETS: { id: string; name: string }[];
+const TARGETS = HAND_OFF_TARGETS.map(({ id, name }): [string, string] => [id, name]);
 
 /** Says beside itself how it went, since a toast would be behind the dialog. */
 function CopyRow({ label, text }: { label: string; text: string }): JSX.Element {
@@ -55,7 +51,7 @@ function Brief({ brief, laterComments }: Handoff): JSX.Element {
 function Install({ lastStep }: Handoff): JSX.Element {
   const copy = useCopy();
   const { id } = useSession().entry.header;
-  const [target, setTarget] = useState('claude-code');
+  const [target, setTarget] = useState(TARGETS[0]?.[0] ?? '');
   const command = installCommand(copy, id, lastStep, target);
   const savesCopy = needsCopy(copy);
   const { isServed } = copy.replay;
