@@ -5,6 +5,9 @@ import { build, runnerImport } from 'vite';
 
 const DEMO = 'fixtures/claude-code/projects/-home-dev-shop-api/d3e0a7c1-5b42-4f6e-9a18-2c7b90e4f001.jsonl';
 
+// Left unset, `runnerImport` would make every later build one for development.
+process.env.NODE_ENV = 'production';
+
 rmSync('dist', { recursive: true, force: true });
 // A page cannot load the assistants, so it is told which of them a session can be handed to.
 const { module: registry } = await runnerImport('./packages/discovery/src/assistants/registry.ts');
