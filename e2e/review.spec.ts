@@ -268,6 +268,7 @@ test.describe('printing', () => {
     await expect(steps).toHaveCount(48);
     await expect(steps.first()).toContainText('How does checkout work out the order total?');
     await expect(steps.last()).toContainText('Committed to main');
+    await expect(steps.locator('.fold-line', { hasText: '1 failed, 4 passed' }).first()).toBeVisible();
     await expect(page.getByRole('navigation')).toHaveCount(0);
     await page.emulateMedia({ media: 'screen' });
     await expect(region(page, 'Steps')).toBeVisible();
