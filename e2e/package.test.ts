@@ -47,7 +47,7 @@ const MAY_IMPORT = {
 
 const PACKAGES = readdirSync(join(ROOT, 'packages'));
 /** A folder that outgrows this wants sub-folders. */
-const MOST_MODULES = 16;
+const MOST_MODULES = 15;
 
 /** The paths of a package's modules, without its tests. */
 function modulesOf(name) {

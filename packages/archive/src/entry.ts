@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { type Description, toDescription } from '@vibe-replay/discovery';
-import { type Fields, fields, list, parseJson, string, UserError, whole } from '@vibe-replay/model';
-import { readText, refuseOversized } from '@vibe-replay/platform';
+import { type Fields, fields, list, parseJson, string, strings, whole } from '@vibe-replay/model';
+import { readText, refuseOversized, Unreadable } from '@vibe-replay/platform';
 
 export const ARCHIVE_VERSION = 1;
 
@@ -46,15 +46,6 @@ export interface Entry {
   copies: [Copy, ...Copy[]];
 }
 
-export class EntryError extends UserError {
-  constructor(
-    path: string,
-    readonly reason: string,
-  ) {
-    super(`Cannot read ${path}: ${reason}.`);
-  }
-}
-
 function toFile(value: unknown): ArchivedFile | null {
   const { path, size, mtimeMs, sha256, gzipSize, excerpt, gone } = fields(value);
   if (typeof path !== 'string' || typeof sha256 !== 'string' || !/^[0-9a-f]{64}$/.test(sha256)) return null;
@@ -66,7 +57,7 @@ function toFile(value: unknown): ArchivedFile | null {
 function toCopy(value: unknown): Copy | null {
   const { stamp, memo, outgrown, ...rest }: Fields = fields(value);
   const description = toDescription(rest.description);
-  const [main, ...others] = list(rest.paths).flatMap((path) => string(path) ?? []);
+  const [main, ...others] = strings(rest.paths);
   const files = list(rest.files).map(toFile);
   if (!description || typeof stamp !== 'string' || !main || !files.every((file) => file !== null)) return null;
   return { description, stamp, paths: [main, ...others], memo, files, outgrown: outgrown === true || undefined };
@@ -76,10 +67,10 @@ export function readEntry(path: string): Entry {
   refuseOversized(path, MAX_ENTRY_BYTES);
   const { version, source, assistant, host, copies } = fields(parseJson(readText(path)));
   if ((whole(version) ?? 0) > ARCHIVE_VERSION)
-    throw new EntryError(path, 'a newer vibe-replay wrote it; update this one to read it');
+    throw new Unreadable(path, 'a newer vibe-replay wrote it; update this one to read it');
   const [first, ...later] = list(copies).map(toCopy);
   if (typeof source !== 'string' || !first || !later.every((copy) => copy !== null))
-    throw new EntryError(path, 'it is damaged; move its folder out of the archive to start that session afresh');
+    throw new Unreadable(path, 'it is damaged; move its folder out of the archive to start that session afresh');
   return {
     version: ARCHIVE_VERSION,
     source,

@@ -81,7 +81,7 @@ export async function findSessions(
   const roots: FoundInRoot[] = [];
   // A root is searched for every assistant, whatever the filter: their folders are what shows it to be a home.
   for (const root of rootsOf(host))
-    if (root.flag || !options.namedRootsOnly) roots.push(await findInRoot(root, SOURCES, context));
+    if (root.flag || !options.namedRootsOnly) roots.push(await findInRoot(root, context));
   const checkpoints = options.namedRootsOnly ? null : await findInRepository(context);
   if (checkpoints) roots.push(checkpoints);
   for (const found of [...bySource, ...roots]) markDamaged(found, context.cache);
@@ -104,7 +104,7 @@ export async function findAtPath(
     return { listings: await openFile(path, host, progress, idPrefix), bySource: [], archive, roots: [] };
   const context = contextFor(host, progress, withoutTag(idPrefix));
   const folder = resolve(path);
-  const root = await findInRoot({ path: folder, label: null, flag: folder }, SOURCES, context);
+  const root = await findInRoot({ path: folder, label: null, flag: folder }, context);
   markDamaged(root, context.cache);
   const listings = await eachOnce(newestFirst(root.listings), context.cache);
   saveCache(context, sweepMirrors);

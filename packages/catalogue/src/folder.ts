@@ -13,8 +13,8 @@ import {
   toDescription,
   understood,
 } from '@vibe-replay/discovery';
-import { fields, grouped, list, records, type Session, string, UserError } from '@vibe-replay/model';
-import { causeOf, type Host, headOf, ownFiles, sha256, stampOf, statOf } from '@vibe-replay/platform';
+import { fields, grouped, records, type Session, string, strings, UserError } from '@vibe-replay/model';
+import { type Host, headOf, ownFiles, reasonOf, sha256, stampOf, statOf } from '@vibe-replay/platform';
 import { examine, type Held } from './examine.ts';
 import { walk } from './walk.ts';
 
@@ -26,21 +26,19 @@ const stampOfAll = (held: Held[]): string =>
 /** Null unless the cache has the file, and none of its side files has changed. */
 function remembered(path: string, stamp: string, cache: Cache): Held[] | null {
   const known = fields(cache.get(path, 'held', stamp));
-  const held = records(known.held).flatMap((entry): Held[] => {
+  const held = records(known.held).flatMap((entry): Held | [] => {
     const description = toDescription(entry);
     if (!description) return [];
-    return [
-      {
-        ...description,
-        source: String(entry.source),
-        assistant: String(entry.assistant),
-        path: String(entry.path),
-        bundled: entry.bundled === true,
-        isExcerpt: entry.isExcerpt === true,
-        sideFiles: list(entry.sideFiles).map(String),
-        parent: string(entry.parent) ?? undefined,
-      },
-    ];
+    return {
+      ...description,
+      source: String(entry.source),
+      assistant: String(entry.assistant),
+      path: String(entry.path),
+      bundled: entry.bundled === true,
+      isExcerpt: entry.isExcerpt === true,
+      sideFiles: strings(entry.sideFiles),
+      parent: string(entry.parent) ?? undefined,
+    };
   });
   return known.sides === stampOfAll(held) ? held : null;
 }
@@ -109,16 +107,10 @@ export async function findInFolder(folder: string, context: SearchContext): Prom
   const { host, cache, progress, idPrefix } = context;
   const skipped: Found['skipped'] = [];
   const skip = (path: string, reason: string, failed = false): void => void skipped.push({ path, reason, failed });
-  const fail = (path: string, error: unknown): void =>
-    skip(
-      path,
-      causeOf(error)
-        .split('\n')[0]
-        ?.replace(`Cannot read ${path}: `, '')
-        .replace(`${path} `, 'it ')
-        .replace(/\.$/, '') ?? '',
-      true,
-    );
+  const fail = (path: string, error: unknown): void => {
+    const [reason = ''] = reasonOf(error).split('\n');
+    skip(path, reason.replace(`${path} `, 'it ').replace(/\.$/, ''), true);
+  };
   const cacheFolder = ownFiles(host).cache;
   // Kept apart from the list cache, which every command reads, because a project has thousands of other files.
   const others = new Cache(join(cacheFolder, 'folders', `${sha256(folder).slice(0, 16)}.json`));

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { ENTRY_NAME, findArchived } from '@vibe-replay/archive';
-import { type Found, joinFinds, type Root, type SearchContext, type Source } from '@vibe-replay/discovery';
+import { type Found, joinFinds, type Root, type SearchContext, SOURCES } from '@vibe-replay/discovery';
 import { entriesOf, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
 import { checkpointedRepository, sweepCheckpoints } from './checkpoints/locate.ts';
 
@@ -9,19 +9,15 @@ export interface FoundInRoot extends Found {
   kind: 'home' | 'archive' | 'replays' | 'sessions' | 'checkpoints' | 'missing';
 }
 
-/** A host for a copied home, without this machine's environment. The folder can also be a copy of `.claude` alone. */
+/** A host for a copied home, without this machine's environment. The folder can also be a copy of one assistant's alone. */
 function hostAt(home: string, { platform, now }: Host): Host {
   const layout = statOf(join(home, 'Library', 'Application Support'))
     ? 'darwin'
     : statOf(join(home, 'AppData'))
       ? 'win32'
       : 'linux';
-  const isClaudeFolder =
-    !statOf(join(home, '.claude')) &&
-    entriesOf(join(home, 'projects')).some((folder) =>
-      entriesOf(folder).some((path) => /[0-9a-f-]{36}\.jsonl$/.test(path)),
-    );
-  return { home, cwd: home, platform, layout, env: isClaudeFolder ? { CLAUDE_CONFIG_DIR: home } : {}, now };
+  const env = Object.assign({}, ...SOURCES.map((source) => source.envForCopy?.(home)));
+  return { home, cwd: home, platform, layout, env, now };
 }
 
 const isArchive = (folder: string, depth = 3): boolean =>
@@ -29,11 +25,7 @@ const isArchive = (folder: string, depth = 3): boolean =>
     ? entriesOf(folder).some((path) => isArchive(path, depth - 1))
     : 'copies' in readSideJson(join(folder, ENTRY_NAME));
 
-async function search(
-  { path }: Root,
-  sources: Source[],
-  context: SearchContext,
-): Promise<Found & Pick<FoundInRoot, 'kind'>> {
+async function search({ path }: Root, context: SearchContext): Promise<Found & Pick<FoundInRoot, 'kind'>> {
   if (!statOf(path)?.isDirectory())
     return {
       kind: 'missing',
@@ -43,7 +35,7 @@ async function search(
     };
   const host = hostAt(path, context.host);
   const inHome: Found[] = [];
-  for (const source of sources) inHome.push(await source.find({ ...context, host }));
+  for (const source of SOURCES) inHome.push(await source.find({ ...context, host }));
   const home = joinFinds([...inHome, findArchived(join(ownFiles(host).data, 'archive'), context)]);
   const places = home.places.filter(({ exists }) => exists);
   if (places.length) return { kind: 'home', ...home, places };
@@ -53,8 +45,8 @@ async function search(
 }
 
 /** What a copied or mounted home, an archive or any other folder holds. Which it is, is told by its content. */
-export async function findInRoot(root: Root, sources: Source[], context: SearchContext): Promise<FoundInRoot> {
-  const found = await search(root, sources, context);
+export async function findInRoot(root: Root, context: SearchContext): Promise<FoundInRoot> {
+  const found = await search(root, context);
   const label = root.label ?? (basename(root.path) || root.path);
   // An archive knows which machine wrote each session.
   for (const listing of found.listings)

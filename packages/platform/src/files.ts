@@ -32,6 +32,19 @@ export function causeOf(error: unknown): string {
   return (typeof errno === 'number' && getSystemErrorMap().get(errno)?.[1]) || messageOf(error).replace(/\.$/, '');
 }
 
+/** A file that cannot be read, as opposed to one that holds nothing. */
+export class Unreadable extends UserError {
+  constructor(
+    path: string,
+    readonly reason: string,
+  ) {
+    super(`Cannot read ${path}: ${reason}.`);
+  }
+}
+
+/** Why a file could not be read, for a message that names the file itself. */
+export const reasonOf = (error: unknown): string => (error instanceof Unreadable ? error.reason : causeOf(error));
+
 export const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(String(fields(error).code));
 
 /** Whether anything has this name, even a link that leads nowhere. */
@@ -48,6 +61,8 @@ export function statOf(path: string): Stats | null {
 
 export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
 
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
+
 /** Changes whenever the file does. */
 export function stampOf(path: string): string {
   const stat = statOf(path);
@@ -59,11 +74,16 @@ export function refuseOversized(path: string, limit = MAX_FILE_BYTES): void {
   if (size > limit) throw new UserError(`${path} is ${formatBytes(size)}, over the limit of ${formatBytes(limit)}.`);
 }
 
+/** Up to `length` bytes of an open file. */
+export function readAt(file: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+}
+
 export function readHead(path: string, length: number): Buffer {
   const file = openSync(path, 'r');
   try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(file, bytes, 0, length, 0));
+    return readAt(file, 0, length);
   } finally {
     closeSync(file);
   }
@@ -78,14 +98,17 @@ export function headOf(path: string | undefined, length = 64 * 1024): string {
   }
 }
 
-/** The object in an optional side file; empty if the file is missing or damaged. */
-export function readSideJson(path: string): Fields {
+/** The value in an optional side file; undefined if the file is missing or damaged. */
+export function readSideValue(path: string): unknown {
   try {
-    return isFile(path) ? fields(parseJson(readText(path))) : {};
+    return isFile(path) ? parseJson(readText(path)) : undefined;
   } catch {
-    return {};
+    return undefined;
   }
 }
+
+/** The same for an object, which is then empty. */
+export const readSideJson = (path: string): Fields => fields(readSideValue(path));
 
 export type OnUnreadable = (path: string, cause: string) => void;
 
@@ -103,7 +126,7 @@ export function entriesOf(folder: string, onUnreadable?: OnUnreadable): string[]
 
 /** Every file below a folder. Links are followed, each folder once. */
 export function filesBelow(folder: string, onUnreadable?: OnUnreadable, seen = new Set<string>()): string[] {
-  if (!statOf(folder)?.isDirectory()) return [];
+  if (!isFolder(folder)) return [];
   const real = realpathSync(folder);
   if (seen.has(real)) return [];
   seen.add(real);

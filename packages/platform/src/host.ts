@@ -18,6 +18,8 @@ export interface Host {
 
 export const pathsOf = (host: Host): PlatformPath => (host.platform === 'win32' ? win32 : posix);
 
+export const inHome = (host: Host, ...names: string[]): string => pathsOf(host).join(host.home, ...names);
+
 /** A folder named by a variable, which a settings file may have left with its `~` unexpanded. */
 export function folderFromEnv(host: Host, name: string): string | null {
   const value = host.env[name];
@@ -25,26 +27,30 @@ export function folderFromEnv(host: Host, name: string): string | null {
   return pathsOf(host).resolve(host.cwd, expandHome(value, host));
 }
 
+const XDG_DEFAULTS = { CONFIG: '.config', CACHE: '.cache', DATA: '.local/share', STATE: '.local/state' };
+
+/** A base folder of the XDG convention, which some programs follow on every system. */
+export const xdgFolder = (host: Host, kind: keyof typeof XDG_DEFAULTS): string =>
+  folderFromEnv(host, `XDG_${kind}_HOME`) ?? inHome(host, XDG_DEFAULTS[kind]);
+
+export const localAppData = (host: Host): string =>
+  folderFromEnv(host, 'LOCALAPPDATA') ?? inHome(host, 'AppData', 'Local');
+
 /** Where this platform's applications keep their settings. */
 export function settingsRoot(host: Host): string {
-  const { join } = pathsOf(host);
   const { layout = host.platform } = host;
-  if (layout === 'darwin') return join(host.home, 'Library', 'Application Support');
-  if (layout === 'win32') return folderFromEnv(host, 'APPDATA') ?? join(host.home, 'AppData', 'Roaming');
-  return folderFromEnv(host, 'XDG_CONFIG_HOME') ?? join(host.home, '.config');
+  if (layout === 'darwin') return inHome(host, 'Library', 'Application Support');
+  if (layout === 'win32') return folderFromEnv(host, 'APPDATA') ?? inHome(host, 'AppData', 'Roaming');
+  return xdgFolder(host, 'CONFIG');
 }
 
 function cacheRoot(host: Host): string {
-  const { join } = pathsOf(host);
-  if (host.platform === 'darwin') return join(host.home, 'Library', 'Caches');
-  if (host.platform === 'win32') return folderFromEnv(host, 'LOCALAPPDATA') ?? join(host.home, 'AppData', 'Local');
-  return folderFromEnv(host, 'XDG_CACHE_HOME') ?? join(host.home, '.cache');
+  if (host.platform === 'darwin') return inHome(host, 'Library', 'Caches');
+  return host.platform === 'win32' ? localAppData(host) : xdgFolder(host, 'CACHE');
 }
 
-function dataRoot(host: Host): string {
-  if (['darwin', 'win32'].includes(host.layout ?? host.platform)) return settingsRoot(host);
-  return folderFromEnv(host, 'XDG_DATA_HOME') ?? pathsOf(host).join(host.home, '.local', 'share');
-}
+const dataRoot = (host: Host): string =>
+  ['darwin', 'win32'].includes(host.layout ?? host.platform) ? settingsRoot(host) : xdgFolder(host, 'DATA');
 
 /** `cache` can be deleted at any time. `data` is the user's. */
 export function ownFiles(host: Host): { config: string; cache: string; catalogue: string; data: string } {

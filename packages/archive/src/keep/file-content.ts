@@ -1,6 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import type { Part } from '@vibe-replay/discovery';
-import { statOf } from '@vibe-replay/platform';
+import { readAt, statOf } from '@vibe-replay/platform';
 
 const CHUNK_BYTES = 4 << 20;
 
@@ -24,11 +24,10 @@ export function withContent<Result>({ path, excerpt }: Part, work: (content: Con
     const { size, mtimeMs } = fstatSync(file);
     function* chunks(length = size): Generator<Uint8Array> {
       for (let position = 0; position < length; ) {
-        const bytes = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, length - position));
-        const count = readSync(file, bytes, 0, bytes.length, position);
-        if (!count) return;
-        position += count;
-        yield bytes.subarray(0, count);
+        const bytes = readAt(file, position, Math.min(CHUNK_BYTES, length - position));
+        if (!bytes.length) return;
+        position += bytes.length;
+        yield bytes;
       }
     }
     return work({ size, mtimeMs, chunks });

@@ -3,14 +3,14 @@ import {
   type Description,
   type Found,
   type Listing,
+  noteFailures,
   type SearchContext,
   sessionKey,
   toDescription,
 } from '@vibe-replay/discovery';
 import { fields, list, string } from '@vibe-replay/model';
-import type { Host } from '@vibe-replay/platform';
-import { causeOf, entriesOf, type OnUnreadable, stampOf, statOf } from '@vibe-replay/platform';
-import { type Copy, copyTag, type Entry, EntryError, gzipPath, latestCopy, readEntry, sizeOfFiles } from '../entry.ts';
+import { entriesOf, type Host, type OnUnreadable, reasonOf, stampOf, statOf } from '@vibe-replay/platform';
+import { type Copy, copyTag, type Entry, gzipPath, latestCopy, readEntry, sizeOfFiles } from '../entry.ts';
 import { ENTRY_NAME, machineName, safeName } from '../locate.ts';
 import { loadCopy, sweepMirrors } from './mirror.ts';
 
@@ -105,9 +105,7 @@ const visibleIn = (folder: string, onUnreadable: OnUnreadable): string[] =>
 /** The sessions in any archive folder, whichever machines wrote them. */
 export function findArchived(folder: string, { host, cache, progress, idPrefix }: SearchContext): FoundInArchive {
   const skipped: Found['skipped'] = [];
-  const onUnreadable: OnUnreadable = (path, reason) => {
-    skipped.push({ path, reason, failed: true });
-  };
+  const onUnreadable = noteFailures(skipped);
   const machines = visibleIn(folder, onUnreadable);
   const own = machines.length ? machineName(host) : null;
   const wanted = safeName(idPrefix);
@@ -131,7 +129,7 @@ export function findArchived(folder: string, { host, cache, progress, idPrefix }
           listingOf(path, cache.set(path, 'entry', stamp, summarise(readEntry(path))), isOwn, host);
         if (listing?.id.toLowerCase().startsWith(idPrefix)) all.push(listing);
       } catch (error) {
-        onUnreadable(path, error instanceof EntryError ? error.reason : causeOf(error));
+        onUnreadable(path, reasonOf(error));
       }
     }
   }

@@ -7,9 +7,17 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { Cache, NO_PROGRESS, type Progress, SOURCES } from '@vibe-replay/discovery';
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
-import type { Host } from '@vibe-replay/platform';
-import { causeOf, entriesOf, isRunning, MAX_FILE_BYTES, ownFiles, statOf } from '@vibe-replay/platform';
-import { type ArchivedFile, type Copy, EntryError, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from '../entry.ts';
+import {
+  causeOf,
+  entriesOf,
+  type Host,
+  isRunning,
+  MAX_FILE_BYTES,
+  ownFiles,
+  statOf,
+  Unreadable,
+} from '@vibe-replay/platform';
+import { type ArchivedFile, type Copy, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from '../entry.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -50,11 +58,11 @@ function below(root: string, path: string): string {
 async function inflate(entryPath: string, file: ArchivedFile, open: () => Writable, progress: Progress): Promise<void> {
   const gzip = gzipPath(entryPath, file.sha256);
   const damaged = (): Error =>
-    new EntryError(
+    new Unreadable(
       gzip,
       'it is damaged: its content is not what was archived; "vibe-replay archive --verify" mends what it can',
     );
-  if (!statOf(gzip)?.isFile()) throw new EntryError(gzip, 'it is missing; if the archive is synced, let that finish');
+  if (!statOf(gzip)?.isFile()) throw new Unreadable(gzip, 'it is missing; if the archive is synced, let that finish');
   async function* checked(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
     let size = 0;
@@ -99,7 +107,7 @@ export async function withMirror<Result>(
 ): Promise<Result> {
   const size = sizeOfFiles(files);
   if (size > MAX_SESSION_BYTES)
-    throw new EntryError(entryPath, `it inflates to more than the limit of ${formatBytes(MAX_SESSION_BYTES)}`);
+    throw new Unreadable(entryPath, `it inflates to more than the limit of ${formatBytes(MAX_SESSION_BYTES)}`);
   const failures: string[] = [];
   for (const place of [inCache(host), inTemporaryFolder()]) {
     sweepMirrors(host, place);
@@ -131,11 +139,11 @@ export async function loadCopy(
   { host, progress }: { host: Host; progress: Progress },
 ): Promise<Session> {
   const source = SOURCES.find(({ name }) => name === sourceName);
-  if (!source) throw new EntryError(entryPath, `this vibe-replay does not know "${sourceName}"; update it`);
+  if (!source) throw new Unreadable(entryPath, `this vibe-replay does not know "${sourceName}"; update it`);
   const { description, memo, paths, files } = copy;
   // The assistant's reader would refuse an oversized transcript too, but only after it had been unpacked.
   if (files.some(({ path, size }) => path === paths[0] && !path.endsWith('db') && size > MAX_FILE_BYTES))
-    throw new EntryError(entryPath, `its transcript is over the limit of ${formatBytes(MAX_FILE_BYTES)}`);
+    throw new Unreadable(entryPath, `its transcript is over the limit of ${formatBytes(MAX_FILE_BYTES)}`);
   return withMirror(entryPath, copy, { host, progress }, async (mirrored) => {
     if (source.reopen) return source.reopen({ description, memo, mirrored }, host);
     // A reader that goes by where the files are, or by others around them, cannot place the session from here.
@@ -147,7 +155,7 @@ export async function loadCopy(
     const listings = (await source.open(mirrored(paths[0]), context)) ?? [];
     // A file that holds one session may know it by another id until it is read, as a fork's does.
     const listing = listings.length === 1 ? listings[0] : listings.find(({ id }) => id === description.id);
-    if (!listing) throw new EntryError(entryPath, 'its files do not hold that session');
+    if (!listing) throw new Unreadable(entryPath, 'its files do not hold that session');
     return listing.load(progress);
   });
 }

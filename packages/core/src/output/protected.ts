@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ownArchives } from '@vibe-replay/archive';
 import { isAssistantFile, isJsonExport, isReplayFile, SOURCES } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
-import { entriesOf, folderFromEnv, type Host, ownFiles, statOf } from '@vibe-replay/platform';
+import { entriesOf, folderFromEnv, type Host, ownFiles, statOf, xdgFolder } from '@vibe-replay/platform';
 import { isSameFile } from './names.ts';
 
 /** Files that their path gives away wherever they are: an editor's storage, MCP servers, and SQLite's side files. */
@@ -15,13 +15,11 @@ const ASSISTANT_PATHS = [
 ];
 
 function assistantPlaces(host: Host): string[] {
-  const config = folderFromEnv(host, 'XDG_CONFIG_HOME') ?? join(host.home, '.config');
-  const data = folderFromEnv(host, 'XDG_DATA_HOME') ?? join(host.home, '.local', 'share');
   return SOURCES.flatMap((source) => {
     const { inHome = [], inXdg = [], variables = [], others } = source.ownFiles ?? {};
     return [
       ...inHome.map((name) => join(host.home, name)),
-      ...inXdg.flatMap((name) => [join(config, name), join(data, name)]),
+      ...inXdg.flatMap((name) => [join(xdgFolder(host, 'CONFIG'), name), join(xdgFolder(host, 'DATA'), name)]),
       ...variables.flatMap((name) => folderFromEnv(host, name) ?? []),
       ...(others?.(host) ?? []),
       ...(source.sideFolders?.(host) ?? []),

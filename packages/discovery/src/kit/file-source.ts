@@ -5,8 +5,10 @@ import { causeOf, isFile, type OnUnreadable, refuseOversized, stampOf, statOf } 
 import {
   type Description,
   type Found,
+  type Identity,
   type Listing,
   NO_PROGRESS,
+  noteFailures,
   type Place,
   type Progress,
   type SearchContext,
@@ -41,7 +43,7 @@ export interface FileLayout extends Omit<Source, 'find' | 'open'> {
   describe?(main: string): Description | null | Promise<Description | null>;
   /** What to say of a file that `describe` passes over. */
   skipReason?: string;
-  read(main: string, progress: Progress): Promise<Session>;
+  read(main: string, progress: Progress, identity: Identity): Promise<Session>;
 }
 
 export const descriptionOf = (session: Session): Description => ({
@@ -56,9 +58,10 @@ const stampIn = (locator: Locator, main: string): string =>
   locator.stamp?.(main) ?? locator.filesOf(main).map(stampOf).join(' ');
 
 export function fileSource(layout: FileLayout): Source {
+  const identity = { source: layout.name, assistant: layout.assistant };
   const load = (main: string, progress: Progress): Promise<Session> => {
     refuseOversized(main);
-    return layout.read(main, progress);
+    return layout.read(main, progress, identity);
   };
   const describe = async (main: string): Promise<Description | null> => {
     if (layout.describe) return layout.describe(main);
@@ -67,8 +70,7 @@ export function fileSource(layout: FileLayout): Source {
   };
   const listingOf = (main: string, description: Description, locator: Locator): Listing => ({
     ...description,
-    source: layout.name,
-    assistant: layout.assistant,
+    ...identity,
     path: main,
     stamp: () => stampIn(locator, main),
     parts: async () => locator.filesOf(main).flatMap((path) => (isFile(path) ? { path } : [])),
@@ -77,7 +79,7 @@ export function fileSource(layout: FileLayout): Source {
 
   async function find({ host, cache, progress, idPrefix }: SearchContext): Promise<Found> {
     const found: Found = { listings: [], places: [], skipped: [] };
-    const onUnreadable: OnUnreadable = (path, reason) => void found.skipped.push({ path, reason, failed: true });
+    const onUnreadable = noteFailures(found.skipped);
     const described: { listing: Listing; place: Place }[] = [];
     for (const root of new Set(await layout.roots(host))) {
       if (!statOf(root)) {

@@ -4,6 +4,11 @@ import { type Fields, type Session, type SessionBuilder, UserError } from '@vibe
 import { readRecords, statOf } from '@vibe-replay/platform';
 import type { Progress } from './source.ts';
 
+export function startReading(progress: Progress, paths: string[]): void {
+  const bytes = paths.reduce((sum, path) => sum + (statOf(path)?.size ?? 0), 0);
+  progress.start('Reading', bytes);
+}
+
 /** A log's records. A damaged line is reported, and may have held a request. */
 export function* recordsIn(
   path: string,
@@ -11,7 +16,7 @@ export function* recordsIn(
   builder: SessionBuilder,
   progress: Progress,
 ): Generator<{ line: number; record: Fields }> {
-  progress.start('Reading', statOf(path)?.size ?? 0);
+  startReading(progress, [path]);
   for (const entry of readRecords(path, { isRecord, onRead: (bytes) => progress.advance(bytes) })) {
     if (entry.record && isRecord(entry.record)) {
       yield entry;

@@ -1,4 +1,15 @@
-import { type Content, type EditContent, type FileEdit, fileHunks, linesOf } from '@vibe-replay/model';
+import {
+  type Content,
+  type EditContent,
+  excerptHunks,
+  type Fields,
+  type FileEdit,
+  fileHunks,
+  linesOf,
+  replaceText,
+  string,
+} from '@vibe-replay/model';
+import { asText } from './values.ts';
 
 export interface RecordedEdit {
   edit: FileEdit;
@@ -81,4 +92,19 @@ export function unifiedHunks(diff: string): FileEdit['hunks'] {
     const body = lines.filter((line) => line[0] !== '\\').map((line) => line || ' ');
     return newStart ? [{ oldStart: Number(oldStart), newStart: Number(newStart), diff: body.join('\n') }] : [];
   });
+}
+
+/** The edit that replaces one text with another, for each of these arguments in turn. Null if none gives both texts. */
+export function replacementEdit(path: string, replacements: Fields[]): RecordedEdit | null {
+  const changes = replacements.flatMap((change) => {
+    const old = string(change.old_string ?? change.oldString);
+    const text = string(change.new_string ?? change.newString);
+    const all = asText(change.replace_all ?? change.replaceAll) === 'true';
+    return old === null || text === null ? [] : [{ old, text, all }];
+  });
+  if (!changes.length) return null;
+  const apply = (before: string): Content =>
+    changes.reduce<Content>((content, { old, text, all }) => replaceText(content, old, text, all), before);
+  const hunks = changes.flatMap(({ old, text }) => excerptHunks(old, text));
+  return { edit: { path, action: 'modify', hunks }, content: { apply } };
 }

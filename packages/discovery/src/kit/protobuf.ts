@@ -4,8 +4,6 @@ import { decode } from '@vibe-replay/platform';
 /** A protobuf message read without its schema. An absent or mistyped field is empty, as zero values are left out. */
 export class Proto {
   private readonly values = new Map<number, (Uint8Array | number)[]>();
-  /** False for bytes that are not a message, which then has no fields. */
-  readonly isValid: boolean = true;
 
   constructor(bytes: Uint8Array = new Uint8Array()) {
     const reader = new BinaryReader(bytes);
@@ -18,8 +16,8 @@ export class Proto {
         else reader.skip(type, field);
       }
     } catch {
+      // Bytes that are not a message have no fields.
       this.values.clear();
-      this.isValid = false;
     }
   }
 

@@ -1,7 +1,10 @@
 import { fields, type Session, string } from '@vibe-replay/model';
-import type { Host } from '@vibe-replay/platform';
+import type { Host, OnUnreadable } from '@vibe-replay/platform';
 import type { Cache } from '../listing/cache.ts';
 import type { AiShare, CallerFinder, LooseFiles, OwnFiles, Restorer, Settings, Writer } from './abilities.ts';
+
+/** Which assistant a session is of. */
+export type Identity = Pick<Session, 'source' | 'assistant'>;
 
 /** What is known of a session without reading all of it. */
 export interface Description {
@@ -45,9 +48,7 @@ export interface Part {
   excerpt?: Uint8Array;
 }
 
-export interface Listing extends Description {
-  source: string;
-  assistant: string;
+export interface Listing extends Description, Identity {
   /** The file that holds it. */
   path: string;
   /** Every file that has a record of it, where there are several. */
@@ -95,6 +96,12 @@ export interface Skipped {
   failed: boolean;
 }
 
+/** Notes in `skipped` each path that it is told of, as one that may have held sessions. */
+export const noteFailures =
+  (skipped: Skipped[]): OnUnreadable =>
+  (path, reason) =>
+    void skipped.push({ path, reason, failed: true });
+
 export interface Found {
   listings: Listing[];
   places: Place[];
@@ -112,9 +119,7 @@ export interface SearchContext {
 }
 
 /** A prompt from an assistant's input history, which outlives its sessions. */
-export interface LoosePrompt {
-  source: string;
-  assistant: string;
+export interface LoosePrompt extends Identity {
   /** The history's file. */
   path: string;
   text: string;
@@ -157,6 +162,8 @@ export interface Source extends Reader {
   /** What to tell a user whose sessions it will soon delete. Null if it keeps them long enough. */
   cleanupWarning?(host: Host): string | null;
   ownFiles?: OwnFiles;
+  /** The variables that point it at a root, if that is a copy of its own folder alone and not of a home. */
+  envForCopy?(root: string): Host['env'] | null;
   settings?(host: Host): Settings;
   /** Where it keeps plans, as Markdown files. */
   plansFolder?(host: Host): string;
@@ -178,4 +185,10 @@ export const joinFinds = (all: Found[]): Found => ({
   listings: all.flatMap(({ listings }) => listings),
   places: all.flatMap(({ places }) => places),
   skipped: all.flatMap(({ skipped }) => skipped),
+});
+
+/** One assistant that has kept its sessions in two ways. */
+export const joined = (first: Source, second: Source): Pick<Source, 'find' | 'open'> => ({
+  find: async (context) => joinFinds([await first.find(context), await second.find(context)]),
+  open: async (path, context) => (await first.open(path, context)) ?? second.open(path, context),
 });

@@ -8,6 +8,7 @@ import {
   type SessionEvent,
   type ToolOf,
 } from '@vibe-replay/model';
+import { promptEvent } from './events.ts';
 
 /** A sub-agent's conversation, and whatever its files say about where it belongs. */
 export interface AgentThread {
@@ -18,6 +19,12 @@ export interface AgentThread {
 }
 
 const briefOf = ({ events: [first] }: AgentThread): string => (first?.type === 'prompt' ? first.text : '');
+
+/** Marks the first prompt of a sub-agent that is read by itself. */
+export function markBrief(events: SessionEvent[]): void {
+  const brief = events.find((event) => event.type === 'prompt');
+  if (brief) brief.delegated = true;
+}
 
 const fromParent = (event: SessionEvent): SessionEvent =>
   event.type === 'prompt'
@@ -31,9 +38,7 @@ const stepsOf = (thread: AgentThread): SessionEvent[] => thread.events.slice(bri
 export function asDelegated([first, ...rest]: SessionEvent[]): SessionEvent[] {
   if (!first) return [];
   const brief = first.type === 'notice' && first.kind === 'automated' ? first.detail : null;
-  const opening: SessionEvent = brief
-    ? { type: 'prompt', ...at(first.id, first.time), text: brief, images: [], midTurn: false }
-    : first;
+  const opening = brief ? promptEvent(first.id, first.time, brief) : first;
   return [opening.type === 'prompt' ? { ...opening, delegated: true } : opening, ...rest.map(fromParent)];
 }
 

@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { UserError } from '@vibe-replay/model';
-import { causeOf, type Host, headOf, isSqliteFile } from '@vibe-replay/platform';
+import { causeOf, type Host, headOf, isSqliteFile, Unreadable } from '@vibe-replay/platform';
 import { READERS, SOURCES } from '../assistants/registry.ts';
 import { type Listing, NO_PROGRESS, type Progress } from '../kit/source.ts';
 import { contextFor } from './context.ts';
@@ -24,7 +23,7 @@ export async function openFile(
       if (listings) return listings;
     }
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`Cannot read ${path}: ${causeOf(error)}.`);
+    throw error instanceof UserError ? error : new Unreadable(path, causeOf(error));
   }
   if (/^\s*\[\s*\{/.test(headOf(path)))
     throw new UserError(
@@ -39,8 +38,7 @@ export async function openFile(
 
 /** Whether a file is an assistant's own record, which no output may replace. */
 export async function isAssistantFile(path: string, host: Host): Promise<boolean> {
-  if (isSqliteFile(path) || /[\\/]\.(?:claude|cursor)[\\/][^\\/]+\.jsonl?$|\.(?:vsc)?db-\w+$/.test(resolve(path)))
-    return true;
+  if (isSqliteFile(path) || /\.(?:vsc)?db-\w+$/.test(path)) return true;
   const context = contextFor(host, NO_PROGRESS);
   for (const source of SOURCES) if (await source.open(path, context).catch(() => true)) return true;
   return false;

@@ -28,6 +28,9 @@ export function oneLine(text: string, length: number): string {
     .trimEnd()}…`;
 }
 
+/** For sorting by code units, which is the same in every locale and puts ISO times in order. */
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
 /** The lines of a text, without the empty one that follows a final newline. */
 export function linesOf(text: string): string[] {
   const lines = text.split('\n');

@@ -1,21 +1,11 @@
 import { realpathSync } from 'node:fs';
-import { fields, messageOf, UserError } from '@vibe-replay/model';
+import { fields, messageOf } from '@vibe-replay/model';
 import type { Database as Connection } from 'sql.js';
-import { readHead, stampOf, statOf } from '../files.ts';
+import { readHead, stampOf, statOf, Unreadable } from '../files.ts';
 import { Snapshot } from './snapshot.ts';
 
 export type Cell = string | number | Uint8Array | null;
 export type Query = (sql: string, ...parameters: (string | number)[]) => Cell[][];
-
-/** A database that cannot be read, as opposed to one that holds nothing. */
-export class DatabaseError extends UserError {
-  constructor(
-    path: string,
-    readonly reason: string,
-  ) {
-    super(`Cannot read ${path}: ${reason}.`);
-  }
-}
 
 const PATIENCE_MS = 4000;
 const RETRY_MS = 10;
@@ -53,7 +43,7 @@ export class LiveDatabase {
     const connect = await import('./driver.ts')
       .then(({ loadDriver }) => loadDriver())
       .catch((error: unknown) => {
-        throw new DatabaseError(path, `the SQLite driver did not load (${messageOf(error)})`);
+        throw new Unreadable(path, `the SQLite driver did not load (${messageOf(error)})`);
       });
     const database = new LiveDatabase(path, connect, platform, patienceMs);
     try {
@@ -99,7 +89,7 @@ export class LiveDatabase {
       if (!holds || snapshot.distrustsTimes) this.close();
       if (holds) return outcome();
     }
-    throw new DatabaseError(this.path, reason);
+    throw new Unreadable(this.path, reason);
   }
 
   /** An error is judged only after the snapshot is known to have held. */
@@ -110,7 +100,7 @@ export class LiveDatabase {
       } catch (error) {
         throw fields(error).syscall
           ? error
-          : new DatabaseError(this.path, `the database is corrupt (${messageOf(error)})`);
+          : new Unreadable(this.path, `the database is corrupt (${messageOf(error)})`);
       }
     };
     try {

@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { isMissing, readHead } from '../files.ts';
+import { closeSync, fstatSync, openSync } from 'node:fs';
+import { isMissing, readAt, readHead } from '../files.ts';
 import { digest } from '../hash.ts';
 import { WAL_HEADER_BYTES, WalIndex } from './wal.ts';
 
@@ -13,11 +13,6 @@ function orIfMissing<Value>(read: () => Value, otherwise: Value): Value {
     if (isMissing(error)) return otherwise;
     throw error;
   }
-}
-
-function bytesAt(file: number, offset: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
 }
 
 const fingerprint = (bytes: Buffer): string => digest('sha1', bytes, 'base64');
@@ -57,7 +52,7 @@ export class Snapshot {
       this.distrustsTimes = platform === 'win32' || /^\/mnt\/[a-z]\//.test(path) || mtimeNs % 10_000_000n === 0n;
       if (this.settled && walHeader.length) this.walFile = orIfMissing(() => openSync(`${path}-wal`, 'r'), null);
       if (this.walFile !== null) this.wal = WalIndex.under(walHeader, this.walFile);
-      const header = bytesAt(this.main, 0, 18);
+      const header = readAt(this.main, 0, 18);
       const declared = header.length === 18 ? header.readUInt16BE(16) : 0;
       this.pageSize = this.wal?.pageCount ? this.wal.pageSize : declared === 1 ? 65536 : Math.max(512, declared);
       this.length = this.wal?.pageCount ? this.wal.pageCount * this.pageSize : Number(size);
@@ -69,7 +64,7 @@ export class Snapshot {
 
   /** The change counter, the journal and the log's header. The log's size is left out: appending does no harm. */
   private markers(): { text: string; journalIsLive: boolean; walHeader: Buffer } {
-    const counter = bytesAt(this.main, 24, 4).toString('hex');
+    const counter = readAt(this.main, 24, 4).toString('hex');
     const none: Buffer = Buffer.alloc(0);
     const journalIsLive = orIfMissing(() => readHead(`${this.path}-journal`, 8), none).some((byte) => byte !== 0);
     const walHeader = orIfMissing(() => readHead(`${this.path}-wal`, WAL_HEADER_BYTES), none);
@@ -77,13 +72,13 @@ export class Snapshot {
   }
 
   private mainPage(page: number): Buffer {
-    return bytesAt(this.main, (page - 1) * this.pageSize, this.pageSize);
+    return readAt(this.main, (page - 1) * this.pageSize, this.pageSize);
   }
 
   private page(page: number): Buffer {
     const offset = this.wal?.pages.get(page);
     const logged = offset !== undefined && this.walFile !== null;
-    const bytes = logged ? bytesAt(this.walFile ?? -1, offset, this.pageSize) : this.mainPage(page);
+    const bytes = logged ? readAt(this.walFile ?? -1, offset, this.pageSize) : this.mainPage(page);
     this.bytesRead += bytes.length;
     if (this.distrustsTimes && !logged && !this.fromMain.has(page)) this.fromMain.set(page, fingerprint(bytes));
     // A file that was cut short is corrupt, not busy, and SQLite will say so.
@@ -108,7 +103,7 @@ export class Snapshot {
     this.wal?.readOn((page, offset) => {
       copied ||=
         this.fromMain.has(page) &&
-        this.fromMain.get(page) === fingerprint(bytesAt(this.walFile ?? -1, offset, this.pageSize));
+        this.fromMain.get(page) === fingerprint(readAt(this.walFile ?? -1, offset, this.pageSize));
     });
     return !copied && [...this.fromMain].every(([page, before]) => fingerprint(this.mainPage(page)) === before);
   }

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { type Fields, fields, parseJson, string } from '@vibe-replay/model';
+import { type Fields, fields, grouped, parseJson, string } from '@vibe-replay/model';
 import { entriesOf, headOf, readRecords, readSideJson, stampOf, statOf } from '@vibe-replay/platform';
-import { agentIdOf, isAgentFile, metaFileOf, sessionFolderOf, transcriptsIn } from './locate.ts';
+import { agentIdOf, isAgentFile, metaFileOf, sessionFolderOf, sessionOfAgent, transcriptsIn } from './locate.ts';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
@@ -119,4 +119,22 @@ export function titleByLeaf(titles: LeafTitle[], uuids: Iterable<string>): strin
   let title: string | null = null;
   for (const uuid of byLeaf.size ? uuids : []) title = byLeaf.get(uuid) || title;
   return title;
+}
+
+/** What client 2.0 kept for a session in the other files of its folder. Sessions that are found together share one look. */
+export class Neighbours {
+  private leafTitles: LeafTitle[] | undefined;
+  private agents: Map<string | undefined, string[]> | undefined;
+
+  constructor(private readonly folder: string) {}
+
+  titles(): LeafTitle[] {
+    this.leafTitles ??= folderTitles(this.folder);
+    return this.leafTitles;
+  }
+
+  agentFiles(sessionId: string): string[] {
+    this.agents ??= grouped(entriesOf(this.folder).filter(isAgentFile), sessionOfAgent);
+    return this.agents.get(sessionId) ?? [];
+  }
 }

@@ -13,7 +13,7 @@ import {
   toDescription,
 } from '../../kit/source.ts';
 import { describe } from './describe.ts';
-import { titleFileOf } from './header.ts';
+import { Neighbours, titleFileOf } from './header.ts';
 import {
   agentIdOf,
   claudeFolder,
@@ -29,7 +29,6 @@ import {
   sessionOfAgent,
   transcriptsIn,
 } from './locate.ts';
-import { Neighbours } from './neighbours.ts';
 import { promptHistory } from './prompt-history.ts';
 import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
@@ -138,10 +137,16 @@ export const claudeCode = {
   ownFiles: {
     inHome: ['.claude', '.claude.json'],
     variables: ['CLAUDE_CONFIG_DIR'],
-    patterns: [/\/\.claude\/(?:projects|file-history)\//, /\/\.claude\.json$/],
+    patterns: [/\/\.claude\/(?:projects|file-history)\//, /\/\.claude\/[^/]+\.jsonl?$/, /\/\.claude\.json$/],
   },
   settings,
   plansFolder: (host) => join(claudeFolder(host), 'plans'),
+  envForCopy(root) {
+    const hasSessions = (folder: string): boolean =>
+      entriesOf(folder).some((path) => /[0-9a-f-]{36}\.jsonl$/.test(path));
+    const isCopy = !statOf(join(root, '.claude')) && entriesOf(join(root, 'projects')).some(hasSessions);
+    return isCopy ? { CLAUDE_CONFIG_DIR: root } : null;
+  },
   looseFiles: async () => (await import('./loose.ts')).looseFiles,
   writer: async () => (await import('./write.ts')).writer,
   restorer: async () => (await import('./restore.ts')).restorer,

@@ -3,9 +3,8 @@ import { flatten, plural, type Session, SessionBuilder, type SessionEvent, strin
 import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, asDelegated, attachAgents } from '../../kit/subagents.ts';
-import { titleByLeaf } from './header.ts';
+import { Neighbours, titleByLeaf } from './header.ts';
 import { agentIdOf, isSideRequest, metaFileOf, nestedAgentFiles, sessionFolderOf } from './locate.ts';
-import { Neighbours } from './neighbours.ts';
 import { isMessage } from './records.ts';
 import { userTextsOf, WARMUP } from './said/user-text.ts';
 import { FileContents } from './tools/file-contents.ts';

@@ -1,7 +1,6 @@
-import { folderFromEnv, type Host, pathsOf, settingsRoot } from '@vibe-replay/platform';
+import { type Host, localAppData, pathsOf, settingsRoot } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 
-const IDENTITY = { source: 'claude-cowork', assistant: 'Claude Cowork' };
 const SESSIONS = 'local-agent-mode-sessions';
 const WINDOWS_PACKAGE = 'Claude_pzs8sxrjxfjjc';
 
@@ -9,14 +8,14 @@ function roots(host: Host): string[] {
   const { join } = pathsOf(host);
   const usual = join(settingsRoot(host), 'Claude', SESSIONS);
   if ((host.layout ?? host.platform) !== 'win32') return [usual];
-  const local = folderFromEnv(host, 'LOCALAPPDATA') ?? join(host.home, 'AppData', 'Local');
-  return [usual, join(local, 'Packages', WINDOWS_PACKAGE, 'LocalCache', 'Roaming', 'Claude', SESSIONS)];
+
+  return [usual, join(localAppData(host), 'Packages', WINDOWS_PACKAGE, 'LocalCache', 'Roaming', 'Claude', SESSIONS)];
 }
 
 /** Claude Desktop's Cowork, which runs Claude Code with a folder of its own for each session. */
 export const cowork = fileSource({
-  name: IDENTITY.source,
-  assistant: IDENTITY.assistant,
+  name: 'claude-cowork',
+  assistant: 'Claude Cowork',
   aliases: ['cowork'],
   hint: 'A session that ran in the cloud leaves no transcript on this machine.',
   ownFiles: {
@@ -28,5 +27,5 @@ export const cowork = fileSource({
   skipReason: 'has no conversation on this machine',
   locator: () => import('./locate.ts'),
   describe: async (main) => (await import('./read.ts')).describeSession(main),
-  read: async (main, progress) => (await import('./read.ts')).read(main, progress, IDENTITY),
+  read: async (...args) => (await import('./read.ts')).read(...args),
 });

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Session, string, strings } from '@vibe-replay/model';
 import { isFile, readSideJson } from '@vibe-replay/platform';
-import type { Description, Progress } from '../../kit/source.ts';
+import type { Description, Identity, Progress } from '../../kit/source.ts';
 import { describe } from '../claude-code/describe.ts';
 import { readSession } from '../claude-code/read.ts';
 import { recordFileOf } from './locate.ts';
@@ -20,7 +20,7 @@ export function describeSession(main: string): Description | null {
   return description && { ...description, ...fromRecord(main) };
 }
 
-export function read(main: string, progress: Progress, identity: Pick<Session, 'source' | 'assistant'>): Session {
+export function read(main: string, progress: Progress, identity: Identity): Session {
   const session = { ...readSession(main, progress), ...identity, ...fromRecord(main) };
   const file = recordFileOf(main) ?? '';
   if (isFile(file) && !Object.keys(readSideJson(file)).length)

@@ -79,12 +79,6 @@ function callEvent(draft: Call, project: string | null, files: FileStates, build
 
 const isAnswer = ({ type }: SessionEvent): boolean => type === 'reply' || type === 'thinking' || type === 'tool';
 
-/** Marks the first prompt of a subtask or sub-agent that is read by itself. */
-export function markBrief(events: SessionEvent[]): void {
-  const brief = events.find((event) => event.type === 'prompt');
-  if (brief) brief.delegated = true;
-}
-
 /** Builds one thread, and counts its requests. */
 export function eventsOf(rounds: Round[], project: string | null, reading: Reading): SessionEvent[] {
   const { builder, ids } = reading;
@@ -113,6 +107,3 @@ export function eventsOf(rounds: Round[], project: string | null, reading: Readi
     return events;
   });
 }
-
-/** The clients record 0 for a model whose price they do not know. */
-export const reportedCost = ({ costUsd }: Reading): number | null => Math.round(costUsd * 1e6) / 1e6 || null;

@@ -1,7 +1,6 @@
-import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
+import { folderFromEnv, type Host, inHome, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
-import { joined } from '../../kit/joined-source.ts';
-import type { Source } from '../../kit/source.ts';
+import { joined, type Source } from '../../kit/source.ts';
 import { taskSource } from './task-source.ts';
 
 const IDENTITY = {
@@ -11,12 +10,9 @@ const IDENTITY = {
   hint: 'Set CLINE_DATA_DIR if its folder is elsewhere.',
 };
 
-function dataFolder(host: Host): string {
-  const { join } = pathsOf(host);
-  return (
-    folderFromEnv(host, 'CLINE_DATA_DIR') ?? join(folderFromEnv(host, 'CLINE_DIR') ?? join(host.home, '.cline'), 'data')
-  );
-}
+const dataFolder = (host: Host): string =>
+  folderFromEnv(host, 'CLINE_DATA_DIR') ??
+  pathsOf(host).join(folderFromEnv(host, 'CLINE_DIR') ?? inHome(host, '.cline'), 'data');
 
 const tasks = taskSource({ ...IDENTITY, extension: 'saoudrizwan.claude-dev', dataFolder });
 

@@ -43,10 +43,8 @@ function pairsOf(shown: Round[], sent: Round[]): Pair[] {
   const options = { comparator: belongsTo, maxEditLength: MAX_UNPAIRED };
   const changes = diffArrays(sidesOf(shown), sidesOf(sent), options) ?? [];
   const pairs: Pair[] = [];
-  let [from, to] = [
-    { shown: 0, sent: 0 },
-    { shown: 0, sent: 0 },
-  ];
+  let from = { shown: 0, sent: 0 };
+  let to = { shown: 0, sent: 0 };
   const pairGap = (): void => {
     const left = sent.slice(from.sent, to.sent);
     for (const round of shown.slice(from.shown, to.shown)) {

@@ -13,8 +13,9 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { readSideJson } from '@vibe-replay/platform';
-import { attachAgents } from '../../kit/subagents.ts';
-import { eventsOf, markBrief, type Reading, reportedCost } from './events.ts';
+import { reportedUsd } from '../../kit/events.ts';
+import { attachAgents, markBrief } from '../../kit/subagents.ts';
+import { eventsOf, type Reading } from './events.ts';
 import { METADATA_FILE, type Product, projectIn, taskFilesOf } from './locate.ts';
 import { mergeRounds } from './merge.ts';
 import { roundsOfMessages } from './messages.ts';
@@ -100,12 +101,8 @@ function subtaskEvents({ events }: Task): SessionEvent[] {
 
 export function readSession(main: string, source: Product, assistant: string): Session {
   const builder = new SessionBuilder();
-  const reading = {
-    builder,
-    cacheRule: source === 'cline' ? clineCacheRule : rooCacheRule,
-    ids: new Map(),
-    costUsd: 0,
-  };
+  const cacheRule = source === 'cline' ? clineCacheRule : rooCacheRule;
+  const reading = { builder, cacheRule, ids: new Map(), costUsd: 0 };
   const { id, project, summary, events } = readTask(main, reading);
   if (summary.parentTaskId) markBrief(events);
   const threads = subtasksOf(main)
@@ -115,7 +112,7 @@ export function readSession(main: string, source: Product, assistant: string): S
   if (source !== 'cline')
     attachAgents(events, threads, ({ output }) => /^Subtask ([\w-]+) completed/.exec(output ?? '')?.[1], builder);
   const session = builder.finish(
-    { id, source, assistant, title: '', project, reportedCostUsd: reportedCost(reading) },
+    { id, source, assistant, title: '', project, reportedCostUsd: reportedUsd(reading.costUsd) },
     events,
   );
   session.startedAt ??= /^\d{13}$/.test(id) ? isoTime(Number(id)) : null;

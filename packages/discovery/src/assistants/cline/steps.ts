@@ -1,4 +1,5 @@
-import { at, type Fields, type Outcome, type Prompt, type SessionEvent } from '@vibe-replay/model';
+import type { Fields, Outcome, Prompt, SessionEvent } from '@vibe-replay/model';
+import { promptEvent, proseEvents } from '../../kit/events.ts';
 
 export interface Result {
   text: string;
@@ -54,9 +55,8 @@ export const isCall = (step: Step): step is Call => step.type === 'call';
 
 /** Its images are base64 until it is built. */
 export function prompt(id: string, time: string | null, text: string, images: string[], midTurn = false): Prompt[] {
-  return text.trim() || images.length ? [{ type: 'prompt', ...at(id, time), text, images, midTurn }] : [];
+  return text.trim() || images.length ? [promptEvent(id, time, text, images, midTurn)] : [];
 }
 
-export function prose(type: 'reply' | 'thinking', id: string, time: string | null, text: string | null): Step[] {
-  return text?.trim() ? [{ type, ...at(id, time), text: text.trim() }] : [];
-}
+export const prose = (type: 'reply' | 'thinking', id: string, time: string | null, text: string | null): Step[] =>
+  proseEvents(type, id, time, text?.trim() ?? null);

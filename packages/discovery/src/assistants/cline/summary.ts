@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { type Fields, fields, isoTime, list, parseJson, records, shortTitle, string } from '@vibe-replay/model';
-import { headOf, isFile, readSideJson, readText, stampOf } from '@vibe-replay/platform';
+import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
+import { headOf, isFile, readSideJson, readSideValue, stampOf } from '@vibe-replay/platform';
 import type { Locator } from '../../kit/file-source.ts';
 import type { Description } from '../../kit/source.ts';
 import {
@@ -36,14 +36,6 @@ function entryIn(index: string, id: string): Fields {
   return lastIndex.entries.get(id) ?? {};
 }
 
-function readSideValue(path: string): unknown {
-  try {
-    return parseJson(readText(path));
-  } catch {
-    return undefined;
-  }
-}
-
 const summaryFileOf = (folder: string): string | undefined =>
   [join(folder, SUMMARY_FILE), rooIndexOf(folder), clineIndexOf(folder)].find(isFile);
 
@@ -70,11 +62,9 @@ export const projectOfSummary = (summary: Fields): string | null =>
 export function describeBySummary(main: string): Description | null {
   const folder = dirname(main);
   const summary = readSummary(summaryFileOf(folder), folder);
-  const [title, project, updatedAt] = [
-    shortTitle(string(summary.task) ?? ''),
-    projectOfSummary(summary),
-    isoTime(summary.ts),
-  ];
+  const title = shortTitle(string(summary.task) ?? '');
+  const project = projectOfSummary(summary);
+  const updatedAt = isoTime(summary.ts);
   return title && project && updatedAt && summary.id === basename(folder)
     ? { id: summary.id, title, project, updatedAt }
     : null;

@@ -1,4 +1,5 @@
 import { type UsageDraft, whole } from '@vibe-replay/model';
+import { usageDraft } from '../../kit/events.ts';
 import type { Request, Round } from './steps.ts';
 
 /** Whether a request's recorded input includes its cached tokens. */
@@ -18,25 +19,11 @@ export const costOf = (value: unknown): number => (whole(value) === null ? 0 : N
 /** Null for a request that is still in flight, or has only a cost. */
 export function usageOf(request: Request, round: Round, includesCache: CacheRule): UsageDraft | null {
   const count = (name: string): number => whole(request.counts[name]) ?? 0;
-  const [input, output, cacheRead, cacheWrite] = [
-    count('tokensIn'),
-    count('tokensOut'),
-    count('cacheReads'),
-    count('cacheWrites'),
-  ];
-  const cached = cacheRead + cacheWrite;
-  if (input + output + cached === 0) return null;
-  return {
-    id: request.id,
-    // A sum may span models, and is no one request whose size could pick a price.
-    model: request.isSum ? null : round.model,
-    time: request.time,
-    input: input >= cached && includesCache(request, round) ? input - cached : input,
-    output,
-    cacheRead,
-    cacheWrite,
-    cacheWrite1h: 0,
-    webSearches: 0,
-    fast: false,
-  };
+  const input = count('tokensIn');
+  const rest = { output: count('tokensOut'), cacheRead: count('cacheReads'), cacheWrite: count('cacheWrites') };
+  const cached = rest.cacheRead + rest.cacheWrite;
+  if (input + rest.output + cached === 0) return null;
+  const uncached = input >= cached && includesCache(request, round) ? input - cached : input;
+  // A sum may span models, and is no one request whose size could pick a price.
+  return usageDraft(request.id, request.isSum ? null : round.model, request.time, { input: uncached, ...rest });
 }

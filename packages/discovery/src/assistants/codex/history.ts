@@ -54,10 +54,10 @@ export class History {
   }
 
   private abandonFrom(index: number): void {
-    const events = this.events.splice(index).flatMap((event) => (event.type === 'abandoned' ? event.events : event));
-    const [first] = events;
+    const undone = this.events.splice(index).flatMap((event) => (event.type === 'abandoned' ? event.events : event));
+    const [first] = undone;
     if (!first) return;
-    this.events.push({ type: 'abandoned', ...at(`${first.id}:abandoned`, first.time), events });
+    this.events.push({ type: 'abandoned', ...at(`${first.id}:abandoned`, first.time), events: undone });
     this.ordinals.length = this.events.length;
     this.turnStarts = this.turnStarts.filter((start) => start < index);
   }

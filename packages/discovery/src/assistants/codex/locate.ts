@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
-import { fields, parseJson, records, string } from '@vibe-replay/model';
+import { records, string } from '@vibe-replay/model';
 import {
   entriesOf,
   filesBelow,
   isFile,
   type OnUnreadable,
   readRecords,
-  readText,
+  readSideJson,
   stampOf,
 } from '@vibe-replay/platform';
 import { FOLDERS, NAME_INDEX } from './places.ts';
@@ -55,8 +55,8 @@ class Store {
       for (const { record } of readRecords(this.nameIndex, { isRecord: (value) => 'thread_name' in value }))
         if (typeof record?.id === 'string') this.names.set(record.id, string(record.thread_name) ?? '');
     });
-    const imports = orNull(() => readText(join(folder, 'external_agent_session_imports.json')));
-    for (const { imported_thread_id, source_path } of records(fields(parseJson(imports)).records)) {
+    const imports = readSideJson(join(folder, 'external_agent_session_imports.json'));
+    for (const { imported_thread_id, source_path } of records(imports.records)) {
       const original = /([^\\/]+)\.jsonl$/.exec(string(source_path) ?? '')?.[1];
       if (original && typeof imported_thread_id === 'string') this.originals.set(imported_thread_id, original);
     }

@@ -1,4 +1,4 @@
-import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
+import { folderFromEnv, type Host, inHome, pathsOf } from '@vibe-replay/platform';
 
 export const IDENTITY = { source: 'codex', assistant: 'Codex' };
 
@@ -6,8 +6,7 @@ export const FOLDERS = ['sessions', 'archived_sessions'];
 
 export const NAME_INDEX = 'session_index.jsonl';
 
-export const homeOf = (host: Host): string =>
-  folderFromEnv(host, 'CODEX_HOME') ?? pathsOf(host).join(host.home, '.codex');
+export const homeOf = (host: Host): string => folderFromEnv(host, 'CODEX_HOME') ?? inHome(host, '.codex');
 
 export const roots = (host: Host): string[] => FOLDERS.map((name) => pathsOf(host).join(homeOf(host), name));
 

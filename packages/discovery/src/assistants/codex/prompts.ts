@@ -1,4 +1,5 @@
-import { at, notice, type Prompt, type SessionEvent } from '@vibe-replay/model';
+import { at, notice, type SessionEvent } from '@vibe-replay/model';
+import { promptEvent } from '../../kit/events.ts';
 import type { History } from './history.ts';
 import type { Position } from './reading.ts';
 import type { Said } from './user-text.ts';
@@ -21,11 +22,10 @@ export class Prompts {
   ) {}
 
   private eventOf(said: Exclude<Said, { is: 'context' }>, id: string, time: string | null): SessionEvent {
-    const base = at(id, time);
     if (said.is === 'command')
-      return { type: 'command', ...base, kind: said.kind, text: said.text, images: [], output: said.output };
+      return { type: 'command', ...at(id, time), kind: said.kind, text: said.text, images: [], output: said.output };
     const images = said.is === 'prompt' ? this.thread.addImages(said.imageUrls) : [];
-    const prompt: Prompt = { type: 'prompt', ...base, text: said.text, images, midTurn: this.turn === 'prompted' };
+    const prompt = promptEvent(id, time, said.text, images, this.turn === 'prompted');
     if (said.is === 'prompt' && !this.isAgent) return prompt;
     // What a sub-agent is told in the user's role comes from its parent.
     const { role, label } = said.is === 'prompt' ? { role: 'brief', label: 'Message from the parent agent' } : said;

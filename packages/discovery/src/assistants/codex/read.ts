@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Session } from '@vibe-replay/model';
-import { causeOf, statOf } from '@vibe-replay/platform';
+import { causeOf } from '@vibe-replay/platform';
+import { startReading } from '../../kit/log.ts';
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
 import { agentFiles, idFromName, threadFiles, threadName } from './locate.ts';
@@ -30,11 +31,7 @@ function readAgent(path: string, reading: Reading): AgentThread[] {
 export function readSession(main: string, progress: Progress, agents = agentFiles(main)): Session {
   const reading = newReading(progress);
   const { builder } = reading;
-  const sizes = [main, ...agents].flatMap(threadFiles).map((path) => statOf(path)?.size ?? 0);
-  progress.start(
-    'Reading',
-    sizes.reduce((a, b) => a + b),
-  );
+  startReading(progress, [main, ...agents].flatMap(threadFiles));
   const { id, header, events, title: ownTitle, project, time } = readThread(main, reading, false);
   const threads = agents.flatMap((path) => readAgent(path, reading));
   attachAgents(events, threads, (call) => reading.agentIds.get(call.id), builder);

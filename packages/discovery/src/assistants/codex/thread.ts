@@ -14,6 +14,7 @@ import {
 } from '@vibe-replay/model';
 import { refuseOversized } from '@vibe-replay/platform';
 import { copiedEvent, isMarked } from '../../kit/conversation/marks.ts';
+import { slashEvent } from '../../kit/events.ts';
 import { History } from './history.ts';
 import { inheritedTurns, startsTurn } from './inherited.ts';
 import { withoutMarkup } from './markup.ts';
@@ -154,13 +155,8 @@ export class Thread implements Position {
   }
 
   private moment(): Moment {
-    return {
-      turn: `${this.origin}:${this.turnId}`,
-      model: this.model,
-      tier: this.tier,
-      time: this.time,
-      event: this.events.at(-1) ?? null,
-    };
+    const { model, tier, time } = this;
+    return { turn: `${this.origin}:${this.turnId}`, model, tier, time, event: this.events.at(-1) ?? null };
   }
 
   private enterTurn({ type, turn_id, model, cwd }: Fields): void {
@@ -263,7 +259,7 @@ export class Thread implements Position {
       this.write('thinking', joined(list(event.summary_text)) || joined(list(event.raw_content)));
     else if (type === 'entered_review_mode' || type === 'EnteredReviewMode') {
       const text = `/review ${string(event.user_facing_hint) ?? ''}`.trim();
-      this.push({ type: 'command', ...at(this.newId(), this.time), kind: 'slash', text, images: [], output: null });
+      this.push(slashEvent(this.newId(), this.time, text));
     } else if (type === 'error') this.addError(event);
     else if (type === 'thread_name_updated') this.name = string(event.thread_name) ?? '';
     else if (TURN_ENDS.has(type)) {

@@ -9,6 +9,7 @@ import {
   type UsageDraft,
   whole,
 } from '@vibe-replay/model';
+import { usageDraft } from '../../kit/events.ts';
 
 /** Where in its thread a request was reported. */
 export interface Moment {
@@ -31,29 +32,26 @@ function tokensOf(usage: Fields, before: Fields = {}): Tokens {
 
 const keyOf = (usage: Fields): string => Object.values(tokensOf(usage)).join(':');
 
+type Request = [UsageDraft, SessionEvent | null];
+
+function requestOf(id: string, tokens: Tokens, { turn, model, tier, time, event }: Moment): Request {
+  return [usageDraft(`${turn}:${id}`, model, time, { ...tokens, fast: tier === 'priority' || tier === 'fast' }), event];
+}
+
 /** Recent versions report each request in two ways, and older ones repeat a running total. Each is counted once. */
 export class Requests {
   private total: Fields | null = null;
-  private recorded: [UsageDraft, SessionEvent | null][] = [];
-  private counted: [UsageDraft, SessionEvent | null][] = [];
+  private recorded: Request[] = [];
+  private counted: Request[] = [];
 
   constructor(private readonly builder: SessionBuilder) {}
-
-  private draft(
-    id: string,
-    tokens: Tokens,
-    { turn, model, tier, time, event }: Moment,
-  ): [UsageDraft, SessionEvent | null] {
-    const fast = tier === 'priority' || tier === 'fast';
-    return [{ id: `${turn}:${id}`, model, time, ...tokens, cacheWrite1h: 0, webSearches: 0, fast }, event];
-  }
 
   /** A `token_usage_record`. */
   record({ usage, response_id, model, service_tier, thread_token_usage }: Fields, moment: Moment): void {
     if (!isFields(usage)) return;
     const id = string(response_id) || `${keyOf(fields(thread_token_usage))}:${this.recorded.length}`;
     const tier = string(service_tier) ?? moment.tier;
-    this.recorded.push(this.draft(id, tokensOf(usage), { ...moment, tier, model: string(model) ?? moment.model }));
+    this.recorded.push(requestOf(id, tokensOf(usage), { ...moment, tier, model: string(model) ?? moment.model }));
   }
 
   /** A `token_count`. Without a moment it is part of another thread's history, and only sets the total. */
@@ -65,7 +63,7 @@ export class Requests {
     if (!moment || (before && keyOf(before) === keyOf(total))) return;
     const tokens = isFields(last) ? tokensOf(last) : tokensOf(total, before ?? {});
     const tier = string(service_tier) ?? moment.tier;
-    if (Object.values(tokens).some(Boolean)) this.counted.push(this.draft(keyOf(total), tokens, { ...moment, tier }));
+    if (Object.values(tokens).some(Boolean)) this.counted.push(requestOf(keyOf(total), tokens, { ...moment, tier }));
   }
 
   /** Versions can take turns on one file, so the choice is made for each turn. */

@@ -37,19 +37,9 @@ function agentReport(json: string): string {
 
 /** A message that Codex, a hook, an automation or another agent sent in the user's role. */
 function automated(text: string): Said | null {
-  const said = (role: 'brief' | 'turn' | 'aside', label: string, message: string): Said => ({
-    is: 'automated',
-    role,
-    label,
-    text: message.trim(),
-  });
-  const unprompted = (role: 'turn' | 'aside', label: string, message: string): Said => ({
-    is: 'automated',
-    role,
-    label,
-    text: message.trim(),
-    unprompted: true,
-  });
+  const said = (role: 'brief' | 'turn' | 'aside', label: string, message: string) =>
+    ({ is: 'automated', role, label, text: message.trim() }) as const;
+  const unprompted = (...args: Parameters<typeof said>): Said => ({ ...said(...args), unprompted: true });
   const element = (name: string): string => unescaped(tagText(text, name) ?? inside(text));
   const tag = text.trimEnd().endsWith(`</${openingTag(text)}>`) ? openingTag(text) : '';
   if (tag === 'codex_delegation') return said('brief', 'Message from another thread', element('input'));
@@ -57,12 +47,8 @@ function automated(text: string): Said | null {
     return unprompted('turn', `Automation ${tagText(text, 'automation_id') ?? ''}`.trim(), element('instructions'));
   if (tag === 'subagent_notification') return said('aside', 'Report from a sub-agent', agentReport(inside(text)));
   if (tag === 'hook_prompt') return unprompted('aside', 'Message from a hook', unescaped(inside(text)));
-  if (tag === 'goal_context' || tag === 'codex_internal_context')
-    return said(
-      'aside',
-      text.includes('<objective>') ? 'Reminder of the goal' : 'Message from Codex',
-      element('objective'),
-    );
+  const label = text.includes('<objective>') ? 'Reminder of the goal' : 'Message from Codex';
+  if (tag === 'goal_context' || tag === 'codex_internal_context') return said('aside', label, element('objective'));
   const [heading, name] =
     /^Automation: (.+)\nAutomation ID: .*\n(?:(?:Automation memory|Last run): .*\n)*/.exec(text) ?? [];
   if (heading) return unprompted('turn', `Automation ${name}`, text.slice(heading.length));
@@ -76,12 +62,8 @@ function classify(texts: string[], imageUrls: string[], injected: (text: string)
   const tag = openingTag(all);
   if (tag === 'user_shell_command') {
     const output = (tagText(all, 'result') ?? '').replace(/^\s*Exit code.*\nDuration.*\nOutput:\n/, '').trimEnd();
-    return {
-      is: 'command',
-      kind: 'shell',
-      text: (tagText(all.split('<result>')[0] ?? '', 'command') ?? '').trim(),
-      output,
-    };
+    const command = tagText(all.split('<result>')[0] ?? '', 'command') ?? '';
+    return { is: 'command', kind: 'shell', text: command.trim(), output };
   }
   if (all.startsWith(INIT_PROMPT)) return { is: 'command', kind: 'slash', text: '/init', output: null };
   const message = automated(all);

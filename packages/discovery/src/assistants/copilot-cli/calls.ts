@@ -51,12 +51,8 @@ export class Calls {
     }
     const callId = text(request.toolCallId);
     const id = callId && !this.ids.has(callId) ? callId : fallbackId;
-    const base = this.builder.startCall(
-      id,
-      time,
-      text(request.name ?? request.toolName) || 'unknown',
-      request.arguments,
-    );
+    const name = text(request.name ?? request.toolName) || 'unknown';
+    const base = this.builder.startCall(id, time, name, request.arguments);
     const call = Object.assign(base, toolDetail(base.name, base.input, isMcp, this.project));
     this.ids.add(id);
     this.open.set(request.toolCallId, call);

@@ -1,14 +1,6 @@
-import {
-  at,
-  compaction,
-  type Fields,
-  fields,
-  notice,
-  records,
-  type SessionEvent,
-  string,
-  whole,
-} from '@vibe-replay/model';
+import type { Command } from '@vibe-replay/model';
+import { compaction, type Fields, fields, notice, records, type SessionEvent, string, whole } from '@vibe-replay/model';
+import { promptEvent, proseEvents, shellEvent } from '../../kit/events.ts';
 import { unwrapped } from '../../kit/tags.ts';
 import { integer, text } from '../../kit/values.ts';
 import type { Calls } from './calls.ts';
@@ -28,7 +20,7 @@ export interface Reading {
   /** The model that was last chosen, for clients whose replies do not name theirs. */
   model: string | null;
   /** The user's own commands that have not ended, by call id. */
-  userCommands: Map<unknown, SessionEvent & { type: 'command' }>;
+  userCommands: Map<unknown, Command>;
 }
 
 function senderOf({ source, isAutopilotContinuation }: Fields): string | null {
@@ -43,13 +35,7 @@ function userEvents({ id, time, data }: Logged, thread: SessionEvent[], calls: C
   const said = text(data.content);
   const images = calls.imagesOf(data.attachments);
   if (!said.trim() && !images.length) return [];
-  const prompt = {
-    type: 'prompt' as const,
-    ...at(id, time),
-    text: said,
-    images,
-    midTurn: data.delivery === 'steering',
-  };
+  const prompt = promptEvent(id, time, said, images, data.delivery === 'steering');
   const sender = senderOf(data);
   if (!sender) return [prompt];
   const isBrief = text(data.source).startsWith('agent-') && thread.every(({ type }) => type === 'notice');
@@ -62,8 +48,8 @@ function replyEvents({ id, time, data }: Logged, thread: SessionEvent[], reading
   const previous = thread.at(-1);
   // Some clients write the reasoning as an event of its own too.
   const isRepeated = previous?.type === 'thinking' && previous.text === thought;
-  if (thought.trim() && !isRepeated) events.push({ type: 'thinking', ...at(`${id}:thinking`, time), text: thought });
-  if (text(data.content).trim()) events.push({ type: 'reply', ...at(id, time), text: text(data.content) });
+  if (!isRepeated) events.push(...proseEvents('thinking', `${id}:thinking`, time, thought));
+  events.push(...proseEvents('reply', id, time, text(data.content)));
   records(data.toolRequests).forEach((request, index) => {
     events.push(...reading.calls.start(`${id}:call${index + 1}`, time, request));
   });
@@ -104,24 +90,16 @@ export function eventsOf(logged: Logged, thread: SessionEvent[], reading: Readin
     case 'assistant.message':
       return replyEvents(logged, thread, reading);
     case 'assistant.reasoning':
-      return text(data.content).trim() ? [{ type: 'thinking', ...at(id, time), text: text(data.content) }] : [];
+      return proseEvents('thinking', id, time, text(data.content));
     case 'session.task_complete':
-      return text(data.summary).trim() ? [{ type: 'reply', ...at(id, time), text: text(data.summary) }] : [];
+      return proseEvents('reply', id, time, text(data.summary));
     case 'tool.execution_start':
       return calls.start(id, time, data);
     case 'tool.execution_complete':
       return resultEvents(logged, reading);
     case 'tool.user_requested': {
       calls.start(id, time, data);
-      const typed = text(fields(data.arguments).command ?? data.toolName);
-      const command: SessionEvent = {
-        type: 'command',
-        ...at(id, time),
-        kind: 'shell',
-        text: typed,
-        images: [],
-        output: null,
-      };
+      const command = shellEvent(id, time, text(fields(data.arguments).command ?? data.toolName), null);
       reading.userCommands.set(data.toolCallId, command);
       return [command];
     }

@@ -1,10 +1,10 @@
+import { folderFromEnv, inHome, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-import { IDENTITY, roots } from './places.ts';
 
 export const copilotCli: Source = fileSource({
-  name: IDENTITY.source,
-  assistant: IDENTITY.assistant,
+  name: 'copilot-cli',
+  assistant: 'Copilot CLI',
   aliases: [],
   hint: 'Set COPILOT_HOME to the folder that holds its session-state folder, if that is not ~/.copilot.',
   resume: ({ id }) => ['copilot', `--resume=${id}`],
@@ -13,7 +13,9 @@ export const copilotCli: Source = fileSource({
     variables: ['COPILOT_HOME'],
     patterns: [/\/\.copilot\/(?:[^/]+\.json$|session-state\/)/],
   },
-  roots,
+  roots: (host) => [
+    pathsOf(host).join(folderFromEnv(host, 'COPILOT_HOME') ?? inHome(host, '.copilot'), 'session-state'),
+  ],
   locator: () => import('./locate.ts'),
-  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
+  read: async (...args) => (await import('./read.ts')).readSession(...args),
 });

@@ -1,5 +1,4 @@
 import {
-  at,
   type Fields,
   fields,
   isoTime,
@@ -10,25 +9,19 @@ import {
   string,
 } from '@vibe-replay/model';
 import { headOf } from '@vibe-replay/platform';
+import { abandonFrom } from '../../kit/events.ts';
 import { checkVersion, recordsIn, refuseUnread } from '../../kit/log.ts';
-import type { Progress } from '../../kit/source.ts';
+import type { Identity, Progress } from '../../kit/source.ts';
 import { type AgentThread, attachAgents } from '../../kit/subagents.ts';
 import { text } from '../../kit/values.ts';
 import { Calls } from './calls.ts';
 import { eventsOf, type Logged, type Reading } from './events.ts';
 import { idInPath, isEvent, workspaceFileOf } from './locate.ts';
-import { IDENTITY } from './places.ts';
 import { Requests } from './usage.ts';
 
 const NEWEST_VERSION = 1;
 
-interface Header {
-  id: string;
-  title: string;
-  project: string | null;
-  remote: string | null;
-  branch: string | null;
-}
+type Header = Pick<Session, 'id' | 'title' | 'project' | 'remote' | 'branch'>;
 
 /** The client records a remote's host and path, and no login. */
 function remoteOf({ repository, repositoryHost, hostType }: Fields): string | null {
@@ -86,13 +79,7 @@ function takeFacts({ type, id, time, data }: Logged, header: Header, reading: Re
   }
 }
 
-/** A rewind undoes the event that it names and all later ones. */
-function foldRewound(events: SessionEvent[], id: string, from: number | undefined): void {
-  const undone = events.splice(from ?? events.length);
-  if (undone[0]) events.push({ type: 'abandoned', ...at(id, undone[0].time), events: undone });
-}
-
-export function readSession(path: string, progress: Progress): Session {
+export function readSession(path: string, progress: Progress, identity: Identity): Session {
   const builder = new SessionBuilder();
   const requests = new Requests(builder);
   const reading: Reading = { calls: new Calls(builder), requests, model: null, userCommands: new Map() };
@@ -121,7 +108,9 @@ export function readSession(path: string, progress: Progress): Session {
     if (positions.has(logged.id)) continue;
     positions.set(logged.id, events.length);
     if (logged.type === 'session.start') checkVersion(data.version, NEWEST_VERSION, builder);
-    if (logged.type === 'session.snapshot_rewind') foldRewound(events, logged.id, positions.get(data.upToEventId));
+    // A rewind undoes the event that it names and all later ones.
+    if (logged.type === 'session.snapshot_rewind')
+      abandonFrom(events, positions.get(data.upToEventId) ?? events.length, logged.id);
     takeFacts(logged, header, reading);
     const thread = threadOf(record, data);
     for (const event of eventsOf(logged, thread, reading)) thread.push(event);
@@ -129,8 +118,6 @@ export function readSession(path: string, progress: Progress): Session {
   requests.endRun();
   attachAgents(events, [...agents.values()], () => undefined, builder);
   const title = header.title || titleBeside(path, events);
-  return refuseUnread(
-    builder.finish({ ...header, ...IDENTITY, title, reportedCostUsd: requests.costUsd }, events),
-    path,
-  );
+  const session = builder.finish({ ...header, ...identity, title, reportedCostUsd: requests.costUsd }, events);
+  return refuseUnread(session, path);
 }

@@ -1,8 +1,14 @@
 import { type Fields, records, string, strings, type ToolDetail, type ToolKind } from '@vibe-replay/model';
-import { hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
+import {
+  hunkEdit,
+  patchEdits,
+  type RecordedEdit,
+  replacementEdit,
+  unifiedHunks,
+  wholeFileEdit,
+} from '../../kit/patch.ts';
 import { resolveIn } from '../../kit/places.ts';
 import { commonDetail, kindsByName } from '../../kit/tool-details.ts';
-import { replacementEdit } from '../../kit/tool-edits.ts';
 import { text } from '../../kit/values.ts';
 
 const KINDS = kindsByName({
@@ -41,12 +47,9 @@ export function editsOf(input: Fields, diff: string, project: string | null): Re
 export function toolDetail(name: string, input: Fields, isMcp: boolean, project: string | null): ToolDetail {
   const kind = kindOf(name, input, isMcp);
   switch (kind) {
-    case 'read':
-      return { kind, path: resolveIn(project, text(input.path)), startLine: null };
     case 'edit':
       return { kind, edits: editsOf(input, '', project).map(({ edit }) => edit) };
-    case 'plan':
-      return { kind, plan: text(input.plan ?? input.summary) };
+
     case 'todo': {
       if (records(input.todos).length) return commonDetail(kind, input);
       const items = [...text(input.todos).matchAll(/^[ \t]*[-*] \[([ xX])\] (.*)/gm)];
@@ -58,6 +61,9 @@ export function toolDetail(name: string, input: Fields, isMcp: boolean, project:
       return { kind, questions: [{ text: string(input.question) ?? text(input.message), options, answer: null }] };
     }
     default:
-      return commonDetail(kind, input);
+      return commonDetail(kind, input, {
+        path: resolveIn(project, text(input.path)),
+        plan: text(input.plan ?? input.summary),
+      });
   }
 }

@@ -9,6 +9,7 @@ import {
   type UsageDraft,
   whole,
 } from '@vibe-replay/model';
+import { usageDraft } from '../../kit/events.ts';
 
 const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -44,7 +45,7 @@ export class Requests {
   constructor(private readonly builder: SessionBuilder) {}
 
   add(id: string, time: string | null, model: string | null, usage: Fields, event: SessionEvent | null): Request {
-    const draft: UsageDraft = { id, model, time, ...tokensOf(usage), cacheWrite1h: 0, webSearches: 0, fast: false };
+    const draft = usageDraft(id, model, time, tokensOf(usage));
     const request = { draft, event, isComplete: usage.inputTokens !== undefined };
     if (!request.isComplete) draft.inputInferred = true;
     this.run.push(request);

@@ -91,12 +91,8 @@ function hitsOf({ part }: Call, output: string | null): number | null {
 export function toolCall(record: Call, files: Files, builder: SessionBuilder): ToolCall {
   const shown = fields(record.part.toolSpecificData);
   const state = fields(shown.terminalCommandState);
-  const base = builder.startCall(
-    record.id,
-    isoTime(state.timestamp) ?? record.asked?.time ?? null,
-    record.name,
-    record.args,
-  );
+  const time = isoTime(state.timestamp) ?? record.asked?.time ?? null;
+  const base = builder.startCall(record.id, time, record.name, record.args);
   const call: ToolCall = { ...base, ...toolDetail(record.kind, base.input, shown), output: outputOf(record) };
   const exitCode = call.kind === 'shell' ? exitCodeOf(state, call.output) : null;
   call.outcome = outcomeOf(record, call.output, exitCode);

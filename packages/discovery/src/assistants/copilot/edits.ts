@@ -1,7 +1,6 @@
-import { type Fields, type FileEdit, pathKey, records, type SessionBuilder, string } from '@vibe-replay/model';
-import { patchEdits, type RecordedEdit, wholeFileEdit } from '../../kit/patch.ts';
+import { type Fields, type FileEdit, grouped, pathKey, records, type SessionBuilder, string } from '@vibe-replay/model';
+import { patchEdits, type RecordedEdit, replacementEdit, wholeFileEdit } from '../../kit/patch.ts';
 import { pathOfUri, resolveIn } from '../../kit/places.ts';
-import { replacementEdit } from '../../kit/tool-edits.ts';
 import { rangeEdit } from './ranges.ts';
 import { toolOf } from './tools.ts';
 
@@ -51,11 +50,7 @@ export class Files {
 
   /** A call's edits: from its arguments, and for files that those leave open, from the editor's `groups`. */
   editsOf(name: string, args: Fields, groups: Fields[], applied: boolean): FileEdit[] {
-    const byFile = new Map<string, { path: string; groups: Fields[] }>();
-    for (const group of groups) {
-      const path = this.resolve(group.uri);
-      if (!byFile.get(pathKey(path))?.groups.push(group)) byFile.set(pathKey(path), { path, groups: [group] });
-    }
+    const byFile = grouped(groups, ({ uri }) => pathKey(this.resolve(uri)));
     const asked = editsFromArguments(name, args).filter(({ edit }) => {
       edit.path = this.resolve(edit.path);
       const wasMade = byFile.has(pathKey(edit.path));
@@ -64,10 +59,11 @@ export class Files {
       return edit.hunks.length > 0 || !wasMade;
     });
     for (const { edit } of asked) byFile.delete(pathKey(edit.path));
-    const ranged = [...byFile.values()].map((file) => {
-      const recorded = rangeEdit(file.path, file.groups);
+    const ranged = [...byFile.values()].map((own) => {
+      const path = this.resolve(own[0].uri);
+      const recorded = rangeEdit(path, own);
       const created = toolOf(name).name === 'create_file' && recorded.content.apply?.('');
-      return typeof created === 'string' ? wholeFileEdit(file.path, null, created) : recorded;
+      return typeof created === 'string' ? wholeFileEdit(path, null, created) : recorded;
     });
     return [...asked, ...ranged].map((recorded) => {
       const settled = applied ? this.follow(recorded) : recorded;

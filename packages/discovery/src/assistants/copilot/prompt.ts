@@ -1,5 +1,4 @@
 import {
-  at,
   type Fields,
   fields,
   notice,
@@ -8,6 +7,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { promptEvent, slashEvent } from '../../kit/events.ts';
 
 const COMMAND_PARTS = new Set<unknown>(['slash', 'subcommand', 'prompt']);
 const ATTACHMENTS = new Set<unknown>(['file', 'directory', 'symbol', 'paste']);
@@ -45,9 +45,7 @@ export function openingEvents(
     .flatMap(({ name }) => string(name) ?? []);
   const isCommand = text.startsWith('/') && records(message.parts).some(({ kind }) => COMMAND_PARTS.has(kind));
   return [
-    isCommand
-      ? { type: 'command', ...at(id, time), kind: 'slash', text, images, output: null }
-      : { type: 'prompt', ...at(id, time), text, images, midTurn: false },
+    isCommand ? slashEvent(id, time, text, images) : promptEvent(id, time, text, images),
     ...(attached.length ? [notice(`${id}:attached`, time, 'info', `Attached ${attached.join(', ')}`)] : []),
   ];
 }

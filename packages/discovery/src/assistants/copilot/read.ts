@@ -1,6 +1,5 @@
 import { parse } from 'node:path';
 import {
-  at,
   type Fields,
   fields,
   isFields,
@@ -14,6 +13,7 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { readSideJson } from '@vibe-replay/platform';
+import { abandonedAtEnd, usageDraft } from '../../kit/events.ts';
 import { type Place, placeOfUri } from '../../kit/places.ts';
 import { Files } from './edits.ts';
 import { workspaceFileOf } from './locate.ts';
@@ -57,8 +57,7 @@ function addUsage(request: Fields, id: string, event: SessionEvent | null, build
   if (input === null || output === null || tookMore) builder.usageIsPartial = true;
   if (input === null && output === null) return;
   const time = isoTime(request.timestamp);
-  const tokens = { input: input ?? 0, output: output ?? 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
-  builder.addUsage({ id, model, time, ...tokens, webSearches: 0, fast: false }, event);
+  builder.addUsage(usageDraft(id, model, time, { input: input ?? 0, output: output ?? 0 }), event);
   builder.note(
     'Copilot Chat recorded tokens for only part of a turn with tool calls, and not their caching. Cost is at the model’s list price, not Copilot’s.',
   );
@@ -86,10 +85,7 @@ export function readSession(path: string): Session {
     if (!turn.length) return;
     const produced = turn.find(({ type }) => type === 'thinking' || type === 'reply' || type === 'tool');
     addUsage(request, `${turnId}:${whole(request.timestamp) ?? id}`, produced ?? null, builder);
-    if (isUndone(request) && events.at(-1)?.type !== 'abandoned')
-      events.push({ type: 'abandoned', ...at(`${turnId}:undone`, turn[0]?.time ?? null), events: [] });
-    const last = events.at(-1);
-    const thread = isUndone(request) && last?.type === 'abandoned' ? last.events : events;
+    const thread = isUndone(request) ? abandonedAtEnd(events, `${turnId}:undone`, turn[0]?.time ?? null) : events;
     for (const event of turn) thread.push(event);
   });
 

@@ -79,25 +79,15 @@ export function answeredQuestion(asked: Fields, answers: Fields): Question {
 /** A call's neutral fields, as far as its arguments and the editor's `toolSpecificData` give them. */
 export function toolDetail(kind: ToolKind, args: Fields, shown: Fields): ToolDetail {
   const text = (names: string): string => argument(args, names) ?? '';
-  switch (kind) {
-    case 'shell': {
-      const command = argument(fields(shown.commandLine), 'userEdited forDisplay toolEdited') ?? text('command');
-      return { kind, command, description: argument(args, 'explanation goal'), exitCode: null };
-    }
-    case 'read':
-      return { kind, path: pathOfUri(args.filePath), startLine: null };
-    case 'search':
-      return { kind, pattern: text('query symbolName path filePath message'), hits: null };
-    case 'web':
-      return { kind, target: string(list(args.urls)[0]) ?? text('query message'), links: [] };
-    case 'agent': {
-      const all = { ...shown, ...args };
-      const brief = argument(all, 'prompt query') ?? '';
-      return { kind, task: argument(all, 'description agentName message') ?? '', brief, events: [] };
-    }
-    case 'todo':
-      return { kind, todos: records(shown.todoList ?? args.todoList).map(toTodo), changed: null };
-    default:
-      return commonDetail(kind, args);
-  }
+  if (kind === 'todo') return { kind, todos: records(shown.todoList ?? args.todoList).map(toTodo), changed: null };
+  const all = { ...shown, ...args };
+  return commonDetail(kind, args, {
+    command: argument(fields(shown.commandLine), 'userEdited forDisplay toolEdited') ?? text('command'),
+    description: argument(args, 'explanation goal'),
+    path: pathOfUri(args.filePath),
+    pattern: text('query symbolName path filePath message'),
+    target: string(list(args.urls)[0]) ?? text('query message'),
+    task: argument(all, 'description agentName message') ?? '',
+    brief: argument(all, 'prompt query') ?? '',
+  });
 }

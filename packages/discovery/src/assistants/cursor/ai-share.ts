@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type Fields, whole } from '@vibe-replay/model';
-import { folderFromEnv, type Host, LiveDatabase, statOf } from '@vibe-replay/platform';
+import { type Host, LiveDatabase, statOf } from '@vibe-replay/platform';
 import type { AiShare } from '../../kit/abilities.ts';
+import { dataFolder } from './locate.ts';
 
 function shareOf(row: Fields): AiShare {
   const percent = Number.parseFloat(String(row.v2AiPercentage ?? row.v1AiPercentage));
@@ -15,11 +16,7 @@ function shareOf(row: Fields): AiShare {
 
 /** By commit hash. This is an extra, so a database that cannot be read gives none. */
 export async function aiShares(host: Host, hashes: string[]): Promise<Map<string, AiShare>> {
-  const path = join(
-    folderFromEnv(host, 'CURSOR_DATA_DIR') ?? join(host.home, '.cursor'),
-    'ai-tracking',
-    'ai-code-tracking.db',
-  );
+  const path = join(dataFolder(host), 'ai-tracking', 'ai-code-tracking.db');
   const read = (database: LiveDatabase): Fields[] =>
     database.read((query) => {
       // Its columns vary by version.

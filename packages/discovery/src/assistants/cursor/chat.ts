@@ -1,4 +1,6 @@
+import { lstatSync, readFileSync } from 'node:fs';
 import { fields, records, type SessionEvent, string, strings, whole } from '@vibe-replay/model';
+import { MAX_LINE_BYTES } from '@vibe-replay/platform';
 import { type Description, toDescription } from '../../kit/source.ts';
 import type { AgentThread } from '../../kit/subagents.ts';
 import type { MessageContext } from './agent/messages.ts';
@@ -90,4 +92,15 @@ export interface Conversation {
   title: string;
   branch: string | null;
   startedAt: string | null;
+}
+
+/** Embeds a picture that Cursor keeps as a file. The caller builds `path` inside Cursor's own folder. */
+export function addImageFile(path: string | null, { builder, used }: Pick<ChatReading, 'builder' | 'used'>): string[] {
+  const stat = path ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+  if (path && stat?.isFile() && stat.size <= MAX_LINE_BYTES) {
+    used?.files.add(path);
+    return builder.addImage(readFileSync(path, 'base64'));
+  }
+  builder.note('An attached image is no longer in Cursor’s folder.');
+  return [];
 }

@@ -1,6 +1,6 @@
 /** Cursor copies a chat's history into side chats, forked sub-agents and other workspaces. It is to count once. */
 
-import type { SessionEvent } from '@vibe-replay/model';
+import { grouped, type SessionEvent } from '@vibe-replay/model';
 import { digest } from '@vibe-replay/platform';
 import type { AgentThread } from '../../kit/subagents.ts';
 import { byFullness, type Chat } from './chat.ts';
@@ -59,9 +59,8 @@ async function separate(namesakes: Chat[], promptsOf: PromptsOf): Promise<void> 
  * The record that starts first keeps the id. Any other with turns of its own gets an id of its own.
  */
 export async function separateNamesakes(chats: Chat[], promptsOf: PromptsOf): Promise<void> {
-  const byId = new Map<string, Chat[]>();
-  for (const chat of chats) if (!chat.isHollow) byId.set(chat.id, [...(byId.get(chat.id) ?? []), chat]);
-  for (const layers of byId.values()) {
+  const spoken = chats.filter((chat) => !chat.isHollow);
+  for (const layers of grouped(spoken, ({ id }) => id).values()) {
     const fullest = layers.sort(byFullness)[0]?.layer;
     const namesakes = layers.filter(({ layer }) => layer === fullest);
     if (namesakes.length > 1 && (fullest === 'store' || fullest === 'transcript')) await separate(namesakes, promptsOf);

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { fields, UserError } from '@vibe-replay/model';
-import { isSqliteFile, LiveDatabase, settingsRoot, statOf } from '@vibe-replay/platform';
+import { isSqliteFile, LiveDatabase, settingsRoot, statOf, Unreadable } from '@vibe-replay/platform';
 import type { Source } from '../../kit/source.ts';
 import { type Chat, IDENTITY, toChats } from './chat.ts';
 import { recordedId, separateNamesakes } from './copies.ts';
@@ -44,6 +44,7 @@ export const cursor = {
     inXdg: ['cursor'],
     variables: ['CURSOR_CONFIG_DIR', 'CURSOR_DATA_DIR'],
     others: (host) => [join(settingsRoot(host), 'Cursor', 'User')],
+    patterns: [/\/\.cursor\/[^/]+\.jsonl?$/],
   },
   plansFolder: (host) => join(host.home, '.cursor', 'plans'),
   aiShares: async (host, hashes) => (await import('./ai-share.ts')).aiShares(host, hashes),
@@ -91,11 +92,8 @@ export const cursor = {
       // Only a sub-agent's store says whose it is, so the stores beside a wanted one are needed too.
       const folderOf = (path: string): string => dirname(dirname(path));
       const folders = new Set(stores.filter((path) => wanted(basename(dirname(path)))).map(folderOf));
-      await search(
-        root,
-        stores.filter((path) => folders.has(folderOf(path))),
-        (path) => survey.store(path),
-      );
+      const beside = stores.filter((path) => folders.has(folderOf(path)));
+      await search(root, beside, (path) => survey.store(path));
     }
     for (const root of roots.projects) {
       const transcripts = transcriptsIn(root, survey.onUnreadable).filter((path) => wanted(transcriptId(path)));
@@ -129,7 +127,7 @@ export const cursor = {
     } else if (isTranscript(path)) chats = await survey.transcript(path);
     else return null;
     const failure = survey.skipped.find((skipped) => skipped.failed && skipped.path === path);
-    if (failure) throw new UserError(`Cannot read ${given}: ${failure.reason}.`);
+    if (failure) throw new Unreadable(given, failure.reason);
     return mergeChats(chats, survey.folders, context.host, context.idPrefix);
   },
 } satisfies Source;

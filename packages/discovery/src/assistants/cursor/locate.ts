@@ -6,12 +6,14 @@ import {
   findEarlyRecord,
   folderFromEnv,
   type Host,
+  inHome,
   isFile,
   type OnUnreadable,
   pathsOf,
   readHead,
   settingsRoot,
   statOf,
+  xdgFolder,
 } from '@vibe-replay/platform';
 
 export interface Roots {
@@ -30,21 +32,23 @@ function windowsHomes(host: Host, mount: string): string[] {
     : [];
 }
 
+export const dataFolder = (host: Host): string => folderFromEnv(host, 'CURSOR_DATA_DIR') ?? inHome(host, '.cursor');
+
 export function rootsOf(host: Host, windowsUsers = '/mnt/c/Users'): Roots {
   const { join } = pathsOf(host);
-  const fromEnv = (name: string): string[] => [folderFromEnv(host, name) ?? []].flat();
+
   const others = windowsHomes(host, windowsUsers);
   const database = (...folder: string[]): string => join(...folder, 'User', 'globalStorage', 'state.vscdb');
   // A root can be a folder that was given to the editor as `--user-data-dir`.
   const unusual = [database(host.home, '.cursor-server', 'data'), database(host.home)];
-  const [named] = fromEnv('CURSOR_DB_PATH');
-  const [config] = fromEnv('CURSOR_CONFIG_DIR');
+  const named = folderFromEnv(host, 'CURSOR_DB_PATH');
+  const config = folderFromEnv(host, 'CURSOR_CONFIG_DIR');
   // Both default folders occur, the lower-case one on macOS too.
   const configs = config
     ? [config]
     : [
         join(host.home, '.cursor'),
-        join(fromEnv('XDG_CONFIG_HOME')[0] ?? join(host.home, '.config'), 'cursor'),
+        join(xdgFolder(host, 'CONFIG'), 'cursor'),
         ...others.map((home) => join(home, '.cursor')),
       ];
   return {
@@ -56,10 +60,9 @@ export function rootsOf(host: Host, windowsUsers = '/mnt/c/Users'): Roots {
           ...unusual.filter((path) => statOf(path)),
         ],
     stores: configs.flatMap((folder) => [join(folder, 'chats'), join(folder, 'acp-sessions')]),
-    projects: [
-      fromEnv('CURSOR_DATA_DIR')[0] ?? join(host.home, '.cursor'),
-      ...others.map((home) => join(home, '.cursor')),
-    ].map((folder) => join(folder, 'projects')),
+    projects: [dataFolder(host), ...others.map((home) => join(home, '.cursor'))].map((folder) =>
+      join(folder, 'projects'),
+    ),
   };
 }
 
@@ -70,18 +73,18 @@ export function userFolderOf(database: string): string | null {
   return basename(dirname(folder)) === 'workspaceStorage' ? dirname(dirname(folder)) : null;
 }
 
+const storesAmong = (folders: string[]): string[] =>
+  folders.map((folder) => join(folder, 'store.db')).filter((path) => statOf(path));
+
 /** `chats/<md5 of the project>/<id>/store.db`, and `acp-sessions/<id>/store.db`. */
 export function storesIn(root: string, onUnreadable: OnUnreadable): string[] {
   const folders = entriesOf(root, onUnreadable);
   const chats = basename(root) === 'chats' ? folders.flatMap((folder) => entriesOf(folder, onUnreadable)) : folders;
-  return chats.map((folder) => join(folder, 'store.db')).filter((path) => statOf(path));
+  return storesAmong(chats);
 }
 
 /** The stores that may be this one's parent or sub-agents. */
-export const storesBeside = (store: string): string[] =>
-  entriesOf(dirname(dirname(store)))
-    .map((folder) => join(folder, 'store.db'))
-    .filter((path) => statOf(path));
+export const storesBeside = (store: string): string[] => storesAmong(entriesOf(dirname(dirname(store))));
 
 /** The SDK's are in `<slug>/sdk-agent-store/<hash>/agents/<hash>/store.db`, which does not tell their ids. */
 export function sdkStoresIn(projects: string, onUnreadable: OnUnreadable): string[] {

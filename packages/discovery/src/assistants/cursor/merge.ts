@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { pathKey } from '@vibe-replay/model';
+import { compareText, grouped, pathKey } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { databaseStamp, stampOf } from '@vibe-replay/platform';
 import { local, type Place } from '../../kit/places.ts';
@@ -45,17 +45,13 @@ function nest(chats: Chat[]): Set<string> {
 /** One session for each id, described by its fullest layer. A chat inside another appears only when asked for by id. */
 export function mergeChats(chats: Chat[], folders: Place[], host: Host, idPrefix: string): Listing[] {
   const children = nest(chats);
-  const byId = new Map<string, [Chat, ...Chat[]]>();
+  const isWanted = ({ id }: Chat): boolean =>
+    children.has(id) ? id.toLowerCase() === idPrefix : id.toLowerCase().startsWith(idPrefix);
   // Of two transcripts of one chat, the newer comes first.
-  for (const chat of chats.toSorted(
-    (a, b) =>
-      byFullness(a, b) ||
-      Number((a.updatedAt ?? '') < (b.updatedAt ?? '')) - Number((a.updatedAt ?? '') > (b.updatedAt ?? '')),
-  )) {
-    const id = chat.id.toLowerCase();
-    if (!id.startsWith(idPrefix) || (children.has(chat.id) && id !== idPrefix)) continue;
-    if (!byId.get(chat.id)?.push(chat)) byId.set(chat.id, [chat]);
-  }
+  const ordered = chats
+    .filter(isWanted)
+    .sort((a, b) => byFullness(a, b) || compareText(b.updatedAt ?? '', a.updatedAt ?? ''));
+  const byId = grouped(ordered, ({ id }) => id);
 
   const recorded = chats.flatMap(({ project, remote = null, guessed }) =>
     project && !guessed ? [{ project, remote }] : [],

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { fields, parseJson, string } from '@vibe-replay/model';
-import { entriesOf, isFile, readSideJson, readText, statOf } from '@vibe-replay/platform';
+import { entriesOf, isFile, isFolder, readSideJson, readText } from '@vibe-replay/platform';
 import { flavourOf, local, type Place, placeOfUri } from '../../kit/places.ts';
 
 /** The folders of a multi-root workspace. Where its file is out of reach, the folder that holds that file. */
@@ -45,7 +45,7 @@ export const hasNoFolder = (slug: string): boolean => /^(?:\d{13}|empty-window)$
 export function guessFolder(slug: string, from: string): string | null {
   for (const path of entriesOf(from)) {
     const reached = slugOf(path);
-    if (!slugOf(basename(path)) || !`${slug}-`.startsWith(`${reached}-`) || !statOf(path)?.isDirectory()) continue;
+    if (!slugOf(basename(path)) || !`${slug}-`.startsWith(`${reached}-`) || !isFolder(path)) continue;
     const found = reached === slug ? path : guessFolder(slug, path);
     if (found) return found;
   }

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { baseName, flatten, notice, plural, type Session, SessionBuilder, type SessionEvent } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { DatabaseError, LiveDatabase } from '@vibe-replay/platform';
+import { LiveDatabase, Unreadable } from '@vibe-replay/platform';
 import type { Description } from '../../kit/source.ts';
 import { attachAgents } from '../../kit/subagents.ts';
 import { readStore } from './agent/store.ts';
 import { readTranscript, subagentThreads } from './agent/transcript.ts';
-import { type Chat, type ChatReading, type Conversation, IDENTITY, type Used } from './chat.ts';
+import { addImageFile, type Chat, type ChatReading, type Conversation, IDENTITY, type Used } from './chat.ts';
 import { isForkBrief, trimForks } from './copies.ts';
 import { readEditor } from './editor/read.ts';
-import { addImageFile } from './images.ts';
 import { projectFolderOf } from './locate.ts';
 
 const ORIGINS: Record<Chat['layer'], string> = {
@@ -31,7 +30,7 @@ export async function readLayer(chat: Chat, reading: ChatReading, host: Host): P
       );
       conversation.threads.push({ agentId: id, callId: null, task: title || null, events });
     } catch (error) {
-      if (!(error instanceof DatabaseError)) throw error;
+      if (!(error instanceof Unreadable)) throw error;
       reading.builder.warn(`The store of sub-agent ${id} was passed over: ${error.reason}.`);
     }
   }
@@ -110,7 +109,7 @@ export async function readChat(
     try {
       conversation = await readLayer(chat, reading, host);
     } catch (error) {
-      if (isLast || !(error instanceof DatabaseError)) throw error;
+      if (isLast || !(error instanceof Unreadable)) throw error;
       passedOver.push(`${baseName(chat.path)} was passed over: ${error.reason}.`);
       continue;
     }

@@ -1,18 +1,17 @@
 import { basename, dirname, join } from 'node:path';
 import { fields, strings } from '@vibe-replay/model';
 import {
-  causeOf,
-  DatabaseError,
   databaseStamp,
   digest,
   entriesOf,
+  isFolder,
   LiveDatabase,
-  type OnUnreadable,
+  reasonOf,
   stampOf,
   statOf,
 } from '@vibe-replay/platform';
 import type { Place } from '../../kit/places.ts';
-import type { SearchContext, Skipped } from '../../kit/source.ts';
+import { noteFailures, type SearchContext, type Skipped } from '../../kit/source.ts';
 import { type Chat, toChats } from './chat.ts';
 import type { Workspace } from './editor/workspaces.ts';
 import { metaFileOf, projectFolderOf, subagentTranscripts, userFolderOf, workspaceDatabase } from './locate.ts';
@@ -25,13 +24,13 @@ export class Survey {
 
   constructor(private readonly context: SearchContext) {}
 
-  onUnreadable: OnUnreadable = (path, reason) => void this.skipped.push({ path, reason, failed: true });
+  readonly onUnreadable = noteFailures(this.skipped);
 
-  private async contained(path: string, read: () => Promise<Chat[]>): Promise<Chat[]> {
+  private async contained<Item>(path: string, read: () => Promise<Item[]>): Promise<Item[]> {
     try {
       return await read();
     } catch (error) {
-      this.onUnreadable(path, error instanceof DatabaseError ? error.reason : causeOf(error));
+      this.onUnreadable(path, reasonOf(error));
       return [];
     }
   }
@@ -84,7 +83,7 @@ export class Survey {
     const stamp = layer === 'store' ? databaseStamp(path) : stampOf(path);
     const known = cache.get(path, 'cursor-prompts', stamp);
     if (known) return strings(known);
-    try {
+    return this.contained(path, async () => {
       const { promptIn } = await import('./agent/messages.ts');
       const messages =
         layer === 'store'
@@ -93,10 +92,7 @@ export class Survey {
       const prompts = messages.flatMap((message) => promptIn(message) ?? []);
       const keys = prompts.map(({ time, text }) => `${time} ${digest('sha1', text, 'base64')}`);
       return cache.set(path, 'cursor-prompts', stamp, keys);
-    } catch (error) {
-      this.onUnreadable(path, error instanceof DatabaseError ? error.reason : causeOf(error));
-      return [];
-    }
+    });
   };
 
   /** A workspace's old chats. What it says of newer ones goes into `workspaces`. */
@@ -125,7 +121,7 @@ export class Survey {
     const { cache, idPrefix, progress } = this.context;
     const userFolder = basename(dirname(path)) === 'globalStorage' ? userFolderOf(path) : null;
     const storages = userFolder
-      ? entriesOf(join(userFolder, 'workspaceStorage'), this.onUnreadable).filter((each) => statOf(each)?.isDirectory())
+      ? entriesOf(join(userFolder, 'workspaceStorage'), this.onUnreadable).filter(isFolder)
       : [];
     const workspaces: Workspace[] = [];
     const old: Chat[][] = [];

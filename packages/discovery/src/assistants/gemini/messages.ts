@@ -12,6 +12,7 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { copiedEvent, isMarked } from '../../kit/conversation/marks.ts';
+import { abandonedAtEnd, promptEvent, proseEvents, shellEvent, slashEvent, usageDraft } from '../../kit/events.ts';
 import { tagText, withoutOuterTags } from '../../kit/tags.ts';
 import type { Entry } from './log.ts';
 import { imagesOf, partsOf, summaryOf, textOf, textsOf } from './parts.ts';
@@ -46,19 +47,15 @@ function userEvents({ id, message }: Entry, time: string | null, { builder }: Re
   if (summary !== null) return [compaction(id, time, summary)];
   const sent = typedText(message.content);
   const hint = sent.startsWith('User steering update:') ? tagText(sent, 'user_input')?.trim() : null;
-  if (hint) return [{ type: 'prompt', ...at(id, time), text: hint, images: [], midTurn: true }];
+  if (hint) return [promptEvent(id, time, hint, [], true)];
   if (partsOf(message.content).some((part) => part.functionResponse) || sent.startsWith('[Function Response: '))
     return [];
   const [opening, command] = SHELL_COMMAND.exec(sent) ?? [];
-  if (opening && command) {
-    const output = sent.slice(opening.length).replace(/\n```$/, '');
-    return [{ type: 'command', ...at(id, time), kind: 'shell', text: command, images: [], output }];
-  }
+  if (opening && command) return [shellEvent(id, time, command, sent.slice(opening.length).replace(/\n```$/, ''))];
   const text = typedText(message.displayContent) || sent;
   const images = imagesOf(message.content, builder);
-  if (/^\/[\w:-]+(?:\s|$)/.test(text))
-    return [{ type: 'command', ...at(id, time), kind: 'slash', text, images, output: null }];
-  return text.trim() || images.length ? [{ type: 'prompt', ...at(id, time), text, images, midTurn: false }] : [];
+  if (/^\/[\w:-]+(?:\s|$)/.test(text)) return [slashEvent(id, time, text, images)];
+  return text.trim() || images.length ? [promptEvent(id, time, text, images)] : [];
 }
 
 function replyEvents({ id, message }: Entry, time: string | null, reading: Reading): SessionEvent[] {
@@ -67,11 +64,10 @@ function replyEvents({ id, message }: Entry, time: string | null, reading: Readi
     .flatMap(({ subject, description }) => [string(subject) && `**${subject}**`, string(description)])
     .filter(Boolean)
     .join('\n\n');
-  const text = textOf(message.content);
   const events: SessionEvent[] = [];
   if (thinking)
     events.push({ type: 'thinking', ...at(`${id}:thinking`, isoTime(thoughts[0]?.timestamp) ?? time), text: thinking });
-  if (text.trim()) events.push({ type: 'reply', ...at(id, time), text });
+  events.push(...proseEvents('reply', id, time, textOf(message.content)));
   records(message.toolCalls).forEach((record, index) => {
     const call = callOf(`${id}:call${index + 1}`, time, record, reading);
     reading.agentIds.set(call.id, string(record.agentId) ?? undefined);
@@ -101,18 +97,7 @@ function requestOf(id: string, { tokens, model, timestamp }: Fields): UsageDraft
   const input = whole(count('input') + count('tool') - count('cached')) ?? 0;
   const output = whole(count('output') + count('thoughts')) ?? 0;
   if (!input && !output && !count('cached')) return null;
-  return {
-    id,
-    model: string(model),
-    time: isoTime(timestamp),
-    input,
-    output,
-    cacheRead: count('cached'),
-    cacheWrite: 0,
-    cacheWrite1h: 0,
-    webSearches: 0,
-    fast: false,
-  };
+  return usageDraft(id, string(model), isoTime(timestamp), { input, output, cacheRead: count('cached') });
 }
 
 export function eventsOf(entries: Entry[], reading: Reading): SessionEvent[] {
@@ -129,10 +114,7 @@ export function eventsOf(entries: Entry[], reading: Reading): SessionEvent[] {
     const [first] = own;
     if (request) builder.addUsage(request, first ?? null);
     if (!first) continue;
-    if (state === 'rewound' && events.at(-1)?.type !== 'abandoned')
-      events.push({ type: 'abandoned', ...at(`${id}:abandoned`, first.time), events: [] });
-    const last = events.at(-1);
-    const thread = state === 'rewound' && last?.type === 'abandoned' ? last.events : events;
+    const thread = state === 'rewound' ? abandonedAtEnd(events, `${id}:abandoned`, first.time) : events;
     for (const event of own) thread.push(event);
   }
   return events;

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { fields, list, records, string } from '@vibe-replay/model';
-import { digest, isFile, readSideJson, readText } from '@vibe-replay/platform';
+import { isFile, readSideJson, readText, sha256 } from '@vibe-replay/platform';
 import { ancestorsOf, isAbsolute } from '../../kit/places.ts';
 import { projectFileOf } from './locate.ts';
 import type { Log } from './log.ts';
@@ -30,7 +30,7 @@ export function projectOf(main: string, log: Log): string | null {
   if (marked) return marked;
   const projects = Object.entries(file ? fields(readSideJson(file).projects) : {});
   const hashed = [...projects.map(([path]) => path), ...foldersNamedIn(log)].find(
-    (path) => digest('sha256', path) === log.header.projectHash,
+    (path) => sha256(path) === log.header.projectHash,
   );
   return hashed ?? projects.find(([, name]) => name === basename(join(main, '..', '..')))?.[0] ?? null;
 }

@@ -1,8 +1,9 @@
 import { basename, parse } from 'node:path';
 import { type Session, SessionBuilder, string } from '@vibe-replay/model';
-import { causeOf, statOf } from '@vibe-replay/platform';
+import { causeOf } from '@vibe-replay/platform';
 import { originalIn } from '../../kit/conversation/marks.ts';
 import { descriptionOf } from '../../kit/file-source.ts';
+import { startReading } from '../../kit/log.ts';
 import { type Description, NO_PROGRESS, type Progress } from '../../kit/source.ts';
 import { attachAgents } from '../../kit/subagents.ts';
 import { agentFilesOf, chatFilesOf } from './locate.ts';
@@ -16,10 +17,7 @@ const isAgent = (log: Log): boolean => log.header.kind === 'subagent';
 function read(main: string, agentFiles: string[], progress: Progress): { session: Session; first: Log } {
   const builder = new SessionBuilder();
   const laterFiles = chatFilesOf(main).filter((path) => path !== main);
-  progress.start(
-    'Reading',
-    [main, ...laterFiles, ...agentFiles].reduce((bytes, path) => bytes + (statOf(path)?.size ?? 0), 0),
-  );
+  startReading(progress, [main, ...laterFiles, ...agentFiles]);
   const readSide = (path: string): Log[] => {
     try {
       return [readLog(path, builder, progress)];

@@ -11,10 +11,9 @@ import {
   type ToolDetail,
   whole,
 } from '@vibe-replay/model';
-import { hunkEdit, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
+import { hunkEdit, type RecordedEdit, replacementEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
 import { resolveIn } from '../../kit/places.ts';
 import { commonDetail, kindsByName } from '../../kit/tool-details.ts';
-import { replacementEdit } from '../../kit/tool-edits.ts';
 import { countHits } from '../../kit/tool-output.ts';
 import { argument, millisecondsBetween } from '../../kit/values.ts';
 import { imagesOf, partsOf, textOf } from './parts.ts';
@@ -40,25 +39,13 @@ function toolDetail(name: string, args: Fields, record: Fields, project: string 
   const text = (names: string): string => argument(args, names) ?? '';
   const isMcp = /^mcp_|__/.test(name) || string(record.displayName)?.endsWith('MCP Server)');
   const kind = KINDS.get(name) ?? (record.agentId ? 'agent' : isMcp ? 'mcp' : 'other');
-  switch (kind) {
-    case 'read': {
-      const path = resolveIn(project, text('file_path absolute_path path'));
-      return { kind, path: path || strings(args.include ?? args.paths).join(', '), startLine: null };
-    }
-    case 'web':
-      return { kind, target: text('query url prompt'), links: [] };
-    case 'plan':
-      return { kind, plan: text('plan plan_path plan_filename') };
-    case 'agent':
-      return {
-        kind,
-        task: text('agent_name') || name,
-        brief: text('prompt objective request question query task'),
-        events: [],
-      };
-    default:
-      return commonDetail(kind, args);
-  }
+  return commonDetail(kind, args, {
+    path: resolveIn(project, text('file_path absolute_path path')) || strings(args.include ?? args.paths).join(', '),
+    target: text('query url prompt'),
+    plan: text('plan plan_path plan_filename'),
+    task: text('agent_name') || name,
+    brief: text('prompt objective request question query task'),
+  });
 }
 
 /** A patched result holds the answers to all of a message's calls. */

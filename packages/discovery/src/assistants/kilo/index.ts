@@ -1,6 +1,5 @@
-import { digest, pathsOf } from '@vibe-replay/platform';
-import { joined } from '../../kit/joined-source.ts';
-import type { Source } from '../../kit/source.ts';
+import { digest, inHome } from '@vibe-replay/platform';
+import { joined, type Source } from '../../kit/source.ts';
 import { taskSource } from '../cline/task-source.ts';
 import { openCodeSource } from '../opencode/index.ts';
 
@@ -11,7 +10,7 @@ const tasks = taskSource({
   hint: 'Give the path of a task’s ui_messages.json if its folder is elsewhere.',
   extension: 'kilocode.kilo-code',
   storageSetting: 'kilo-code.customStoragePath',
-  dataFolder: (host) => pathsOf(host).join(host.home, '.kilocode', 'cli', 'global'),
+  dataFolder: (host) => inHome(host, '.kilocode', 'cli', 'global'),
 });
 
 /** Kilo Code is now built on OpenCode, and has the same store. */

@@ -1,8 +1,8 @@
 import { fields, plural, records, string, UserError } from '@vibe-replay/model';
 import { databaseStamp, digest, excerptOf, LiveDatabase, type Rows as TableRows } from '@vibe-replay/platform';
-import { type Listing, type SearchContext, toDescription } from '../../kit/source.ts';
+import { type Identity, type Listing, type SearchContext, toDescription } from '../../kit/source.ts';
 import { ownerOf } from './locate.ts';
-import { describe, type Family, familiesOf, type Identity, OPENING_MESSAGES } from './records.ts';
+import { describe, type Family, familiesOf, OPENING_MESSAGES } from './records.ts';
 import { Rows } from './rows.ts';
 
 export interface Survey {

@@ -1,7 +1,14 @@
 import { type Content, type Fields, fields, pathKey, records, string } from '@vibe-replay/model';
-import { applyHunks, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
+import {
+  applyHunks,
+  hunkEdit,
+  patchEdits,
+  type RecordedEdit,
+  replacementEdit,
+  unifiedHunks,
+  wholeFileEdit,
+} from '../../kit/patch.ts';
 import { resolveIn } from '../../kit/places.ts';
-import { replacementEdit } from '../../kit/tool-edits.ts';
 
 /** Older clients keep both sides of a file. Newer ones keep a patch, which for a turn has the whole file as context. */
 function contentBefore({ status, before, patch }: Fields): Content {

@@ -1,17 +1,7 @@
 import { resolve } from 'node:path';
-import { UserError } from '@vibe-replay/model';
-import {
-  causeOf,
-  DatabaseError,
-  isFile,
-  isSqliteFile,
-  type OnUnreadable,
-  pathsOf,
-  statOf,
-} from '@vibe-replay/platform';
-import type { Found, Listing, Source } from '../../kit/source.ts';
+import { isFile, isSqliteFile, pathsOf, reasonOf, statOf, Unreadable } from '@vibe-replay/platform';
+import { type Found, type Identity, type Listing, noteFailures, type Source } from '../../kit/source.ts';
 import { databasesOf, dataFolder, OPENCODE, type Places, resumeArguments } from './locate.ts';
-import type { Identity } from './records.ts';
 
 /** A source for OpenCode, or for a product that is built on it. */
 export function openCodeSource(identity: Identity, places: Places): Source {
@@ -29,7 +19,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
     async find(context) {
       const { host, idPrefix } = context;
       const found: Found = { listings: [], places: [], skipped: [] };
-      const onUnreadable: OnUnreadable = (path, reason) => void found.skipped.push({ path, reason, failed: true });
+      const onUnreadable = noteFailures(found.skipped);
       const add = (path: string, listings: Listing[]): void => {
         found.listings = found.listings.concat(startingWith(idPrefix, listings));
         found.places.push({ path, exists: statOf(path) !== null, sessions: listings.length });
@@ -41,7 +31,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
           if (problem) onUnreadable(path, problem);
           return survey?.listings ?? [];
         } catch (error) {
-          onUnreadable(path, error instanceof DatabaseError ? error.reason : causeOf(error));
+          onUnreadable(path, reasonOf(error));
           return [];
         }
       };
@@ -63,7 +53,7 @@ export function openCodeSource(identity: Identity, places: Places): Source {
           ? await (await import('./database.ts')).surveyDatabase(database, identity, context)
           : (await import('./storage.ts')).surveyFile(resolve(given), identity);
       if (survey?.owner !== places.name) return null;
-      if (survey.problem && !survey.listings.length) throw new UserError(`Cannot read ${given}: ${survey.problem}.`);
+      if (survey.problem && !survey.listings.length) throw new Unreadable(given, survey.problem);
       return startingWith(context.idPrefix, survey.listings);
     },
   };

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { entriesOf, folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
+import { entriesOf, folderFromEnv, type Host, pathsOf, xdgFolder } from '@vibe-replay/platform';
 import type { Info } from './records.ts';
 
 /** Where OpenCode, or a product built on it, keeps its sessions. */
@@ -15,10 +15,7 @@ export const OPENCODE: Places = { name: 'opencode', variable: 'OPENCODE_DB' };
 export const resumeArguments = ({ name }: Places, id: string): string[] => [name, '--session', id];
 
 /** The same on every system. */
-export function dataFolder(host: Host, { name }: Places): string {
-  const { join } = pathsOf(host);
-  return join(folderFromEnv(host, 'XDG_DATA_HOME') ?? join(host.home, '.local', 'share'), name);
-}
+export const dataFolder = (host: Host, { name }: Places): string => pathsOf(host).join(xdgFolder(host, 'DATA'), name);
 
 /** The database in use, then those of builds that are not releases. */
 export function databasesOf(host: Host, places: Places): string[] {

@@ -1,5 +1,4 @@
 import {
-  at,
   compaction,
   type Fields,
   fields,
@@ -10,6 +9,7 @@ import {
   string,
 } from '@vibe-replay/model';
 import { copiedEvent, isMarked } from '../../kit/conversation/marks.ts';
+import { promptEvent, proseEvents, shellEvent, slashEvent } from '../../kit/events.ts';
 import { unwrapped } from '../../kit/tags.ts';
 import { type Item, type Message, partsOfType, textsOf, typedText } from './records.ts';
 import { type CallContext, callOf, imagesIn } from './tools.ts';
@@ -26,10 +26,8 @@ function untypedEvent({ id, time, parts }: Message, builder: SessionBuilder): Se
   switch (part.type) {
     case 'automated':
       return notice(id, time, 'automated', string(part.label) ?? '', unwrapped(string(part.text) ?? ''));
-    case 'shell': {
-      const text = string(part.command) ?? '';
-      return { type: 'command', ...at(id, time), kind: 'shell', text, images: [], output: string(part.output) };
-    }
+    case 'shell':
+      return shellEvent(id, time, string(part.command) ?? '', string(part.output));
     case 'unknown':
       builder.usageIsPartial = true;
       return notice(id, time, 'gap', `A message of the unknown type "${string(part.name)}" was skipped`);
@@ -51,18 +49,17 @@ export function copiedEvents(message: Message, part: Fields, builder: SessionBui
 export function promptEvents(message: Message, midTurn: boolean, builder: SessionBuilder): SessionEvent[] {
   const untyped = untypedEvent(message, builder);
   if (untyped) return [untyped];
-  const place = at(message.id, message.time);
-  if (partsOfType(message, 'compaction').length) return [compaction(message.id, message.time, null)];
+  const { id, time } = message;
+  if (partsOfType(message, 'compaction').length) return [compaction(id, time, null)];
   const [subtask] = partsOfType(message, 'subtask');
   const files = partsOfType(message, 'file');
   const images = imagesIn(files, builder);
-  if (typeof subtask?.command === 'string')
-    return [{ type: 'command', ...place, kind: 'slash', text: `/${subtask.command}`, images, output: null }];
+  if (typeof subtask?.command === 'string') return [slashEvent(id, time, `/${subtask.command}`, images)];
   const typed = typedText(message) || string(subtask?.prompt);
   // The client itself sends a tool's pictures in the user's name, behind a text of its own.
   if (!typed && (partsOfType(message, 'text').some(({ synthetic }) => synthetic) || !files.length)) return [];
   const text = typed || (images.length ? '' : files.flatMap(({ filename }) => string(filename) ?? []).join('\n'));
-  return [{ type: 'prompt', ...place, text, images, midTurn }];
+  return [promptEvent(id, time, text, images, midTurn)];
 }
 
 /** An error holds the response's headers and body too, which are left out. */
@@ -76,9 +73,9 @@ function partEvents({ id, data, time: stored }: Item, fallback: string | null, c
   const text = string(data?.text) ?? '';
   switch (data?.type) {
     case 'text':
-      return text.trim() && !data.synthetic ? [{ type: 'reply', ...at(id, time), text }] : [];
+      return data.synthetic ? [] : proseEvents('reply', id, time, text);
     case 'reasoning':
-      return text.trim() && text !== '[REDACTED]' ? [{ type: 'thinking', ...at(id, time), text }] : [];
+      return text === '[REDACTED]' ? [] : proseEvents('thinking', id, time, text);
     case 'tool':
       return [callOf(id, time, data, context)];
     case 'retry':
@@ -108,12 +105,5 @@ export function replyEvents(
 
 export function asUserCommand(event: SessionEvent): SessionEvent {
   if (event.type !== 'tool' || event.kind !== 'shell') return event;
-  return {
-    type: 'command',
-    ...at(event.id, event.time),
-    kind: 'shell',
-    text: event.command,
-    images: [],
-    output: event.output,
-  };
+  return shellEvent(event.id, event.time, event.command, event.output);
 }

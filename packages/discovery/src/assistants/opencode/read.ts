@@ -1,5 +1,4 @@
 import {
-  at,
   fields,
   flatten,
   grouped,
@@ -11,11 +10,13 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
-import { attachAgents } from '../../kit/subagents.ts';
+import { abandonFrom } from '../../kit/events.ts';
+import type { Identity } from '../../kit/source.ts';
+import { attachAgents, markBrief } from '../../kit/subagents.ts';
 import { copyKeyOf } from '../../kit/values.ts';
 import { turnFiles } from './edits.ts';
 import { asUserCommand, copiedEvents, copiedPart, isUserShell, promptEvents, replyEvents } from './messages.ts';
-import { type Family, folderOf, type Identity, type Info, type Message } from './records.ts';
+import { type Family, folderOf, type Info, type Message } from './records.ts';
 import { Requests } from './usage.ts';
 
 interface Reading {
@@ -46,16 +47,6 @@ function turnsOf(messages: Message[]): Message[][] {
   return [...grouped(messages, (message) => turnOf.get(message)).values()];
 }
 
-/** What the user undid stays in the store until their next prompt. */
-function foldUndone(events: SessionEvent[], from: number): SessionEvent[] {
-  const first = events[from];
-  if (!first) return events;
-  return [
-    ...events.slice(0, from),
-    { type: 'abandoned', ...at(`${first.id}:abandoned`, first.time), events: events.slice(from) },
-  ];
-}
-
 function eventsOf({ directory, revert, version }: Info, messages: Message[], reading: Reading): SessionEvent[] {
   const { builder, requests, agentIds } = reading;
   const folder = directory ?? folderOf(messages);
@@ -81,20 +72,19 @@ function eventsOf({ directory, revert, version }: Info, messages: Message[], rea
         if (!copied) requests.add(message, version, own[0] ?? events.at(-1) ?? null);
         busyUntil = isoTime(fields(message.data?.time).completed) ?? '';
       }
-      if (message.id === revert.messageID)
-        undoneFrom =
-          events.length +
-          Math.max(
-            own.findIndex(({ id }) => id === revert.partID),
-            0,
-          );
+      if (message.id === revert.messageID) {
+        const part = own.findIndex(({ id }) => id === revert.partID);
+        undoneFrom = events.length + Math.max(part, 0);
+      }
       for (const { id, data } of message.parts)
         agentIds.set(id, string(fields(fields(data?.state).metadata).sessionId) ?? undefined);
       for (const event of own) events.push(event);
     }
     if (undoneFrom < 0) for (const file of context.files.keys()) reading.changed.add(file);
   }
-  return foldUndone(events, undoneFrom);
+  // What the user undid stays in the store until their next prompt.
+  if (undoneFrom >= 0) abandonFrom(events, undoneFrom);
+  return events;
 }
 
 export function readSession(
@@ -113,8 +103,7 @@ export function readSession(
       if (event.time) event.copyKey = copyKeyOf(`${event.time} ${event.type} ${index}`);
     });
   // A sub-agent whose parent is gone opens with that parent's brief.
-  const request = events.find((event) => event.type === 'prompt');
-  if (request && head.parentId) request.delegated = true;
+  if (head.parentId) markBrief(events);
   const threads = children.map((child) => ({
     agentId: child.id,
     callId: null,

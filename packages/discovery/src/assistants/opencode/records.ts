@@ -2,11 +2,6 @@ import { type Fields, fields, grouped, isoTime, shortTitle, string } from '@vibe
 import { originalIn } from '../../kit/conversation/marks.ts';
 import type { Description } from '../../kit/source.ts';
 
-export interface Identity {
-  source: string;
-  assistant: string;
-}
-
 /** A message or a part, from a row or a file. `data` is null where that is damaged. */
 export interface Item {
   id: string;

@@ -1,4 +1,4 @@
-import { type Fields, fields, grouped, isFields, isoTime, parseJson, string } from '@vibe-replay/model';
+import { fields, grouped, isFields, isoTime, parseJson, string } from '@vibe-replay/model';
 import type { Cell, Query } from '@vibe-replay/platform';
 import { decode } from '@vibe-replay/platform';
 import { type Info, type Item, infoOf, type Message } from './records.ts';
@@ -72,15 +72,8 @@ export class Rows {
     const columns = this.select(table, ...names, 'fork_session_id', 'metadata');
     return this.query(`SELECT ${columns} FROM ${table} WHERE id IS NOT NULL ORDER BY id`).map(
       ([id, parentID, directory, title, version, created, updated, revert, sessionID, metadata]) => {
-        const session: Fields = {
-          parentID,
-          directory,
-          title,
-          version,
-          time: { created, updated },
-          metadata: jsonIn(metadata),
-        };
-        return infoOf(String(id), { ...session, revert: fields(jsonIn(revert)), fork: { sessionID } });
+        const plain = { parentID, directory, title, version, time: { created, updated }, fork: { sessionID } };
+        return infoOf(String(id), { ...plain, revert: jsonIn(revert), metadata: jsonIn(metadata) });
       },
     );
   }

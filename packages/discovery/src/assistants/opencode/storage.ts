@@ -10,20 +10,11 @@ import {
   stampOf,
   statOf,
 } from '@vibe-replay/platform';
-import type { Listing } from '../../kit/source.ts';
+import type { Identity, Listing } from '../../kit/source.ts';
 import { asText } from '../../kit/values.ts';
 import type { Survey } from './database.ts';
 import { ownerOf } from './locate.ts';
-import {
-  describe,
-  type Family,
-  familiesOf,
-  type Identity,
-  type Item,
-  infoOf,
-  type Message,
-  OPENING_MESSAGES,
-} from './records.ts';
+import { describe, type Family, familiesOf, type Item, infoOf, type Message, OPENING_MESSAGES } from './records.ts';
 import { fromVersion2 } from './version-2.ts';
 
 const HEAD_BYTES = 4096;
@@ -44,7 +35,7 @@ function listingOf(
   family: Family,
   messagesOf: (id: string, limit?: number) => Message[],
   path: string,
-  files: () => string[],
+  files = (): string[] => [path],
 ): Listing {
   return {
     ...describe(family[0], () => messagesOf(family[0].id, OPENING_MESSAGES)),
@@ -104,13 +95,7 @@ function surveyExport(path: string, { info, messages }: Fields, identity: Identi
   const all = fields(info).location
     ? fromVersion2(stored.map((message, index) => itemOf(string(message.id) ?? `message${index + 1}`, message)))
     : stored.map(exportedMessage);
-  const listing = listingOf(
-    identity,
-    [head],
-    () => all,
-    path,
-    () => [path],
-  );
+  const listing = listingOf(identity, [head], () => all, path);
   return { owner: ownerOf(path, [head]), listings: [listing], problem: null };
 }
 

@@ -42,7 +42,7 @@ const KINDS = kindsByName({
 function toolDetail(name: string, input: Fields, folder: string | null): ToolDetail {
   // A server's tools are named `<server>_<tool>`.
   const kind = KINDS.get(name) ?? (/^(?!plan_|lsp_).+_/.test(name) ? 'mcp' : 'other');
-  return commonDetail(kind, { ...input, file_path: resolveIn(folder, string(input.filePath ?? input.path) ?? '') });
+  return commonDetail(kind, input, { path: resolveIn(folder, string(input.filePath ?? input.path) ?? '') });
 }
 
 const REFUSAL = /^(?:Error: )?(?:The user (?:rejected|dismissed|has specified a rule)|Tool execution aborted)/;

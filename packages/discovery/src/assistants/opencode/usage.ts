@@ -1,4 +1,5 @@
 import { type Fields, fields, type SessionBuilder, type SessionEvent, string, whole } from '@vibe-replay/model';
+import { reportedUsd, usageDraft } from '../../kit/events.ts';
 import { type Info, type Message, partsOfType } from './records.ts';
 
 /**
@@ -33,9 +34,8 @@ export class Requests {
     if (this.forkedAt && !forkOf) builder.note('This session is a fork, and its original is not recorded.');
   }
 
-  /** The client writes 0 where it knows no price. */
   get costUsd(): number | null {
-    return Math.round(this.dollars * 1e6) / 1e6 || null;
+    return reportedUsd(this.dollars);
   }
 
   add(message: Message, version: string, event: SessionEvent | null): void {
@@ -63,10 +63,7 @@ export class Requests {
       const mark = [whole(fields(data.time).created) ?? message.id, ...Object.values(tokens)].join(':');
       const id = this.ids.has(mark) ? `${mark}:${this.ids.size}` : mark;
       this.ids.add(id);
-      this.builder.addUsage(
-        { id, model, time: message.time, ...tokens, cacheWrite1h: 0, webSearches: 0, fast: false },
-        event,
-      );
+      this.builder.addUsage(usageDraft(id, model, message.time, tokens), event);
     }
   }
 }

@@ -1,6 +1,5 @@
 import { type Fields, type Hunk, records, string } from '@vibe-replay/model';
-import { hunkEdit, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
-import { replacementEdit } from '../../kit/tool-edits.ts';
+import { hunkEdit, type RecordedEdit, replacementEdit, unifiedHunks, wholeFileEdit } from '../../kit/patch.ts';
 import { text } from '../../kit/values.ts';
 
 /** The diff that the client displays: a sign, a line number and the text, with `...` between hunks. Only added lines have their new number. */

@@ -1,10 +1,10 @@
+import { folderFromEnv, inHome, pathsOf } from '@vibe-replay/platform';
 import { fileSource } from '../../kit/file-source.ts';
 import type { Source } from '../../kit/source.ts';
-import { IDENTITY, roots } from './places.ts';
 
 export const pi: Source = fileSource({
-  name: IDENTITY.source,
-  assistant: IDENTITY.assistant,
+  name: 'pi',
+  assistant: 'pi',
   aliases: [],
   hint: 'Set PI_CODING_AGENT_DIR to the folder that holds its sessions folder, if that is not ~/.pi/agent.',
   resume: ({ path }) => ['pi', '--session', path],
@@ -13,7 +13,9 @@ export const pi: Source = fileSource({
     variables: ['PI_CODING_AGENT_DIR'],
     patterns: [/\/\.pi\/(?:agent\/)?[^/]+\.json$/],
   },
-  roots,
+  roots: (host) => [
+    pathsOf(host).join(folderFromEnv(host, 'PI_CODING_AGENT_DIR') ?? inHome(host, '.pi', 'agent'), 'sessions'),
+  ],
   locator: () => import('./locate.ts'),
-  read: async (main, progress) => (await import('./read.ts')).readSession(main, progress),
+  read: async (...args) => (await import('./read.ts')).readSession(...args),
 });

@@ -11,6 +11,7 @@ import {
   type ToolCall,
   type ToolOf,
 } from '@vibe-replay/model';
+import { promptEvent, proseEvents, shellEvent, slashEvent } from '../../kit/events.ts';
 import { unwrapped } from '../../kit/tags.ts';
 import { integer, text } from '../../kit/values.ts';
 import { applyResult, type CallContext, callOf, imagesOf, textOf } from './tools.ts';
@@ -54,19 +55,15 @@ export class Conversation {
     const images = imagesOf(content, this.context.builder);
     const [expansion, skill] =
       /^<skill name="([^"]+)" location="[^"]*">\n[\s\S]*?\n<\/skill>(?:\n\n|$)/.exec(said) ?? [];
-    if (expansion) {
-      const command = `/skill:${skill} ${said.slice(expansion.length)}`.trim();
-      return [{ type: 'command', ...at(id, time), kind: 'slash', text: command, images, output: null }];
-    }
-    if (!said.trim() && !images.length) return [];
-    return [{ type: 'prompt', ...at(id, time), text: said, images, midTurn: this.isWorking }];
+    if (expansion) return [slashEvent(id, time, `/skill:${skill} ${said.slice(expansion.length)}`.trim(), images)];
+    return said.trim() || images.length ? [promptEvent(id, time, said, images, this.isWorking)] : [];
   }
 
   private userCommand(id: string, time: string | null, message: Fields): SessionEvent {
     this.context.reads.forget();
     const code = integer(message.exitCode);
     const output = [text(message.output), code && `Exit code ${code}`].filter(Boolean).join('\n');
-    return { type: 'command', ...at(id, time), kind: 'shell', text: text(message.command), images: [], output };
+    return shellEvent(id, time, text(message.command), output);
   }
 
   private reply(id: string, time: string | null, message: Fields): SessionEvent[] {
@@ -78,9 +75,9 @@ export class Conversation {
         this.calls.set(block.id, call);
         return [call];
       }
-      const type = block.type === 'thinking' ? 'thinking' : 'reply';
-      const said = text(type === 'thinking' ? block.thinking : block.text);
-      return said.trim() && !block.redacted ? [{ type, ...at(blockId, time), text: said }] : [];
+      if (block.redacted) return [];
+      if (block.type === 'thinking') return proseEvents('thinking', blockId, time, string(block.thinking));
+      return proseEvents('reply', blockId, time, string(block.text));
     });
     const { stopReason, errorMessage } = message;
     this.isWorking = stopReason === 'toolUse';

@@ -11,12 +11,11 @@ import {
   whole,
 } from '@vibe-replay/model';
 import { checkVersion, recordsIn, refuseUnread } from '../../kit/log.ts';
-import type { Progress } from '../../kit/source.ts';
+import type { Identity, Progress } from '../../kit/source.ts';
 import { text } from '../../kit/values.ts';
 import { WholeReads } from '../../kit/whole-reads.ts';
 import { isHeader } from './locate.ts';
 import { Conversation, extensionEvents } from './messages.ts';
-import { IDENTITY } from './places.ts';
 import type { CallContext } from './tools.ts';
 import { Tree } from './tree.ts';
 import { Requests } from './usage.ts';
@@ -36,7 +35,7 @@ function summaryEvent(id: string, time: string | null, entry: Fields): SessionEv
   return { ...compaction(id, time, string(entry.summary)), tokensBefore: whole(entry.tokensBefore) };
 }
 
-export function readSession(path: string, progress: Progress): Session {
+export function readSession(path: string, progress: Progress, identity: Identity): Session {
   const builder = new SessionBuilder();
   const context: CallContext = { builder, project: null, reads: new WholeReads() };
   const requests = new Requests(builder);
@@ -84,16 +83,8 @@ export function readSession(path: string, progress: Progress): Session {
   // A fork opens with copies, which are older than it. A session that was only started from another has none.
   const original = string(header.parentSession ?? header.branchedFrom);
   const hasCopies = (events[0]?.time ?? '') < (isoTime(header.timestamp) ?? '');
-  const session = builder.finish(
-    {
-      id: string(header.id) || idInName(path),
-      ...IDENTITY,
-      title,
-      project: context.project,
-      forkOf: original && hasCopies ? idInName(original) : null,
-      reportedCostUsd: requests.costUsd,
-    },
-    events,
-  );
-  return refuseUnread(session, path);
+  const forkOf = original && hasCopies ? idInName(original) : null;
+  const id = string(header.id) || idInName(path);
+  const facts = { id, ...identity, title, project: context.project, forkOf, reportedCostUsd: requests.costUsd };
+  return refuseUnread(builder.finish(facts, events), path);
 }

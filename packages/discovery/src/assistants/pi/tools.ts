@@ -54,26 +54,15 @@ function pathIn(input: Fields, project: string | null): string {
 
 function toolDetail(name: string, input: Fields, project: string | null): ToolDetail {
   const kind = KINDS.get(name) ?? 'other';
-  switch (kind) {
-    case 'read':
-      return { kind, path: pathIn(input, project), startLine: null };
-    case 'edit':
-      return { kind, edits: [editOf(pathIn(input, project), input, {}).edit] };
-    case 'search':
-      return { kind, pattern: strings(input.patterns).join(' | ') || text(input.pattern ?? input.path), hits: null };
-    case 'web':
-      return {
-        kind,
-        target: argument(input, 'query url') ?? strings(input.queries ?? input.urls).join(', '),
-        links: [],
-      };
-    case 'agent':
-      return { kind, task: text(input.agent) || 'Sub-agents', brief: text(input.task), events: [] };
-    case 'question':
-      return { kind, questions: [toQuestion(input)] };
-    default:
-      return commonDetail(kind, input);
-  }
+  if (kind === 'edit') return { kind, edits: [editOf(pathIn(input, project), input, {}).edit] };
+  if (kind === 'question') return { kind, questions: [toQuestion(input)] };
+  return commonDetail(kind, input, {
+    path: pathIn(input, project),
+    pattern: strings(input.patterns).join(' | ') || text(input.pattern ?? input.path),
+    target: argument(input, 'query url') ?? strings(input.queries ?? input.urls).join(', '),
+    task: text(input.agent) || 'Sub-agents',
+    brief: text(input.task),
+  });
 }
 
 export function callOf(id: string, time: string | null, block: Fields, { builder, project }: CallContext): ToolCall {
@@ -96,14 +85,9 @@ function completeRead(call: ToolOf<'read'>, output: string, details: Fields, { r
   call.startLine = whole(call.input.offset) || 1;
   if (call.startLine === 1 && !ending && !details.truncation) reads.add(call.path, output);
   const { path, startLine } = call;
+  const text = ending ? `${call.output}\n` : output;
   if (!fields(details.truncation).firstLineExceedsLimit)
-    builder.contents.reads.set(call, {
-      path,
-      text: ending ? `${call.output}\n` : output,
-      startLine,
-      reachesEnd: !ending,
-      inexact: false,
-    });
+    builder.contents.reads.set(call, { path, text, startLine, reachesEnd: !ending, inexact: false });
 }
 
 export function applyResult(call: ToolCall, result: Fields, time: string | null, context: CallContext): void {

@@ -1,4 +1,5 @@
 import { type Fields, fields, type SessionBuilder, type SessionEvent, string, whole } from '@vibe-replay/model';
+import { reportedUsd, usageDraft } from '../../kit/events.ts';
 
 /** Counts the requests of a session and its sub-agents. */
 export class Requests {
@@ -9,7 +10,7 @@ export class Requests {
   /** The client writes 0 where it knows no price, and a total without those requests would mislead. */
   get costUsd(): number | null {
     const all = [...this.dollars.values()];
-    return all.includes(0) ? null : Math.round(all.reduce((sum, each) => sum + each, 0) * 1e6) / 1e6 || null;
+    return all.includes(0) ? null : reportedUsd(all.reduce((sum, each) => sum + each, 0));
   }
 
   /** `report` is a reply, or an entry whose summary a model wrote. Says whether it has any tokens. */
@@ -29,7 +30,7 @@ export class Requests {
     const { total } = fields(usage.cost);
     this.dollars.set(id, whole(total) === null ? 0 : Number(total));
     const cacheWrite1h = Math.min(whole(usage.cacheWrite1h) ?? 0, tokens.cacheWrite);
-    this.builder.addUsage({ id, model, time, ...tokens, cacheWrite1h, webSearches: 0, fast: false }, event);
+    this.builder.addUsage(usageDraft(id, model, time, { ...tokens, cacheWrite1h }), event);
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { pathsOf } from '@vibe-replay/platform';
+import { inHome } from '@vibe-replay/platform';
 import { taskSource } from '../cline/task-source.ts';
 
 export const roo = taskSource({
@@ -9,5 +9,5 @@ export const roo = taskSource({
   ownFiles: { inHome: ['.roo', '.vscode-mock'], patterns: [/\/\.roo\/[^/]+\.(?:jsonl?|toml)$/] },
   extension: 'rooveterinaryinc.roo-cline',
   storageSetting: 'roo-cline.customStoragePath',
-  dataFolder: (host) => pathsOf(host).join(host.home, '.vscode-mock', 'global-storage'),
+  dataFolder: (host) => inHome(host, '.vscode-mock', 'global-storage'),
 });

@@ -46,12 +46,8 @@ export const windsurf: Source = {
     // First, since `doctor` cuts a long list short.
     if (count) found.skipped.unshift({ path, reason, failed: false });
     const database = devinDatabase(context.host);
-    if (isFile(database))
-      found.skipped.unshift({
-        path: database,
-        reason: 'holds Devin’s own sessions, which vibe-replay does not read',
-        failed: false,
-      });
+    const unread = 'holds Devin’s own sessions, which vibe-replay does not read';
+    if (isFile(database)) found.skipped.unshift({ path: database, reason: unread, failed: false });
     return found;
   },
 

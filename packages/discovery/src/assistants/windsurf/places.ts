@@ -1,18 +1,11 @@
-import { folderFromEnv, type Host, pathsOf } from '@vibe-replay/platform';
+import { type Host, inHome, pathsOf, xdgFolder } from '@vibe-replay/platform';
 
 export const IDENTITY = { source: 'windsurf', assistant: 'Windsurf' };
 
-export const transcriptsFolder = (host: Host): string => pathsOf(host).join(host.home, '.windsurf', 'transcripts');
+export const transcriptsFolder = (host: Host): string => inHome(host, '.windsurf', 'transcripts');
 
 /** Where Devin Local, the agent that followed Cascade, keeps its sessions. */
-export function devinDatabase(host: Host): string {
-  const { join } = pathsOf(host);
-  return join(
-    folderFromEnv(host, 'XDG_DATA_HOME') ?? join(host.home, '.local', 'share'),
-    'devin',
-    'cli',
-    'sessions.db',
-  );
-}
+export const devinDatabase = (host: Host): string =>
+  pathsOf(host).join(xdgFolder(host, 'DATA'), 'devin', 'cli', 'sessions.db');
 
-export const encryptedFolder = (host: Host): string => pathsOf(host).join(host.home, '.codeium', 'windsurf', 'cascade');
+export const encryptedFolder = (host: Host): string => inHome(host, '.codeium', 'windsurf', 'cascade');

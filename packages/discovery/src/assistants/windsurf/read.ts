@@ -1,6 +1,5 @@
 import { parse } from 'node:path';
 import {
-  at,
   fields,
   isInside,
   isoTime,
@@ -11,6 +10,7 @@ import {
   string,
 } from '@vibe-replay/model';
 import { readRecords, statOf } from '@vibe-replay/platform';
+import { promptEvent, proseEvents } from '../../kit/events.ts';
 import { busiest, flavourOf, isAbsolute, local, pathOfUri } from '../../kit/places.ts';
 import { isStep } from './locate.ts';
 import { IDENTITY } from './places.ts';
@@ -53,15 +53,13 @@ function projectOf(steps: Step[]): string | null {
 
 function eventsOf(step: Step, project: string | null, builder: SessionBuilder): SessionEvent[] {
   const { id, type, status, body } = step;
-  if (type === 'user_input')
-    return [{ type: 'prompt', ...at(id, null), text: string(body.user_response) ?? '', images: [], midTurn: false }];
+  if (type === 'user_input') return [promptEvent(id, null, string(body.user_response) ?? '')];
   if (type !== 'planner_response') return [toolCall(step, project, builder)];
-  const events: SessionEvent[] = [];
-  const [thought, reply] = [string(body.thinking), string(body.response)];
-  if (thought?.trim()) events.push({ type: 'thinking', ...at(`${id}:thinking`, null), text: thought });
-  if (reply?.trim()) events.push({ type: 'reply', ...at(id, null), text: reply });
-  if (status === 'error') events.push(notice(`${id}:error`, null, 'apiError', 'The response failed'));
-  return events;
+  return [
+    ...proseEvents('thinking', `${id}:thinking`, null, string(body.thinking)),
+    ...proseEvents('reply', id, null, string(body.response)),
+    ...(status === 'error' ? [notice(`${id}:error`, null, 'apiError', 'The response failed')] : []),
+  ];
 }
 
 export function readSession(path: string): Session {

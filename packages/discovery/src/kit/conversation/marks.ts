@@ -10,6 +10,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { promptEvent } from '../events.ts';
 
 /** Goes in a copy's header. */
 export const originOf = ({ source, id }: Session): Fields => ({ copiedFrom: { source, id } });
@@ -37,7 +38,5 @@ export function copiedEvent(record: unknown, { id, time, isUsers, text, images }
   const { carries, isDigest } = fields(fields(record).copied);
   if (isDigest) return compaction(id, time, text);
   if (typeof carries === 'string') return notice(id, time, 'info', carries, text);
-  return isUsers
-    ? { type: 'prompt', ...at(id, time), text, images, midTurn: false }
-    : { type: 'reply', ...at(id, time), text };
+  return isUsers ? promptEvent(id, time, text, images) : { type: 'reply', ...at(id, time), text };
 }

@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { fields, isoTime, type Session, SessionBuilder, type SessionEvent, string } from '@vibe-replay/model';
 import { readSideJson } from '@vibe-replay/platform';
-import { attachAgents } from '../../../kit/subagents.ts';
-import { eventsOf, markBrief, type Reading, reportedCost } from '../events.ts';
+import { reportedUsd } from '../../../kit/events.ts';
+import { attachAgents, markBrief } from '../../../kit/subagents.ts';
+import { eventsOf, type Reading } from '../events.ts';
 import { roundsOfMessages } from '../messages.ts';
 import { isMessage, readArray, refuseIfAllLost } from '../records.ts';
 import { costOf } from '../usage.ts';
@@ -58,7 +59,7 @@ export function readSession(main: string): Session {
       project,
       branch: string(fields(metadata.git).branch),
       forkOf: string(fields(metadata.fork).forkedFromSessionId),
-      reportedCostUsd: reportedCost(reading) ?? (costOf(metadata.totalCost) || null),
+      reportedCostUsd: reportedUsd(reading.costUsd) ?? (costOf(metadata.totalCost) || null),
     },
     events,
   );

@@ -5,11 +5,18 @@ import {
   type Hunk,
   linesOf,
   records,
-  replaceText,
   string,
   whole,
 } from '@vibe-replay/model';
-import { deletion, hunkEdit, patchEdits, type RecordedEdit, unifiedHunks, wholeFileEdit } from '../../../kit/patch.ts';
+import {
+  deletion,
+  hunkEdit,
+  patchEdits,
+  type RecordedEdit,
+  replacementEdit,
+  unifiedHunks,
+  wholeFileEdit,
+} from '../../../kit/patch.ts';
 import { pathsIn } from './tools.ts';
 
 /** The SEARCH and REPLACE blocks of a diff, in Cline's markers or Roo Code's. A torn block is left out. */
@@ -66,14 +73,12 @@ function reportedHunks(output: string): Hunk[] | null {
 
 function replacements(path: string, input: Fields, output: string): RecordedEdit {
   const changes = (Array.isArray(input.operations) ? records(input.operations) : [input]).map((change) => ({
-    old: string(change.old_string ?? change.old_text ?? change.old_str ?? change.search) ?? '',
-    text: string(change.new_string ?? change.new_text ?? change.new_str ?? change.replace) ?? '',
-    all: 'search' in change || change.replace_all === true || (whole(change.expected_replacements) ?? 1) > 1,
+    old_string: string(change.old_string ?? change.old_text ?? change.old_str ?? change.search) ?? '',
+    new_string: string(change.new_string ?? change.new_text ?? change.new_str ?? change.replace) ?? '',
+    replace_all: 'search' in change || change.replace_all === true || (whole(change.expected_replacements) ?? 1) > 1,
   }));
-  const hunks = reportedHunks(output) ?? changes.flatMap(({ old, text }) => excerptHunks(old, text));
-  const apply = (before: string): Content =>
-    changes.reduce<Content>((content, { old, text, all }) => replaceText(content, old, text, all), before);
-  return { edit: { path, action: 'modify', hunks }, content: { apply } };
+  const { edit, content } = replacementEdit(path, changes) ?? hunkEdit(path, []);
+  return { edit: { ...edit, hunks: reportedHunks(output) ?? edit.hunks }, content };
 }
 
 /** The edits that a call's arguments ask for. */

@@ -94,18 +94,6 @@ function todosOf(checklist: unknown): Todo[] {
 export function toolDetail(name: string, input: Fields): ToolDetail {
   const kind = kindOf(name);
   switch (kind) {
-    case 'shell':
-      return { kind, command: commandOf(input), description: null, exitCode: null };
-    case 'read':
-      return { kind, path: pathsIn(input)[0] ?? '', startLine: null };
-    case 'search':
-      return {
-        kind,
-        pattern: textsOf(input.regex ?? input.query ?? input.queries ?? input.path, '').join(', '),
-        hits: null,
-      };
-    case 'web':
-      return { kind, target: textsOf(input.url ?? input.query ?? input.requests, 'url').join(', '), links: [] };
     case 'agent': {
       // Cline's `new_task` only hands a summary to a fresh task.
       if ('context' in input) return { kind: 'other' };
@@ -120,6 +108,12 @@ export function toolDetail(name: string, input: Fields): ToolDetail {
       return { kind, questions: [{ text: string(input.question) ?? '', options, answer: null }] };
     }
     default:
-      return commonDetail(kind, input);
+      return commonDetail(kind, input, {
+        command: commandOf(input),
+        description: null,
+        path: pathsIn(input)[0] ?? '',
+        pattern: textsOf(input.regex ?? input.query ?? input.queries ?? input.path, '').join(', '),
+        target: textsOf(input.url ?? input.query ?? input.requests, 'url').join(', '),
+      });
   }
 }

@@ -70,7 +70,6 @@ export function callShownBy(kind: string, text: string, shown: Fields): Named | 
     case 'browser_action_launch':
       return { name: 'browser_action', input: { action: 'launch', url: text } };
     case 'browser_action':
-      return { name: kind, input: shown };
     case 'use_subagents':
       return { name: kind, input: shown };
     case 'load_mcp_documentation':

@@ -15,33 +15,6 @@ export function commandOf(input: Fields): string {
 /** Models also hand patches to the shell tool, where Codex applies them itself. */
 const SHELL_PATCH = /^\s*(?:cd (\S+) *&& *)?apply_?patch\s+(?:<<|'\*{3} Begin Patch)/;
 
-function shell(input: Fields): ToolDetail {
-  const command = commandOf(input);
-  if (SHELL_PATCH.test(command)) return commonDetail('edit', input);
-  return { kind: 'shell', command, description: string(input.justification), exitCode: null };
-}
-
-function web(input: Fields): ToolDetail {
-  const [first = {}] = records(input.search_query ?? input.open);
-  return {
-    kind: 'web',
-    target: text(input.query ?? input.url ?? list(input.queries)[0] ?? first.q ?? first.ref_id),
-    links: [],
-  };
-}
-
-function agent(input: Fields): ToolDetail {
-  const brief = text(input.message ?? records(input.items)[0]?.text);
-  // Newer models encrypt what they tell each other.
-  const isEncrypted = /^gAAAA[\w=-]+$/.test(brief);
-  return {
-    kind: 'agent',
-    task: text(input.task_name ?? input.agent_type),
-    brief: isEncrypted ? '' : brief,
-    events: [],
-  };
-}
-
 const KINDS = kindsByName({
   shell: 'exec_command shell shell_command local_shell container.exec',
   edit: 'apply_patch',
@@ -55,10 +28,21 @@ const KINDS = kindsByName({
 
 export function toolDetail(name: string, input: Fields): ToolDetail {
   const kind = KINDS.get(name) ?? (name.startsWith('mcp__') ? 'mcp' : 'other');
-  if (kind === 'shell') return shell(input);
-  if (kind === 'web') return web(input);
-  if (kind === 'agent') return agent(input);
-  return commonDetail(kind, kind === 'todo' ? { todos: input.plan } : input);
+  if (kind === 'shell') {
+    const command = commandOf(input);
+    return commonDetail(SHELL_PATCH.test(command) ? 'edit' : kind, input, {
+      command,
+      description: string(input.justification),
+    });
+  }
+  const [first = {}] = records(input.search_query ?? input.open);
+  const brief = text(input.message ?? records(input.items)[0]?.text);
+  return commonDetail(kind, kind === 'todo' ? { todos: input.plan } : input, {
+    target: text(input.query ?? input.url ?? list(input.queries)[0] ?? first.q ?? first.ref_id),
+    task: text(input.task_name ?? input.agent_type),
+    // Newer models encrypt what they tell each other.
+    brief: /^gAAAA[\w=-]+$/.test(brief) ? '' : brief,
+  });
 }
 
 /** A call's name, with its namespace where the name alone would say too little. */

@@ -1,5 +1,4 @@
 import {
-  at,
   compaction,
   type Fields,
   fields,
@@ -11,6 +10,7 @@ import {
   type SessionEvent,
   string,
 } from '@vibe-replay/model';
+import { promptEvent, proseEvents } from '../../../kit/events.ts';
 import { afterTurns } from '../copies.ts';
 import { bestOf, type CallResult, Calls } from '../tools/calls.ts';
 import { kindOf, unwrapped } from '../tools/tools.ts';
@@ -121,9 +121,7 @@ function userEvent(
   const images = inline.length
     ? inline.flatMap((data) => context.builder.addImage(data))
     : imagePaths.flatMap(context.addImageFile);
-  return text || inline.length || imagePaths.length
-    ? [{ type: 'prompt', ...at(id, time), text, images, midTurn: false }]
-    : [];
+  return text || inline.length || imagePaths.length ? [promptEvent(id, time, text, images)] : [];
 }
 
 /** The events of a list of messages, in either spelling: `tool-call` in the store, `tool_use` in transcripts. */
@@ -158,8 +156,7 @@ export function messageEvents(all: Message[], context: MessageContext, copiedTur
     const text = withoutHiddenReasoning(raw);
     if (block.type === 'redacted-reasoning' || text !== raw.trimEnd())
       builder.note('Cursor hid some of the reasoning.');
-    if (!text.trim()) return [];
-    return [{ type: block.type === 'text' ? 'reply' : 'thinking', ...at(id, time), text }];
+    return proseEvents(block.type === 'text' ? 'reply' : 'thinking', id, time, text);
   };
 
   return messages.flatMap((message): SessionEvent[] => {
@@ -172,12 +169,9 @@ export function messageEvents(all: Message[], context: MessageContext, copiedTur
     if (value.role === 'user') return userEvent(value, id, time, isSimulated, context);
     if (value.role === 'assistant')
       return blocksOf(value).flatMap((block, index) => blockEvent(block, `${id}:${index}`, time));
-    if (
-      value.type === 'turn_ended' &&
-      /^(?:abort|cancel)|\buser (?:abort|cancel)/i.test(`${value.status} ${value.error}`)
-    ) {
+    const isAborted = /^(?:abort|cancel)|\buser (?:abort|cancel)/i;
+    if (value.type === 'turn_ended' && isAborted.test(`${value.status} ${value.error}`))
       return [notice(id, time, 'interrupt', 'Interrupted by the user')];
-    }
     const failed = value.type === 'error' || (value.type === 'turn_ended' && value.status === 'error');
     return failed ? [notice(id, time, 'apiError', string(value.error ?? value.message) ?? 'The request failed')] : [];
   });

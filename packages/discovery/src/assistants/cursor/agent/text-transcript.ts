@@ -25,11 +25,8 @@ function argumentsOf(name: string, lines: string[]): Fields {
     if (key && !values.has(key) && (followers?.includes(key) ?? true)) {
       current = key;
       values.set(key, [line.slice(opening.length)]);
-    } else
-      values
-        .set(current, values.get(current) ?? [])
-        .get(current)
-        ?.push(line);
+    } else if (values.has(current)) values.get(current)?.push(line);
+    else values.set(current, [line]);
   }
   return Object.fromEntries(
     [...values].map(([key, value]) => {

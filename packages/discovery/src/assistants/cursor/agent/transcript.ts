@@ -84,11 +84,6 @@ export function subagentThreads(path: string, reading: ChatReading): Conversatio
 
 export function readTranscript({ path, copiedTurns }: Chat, reading: ChatReading): Conversation {
   if (isText(path)) reading.builder.note('A text transcript does not mark where reasoning ends, so that was inferred.');
-  return {
-    events: messageEvents([...messagesOf(path)], reading, copiedTurns),
-    threads: [],
-    title: '',
-    branch: null,
-    startedAt: null,
-  };
+  const events = messageEvents([...messagesOf(path)], reading, copiedTurns);
+  return { events, threads: [], title: '', branch: null, startedAt: null };
 }

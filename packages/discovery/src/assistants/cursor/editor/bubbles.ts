@@ -15,12 +15,12 @@ import {
   type ToolCall,
   whole,
 } from '@vibe-replay/model';
+import { promptEvent, proseEvents, usageDraft } from '../../../kit/events.ts';
 import { placeOfUri, resolveIn } from '../../../kit/places.ts';
 import { Proto } from '../../../kit/protobuf.ts';
 import { argument, asText } from '../../../kit/values.ts';
 import { binaryCall } from '../agent/binary-call.ts';
-import type { ChatReading } from '../chat.ts';
-import { addImageFile } from '../images.ts';
+import { addImageFile, type ChatReading } from '../chat.ts';
 import { bestOf, Calls } from '../tools/calls.ts';
 import { kindOf, pathOf, withoutPrivateText } from '../tools/tools.ts';
 import { userTextOf } from '../user-text.ts';
@@ -81,10 +81,9 @@ function imagesOf(bubble: Fields, { builder, used, userFolder }: EditorReading):
     // Only from the editor's own folder, which may have moved since the path was written.
     const [, workspace, name] =
       /workspaceStorage[\\/]([\w-]+)[\\/]images[\\/]([^\\/]+)$/.exec(string(path) ?? '') ?? [];
-    return addImageFile(
-      userFolder && workspace && name ? join(userFolder, 'workspaceStorage', workspace, 'images', name) : null,
-      { builder, used },
-    );
+    const file =
+      userFolder && workspace && name ? join(userFolder, 'workspaceStorage', workspace, 'images', name) : null;
+    return addImageFile(file, { builder, used });
   });
 }
 
@@ -129,13 +128,11 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
   );
   const editSources = new EditSources(composer, bubbles, editedPaths, reading.row, reading.sideStores);
   let model = string(fields(composer.modelConfig).modelName);
-  const summary = string(fields(fields(composer.latestConversationSummary).summary).summary);
+  const latest = fields(fields(composer.latestConversationSummary).summary);
+  const summary = string(latest.summary);
   const marked = bubbles.findLastIndex((bubble) => bubble.capabilityType === SUMMARY_MARKER);
   // Older chats have no marker, and name the last bubble that the summary covers.
-  const covered = bubbles.findIndex(
-    ({ bubbleId }) =>
-      bubbleId === fields(fields(composer.latestConversationSummary).summary).truncationLastBubbleIdInclusive,
-  );
+  const covered = bubbles.findIndex(({ bubbleId }) => bubbleId === latest.truncationLastBubbleIdInclusive);
   const summaryAt = marked >= 0 || !summary ? marked : covered >= 0 ? covered : bubbles.length - 1;
   let replyEnd: string | null = null;
 
@@ -191,7 +188,7 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
       if (bubble.isSimulatedMsg || said.injected)
         events.push(notice(id, time, 'automated', 'Added by Cursor', said.text));
       else if (text.trim() || records(fields(bubble.context).selectedImages).length)
-        events.push({ type: 'prompt', ...at(id, time), text, images, midTurn: false });
+        events.push(promptEvent(id, time, text, images));
       return [...events, ...attachments(bubble, id, time)];
     }
     const tool = tools[index];
@@ -199,28 +196,19 @@ export function bubbleEvents(composer: Fields, bubbles: Fields[], reading: Edito
     const text = tool ? textOfBubble(bubble) : replyText(bubble);
     if (thinking?.trim()) events.push({ type: 'thinking', ...at(`${id}:thinking`, time), text: thinking });
     else if (bubble.thinking) builder.note('Some thinking was recorded without its text.');
-    if (text.trim())
-      events.push({ type: bubble.isThought ? 'thinking' : 'reply', ...at(tool ? `${id}:text` : id, time), text });
+    events.push(...proseEvents(bubble.isThought ? 'thinking' : 'reply', tool ? `${id}:text` : id, time, text));
     if (tool) events.push(callOf(tool, index, id, time));
     if (bubble.capabilityType === SUMMARY_MARKER || index === summaryAt) {
       events.push(compaction(`${id}:summary`, time, index === summaryAt ? summary : null));
     }
     if (bubble.errorDetails) {
-      events.push(
-        notice(
-          `${id}:error`,
-          time,
-          'apiError',
-          string(bubble.errorDetails) ?? argument(fields(bubble.errorDetails), 'message title') ?? 'The request failed',
-        ),
-      );
+      const error = string(bubble.errorDetails) ?? argument(fields(bubble.errorDetails), 'message title');
+      events.push(notice(`${id}:error`, time, 'apiError', error ?? 'The request failed'));
     }
     // Zero means unknown, not free.
-    const [input, output] = ['inputTokens', 'outputTokens'].map((name) => whole(fields(bubble.tokenCount)[name]) ?? 0);
-    if (input || output) {
-      const tokens = { input: input ?? 0, output: output ?? 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
-      builder.addUsage({ id, model: named, time, ...tokens, webSearches: 0, fast: false }, events[0] ?? null);
-    }
+    const input = whole(fields(bubble.tokenCount).inputTokens) ?? 0;
+    const output = whole(fields(bubble.tokenCount).outputTokens) ?? 0;
+    if (input || output) builder.addUsage(usageDraft(id, named, time, { input, output }), events[0] ?? null);
     return events;
   });
 }

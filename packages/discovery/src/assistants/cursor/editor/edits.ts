@@ -13,8 +13,7 @@ import { deletion, hunkEdit, type RecordedEdit, wholeFileEdit } from '../../../k
 import { placeOfUri } from '../../../kit/places.ts';
 import { asText } from '../../../kit/values.ts';
 import type { CallResult } from '../tools/calls.ts';
-import { editsFromArguments } from '../tools/edits.ts';
-import { kindOf } from '../tools/tools.ts';
+import { editsFromArguments, kindOf } from '../tools/tools.ts';
 import { withLineEdits } from './line-edits.ts';
 import { objectIn, timeOfBubble } from './rows.ts';
 import type { SideStores } from './side-stores.ts';
@@ -74,6 +73,15 @@ function precomputedHunks(diff: unknown): { hunks: Hunk[]; isNewFile: boolean } 
   return { hunks, isNewFile };
 }
 
+const isUriOf = (uri: unknown, path: string): boolean => pathKey(placeOfUri(uri)?.project ?? '') === pathKey(path);
+
+/** The entry for a file in one of the chat's tables, which are keyed by URI. */
+const entryFor = (table: unknown, path: string): unknown =>
+  Object.entries(fields(table)).find(([uri]) => isUriOf(uri, path))?.[1];
+
+/** NaN where there is no bubble, or it has no time. */
+const msOf = (bubble: Fields | undefined): number => Date.parse(timeOfBubble(bubble ?? {}) ?? '');
+
 /** Finds the text before and after each edit of one chat, from the best source that has it. */
 export class EditSources {
   constructor(
@@ -85,15 +93,8 @@ export class EditSources {
     private readonly sideStores: SideStores | null,
   ) {}
 
-  /** The entry for a file in one of the chat's tables, which are keyed by URI. */
-  private entryFor(table: unknown, path: string): unknown {
-    return Object.entries(fields(table)).find(
-      ([uri]) => pathKey(placeOfUri(uri)?.project ?? '') === pathKey(path),
-    )?.[1];
-  }
-
   private original(path: string): { text: string | undefined; isNew: boolean } {
-    const { content, contentKey, isNewlyCreated } = fields(this.entryFor(this.composer.originalFileStates, path));
+    const { content, contentKey, isNewlyCreated } = fields(entryFor(this.composer.originalFileStates, path));
     const stored =
       string(content) ??
       (/^(?:ofsContent:|composer\.content\.)/.test(asText(contentKey))
@@ -108,7 +109,7 @@ export class EditSources {
   }
 
   private rebuilt({ index, path }: EditCall): [Content, Content] {
-    const blocks = this.entryFor(this.composer.codeBlockData, path);
+    const blocks = entryFor(this.composer.codeBlockData, path);
     const block = Object.values(Array.isArray(blocks) ? blocks : fields(blocks))
       .map(fields)
       .find(({ bubbleId }) => bubbleId === this.bubbles[index]?.bubbleId);
@@ -132,9 +133,7 @@ export class EditSources {
       const checkpoint = objectIn(
         this.row(`checkpointId:${this.composer.composerId}:${this.bubbles[at]?.checkpointId}`),
       );
-      const file = records(checkpoint?.files).find(
-        ({ uri }) => pathKey(placeOfUri(uri)?.project ?? '') === pathKey(call.path),
-      );
+      const file = records(checkpoint?.files).find(({ uri }) => isUriOf(uri, call.path));
       // A checkpoint lists only the files that the chat had changed by then.
       if (!file)
         return checkpoint && at === start && this.editedPaths.indexOf(call.path) === call.index ? text : undefined;
@@ -156,8 +155,7 @@ export class EditSources {
       (bubble, at) => at < index && kindOf(asText(fields(bubble.toolFormerData).name)) === 'shell',
     );
     const prompt = this.bubbles.findLast((bubble, at) => at < index && bubble.type === 1);
-    const timeOf = (bubble: Fields | undefined): number => Date.parse(timeOfBubble(bubble ?? {}) ?? '');
-    return Math.max(timeOf(prompt) - RECENT_SAVE_MS, shell ? timeOf(shell) : 0);
+    return Math.max(msOf(prompt) - RECENT_SAVE_MS, shell ? msOf(shell) : 0);
   }
 
   private fromSideStores(call: EditCall): Found {
@@ -165,18 +163,11 @@ export class EditSources {
     const checkpointed = between[0] === between[1] ? undefined : this.whole(call, between);
     if (checkpointed)
       return { edits: checkpointed, outputNote: 'The diff is between the checkpoints before and after this step.' };
-    const start = Date.parse(timeOfBubble(this.bubbles[call.index] ?? {}) ?? '');
-    const next = this.bubbles.slice(call.index + 1).find((bubble) => Date.parse(timeOfBubble(bubble) ?? '') > start);
+    const start = msOf(this.bubbles[call.index]);
+    const next = this.bubbles.slice(call.index + 1).find((bubble) => msOf(bubble) > start);
     const alone = next?.type !== 1 && this.isOnlyEdit(call, call.index, this.bubbles.indexOf(next ?? {}));
     const saved =
-      next &&
-      alone &&
-      this.sideStores?.savedBetween(
-        call.path,
-        this.sinceUnseenChange(call),
-        start,
-        Date.parse(timeOfBubble(next) ?? ''),
-      );
+      next && alone && this.sideStores?.savedBetween(call.path, this.sinceUnseenChange(call), start, msOf(next));
     if (saved)
       return {
         edits: this.whole(call, saved),
@@ -215,14 +206,9 @@ export class EditSources {
       const isNew =
         precomputed.isNewFile || (this.original(path).isNew && this.editedPaths.indexOf(path) === call.index);
       const after = this.content(result.afterContentId);
-      return {
-        edits: [
-          {
-            edit: { ...edit, action: isNew ? 'create' : 'modify' },
-            content: rebuilt?.[0]?.content ?? (after === undefined ? (spelledOut[0]?.content ?? content) : { after }),
-          },
-        ],
-      };
+      edit.action = isNew ? 'create' : 'modify';
+      const known = rebuilt?.[0]?.content ?? (after === undefined ? (spelledOut[0]?.content ?? content) : { after });
+      return { edits: [{ edit, content: known }] };
     }
     if (spelledOut.length) return { edits: spelledOut.length === 1 && rebuilt ? rebuilt : spelledOut };
     if (rebuilt) return { edits: rebuilt };

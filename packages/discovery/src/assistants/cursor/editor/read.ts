@@ -1,4 +1,14 @@
-import { type Fields, fields, isoTime, list, MAX_AGENT_DEPTH, parseJson, records, string } from '@vibe-replay/model';
+import {
+  compareText,
+  type Fields,
+  fields,
+  isoTime,
+  list,
+  MAX_AGENT_DEPTH,
+  parseJson,
+  records,
+  string,
+} from '@vibe-replay/model';
 import type { LiveDatabase } from '@vibe-replay/platform';
 import type { AgentThread } from '../../../kit/subagents.ts';
 import { asText, copyKeyOf } from '../../../kit/values.ts';
@@ -59,7 +69,7 @@ function loadChat(database: LiveDatabase, id: string, { builder, used }: ChatRea
       time = timeOfBubble(bubble) ?? time;
       return { bubble, time };
     })
-    .sort((a, b) => Number(a.time > b.time) - Number(a.time < b.time));
+    .sort((a, b) => compareText(a.time, b.time));
   if (recovered.length)
     builder.warn(
       `Chat ${id} had lost its list of messages. It was recovered from them by time, and may include regenerated turns.`,
@@ -112,10 +122,7 @@ export function readEditor(
     const byHeader = headers.flatMap(([child, header]) =>
       fields(header.subagentInfo).parentComposerId === composer.composerId ? [child] : [],
     );
-    const listed = [...list(composer.subagentComposerIds), ...byHeader].map((child): [string, Fields] => [
-      asText(child),
-      {},
-    ]);
+    const listed = [...list(composer.subagentComposerIds), ...byHeader].map((child) => [asText(child), {}] as const);
     for (const [childId, embedded] of [...embeddedChats(bubbles, reading), ...listed]) {
       if (seen.has(childId) || depth > MAX_AGENT_DEPTH) continue;
       seen.add(childId);
@@ -124,12 +131,8 @@ export function readEditor(
       if (!holdsSideChats && [child.composer.subagentInfo, header?.subagentInfo].some(isSideChat))
         sideChats.push(childId);
       if (!child.bubbles.length || sideChats.includes(childId)) continue;
-      threads.push({
-        agentId: childId,
-        callId: null,
-        task: string(child.composer.name),
-        events: bubbleEvents(child.composer, child.bubbles, reading),
-      });
+      const events = bubbleEvents(child.composer, child.bubbles, reading);
+      threads.push({ agentId: childId, callId: null, task: string(child.composer.name), events });
       addChildren(child, depth + 1);
     }
   };

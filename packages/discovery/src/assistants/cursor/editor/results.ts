@@ -125,16 +125,8 @@ function byKind(name: string, result: Fields, args: Fields, additional: Fields):
       const links = references.flatMap(({ title, url }) =>
         string(url) ? [{ title: asText(title || url), url: asText(url) }] : [],
       );
-      return {
-        links,
-        output:
-          string(result.markdown) ??
-          (references
-            .map((each) => argument(each, 'chunk text'))
-            .filter(Boolean)
-            .join('\n\n') ||
-            undefined),
-      };
+      const chunks = references.flatMap((each) => argument(each, 'chunk text') || []);
+      return { links, output: string(result.markdown) ?? (chunks.join('\n\n') || undefined) };
     }
     case 'agent':
       return { output: argument(result, 'result response') };

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
+import { type Fields, fields, isoTime, list, records, shortTitle, string, strings } from '@vibe-replay/model';
 import type { LiveDatabase } from '@vibe-replay/platform';
 import type { Place } from '../../../kit/places.ts';
 import { asText } from '../../../kit/values.ts';
@@ -66,7 +66,7 @@ export function describeWorkspace(database: LiveDatabase): WorkspaceContents {
     }),
   );
   const promptsOnly = !ids.length && !chats.length && list(itemAt(database, 'aiService.prompts')).length > 0;
-  return { chatIds: ids.flatMap((id) => string(id) ?? []), chats, promptsOnly };
+  return { chatIds: strings(ids), chats, promptsOnly };
 }
 
 export const workspaceAt = (storage: string, chatIds: string[]): Workspace => ({

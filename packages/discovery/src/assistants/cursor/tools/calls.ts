@@ -16,8 +16,7 @@ import type { RecordedEdit } from '../../../kit/patch.ts';
 import { resolveIn } from '../../../kit/places.ts';
 import { countHits, withoutLineNumbers } from '../../../kit/tool-output.ts';
 import { asText } from '../../../kit/values.ts';
-import { editsFromArguments } from './edits.ts';
-import { pathOf, toolDetail, withoutPrivate } from './tools.ts';
+import { editsFromArguments, pathOf, toolDetail, withoutPrivate } from './tools.ts';
 
 /** What any of Cursor's layers recorded of a call's result. */
 export interface CallResult {

@@ -10,7 +10,8 @@ import {
   type ToolDetail,
   type ToolKind,
 } from '@vibe-replay/model';
-import { kindsByName } from '../../../kit/tool-details.ts';
+import { deletion, patchEdits, type RecordedEdit, replacementEdit, wholeFileEdit } from '../../../kit/patch.ts';
+import { commonDetail, kindsByName } from '../../../kit/tool-details.ts';
 import { argument, asText } from '../../../kit/values.ts';
 
 /** The editor's names, then those of the CLI and of transcripts. */
@@ -66,37 +67,16 @@ const toQuestion = (asked: Fields): Question => ({
 export function toolDetail(name: string, args: Fields): ToolDetail {
   const kind = kindOf(name);
   const text = (names: string): string => argument(args, names) ?? '';
-  switch (kind) {
-    case 'shell':
-      return {
-        kind,
-        command: text('command'),
-        description: argument(args, 'description commandDescription explanation'),
-        exitCode: null,
-      };
-    case 'read':
-      return { kind, path: pathOf(args), startLine: null };
-    case 'edit':
-      return { kind, edits: [] };
-    case 'search':
-      return {
-        kind,
-        pattern: text('pattern glob_pattern globPattern query') || folderOf(args) || pathOf(args),
-        hits: null,
-      };
-    case 'web':
-      return { kind, target: text('url search_term searchTerm query'), links: [] };
-    case 'agent':
-      return { kind, task: text('description subagent_type subagentType'), brief: text('prompt'), events: [] };
-    case 'todo':
-      return { kind, todos: [], changed: null };
-    case 'plan':
-      return { kind, plan: text('plan overview name') };
-    case 'question':
-      return { kind, questions: records(args.questions).map(toQuestion) };
-    default:
-      return { kind };
-  }
+  if (kind === 'todo') return { kind, todos: [], changed: null };
+  if (kind === 'question') return { kind, questions: records(args.questions).map(toQuestion) };
+  return commonDetail(kind, args, {
+    description: argument(args, 'description commandDescription explanation'),
+    path: pathOf(args),
+    pattern: text('pattern glob_pattern globPattern query') || folderOf(args) || pathOf(args),
+    target: text('url search_term searchTerm query'),
+    task: text('description subagent_type subagentType'),
+    plan: text('plan overview name'),
+  });
 }
 
 /** Cursor's own fields that hold an account id or a key. */
@@ -107,3 +87,14 @@ export const withoutPrivate = (key: string, value: unknown): unknown => (PRIVATE
 
 /** The same for a text that will not parse. */
 export const withoutPrivateText = (json: string): string => json.replace(/"repositoryInfo":\s*\{[^}]*\}?,?/g, '');
+
+/** The edits that a call's arguments spell out. An abridged sketch (`code_edit`) is not one. */
+export function editsFromArguments(name: string, args: Fields): RecordedEdit[] {
+  const path = pathOf(args);
+  if (/^delete/i.test(name)) return [deletion(path)];
+  const patch = argument(args, 'patch patch_content input streamingContent');
+  if (patch && /^\*\*\* (?:Add|Update|Delete) File: /m.test(patch)) return patchEdits(patch);
+  const contents = /^write$/i.test(name) ? string(args.contents ?? args.content ?? args.code) : null;
+  if (contents !== null) return [wholeFileEdit(path, undefined, contents)];
+  return [replacementEdit(path, Array.isArray(args.edits) ? records(args.edits) : [args]) ?? []].flat();
+}

@@ -1,6 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { type Fields, fields, records, string } from '@vibe-replay/model';
-import { folderFromEnv, type Host, isFile, LiveDatabase, pathsOf, readSideJson, readText } from '@vibe-replay/platform';
+import {
+  folderFromEnv,
+  type Host,
+  isFile,
+  LiveDatabase,
+  pathsOf,
+  readSideJson,
+  readText,
+  xdgFolder,
+} from '@vibe-replay/platform';
 import { parse } from 'jsonc-parser';
 import { databasesOf, OPENCODE } from '../locate.ts';
 import { Rows } from '../rows.ts';
@@ -38,15 +47,12 @@ async function majorOf(host: Host): Promise<1 | 2 | null> {
 /** In the client's order: the model in its settings, the one last picked, the first that is set up. */
 function modelOf(host: Host): Model | null {
   const { join } = pathsOf(host);
-  const folder = (variable: string, ...usual: string[]): string =>
-    join(folderFromEnv(host, variable) ?? join(host.home, ...usual), OPENCODE.name);
-  const files = ['config.json', 'opencode.json', 'opencode.jsonc'].map((name) =>
-    join(folder('XDG_CONFIG_HOME', '.config'), name),
-  );
+  const folder = join(xdgFolder(host, 'CONFIG'), OPENCODE.name);
+  const files = ['config.json', 'opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
   const settings: Fields = {};
   for (const path of [...files, folderFromEnv(host, 'OPENCODE_CONFIG') ?? ''].filter(isFile))
     Object.assign(settings, fields(parse(readText(path))));
-  const picked = records(readSideJson(join(folder('XDG_STATE_HOME', '.local', 'state'), 'model.json')).recent);
+  const picked = records(readSideJson(join(xdgFolder(host, 'STATE'), OPENCODE.name, 'model.json')).recent);
   const names = [
     string(settings.model) ?? '',
     ...picked.map(({ providerID, modelID }) => `${string(providerID) ?? ''}/${string(modelID) ?? ''}`),
