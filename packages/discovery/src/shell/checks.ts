@@ -165,6 +165,8 @@ function toolOf(name: string, values: string[], folder: string | null): Check[] 
 
 /** What to call a program that is not known: `make verify` says more than `make`. */
 export function labelOf(program: Program): string {
+  const formatter = FORMATTER.exec(`${program.name} ${valuesOf(program)[0] ?? ''}`)?.[0];
+  if (formatter) return formatter;
   const goals = SCRIPT_RUNNER.test(program.name) ? operandsOf(valuesOf(program), VALUED) : [];
   const goal = goals.find((each) => each !== 'run' && !each.includes('='));
   return goal && /^[\w:.-]{1,40}$/.test(goal) ? `${program.name} ${goal}` : program.name;

@@ -211,6 +211,19 @@ describe('a failure no longer stands', () => {
     expect(rows(shell('npm run lint', 'bad', 'failed'), shell('npm run lint:fix', 'mended'))).toEqual([]);
   });
 
+  test('once its formatter has run', () => {
+    const { attention, trouble } = overview(shell('cargo fmt --check', 'Diff in a.rs', 'failed'), shell('cargo fmt'));
+    expect([attention, trouble]).toEqual([[], []]);
+  });
+
+  test('where it only ran in the wrong folder', () => {
+    expect(rows(shell('cargo test', 'error: could not find `Cargo.toml` in `/p`', 'failed'))).toEqual([]);
+  });
+
+  test('beside that of its whole suite', () => {
+    expect(rows(shell('jest', FAILED, 'failed'), shell('jest a.test.js', FAILED, 'failed'))).toEqual(['check-failing']);
+  });
+
   test('once the same package has passed from another folder', () => {
     const run = 'pnpm --filter kiln test';
     expect(rows(shell(run, FAILED, 'failed'), shell(`cd docs && ${run}`, PASSED))).toEqual([]);

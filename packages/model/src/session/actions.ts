@@ -43,6 +43,7 @@ export const RISK_KINDS = [
   'changesServer',
   'changesRepository',
   'changesBranchRules',
+  'merges',
   'mergesAsAdmin',
   'deploys',
   'runsDeployScript',

@@ -19,7 +19,14 @@ const stats: z.ZodType<Stats> = z.object({
   elapsedMs: count.nullable(),
 });
 
-const quote = z.object({ step, text, isCut: z.boolean().describe('The step has more than this') }).nullable();
+const quote = z
+  .object({
+    step,
+    text,
+    isCut: z.boolean().describe('The step has more than this'),
+    hasImage: z.literal(true).optional(),
+  })
+  .nullable();
 
 const commits = z.array(z.object({ step, sha: text.nullable(), subject: text }));
 
@@ -28,7 +35,7 @@ const task = z.object({
   step,
   lastStep: step,
   asked: quote.describe("The request in its author's words"),
-  followUps: z.array(quote.unwrap()).describe('The other prompts after which files changed'),
+  followUps: z.array(quote.unwrap()).describe('The other prompts that led to a change or to the result'),
   decided: z
     .array(z.object({ step, answer: text, questionStep: step, question: text }))
     .describe('Short answers, each with the question or proposal that it answered'),

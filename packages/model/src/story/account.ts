@@ -87,7 +87,7 @@ const CODE_BLOCK = /^ *(```|~~~).*\n[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
 const TABLE_RULE = /^[ |:-]+$/;
 
 /** The start of a request or reply, as plain words on one line. Lines that end in no stop are told apart by a dot. */
-export function gistOf({ text, isCut }: Quote, length = GIST_LENGTH): string {
+export function gistOf({ text, isCut, hasImage }: Quote, length = GIST_LENGTH): string {
   const isOnlyCode = !text.replace(CODE_BLOCK, '').trim();
   // A block of one line, such as a commit or a command, reads as part of the sentence.
   const shortened = (block: string): string => /^.*\n(.{1,80})\n.*$/.exec(block)?.[1] ?? '[code]';
@@ -96,7 +96,8 @@ export function gistOf({ text, isCut }: Quote, length = GIST_LENGTH): string {
     .map((line) => line.replace(/^ *\||\| *$/g, '').trim())
     .filter((line) => line && !TABLE_RULE.test(line));
   const joined = lines.join('\n').replace(/(?<![.,:;!?…。，：；！？])\n/g, ' · ');
-  return oneLine(isCut && !joined.endsWith('…') ? `${joined}…` : joined, length);
+  const gist = oneLine(isCut && !joined.endsWith('…') ? `${joined}…` : joined, length);
+  return hasImage ? `${gist} [image]`.trim() : gist;
 }
 
 /** A question without the statements that led up to it, unless it is nothing without them, as "Approve?" is. */

@@ -1,6 +1,6 @@
 import { type CheckRun, checkRunsOf, describeResult } from '../checks/check-runs.ts';
 import { actionsIn, shellCallOf } from '../checks/shell-call.ts';
-import { mayRepeat, repeats } from '../checks/suites.ts';
+import { mayRepeat, reformats, repeats } from '../checks/suites.ts';
 import type { CheckKind } from '../session/actions.ts';
 import { compareSteps, depthOf, isMarker, isStop, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
@@ -90,7 +90,9 @@ function struggles(events: SessionEvent[]): Trouble[] {
       if (event.type === 'tool' && event.kind === 'edit' && !wentWrong(event)) struggle.edits++;
       // Steps that were left out may hold the fix, or the run that passed.
       if (isMarker(event)) struggle.spansGap = true;
-      if (struggle.failures[0].check === 'commit' && commitOf(event)) close(struggle, event.step);
+      const { run, check } = struggle.failures[0];
+      if (run && reformats(event, run)) struggle.isUnclear = true;
+      if (check === 'commit' && commitOf(event)) close(struggle, event.step);
     }
     const failures = depthOf(event.step) ? [] : failuresAt(event);
     for (const run of [...checkRunsOf(event), null]) {

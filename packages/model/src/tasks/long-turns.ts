@@ -2,7 +2,7 @@ import { isToolCall, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 import { commitsOf } from '../story/commits.ts';
 import { delivers } from './delivery.ts';
-import type { FilesByStep } from './grouping.ts';
+import type { FilesByStep } from './runs.ts';
 
 const LONG_CALLS = 30;
 const FEWEST_CALLS = 10;

@@ -1,8 +1,8 @@
 import { isMarker } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
-import { type FilesByStep, JOB_CALLS, type Run } from './grouping.ts';
 import { cutsIn } from './long-turns.ts';
 import type { Turn } from './read-turns.ts';
+import { changedBy, type FilesByStep, JOB_CALLS, type Run } from './runs.ts';
 
 /** The events of one task, which are a run of turns or a part of one. */
 export interface Piece {
@@ -20,7 +20,9 @@ export function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
   let piece: Piece = { events: [], turns: [], asking: run.asking, startsCut: false, endsCut: false };
   let asking = run.asking;
   for (const turn of run.turns) {
-    const cuts = new Set(cutsIn(turn.events, filesByStep, isCommitted));
+    // A turn that only commits the run's earlier changes is no work of its own.
+    const onlyCommits = run.files.size > 0 && !changedBy(turn, filesByStep).length;
+    const cuts = new Set(onlyCommits ? [] : cutsIn(turn.events, filesByStep, isCommitted));
     if (!turn.continues && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
     // A turn that is several tasks does not share its first with the job before it.
     const followsJob = (): boolean =>

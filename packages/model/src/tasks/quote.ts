@@ -5,14 +5,19 @@ export interface Quote {
   text: string;
   /** Whether the step has more than this. */
   isCut: boolean;
+  /** Words such as "can we fix this?" make sense only with it. */
+  hasImage?: true;
 }
+
+type Said = { step: string; text: string; images?: unknown[] };
 
 export const TASK_QUOTE_LENGTH = 500;
 
-export function quoteOf(event: { step: string; text: string } | null | undefined, length: number): Quote | null {
+export function quoteOf(event: Said | null | undefined, length: number): Quote | null {
   if (!event) return null;
   const { step } = event;
   const text = withoutPlanPreface(event.text);
   const isCut = text.length > length;
-  return { step, text: isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text, isCut };
+  const shown = isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text;
+  return { step, text: shown, isCut, ...(!!event.images?.length && { hasImage: true }) };
 }

@@ -38,6 +38,8 @@ export interface Turn {
 
 /** "Run the checks and open a pull request" is no longer than this. */
 const DELIVERY_WORDS = 12;
+/** A changelog or a hook may need this many on the way. */
+const DELIVERY_EDITS = 3;
 /** In a language that no list knows, a prompt this short is taken at what its turn did. */
 const TERSE_WORDS = 4;
 
@@ -57,10 +59,11 @@ export function readTurns(events: SessionEvent[]): Turn[] {
     const asking = before?.closing;
     const decision = opening && text ? decisionOf(opening, asking) : null;
     const isDelivering = live.some(delivers);
+    const edits = live.filter(isEdit).length;
     const onlyDelivers =
       isDelivering &&
       words <= DELIVERY_WORDS &&
-      (speaksOfDelivery(text) || (words <= TERSE_WORDS && !live.some(isEdit)));
+      (speaksOfDelivery(text) ? edits <= DELIVERY_EDITS : words <= TERSE_WORDS && !edits);
     const isAgain = !!before && !asking && text === before.opening?.text.trim();
     if (before?.opening && opening && !isAgain && !before.calls && !before.closing)
       before.isRetyped = restates(opening.text, before.opening.text);

@@ -1,10 +1,10 @@
 import { isStop, isToolCall } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
 import { asksSomething, QUESTION_LENGTH } from './decisions.ts';
-import { changedBy, type FilesByStep } from './grouping.ts';
 import type { Piece } from './pieces.ts';
 import { type Quote, quoteOf, TASK_QUOTE_LENGTH } from './quote.ts';
 import type { Turn } from './read-turns.ts';
+import { changedBy, type FilesByStep, JOB_CALLS } from './runs.ts';
 import { isQuestion, speaksOfDelivery } from './words.ts';
 
 /** A reply of no more than this, such as "Pushed to main", says less than the one before it. */
@@ -28,22 +28,28 @@ function onlyAsks({ reply }: Turn, next: Turn | undefined): boolean {
 }
 
 /** The events up to the end of the work. Later questions, small touches and a receipt for a commit do not report it. */
-export function upToResult({ events, turns, startsCut, endsCut }: Piece, filesByStep: FilesByStep): SessionEvent[] {
+export function upToResult(piece: Piece, filesByStep: FilesByStep): SessionEvent[] {
+  const { events, turns, asking, startsCut, endsCut } = piece;
   // The words between the calls of a long turn report nothing.
   if (endsCut) return [];
   const edits = turns.map((turn) => changedBy(turn, filesByStep).length);
   const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
+  const isWork = most > 0 || turns.some(({ commits }) => commits.length);
+  const first = asking ? turns.indexOf(asking) : 0;
   let last = turns.findLastIndex((turn, index) => {
-    if (!turn.reply) return false;
+    if (!turn.reply || index < first) return false;
     const own = edits[index] ?? 0;
     const isReceipt = turn.reply.text.length <= RECEIPT_LENGTH;
     // "Added the note" says less than the report of larger work before it.
     if (own) return own === most || (own * TOUCH_SHARE >= most && !isReceipt);
-    // Work whose reply asked for approval is reported once that is given.
-    if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? '')))
-      return (!most || !!turn.decision) && !isReceipt && turn.commits.length > 0;
-    if (most && (isReceipt || !turn.closing)) return false;
-    return turn.calls > (turn.continues ? 0 : LOOKING_CALLS) && !isQuestion(turn.opening?.text ?? '');
+    // Work whose reply asked for approval is reported once that is given. So is a job that only ends with a commit.
+    if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? ''))) {
+      const isJob = !turn.continues && !speaksOfDelivery(turn.opening?.text ?? '') && turn.calls >= JOB_CALLS;
+      return (!most || !!turn.decision || isJob) && !isReceipt && turn.commits.length > 0;
+    }
+    if (isWork && (isReceipt || !turn.closing)) return false;
+    const fewest = turn.continues ? 1 : isWork ? JOB_CALLS : LOOKING_CALLS + 1;
+    return turn.calls >= fewest && !isQuestion(turn.opening?.text ?? '');
   });
   // Work that was broken off is reported by the last turn that took it up.
   if (last >= 0 && !turns[last]?.closing)
@@ -63,7 +69,7 @@ function withoutAfterthoughts(events: SessionEvent[]): SessionEvent[] {
   const isWoken = events.slice(start + 1).some((event) => event.type === 'notice' && event.kind === 'automated');
   const longest = replies.reduce((most, { text }) => Math.max(most, text.length), 0);
   const report = replies.findLast(({ text }) => text.length * 2 > longest);
-  return isWoken && report ? events.slice(0, events.indexOf(report) + 1) : events;
+  return isWoken && report && events[start]?.type === 'tool' ? events.slice(0, events.indexOf(report) + 1) : events;
 }
 
 /** The reply that reports a task's work. Words that announce the next calls, answer a refusal or were broken off do not. */

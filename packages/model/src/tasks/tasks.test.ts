@@ -463,9 +463,12 @@ test('a commit that is made again does not name a second task', () => {
   ).toEqual(['1 Add the shop front', '5 Redo the history without the logs']);
 });
 
-test('a small job that is over is not the request for the changes after it', () => {
+test('an errand that is over is a task of its own', () => {
   const job = [prompt('Reword the pull request'), shell('gh pr edit 3 --body x'), reply('Reworded.')];
-  expect(tasks(job, prompt('Is the race in the cart real?'), edit('a'), reply('Mended.'))[0]?.asked?.step).toBe('4');
+  expect(outline(job, prompt('Is the race in the cart real?'), edit('a'), reply('Mended.'))).toEqual([
+    '1 Reword the pull request',
+    '4 Is the race in the cart real?',
+  ]);
 });
 
 test('later prompts that led to changes are listed, and nudges, talk and approvals are not', () => {
@@ -520,4 +523,25 @@ test('a job in which the record ends is a task, and takes no result from the one
     { result: { step: '4' } },
     { title: 'Bring back the footer', result: null },
   ]);
+});
+
+test('a result that answers another question stands after that question', () => {
+  const [task] = tasks(
+    prompt('Is the cart cached?'),
+    reply('No.'),
+    prompt('Where do I set the tax rate?'),
+    reply('In a.'),
+  );
+  expect(task).toMatchObject({ asked: { step: '1' }, followUps: [{ step: '3' }], result: { step: '4' } });
+});
+
+test('talk after a commit does not take the place of its report', () => {
+  const done = [prompt('Add a cart'), edit('a'), commit('Add the cart page'), reply('Added.')];
+  const talk = [prompt('The shop also has a wish list'), ...reads(3), reply('It is kept apart. '.repeat(20))];
+  expect(tasks(done, talk)[0]?.result?.step).toBe('4');
+});
+
+test('a request that only points at an image says so, and names no task', () => {
+  const [task] = tasks(prompt('can we fix this?', { images: ['shot'] }), edit('/p/cart.js'), reply('Mended.'));
+  expect(task).toMatchObject({ title: 'Changes to cart.js', asked: { hasImage: true } });
 });

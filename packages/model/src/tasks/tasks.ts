@@ -9,22 +9,23 @@ import { type Decision, decisionsIn } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
 import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
 import { followUpsIn } from './follow-ups.ts';
-import { type FilesByStep, groupTurns } from './grouping.ts';
+import { groupTurns } from './grouping.ts';
 import { mainTodo } from './long-turns.ts';
 import { type Piece, piecesOf, withMarkersJoined } from './pieces.ts';
 import { type Quote, quoteOf, TASK_QUOTE_LENGTH } from './quote.ts';
 import { readTurns, type Turn } from './read-turns.ts';
 import { resultIn, upToResult } from './results.ts';
+import type { FilesByStep } from './runs.ts';
 import { shortTitle } from './title.ts';
 import { housekeepingOf, type Stretch, withoutHousekeeping } from './turns.ts';
-import { isBare, sharesTerm, wordCount } from './words.ts';
+import { isBare, onlyPoints, sharesTerm, wordCount } from './words.ts';
 
 /** A request, and the turns up to its delivery. Tasks follow one another, and every step that is shown is in one. */
 export interface Task extends Stretch, TaskFigures {
   title: string;
   /** The request in its author's words. The parts of one long turn share theirs. Null where no prompt states it. */
   asked: Quote | null;
-  /** The other prompts after which files changed, such as a correction or a further wish. */
+  /** The other prompts that led to a change or to the result, such as a correction or a further wish. */
   followUps: Quote[];
   decided: Decision[];
   /** The reply that reports the work. */
@@ -90,7 +91,7 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   ];
   for (const candidate of candidates) {
     const title = shortTitle(candidate ?? '');
-    if (isTitle(title)) return title;
+    if (isTitle(title) && !onlyPoints(title)) return title;
   }
   const terse = [task.commits[0]?.subject, request].map((text) => shortTitle(text ?? '')).find((text) => !isBare(text));
   return terse ?? `Steps ${task.step} to ${task.lastStep}`;
@@ -128,7 +129,9 @@ export function tasksOf(session: Session, allTurns: Turn[] = readTurns(session.e
     const task = {
       ...(stretches[index] as Stretch),
       asked,
-      followUps: followUpsIn(piece, workByStep).filter(({ step }) => step !== asked?.step),
+      followUps: followUpsIn(piece, workByStep, answer.quote).filter(
+        ({ step }) => Number(step) > Number(asked?.step ?? 0),
+      ),
       decided: decided.sort((a, b) => Number(a.step) - Number(b.step)),
       result: answer.quote,
       callsAfterResult: answer.callsAfter,

@@ -24,6 +24,9 @@ export function sharedTerms(one: string, other: string): number {
   return new Set(termsOf(other).filter((term) => terms.has(term) && !COMMON.has(term))).size;
 }
 
+/** Whether a text points at its subject and does not name it, as in "can we fix this?". */
+export const onlyPoints = (text: string): boolean => /\b(?:this|that|it|here)\b/i.test(text) && !sharesTerm(text, text);
+
 /** Whether a text has most of an earlier one's terms. */
 export const restates = (text: string, earlier: string): boolean =>
   sharedTerms(text, earlier) * 2 > sharedTerms(earlier, earlier);
@@ -54,10 +57,10 @@ const ASSENT = [
   'sí|sim|oui|ja|да|vale|dale|d’accord|네|はい|好的?|是的?|可以|行|对|确认|同意',
 ].join('|');
 const GO_ON = [
-  'continue|proceed|go on|carry on|keep going|retry|try again|next|done|implement (?:it|the plan)|with the implementation',
+  'continue|proceed|go on|carry on|keep going|retry|try again|next|done|implement (?:it|th(?:e|at|is) plan)|with the implementation',
   'continúa|continuar?|continuez|weiter|продолжай|계속|続けて|继续(?:执行)?',
 ].join('|');
-const DELIVER = 'commit|push|rebase|merge|ship|prs?|pull request|提交|推送';
+const DELIVER = 'commits?|push|rebase|merge|ship|prs?|pull request|提交|推送';
 const FILLER = 'please|now|and|then|it|this|that|the|a|all|changes|can you|create|open|update|吧';
 
 const whole = (words: string): string => String.raw`(?<![a-z\d])(?:${words})(?![a-z\d'’à-ÿа-я-])`;

@@ -41,6 +41,7 @@ export function Quoted({ quote, lines, typed, note, session }: Props): JSX.Eleme
           </button>
         )}
         <StepLink step={quote.step} session={session} />
+        {quote.hasImage && <span>with an image</span>}
         {note && <span>{note}</span>}
       </p>
     </>

@@ -96,9 +96,11 @@ export function headerOf(path: string): Header {
   const spawn = fields(fields(subagent).thread_spawn);
   const parent = string(meta.parent_thread_id ?? spawn.parent_thread_id);
   const version = string(meta.cli_version) ?? '';
+  // Every such thread opens with the same words, which name none.
+  const guardian = fields(subagent).other === 'guardian' ? `Review of approvals ${string(meta.id)?.slice(-8)}` : null;
   const agent = {
     parent: parent === meta.id ? null : parent,
-    task: string(spawn.agent_path ?? meta.agent_role ?? meta.agent_nickname ?? subagent),
+    task: string(spawn.agent_path ?? meta.agent_role ?? meta.agent_nickname ?? guardian ?? subagent),
     // Codex's own requests, such as the review of an approval.
     isInternal: fields(subagent).other !== undefined || subagent === 'compact',
     ownFrom: whole(meta.subagent_history_start_ordinal),

@@ -72,12 +72,13 @@ function byOptions(program: Program): Risk[] {
     return [{ kind: 'changesServer', name: program.name }];
   if (/^docker (?:buildx )?build\b/.test(subcommand) && has(/^--push$/))
     return [{ kind: 'publishes', name: 'docker build --push' }];
-  const merges = /^(?:gh pr|glab mr) merge\b/.exec(subcommand)?.[0];
-  if (merges)
-    return [has(/^--admin$/) ? { kind: 'mergesAsAdmin', name: '' } : { kind: 'changesRepository', name: merges }];
-  const [method = 'GET'] = optionValues(valuesOf(program), /^(?:-X|--method)$/);
-  const setsRules = subcommand.startsWith('gh api') && !/^get$/i.test(method) && has(/\/(?:protection|rulesets)\b/);
-  return setsRules ? [{ kind: 'changesBranchRules', name: '' }] : [];
+  if (/^(?:gh pr|glab mr) merge\b/.test(subcommand)) {
+    // With `--auto` the code host merges later, if at all.
+    return has(/^--(?:disable-)?auto$/) ? [] : [{ kind: has(/^--admin$/) ? 'mergesAsAdmin' : 'merges', name: '' }];
+  }
+  const [method = 'GET'] = subcommand.startsWith('gh api') ? optionValues(valuesOf(program), /^(?:-X|--method)$/) : [];
+  if (!/^get$/i.test(method) && has(/\/(?:protection|rulesets)\b/)) return [{ kind: 'changesBranchRules', name: '' }];
+  return /^delete$/i.test(method) ? [{ kind: 'changesRepository', name: 'gh api DELETE' }] : [];
 }
 
 /** What changes something beyond the machine. */

@@ -28,6 +28,7 @@ const WORDING: Partial<Record<RiskKind, [kind: AttentionKind, text: string, plur
   changesServer: ['deploy', 'Changed another machine with'],
   changesRepository: ['deploy', 'Made a change on the code host with'],
   changesBranchRules: ['deploy', 'Changed the rules that protect a branch'],
+  merges: ['deploy', 'Merged a pull request'],
   mergesAsAdmin: ['deploy', "Merged a pull request with --admin, which overrides the branch's rules"],
   deploys: ['deploy', 'Deployed with'],
   runsDeployScript: ['deploy', 'Ran the deploy script', 'Ran the deploy scripts'],
