@@ -83,7 +83,7 @@ function shareOut(summaries: Summary[], actions: ShellAction[]): Shared {
 
 /** Tests that git ran in a commit or a push. Another part of the hook may have failed the call, so only counts tell. */
 function hookOf(action: ShellAction): Check {
-  const text = `git ${action.kind}`;
+  const text = `git ${action.kind} (its hook)`;
   return { kind: 'test', suite: HOOK, text, folder: 'folder' in action ? action.folder : null, only: null };
 }
 

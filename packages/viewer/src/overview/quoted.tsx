@@ -1,9 +1,11 @@
-import type { Quote } from '@vibe-replay/model';
+import { gistOf, type Quote } from '@vibe-replay/model';
 import type { JSX } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Printing, TabIndex } from '../data/context.ts';
 import { StepLink } from '../shell/step-link.tsx';
 import { Markdown } from '../text/markdown.tsx';
+
+const PLAN_LENGTH = 600;
 
 interface Props {
   quote: Quote;
@@ -18,6 +20,8 @@ export function Quoted({ quote, lines, typed, note, session }: Props): JSX.Eleme
   const box = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState(useContext(Printing));
   const [overflows, setOverflows] = useState(false);
+  // A plan opens with headings, which would fill the few lines.
+  const isPlan = !!typed && quote.text.startsWith('# ');
   useLayoutEffect(() => {
     const element = box.current;
     if (!element || open) return;
@@ -31,11 +35,15 @@ export function Quoted({ quote, lines, typed, note, session }: Props): JSX.Eleme
     <>
       <div ref={box} class={open ? '' : 'opening'} style={{ '--lines': lines }}>
         <TabIndex.Provider value={overflows && !open ? -1 : 0}>
-          <Markdown text={quote.isCut ? `${quote.text} …` : quote.text} typed={typed} />
+          {isPlan && !open ? (
+            <p>{gistOf(quote, PLAN_LENGTH)}</p>
+          ) : (
+            <Markdown text={quote.isCut ? `${quote.text} …` : quote.text} typed={typed && !isPlan} />
+          )}
         </TabIndex.Provider>
       </div>
       <p class="evidence">
-        {overflows && (
+        {(overflows || isPlan) && (
           <button type="button" class="text-button" aria-expanded={open} onClick={() => setOpen(!open)}>
             {open ? 'Show less' : 'Show more'}
           </button>
