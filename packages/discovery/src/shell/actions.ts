@@ -18,9 +18,12 @@ const ORDINARY = anyOf(
 const PACKAGE_MANAGER = anyOf('npm pnpm yarn bun pip3? uv poetry bundle gem cargo go composer brew apt(?:-get)?');
 const MANAGES_PACKAGES = anyOf('i install ci add remove uninstall update sync lock list ls show view info mod get');
 
+/** Most programs are these, and no risk is among them. */
+const onlyPrints = ({ name }: Program): boolean => IDLE.test(name) || TRIMMER.test(name) || READER.test(name);
+
 /** Whether it is a tool that every machine has, for looking at files or moving them. */
-export const isEveryday = ({ name }: Program): boolean =>
-  !name || [IDLE, TRIMMER, READER, ORDINARY].some((kind) => kind.test(name));
+export const isEveryday = (program: Program): boolean =>
+  !program.name || onlyPrints(program) || ORDINARY.test(program.name);
 
 /** Whether it may print stored text, which can quote a run. A script given in the line often reads a log. */
 function quotes(program: Program): boolean {
@@ -39,7 +42,8 @@ function detailsOf(programs: Program[], index: number, program: Program, project
     folder && project && isInside(folder, project) ? relativePath(folder, project) : folder;
   const followsPipe = programs[index - 1]?.piped;
   if (!name || IDLE.test(name) || (followsPipe && TRIMMER.test(name))) return [];
-  const found = checksOf(program);
+  if (READER.test(name)) return [{ kind: followsPipe || program.stdin !== null ? 'other' : 'print' }];
+  const found = name === 'git' || ORDINARY.test(name) ? [] : checksOf(program);
   const checks = found.map(({ isScript, ...check }) => ({
     ...check,
     folder: inProject(check.folder),
@@ -54,7 +58,6 @@ function detailsOf(programs: Program[], index: number, program: Program, project
     return [{ ...gitAction(program, inProject(program.folder)), ...repositoryFacts(program, project) }, ...quoting];
   if (name === 'gh' || name === 'glab')
     return [{ ...codeHostAction(program), ...repositoryFacts(program, project) }, ...quoting];
-  if (READER.test(name)) return [{ kind: followsPipe || program.stdin !== null ? 'other' : 'print' }];
   const [first = ''] = valuesOf(program);
   const isOrdinary = ORDINARY.test(name) || (PACKAGE_MANAGER.test(name) && MANAGES_PACKAGES.test(first));
   if (isOrdinary || first === '--version') return [{ kind: 'other' }];
@@ -76,7 +79,7 @@ export function actionsOf({ programs, complete }: Script, project: string | null
       const isPlain = Object.keys(detail).length === 1;
       if (!isPlain || JSON.stringify(action) !== JSON.stringify(actions.at(-1))) actions.push(action);
     }
-    actions.push(...risksOf(program, project));
+    if (!onlyPrints(program)) actions.push(...risksOf(program, project));
   });
   return complete ? actions : [...actions, { kind: 'unknown', name: '', folder: null }];
 }

@@ -15,7 +15,7 @@ import {
 import { blocksOf, blockText, isResult } from './records.ts';
 import { type UserText, userTextsOf } from './said/user-text.ts';
 import type { Calls } from './tools/calls.ts';
-import type { Messages } from './usage.ts';
+import { type Messages, requestsOf } from './usage.ts';
 
 /** The client writes this itself when a session ends on a user line. */
 const PLACEHOLDER_REPLY = 'No response requested.';
@@ -61,7 +61,7 @@ export class LineEvents {
     this.command = null;
     this.compaction = null;
     const message = fields(record.message);
-    const { firstLine, lines } = this.messages.of(record, id);
+    const { firstLine, reports } = this.messages.of(record, id);
     const events: SessionEvent[] = [];
     blocksOf(message.content).forEach((block, index) => {
       const blockId = index ? `${id}:${index}` : id;
@@ -80,8 +80,7 @@ export class LineEvents {
         events.push({ type: 'reply', ...at(blockId, time), text });
       }
     });
-    const { model, usage } = message;
-    lines.push({ time, branch: string(record.gitBranch), message: { model, usage }, event: events[0] ?? null });
+    for (const draft of requestsOf(record, time)) reports.push({ draft, event: events[0] ?? null });
     return events;
   }
 

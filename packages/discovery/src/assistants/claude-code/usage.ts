@@ -34,16 +34,19 @@ const EXTRA_REQUESTS = new Map([
   ['compaction', 'compaction'],
 ]);
 
-function requestsOf(id: string, time: string | null, { model, usage }: Fields): UsageDraft[] {
+/** The requests that a line reports. Each `id` is only what will follow the name of its message. */
+export function requestsOf(record: Fields, time: string | null): UsageDraft[] {
+  const { model, usage } = fields(record.message);
   if (!isFields(usage) || model === '<synthetic>') return [];
-  const extra = [...EXTRA_REQUESTS].flatMap(([type, name]) =>
-    records(usage.iterations)
-      .filter((item) => item.type === type)
-      .map((item, index) => request(`${id}:${name}${index + 1}`, string(item.model) ?? string(model), time, item)),
-  );
-  return [request(id, string(model), time, usage), ...extra].filter(
-    ({ input, output, cacheRead, cacheWrite }) => input + output + cacheRead + cacheWrite > 0,
-  );
+  const drafts = [request('', string(model), time, usage)];
+  const iterations = records(usage.iterations);
+  for (const [type, name] of iterations.length ? EXTRA_REQUESTS : []) {
+    for (const [index, item] of iterations.filter((each) => each.type === type).entries())
+      drafts.push(request(`:${name}${index + 1}`, string(item.model) ?? string(model), time, item));
+  }
+  const branch = string(record.gitBranch);
+  if (branch) for (const draft of drafts) draft.branch = branch;
+  return drafts.filter(({ input, output, cacheRead, cacheWrite }) => input + output + cacheRead + cacheWrite > 0);
 }
 
 /** One reply of the API, which is written as a line for each block. */
@@ -53,7 +56,8 @@ export interface Message {
   requestId: string | null;
   /** The size of the input, on the latest line. */
   context: number;
-  lines: { time: string | null; branch: string | null; message: Fields; event: SessionEvent | null }[];
+  /** What each of its lines reported, with that line's first event. */
+  reports: { draft: UsageDraft; event: SessionEvent | null }[];
 }
 
 function contextOf(usage: Fields): number {
@@ -85,7 +89,7 @@ export class Messages {
     this.byId.set(id, namesakes);
     let message = namesakes.at(-1);
     if (!message || !this.continues(message, requestId, context)) {
-      message = { id, firstLine: line, requestId, context, lines: [] };
+      message = { id, firstLine: line, requestId, context, reports: [] };
       namesakes.push(message);
     }
     message.context = context;
@@ -102,13 +106,11 @@ export class Messages {
   /** Where messages share an id, each is named by its first line too, which a fork keeps. */
   addUsageTo(builder: SessionBuilder): void {
     for (const namesakes of this.byId.values()) {
-      for (const { id, firstLine, lines } of namesakes) {
+      for (const { id, firstLine, reports } of namesakes) {
         const name = namesakes.length > 1 ? `${id}:${firstLine}` : id;
-        for (const { time, branch, message, event } of lines) {
-          for (const draft of requestsOf(name, time, message)) {
-            if (branch) draft.branch = branch;
-            builder.addUsage(draft, event);
-          }
+        for (const { draft, event } of reports) {
+          draft.id = name + draft.id;
+          builder.addUsage(draft, event);
         }
       }
     }

@@ -1,3 +1,4 @@
+import { grouped } from '@vibe-replay/model';
 import { enter, type Program, programName, type Word } from './program.ts';
 
 /** How a program that starts another takes its arguments. Lists of options are separated by spaces. */
@@ -58,9 +59,13 @@ const ROWS: [names: string, Wrapper][] = [
   ['ssh', { valued: '-i -p -o -l -F -J -L -R -D -E -b -c -S', operands: 1, place: 'remote' }],
 ];
 
-const WRAPPERS = ROWS.flatMap(([names, wrapper]) =>
-  names.split(',').map((name) => ({ words: name.split(' '), wrapper })),
-).sort((a, b) => b.words.length - a.words.length);
+/** By their first word, the longest names first. */
+const WRAPPERS = grouped(
+  ROWS.flatMap(([names, wrapper]) => names.split(',').map((name) => ({ words: name.split(' '), wrapper }))).sort(
+    (a, b) => b.words.length - a.words.length,
+  ),
+  ({ words }) => words[0],
+);
 
 /** The program that a wrapper starts. With `script`, it is a shell that runs this text. */
 export interface Wrapped {
@@ -144,8 +149,8 @@ export function unwrap(program: Program): Wrapped | null {
     const wrappers = [...program.wrappers, name];
     return args[flag]?.value === '-m' ? startedBy({ ...program, wrappers }, args.slice(flag + 1)) : null;
   }
-  for (const { words, wrapper } of WRAPPERS) {
-    const inner = words[0] === name && through(program, words.slice(1), wrapper);
+  for (const { words, wrapper } of WRAPPERS.get(name) ?? []) {
+    const inner = through(program, words.slice(1), wrapper);
     if (inner) return inner;
   }
   return throughShell(program);

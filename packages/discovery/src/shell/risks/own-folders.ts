@@ -23,13 +23,16 @@ function madeBy(program: Program): string[] {
 export function spareOwnFolders({ changes, project }: Session, scripts: Map<SessionEvent, Script>): void {
   /** `mkdir -p` succeeds on a folder that is there, so it says nothing of those below it. */
   let own: { path: string; withAllBelow: boolean }[] = [];
+  const removedBy = (program: Program): { name: string; folder: string }[] =>
+    removalRisks(program, project).map(({ name }) => ({ name, folder: resolvePath(project, name) ?? name }));
+  const removals = [...scripts.values()].flatMap(({ programs }) => programs.flatMap(removedBy));
+  const holdsRemoval = (path: string): boolean => removals.some(({ folder }) => isInside(folder, path));
   for (const [event, { programs }] of scripts) {
     const call = shellCallOf(event);
     if (!call) continue;
     const spared = new Set<string>();
     for (const program of programs) {
-      for (const { name } of removalRisks(program, project)) {
-        const folder = resolvePath(project, name) ?? name;
+      for (const { name, folder } of removedBy(program)) {
         const isOwn = own.some(
           ({ path, withAllBelow }) => isInside(folder, path) && (withAllBelow || isInside(path, folder)),
         );
@@ -60,7 +63,7 @@ export function spareOwnFolders({ changes, project }: Session, scripts: Map<Sess
         files.some(({ steps: [first = call.step] }) => compareSteps(first, call.step) < 0)
       );
     };
-    for (const path of [...absent, ...newInGit(programs, call).filter(isFilled)])
+    for (const path of [...absent, ...newInGit(programs, call).filter(holdsRemoval).filter(isFilled)])
       own.push({ path, withAllBelow: true });
   }
 }
