@@ -9,9 +9,12 @@ export const isCode = (path: string): boolean => CODE.test(path);
 
 /** The lines of these hunks that open with one of the signs, without it. */
 export const linesWith = (signs: string, hunks: Hunk[]): string[] =>
-  hunks.flatMap(({ diff }) =>
-    diff.split('\n').flatMap((line) => (signs.includes(line[0] ?? ' ') ? line.slice(1) : [])),
-  );
+  hunks
+    .map(({ diff }) => diff)
+    .join('\n')
+    .split('\n')
+    .filter((line) => signs.includes(line[0] ?? ' '))
+    .map((line) => line.slice(1));
 
 export const isComment = (line: string): boolean => /^\s*(?:$|\/\/|\/\*|\*[ /]|\*$|# |#$|-- )/.test(line);
 

@@ -70,7 +70,8 @@ export const summariseFile = ({ hunks, versions: _, steps, ...file }: FileChange
 
 /** Files outside the project, such as the assistant's own memory, come last. */
 function largestOf(files: FileSummary[], project: string | null): FileSummary[] {
-  const isOutside = ({ path }: FileSummary): number => Number(relativePath(path, project) === path);
+  const outside = new Set(files.filter(({ path }) => relativePath(path, project) === path));
+  const isOutside = (file: FileSummary): number => Number(outside.has(file));
   const sizeOf = ({ added, removed }: FileSummary): number => added + removed;
   return files.toSorted((a, b) => isOutside(a) - isOutside(b) || sizeOf(b) - sizeOf(a)).slice(0, LARGEST_FILES);
 }

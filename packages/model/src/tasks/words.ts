@@ -64,12 +64,12 @@ const DELIVER = 'commits?|push|rebase|merge|ship|prs?|pull request|提交|推送
 const FILLER = 'please|now|and|then|it|this|that|the|a|all|changes|can you|create|open|update|吧';
 
 const whole = (words: string): string => String.raw`(?<![a-z\d])(?:${words})(?![a-z\d'’à-ÿа-я-])`;
-const EMPTY_WORDS = new RegExp(whole([ASSENT, GO_ON, DELIVER, FILLER].join('|')), 'giu');
-const DELIVERY_WORD = new RegExp(whole(DELIVER), 'iu');
+const EMPTY_WORDS = new RegExp(whole([ASSENT, GO_ON, DELIVER, FILLER].join('|')), 'gi');
+const DELIVERY_WORD = new RegExp(whole(DELIVER), 'i');
 /** "No tests run" and "Right sidebar is empty" are not answers, so most words need a mark after them. */
 const OPENING_ASSENT = new RegExp(
   String.raw`^(?:(?:${ASSENT})\s*(?:[,.!:，。！]|[-–—] )\s*|(?:yes|yep|yup|yeah|ok|okay)\s+)+`,
-  'iu',
+  'i',
 );
 
 /** Whether a text names no work of its own: "yes", "go ahead", "commit and push this", "2". */

@@ -14,11 +14,13 @@ const SKIP =
 const ASSERTION =
   /\b(?:assert|refute|expect\b|XCTAssert|require\.[A-Z]|t\.(?:Error|Fatal))|\bAssert\.|\.should\b|\| Should /g;
 
-/** How many more matches an edit adds than it removes. */
-function gainOf({ hunks }: Edit, pattern: RegExp): number {
-  const count = (sign: string): number =>
-    linesWith(sign, hunks).reduce((sum, line) => sum + (isComment(line) ? 0 : (line.match(pattern)?.length ?? 0)), 0);
-  return count('+') - count('-');
+/** How many more skips and assertions an edit adds than it removes. */
+function gainsOf({ hunks }: Edit): { skips: number; assertions: number } {
+  const code = (sign: string): string[] => linesWith(sign, hunks).filter((line) => !isComment(line));
+  const [added, removed] = [code('+'), code('-')];
+  const skips = (lines: string[]): number => lines.filter((line) => SKIP.test(line)).length;
+  const assertions = (lines: string[]): number => lines.join('\n').match(ASSERTION)?.length ?? 0;
+  return { skips: skips(added) - skips(removed), assertions: assertions(added) - assertions(removed) };
 }
 
 /** Whether a failed run names this test file, or its class, beside a failure. */
@@ -66,7 +68,7 @@ export function weakenedTests({ changes, project }: Session, live: SessionEvent[
   // Rust keeps tests beside the code.
   const edits = editsIn(live)
     .filter(({ path }) => isTest(path) || path.endsWith('.rs'))
-    .map((edit) => ({ ...edit, skips: gainOf(edit, SKIP), assertions: gainOf(edit, ASSERTION) }));
+    .map((edit) => ({ ...edit, ...gainsOf(edit) }));
   const events = new Map(live.map((event) => [event.step, event]));
   const files = changes.filter(({ path }) => isTest(path));
 
