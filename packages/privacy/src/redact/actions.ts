@@ -7,6 +7,15 @@ const ADDRESS = /(?<![\w.+:-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 const isQuote = (field: [string, unknown]): field is [string, string] =>
   field[0] !== 'kind' && field[0] !== 'shows' && typeof field[1] === 'string';
 
+/** The lines of `before` that `after` no longer has. Only they can have lost a word. */
+export function changedLines(before: string, after: string): string {
+  const kept = new Set(after.split('\n'));
+  return before
+    .split('\n')
+    .filter((line) => !kept.has(line))
+    .join('\n');
+}
+
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /**
@@ -19,9 +28,10 @@ export function withoutMaskedWords(original: Holder, masked: Record<string, unkn
   if (before === after || !masked.actions.some((action) => Object.entries(action).some(isQuote))) return masked;
   const kept = new Set(wordsIn(String(after)));
   const lostFrom = (text: string): string[] => [...new Set(wordsIn(text))].filter((word) => !kept.has(word));
-  const lostAnywhere = lostFrom(before);
+  const changed = changedLines(before, String(after));
+  const lostAnywhere = lostFrom(changed);
   // A folder is mostly left by an earlier command, and an address often shares the project's name.
-  const lostOutsideAddresses = before.includes('@') ? lostFrom(before.replace(ADDRESS, '')) : lostAnywhere;
+  const lostOutsideAddresses = changed.includes('@') ? lostFrom(changed.replace(ADDRESS, '')) : lostAnywhere;
   const clean = (field: [string, unknown]): [string, unknown] => {
     if (!isQuote(field)) return field;
     const [name, value] = field;

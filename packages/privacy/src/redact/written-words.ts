@@ -1,11 +1,12 @@
 import { editsIn, flatten, type Session, type SessionEvent } from '@vibe-replay/model';
 import { MASKS } from '../rules/finding.ts';
+import { changedLines } from './actions.ts';
 import { rewriteStrings } from './strings.ts';
 
 const WORD = /[\p{L}\p{N}]+/gu;
 
-const wordsOfCommand = (event: SessionEvent | undefined): Set<string> =>
-  new Set((event && 'command' in event ? event.command : event?.type === 'command' ? event.text : '').match(WORD));
+const commandOf = (event: SessionEvent | undefined): string =>
+  event && 'command' in event ? event.command : event?.type === 'command' ? event.text : '';
 
 /**
  * A command can write a secret without the words that showed it to be one: `PASSWORD=plum; echo "$PASSWORD" > file`.
@@ -16,8 +17,10 @@ export function withoutMaskedWrites(original: Session, masked: Session): Session
   const lost = new Set<string>();
   flatten(masked.events).forEach((event, index) => {
     const edits = editsIn(event).filter(({ knownBy, from }) => knownBy === 'command' && !from);
-    if (!edits.length || event === before[index]) return;
-    const [had, kept] = [wordsOfCommand(before[index]), wordsOfCommand(event)];
+    const [command, maskedCommand] = [commandOf(before[index]), commandOf(event)];
+    if (!edits.length || command === maskedCommand) return;
+    const had = new Set(changedLines(command, maskedCommand).match(WORD));
+    const kept = new Set(maskedCommand.match(WORD));
     for (const { diff } of edits.flatMap(({ hunks }) => hunks))
       for (const word of diff.match(WORD) ?? []) if (had.has(word) && !kept.has(word)) lost.add(word);
   });

@@ -1,17 +1,20 @@
-import { eachMatch, type Finding, matchAt, secretAt } from '../finding.ts';
+import { type Finding, matchAt, secretAt } from '../finding.ts';
 import { CLIENTS, type Client, READS_SECRET } from './clients.ts';
 import { cookiesIn } from './cookies.ts';
+import type { Rule } from './cues.ts';
 import { kindOfName } from './named/secret-names.ts';
 import { LINE_PREFIX, NEXT_LINE, type Piece, QUOTED } from './patterns.ts';
 import { isNoSecret, isNoWord, isSecretLiteral, isVariableName, isWords } from './values.ts';
 
 const RULE = 'Command-line secret';
 
-/** A word that can start a command with a secret, followed by more of a shell line or of an argument array. */
-const START = new RegExp(
-  String.raw`\b(?:${[...CLIENTS.keys(), 'echo', 'printf'].join('|')})(?=(?:\.exe)?(?: |["'], ?["'[\n]|["'],\s*"))|--[\w-]{0,30}(?:pass|pwd|secret|token|key|auth)`,
-  'g',
-);
+/** The programs that can start a command with a secret. */
+const PROGRAMS = new Set([...CLIENTS.keys(), 'echo', 'printf']);
+/** A word that is followed by more of a shell line or of an argument array. */
+const FIRST_WORD = /\b[\w-]{2,30}(?=(?:\.exe)?(?: |["'], ?["'[\n]|["'],\s*"))/y;
+/** A long flag that has one of these can be any program's. */
+const FLAG_WORDS = ['pass', 'pwd', 'secret', 'token', 'key', 'auth'];
+const IN_FLAG = new RegExp(String.raw`(?=${FLAG_WORDS.join('|')})(?<=(--[\w-]{0,30}))`, 'y');
 /** Space, and line ends that a shell, PowerShell or cmd continues. */
 const SPACE = new RegExp(String.raw`(?:[ \t]|[\\^\x60]\r?\n${LINE_PREFIX.replace('[+-](?!-)', '[+-](?= )')})+`, 'y');
 /** The same between the items of an array, in JSON or in code. */
@@ -90,10 +93,13 @@ const lineOf = (words: Word[]): string => words.map(({ text }) => text.replace(/
 function* secretsOfClient(client: Client, words: Word[]): Generator<Piece | undefined> {
   const isActive = !client.after || words.some(({ text }) => client.after?.test(text));
   const isSet = client.sets && words.some(({ text }) => /^(?:\w+:)?(?:set|setx|config|add|SET)$/.test(text));
+  const takesFlags =
+    isActive && (client.flags || client.joined || client.logins || words.some(({ text }) => text === '--value'));
+  if (!takesFlags && !isSet && !client.argument) return;
   const holdsSecret = words.some(({ text }) => text === 'SecureString' || text === '--secret');
   for (const [index, word] of words.entries()) {
     const next = words[index + 1];
-    if (isActive && /^[-/]/.test(word.text)) {
+    if (takesFlags && /^[-/]/.test(word.text)) {
       yield flagValue(client.flags, word, next) ?? flagValue(client.joined, word);
       const login = flagValue(client.logins, word, next);
       yield passwordOf(
@@ -167,7 +173,10 @@ function* secretsOfPipeline(words: Word[]): Generator<Piece | undefined> {
   }
   for (const [position, command] of commands.entries()) {
     yield* secretsOfFlags(command);
-    let reads = READS_SECRET.test(lineOf(command));
+    const hereString = command.findIndex(({ text }) => text === '<<<');
+    const input =
+      hereString < 0 ? printed(commands[position - 1] ?? []) : command.slice(hereString + 1, hereString + 2);
+    let reads = input.length > 0 && READS_SECRET.test(lineOf(command));
     // One program can run another: `docker exec db mysql …`. A name can also be a mere argument: `-h mysql`.
     const starts = command.flatMap(({ text }, index) =>
       CLIENTS.has(programOf(text)) && !/^--?(?:[hudU]|host|name|user)$/.test(command[index - 1]?.text ?? '')
@@ -179,23 +188,32 @@ function* secretsOfPipeline(words: Word[]): Generator<Piece | undefined> {
       const client = CLIENTS.get(programOf(part[0]?.text ?? '')) ?? {};
       const isWrapper = part[0]?.text === 'sshpass';
       yield* secretsOfClient(client, isWrapper ? part.slice(0, part[1]?.text === '-p' ? 3 : 2) : part);
-      reads ||= !!client.reads?.test(lineOf(part));
+      reads ||= input.length > 0 && !!client.reads?.test(lineOf(part));
     }
     if (!reads) continue;
-    const hereString = command.findIndex(({ text }) => text === '<<<');
-    const input =
-      hereString < 0 ? printed(commands[position - 1] ?? []) : command.slice(hereString + 1, hereString + 2);
     for (const piece of input) yield command.some(({ text }) => text === 'chpasswd') ? passwordOf(piece) : piece;
   }
 }
 
 const programOf = (word: string): string => word.slice(word.lastIndexOf('/') + 1).replace(/\.exe$/, '');
 
+/** Where the command starts whose program, or part of whose flag, stands at `place`. */
+function commandAround(text: string, place: number): number | undefined {
+  const flag = matchAt(text, place, IN_FLAG)?.[1];
+  if (!flag && !PROGRAMS.has(matchAt(text, place, FIRST_WORD)?.[0] ?? '')) return;
+  const start = place - (flag?.length ?? 0);
+  return /[-.$]/.test(text[start - 1] ?? '') ? undefined : start;
+}
+
 /** Credentials on a command line, in a pipe, or in an array of arguments. */
-export function findInCommands(text: string, found: Finding[], offset = 0): void {
-  eachMatch(text, START, ({ index: start }) => {
-    if (/[-.$]/.test(text[start - 1] ?? '')) return;
+function findInCommands(text: string, found: Finding[], places: number[], offset = 0): void {
+  let readTo = 0;
+  for (let next = 0; next < places.length; next++) {
+    const place = places[next] ?? 0;
+    const start = place < readTo ? undefined : commandAround(text, place);
+    if (start === undefined) continue;
     const { words, end } = wordsFrom(text, start);
+    readTo = end;
     for (const piece of secretsOfPipeline(words)) {
       const value = piece?.text.replace(/^([^(]*)\)$/, '$1');
       if (
@@ -212,8 +230,12 @@ export function findInCommands(text: string, found: Finding[], offset = 0): void
     // A quoted word can be a command of its own: `ssh host "mysql …"`.
     for (const word of words) {
       const inner = word.joined ?? word;
-      if (inner.text.includes(' ')) findInCommands(inner.text, found, offset + inner.start);
+      const within: number[] = [];
+      for (; (places[next + 1] ?? text.length) < inner.start + inner.text.length; next++)
+        within.push((places[next + 1] ?? 0) - inner.start);
+      if (inner.text.includes(' ')) findInCommands(inner.text, found, within, offset + inner.start);
     }
-    return end;
-  });
+  }
 }
+
+export const IN_COMMANDS: Rule = { cues: [...PROGRAMS, ...FLAG_WORDS], find: findInCommands };

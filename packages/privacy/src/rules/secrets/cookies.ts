@@ -1,4 +1,5 @@
 import { eachMatch, type Finding, isGibberish, secretAt } from '../finding.ts';
+import { eachMatchAt, type Rule } from './cues.ts';
 import type { Piece } from './patterns.ts';
 import { isNoSecret, isNoWord } from './values.ts';
 
@@ -21,25 +22,30 @@ export function cookiesIn({ text, start }: Piece): Piece[] {
 }
 
 /** A header as a line, a field or a pair, and `document.cookie`. */
-const HEADER = /cookies?\\?["']?\]?(?: ?[:=,] ?|"?,\s{0,40}"?value"?: ?)\[?\\?["'`]?([\w.-]{1,100}=[^\n"'`\\]+)/gi;
+const HEADER = /cookies?\\?["']?\]?(?: ?[:=,] ?|"?,\s{0,40}"?value"?: ?)\[?\\?["'`]?([\w.-]{1,100}=[^\n"'`\\]+)/iy;
 /** An object or a list of objects, up to its end. */
-const COLLECTION = /cookies?["']?(?: ?[:=] ?|\()(?:\[[^\]]*|\{[^}]*)/gi;
+const COLLECTION = /cookies?["']?(?: ?[:=] ?|\()(?:\[[^\]]*|\{[^}]*)/iy;
 const ENTRY =
   /(?<![\w.-])(?:name["']?: ?["'])?([\w.-]+)["']?(?:,\s{0,40}["']?value["']?)?: ?["']([^\s"']+)(?=["'](?!,\s{0,40}["']?value))/g;
 /** A line of a cookie jar: domain, flag, path, flag, expiry, name, value. */
 const JAR_LINE = /\t(?:TRUE|FALSE)\t\d+\t(\S+)\t(\S+)/g;
 
-export function findCookies(text: string, found: Finding[]): void {
-  const addEntries = (part: string, offset: number, pattern: RegExp): void =>
-    eachMatch(part, pattern, ({ 0: whole, 1: name = '', 2: value = '', index }) => {
-      if (isSecretCookie(name, value))
-        found.push(secretAt(offset + index + whole.length - value.length, value.length, 'Cookie'));
-    });
-  if (text.includes('E\t')) addEntries(text, 0, JAR_LINE);
-  if (!text.includes('ookie') && !text.includes('OOKIE')) return;
-  eachMatch(text, HEADER, ({ 0: whole, 1: list = '', index }) => {
+function findEntries(text: string, found: Finding[], pattern: RegExp, offset = 0): void {
+  eachMatch(text, pattern, ({ 0: whole, 1: name = '', 2: value = '', index }) => {
+    if (isSecretCookie(name, value))
+      found.push(secretAt(offset + index + whole.length - value.length, value.length, 'Cookie'));
+  });
+}
+
+function findCookies(text: string, found: Finding[], places: number[]): void {
+  eachMatchAt(text, places, HEADER, ({ 0: whole, 1: list = '', index }) => {
     for (const { text: value, start } of cookiesIn({ text: list, start: index + whole.length - list.length }))
       found.push(secretAt(start, value.length, 'Cookie'));
   });
-  eachMatch(text, COLLECTION, ({ 0: whole, index }) => addEntries(whole, index, ENTRY));
+  eachMatchAt(text, places, COLLECTION, ({ 0: whole, index }) => findEntries(whole, found, ENTRY, index));
 }
+
+export const COOKIES: Rule[] = [
+  { cues: ['\tTRUE\t', '\tFALSE\t'], find: (text, found) => findEntries(text, found, JAR_LINE) },
+  { cues: ['cookie'], find: findCookies },
+];

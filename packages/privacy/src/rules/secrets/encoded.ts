@@ -1,12 +1,11 @@
-import { eachMatch, type Find, type Finding, secretAt } from '../finding.ts';
+import { type Find, type Finding, secretAt } from '../finding.ts';
+import { eachMatchAt } from './cues.ts';
 
 /** Three ASCII characters in base64. Few words or hashes fit four of these in a row. */
-const ASCII_GROUP = String.raw`[CDI-Za-f][A-HQ-Xg-nw-z0-3][AEIMQUYcgkosw048BFJNRVZdhlptx159][\w+/-]`;
-/** With the further lines of a value that is wrapped at 64 or 76 columns. */
-const BASE64 = new RegExp(
-  String.raw`\b${ASCII_GROUP.repeat(4)}[\w+/-]*(?:(?<=[\w+/]{64})\r?\n[\w+/]+(?![^\s="']))*={0,2}`,
-  'g',
-);
+const ASCII_GROUP = [/[CDI-Za-f]/, /[A-HQ-Xg-nw-z0-3]/, /[AEIMQUYcgkosw048BFJNRVZdhlptx159]/, /[\w+/-]/];
+export const BASE64_SHAPE = [...ASCII_GROUP, ...ASCII_GROUP, ...ASCII_GROUP, ...ASCII_GROUP];
+/** A value that opens in that shape, with its further lines if it is wrapped at 64 or 76 columns. */
+const BASE64 = /\b[\w+/-]+(?:(?<=[\w+/]{64})\r?\n[\w+/]+(?![^\s="']))*={0,2}/y;
 
 export function fromBase64(value: string): string {
   const digits = value.replace(/[\s=]/g, '').replace(/-/g, '+').replace(/_/g, '/');
@@ -14,8 +13,8 @@ export function fromBase64(value: string): string {
 }
 
 /** Masks a base64 value whole if what it decodes to holds a secret. */
-export function findInBase64(text: string, found: Finding[], find: Find): void {
-  eachMatch(text, BASE64, ({ 0: value, index }) => {
+export function findInBase64(text: string, found: Finding[], places: number[], find: Find): void {
+  eachMatchAt(text, places, BASE64, ({ 0: value, index }) => {
     const inner: Finding[] = [];
     find(fromBase64(value), inner);
     if (!inner.length) return;
@@ -25,7 +24,8 @@ export function findInBase64(text: string, found: Finding[], find: Find): void {
 }
 
 const ESCAPE = /%([2-7][\dA-Fa-f])|\\(?:u00|x)([2-7][\dA-Fa-f])|\\(["\\/nt])|&(quot|amp|#34);/g;
-const ANY_ESCAPE = /%[2-7][\dA-Fa-f]|\\(?:u00|x[2-7]|["/n])|&quot;/g;
+const ANY_ESCAPE = /%[2-7][\dA-Fa-f]|\\(?:u00|x[2-7]|["/n])|&quot;/y;
+export const ESCAPE_CUES = String.raw`%2 %3 %4 %5 %6 %7 \u00 \x \" \/ \n &quot;`.split(' ');
 const CHARACTERS: Record<string, string> = { n: '\n', t: '\t', quot: '"', '#34': '"', amp: '&' };
 /** A line is decoded only if it has a sign of a secret, or escapes that could hide any. */
 const WORTH_DECODING = /pass|pwd|secret|token|key|auth|cookie|%(?:40|5F|2D|[67])|\\u00|\\x|\\\/| -[apuP]/i;
@@ -38,8 +38,8 @@ const characterOf = (_: string, percent?: string, code?: string, letter?: string
 export const unescaped = (text: string): string => text.replace(ESCAPE, characterOf);
 
 /** Searches lines that have percent codes, JSON escapes or entities as they read once decoded. */
-export function findInEscapes(text: string, found: Finding[], find: Find): void {
-  eachMatch(text, ANY_ESCAPE, ({ index }) => {
+export function findInEscapes(text: string, found: Finding[], places: number[], find: Find): void {
+  eachMatchAt(text, places, ANY_ESCAPE, ({ index }) => {
     const start = text.lastIndexOf('\n', index) + 1;
     const end = text.indexOf('\n', index) + 1 || text.length;
     const line = text.slice(start, end);

@@ -1,4 +1,5 @@
 import { eachMatch, type Finding, matchAt, secretAt } from '../finding.ts';
+import type { Rule } from './cues.ts';
 
 /** PEM, OpenPGP, SSH2, OpenVPN and PuTTY. */
 const BEGIN =
@@ -10,8 +11,7 @@ const BASE64_RUN = /(?!\+|\d{1,9}\b(?![+/=]))[A-Za-z0-9+/=]{2,}/g;
 const LONG_RUN = 20;
 
 /** Masks a key line by line, so that a diff, a log or a numbered listing keeps its shape and its prefixes. */
-export function findPrivateKeys(text: string, found: Finding[]): void {
-  if (!['PRIVATE KEY', 'Private-Lines', 'Static key'].some((sign) => text.includes(sign))) return;
+function findPrivateKeys(text: string, found: Finding[]): void {
   eachMatch(text, BEGIN, (begin) => {
     const start = begin.index + begin[0].length;
     const next = matchAt(text, start, BOUNDARY);
@@ -36,3 +36,5 @@ export function findPrivateKeys(text: string, found: Finding[]): void {
     }
   });
 }
+
+export const PRIVATE_KEYS: Rule = { cues: ['-BEGIN ', '- BEGIN ', 'Private-Lines'], find: findPrivateKeys };

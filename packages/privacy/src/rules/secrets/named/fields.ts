@@ -1,4 +1,5 @@
 import { eachMatch, type Finding, matchAt, secretAt } from '../../finding.ts';
+import type { Rule } from '../cues.ts';
 import { lineBefore, linesAfter, NEXT_LINE, type Piece, unwrapped } from '../patterns.ts';
 import { isNoSecret, isSecretLiteral } from '../values.ts';
 import { type Form, groupAt, literalAfter } from './assignments.ts';
@@ -96,8 +97,8 @@ const DATA_ENTRY = /^\s+"?([\w.-]+)"?: +(?![|>])(\S.*?),?$/d;
 const PUBLIC_ENTRY = /(?:user(?:name)?|host|port|name|namespace|database|db|region|type|\.crt)$/i;
 
 /** Every entry under `data` or `stringData` of a Kubernetes Secret, whatever its name. */
-export function findSecretData(text: string, found: Finding[]): void {
-  if (!text.includes('Secret') || text.search(SECRET_KIND) < 0) return;
+function findSecretData(text: string, found: Finding[]): void {
+  if (text.search(SECRET_KIND) < 0) return;
   eachMatch(text, /\b(?:data|stringData)"?:(?: \{)?\r?\n/g, ({ 0: opener, index }) => {
     const depth = lineBefore(text, index).replace(/^[+-]/, ' ').match(/ *"?$/)?.[0].length ?? 0;
     const entries = [];
@@ -119,3 +120,5 @@ export function findSecretData(text: string, found: Finding[]): void {
     return end;
   });
 }
+
+export const SECRET_DATA: Rule = { cues: [': Secret', ': "Secret'], find: findSecretData };

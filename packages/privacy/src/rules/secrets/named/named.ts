@@ -1,15 +1,15 @@
-import { eachMatch, type Finding, matchAt, secretAt } from '../../finding.ts';
+import { type Finding, matchAt, secretAt } from '../../finding.ts';
+import { eachMatchAt, type Rule } from '../cues.ts';
 import { assigned, block, enclosed, type Form, inCode, inList, type Name, nearby } from './assignments.ts';
 import { inFields, typedIn } from './fields.ts';
 import { announced, stated } from './prose.ts';
 import { FOREIGN_PASSWORD, kindOfName } from './secret-names.ts';
 import { inColumn, inRow, inserted } from './tables.ts';
 
-/** Part of every telling name. */
-const TELLING = new RegExp(
-  `${FOREIGN_PASSWORD}|pass|secret|token|key|cred(?:ential|s)|mnemonic|phrase|p(?:wd|(?:w|in|at|sk|epper)\\b)|(?:auth|salt|cv[vc]|otp)\\b`,
-  'gi',
-);
+/** Every telling name holds one of these, or has a word that ends in one of the next. */
+const PARTS = `${FOREIGN_PASSWORD}|pass|secret|token|key|credential|creds|mnemonic|phrase|pwd`;
+const ENDINGS = 'pw|pin|pat|psk|pepper|auth|salt|cvv|cvc|otp';
+const TELLING = new RegExp(String.raw`${PARTS}|(?:${ENDINGS})\b`, 'iy');
 const REST_OF_NAME = /(?:\w|-(?=\w)){0,40}/y;
 const NAME_CHARACTER = /[\w.-]/;
 const UNBROKEN = /[^\s"'`,;&<>()\\]*/y;
@@ -50,10 +50,10 @@ function nameAround(text: string, index: number, end: number): Name | undefined 
 }
 
 /** Secrets that are known by their name, in whichever way the two are put together. */
-export function findNamed(text: string, found: Finding[]): void {
+function findNamed(text: string, found: Finding[], places: number[]): void {
   let wordEnd = 0;
   let namesInWord = 0;
-  eachMatch(text, TELLING, ({ 0: word, index }) => {
+  eachMatchAt(text, places, TELLING, ({ 0: word, index }) => {
     const end = index + word.length + (matchAt(text, index + word.length, REST_OF_NAME)?.[0].length ?? 0);
     const name = nameAround(text, index, end);
     if (!name) return end;
@@ -71,3 +71,7 @@ export function findNamed(text: string, found: Finding[]): void {
     return ++namesInWord > MOST_NAMES_IN_A_WORD ? Math.max(end, wordEnd - LONGEST_READ_AGAIN) : end;
   });
 }
+
+const FOREIGN_CAPITALS = FOREIGN_PASSWORD.toUpperCase();
+
+export const NAMED: Rule = { cues: `${PARTS}|${ENDINGS}|${FOREIGN_CAPITALS}`.split('|'), find: findNamed };
