@@ -7,7 +7,8 @@ import { measureLogins } from './logins.js';
 
 const pathOf = (file) => fileURLToPath(new URL(`../${file}`, import.meta.url));
 const load = async (file) => (await runnerImport(pathOf(`packages/${file}`))).module;
-const { audit, redact } = await load('privacy/src/index.ts');
+const { audit } = await load('privacy/src/index.ts');
+const { redact } = await load('privacy/src/redact/redact.ts');
 const { madeUpSecrets, random, tracesOf } = await load('privacy/src/testing.ts');
 const { reply, sessionOf } = await load('model/src/testing.ts');
 
