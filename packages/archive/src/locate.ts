@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Skipped } from '@vibe-replay/discovery';
-import { isFields, list, string } from '@vibe-replay/model';
+import { isFields, string, strings } from '@vibe-replay/model';
 import {
   causeOf,
   entriesOf,
@@ -39,7 +39,7 @@ export function machineName(host: Host): string | null {
 /** The archives in which this machine has a folder. */
 export function usedArchives(host: Host): string[] {
   const { archives } = readSideJson(machineFile(host));
-  if (archives) return list(archives).flatMap((path) => string(path) ?? []);
+  if (archives) return strings(archives);
   // Where the file has no list, a machine that has archived, but not in the default folder, used the configured one.
   const name = machineName(host);
   return name && !statOf(join(defaultFolder(host), name)) ? [archiveFolder(host)] : [];

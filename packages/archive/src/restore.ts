@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { type Progress, SOURCES, sourceNamed } from '@vibe-replay/discovery';
 import { commandText, UserError } from '@vibe-replay/model';
-import { type Host, isTaken, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { type Host, isFile, isTaken, sha256, writeAtomically } from '@vibe-replay/platform';
 import { readEntry } from './entry.ts';
 import { withContent } from './keep/file-content.ts';
 import { type ArchivedListing, copyIn } from './read/find.ts';
@@ -22,8 +22,7 @@ export interface Restored {
 
 const hashOf = (path: string): string => withContent({ path }, ({ chunks }) => sha256(chunks()));
 
-const differs = (from: string, to: string): boolean =>
-  isTaken(to) && (!statOf(to)?.isFile() || hashOf(from) !== hashOf(to));
+const differs = (from: string, to: string): boolean => isTaken(to) && (!isFile(to) || hashOf(from) !== hashOf(to));
 
 function putBack(from: string, to: string): void {
   const beforeReplace = (): void => {
@@ -58,14 +57,8 @@ export async function restoreSession(
         `${place.path} is already there and differs from the archived copy, so nothing was restored.\n` +
           'Resume it as it is, or move it away and try again.',
       );
-    const restored: Restored = {
-      id,
-      cwd: place.cwd,
-      path: place.path,
-      written: [],
-      differing: [],
-      command: place.command,
-    };
+    const { path, command } = place;
+    const restored: Restored = { id, cwd: place.cwd, path, written: [], differing: [], command };
     const now = new Date(host.now());
     // The transcript goes last, so that the client never sees it without its side files.
     for (const [from, to] of place.files.toReversed()) {

@@ -17,7 +17,7 @@ import {
   sessionKey,
 } from '@vibe-replay/discovery';
 import { grouped } from '@vibe-replay/model';
-import { type Host, statOf } from '@vibe-replay/platform';
+import { type Host, isFolder } from '@vibe-replay/platform';
 import { markDamaged } from './damage.ts';
 import { type FoundInRoot, findInRepository, findInRoot } from './roots.ts';
 import { eachOnce, withoutTag } from './same-id.ts';
@@ -47,10 +47,8 @@ export const failuresOf = (searched: Searched): Found['skipped'] =>
 function archivedBeside(live: Listing[], { listings, entries }: FoundInArchive): Listing[] {
   if (!listings.length) return [];
   const liveFiles = grouped(live, sessionKey);
-  const ownEntries = grouped(
-    entries.filter(({ host }) => !host),
-    sessionKey,
-  );
+  const own = entries.filter(({ host }) => !host);
+  const ownEntries = grouped(own, sessionKey);
   return listings.flatMap((latest) => {
     const liveCount = liveFiles.get(sessionKey(latest))?.length ?? 0;
     const kept = ownEntries.get(sessionKey(latest)) ?? [];
@@ -100,7 +98,7 @@ export async function findAtPath(
   idPrefix = '',
 ): Promise<Catalogue> {
   const archive = { listings: [], entries: [], places: [], skipped: [] };
-  if (!statOf(path)?.isDirectory())
+  if (!isFolder(path))
     return { listings: await openFile(path, host, progress, idPrefix), bySource: [], archive, roots: [] };
   const context = contextFor(host, progress, withoutTag(idPrefix));
   const folder = resolve(path);

@@ -69,10 +69,8 @@ const sizeOf = ({ path }: Held): number => statOf(path)?.size ?? 0;
 
 /** Each session with all the sub-agents below it, of which the longest copy counts. One without a parent stands alone. */
 function families(all: Held[]): [Held, Held[]][] {
-  const copies = grouped(
-    all.filter(({ parent }) => parent),
-    ({ source, id }) => keyOf(source, id),
-  );
+  const withParents = all.filter(({ parent }) => parent);
+  const copies = grouped(withParents, ({ source, id }) => keyOf(source, id));
   const agents = [...copies.values()].flatMap((same) => same.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, 1));
   const children = grouped(agents, ({ source, parent }) => keyOf(source, parent));
   const placed = new Set<Held>();
@@ -149,9 +147,8 @@ export async function findInFolder(folder: string, context: SearchContext): Prom
 
   const sideFiles = new Set([...all.values()].flatMap((held) => held.sideFiles));
   const listings: Listing[] = [];
-  for (const [head, agents] of families(
-    [...all.values()].filter(({ path, parent }) => parent || !sideFiles.has(path)),
-  )) {
+  const own = [...all.values()].filter(({ path, parent }) => parent || !sideFiles.has(path));
+  for (const [head, agents] of families(own)) {
     if (!head.id.toLowerCase().startsWith(idPrefix)) continue;
     try {
       const listing = listingOf(head, agents, host);

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { ENTRY_NAME, findArchived } from '@vibe-replay/archive';
 import { type Found, joinFinds, type Root, type SearchContext, SOURCES } from '@vibe-replay/discovery';
-import { entriesOf, type Host, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
+import { entriesOf, type Host, isFolder, ownFiles, readSideJson, statOf } from '@vibe-replay/platform';
 import { checkpointedRepository, sweepCheckpoints } from './checkpoints/locate.ts';
 
 export interface FoundInRoot extends Found {
@@ -11,11 +11,8 @@ export interface FoundInRoot extends Found {
 
 /** A host for a copied home, without this machine's environment. The folder can also be a copy of one assistant's alone. */
 function hostAt(home: string, { platform, now }: Host): Host {
-  const layout = statOf(join(home, 'Library', 'Application Support'))
-    ? 'darwin'
-    : statOf(join(home, 'AppData'))
-      ? 'win32'
-      : 'linux';
+  const has = (...names: string[]): boolean => !!statOf(join(home, ...names));
+  const layout = has('Library', 'Application Support') ? 'darwin' : has('AppData') ? 'win32' : 'linux';
   const env = Object.assign({}, ...SOURCES.map((source) => source.envForCopy?.(home)));
   return { home, cwd: home, platform, layout, env, now };
 }
@@ -26,7 +23,7 @@ const isArchive = (folder: string, depth = 3): boolean =>
     : 'copies' in readSideJson(join(folder, ENTRY_NAME));
 
 async function search({ path }: Root, context: SearchContext): Promise<Found & Pick<FoundInRoot, 'kind'>> {
-  if (!statOf(path)?.isDirectory())
+  if (!isFolder(path))
     return {
       kind: 'missing',
       listings: [],

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { toSelection } from '@vibe-replay/core';
 import { type Chooser, choose, isPath } from '@vibe-replay/core/choose';
-import { type Listing, openFile } from '@vibe-replay/discovery';
+import type { FoundReview } from '@vibe-replay/core/review';
+import { isReviewFile, type Listing, openFile } from '@vibe-replay/discovery';
+import { UsageError } from '@vibe-replay/model';
 import { type SessionOptions, toFilters } from './commands/options.ts';
 import { ASSETS, host } from './host.ts';
+import { checkEarly } from './prepare.ts';
 import { warnOfFailures } from './terminal/listing-text.ts';
-import { isInteractive, progress, say, UsageError } from './terminal/terminal.ts';
+import { isInteractive, progress, say } from './terminal/terminal.ts';
 
 const pick = async (listings: Listing[]): Promise<Listing> => (await import('./terminal/picker.ts')).pick(listings);
 
@@ -37,10 +39,9 @@ export async function chooseAll(
   }
   const wanted = session === undefined || within ? args : [session];
   if (wanted.includes('')) throw new UsageError('SESSION is empty. Give an id, "latest" or a path.');
-  if (options.output === '') throw new UsageError('The path after -o is empty.');
+
   if (options.demo && wanted.length) throw new UsageError('Give either SESSION or --demo, not both.');
-  // Checked before the picker or any long read.
-  toSelection(options);
+  checkEarly(options);
   const filters = await toFilters(options, host);
   if (options.demo) return demoSession();
   if (options.commits !== undefined) {
@@ -57,4 +58,16 @@ export async function chooseAll(
     for (const listing of listings) chosen.set(`${listing.path} ${listing.id}`, listing);
   }
   return [...chosen.values()];
+}
+
+/** The review that a command's arguments name, if they are copies of one. With `--session`, only that session is meant. */
+export async function reviewNamedBy(
+  args: string[],
+  { session, demo, commits }: SessionOptions,
+): Promise<FoundReview | null> {
+  const [first, ...others] = args.filter(isReviewFile);
+  if (first === undefined || session !== undefined || demo || commits !== undefined) return null;
+  if (others.length + 1 < args.length)
+    throw new UsageError(`${first} is a review. Give it alone, or with other copies of it.`);
+  return (await import('@vibe-replay/core/review')).readReview([first, ...others], host);
 }

@@ -1,7 +1,7 @@
 import { type Change, type Integration, refuseTemporary, throughUpgrades } from '@vibe-replay/integrations';
 import { plainText, UserError } from '@vibe-replay/model';
 import { LAUNCHER, withTilde } from './host.ts';
-import { EXIT, fail, print } from './terminal/terminal.ts';
+import { fail, print } from './terminal/terminal.ts';
 
 type Words = Record<Exclude<Change['outcome'], 'manual'>, string>;
 
@@ -11,7 +11,6 @@ const CHANGED = { installed: 'installed in', repaired: 'repaired in', removed: '
 export function reportRefusal(error: unknown): void {
   if (!(error instanceof UserError)) throw error;
   fail(error.message);
-  process.exitCode = EXIT.failure;
 }
 
 /** Says what became of each, and returns those that did not fail. */

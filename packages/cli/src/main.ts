@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
-import { messageOf, UserError } from '@vibe-replay/model';
+import { Cancelled, messageOf, UsageError, UserError } from '@vibe-replay/model';
 import { CommanderError } from 'commander';
 import { program } from './program.ts';
-import { Cancelled, EXIT, fail, say, UsageError } from './terminal/terminal.ts';
+import { EXIT, fail, say } from './terminal/terminal.ts';
 
 // A reader that has seen enough, such as `head`, is no failure.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,4 +1,3 @@
-import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { declareArchive } from './commands/archive/declare.ts';
 import { declareDoctor } from './commands/doctor/declare.ts';
@@ -8,6 +7,7 @@ import { declareHooks } from './commands/hooks/declare.ts';
 import { declareLinks } from './commands/link/declare.ts';
 import { declareMcp } from './commands/mcp/declare.ts';
 import { declareMigrate } from './commands/migrate/declare.ts';
+import { Declaration, typedOptions } from './commands/options.ts';
 import { declareOverview } from './commands/overview.ts';
 import { declarePublish } from './commands/publish/declare.ts';
 import { declareReplay } from './commands/replay/declare.ts';
@@ -17,7 +17,7 @@ import { declareRoots } from './commands/roots.ts';
 import { declareScan } from './commands/scan/declare.ts';
 import { declareServe } from './commands/serve/declare.ts';
 
-export const program = new Command('vibe-replay')
+export const program = new Declaration('vibe-replay')
   .description('Replay, search and continue your AI coding sessions.')
   .usage('[options] [SESSION]\n       vibe-replay COMMAND [options]')
   .version(version, '-v, --version', 'print the version')
@@ -27,7 +27,7 @@ export const program = new Command('vibe-replay')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride()
   .hook('preSubcommand', (main, command) => {
-    const early = main.options.find((option) => main.getOptionValueSource(option.attributeName()) === 'cli');
+    const [early] = typedOptions(main);
     if (early) main.error(`error: put ${early.long} after the command "${command.name()}"`);
   });
 

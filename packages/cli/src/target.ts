@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { commentedSessions, freeName, isSource, whyProtected } from '@vibe-replay/core/output';
 import type { Listing } from '@vibe-replay/discovery';
 import { cannotWrite, type UserError } from '@vibe-replay/model';
-import { causeOf, statOf } from '@vibe-replay/platform';
+import { causeOf, isFolder, statOf } from '@vibe-replay/platform';
 import { demoSession } from './choose.ts';
 import { host } from './host.ts';
 
@@ -16,7 +16,7 @@ const defaultName = async (path: string, sources: Listing[]): Promise<string> =>
 
 export const isStdout = (output: string | undefined): boolean => output === '-' || output === '/dev/stdout';
 
-export const isFolderTarget = (output: string): boolean => /[\\/]$/.test(output) || !!statOf(output)?.isDirectory();
+export const isFolderTarget = (output: string): boolean => /[\\/]$/.test(output) || isFolder(output);
 
 /** The file that `-o` means, checked before any long work. With `keepsComments`, the caller carries over the comments that it holds. */
 export async function targetFile(
@@ -33,7 +33,7 @@ export async function targetFile(
   const isMerge = keepsComments && read.length < sources.length && read.every(({ bundled }) => bundled);
   if (read.length && !isMerge) throw badTarget(path, 'it is the file being read');
   const folder = dirname(stat ? realpathSync(path) : resolve(path));
-  if (!statOf(folder)?.isDirectory()) throw badTarget(path, `there is no folder ${folder}`);
+  if (!isFolder(folder)) throw badTarget(path, `there is no folder ${folder}`);
   try {
     for (const each of stat ? [folder, path] : [folder]) accessSync(each, constants.W_OK);
   } catch (error) {
@@ -45,3 +45,7 @@ export async function targetFile(
     throw badTarget(path, 'it holds comments, which this output cannot keep');
   return path;
 }
+
+/** The same, or null for standard output. */
+export const outputFile = async (...args: Parameters<typeof targetFile>): Promise<string | null> =>
+  isStdout(args[0]) ? null : targetFile(...args);

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { fields, withVisibleControls } from '@vibe-replay/model';
 import { causeOf, type Piece, Replacement, statOf } from '@vibe-replay/platform';
+import type { SessionOptions } from './commands/options.ts';
 import { badTarget } from './target.ts';
 import { clearProgress } from './terminal/terminal.ts';
 
@@ -68,3 +69,10 @@ export async function writeFile(path: string, pieces: Pieces, { isPrivate = fals
     throw fields(error).syscall ? badTarget(path, causeOf(error)) : error;
   }
 }
+
+/** Writes to a file, which is private if nothing was masked, or to standard output where there is none. */
+export const writeOutput = (
+  path: string | null,
+  pieces: Pieces,
+  { redact }: Pick<SessionOptions, 'redact'>,
+): Promise<void> => (path ? writeFile(path, pieces, { isPrivate: redact === false }) : writeStdout(pieces));

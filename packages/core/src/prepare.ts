@@ -1,7 +1,16 @@
 import { type Listing, NO_PROGRESS, type Progress, readConfig } from '@vibe-replay/discovery';
-import { fields, mergeComments, plural, priceUsage, type Session, UserError } from '@vibe-replay/model';
-import { causeOf, type Host } from '@vibe-replay/platform';
-import { type Disclosed, disclose, type Policy, scopeKey, secretsOf } from '@vibe-replay/privacy';
+import { fields, mergeComments, plural, priceUsage, type Session, UsageError } from '@vibe-replay/model';
+import { causeOf, type Host, Unreadable } from '@vibe-replay/platform';
+import {
+  type Disclosed,
+  disclose,
+  OMISSIONS,
+  type Policy,
+  parseRanges,
+  type Range,
+  type Selection,
+  scopeKey,
+} from '@vibe-replay/privacy';
 
 /** The policy, less the user's lasting rules, which come from the configuration. */
 export interface PrepareOptions extends Omit<Policy, 'rules' | 'scopes'> {
@@ -17,12 +26,19 @@ export interface Loaded {
   policy: Policy;
 }
 
+export const counterpart = (session: Session, among: Session[]): Session | undefined =>
+  among.find(({ id, source }) => id === session.id && source === session.source);
+
+/** A host that opens encrypted files with this passphrase. Without one, it asks if it needs to. */
+export const withPassphrase = (host: Host, passphrase?: string): Host =>
+  passphrase === undefined ? host : { ...host, passphrase: async () => passphrase };
+
 /** A session exactly as it was recorded. */
 export async function load(listing: Listing, progress: Progress = NO_PROGRESS): Promise<Session> {
   try {
     return await listing.load(progress);
   } catch (error) {
-    throw fields(error).syscall ? new UserError(`Cannot read ${listing.path}: ${causeOf(error)}.`) : error;
+    throw fields(error).syscall ? new Unreadable(listing.path, causeOf(error)) : error;
   }
 }
 
@@ -34,7 +50,7 @@ export async function loadAll(listings: Listing[], host: Host, options: PrepareO
   const scopes = new Map<string, Set<string>>();
   for (const listing of listings) {
     const session = await load(listing, progress);
-    const first = sessions.find(({ id, source }) => id === session.id && source === session.source);
+    const first = counterpart(session, sessions);
     if (!first) {
       if (listing.scope) scopes.set(scopeKey(session), listing.scope(session));
       sessions.push({ ...session, usage: priceUsage(session.usage, prices) });
@@ -56,8 +72,25 @@ export async function prepare(listings: Listing[], host: Host, options: PrepareO
   return disclose(sessions, policy);
 }
 
-/** The secrets that a session gives away, to pass as `knownSecrets` when others are shared beside it. */
-export async function secretsIn(listing: Listing, host: Host, options: PrepareOptions): Promise<string[]> {
-  const { sessions, policy } = await loadAll([listing], host, options);
-  return sessions.flatMap((session) => secretsOf(session, policy.rules));
+/** The part of a session that is wanted, as the user typed it. */
+interface TypedSelection {
+  steps?: string;
+  turns?: string;
+  omit?: string[];
+}
+
+function rangesOf(flag: string, text: string | undefined): Range[] | undefined {
+  const ranges = text === undefined ? undefined : parseRanges(text);
+  if (ranges === null)
+    throw new UsageError(`"${text}" is not a range for ${flag}. Count from 1, as in 3, 5-20 or 1-4,9-.`);
+  return ranges;
+}
+
+export function toSelection({ steps, turns, omit = [] }: TypedSelection): Selection {
+  const kinds = omit.map((name) => {
+    const kind = OMISSIONS.find((each) => each === name);
+    if (!kind) throw new UsageError(`"${name}" cannot be omitted. Use any of: ${OMISSIONS.join(', ')}.`);
+    return kind;
+  });
+  return { steps: rangesOf('--steps', steps), turns: rangesOf('--turns', turns), omit: kinds };
 }

@@ -1,7 +1,7 @@
 import type { Listing } from '@vibe-replay/discovery';
 import type { TraceWriter } from '@vibe-replay/export/otlp';
 import { firstOwnStep, repeatsAnother } from '@vibe-replay/history/copied';
-import { UserError } from '@vibe-replay/model';
+import { compareText, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { type Disclosed, disclose } from '@vibe-replay/privacy';
 import { loadAll, type PrepareOptions } from './prepare.ts';
@@ -10,7 +10,7 @@ import { loadAll, type PrepareOptions } from './prepare.ts';
 function originalsFirst(listings: Listing[]): Listing[] {
   const order = ({ copyOf, updatedAt, id }: Listing): string =>
     `${Number(typeof copyOf === 'string')} ${updatedAt} ${id}`;
-  return listings.toSorted((a, b) => Number(order(a) > order(b)) - Number(order(a) < order(b)));
+  return listings.toSorted((a, b) => compareText(order(a), order(b)));
 }
 
 export interface TraceListener {

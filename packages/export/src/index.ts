@@ -1,8 +1,7 @@
 import { extname } from 'node:path';
 import type { Disclosed } from '@vibe-replay/privacy';
-import { exportHtml } from './html/index.ts';
+import { type ExportOptions, exportHtml } from './html/index.ts';
 import { exportJson } from './json/index.ts';
-import type { ExportOptions } from './options.ts';
 
 export { builtPage, scriptHashOf, writerTools } from './html/index.ts';
 

@@ -1,8 +1,7 @@
 import type { HookSettings } from '@vibe-replay/discovery';
 import { type Fields, fields, list, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { assistantsWithSettings } from './assistants.ts';
-import { type Integration, statusOf } from './integration.ts';
+import { assistantsWithSettings, type Integration, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';
 import type { JsonDocument, JsonPath } from './json-document.ts';
 import {
@@ -49,10 +48,8 @@ const hookEntries = (settings: HookSettings, host: Host): Entries => ({
       handlers.length ? [] : `The ${event} hook is missing. Install again to add it.`,
     );
     if (document.get(['disableAllHooks']) === true) faults.push('"disableAllHooks" in that file turns it off.');
-    return statusOf(
-      found.flatMap(({ handlers }) => handlers.map(({ launcher }) => launcher)),
-      faults,
-    );
+    const launchers = found.flatMap(({ handlers }) => handlers.map(({ launcher }) => launcher));
+    return statusOf(launchers, faults);
   },
   put(document, launcher) {
     const call = callOf(settings, launcher, host);

@@ -1,7 +1,7 @@
 import { UserError } from '@vibe-replay/model';
 import { decode, type Host, statOf } from '@vibe-replay/platform';
 import { findHookPlace, type HookPlace } from './git-repository.ts';
-import { type Change, type Integration, statusOf } from './integration.ts';
+import { type Change, eitherRemoval, type Integration, statusOf } from './integration.ts';
 import { backgroundCommand, type Launcher, launcherInCommand } from './launcher.ts';
 import { realPathOf, UserFile } from './user-file.ts';
 
@@ -95,10 +95,7 @@ export function gitHook(folder: string, host: Host): Integration {
       // core.hooksPath may have been set since the hook was installed.
       const hasMoved = path !== defaultPath && realPathOf(defaultPath) === defaultPath;
       const earlier = hasMoved ? uninstall(defaultPath, null) : null;
-      const current = uninstall(path, reserved);
-      return current.outcome === 'unchanged' && earlier?.outcome === 'removed'
-        ? { ...earlier, path: defaultPath }
-        : current;
+      return eitherRemoval(uninstall(path, reserved), earlier, defaultPath);
     },
   };
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isInside, UserError } from '@vibe-replay/model';
-import { askGit, causeOf, type Host, statOf } from '@vibe-replay/platform';
+import { askGit, causeOf, type Host, isFolder, statOf } from '@vibe-replay/platform';
 import { realPathOf } from './user-file.ts';
 
 export class NoRepository extends UserError {}
@@ -31,7 +31,7 @@ function huskyFolder(hooks: string): string | null {
 }
 
 export function findHookPlace(folder: string, host: Host): HookPlace {
-  if (!statOf(folder)?.isDirectory()) throw new NoRepository(`${folder} is not a folder. Give --repo a repository.`);
+  if (!isFolder(folder)) throw new NoRepository(`${folder} is not a folder. Give --repo a repository.`);
   const pathFrom = (...args: string[]): string => {
     const { output, complaint } = git(['rev-parse', ...args], folder, host);
     if (output !== null) return resolve(realPathOf(folder), output);
@@ -42,13 +42,8 @@ export function findHookPlace(folder: string, host: Host): HookPlace {
   const [common, hooks] = [pathFrom('--git-common-dir'), pathFrom('--git-path', 'hooks')];
   const husky = huskyFolder(hooks);
   const path = join(husky ?? hooks, 'post-commit');
-  const place = {
-    path,
-    defaultPath: join(common, 'hooks', 'post-commit'),
-    reserved: null,
-    isHusky: !!husky,
-    fault: null,
-  };
+  const defaultPath = join(common, 'hooks', 'post-commit');
+  const place = { path, defaultPath, reserved: null, isHusky: !!husky, fault: null };
   if (husky) {
     const fault = statOf(join(hooks, 'post-commit')) ? null : 'Husky is not set up in this checkout. Run its install.';
     return { ...place, fault, reserved: 'Husky runs the hooks here, from files that are meant to be committed' };

@@ -1,6 +1,15 @@
 import { dirname, join } from 'node:path';
-import { readText, statOf } from '@vibe-replay/platform';
+import { type Settings, SOURCES } from '@vibe-replay/discovery';
+import { type Host, isFile, readText, statOf } from '@vibe-replay/platform';
 import type { Launcher } from './launcher.ts';
+
+/** An assistant, or git. */
+export interface Program {
+  client: string;
+  name: string;
+  /** Whether it seems to be in use. */
+  isPresent: boolean;
+}
 
 export interface Status {
   state: 'installed' | 'absent' | 'broken';
@@ -20,13 +29,13 @@ export interface Change {
   line?: string;
 }
 
+/** What to tell of an uninstall that also looked at `path`, where the entry may have been put earlier. */
+export const eitherRemoval = (current: Change, earlier: Change | null, path: string): Change =>
+  current.outcome === 'unchanged' && earlier?.outcome === 'removed' ? { ...earlier, path } : current;
+
 /** Our entry in another program's file. */
-export interface Integration {
-  client: string;
-  name: string;
+export interface Integration extends Program {
   path: string;
-  /** Whether that program seems to be in use. */
-  isPresent: boolean;
   status(): Status;
   install(launcher: Launcher): Promise<Change>;
   uninstall(): Promise<Change>;
@@ -37,7 +46,7 @@ export function statusOf(launchers: Launcher[], faults: string[] = []): Status {
   const [first] = launchers;
   if (!first) return { state: 'absent', node: null, script: null, problems: [] };
   const paths = new Set(launchers.flatMap(({ node, script }) => [node, script]));
-  const gone = [...paths].filter((path) => /[\\/]/.test(path) && !statOf(path)?.isFile());
+  const gone = [...paths].filter((path) => /[\\/]/.test(path) && !isFile(path));
   const problems = [...gone.map((path) => `${path} is gone. Install again to repair the entry.`), ...faults];
   return { state: problems.length ? 'broken' : 'installed', ...first, problems };
 }
@@ -45,7 +54,7 @@ export function statusOf(launchers: Launcher[], faults: string[] = []): Status {
 /** The file beside the command names the build's other files by their hashes, so it tells one build from another. */
 function buildOf(script: string): string | null {
   const main = join(dirname(script), 'main.cjs');
-  return statOf(main)?.isFile() ? readText(main) : null;
+  return isFile(main) ? readText(main) : null;
 }
 
 /** An entry that runs another version than `running` counts as broken. */
@@ -60,3 +69,13 @@ export function statusFor(integration: Integration, running: Launcher): Status {
 /** Their names, as in "A, B or C". */
 export const anyOf = (integrations: Integration[]): string =>
   new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(integrations.map(({ name }) => name));
+
+/** The assistants that vibe-replay can add itself to. */
+export function assistantsWithSettings(host: Host): { assistant: Program; settings: Settings }[] {
+  return SOURCES.flatMap((source) => {
+    const settings = source.settings?.(host);
+    if (!settings) return [];
+    const isPresent = settings.signs.some((path) => statOf(path));
+    return { assistant: { client: source.name, name: source.assistant, isPresent }, settings };
+  });
+}

@@ -3,7 +3,7 @@ import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError } from '@vibe-replay/model';
 import { decode, entriesOf, type Host, statOf } from '@vibe-replay/platform';
-import type { Change, Integration, Status } from './integration.ts';
+import type { Change, Integration, Program, Status } from './integration.ts';
 import { JsonDocument } from './json-document.ts';
 import type { Launcher } from './launcher.ts';
 import { hasReceipts, type Receipt, withReceipts } from './receipts.ts';
@@ -85,11 +85,7 @@ async function uninstall(path: string, entries: Entries, host: Host): Promise<Ch
   });
 }
 
-export function inJsonConfig(
-  place: Pick<Integration, 'client' | 'name' | 'path' | 'isPresent'>,
-  entries: Entries,
-  host: Host,
-): Integration {
+export function inJsonConfig(place: Program & { path: string }, entries: Entries, host: Host): Integration {
   return {
     ...place,
     status: () => entries.status(open(place.path).document),

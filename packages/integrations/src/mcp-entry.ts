@@ -1,8 +1,7 @@
 import type { Settings } from '@vibe-replay/discovery';
 import { fields, UserError } from '@vibe-replay/model';
 import { type Host, statOf } from '@vibe-replay/platform';
-import { type Assistant, assistantsWithSettings } from './assistants.ts';
-import { type Integration, statusOf } from './integration.ts';
+import { assistantsWithSettings, eitherRemoval, type Integration, type Program, statusOf } from './integration.ts';
 import { type Entries, inJsonConfig } from './json-config.ts';
 import type { JsonDocument } from './json-document.ts';
 import { type Launcher, launcherInArgs } from './launcher.ts';
@@ -34,7 +33,7 @@ const serverEntry = (path: string): Entries => ({
   remove: (document) => document.remove(ENTRY),
 });
 
-function entryOf(assistant: Assistant, files: NonNullable<Settings['mcp']>, host: Host): Integration {
+function entryOf(assistant: Program, files: NonNullable<Settings['mcp']>, host: Host): Integration {
   const entryIn = (path: string): Integration => inJsonConfig({ ...assistant, path }, serverEntry(path), host);
   const usual = entryIn(files.path);
   if (!files.preferred || !statOf(files.preferred)) return usual;
@@ -44,10 +43,7 @@ function entryOf(assistant: Assistant, files: NonNullable<Settings['mcp']>, host
     async uninstall() {
       const current = await preferred.uninstall();
       // The entry may have been installed before the preferred file existed.
-      const unread = await usual.uninstall();
-      return current.outcome === 'unchanged' && unread.outcome === 'removed'
-        ? { ...unread, path: usual.path }
-        : current;
+      return eitherRemoval(current, await usual.uninstall(), usual.path);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { accessSync, chmodSync, constants, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fields, UserError } from '@vibe-replay/model';
-import { causeOf, stampOf, statOf, temporaryBeside, writeAtomically } from '@vibe-replay/platform';
+import { causeOf, stampOf, statOf, temporaryBeside, Unreadable, writeAtomically } from '@vibe-replay/platform';
 
 /** Where a path leads, even if nothing is there yet. */
 export function realPathOf(path: string): string {
@@ -30,7 +30,7 @@ export class UserFile {
     try {
       this.bytes = this.stamp ? readFileSync(path) : null;
     } catch (error) {
-      throw new UserError(`Cannot read ${path}: ${causeOf(error)}.`);
+      throw new Unreadable(path, causeOf(error));
     }
   }
 

@@ -8,7 +8,7 @@ import {
   projectFolder,
 } from '@vibe-replay/discovery';
 import { type Digest, fileMatcher, type HistoryFilters, Library, type LibraryOptions } from '@vibe-replay/history';
-import { type Fields, messageOf, plural, UsageError, UserError } from '@vibe-replay/model';
+import { type Fields, messageOf, UsageError, UserError } from '@vibe-replay/model';
 import { expandHome, type Host, statOf } from '@vibe-replay/platform';
 import { type Disclosed, maskValue } from '@vibe-replay/privacy';
 import type { History } from './history.ts';
@@ -26,11 +26,6 @@ export interface Scope {
 }
 
 export type Index = Awaited<ReturnType<Library['index']>>;
-
-const ambiguous = (wanted: string, ids: string[]): UserError =>
-  new UserError(
-    `"${wanted}" starts ${plural(ids.length, 'id')}. Give more of one, such as ${ids.slice(0, MOST_NAMED).join(', ')}.`,
-  );
 
 /** One tool call's view of the sessions. Each call looks afresh, so it sees those that are new or have grown. */
 export class Call {
@@ -56,7 +51,7 @@ export class Call {
       if (code === 'session-left-out') notices.push(message);
     };
     const library = await Library.open(host, { workerScript, onNotice, progress: history.progress() });
-    return new Call(history, library, await history.caller.among(library.listings, meta), deadline, notices);
+    return new Call(history, library, await history.callerAmong(library.listings, meta), deadline, notices);
   }
 
   /** A whole session, as a model may see it. */
@@ -126,7 +121,7 @@ export class Call {
     const match =
       wanted.toLowerCase() === 'latest'
         ? listings.find((listing) => listing !== this.current)
-        : onlyMatch(listings, wanted, ambiguous);
+        : onlyMatch(listings, wanted);
     if (match) return match;
     throw new UserError(`There is no conversation "${wanted}". list_conversations and search_conversations give ids.`);
   }

@@ -1,9 +1,16 @@
 import { prepare } from '@vibe-replay/core';
-import { type Listing, type Progress, readConfig, sessionKey } from '@vibe-replay/discovery';
+import {
+  type CallerFinder,
+  type Listing,
+  type Progress,
+  readConfig,
+  SOURCES,
+  sessionKey,
+} from '@vibe-replay/discovery';
 import type { LibraryOptions } from '@vibe-replay/history';
+import type { Fields } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
-import { Caller } from './caller.ts';
 
 export interface ServerOptions extends Pick<LibraryOptions, 'workerScript' | 'onNotice'> {
   host: Host;
@@ -35,14 +42,24 @@ class LastSession {
 
 /** What lasts from one call to the next. */
 export class History {
-  readonly caller: Caller;
+  /** By source name, for the assistants that give a sign of which session is calling. */
+  private readonly callerFinders = new Map<string, Promise<CallerFinder>>();
   readonly lastSession = new LastSession();
   private readonly said = new Set<string>();
   /** Of the indexing that this process is doing, or did last. */
   percentIndexed: number | null = null;
 
   constructor(readonly options: ServerOptions) {
-    this.caller = new Caller(options.host);
+    for (const { name, callerFinder } of SOURCES)
+      if (callerFinder) this.callerFinders.set(name, callerFinder(options.host));
+  }
+
+  async callerAmong(listings: Listing[], meta: Fields): Promise<Listing | undefined> {
+    for (const [name, finder] of this.callerFinders) {
+      const own = listings.filter(({ source }) => source === name);
+      const caller = await (await finder)(own, meta);
+      if (caller) return caller;
+    }
   }
 
   /** Logs a message the first time. */

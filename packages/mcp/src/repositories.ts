@@ -2,12 +2,11 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Listing } from '@vibe-replay/discovery';
 import { ManualLinks, Repository } from '@vibe-replay/history/links';
 import { plural, UsageError, UserError } from '@vibe-replay/model';
-import { statOf } from '@vibe-replay/platform';
+import { expandHome, isFolder } from '@vibe-replay/platform';
 import type { Call } from './call.ts';
 
 const MOST_EDITED_FOLDERS = 20;
 
-const isFolder = (path: string): boolean => !!statOf(path)?.isDirectory();
 const existing = (paths: (string | null | undefined)[]): string[] =>
   [...new Set(paths)].flatMap((path) => (path && isAbsolute(path) && isFolder(path) ? path : []));
 
@@ -18,10 +17,7 @@ export const ownFolders = ({ host, current }: Call): string[] =>
 /** The folder that `projectPath` is, else the projects that it names. */
 export async function foldersCalled(call: Call, projectPath: string): Promise<string[]> {
   const isPath = /^\.|[\\/]/.test(projectPath);
-  const path = resolve(
-    call.host.cwd,
-    projectPath.replace(/^~(?=[\\/])/, () => call.host.home),
-  );
+  const path = resolve(call.host.cwd, expandHome(projectPath, call.host));
   const folders = existing([
     isPath ? path : null,
     ...(await call.select({ projectPath })).map(({ project }) => project),

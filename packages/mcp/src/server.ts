@@ -54,11 +54,8 @@ async function answer(tool: Tool, input: unknown, meta: unknown, history: Histor
     call = await Call.open(history, fields(meta));
     const reply = await tool.run(input, call);
     const isCompact = fields(input).outputMode === 'compact-json';
-    const text = replyText(
-      { ...reply, fields: { ...reply.fields, ...call.warnings() } },
-      call.library.rules,
-      isCompact,
-    );
+    Object.assign(reply.fields, call.warnings());
+    const text = replyText(reply, call.library.rules, isCompact);
     return { content: [{ type: 'text', text }] };
   } catch (error) {
     return failure(error, call?.library.rules);

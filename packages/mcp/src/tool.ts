@@ -43,6 +43,9 @@ export const count = (initial: number, most: number) => z.number().int().min(1).
 
 export const conversationId = required.describe('The id of a conversation, its first characters, or "latest"');
 export const projectPath = text.optional().describe('Only this project: its absolute path, or part of its name');
+export const repositoryPath = text
+  .optional()
+  .describe("The repository's absolute path, or part of its name. Needed only if it is not found without");
 export const source = text
   .optional()
   .describe(`Only this assistant's conversations: ${SOURCES.map(({ name }) => name).join(', ')}`);

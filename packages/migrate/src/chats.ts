@@ -3,7 +3,7 @@ import { claudeCode, type Listing, NO_PROGRESS, sessionKey, type Transcript } fr
 import { idOf, NothingToContinue } from '@vibe-replay/discovery/conversation';
 import { UserError } from '@vibe-replay/model';
 import { sha256, statOf, writeAtomically } from '@vibe-replay/platform';
-import { copiesOf, isSameFile } from './copies.ts';
+import { copiesOf, isSameEntry } from './copies.ts';
 import { workingDirectory } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { ChatRecord, Manifests } from './manifest.ts';
@@ -11,7 +11,7 @@ import { isReadByScript, isWrittenByScript } from './python-script.ts';
 
 const CONTINUED = skip('continued in Claude Code, and left as it is');
 
-class Chat implements Item {
+export class Chat implements Item {
   readonly kind = 'chat';
   readonly name: string;
   private readonly key: string;
@@ -49,11 +49,11 @@ class Chat implements Item {
     return (
       !!record &&
       copies.length > 0 &&
-      copies.every(({ path, hash }) => hash === record.hashes[0] && isSameFile(path, record.dest))
+      copies.every(({ path, hash }) => hash === record.hashes[0] && isSameEntry(path, record.dest))
     );
   }
 
-  preview(): Result {
+  async preview(): Promise<Result> {
     const copies = this.copies();
     if (copies.some(({ by }) => by === 'user')) return CONTINUED;
     if (copies.some(({ by }) => by === 'script')) return ok('repair the script’s copy');
@@ -62,7 +62,7 @@ class Chat implements Item {
   }
 
   async run(): Promise<Result> {
-    const planned = this.preview();
+    const planned = await this.preview();
     const result = planned.status === 'ok' ? await this.write() : planned;
     const { record, transcript } = this;
     // A continued chat is mirrored too, or the script would overwrite it.
@@ -115,13 +115,10 @@ class Chat implements Item {
           throw new UserError('it was continued in Claude Code just now.');
       },
     });
-    for (const { path } of copies) if (!isSameFile(path, dest)) rmSync(path, { force: true });
+    for (const { path } of copies) if (!isSameEntry(path, dest)) rmSync(path, { force: true });
     const verb = copies.some(({ by }) => by === 'script') ? 'repaired' : copies.length ? 'updated' : 'migrated';
     const damage = session.warnings.length ? `, with damage: ${session.warnings[0]}` : '';
     const missing = statOf(cwd) ? '' : ', but its folder is not here';
     return { ...ok(`${verb}${missing}${damage}`), command };
   }
 }
-
-export const chatItems = (listings: Listing[], manifests: Manifests): Item[] =>
-  listings.map((listing) => new Chat(listing, manifests));

@@ -4,8 +4,8 @@ import { projectsFolder } from '@vibe-replay/discovery';
 import { entriesOf, type Host, statOf } from '@vibe-replay/platform';
 import { hashOfFile } from './install.ts';
 
-/** Whether two paths lead to one file, through a link or on a disk that ignores case. */
-export const isSameFile = (a: string, b: string): boolean =>
+/** Whether two paths lead to one entry, through a symbolic link or on a disk that ignores case. Hard links are two. */
+export const isSameEntry = (a: string, b: string): boolean =>
   !!statOf(a) && !!statOf(b) && realpathSync.native(a) === realpathSync.native(b);
 
 /** A session's files in every project's folder: the script misnames some, and the client moves one that enters a worktree. */

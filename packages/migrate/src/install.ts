@@ -33,7 +33,7 @@ export async function install(
   session: Session,
   cwd: string,
   host: Host,
-): Promise<Transcript & { path: string; command: string }> {
+): Promise<Transcript & { id: string; path: string; command: string }> {
   for (let number = 0; ; number++) {
     const copy = copyOf(writer, session, cwd, host, number);
     const { path, command, isTaken, write } = writer.placementOf(copy, cwd, host);

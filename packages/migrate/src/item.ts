@@ -11,7 +11,7 @@ export interface Item {
   kind: 'chat' | 'plan';
   name: string;
   /** What `run` would do now. Nothing is written. */
-  preview(): Result | Promise<Result>;
+  preview(): Promise<Result>;
   run(): Promise<Result>;
 }
 

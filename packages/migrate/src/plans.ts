@@ -2,8 +2,8 @@ import { basename, dirname, join } from 'node:path';
 import { claudeCode, cursor } from '@vibe-replay/discovery';
 import { bodyOf, convertPlan } from '@vibe-replay/discovery/cursor-plans';
 import { UserError } from '@vibe-replay/model';
-import { entriesOf, isTaken, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
-import { isSameFile } from './copies.ts';
+import { entriesOf, isFile, isTaken, readText, sha256, statOf, writeAtomically } from '@vibe-replay/platform';
+import { isSameEntry } from './copies.ts';
 import { hashOfFile } from './install.ts';
 import { type Item, ok, type Result, skip } from './item.ts';
 import type { Manifests } from './manifest.ts';
@@ -55,9 +55,9 @@ class Plan implements Item {
     return { ...(isUntouched ? ok('update') : skip(`${basename(dest)} was edited, and is left as it is`)), dest, text };
   }
 
-  private isLinked = (): boolean => isSameFile(dirname(this.source), this.folder);
+  private isLinked = (): boolean => isSameEntry(dirname(this.source), this.folder);
 
-  preview = (): Result => (this.isLinked() ? SHARED : this.plan());
+  preview = async (): Promise<Result> => (this.isLinked() ? SHARED : this.plan());
 
   async run(): Promise<Result> {
     if (this.isLinked()) return SHARED;
@@ -81,5 +81,5 @@ class Plan implements Item {
 
 export const planItems = (manifests: Manifests): Item[] =>
   entriesOf(cursor.plansFolder(manifests.host))
-    .filter((path) => path.endsWith('.md') && statOf(path)?.isFile())
+    .filter((path) => path.endsWith('.md') && isFile(path))
     .map((path) => new Plan(path, manifests));

@@ -11,13 +11,16 @@ import { isRunning } from './host.ts';
 const prefixOfMachine = (): string => `.vibe-replay-${sha256(hostname()).slice(0, 6)}-`;
 const swept = new Set<string>();
 
-function removeIfAbandoned(path: string, prefix: string): void {
-  const name = basename(path);
-  if (!name.startsWith(prefix) || isRunning(Number.parseInt(name.slice(prefix.length), 10))) return;
-  try {
-    rmSync(path, { force: true, recursive: true });
-  } catch {
-    // In a shared folder it can be another user's.
+/** Removes what killed runs left in a folder: the entries that are named by `prefix` and then a process id. */
+export function removeAbandoned(folder: string, prefix: string): void {
+  for (const path of entriesOf(folder)) {
+    const name = basename(path);
+    if (!name.startsWith(prefix) || isRunning(Number.parseInt(name.slice(prefix.length), 10))) continue;
+    try {
+      rmSync(path, { force: true, recursive: true });
+    } catch {
+      // It is another user's, another run is removing it too, or the folder is read-only.
+    }
   }
 }
 
@@ -25,7 +28,7 @@ function removeIfAbandoned(path: string, prefix: string): void {
 export function temporaryBeside(path: string): string {
   const folder = dirname(path);
   const prefix = prefixOfMachine();
-  if (!swept.has(folder)) for (const entry of entriesOf(folder)) removeIfAbandoned(entry, prefix);
+  if (!swept.has(folder)) removeAbandoned(folder, prefix);
   swept.add(folder);
   return join(folder, `${prefix}${process.pid}-${threadId}-${sha256(path).slice(0, 6)}.tmp`);
 }

@@ -63,6 +63,13 @@ export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false
 
 export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 
+/** Sees through symbolic and hard links. */
+export function isSameFile(a: string, b: string): boolean {
+  const first = statOf(a);
+  const second = statOf(b);
+  return !!first && first.ino === second?.ino && first.dev === second.dev;
+}
+
 /** Changes whenever the file does. */
 export function stampOf(path: string): string {
   const stat = statOf(path);
@@ -98,17 +105,17 @@ export function headOf(path: string | undefined, length = 64 * 1024): string {
   }
 }
 
-/** The value in an optional side file; undefined if the file is missing or damaged. */
-export function readSideValue(path: string): unknown {
+/** The text of an optional side file; empty if it is missing or cannot be read. */
+export function sideText(path: string): string {
   try {
-    return isFile(path) ? parseJson(readText(path)) : undefined;
+    return isFile(path) ? readText(path) : '';
   } catch {
-    return undefined;
+    return '';
   }
 }
 
-/** The same for an object, which is then empty. */
-export const readSideJson = (path: string): Fields => fields(readSideValue(path));
+/** The object in such a file; empty also if it is damaged. */
+export const readSideJson = (path: string): Fields => fields(parseJson(sideText(path)));
 
 export type OnUnreadable = (path: string, cause: string) => void;
 

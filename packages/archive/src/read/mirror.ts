@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, mkdirSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
@@ -9,12 +9,12 @@ import { Cache, NO_PROGRESS, type Progress, SOURCES } from '@vibe-replay/discove
 import { fields, formatBytes, isInside, type Session, UserError } from '@vibe-replay/model';
 import {
   causeOf,
-  entriesOf,
   type Host,
-  isRunning,
+  isFile,
   MAX_FILE_BYTES,
+  makePrivateFolder,
   ownFiles,
-  statOf,
+  removeAbandoned,
   Unreadable,
 } from '@vibe-replay/platform';
 import { type ArchivedFile, type Copy, gzipPath, MAX_SESSION_BYTES, sizeOfFiles } from '../entry.ts';
@@ -24,28 +24,8 @@ const CHUNK_BYTES = 1 << 20;
 /** Holds a folder for each archived session that is being read, named by the reader's process id. */
 export const mirrorsFolder = (host: Host): string => join(ownFiles(host).cache, 'mirrors');
 
-/** A folder for mirrors, and what their names start with. */
-interface MirrorPlace {
-  folder: string;
-  prefix: string;
-}
-
-const inCache = (host: Host): MirrorPlace => ({ folder: mirrorsFolder(host), prefix: '' });
-
-/** For when the cache is read-only or full. */
-const inTemporaryFolder = (): MirrorPlace => ({ folder: tmpdir(), prefix: 'vibe-replay-mirror-' });
-
 /** Removes what killed runs left inflated. */
-export function sweepMirrors(host: Host, { folder, prefix }: MirrorPlace = inCache(host)): void {
-  for (const mirror of entriesOf(folder).filter((path) => basename(path).startsWith(prefix))) {
-    const pid = Number.parseInt(basename(mirror).slice(prefix.length), 10);
-    try {
-      if (!isRunning(pid)) rmSync(mirror, { recursive: true, force: true });
-    } catch {
-      // Another run is removing it too, or the folder is read-only.
-    }
-  }
-}
+export const sweepMirrors = (host: Host): void => removeAbandoned(mirrorsFolder(host), '');
 
 /** The place of any machine's path below `root`. No path leads out of it. */
 function below(root: string, path: string): string {
@@ -62,7 +42,7 @@ async function inflate(entryPath: string, file: ArchivedFile, open: () => Writab
       gzip,
       'it is damaged: its content is not what was archived; "vibe-replay archive --verify" mends what it can',
     );
-  if (!statOf(gzip)?.isFile()) throw new Unreadable(gzip, 'it is missing; if the archive is synced, let that finish');
+  if (!isFile(gzip)) throw new Unreadable(gzip, 'it is missing; if the archive is synced, let that finish');
   async function* checked(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
     let size = 0;
@@ -109,12 +89,17 @@ export async function withMirror<Result>(
   if (size > MAX_SESSION_BYTES)
     throw new Unreadable(entryPath, `it inflates to more than the limit of ${formatBytes(MAX_SESSION_BYTES)}`);
   const failures: string[] = [];
-  for (const place of [inCache(host), inTemporaryFolder()]) {
-    sweepMirrors(host, place);
+  // The temporary folder is for when the cache is read-only or full.
+  const places = [
+    { folder: mirrorsFolder(host), prefix: '' },
+    { folder: tmpdir(), prefix: 'vibe-replay-mirror-' },
+  ];
+  for (const place of places) {
+    removeAbandoned(place.folder, place.prefix);
     let root = '';
     try {
       try {
-        mkdirSync(place.folder, { recursive: true, mode: 0o700 });
+        makePrivateFolder(place.folder);
         root = mkdtempSync(join(place.folder, `${place.prefix}${process.pid}-`));
         progress.start('Unpacking', size);
         for (const file of files) await unpack(entryPath, file, below(root, file.path), progress);

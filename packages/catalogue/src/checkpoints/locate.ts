@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { entriesOf, type Host, headOf, isFile, ownFiles, readText, sha256, statOf } from '@vibe-replay/platform';
+import { entriesOf, type Host, headOf, ownFiles, sha256, sideText, statOf } from '@vibe-replay/platform';
 
 // Every listing asks whether it is in a repository with checkpoints, so this looks at git's files and starts no git.
 
@@ -16,20 +16,12 @@ function commonFolderOf(folder: string): string | null {
   return resolve(own, headOf(join(own, 'commondir')).trim());
 }
 
-function namesCheckpoints(path: string): boolean {
-  try {
-    return isFile(path) && readText(path).includes('entire/checkpoints/');
-  } catch {
-    return false;
-  }
-}
-
 function mayHaveCheckpoints(common: string): boolean {
   const branchFolders = [join(common, 'refs', 'heads'), ...entriesOf(join(common, 'refs', 'remotes'))];
   return (
     !!statOf(join(common, REFS)) ||
     branchFolders.some((folder) => statOf(join(folder, BRANCH))) ||
-    namesCheckpoints(join(common, 'packed-refs')) ||
+    sideText(join(common, 'packed-refs')).includes('entire/checkpoints/') ||
     // A reftable shortens names, so there Entire's settings are the sign.
     (!!statOf(join(common, 'reftable')) && !!statOf(join(common, '..', '.entire')))
   );

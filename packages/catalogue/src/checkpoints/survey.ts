@@ -34,11 +34,8 @@ const withoutDay = (id: string): string => id.replace(/^\d{4}-\d\d-\d\d-/, '');
 /** Every copy of a session in these refs, without reading any transcript. */
 export function survey(host: Host, common: string, refs: string[]): Survey {
   const tips = refs.map((line) => line.split(' '));
-  const objects = new Objects(
-    host,
-    common,
-    tips.map(([commit = '']) => commit),
-  );
+  const commits = tips.map(([commit = '']) => commit);
+  const objects = new Objects(host, common, commits);
   const absent = new Set<string>();
   const folders: { checkpoint: string; metadata: string; pieces: string[] }[] = [];
 

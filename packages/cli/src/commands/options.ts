@@ -1,6 +1,6 @@
 import type { Filters } from '@vibe-replay/discovery';
 import type { Host } from '@vibe-replay/platform';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 
 export interface FilterOptions {
   source?: string;
@@ -52,62 +52,82 @@ const addNames = (text: string, earlier: string[] = []): string[] => [
   ...text.split(',').map((name) => name.trim()),
 ];
 
-/** Gives the options that `add` declares a heading of their own in the help. */
-function inGroup(command: Command, heading: string, add: () => void): Command {
-  command.optionsGroup(heading);
-  add();
-  return command.optionsGroup('Options:');
-}
+/** A command, with a method for each thing that several commands declare alike. */
+export class Declaration extends Command {
+  override createCommand(name?: string): Declaration {
+    return new Declaration(name);
+  }
 
-export const addFilters = (command: Command, limit = 'only the newest N'): Command =>
-  inGroup(command, 'Filters:', () =>
-    command
+  choice(flags: string, description: string, choices: string[], byDefault?: string): this {
+    return this.addOption(new Option(flags, description).choices(choices).default(byDefault));
+  }
+
+  /** An option that cannot be given together with `rival`. */
+  optionUnless(rival: string | string[], flags: string, description: string): this {
+    return this.addOption(new Option(flags, description).conflicts(rival));
+  }
+
+  filters(limit = 'only the newest N'): this {
+    return this.optionsGroup('Filters:')
       .option('--source <NAME>', "only this assistant's sessions, such as claude-code or cursor")
-      .addOption(new Option('-p, --provider <NAME>', 'the same as --source').conflicts('source'))
+      .optionUnless('source', '-p, --provider <NAME>', 'the same as --source')
       .option('--project <PATH>', 'only this repository, this folder, or paths with this text')
       .option('--since <TIME>', 'only sessions active since: a date, 7d, yesterday, "last week"')
       .option('--until <TIME>', 'only sessions last active by then')
-      .option('--limit <N>', limit, toLimit),
-  );
+      .option('--limit <N>', limit, toLimit)
+      .optionsGroup('Options:');
+  }
 
-export const addHistoryFilters = (command: Command, limit?: string): Command =>
-  inGroup(addFilters(command, limit), 'Filters:', () =>
-    command
+  historyFilters(limit?: string): this {
+    return this.filters(limit)
+      .optionsGroup('Filters:')
       .option('--file <PATH>', 'only sessions that edited or read this file: a name, a path or a pattern with *')
-      .option('--topic <NAME>', 'only sessions on this topic, such as testing or database'),
-  );
+      .option('--topic <NAME>', 'only sessions on this topic, such as testing or database')
+      .optionsGroup('Options:');
+  }
 
-export const addMasking = (command: Command): Command =>
-  command
-    .option('--omit <KINDS>', 'leave out any of thinking, tool-output, images, file-contents', addNames)
-    .option('--redact <TEXT>', 'mask this text too; can be repeated', addLiteral);
+  masking(): this {
+    return this.option(
+      '--omit <KINDS>',
+      'leave out any of thinking, tool-output, images, file-contents',
+      addNames,
+    ).option('--redact <TEXT>', 'mask this text too; can be repeated', addLiteral);
+  }
 
-export const addLocking = (command: Command): Command =>
-  command
-    .option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name')
-    .option('--encrypt', 'lock a replay with a passphrase, asked for or taken from VIBE_REPLAY_PASSPHRASE');
+  locking(): this {
+    return this.option('--no-redact', 'keep secrets, e-mail addresses, home folder and login name').option(
+      '--encrypt',
+      'lock a replay with a passphrase, asked for or taken from VIBE_REPLAY_PASSPHRASE',
+    );
+  }
 
-export const addSessionOptions = (command: Command): Command =>
-  addFilters(
-    addMasking(
-      command
-        .option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
-        .option('-t, --title <TEXT>', 'the title to show')
-        .option('--demo', 'use the bundled session')
-        .addOption(
-          new Option('--commits <RANGE>', 'only the tasks behind these commits, such as main..HEAD').conflicts([
-            'demo',
-            'session',
-          ]),
-        )
-        .option('--with-files', 'include the whole of each edited file, for time travel')
-        .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
-        .addOption(new Option('--turns <RANGES>', 'only these turns: a prompt and what follows it').conflicts('steps')),
-    ),
-  );
+  sessionOptions(): this {
+    return this.option('-s, --session <SESSION>', 'the same as giving SESSION; beside a file, one session in it')
+      .option('-t, --title <TEXT>', 'the title to show')
+      .option('--demo', 'use the bundled session')
+      .optionUnless(['demo', 'session'], '--commits <RANGE>', 'only the tasks behind these commits, such as main..HEAD')
+      .option('--with-files', 'include the whole of each edited file, for time travel')
+      .option('--steps <RANGES>', 'only these steps, such as 5-20,31')
+      .optionUnless('steps', '--turns <RANGES>', 'only these turns: a prompt and what follows it')
+      .masking()
+      .filters();
+  }
 
-/** The options of a command that writes something to be shared. */
-export const addSharingOptions = (command: Command): Command => addLocking(addSessionOptions(command));
+  /** Each purpose stands beside its command, or above it where the terminal is too narrow for that. */
+  examples(rows: [command: string, purpose: string][]): this {
+    return this.addHelpText('after', () => {
+      const width = Math.max(...rows.map(([command]) => command.length));
+      const beside = rows.map(([command, purpose]) => `  vibe-replay ${command.padEnd(width)}  ${purpose}`);
+      const above = rows.map(([command, purpose]) => `  # ${purpose}\n  vibe-replay ${command}`.trimEnd());
+      const fits = beside.every((line) => line.length <= (process.stdout.columns || 80));
+      return `\nExamples:\n${(fits ? beside : above).join('\n')}`;
+    });
+  }
+}
+
+/** The options that were typed for a command itself. */
+export const typedOptions = (command: Command): Option[] =>
+  command.options.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli');
 
 export const toFilters = async (options: FilterOptions, host: Host): Promise<Filters> =>
   (await import('@vibe-replay/discovery')).parseFilters(
@@ -117,12 +137,3 @@ export const toFilters = async (options: FilterOptions, host: Host): Promise<Fil
 
 export const SESSION =
   'an id or the start of one, "latest", or the path of a session file, database, JSON export or replay';
-
-/** Each purpose stands beside its command, or above it where the terminal is too narrow for that. */
-export const examples = (rows: [command: string, purpose: string][]) => (): string => {
-  const width = Math.max(...rows.map(([command]) => command.length));
-  const beside = rows.map(([command, purpose]) => `  vibe-replay ${command.padEnd(width)}  ${purpose}`);
-  const above = rows.map(([command, purpose]) => `  # ${purpose}\n  vibe-replay ${command}`.trimEnd());
-  const fits = beside.every((line) => line.length <= (process.stdout.columns || 80));
-  return `\nExamples:\n${(fits ? beside : above).join('\n')}`;
-};

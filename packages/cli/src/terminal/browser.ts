@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ownFiles } from '@vibe-replay/platform';
+import { ownFiles, writeAtomically } from '@vibe-replay/platform';
 import { host } from '../host.ts';
 import { isInteractive, say } from './terminal.ts';
 
@@ -13,11 +13,9 @@ export async function openInBrowser(url: string): Promise<void> {
 /** macOS and Windows drop the fragment of a file's address, so they are given a page that leads on to it. */
 async function pageLeadingTo(url: string): Promise<string> {
   const path = join(ownFiles(host).cache, 'open.html');
-  (await import('@vibe-replay/platform')).writeAtomically(
-    path,
-    [`<meta http-equiv="refresh" content="0;url=${url.replaceAll('&', '&amp;')}">`],
-    { isCache: true },
-  );
+  writeAtomically(path, [`<meta http-equiv="refresh" content="0;url=${url.replaceAll('&', '&amp;')}">`], {
+    isCache: true,
+  });
   return path;
 }
 

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
-import { terminalText } from '@vibe-replay/model';
-import { Cancelled, isInteractive, say, UsageError } from './terminal.ts';
+import { Cancelled, terminalText, UsageError } from '@vibe-replay/model';
+import { isInteractive, say } from './terminal.ts';
 
 /** Asks in a terminal. Elsewhere it takes a piped answer, and with none fails with `unanswered`. */
 export async function agrees(message: string, unanswered: string): Promise<boolean> {

@@ -1,6 +1,7 @@
+import type { FoundInArchive } from '@vibe-replay/archive';
 import type { Catalogue } from '@vibe-replay/catalogue';
-import { failuresOf, type Searched, whyEmpty } from '@vibe-replay/core/catalogue';
-import type { Listing } from '@vibe-replay/discovery';
+import { failuresOf, foundAny, type Searched, whyEmpty } from '@vibe-replay/core/catalogue';
+import type { Listing, Source } from '@vibe-replay/discovery';
 import { baseName, formatDuration, machineOf } from '@vibe-replay/model';
 import { host, withTilde } from '../host.ts';
 import { warn, wrapped } from './terminal.ts';
@@ -52,4 +53,16 @@ export function warnOfFailures(searched: Searched): void {
   for (const { path, reason } of failuresOf(searched)) warn(`Skipped ${withTilde(path)}: ${reason}.`);
 }
 
+export const warnOfArchive = (archive: FoundInArchive): void => warnOfFailures({ bySource: [], roots: [], archive });
+
+/** Warns if the assistant will soon delete what has just been put in its folder. */
+export function warnOfCleanup(source: Source | undefined): void {
+  const warning = source?.cleanupWarning?.(host);
+  if (warning) warn(warning);
+}
+
 export const nothingFound = (catalogue: Catalogue): string => wrapped(whyEmpty(catalogue, host));
+
+/** Why a command that takes filters has no session. */
+export const nonePassed = (catalogue: Catalogue): string =>
+  foundAny(catalogue) ? 'No session passes those filters.' : nothingFound(catalogue);

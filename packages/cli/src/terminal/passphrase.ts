@@ -1,6 +1,6 @@
 import { isCancel, password } from '@clack/prompts';
-import { terminalText, UserError } from '@vibe-replay/model';
-import { Cancelled, clearProgress, isInteractive, UsageError } from './terminal.ts';
+import { Cancelled, terminalText, UsageError, UserError } from '@vibe-replay/model';
+import { clearProgress, isInteractive } from './terminal.ts';
 
 const VARIABLE = 'VIBE_REPLAY_PASSPHRASE';
 /** Whoever has the file can guess offline, without limit. */

@@ -1,8 +1,9 @@
 import { autocomplete, isCancel } from '@clack/prompts';
 import type { Listing } from '@vibe-replay/discovery';
+import { Cancelled } from '@vibe-replay/model';
 import { cellsOf } from './listing-text.ts';
 import { alignRows } from './table.ts';
-import { Cancelled, clearProgress } from './terminal.ts';
+import { clearProgress } from './terminal.ts';
 
 /** The prompt's own margin and marker. */
 const MARGIN = 8;

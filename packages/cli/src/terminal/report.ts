@@ -1,5 +1,13 @@
 import { isEncrypted, type Listing } from '@vibe-replay/discovery';
-import { describeCost, formatDuration, oneLine, plural, type Session, statsOf } from '@vibe-replay/model';
+import {
+  describeCost,
+  formatDuration,
+  type MaskCounts,
+  oneLine,
+  plural,
+  type Session,
+  statsOf,
+} from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import type { SessionOptions } from '../commands/options.ts';
 import { say, warn, wrapped } from './terminal.ts';
@@ -18,27 +26,22 @@ export function reportOn(sessions: Session[], options: SessionOptions): void {
     ];
     say(oneLine(session.title, 100), 'bold');
     say(`${session.assistant}: ${facts.filter(Boolean).join(', ')}`);
-    if (stats.unpricedModels.length) {
-      say(
-        `No price is known for ${stats.unpricedModels.join(', ')}. "vibe-replay doctor" shows where to set one.`,
-        'dim',
-      );
-    }
-    if (options.withFiles)
-      say(
-        `The whole of ${plural(session.changes.filter((change) => change.versions).length, 'edited file')} is included.`,
-      );
+    const unpriced = stats.unpricedModels.join(', ');
+    if (unpriced) say(`No price is known for ${unpriced}. "vibe-replay doctor" shows where to set one.`, 'dim');
+    const wholeFiles = session.changes.filter((change) => change.versions);
+    if (options.withFiles) say(`The whole of ${plural(wholeFiles.length, 'edited file')} is included.`);
     for (const sentence of session.leftOut) say(sentence);
     if (session.comments.length) say(`It has ${plural(session.comments.length, 'comment')}.`);
     for (const note of session.notes) say(note, 'dim');
     session.warnings.slice(0, MAX_WARNINGS).forEach(warn);
     if (session.warnings.length > MAX_WARNINGS) warn('There are more warnings in the output itself.');
   }
-  reportMasked(sessions, options);
+  const counts = sessions.map(({ masked }) => masked);
+  reportMasked(counts, options);
 }
 
-export function reportMasked(shared: Pick<Session, 'masked'>[], { redact }: SessionOptions): void {
-  if (redact !== false) say(wrapped(describeMasked(addCounts(shared.map(({ masked }) => masked)))));
+export function reportMasked(counts: (MaskCounts | null)[], { redact }: SessionOptions): void {
+  if (redact !== false) say(wrapped(describeMasked(addCounts(counts))));
   else warn('Nothing was masked: the output may hold secrets.');
 }
 

@@ -20,5 +20,5 @@ export function reportOnReview({ review, sessions }: DisclosedReview, options: S
       warn(`That session has ${plural(session.warnings.length, 'warning')}: ${session.warnings[0]}`);
   }
   for (const note of review.notes) say(wrapped(note));
-  reportMasked([review, ...sessions], options);
+  reportMasked([review.masked, ...sessions.map(({ masked }) => masked)], options);
 }

@@ -2,12 +2,10 @@ import type { ScanReport } from '@vibe-replay/core/scan';
 import { formatBytes, oneLine, plural } from '@vibe-replay/model';
 import type { Sighting } from '@vibe-replay/privacy';
 import { alignRows } from './table.ts';
-import { type Style, styled } from './terminal.ts';
+import { out, outputWidth, type Style } from './terminal.ts';
 
 const STEPS_SHOWN = 3;
 const INDENT = '  ';
-
-const paint = (style: Style, text: string): string => styled(style, text, process.stdout);
 
 function placeOf(steps: string[], elsewhere: string[] = []): string {
   if (!steps.length) return elsewhere.join(', ');
@@ -27,9 +25,8 @@ function rowsOf(sightings: Sighting[]): string[][] {
 
 function section(heading: string, style: Style, rows: string[][]): string[] {
   if (!rows.length) return [];
-  const width = (process.stdout.columns || Number.POSITIVE_INFINITY) - INDENT.length;
-  const lines = alignRows(rows, [(rows[0]?.length ?? 1) - 1], width);
-  return [[paint(style, heading), ...lines.map((line) => INDENT + line)].join('\n')];
+  const lines = alignRows(rows, [(rows[0]?.length ?? 1) - 1], outputWidth() - INDENT.length);
+  return [[out(style, heading), ...lines.map((line) => INDENT + line)].join('\n')];
 }
 
 function describeOne(report: ScanReport, masks: boolean): string[] {
@@ -39,10 +36,10 @@ function describeOne(report: ScanReport, masks: boolean): string[] {
   const emails = redactions.filter(({ kind }) => kind === 'email');
   const names = [homes && plural(homes, 'home folder'), logins && plural(logins, 'login name')].filter(Boolean);
   return [
-    paint('bold', oneLine(title, 100)),
+    out('bold', oneLine(title, 100)),
     ...section(`${fate}: secrets`, style, rowsOf(secrets)),
     ...section(`${fate}: e-mail addresses`, style, rowsOf(emails).map(withoutRule)),
-    ...(names.length ? [paint(style, `${fate}: ${names.join(' and ')}`)] : []),
+    ...(names.length ? [out(style, `${fate}: ${names.join(' and ')}`)] : []),
     ...section('Not masked, but might be secret', 'yellow', rowsOf(lookAlikes).map(withoutRule)),
     ...section(
       'Images, which are not scanned',
@@ -66,7 +63,7 @@ const withoutRule = ([rule = '', place = '', context = '']: string[]): string[] 
 function verdict(reports: ScanReport[], masks: boolean): string {
   const hasSecrets = reports.some(({ redactions }) => redactions.some(({ kind }) => kind === 'secret'));
   const unsure = reports.flatMap(({ lookAlikes }) => lookAlikes).length;
-  if (!masks) return paint('red', 'With --no-redact nothing is masked: all of the above would be shared in full.');
+  if (!masks) return out('red', 'With --no-redact nothing is masked: all of the above would be shared in full.');
   if (unsure) return `Check ${plural(unsure, 'value')} that might be secret. To mask one, add --redact TEXT.`;
   return hasSecrets ? 'Nothing else looks like a secret.' : 'Nothing looks like a secret.';
 }

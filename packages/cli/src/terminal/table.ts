@@ -1,5 +1,6 @@
 import { oneLine, terminalText } from '@vibe-replay/model';
 import widthOf from 'fast-string-width';
+import { out, outputWidth } from './terminal.ts';
 
 /** One line of exactly `width` terminal columns. */
 export function fit(cell: string, width: number): string {
@@ -31,6 +32,12 @@ export function alignRows(rows: string[][], flexible: number[], width: number): 
   );
 }
 
+/** The lines of a table for standard output, its headings first. */
+export function tableLines(headings: string[], rows: string[][], flexible: number[]): string[] {
+  const [heading = '', ...lines] = alignRows([headings, ...rows], flexible, outputWidth());
+  return [out('dim', heading), ...lines];
+}
+
 /** The last whole folders of a path that fit, since part of a name reads as another name. */
 function endOf(path: string, width: number): string {
   const end = path.slice(1 - width);
@@ -39,14 +46,8 @@ function endOf(path: string, width: number): string {
 
 /** Pads labels to one width, of at most `most`. A path that is too long keeps its end. */
 export function alignColumn(labels: string[], most: number, mayBePaths = true): string[] {
-  const width = Math.max(
-    NARROWEST,
-    Math.min(
-      most,
-      80,
-      labels.reduce((widest, label) => Math.max(widest, widthOf(label)), 0),
-    ),
-  );
+  const widest = labels.reduce((width, label) => Math.max(width, widthOf(label)), 0);
+  const width = Math.max(NARROWEST, Math.min(most, 80, widest));
   return labels.map((label) =>
     fit(mayBePaths && label.length > width && /[\\/]/.test(label) ? endOf(label, width) : label, width),
   );

@@ -1,11 +1,9 @@
 import { styleText } from 'node:util';
 import type { Progress } from '@vibe-replay/discovery';
-import { terminalText } from '@vibe-replay/model';
+import { jsonText, terminalText } from '@vibe-replay/model';
 import { Help } from 'commander';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 };
-
-export { Cancelled, UsageError } from '@vibe-replay/model';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
@@ -15,7 +13,7 @@ const isColoured = (stream: NodeJS.WriteStream): boolean =>
   stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 
 /** The text can quote a session, so its own control codes are dropped. */
-export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
+function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr): string {
   const safe = terminalText(text);
   return isColoured(stream) ? styleText(style, safe, { validateStream: false }) : safe;
 }
@@ -43,7 +41,11 @@ export function say(message: string, style?: Style): void {
 
 export const warn = (message: string): void => say(wrapped(`warning: ${message}`), 'yellow');
 
-export const fail = (message: string): void => say(`error: ${message}`, 'red');
+/** The command goes on, but will end as a failure. */
+export function fail(message: string): void {
+  say(`error: ${message}`, 'red');
+  process.exitCode = EXIT.failure;
+}
 
 /** The codes that `styled` starts and ends each `Style` with. */
 const STYLE_CODE = /(\x1b\[(?:1|2|22|3[1239])m)/;
@@ -55,6 +57,11 @@ export function print(text: string): void {
   const safe = parts.map((part, index) => (index % 2 ? part : terminalText(part)));
   process.stdout.write(`${safe.join('')}\n`);
 }
+
+export const printJson = (value: unknown): void => print(jsonText(value, 2));
+
+/** The columns that a line of standard output may take. */
+export const outputWidth = (): number => process.stdout.columns || Number.POSITIVE_INFINITY;
 
 const BAR_WIDTH = 20;
 

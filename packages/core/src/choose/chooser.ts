@@ -46,21 +46,14 @@ async function allOrFail(chooser: Chooser, filters: Filters): Promise<[Listing, 
   throw new UserError(whyEmpty(catalogue, chooser.host), hasFailures(catalogue) ? undefined : 'no-sessions');
 }
 
-function ambiguous(wanted: string, ids: string[]): UserError {
-  const more = ids.length > MAX_CANDIDATES ? ', …' : '';
-  return new UserError(
-    `"${wanted}" is ambiguous: it starts the ids of ${plural(ids.length, 'session')}.\n` +
-      `Give more of one: ${ids.slice(0, MAX_CANDIDATES).join(', ')}${more}`,
-  );
-}
-
-/** The session whose id starts with `wanted`, if any. Where several do, it throws what `refuse` makes of their ids. */
-export function onlyMatch(listings: Listing[], wanted: string, refuse = ambiguous): Listing | undefined {
+/** The session whose id starts with `wanted`, if any. Several are refused. */
+export function onlyMatch<Item extends Listing>(listings: Item[], wanted: string): Item | undefined {
   const matches = withIdPrefix(listings, wanted);
   if (matches.length < 2) return matches[0];
-  throw refuse(
-    wanted,
-    matches.map(({ id }) => id),
+  const ids = matches.slice(0, MAX_CANDIDATES).map(({ id }) => id);
+  throw new UserError(
+    `"${wanted}" is ambiguous: it starts the ids of ${plural(matches.length, 'session')}.\n` +
+      `Give more of one: ${ids.join(', ')}${matches.length > ids.length ? ', …' : ''}`,
   );
 }
 
@@ -134,11 +127,8 @@ export async function choose(
   if (isPath(wanted)) return fromFile(chooser, wanted, within, filters);
   if (!parseCopyName(wanted)) return [await byId(chooser, wanted, filters)];
   // `ID@TAG` is a conversation that shares its id with another, or else a copy in the archive.
-  const { listings } = await findSessions(
-    chooser.host,
-    { idPrefix: wanted.toLowerCase().split('@')[0] },
-    chooser.progress,
-  );
+  const idPrefix = wanted.toLowerCase().split('@')[0];
+  const { listings } = await findSessions(chooser.host, { idPrefix }, chooser.progress);
   const listed = listings.find(({ id, original }) => original && id.endsWith(wanted.slice(wanted.lastIndexOf('@'))));
   return [listed ?? namedCopy(chooser, wanted) ?? []].flat();
 }

@@ -18,7 +18,7 @@ import {
 } from '@vibe-replay/model';
 import { type Host, readText, statOf } from '@vibe-replay/platform';
 import { type Disclosed, disclose } from '@vibe-replay/privacy';
-import { load, loadAll, type PrepareOptions } from '../prepare.ts';
+import { counterpart, load, loadAll, type PrepareOptions, withPassphrase } from '../prepare.ts';
 import { isSource } from './names.ts';
 
 /** A replay or JSON export that is about to be written. */
@@ -34,10 +34,9 @@ const refusal = (path: string, cause: string): UserError =>
   cannotWrite(path, cause, '\nChoose another place with -o, or move that file away.');
 
 async function sessionsIn(path: string, host: Host, passphrase?: string): Promise<Session[]> {
-  const opener = passphrase === undefined ? host : { ...host, passphrase: async () => passphrase };
   try {
     const sessions: Session[] = [];
-    for (const listing of await openFile(path, opener)) sessions.push(await load(listing));
+    for (const listing of await openFile(path, withPassphrase(host, passphrase))) sessions.push(await load(listing));
     return sessions;
   } catch (error) {
     if (!(error instanceof Error) || error instanceof Cancelled) throw error;
@@ -55,9 +54,6 @@ export async function commentedSessions(path: string, host: Host, passphrase?: s
     : isJsonExport(path) && readText(path).includes('"replyTo"');
   return mayHold ? (await sessionsIn(path, host, passphrase)).filter(({ comments }) => comments.length) : [];
 }
-
-const counterpart = (session: Session, among: Session[]): Session | undefined =>
-  among.find(({ id, source }) => id === session.id && source === session.source);
 
 /** Whether a new copy has every step and whole file of an old one. */
 function covers(copy: Session, old: Session): boolean {
@@ -110,18 +106,18 @@ export class EarlierCopy {
   }
 }
 
-/** Prepares sessions to replace a file, with the comments that it holds. Refuses if any would be lost. */
+/** Prepares sessions to replace `output`, if there is one, with the comments that it holds. Refuses if any would be lost. */
 export async function prepareOver(
-  output: Output,
+  output: Output | undefined,
   listings: Listing[],
   host: Host,
   options: PrepareOptions,
 ): Promise<Disclosed[]> {
-  const earlier = await EarlierCopy.at(output, listings, host);
+  const earlier = output && (await EarlierCopy.at(output, listings, host));
   const { sessions, policy } = await loadAll(listings, host, options);
-  earlier.carryCommentsInto(sessions);
+  earlier?.carryCommentsInto(sessions);
   if (policy.audience !== 'owner') options.progress?.start('Masking secrets', 0);
   const disclosed = disclose(sessions, policy);
-  earlier.refuseLoss(disclosed);
+  earlier?.refuseLoss(disclosed);
   return disclosed;
 }

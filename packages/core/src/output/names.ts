@@ -1,14 +1,7 @@
 import { extname } from 'node:path';
 import { findSessions } from '@vibe-replay/catalogue';
 import { isReplayFile, type Listing, mayHaveComments, openFile, sessionKey } from '@vibe-replay/discovery';
-import { type Host, statOf } from '@vibe-replay/platform';
-
-/** Sees through symbolic and hard links. */
-export function isSameFile(a: string, b: string): boolean {
-  const first = statOf(a);
-  const second = statOf(b);
-  return !!first && first.ino === second?.ino && first.dev === second.dev;
-}
+import { type Host, isSameFile, statOf } from '@vibe-replay/platform';
 
 export const isSource = (path: string, sources: Listing[]): boolean =>
   sources.some((source) => isSameFile(path, source.path));

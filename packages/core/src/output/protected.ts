@@ -3,8 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ownArchives } from '@vibe-replay/archive';
 import { isAssistantFile, isJsonExport, isReplayFile, SOURCES } from '@vibe-replay/discovery';
 import { isInside } from '@vibe-replay/model';
-import { entriesOf, folderFromEnv, type Host, ownFiles, statOf, xdgFolder } from '@vibe-replay/platform';
-import { isSameFile } from './names.ts';
+import { entriesOf, folderFromEnv, type Host, isSameFile, ownFiles, statOf, xdgFolder } from '@vibe-replay/platform';
 
 /** Files that their path gives away wherever they are: an editor's storage, MCP servers, and SQLite's side files. */
 const ASSISTANT_PATHS = [

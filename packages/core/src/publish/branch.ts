@@ -109,12 +109,6 @@ export function commitOn(base: Base, destination: Destination, added: SiteEntry[
   const message = `Publish ${plural(added.length, 'replay')}`;
   // Unlike `git commit`, `commit-tree` does not read this setting.
   const isSigned = git(host, ['config', '--type=bool', '--default=false', 'commit.gpgSign']) === 'true';
-  return git(host, [
-    'commit-tree',
-    ...(isSigned ? ['-S'] : []),
-    ...(base.tip ? ['-p', base.tip] : []),
-    '-m',
-    message,
-    tree,
-  ]);
+  const options = [...(isSigned ? ['-S'] : []), ...(base.tip ? ['-p', base.tip] : [])];
+  return git(host, ['commit-tree', ...options, '-m', message, tree]);
 }

@@ -30,7 +30,7 @@ const DIFF_TREE = [
 ];
 
 /** An entry of `--raw -z`, in which no path is quoted. Only a rename has two. */
-const RAW_ENTRY = /:(\d{6}) (\d{6}) \w+ \w+ (?:R\d*\0([^\0]+)|([A-Z])\d*)\0([^\0]+)\0/y;
+const RAW_ENTRY = /:(\d{6}) (\d{6}) \w+ \w+ (?:R\d*\0([^\0]+)|([A-Z])\d*)\0([^\0]+)\0/gy;
 
 const GENERATED_PATH =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|packages\.lock\.json|pnpm-lock\.yaml|go(?:\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl)$|\.(?:lockb?|lockfile|min\.js|min\.css|js\.map|css\.map|pb\.go|tsbuildinfo)$|(?:^|\/)node_modules\//;
@@ -82,20 +82,13 @@ function diffText(range: Range): string {
 /** Git's diff of a range, whole. A byte that is not UTF-8 becomes U+FFFD. */
 export function diffOf(range: Range): DiffFile[] {
   const text = diffText(range);
-  const entry = new RegExp(RAW_ENTRY);
-  const entries: RegExpExecArray[] = [];
-  let end = 0;
-  for (let match = entry.exec(text); match; match = entry.exec(text)) {
-    entries.push(match);
-    end = entry.lastIndex;
-  }
+  const entries = [...text.matchAll(RAW_ENTRY)];
+  const end = entries.reduce((length, [entry]) => length + entry.length, 0);
   refuseOver(entries.length, MAX_FILES, 'files', range);
   // The patches follow a NUL, in the order of the entries. Every line of a file's content has a sign before it.
   const sections = `\n${text.slice(end + 1, -1)}`.split('\ndiff --git ').slice(1);
-  const declared = declaredGenerated(
-    range,
-    entries.map((each) => each[5] ?? ''),
-  );
+  const paths = entries.map((each) => each[5] ?? '');
+  const declared = declaredGenerated(range, paths);
   let next = 0;
   const files = entries.map(([, oldMode = '', mode = '', oldPath, letter, path = '']): DiffFile => {
     // A file that became a link, or the reverse, is removed in one patch and added in the next.

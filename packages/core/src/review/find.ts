@@ -1,7 +1,7 @@
-import type { Listing } from '@vibe-replay/discovery';
+import { type Listing, openReview } from '@vibe-replay/discovery';
 import type { Library } from '@vibe-replay/history';
 import { type Trace, traceLines } from '@vibe-replay/history/links';
-import { plural } from '@vibe-replay/model';
+import { plural, UserError } from '@vibe-replay/model';
 import {
   joinedRanges,
   type LineRange,
@@ -10,6 +10,7 @@ import {
   type Share,
   stepsBehind,
 } from '@vibe-replay/model/review';
+import type { Host } from '@vibe-replay/platform';
 import { homeAsTilde } from '../choose/catalogue.ts';
 import { addedLines, diffOf } from './diff.ts';
 import { howToFetch, type Range } from './range.ts';
@@ -45,14 +46,12 @@ function whereItLooked({ catalogue, listings, host }: Library): string {
 /** Each session's share of a range, in the order of their first commits. */
 function sharesOf({ commits }: Range, trace: Trace, paths: string[]): Map<Listing, Share> {
   const shares = new Map<Listing, Share>();
-  const shareOf = (session: Listing): Share => {
-    if (!shares.has(session)) shares.set(session, { steps: [], commits: [], paths });
-    return shares.get(session) as Share;
-  };
   for (const commit of commits) {
     for (const { session, steps } of trace.commits.get(commit.sha) ?? []) {
-      shareOf(session).steps.push(...steps);
-      shareOf(session).commits.push(commit);
+      const share = shares.get(session) ?? { steps: [], commits: [], paths };
+      share.steps.push(...steps);
+      share.commits.push(commit);
+      shares.set(session, share);
     }
   }
   return shares;
@@ -75,11 +74,8 @@ export async function findReview(range: Range, library: Library): Promise<FoundR
   const added = new Map(files.filter((file) => file.added).map((file) => [file.path, addedLines(file)]));
   const request = { head, base, commits: commits.map(({ sha }) => sha), files: added };
   const trace = await traceLines(library, repository, request);
-  const shares = sharesOf(
-    range,
-    trace,
-    files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path)),
-  );
+  const paths = files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
+  const shares = sharesOf(range, trace, paths);
   const review: Review = {
     version: REVIEW_VERSION,
     title: titleOf(range),
@@ -103,4 +99,16 @@ export async function findReview(range: Range, library: Library): Promise<FoundR
     ([listing, share]): Listing => ({ ...listing, scope: (session) => stepsBehind(session, share) }),
   );
   return { review, listings, paths: [] };
+}
+
+/** Reads copies of one review. The diff is the first one's, and the sessions will have the comments of all. */
+export async function readReview([first, ...others]: [string, ...string[]], host: Host): Promise<FoundReview> {
+  const { review, listings } = await openReview(first, host);
+  for (const path of others) {
+    const copy = await openReview(path, host);
+    if (copy.review.head !== review.head || copy.review.base !== review.base)
+      throw new UserError(`${first} and ${path} review different commits, so they cannot be merged.`);
+    listings.push(...copy.listings);
+  }
+  return { review, listings, paths: [first, ...others] };
 }

@@ -1,4 +1,3 @@
-export { type FoundReview, findReview } from './find.ts';
+export { type FoundReview, findReview, readReview } from './find.ts';
 export { prepareReview, scanReview } from './prepare.ts';
 export { rangeOf } from './range.ts';
-export { readReview } from './stored.ts';

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Filters, Listing } from '@vibe-replay/discovery';
 import { replayName } from '@vibe-replay/export/site';
 import { UserError } from '@vibe-replay/model';
-import { statOf } from '@vibe-replay/platform';
+import { isSameFile } from '@vibe-replay/platform';
 import { foundAny, whyEmpty } from '../choose/catalogue.ts';
 import { type Chooser, searchOwn } from '../choose/chooser.ts';
 
@@ -17,10 +17,7 @@ export async function chooseForSite(chooser: Chooser, folder: string, filters: F
     );
   }
   // A root can hold the site itself. Its replays are left out, or each would be written over itself.
-  const site = statOf(folder);
-  const isInSite = (listing: Listing): boolean => {
-    const parent = statOf(dirname(listing.path));
-    return !!site && parent?.ino === site.ino && parent.dev === site.dev && listing.path.endsWith(replayName(listing));
-  };
+  const isInSite = (listing: Listing): boolean =>
+    isSameFile(dirname(listing.path), folder) && listing.path.endsWith(replayName(listing));
   return catalogue.listings.filter((listing) => !isInSite(listing));
 }

@@ -1,10 +1,10 @@
 import { isEncrypted, type Listing, openFile } from '@vibe-replay/discovery';
 import { FORMATS } from '@vibe-replay/export';
 import { entryOf, HEAD_BYTES, obstacleIn, replayName, type SiteEntry } from '@vibe-replay/export/site';
-import { Cancelled, flatten, type Session, UsageError, UserError } from '@vibe-replay/model';
+import { Cancelled, flatten, grouped, type Session, UsageError, UserError } from '@vibe-replay/model';
 import { type Host, readHead, statOf } from '@vibe-replay/platform';
 import type { Disclosed } from '@vibe-replay/privacy';
-import { load, type PrepareOptions } from '../prepare.ts';
+import { load, type PrepareOptions, withPassphrase } from '../prepare.ts';
 import type { FoundReview } from '../review/find.ts';
 
 /** Where replays are kept: a folder, or a branch with a folder for what is to be pushed. */
@@ -45,14 +45,7 @@ export const pageOfReview = (found: FoundReview): Page => ({
 });
 
 export function pagesOf(listings: Listing[]): Page[] {
-  const pages = new Map<string, Page>();
-  for (const listing of listings) {
-    const file = replayName(listing);
-    const page = pages.get(file);
-    if (page) page.listings.push(listing);
-    else pages.set(file, { file, listings: [listing] });
-  }
-  return [...pages.values()];
+  return [...grouped(listings, replayName)].map(([file, copies]) => ({ file, listings: copies }));
 }
 
 /** The passphrase to write a page with. An encrypted input keeps its own. */
@@ -70,14 +63,10 @@ export function checkReplaceable(path: string): void {
   if (obstacle) throw new UserError(`${path} ${obstacle}, and is left as it is. Move it away to replace it.`);
 }
 
-/** The sessions in a replay. Without a passphrase, the host asks for one if it is needed. */
-export const openCopy = (path: string, host: Host, passphrase?: string): Promise<Listing[]> =>
-  openFile(path, passphrase === undefined ? host : { ...host, passphrase: async () => passphrase });
-
 /** The session that a site's file is named for. Null if the file does not hold it, or cannot be opened. */
 export async function readCopy(file: string, path: string, host: Host, passphrase?: string): Promise<Session | null> {
   try {
-    const listing = (await openCopy(path, host, passphrase)).find((each) => replayName(each) === file);
+    const listing = (await openFile(path, withPassphrase(host, passphrase))).find((each) => replayName(each) === file);
     return listing ? await load(listing) : null;
   } catch (error) {
     if (error instanceof UserError && !(error instanceof Cancelled) && !(error instanceof UsageError)) return null;

@@ -5,9 +5,8 @@ import { Cancelled, type Session, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { audit, secretsOf } from '@vibe-replay/privacy';
 import { type DisclosedReview, discloseReview, reviewAsSession } from '@vibe-replay/privacy/review';
-import { type Loaded, loadAll, type PrepareOptions } from '../prepare.ts';
-import type { FoundReview } from '../review/find.ts';
-import { readReview } from '../review/stored.ts';
+import { counterpart, type Loaded, loadAll, type PrepareOptions, withPassphrase } from '../prepare.ts';
+import { type FoundReview, readReview } from '../review/find.ts';
 import { excessOver } from './compare.ts';
 import { showsMaskedLine } from './masks.ts';
 import { checkReplaceable, type Page, passphraseOf, type Site, type SiteOptions } from './page.ts';
@@ -16,8 +15,7 @@ import type { PageResult, Reason } from './update.ts';
 type LoadedReview = Loaded & Pick<FoundReview, 'review'>;
 
 async function readCopy(path: string, host: Host, options: PrepareOptions, passphrase?: string): Promise<LoadedReview> {
-  const opener = passphrase === undefined ? host : { ...host, passphrase: async () => passphrase };
-  const { review, listings } = await readReview([path], opener);
+  const { review, listings } = await readReview([path], withPassphrase(host, passphrase));
   return { review, ...(await loadAll(listings, host, options)) };
 }
 
@@ -34,7 +32,7 @@ async function write(
 /** How an update shares more than the copy that it would replace. */
 function excessOf(copy: LoadedReview, update: DisclosedReview): Reason[] {
   const excess = update.sessions.flatMap((session): Reason[] => {
-    const old = copy.sessions.find(({ id, source }) => id === session.id && source === session.source);
+    const old = counterpart(session, copy.sessions);
     return old ? excessOver(old, session) : ['steps'];
   });
   const isUnmasked = copy.review.masked && !update.review.masked;
@@ -75,15 +73,7 @@ export async function updateReviewPage(
   }
   const entry = await write(site, page.file, disclosed, { ...options, passphrase });
   const audits = options.audits ? audit(whole, policy) : [];
-  return {
-    kind: 'written',
-    page,
-    entry,
-    sessions: disclosed.sessions,
-    review: disclosed.review,
-    keptTitle: false,
-    audits,
-  };
+  return { kind: 'written', page, entry, ...disclosed, keptTitle: false, audits };
 }
 
 /** Masks other sessions' secrets in a review that is already in a site. Null if it shows none, or was shared unmasked. */

@@ -1,11 +1,11 @@
 import { findSessions } from '@vibe-replay/catalogue';
-import { isEncrypted, isReviewFile, type Listing } from '@vibe-replay/discovery';
+import { isEncrypted, isReviewFile, type Listing, openFile } from '@vibe-replay/discovery';
 import { replayName, type SiteEntry } from '@vibe-replay/export/site';
 import { hasDerivedTitle, messageOf, UserError } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
-import { disclose, secretTester } from '@vibe-replay/privacy';
-import { loadAll, secretsIn } from '../prepare.ts';
-import { openCopy, type Site, type SiteOptions, writePage } from './page.ts';
+import { disclose, secretsOf, secretTester } from '@vibe-replay/privacy';
+import { type Loaded, loadAll, withPassphrase } from '../prepare.ts';
+import { type Site, type SiteOptions, writePage } from './page.ts';
 import { maskReviewAgain } from './review.ts';
 
 /** The records of these replays, where this machine still has them. A replay is none: its secrets are masked. */
@@ -21,7 +21,8 @@ export async function secretsOfAll(listings: Listing[], host: Host, options: Sit
   const secrets = new Set<string>();
   for (const listing of listings) {
     try {
-      for (const secret of await secretsIn(listing, host, options)) secrets.add(secret);
+      const { sessions, policy } = await loadAll([listing], host, options);
+      for (const secret of sessions.flatMap((session) => secretsOf(session, policy.rules))) secrets.add(secret);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
     }
@@ -47,7 +48,7 @@ export async function* maskAgain(
     const path = site.copyOf(file);
     if (!path) continue;
     let passphrase: string | undefined;
-    let loaded: Awaited<ReturnType<typeof loadAll>>;
+    let loaded: Loaded;
     try {
       if (isEncrypted(path)) {
         passphrase = options.passphrase;
@@ -59,7 +60,7 @@ export async function* maskAgain(
         if (entry) yield entry;
         continue;
       }
-      loaded = await loadAll(await openCopy(path, host, passphrase), host, forPages);
+      loaded = await loadAll(await openFile(path, withPassphrase(host, passphrase)), host, forPages);
     } catch (error) {
       options.onWarning?.(`${file} was not checked for the other sessions' secrets: ${messageOf(error)}`);
       continue;

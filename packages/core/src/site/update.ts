@@ -78,14 +78,8 @@ async function updatePage(
   if (excess.length) return keep(excess, copy);
 
   const entry = await writePage(site, file, [session], { ...options, passphrase });
-  return {
-    kind: 'written',
-    page,
-    entry,
-    sessions: [session],
-    keptTitle,
-    audits: options.audits ? audit(sessions, policy) : [],
-  };
+  const audits = options.audits ? audit(sessions, policy) : [];
+  return { kind: 'written', page, entry, sessions: [session], keptTitle, audits };
 }
 
 /**

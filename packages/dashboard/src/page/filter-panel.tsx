@@ -14,13 +14,15 @@ export const chosenFilters = (): Address =>
 
 const TIMES = ['today', 'yesterday', '7d', '30d', 'this week', 'last week', 'this month', 'last month', 'this year'];
 
+type Option = [value: string, text: string];
+
 interface FieldProps {
   name: FilterName;
   label: string;
   /** What an empty field means. */
   any: string;
   /** Makes it a menu. */
-  options?: [value: string, text: string][];
+  options?: Option[];
   suggestions?: string[];
   error?: Refused;
 }
@@ -86,7 +88,11 @@ export function FilterPanel({ choices, error }: { choices?: Choices; error?: Ref
   const { projects = [], sources = [], topics = [], notices = [] } = choices ?? {};
   const nameOf = projectNamer(projects.map(({ path }) => path));
   const count = Object.keys(chosenFilters()).length;
-  const field = (props: Omit<FieldProps, 'error'>): JSX.Element => <Field {...props} error={error} />;
+  const projectOptions = projects
+    .map(({ path, sessions }): Option => [path, `${nameOf(path)} (${formatNumber(sessions)})`])
+    .sort((a, b) => a[1].localeCompare(b[1]));
+  const sourceOptions = sources.map(({ name, assistant }): Option => [name, assistant]);
+  const topicOptions = topics.toSorted().map((topic): Option => [topic, topic]);
   return (
     <aside class={`filter-panel ${isOpen ? 'open' : ''}`} aria-label="Filters">
       <div class="filter-title">
@@ -101,29 +107,12 @@ export function FilterPanel({ choices, error }: { choices?: Choices; error?: Ref
         )}
       </div>
       <div class="filter-fields">
-        {field({
-          name: 'project',
-          label: 'Project',
-          any: 'All projects',
-          options: projects
-            .map(({ path, sessions }): [string, string] => [path, `${nameOf(path)} (${formatNumber(sessions)})`])
-            .sort((a, b) => a[1].localeCompare(b[1])),
-        })}
-        {field({
-          name: 'source',
-          label: 'Assistant',
-          any: 'All assistants',
-          options: sources.map(({ name, assistant }) => [name, assistant]),
-        })}
-        {field({ name: 'since', label: 'Since', any: '7d, last week, a date', suggestions: TIMES })}
-        {field({ name: 'until', label: 'Until', any: 'Now', suggestions: TIMES })}
-        {field({
-          name: 'topic',
-          label: 'Topic',
-          any: 'All topics',
-          options: topics.toSorted().map((each) => [each, each]),
-        })}
-        {field({ name: 'file', label: 'File', any: 'cart.js, src/*.ts' })}
+        <Field name="project" label="Project" any="All projects" options={projectOptions} error={error} />
+        <Field name="source" label="Assistant" any="All assistants" options={sourceOptions} error={error} />
+        <Field name="since" label="Since" any="7d, last week, a date" suggestions={TIMES} error={error} />
+        <Field name="until" label="Until" any="Now" suggestions={TIMES} error={error} />
+        <Field name="topic" label="Topic" any="All topics" options={topicOptions} error={error} />
+        <Field name="file" label="File" any="cart.js, src/*.ts" error={error} />
         {notices.length > 0 && (
           <details class="notices">
             <summary class="stopped">{plural(notices.length, 'warning')}</summary>

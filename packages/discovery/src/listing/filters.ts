@@ -80,7 +80,7 @@ export function ofCurrentProject(listings: Listing[], host: Host): Listing[] {
   return innermost ? listings.filter((_, index) => keys[index] === innermost) : [];
 }
 
-export function newestFirst(listings: Listing[]): Listing[] {
+export function newestFirst<Item extends Listing>(listings: Item[]): Item[] {
   return listings
     .map((listing) => ({ listing, key: `${listing.updatedAt ?? ''} ${listing.id}` }))
     .sort((a, b) => (a.key < b.key ? 1 : -1))

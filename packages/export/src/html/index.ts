@@ -5,7 +5,14 @@ import { gzip, gzipSync } from 'node:zlib';
 import type { Session } from '@vibe-replay/model';
 import { digest } from '@vibe-replay/platform';
 import { Cipher, type Viewer, type WriterTools, writeReplay } from '@vibe-replay/replay-file';
-import type { ExportOptions } from '../options.ts';
+
+export interface ExportOptions {
+  /** The folder that holds the built viewer and its grammars. */
+  assets: string;
+  /** Encrypts a replay. */
+  passphrase?: string;
+  onEvents?(count: number): void;
+}
 
 /** The default of 6 takes half as long again, for a file 4% smaller. */
 const GZIP_LEVEL = 4;
@@ -51,10 +58,12 @@ export function writerTools(assets: string, page: 'viewer' | 'review' = 'viewer'
   };
 }
 
+/** With an `addition`, it is the page of a review. */
 export async function* exportHtml(
   sessions: Session[],
   { assets, passphrase, onEvents }: ExportOptions,
+  addition?: Parameters<typeof writeReplay>[2],
 ): AsyncIterable<string> {
   const cipher = passphrase === undefined ? undefined : await Cipher.from(passphrase);
-  yield* writeReplay(sessions, { ...writerTools(assets), cipher, onEvents });
+  yield* writeReplay(sessions, { ...writerTools(assets, addition ? 'review' : 'viewer'), cipher, onEvents }, addition);
 }

@@ -1,6 +1,7 @@
 import {
   type Attention,
   accountsOf,
+  type Commit,
   type Decision,
   describeCalls,
   describeChangesUnseen,
@@ -81,6 +82,9 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       items.length && [...head, ...items.slice(0, listLength).map(line)].join('\n'),
       items.length > listLength && `*${plural(items.length - listLength, `more ${noun}`)} not listed.*`,
     );
+  const bullet = (text: string): string => `- ${words(text)}`;
+  const commit = ({ sha, subject, step: at }: Commit): string =>
+    `- ${sha ? `${code(sha.slice(0, 7))} ` : ''}${words(subject) || 'A commit'} (step ${step(at)})`;
 
   const quote = ({ text, isCut, step: at }: Quote, note: string | false): string => {
     const shown = text.length > quoteLength ? text.slice(0, quoteLength).replace(/\s\S{0,40}$/, '') : text;
@@ -169,11 +173,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
         ...effortOf(stats).map(words),
       ),
     ].join('  \n'),
-    session.leftOut.length &&
-      blocks(
-        '**This is part of a session.**',
-        list(session.leftOut, 'omission', (text) => `- ${words(text)}`),
-      ),
+    session.leftOut.length && blocks('**This is part of a session.**', list(session.leftOut, 'omission', bullet)),
     !session.masked && '**Nothing was masked: this text may hold secrets.**',
     hasOneRequest(overview) &&
       blocks(
@@ -220,18 +220,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       'No file changes seen.',
     ),
     describeChangesUnseen(changed),
-    section(
-      'Commits',
-      list(
-        commits,
-        'commit',
-        ({ sha, subject, step: at }) =>
-          `- ${sha ? `${code(sha.slice(0, 7))} ` : ''}${words(subject) || 'A commit'} (step ${step(at)})`,
-      ),
-    ),
-    section(
-      'About this record',
-      list(about, 'note', (text) => `- ${words(text)}`),
-    ),
+    section('Commits', list(commits, 'commit', commit)),
+    section('About this record', list(about, 'note', bullet)),
   );
 }

@@ -29,11 +29,10 @@ export interface Origin {
 export class TraceWriter {
   readonly counts = { traces: 0, spans: 0, undated: 0 };
   private readonly seen = new Set<string>();
-  private readonly options: TraceOptions;
+
   private readonly exportId: string;
 
-  constructor(options: TraceOptions) {
-    this.options = options;
+  constructor(private readonly options: TraceOptions) {
     this.exportId = hexId(8, options);
   }
 

@@ -1,25 +1,14 @@
 import type { DisclosedReview } from '@vibe-replay/privacy/review';
-import { Cipher, writeReplay } from '@vibe-replay/replay-file';
 import { reviewAddition } from '@vibe-replay/replay-file/review';
-import { writerTools } from '../html/index.ts';
-import type { ExportOptions } from '../options.ts';
+import { type ExportOptions, exportHtml } from '../html/index.ts';
 import { reviewJson } from './json.ts';
 
 export { includedSteps } from './json.ts';
 
 type Write = (review: DisclosedReview, options: ExportOptions) => Iterable<string> | AsyncIterable<string>;
 
-async function* reviewHtml(
-  { review, sessions }: DisclosedReview,
-  { assets, passphrase, onEvents }: ExportOptions,
-): AsyncIterable<string> {
-  const cipher = passphrase === undefined ? undefined : await Cipher.from(passphrase);
-  yield* writeReplay(
-    sessions,
-    { ...writerTools(assets, 'review'), cipher, onEvents },
-    reviewAddition(review, sessions),
-  );
-}
+const reviewHtml: Write = ({ review, sessions }, options) =>
+  exportHtml(sessions, options, reviewAddition(review, sessions));
 
 /** Each with the file's name where only a folder is given. The Markdown parser is loaded only for those that need it. */
 export const REVIEW_FORMATS = {

@@ -29,11 +29,8 @@ export type Keyframe = [seconds: number, rules: string];
 /** Collects the animations of one loop. Without them, the picture is its still frame. */
 export class Stylesheet {
   private readonly animations: string[] = [];
-  private readonly seconds: number;
 
-  constructor(seconds: number) {
-    this.seconds = seconds;
-  }
+  constructor(private readonly seconds: number) {}
 
   /** Gives the class that plays these frames. */
   animate(frames: Keyframe[]): string {

@@ -1,4 +1,4 @@
-import { formatTokens, formatUsd, plural } from '@vibe-replay/model';
+import { formatDuration, formatNumber, formatTokens, formatUsd, plural, totalTokens } from '@vibe-replay/model';
 import type { Figures } from './tally.ts';
 
 /** What a total leaves out or rests on, in sentences. */
@@ -16,3 +16,12 @@ export function caveatsOf({ unrecorded, unpriced, unread, clientCostUsd }: Figur
 /** A cost, marked where the true one is higher. */
 export const costText = ({ costUsd, lowerBound }: Pick<Figures, 'costUsd' | 'lowerBound'>): string =>
   costUsd === null ? 'unknown' : lowerBound ? `≥ ${formatUsd(costUsd < 0.005 ? 0 : costUsd)}` : formatUsd(costUsd);
+
+export const lacksUsage = ({ unrecorded }: Figures): boolean => unrecorded.sessions + unrecorded.partialSessions > 0;
+
+export const tokensText = (figures: Figures): string | null =>
+  figures.tokens && `${lacksUsage(figures) ? '≥ ' : ''}${formatTokens(totalTokens(figures.tokens))}`;
+
+/** Working time stays in hours, where a duration would go on to days. */
+export const activeText = ({ activeMs }: Figures): string | null =>
+  activeMs >= 36e6 ? `${formatNumber(Math.round(activeMs / 36e5))} h` : activeMs ? formatDuration(activeMs) : null;

@@ -37,12 +37,8 @@ async function refresh(hints: Hint[], host: Host, workerScript?: string): Promis
     // Checking hashes is too much work for every turn, so the day's first run does it.
     const isFirstToday =
       new Date(readLastRun(host)?.finishedAt ?? 0).toDateString() !== new Date(host.now()).toDateString();
-    const { due, deferred } = dueForArchive(
-      library.catalogue,
-      ended,
-      host.now(),
-      isFirstToday ? expiryTest(host) : undefined,
-    );
+    const needsCheck = isFirstToday ? expiryTest(host) : undefined;
+    const { due, deferred } = dueForArchive(library.catalogue, ended, host.now(), needsCheck);
     run.deferred = deferred;
     const { sessions, verified } = await archiveSessions(due, host, NO_PROGRESS);
     for (const { copy, error } of verified.damaged) note(`The archived copy ${copy} is damaged. ${error}`);

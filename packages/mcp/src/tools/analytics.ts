@@ -1,5 +1,5 @@
 import { type Listing, ofCurrentProject } from '@vibe-replay/discovery';
-import { type Digest, usageReport } from '@vibe-replay/history';
+import { type Digest, dayOf, usageReport } from '@vibe-replay/history';
 import { relativePath, UsageError } from '@vibe-replay/model';
 import * as z from 'zod';
 import type { Call } from '../call.ts';
@@ -39,10 +39,7 @@ const top: typeof tally = (entries, namesOf) =>
 
 const pathsOf = ([, { edited, read }]: Entry): string[] => [...edited, ...read];
 
-function localDayOf([{ updatedAt }]: Entry): string {
-  const date = new Date(updatedAt ?? '');
-  return updatedAt ? new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10) : '';
-}
+const localDayOf = ([{ updatedAt }]: Entry): string => (updatedAt ? dayOf(Date.parse(updatedAt)) : '');
 
 function breakdownsOf(entries: Entry[], project: string | null) {
   return {

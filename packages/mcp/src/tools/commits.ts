@@ -25,7 +25,7 @@ import {
   ownFolders,
   repositoriesAt,
 } from '../repositories.ts';
-import { conversationId, count, cursor, defineTool, required, source, text } from '../tool.ts';
+import { conversationId, count, cursor, defineTool, repositoryPath, required, source, text } from '../tool.ts';
 
 const LINKS_PER_PAGE = 20;
 const MOST_COMMITS_NAMED = 20;
@@ -35,9 +35,6 @@ const EVIDENCE =
   'Each link has a confidence and a reason. One whose evidence is "guess" rests only on edited files and time.';
 
 const commitHash = required.describe('A hash, whole or short, or a name such as HEAD');
-const projectPath = text
-  .optional()
-  .describe("The repository's absolute path, or part of its name. Needed only if it is not found without");
 
 const isFrom = (call: Call, source: string | undefined): ((link: Link) => boolean) => {
   const wanted = call.filtersOf({ source }).source;
@@ -80,7 +77,7 @@ export const whyTool = defineTool({
     `Use it before changing or removing code whose purpose is unclear. ${EVIDENCE}`,
   parameters: {
     target: required.describe('FILE:LINE, FILE:FIRST-LAST, FILE, COMMIT or A..B. An absolute path is surest'),
-    projectPath,
+    projectPath: repositoryPath,
     source,
     cursor,
   },
@@ -94,7 +91,7 @@ export const commitConversations = defineTool({
   name: 'get_commit_conversations',
   title: "Get a commit's conversations",
   description: `Find the past conversations behind one git commit, with the prompt and reasoning that led to it. ${EVIDENCE}`,
-  parameters: { commitHash, projectPath, source, cursor },
+  parameters: { commitHash, projectPath: repositoryPath, source, cursor },
   async run(input, call) {
     const attempt = (repository: Repository): Target => commitsTarget(repository, input.commitHash);
     return explain(call, await locate(call, { ...input, text: input.commitHash, attempt }), 'conversations', input);
@@ -125,7 +122,7 @@ export const conversationCommits = defineTool({
     'or the whole project. Only links with evidence are listed, never guesses.',
   parameters: {
     conversationId: text.trim().optional().describe("Only this conversation's commits: its id, or the start of that"),
-    projectPath,
+    projectPath: repositoryPath,
     filePath: text.optional().describe('Only commits that changed this file: a path or its end'),
     limit: count(10, 50),
     source,
@@ -150,10 +147,8 @@ export const conversationCommits = defineTool({
       (a, b) => (b.link.commit?.commitTime ?? 0) - (a.link.commit?.commitTime ?? 0),
     );
     const { items, cursors } = pageOf(newestFirst, input.cursor, input.limit);
-    const described = await describeLinks(
-      call,
-      items.map(({ link }) => link),
-    );
+    const links = items.map(({ link }) => link);
+    const described = await describeLinks(call, links);
     return {
       fields: { repositories: repositories.map(({ root }) => root) },
       page: {
@@ -177,7 +172,7 @@ export const linkCommit = defineTool({
     commitHash,
     matchedFiles: z.array(required).max(MOST_MATCHED_FILES).default([]).describe('The files that the link concerns'),
     confidence: z.number().min(0).max(1).default(1),
-    projectPath,
+    projectPath: repositoryPath,
     source,
   },
   async run(input, call) {
@@ -188,19 +183,16 @@ export const linkCommit = defineTool({
       likely: await foldersOfOne(call, listing),
       attempt: (repository) => ({ repository, hash: repository.mustHashOf(input.commitHash) }),
     });
-    const { matchedFiles: files, confidence } = input;
-    const { commit, subject } = await addLink(listing, repository, hash, { files, confidence });
-    return {
-      fields: {
-        linked: {
-          conversationId: listing.id,
-          commit,
-          subject,
-          repository: repository.root,
-          matchedFiles: files,
-          confidence,
-        },
-      },
+    const { matchedFiles, confidence } = input;
+    const { commit, subject } = await addLink(listing, repository, hash, { files: matchedFiles, confidence });
+    const linked = {
+      conversationId: listing.id,
+      commit,
+      subject,
+      repository: repository.root,
+      matchedFiles,
+      confidence,
     };
+    return { fields: { linked } };
   },
 });

@@ -11,7 +11,7 @@ import {
 } from '@vibe-replay/model/review';
 import { pageOf } from '../reply.ts';
 import { foldersCalled, locate, noRepository, ownFolders, repositoriesAt } from '../repositories.ts';
-import { cursor, defineTool, text } from '../tool.ts';
+import { cursor, defineTool, repositoryPath, text } from '../tool.ts';
 
 const ITEMS_PER_PAGE = 100;
 const MOST_NAMED = 12;
@@ -56,18 +56,13 @@ export const reviewTool = defineTool({
     'Use it to review a pull request or to describe one. The diff itself is left to git.',
   parameters: {
     range: text.optional().describe('A..B or a commit. By default the current branch since it left the default branch'),
-    projectPath: text
-      .optional()
-      .describe("The repository's absolute path, or part of its name. Needed only if it is not found without"),
+    projectPath: repositoryPath,
     cursor,
   },
   async run({ range: given, projectPath, cursor: from }, call) {
     const thisBranch = async () => {
-      const [repository] = repositoriesAt(
-        call,
-        projectPath ? await foldersCalled(call, projectPath) : ownFolders(call),
-        1,
-      );
+      const folders = projectPath ? await foldersCalled(call, projectPath) : ownFolders(call);
+      const [repository] = repositoriesAt(call, folders, 1);
       if (!repository) throw noRepository();
       return rangeOf(repository);
     };
@@ -77,11 +72,8 @@ export const reviewTool = defineTool({
     const found = await findReview(range, call.library);
     const { review, sessions } = await prepareReview(found, call.host, { audience: 'model' });
     const overview = reviewOverviewOf(review, sessions);
-    const { items, cursors } = pageOf(
-      [...taskItems(overview), ...review.files.flatMap(fileItems)],
-      from,
-      ITEMS_PER_PAGE,
-    );
+    const all = [...taskItems(overview), ...review.files.flatMap(fileItems)];
+    const { items, cursors } = pageOf(all, from, ITEMS_PER_PAGE);
     const fields = {
       repository: range.repository.root,
       range: review.range,

@@ -12,16 +12,16 @@ import {
   ownArchives,
   type Verified,
 } from '@vibe-replay/archive';
-import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
+import { hasFailures } from '@vibe-replay/core/catalogue';
 import { choose } from '@vibe-replay/core/choose';
 import { findWithProject } from '@vibe-replay/core/project';
 import { applyFilters, type Filters, type Listing, readConfig, sessionKey } from '@vibe-replay/discovery';
-import { formatBytes, formatNumber, jsonText, oneLine, plainText, plural } from '@vibe-replay/model';
+import { formatBytes, formatNumber, oneLine, plainText, plural, UsageError } from '@vibe-replay/model';
 import { ownFiles } from '@vibe-replay/platform';
 import { chooser } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
-import { formatAge, nothingFound, warnOfFailures } from '../../terminal/listing-text.ts';
-import { EXIT, fail, print, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { formatAge, nonePassed, warnOfArchive, warnOfFailures } from '../../terminal/listing-text.ts';
+import { EXIT, fail, print, printJson, progress, say, warn } from '../../terminal/terminal.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
 
 interface Options extends FilterOptions {
@@ -50,8 +50,7 @@ async function everything(filters: Filters, isNew = false): Promise<Listing[]> {
   if (isNew) catalogue.archive.skipped = catalogue.archive.skipped.filter(({ path }) => path !== lost?.path);
   warnOfFailures(catalogue);
   if (hasFailures(catalogue)) process.exitCode = EXIT.failure;
-  if (!catalogue.listings.length)
-    say(foundAny(catalogue) ? 'No session passes those filters.' : nothingFound(catalogue));
+  if (!catalogue.listings.length) say(nonePassed(catalogue));
   // What is another machine's is that machine's to archive.
   return catalogue.listings.flatMap((listing) => (listing.host ? (listing.live ?? []) : listing));
 }
@@ -83,7 +82,7 @@ function reportChecks({ files, mended, damaged }: Verified, wasAsked: boolean): 
       `The archived copy of "${oneLine(title, 60)}" (${copy}) is damaged and cannot be mended: ` +
         `${withTilde(stored)} no longer holds ${withTilde(path)}. ${error}`,
     );
-  if (damaged.length) process.exitCode = EXIT.failure;
+
   if (wasAsked) say(`Checked ${plural(files, 'file')}: ${mended.length} mended, ${damaged.length} still damaged.`);
 }
 
@@ -102,19 +101,14 @@ function copyJson(copy: ArchivedListing): object {
   return { name: copyName(copy), id, source, title, updatedAt, size, host: machine };
 }
 
-async function listCopies(
-  args: string[],
-  filters: Filters,
-  folders: string[] | undefined,
-  isJson = false,
-): Promise<void> {
+async function listCopies(args: string[], filters: Filters, folders?: string[], isJson = false): Promise<void> {
   const keys = new Set((await named(args, filters)).map(sessionKey));
   const archive = findInArchives(folders, host, progress);
-  warnOfFailures({ bySource: [], roots: [], archive });
+  warnOfArchive(archive);
   if (archive.skipped.length) process.exitCode = EXIT.failure;
   const entries = archive.entries.filter((entry) => !args.length || keys.has(sessionKey(entry)));
   const copies = applyFilters(copiesIn(entries, host), filters, host);
-  if (isJson) print(jsonText(copies.map(copyJson), 2));
+  if (isJson) printJson(copies.map(copyJson));
   else if (copies.length) print(copies.map(copyLine).join('\n'));
   else say('There is no archived copy.');
 }
@@ -146,14 +140,11 @@ export async function archive(args: string[], options: Options): Promise<void> {
   const held = findInArchives(folders, host, progress);
   // The user's own archive has been reported with the sessions.
   if (options.verify && held.skipped.length && (folders || args.length)) {
-    warnOfFailures({ bySource: [], roots: [], archive: held });
+    warnOfArchive(held);
     process.exitCode = EXIT.failure;
   }
-  const others = otherCopies(
-    listings,
-    held.entries.filter((entry) => !entry.host),
-    host,
-  );
+  const ownEntries = held.entries.filter((entry) => !entry.host);
+  const others = otherCopies(listings, ownEntries, host);
   reportTrouble(sessions);
   reportChecks(verified, !!options.verify);
   const counts = Object.entries(WORDS).map(([outcome, words]) => ({
@@ -163,7 +154,7 @@ export async function archive(args: string[], options: Options): Promise<void> {
   }));
   if (options.json) {
     const byOutcome = Object.fromEntries(counts.map(({ outcome, count }) => [outcome, count]));
-    print(jsonText({ folder, counts: byOutcome, sessions, otherCopies: others.map(copyJson), verified }, 2));
+    printJson({ folder, counts: byOutcome, sessions, otherCopies: others.map(copyJson), verified });
   } else if (sessions.length) {
     const told = counts.flatMap(({ count, words }) => (count ? `${formatNumber(count)} ${words}` : []));
     print(`${plural(sessions.length, 'session')}: ${told.join(', ')}.`);

@@ -1,14 +1,12 @@
-import type { Command } from 'commander';
-import { addFilters, examples } from '../options.ts';
+import { type Declaration, typedOptions } from '../options.ts';
 
-export function declareArchive(program: Command): void {
-  const archive = addFilters(
-    program
-      .command('archive')
-      .summary('keep exact copies of sessions that their assistant would delete')
-      .description('keep exact, unredacted copies of sessions, which outlive their assistant’s own')
-      .argument('[SESSION...]', 'ids or their starts, "latest", or session files (default: all that pass the filters)'),
-  )
+export function declareArchive(program: Declaration): void {
+  const archive = program
+    .command('archive')
+    .summary('keep exact copies of sessions that their assistant would delete')
+    .description('keep exact, unredacted copies of sessions, which outlive their assistant’s own')
+    .argument('[SESSION...]', 'ids or their starts, "latest", or session files (default: all that pass the filters)')
+    .filters()
     .option('--to <DIR>', 'write to this archive instead of your own')
     .option('--verify', 'also check every archived file against its hash, and mend it from its original')
     .option('--copies', 'only list the archived copies, by the names that other commands take')
@@ -16,18 +14,15 @@ export function declareArchive(program: Command): void {
     .option('--json', 'print {folder, counts, sessions, otherCopies, verified}')
     .helpCommand(false)
     .hook('preSubcommand', (command) => {
-      const early = command.options.find((option) => command.getOptionValueSource(option.attributeName()) === 'cli');
+      const [early] = typedOptions(command);
       if (early) command.error(`error: ${early.long} cannot come before "restore"`);
     })
-    .addHelpText(
-      'after',
-      examples([
-        ['archive', 'everything that is new or has changed'],
-        ['archive --project . --since 7d', "this project's last week"],
-        ['archive --copies d3e0', 'every copy of one session'],
-        ['archive restore d3e0', 'put a deleted session back for Claude Code to resume'],
-      ]),
-    )
+    .examples([
+      ['archive', 'everything that is new or has changed'],
+      ['archive --project . --since 7d', "this project's last week"],
+      ['archive --copies d3e0', 'every copy of one session'],
+      ['archive restore d3e0', 'put a deleted session back for Claude Code to resume'],
+    ])
     .action(async (sessions, options) => (await import('./archive.ts')).archive(sessions, options));
 
   archive

@@ -1,6 +1,6 @@
-import type { Command } from 'commander';
+import type { Declaration } from '../options.ts';
 
-export function declareDoctor(program: Command): void {
+export function declareDoctor(program: Declaration): void {
   program
     .command('doctor')
     .description('show every place searched, what was found, and what was skipped')

@@ -2,37 +2,35 @@ import { archiveFolder, bytesAt, SOON_DAYS, type SourceStatus, withStatuses } fr
 import { type Catalogue, findSessions } from '@vibe-replay/catalogue';
 import { hasFailures } from '@vibe-replay/core/catalogue';
 import { type Found, readConfig } from '@vibe-replay/discovery';
-import { formatBytes, jsonText, messageOf, plainText, plural } from '@vibe-replay/model';
+import { formatBytes, messageOf, plainText, plural } from '@vibe-replay/model';
 import { ownFiles, statOf } from '@vibe-replay/platform';
 import { version } from '../../../../../package.json';
 import { host, withTilde } from '../../host.ts';
-import { EXIT, out, print, progress, type Style, styled } from '../../terminal/terminal.ts';
+import { EXIT, out, print, printJson, progress, type Style } from '../../terminal/terminal.ts';
 import { addWhatReadingShows, type Examined } from './reading.ts';
 
 const MAX_HARMLESS_SKIPS = 20;
 
-const line = (word: string, style: Style, text: string): string =>
-  `  ${styled(style, word.padEnd(8), process.stdout)}${plainText(text)}`;
+const line = (word: string, style: Style, text: string): string => `  ${out(style, word.padEnd(8))}${plainText(text)}`;
 
-const heading = (text: string): string => `\n${styled('bold', text, process.stdout)}`;
+const heading = (text: string): string => `\n${out('bold', text)}`;
 
 function foundLines(found: Examined): string[] {
   const { places, skipped } = found;
   const harmless = skipped.filter(({ failed }) => !failed);
   const unlisted = harmless.length - MAX_HARMLESS_SKIPS;
+  const about = (word: string, style: Style, files: { path: string; reason: string }[]): string[] =>
+    files.map(({ path, reason }) => line(word, style, `${withTilde(path)}: ${reason}`));
+  const failures = skipped.filter(({ failed }) => failed);
   return [
     ...places.map(({ path, exists, sessions }) =>
       exists
         ? line('found', 'green', `${withTilde(path)} (${plural(sessions, 'session')})`)
         : line('absent', 'dim', withTilde(path)),
     ),
-    ...skipped
-      .filter(({ failed }) => failed)
-      .map(({ path, reason }) => line('failed', 'red', `${withTilde(path)}: ${reason}`)),
-    ...(found.partlyRead ?? []).map(({ path, reason }) => line('partial', 'yellow', `${withTilde(path)}: ${reason}`)),
-    ...harmless
-      .slice(0, MAX_HARMLESS_SKIPS)
-      .map(({ path, reason }) => line('skipped', 'dim', `${withTilde(path)}: ${reason}`)),
+    ...about('failed', 'red', failures),
+    ...about('partial', 'yellow', found.partlyRead ?? []),
+    ...about('skipped', 'dim', harmless.slice(0, MAX_HARMLESS_SKIPS)),
     ...(unlisted > 0 ? [line('skipped', 'dim', `${unlisted} more; --json lists them all`)] : []),
   ];
 }
@@ -93,13 +91,8 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
       expiring,
     }));
     const roots = found.roots.map(({ listings, ...root }) => ({ ...root, sessions: listings.length }));
-    print(
-      jsonText(
-        { version, node: process.versions.node, sources, archive, roots, config, configError, cache: catalogue },
-        2,
-      ),
-    );
-    return;
+    const { node } = process.versions;
+    return printJson({ version, node, sources, archive, roots, config, configError, cache: catalogue });
   }
   const own = (path: string, purpose: string): string =>
     statOf(path)

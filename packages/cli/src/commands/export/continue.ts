@@ -1,27 +1,20 @@
 import { resolve } from 'node:path';
+import { loadAll } from '@vibe-replay/core';
 import { isPath } from '@vibe-replay/core/choose';
-import {
-  claudeCode,
-  type Listing,
-  type Source,
-  sourceNamed,
-  TARGETS,
-  type Transcript,
-  type Writer,
-} from '@vibe-replay/discovery';
+import { claudeCode, type Source, sourceNamed, TARGETS } from '@vibe-replay/discovery';
 import { copyOf, install, workingDirectory } from '@vibe-replay/migrate';
-import { plural, type Session, UserError } from '@vibe-replay/model';
-import { statOf } from '@vibe-replay/platform';
+import { plural, UsageError, UserError } from '@vibe-replay/model';
+import { isFolder } from '@vibe-replay/platform';
 import { disclose } from '@vibe-replay/privacy';
 import { chooseAll } from '../../choose.ts';
-import { warnOfCleanup } from '../../cleanup-warning.ts';
 import { host, withTilde } from '../../host.ts';
-import { loadAll } from '../../prepare.ts';
-import { isFolderTarget, isStdout, targetFile } from '../../target.ts';
+import { toPrepareOptions } from '../../prepare.ts';
+import { isFolderTarget, outputFile } from '../../target.ts';
 import { agrees } from '../../terminal/confirm.ts';
+import { warnOfCleanup } from '../../terminal/listing-text.ts';
 import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';
-import { isInteractive, print, say, UsageError, warn } from '../../terminal/terminal.ts';
-import { writeFile, writeStdout } from '../../write-output.ts';
+import { isInteractive, print, say, warn } from '../../terminal/terminal.ts';
+import { writeOutput } from '../../write-output.ts';
 import type { SessionOptions } from '../options.ts';
 
 export type ContinueOptions = SessionOptions & {
@@ -35,7 +28,7 @@ export type ContinueOptions = SessionOptions & {
 function checkOptions({ install, output, cwd, encrypt }: ContinueOptions): void {
   if (encrypt) throw new UsageError('Only html and site can be encrypted.');
   if (install && output !== undefined) throw new UsageError('Give either --install or -o, not both.');
-  if (cwd !== undefined && install && !statOf(cwd)?.isDirectory())
+  if (cwd !== undefined && install && !isFolder(cwd))
     throw new UserError(`There is no folder ${cwd}. Give --cwd the checkout to continue in.`);
 }
 
@@ -50,7 +43,7 @@ function targetOf({ to, format }: ContinueOptions): Source & Required<Pick<Sourc
 
 /** Without --to, a copy may wait for its project to be checked out. */
 function checkFolders(folders: string[], { to }: ContinueOptions): void {
-  for (const folder of new Set(folders.filter((each) => !statOf(each)?.isDirectory()))) {
+  for (const folder of new Set(folders.filter((each) => !isFolder(each)))) {
     const message = `There is no folder ${folder} here. Add --cwd DIR to continue in a checkout of your own.`;
     if (to !== undefined) throw new UserError(message);
     warn(message);
@@ -65,40 +58,11 @@ async function mayInstall(isForeign: boolean, { yes }: ContinueOptions): Promise
   return yes || !isInteractive() || agrees('Install it?', '');
 }
 
-function sayIfCompacted({ compacted }: Transcript): void {
-  if (compacted)
-    say(
-      `It is too long for the model’s context: the first ${plural(compacted, 'message')} stay in the file, behind a digest.`,
-    );
-}
-
-async function installCopy(writer: Writer, session: Session, cwd: string): Promise<void> {
-  const copy = await install(writer, session, cwd, host);
-  sayIfCompacted(copy);
-  say(`Installed ${withTilde(copy.path)}`, 'green');
-  print(copy.command);
-}
-
-async function writeCopy(
-  writer: Writer,
-  session: Session,
-  cwd: string,
-  listings: Listing[],
-  { output, redact }: ContinueOptions,
-): Promise<void> {
-  const copy = copyOf(writer, session, cwd, host);
-  sayIfCompacted(copy);
-  if (output === undefined || isStdout(output)) return writeStdout(copy.lines);
-  const path = await targetFile(output, `${copy.id}.jsonl`, listings);
-  await writeFile(path, copy.lines, { isPrivate: redact === false });
-  say(`Wrote ${path}. Claude Code resumes it as ${copy.id}.jsonl in its own folder, where --install puts it.`, 'green');
-}
-
 export async function exportToContinue(args: string[], options: ContinueOptions): Promise<void> {
   const target = targetOf(options);
   checkOptions(options);
   const listings = await chooseAll(args, options);
-  const loaded = await loadAll(listings, options);
+  const loaded = await loadAll(listings, host, toPrepareOptions(options));
   if (loaded.sessions.length > 1 && !options.install && !(options.output && isFolderTarget(options.output)))
     throw new UsageError(
       'Each session needs a file of its own. Give a folder with -o, use --install, or name one with --session.',
@@ -117,8 +81,21 @@ export async function exportToContinue(args: string[], options: ContinueOptions)
   const writer = await target.writer(host);
   for (const [index, session] of sessions.entries()) {
     const cwd = folders[index] ?? host.cwd;
-    if (options.install) await installCopy(writer, session, cwd);
-    else await writeCopy(writer, session, cwd, listings, options);
+    const installed = options.install ? await install(writer, session, cwd, host) : null;
+    const { id, lines, compacted } = installed ?? copyOf(writer, session, cwd, host);
+    if (compacted)
+      say(
+        `It is too long for the model’s context: the first ${plural(compacted, 'message')} stay in the file, behind a digest.`,
+      );
+    if (installed) {
+      say(`Installed ${withTilde(installed.path)}`, 'green');
+      print(installed.command);
+      continue;
+    }
+    const path = await outputFile(options.output ?? '-', `${id}.jsonl`, listings);
+    await writeOutput(path, lines, options);
+    if (path)
+      say(`Wrote ${path}. Claude Code resumes it as ${id}.jsonl in its own folder, where --install puts it.`, 'green');
   }
   for (const notice of writer.notices ?? []) warn(notice);
   if (options.install) warnOfCleanup(target);

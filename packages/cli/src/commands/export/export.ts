@@ -2,17 +2,16 @@ import { prepareOver } from '@vibe-replay/core/output';
 import { isEncrypted, type Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, formatOfPath } from '@vibe-replay/export';
 import type { ReviewFormat } from '@vibe-replay/export/review';
-import { flatten, formatBytes } from '@vibe-replay/model';
+import { flatten, formatBytes, UsageError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import { chooseAll } from '../../choose.ts';
+import { chooseAll, reviewNamedBy } from '../../choose.ts';
 import { ASSETS, host } from '../../host.ts';
-import { passphraseFor, prepare, toPrepareOptions } from '../../prepare.ts';
-import { reviewNamedBy } from '../../review-files.ts';
+import { passphraseFor, toPrepareOptions } from '../../prepare.ts';
 import type { UpdateOptions } from '../../site-options.ts';
-import { isStdout, targetFile } from '../../target.ts';
+import { outputFile } from '../../target.ts';
 import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';
-import { progress, say, UsageError } from '../../terminal/terminal.ts';
-import { writeFile, writeStdout } from '../../write-output.ts';
+import { progress, say } from '../../terminal/terminal.ts';
+import { writeOutput } from '../../write-output.ts';
 import type { ContinueOptions } from './continue.ts';
 
 /** A replay that is made from an encrypted one keeps its passphrase. */
@@ -29,17 +28,15 @@ export async function writeSessions(
   options: UpdateOptions,
 ): Promise<string | null> {
   const format = FORMATS[name];
-  const toStdout = isStdout(options.output) || (options.output === undefined && format.isText);
+  const output = options.output ?? (format.isText ? '-' : undefined);
   const keepsComments = name === 'html' || name === 'json';
-  const path = toStdout ? null : await targetFile(options.output, format.fileName, listings, { keepsComments });
+  const path = await outputFile(output, format.fileName, listings, { keepsComments });
   const passphrase = name === 'html' ? await passphraseOf(listings, options) : undefined;
-  const sessions =
-    path && keepsComments
-      ? await prepareOver({ path, passphrase, decrypt: options.decrypt }, listings, host, toPrepareOptions(options))
-      : await prepare(listings, options);
+  const replaced = path && keepsComments ? { path, passphrase, decrypt: options.decrypt } : undefined;
+  const sessions = await prepareOver(replaced, listings, host, toPrepareOptions(options));
   const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });
   progress.start('Writing', flatten(sessions.flatMap((session) => session.events)).length);
-  await (path ? writeFile(path, pieces, { isPrivate: options.redact === false }) : writeStdout(pieces));
+  await writeOutput(path, pieces, options);
   reportOn(sessions, options);
   if (!passphrase) warnIfDecrypted(listings);
   else if (!options.encrypt) say('It is encrypted, as its input is. --decrypt writes it without a passphrase.');

@@ -1,17 +1,16 @@
-import { toSelection } from '@vibe-replay/core';
 import { searchOwn } from '@vibe-replay/core/choose';
 import { traceLines } from '@vibe-replay/core/traces';
 import { type Listing, readConfig } from '@vibe-replay/discovery';
 import { TraceWriter } from '@vibe-replay/export/otlp';
-import { type MaskCounts, messageOf, plural } from '@vibe-replay/model';
+import { type MaskCounts, messageOf, plural, UsageError } from '@vibe-replay/model';
 import { addCounts, describeMasked } from '@vibe-replay/privacy';
 import { version } from '../../../../../package.json';
 import { chooseAll, chooser, namesSessions } from '../../choose.ts';
 import { host } from '../../host.ts';
-import { toPrepareOptions } from '../../prepare.ts';
-import { isStdout, targetFile } from '../../target.ts';
-import { clearProgress, EXIT, fail, say, UsageError, warn } from '../../terminal/terminal.ts';
-import { writeFile, writeStdout } from '../../write-output.ts';
+import { checkEarly, toPrepareOptions } from '../../prepare.ts';
+import { outputFile } from '../../target.ts';
+import { clearProgress, EXIT, fail, say, warn } from '../../terminal/terminal.ts';
+import { writeOutput } from '../../write-output.ts';
 import { type SessionOptions, toFilters } from '../options.ts';
 
 type OtlpOptions = SessionOptions & { content?: boolean };
@@ -21,8 +20,7 @@ function refuseMisfits(options: OtlpOptions): void {
   if (options.steps !== undefined) throw new UsageError('A trace is a whole turn. Use --turns instead of --steps.');
   if (options.title !== undefined || options.withFiles)
     throw new UsageError('--title and --with-files do not go with --format otlp.');
-  if (options.output === '') throw new UsageError('The path after -o is empty.');
-  toSelection(options);
+  checkEarly(options);
 }
 
 async function chooseForTraces(args: string[], options: OtlpOptions): Promise<Listing[]> {
@@ -39,7 +37,7 @@ export async function exportOtlp(args: string[], options: OtlpOptions): Promise<
   await readConfig(host);
   const listings = await chooseForTraces(args, options);
   const { output = '-', content = false, turns, omit } = options;
-  const path = isStdout(output) ? null : await targetFile(output, 'traces.jsonl', listings);
+  const path = await outputFile(output, 'traces.jsonl', listings);
   const identity = [turns, omit, listings.map(({ id, updatedAt }) => [id, updatedAt])];
   const writer = new TraceWriter({ version, content, identity });
   const masked: (MaskCounts | null)[] = [];
@@ -49,12 +47,9 @@ export async function exportOtlp(args: string[], options: OtlpOptions): Promise<
       masked.push(session.masked);
       if (session.warnings.length) warn(`Session ${id} was read in part: ${session.warnings[0]}`);
     },
-    onFailed({ id }, error) {
-      fail(`Session ${id} was not exported: ${messageOf(error)}`);
-      process.exitCode = EXIT.failure;
-    },
+    onFailed: ({ id }, error) => fail(`Session ${id} was not exported: ${messageOf(error)}`),
   });
-  await (path ? writeFile(path, lines) : writeStdout(lines));
+  await writeOutput(path, lines, options);
 
   if (!listings.length) return say('No session matches. "vibe-replay doctor" shows where they were looked for.');
   const { traces, spans, undated } = writer.counts;

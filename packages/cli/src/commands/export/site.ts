@@ -11,14 +11,14 @@ import {
 } from '@vibe-replay/core/site';
 import { type Listing, readConfig } from '@vibe-replay/discovery';
 import { INDEX_NAME, type SiteEntry } from '@vibe-replay/export/site';
-import { type MaskCounts, messageOf, plural } from '@vibe-replay/model';
-import { addCounts, describeMasked } from '@vibe-replay/privacy';
-import { chooseAll, chooser, namesSessions } from '../../choose.ts';
+import { type MaskCounts, messageOf, plural, UsageError } from '@vibe-replay/model';
+import { addCounts } from '@vibe-replay/privacy';
+import { chooseAll, chooser, namesSessions, reviewNamedBy } from '../../choose.ts';
 import { host } from '../../host.ts';
-import { reviewNamedBy } from '../../review-files.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { isStdout, targetFile } from '../../target.ts';
-import { EXIT, fail, say, UsageError, warn, wrapped } from '../../terminal/terminal.ts';
+import { reportMasked } from '../../terminal/report.ts';
+import { fail, say, warn } from '../../terminal/terminal.ts';
 import { writeFile } from '../../write-output.ts';
 import { toFilters } from '../options.ts';
 
@@ -52,7 +52,6 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   const refuse = (message: string): void => {
     fail(message);
     failed++;
-    process.exitCode = EXIT.failure;
   };
 
   for await (const result of updateSite(pages, site, host, siteOptions)) {
@@ -87,8 +86,7 @@ export async function exportSite(args: string[], options: UpdateOptions): Promis
   if (failed && !changed.length) return;
   const entries = await saveIndex();
   if (masked.length) {
-    if (options.redact === false) warn('Nothing was masked: the output may hold secrets.');
-    else say(wrapped(describeMasked(addCounts(masked))));
+    reportMasked(masked, options);
     if (options.withFiles) say('The whole of each edited file is included.');
   } else if (failed) return;
   const plain = entries.filter(({ about }) => about).length;

@@ -8,11 +8,11 @@ import {
   openCommand,
 } from '@vibe-replay/history';
 import { extentOf, WHAT_IS_A_LESSON } from '@vibe-replay/history/lesson-wording';
-import { jsonText, oneLine, plural } from '@vibe-replay/model';
+import { oneLine, plural } from '@vibe-replay/model';
 import { host, withTilde } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
 import { formatAge, nothingFound, shortIds } from '../../terminal/listing-text.ts';
-import { out, print, say, wrapped } from '../../terminal/terminal.ts';
+import { out, print, printJson, say, wrapped } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
 
 const LONGEST_QUOTE = 300;
@@ -59,7 +59,7 @@ export async function lessons(options: HistoryOptions & { format: 'table' | 'jso
   const all = await lessonsOf(library, filters);
   const found = all.slice(0, given.limit);
   if (!all.length) say(wrapped(await whyNone(library, filters)));
-  if (options.json || options.format === 'json') return print(jsonText(found.map(lessonJson), 2));
+  if (options.json || options.format === 'json') return printJson(found.map(lessonJson));
   if (!found.length) return;
   const isMixed = new Set(found.map(({ project }) => project)).size > 1;
   if (options.format === 'markdown') {

@@ -3,11 +3,11 @@ import { foundAny, hasFailures } from '@vibe-replay/core/catalogue';
 import { findWithProject } from '@vibe-replay/core/project';
 import { applyFilters, type Listing, newestFirst } from '@vibe-replay/discovery';
 import type { Digest } from '@vibe-replay/history';
-import { jsonText } from '@vibe-replay/model';
+import { UsageError } from '@vibe-replay/model';
 import { host } from '../../host.ts';
-import { cellsOf, nothingFound, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
-import { alignRows, fit } from '../../terminal/table.ts';
-import { EXIT, print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
+import { cellsOf, nonePassed, shortIds, warnOfFailures } from '../../terminal/listing-text.ts';
+import { fit, tableLines } from '../../terminal/table.ts';
+import { EXIT, out, print, printJson, progress, say } from '../../terminal/terminal.ts';
 import { type HistoryOptions, toFilters } from '../options.ts';
 
 /** A longer title, which is a whole first prompt, would push every row's other columns far from it. */
@@ -26,9 +26,8 @@ interface Listed {
 }
 
 function explainNone(catalogue: Catalogue): void {
-  const filtered = foundAny(catalogue);
-  say(filtered ? 'No session passes those filters.' : nothingFound(catalogue));
-  if (hasFailures(catalogue) && !filtered) process.exitCode = EXIT.failure;
+  say(nonePassed(catalogue));
+  if (hasFailures(catalogue) && !foundAny(catalogue)) process.exitCode = EXIT.failure;
 }
 
 /** Files, topics and quality need each session read once, which a plain list does not. */
@@ -82,29 +81,17 @@ function jsonOf(listing: Listing, digest: Digest | undefined): object {
 
 export async function list(file: string | undefined, options: ListOptions): Promise<void> {
   const { listings, digests } = await find(file, options);
-  if (options.json)
-    return print(
-      jsonText(
-        listings.map((listing) => jsonOf(listing, digests?.get(listing))),
-        2,
-      ),
-    );
+  if (options.json) return printJson(listings.map((listing) => jsonOf(listing, digests?.get(listing))));
   if (!listings.length) return;
   const ids = shortIds(listings);
   const rows = listings.map((listing, index) => {
     const [title = '', ...others] = cellsOf(listing);
     return [ids[index] ?? '', fit(title, TITLE_WIDTH).trimEnd(), ...others];
   });
-  const width = process.stdout.columns || Number.POSITIVE_INFINITY;
-  const [heading = '', ...lines] = alignRows(
-    [['ID', 'TITLE', 'PROJECT', 'ASSISTANT', 'UPDATED'], ...rows],
-    [1, 2],
-    width,
-  );
-  const dim = (text: string): string => styled('dim', text, process.stdout);
+  const [heading, ...lines] = tableLines(['ID', 'TITLE', 'PROJECT', 'ASSISTANT', 'UPDATED'], rows, [1, 2]);
   const withQuality = lines.flatMap((line, index) => {
     const digest = options.quality && digests?.get(listings[index] as Listing);
-    return digest ? [line, dim(`  ${qualityText(digest)}`)] : line;
+    return digest ? [line, out('dim', `  ${qualityText(digest)}`)] : line;
   });
-  print([dim(heading), ...withQuality].join('\n'));
+  print([heading, ...withQuality].join('\n'));
 }

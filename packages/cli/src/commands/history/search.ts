@@ -10,11 +10,11 @@ import {
   turnLines,
   whyNothing,
 } from '@vibe-replay/history';
-import { baseName, grouped, jsonText, oneLine } from '@vibe-replay/model';
+import { baseName, grouped, oneLine, UsageError } from '@vibe-replay/model';
 import { host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
 import { cellsOf, formatAge, nothingFound, shortIds } from '../../terminal/listing-text.ts';
-import { out, print, say, UsageError, wrapped } from '../../terminal/terminal.ts';
+import { out, print, printJson, say, wrapped } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
 
 /** On a screen, more of one session's hits would push the other sessions out of sight. */
@@ -107,13 +107,7 @@ export async function searchHistory(words: string[], options: HistoryOptions): P
   }
   const missing = missingFromAll(hits);
   if (missing.length) say(`No hit has: ${oneLine(missing.join(', '), 200)}.`);
-  if (options.json)
-    return print(
-      jsonText(
-        hits.map((hit) => jsonOf(hit, hit.listing && digests.get(hit.listing))),
-        2,
-      ),
-    );
+  if (options.json) return printJson(hits.map((hit) => jsonOf(hit, hit.listing && digests.get(hit.listing))));
   const groups = grouped(hits, (hit) => hit.listing ?? hit);
   const ids = shortIds(library.listings);
   const most = process.stdout.isTTY && filters.limit === undefined ? HITS_ON_SCREEN : hits.length;

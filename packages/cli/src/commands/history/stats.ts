@@ -1,39 +1,24 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { type Figures, type Grouping, type UsageReport, usageReport } from '@vibe-replay/history';
-import { caveatsOf, costText } from '@vibe-replay/history/caveats';
-import {
-  formatDuration,
-  formatNumber,
-  formatTokens,
-  formatUsd,
-  jsonText,
-  oneLine,
-  totalTokens,
-} from '@vibe-replay/model';
+import { activeText, caveatsOf, costText, tokensText } from '@vibe-replay/history/caveats';
+import { formatNumber, formatUsd, oneLine, totalTokens } from '@vibe-replay/model';
 import { withTilde } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
 import { nothingFound, shortIds } from '../../terminal/listing-text.ts';
 import { alignColumn } from '../../terminal/table.ts';
-import { out, print, say } from '../../terminal/terminal.ts';
+import { out, outputWidth, print, printJson, say } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
 import { statsCsv } from './stats-csv.ts';
 
 const BAR_WIDTH = 12;
 const NONE = '–';
 
-const tokensOf = ({ tokens }: Figures): number => (tokens ? totalTokens(tokens) : 0);
-
-function tokensText(figures: Figures): string {
-  const { sessions, partialSessions } = figures.unrecorded;
-  return figures.tokens ? (sessions + partialSessions ? '≥ ' : '') + formatTokens(tokensOf(figures)) : NONE;
-}
-
 /** In a narrow terminal, columns give way from the lowest `priority` up. */
 const COLUMNS: { heading: string; priority: number; only?: Grouping; text(figures: Figures): string }[] = [
   { heading: 'SESSIONS', priority: 5, text: ({ sessions }) => formatNumber(sessions) },
   { heading: 'CALLS', priority: 9, only: 'tool', text: ({ toolCalls }) => formatNumber(toolCalls) },
   { heading: 'FAILED', priority: 7, only: 'tool', text: ({ toolErrors }) => formatNumber(toolErrors) },
-  { heading: 'TOKENS', priority: 6, text: tokensText },
+  { heading: 'TOKENS', priority: 6, text: (figures) => tokensText(figures) ?? NONE },
   {
     heading: 'CACHED',
     priority: 2,
@@ -44,7 +29,7 @@ const COLUMNS: { heading: string; priority: number; only?: Grouping; text(figure
     priority: 1,
     text: ({ cacheSavedUsd: usd }) => (usd === null ? NONE : (usd < 0 ? '−' : '') + formatUsd(Math.abs(usd))),
   },
-  { heading: 'ACTIVE', priority: 4, text: ({ activeMs }) => (activeMs ? hours(activeMs) : NONE) },
+  { heading: 'ACTIVE', priority: 4, text: (figures) => activeText(figures) ?? NONE },
   {
     heading: 'LINES',
     priority: 3,
@@ -60,10 +45,6 @@ const COLUMNS: { heading: string; priority: number; only?: Grouping; text(figure
   },
 ];
 
-/** Working time is counted in hours, however many. */
-const hours = (ms: number): string =>
-  ms < 36e5 * 10 ? formatDuration(ms) : `${formatNumber(Math.round(ms / 36e5))} h`;
-
 function barOf(share: number): string {
   const eighths = share && Math.max(1, Math.round(share * BAR_WIDTH * 8));
   return '█'.repeat(eighths >> 3) + ' ▏▎▍▌▋▊▉'.charAt(eighths & 7).trim();
@@ -77,14 +58,12 @@ function labelsOf({ by, groups }: UsageReport, listings: Listing[]): string[] {
 }
 
 function tableOf({ by, totals, groups }: UsageReport, names: string[], width: number): string[] {
-  const measure = (figures: Figures): number =>
-    by === 'tool'
-      ? figures.toolCalls
-      : totals.costUsd
-        ? (figures.costUsd ?? 0)
-        : totals.tokens
-          ? tokensOf(figures)
-          : figures.sessions;
+  const measure = ({ toolCalls, costUsd, tokens, sessions }: Figures): number => {
+    if (by === 'tool') return toolCalls;
+    if (totals.costUsd) return costUsd ?? 0;
+    if (totals.tokens) return tokens ? totalTokens(tokens) : 0;
+    return sessions;
+  };
   const largest = groups.reduce((most, group) => Math.max(most, measure(group)), 0) || 1;
   const labels = [by.toUpperCase(), ...names, 'Total'];
   const shown = COLUMNS.filter(
@@ -96,15 +75,12 @@ function tableOf({ by, totals, groups }: UsageReport, names: string[], width: nu
     return { priority, size, cells: cells.map((each) => `  ${each.padStart(size)}`) };
   });
   const room = (): number => width - BAR_WIDTH - 2 - columns.reduce((sum, { size }) => sum + size + 2, 0);
-  const wanted = Math.min(
-    by === 'session' ? 48 : 24,
-    labels.reduce((most, label) => Math.max(most, label.length), 0),
-  );
-  while (room() < wanted && columns.length > 1)
-    columns.splice(
-      columns.findIndex(({ priority }) => columns.every((other) => other.priority >= priority)),
-      1,
-    );
+  const longest = labels.reduce((most, label) => Math.max(most, label.length), 0);
+  const wanted = Math.min(by === 'session' ? 48 : 24, longest);
+  while (room() < wanted && columns.length > 1) {
+    const least = columns.findIndex(({ priority }) => columns.every((other) => other.priority >= priority));
+    columns.splice(least, 1);
+  }
   return alignColumn(labels, room(), by !== 'session').map((label, row) => {
     const line = label + columns.map(({ cells }) => cells[row]).join('');
     const group = groups[row - 1];
@@ -119,12 +95,10 @@ export async function stats(options: HistoryOptions & { by: Grouping; csv?: bool
   const report = await usageReport(library, options.by, filters);
   if (!report.totals.sessions)
     say(library.listings.length ? 'No session passes those filters.' : nothingFound(library.catalogue));
-  if (options.json) return print(jsonText(report, 2));
+  if (options.json) return printJson(report);
   if (options.csv) return (await import('../../write-output.ts')).writeStdout([statsCsv(report), '\n']);
   if (!report.totals.sessions) return;
-  print(
-    tableOf(report, labelsOf(report, library.listings), process.stdout.columns || Number.POSITIVE_INFINITY).join('\n'),
-  );
+  print(tableOf(report, labelsOf(report, library.listings), outputWidth()).join('\n'));
   const basis = `Cost is at list prices${report.totals.lowerBound ? ', and ≥ marks a lower bound' : ''}.`;
   print(out('dim', ['', basis, ...caveatsOf(report.totals)].join('\n')));
 }

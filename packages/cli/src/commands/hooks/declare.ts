@@ -1,10 +1,10 @@
-import { type Command, Option } from 'commander';
-import { examples } from '../options.ts';
+import { Option } from 'commander';
+import type { Declaration } from '../options.ts';
 
 export const clientOption = (description: string): Option => new Option('--client <NAME>', description);
 
 /** Gives `--client` its choices once a subcommand that has it is run, so that no other command loads the assistants. */
-export function offerClients(parent: Command, kind: 'hooks' | 'mcp', others: string[] = []): void {
+export function offerClients(parent: Declaration, kind: 'hooks' | 'mcp', others: string[] = []): void {
   parent.hook('preSubcommand', async (_, subcommand) => {
     const option = subcommand.options.find(({ long }) => long === '--client');
     if (!option) return;
@@ -15,24 +15,21 @@ export function offerClients(parent: Command, kind: 'hooks' | 'mcp', others: str
   });
 }
 
-export function declareHooks(program: Command): void {
+export function declareHooks(program: Declaration): void {
   const hooks = program
     .command('hooks')
     .summary('refresh the index and the archive after each turn and commit')
     .description('keep the index and the unredacted archive fresh after each turn and commit')
     .helpCommand(false)
-    .addHelpText(
-      'after',
-      examples([
-        ['hooks install', 'for each assistant that you have, and this repository'],
-        ['hooks install --client git --repo ../api', 'for another repository'],
-        ['hooks status', 'what is installed, and how the last run went'],
-      ]),
-    );
+    .examples([
+      ['hooks install', 'for each assistant that you have, and this repository'],
+      ['hooks install --client git --repo ../api', 'for another repository'],
+      ['hooks status', 'what is installed, and how the last run went'],
+    ]);
 
   offerClients(hooks, 'hooks', ['git']);
 
-  const subcommand = (name: string, description: string, byDefault: string): Command =>
+  const subcommand = (name: string, description: string, byDefault: string): Declaration =>
     hooks
       .command(name)
       .description(description)

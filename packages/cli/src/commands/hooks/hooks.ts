@@ -13,10 +13,10 @@ import {
   type Status,
   statusFor,
 } from '@vibe-replay/integrations';
-import { formatDuration, formatNumber, jsonText, plainText, plural, UserError } from '@vibe-replay/model';
+import { formatDuration, formatNumber, jsonText, plainText, plural, UsageError, UserError } from '@vibe-replay/model';
 import { host, LAUNCHER, withTilde } from '../../host.ts';
 import { installEach, ofClient, reportRefusal, uninstallEach } from '../../integrate.ts';
-import { EXIT, print, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { EXIT, print, say, warn } from '../../terminal/terminal.ts';
 
 interface Options {
   client?: string;

@@ -8,10 +8,8 @@ import { type LinkOptions, repositoryOf, sessionCalled } from './link.ts';
 import { printAnswer } from './why.ts';
 
 export async function importLinks(file = oldLinksPath(host)): Promise<void> {
-  say(
-    `Imported ${plural(await new ManualLinks(host).import(file), 'new manual link')} from ${withTilde(file)}`,
-    'green',
-  );
+  const count = await new ManualLinks(host).import(file);
+  say(`Imported ${plural(count, 'new manual link')} from ${withTilde(file)}`, 'green');
 }
 
 export async function ofCommit(options: LinkOptions & { hash: string }): Promise<void> {
@@ -30,9 +28,6 @@ export async function ofConversations(
   const listing = library.listings.find(({ id }) => id === wanted?.id);
   const isFile = options.file ? fileMatcher(options.file, host) : undefined;
   const links = await linkedCommits(library, repository, { listing, isFile, limit: options.limit });
-  await printAnswer(
-    { commits: [...new Set(links.flatMap(({ commit }) => commit ?? []))], links },
-    library,
-    options.json,
-  );
+  const commits = [...new Set(links.flatMap(({ commit }) => commit ?? []))];
+  await printAnswer({ commits, links }, library, options.json);
 }

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { addFilters, examples, toLimit } from '../options.ts';
+import { InvalidArgumentError } from 'commander';
+import { type Declaration, toLimit } from '../options.ts';
 
 const commands = () => import('./link.ts');
 const standIns = () => import('./cursor-chat-history-mcp.ts');
@@ -10,10 +10,10 @@ function toConfidence(text: string): number {
   return Number(text);
 }
 
-const inRepository = (command: Command): Command =>
+const inRepository = (command: Declaration): Declaration =>
   command.option('--repo <DIR>', 'the repository (default: the one you are in)');
 
-const addLinkOptions = (command: Command): Command =>
+const addLinkOptions = (command: Declaration): Declaration =>
   inRepository(command)
     .option('--files <A,B>', 'the files that it concerns')
     .option('--confidence <N>', 'from 0 to 1 (default: 1)', toConfidence)
@@ -22,24 +22,18 @@ const addLinkOptions = (command: Command): Command =>
 const LINKS_JSON = 'print an array of {sessionId, step, commit, confidence, reason}';
 
 /** The commands that tie code to conversations. */
-export function declareLinks(program: Command): void {
-  addFilters(
-    inRepository(
-      program.command('why').description('show the conversation behind a commit, a branch, a file or a line'),
-    ).argument('<TARGET>', 'COMMIT, A..B, FILE, FILE:LINE or FILE:FIRST-LAST'),
-    'only the first N links',
-  )
+export function declareLinks(program: Declaration): void {
+  inRepository(program.command('why').description('show the conversation behind a commit, a branch, a file or a line'))
+    .argument('<TARGET>', 'COMMIT, A..B, FILE, FILE:LINE or FILE:FIRST-LAST')
+    .filters('only the first N links')
     .option('--open', "write the first link's replay, and open it at its step")
     .option('-o, --output <FILE>', 'where --open writes it (default: replay.html)')
     .option('--json', LINKS_JSON)
-    .addHelpText(
-      'after',
-      examples([
-        ['why src/cart.js:42', 'the prompt and reasoning behind one line'],
-        ['why HEAD~2 --open', 'a commit, in its replay'],
-        ['why main..HEAD', 'a whole branch'],
-      ]),
-    )
+    .examples([
+      ['why src/cart.js:42', 'the prompt and reasoning behind one line'],
+      ['why HEAD~2 --open', 'a commit, in its replay'],
+      ['why main..HEAD', 'a whole branch'],
+    ])
     .action(async (target, options) => (await import('./why.ts')).explain(target, options));
 
   const link = program.command('link').description('add, remove and list manual links between sessions and commits');
@@ -58,7 +52,7 @@ export function declareLinks(program: Command): void {
 }
 
 /** The subcommands for those who come from cursor-chat-history-mcp. */
-function declareStandIns(link: Command): void {
+function declareStandIns(link: Declaration): void {
   link
     .command('import [FILE]')
     .description("take the manual links of cursor-chat-history-mcp's links.sqlite")

@@ -3,12 +3,12 @@ import { findSessions } from '@vibe-replay/catalogue';
 import { choose, isPath } from '@vibe-replay/core/choose';
 import type { Listing } from '@vibe-replay/discovery';
 import { addLink, ManualLinks, manualLinksTo, Repository } from '@vibe-replay/history/links';
-import { jsonText, oneLine, UserError } from '@vibe-replay/model';
+import { oneLine, UsageError, UserError } from '@vibe-replay/model';
 import { chooser } from '../../choose.ts';
 import { host } from '../../host.ts';
 import { shortIds } from '../../terminal/listing-text.ts';
-import { alignRows } from '../../terminal/table.ts';
-import { print, progress, say, styled, UsageError } from '../../terminal/terminal.ts';
+import { tableLines } from '../../terminal/table.ts';
+import { print, printJson, progress, say } from '../../terminal/terminal.ts';
 
 export interface LinkOptions {
   repo?: string;
@@ -33,11 +33,9 @@ export async function add(
     repositoryOf(options);
   const files = options.files?.split(',').flatMap((name) => name.trim() || []);
   const link = await addLink(listing, repository, commit, { files, confidence: options.confidence });
-  if (options.json) print(jsonText(link, 2));
-  say(
-    `Linked "${oneLine(listing.title, 60)}" to ${link.commit.slice(0, 7)} ${oneLine(link.subject ?? '', 60)}`,
-    'green',
-  );
+  if (options.json) printJson(link);
+  const subject = oneLine(link.subject ?? '', 60);
+  say(`Linked "${oneLine(listing.title, 60)}" to ${link.commit.slice(0, 7)} ${subject}`, 'green');
 }
 
 /** Neither the session nor the commit need still exist. */
@@ -57,7 +55,7 @@ export async function remove(session: string, commit: string, options: LinkOptio
 
 export async function list({ json }: LinkOptions): Promise<void> {
   const links = (await new ManualLinks(host).all()).toReversed();
-  if (json) return print(jsonText(links, 2));
+  if (json) return printJson(links);
   if (!links.length) return say('There are no manual links. "vibe-replay why" needs none, and "link add" makes one.');
   const { listings } = await findSessions(host, {}, progress);
   const ids = shortIds(listings);
@@ -68,10 +66,5 @@ export async function list({ json }: LinkOptions): Promise<void> {
     listings.find(({ id }) => id === sessionId)?.title ?? 'not on this machine',
     `${Math.round(confidence * 100)}%`,
   ]);
-  const [heading = '', ...lines] = alignRows(
-    [['COMMIT', 'SUBJECT', 'SESSION', 'TITLE', 'CONFIDENCE'], ...rows],
-    [1, 3],
-    process.stdout.columns || Number.POSITIVE_INFINITY,
-  );
-  print([styled('dim', heading, process.stdout), ...lines].join('\n'));
+  print(tableLines(['COMMIT', 'SUBJECT', 'SESSION', 'TITLE', 'CONFIDENCE'], rows, [1, 3]).join('\n'));
 }

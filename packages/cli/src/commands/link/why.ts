@@ -2,32 +2,22 @@ import { resolve } from 'node:path';
 import { cursor } from '@vibe-replay/discovery';
 import type { Library } from '@vibe-replay/history';
 import { type Answer, linkJson, parseTarget, why } from '@vibe-replay/history/links';
-import { commandText, jsonText, UserError } from '@vibe-replay/model';
+import { commandText, UsageError, UserError } from '@vibe-replay/model';
 import { maskValue } from '@vibe-replay/privacy';
 import { host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
 import { showReplay } from '../../terminal/browser.ts';
 import { answerText } from '../../terminal/link-text.ts';
 import { nothingFound } from '../../terminal/listing-text.ts';
-import { print, say, UsageError } from '../../terminal/terminal.ts';
+import { print, printJson, say } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
 
 export async function printAnswer(answer: Answer, library: Library, json: boolean | undefined): Promise<void> {
-  const shares = await cursor.aiShares(
-    host,
-    answer.commits.flatMap(({ hash }) => hash ?? []),
-  );
-  print(
-    json
-      ? jsonText(
-          maskValue(
-            answer.links.map((link) => linkJson(link, shares)),
-            library.rules,
-          ),
-          2,
-        )
-      : answerText(answer, library, shares),
-  );
+  const hashes = answer.commits.flatMap(({ hash }) => hash ?? []);
+  const shares = await cursor.aiShares(host, hashes);
+  if (!json) return print(answerText(answer, library, shares));
+  const links = answer.links.map((link) => linkJson(link, shares));
+  printJson(maskValue(links, library.rules));
 }
 
 export async function explain(

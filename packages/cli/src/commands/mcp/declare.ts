@@ -1,21 +1,16 @@
-import type { Command } from 'commander';
 import { clientOption, offerClients } from '../hooks/declare.ts';
-import { examples } from '../options.ts';
+import type { Declaration } from '../options.ts';
 
-export function declareMcp(program: Command): void {
+export function declareMcp(program: Declaration): void {
   const mcp = program
     .command('mcp')
     .summary('let an assistant recall your sessions, as an MCP server')
     .description('let an assistant recall your sessions: an MCP server on standard input and output')
-    .action(async () => (await import('./mcp.ts')).serveMcp());
-
-  mcp.addHelpText(
-    'after',
-    examples([
+    .action(async () => (await import('./mcp.ts')).serveMcp())
+    .examples([
       ['mcp install --client cursor', 'let Cursor start the server'],
       ['hooks status', 'see where it is installed'],
-    ]),
-  );
+    ]);
 
   offerClients(mcp, 'mcp');
 

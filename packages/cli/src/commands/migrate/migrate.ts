@@ -1,22 +1,13 @@
 import { findSessions } from '@vibe-replay/catalogue';
 import { applyFilters, claudeCode, type Filters, type Listing, matchesProject } from '@vibe-replay/discovery';
-import {
-  chatItems,
-  chatRemovals,
-  type Item,
-  Manifests,
-  planItems,
-  planRemovals,
-  type Result,
-} from '@vibe-replay/migrate';
-import { oneLine, plainText, plural } from '@vibe-replay/model';
+import { Chat, chatRemovals, type Item, Manifests, planItems, planRemovals, type Result } from '@vibe-replay/migrate';
+import { oneLine, plainText, plural, UsageError } from '@vibe-replay/model';
 import { causeOf } from '@vibe-replay/platform';
-import { warnOfCleanup } from '../../cleanup-warning.ts';
 import { host, withTilde } from '../../host.ts';
 import { agrees } from '../../terminal/confirm.ts';
-import { nothingFound } from '../../terminal/listing-text.ts';
+import { nothingFound, warnOfCleanup } from '../../terminal/listing-text.ts';
 import { fit } from '../../terminal/table.ts';
-import { EXIT, print, progress, say, styled, UsageError, warn } from '../../terminal/terminal.ts';
+import { EXIT, out, print, progress, say, warn } from '../../terminal/terminal.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
 
 interface MigrateOptions extends FilterOptions {
@@ -32,23 +23,13 @@ const NAME_WIDTH = 44;
 
 const failure = (error: unknown): Result => ({ status: 'fail', detail: causeOf(error) });
 
-async function previewOf(item: Item): Promise<Result> {
-  try {
-    return await item.preview();
-  } catch (error) {
-    return failure(error);
-  }
-}
-
 const show = (word: string, { kind, name }: Item, { status, detail }: Result): void =>
-  print(
-    `${styled(STYLES[status], word.padEnd(5), process.stdout)} ${kind}  ${fit(name, NAME_WIDTH)}  ${oneLine(plainText(detail), 300)}`,
-  );
+  print(`${out(STYLES[status], word.padEnd(5))} ${kind}  ${fit(name, NAME_WIDTH)}  ${oneLine(plainText(detail), 300)}`);
 
 /** A file that cannot be read may hold chats, so it counts as one that failed. */
 function unreadable(path: string, reason: string): Item {
   const result: Result = { status: 'fail', detail: `${withTilde(path)}: ${reason}` };
-  return { kind: 'chat', name: 'An unreadable file', preview: () => result, run: async () => result };
+  return { kind: 'chat', name: 'An unreadable file', preview: async () => result, run: async () => result };
 }
 
 /** Other people's sessions never become an agent's context in bulk, nor other machines' unless they are named. */
@@ -67,7 +48,7 @@ async function toMigrate(manifests: Manifests, filters: Filters, options: Migrat
   if (!catalogue.listings.length) say(nothingFound(catalogue));
   const failures = catalogue.bySource.flatMap(({ skipped }) => skipped.filter(({ failed }) => failed));
   return [
-    ...chatItems(applyFilters(catalogue.listings.filter(isMeant), filters, host), manifests),
+    ...applyFilters(catalogue.listings.filter(isMeant), filters, host).map((listing) => new Chat(listing, manifests)),
     ...failures.map(({ path, reason }) => unreadable(path, reason)),
     ...plans,
   ];
@@ -101,7 +82,7 @@ export async function migrate(options: MigrateOptions): Promise<void> {
   if (!items.length) return print(options.undo ? 'Nothing to undo.' : 'Nothing to migrate.');
 
   const previews: { item: Item; result: Result }[] = [];
-  for (const item of items) previews.push({ item, result: await previewOf(item) });
+  for (const item of items) previews.push({ item, result: await item.preview().catch(failure) });
   const pending = previews.flatMap(({ item, result }) => (result.status === 'ok' ? item : []));
   const verb = options.undo ? 'remove' : 'migrate';
   if (pending.length || options.dryRun) {
@@ -126,6 +107,5 @@ export async function migrate(options: MigrateOptions): Promise<void> {
   await manifests.alone(runAll, () => say('Waiting for another run of migrate to end…'));
   print(`${totals.ok} ok, ${totals.skip} skipped, ${totals.fail} failed`);
   if (totals.fail) process.exitCode = EXIT.failure;
-  if (!totals.ok || options.undo) return;
-  warnOfCleanup(claudeCode);
+  if (totals.ok && !options.undo) warnOfCleanup(claudeCode);
 }

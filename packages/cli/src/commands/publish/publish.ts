@@ -16,18 +16,18 @@ import {
 } from '@vibe-replay/core/publish';
 import { type ScanReport, toReport } from '@vibe-replay/core/scan';
 import { maskAgain, type Page, pageOfReview, pagesOf, type Site, updateSite } from '@vibe-replay/core/site';
+import type { Listing } from '@vibe-replay/discovery';
 import type { SiteEntry } from '@vibe-replay/export/site';
-import { formatBytes, oneLine, plural, UserError } from '@vibe-replay/model';
+import { formatBytes, oneLine, plural, UsageError, UserError } from '@vibe-replay/model';
 import { statOf, temporaryBeside } from '@vibe-replay/platform';
-import { chooseAll, chooser } from '../../choose.ts';
+import { chooseAll, chooser, reviewNamedBy } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
-import { reviewNamedBy } from '../../review-files.ts';
 import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
 import { agrees } from '../../terminal/confirm.ts';
 import { reportOn } from '../../terminal/report.ts';
 import { reportOnReview } from '../../terminal/review-report.ts';
 import { describeFindings } from '../../terminal/scan-text.ts';
-import { clearProgress, isInteractive, print, say, UsageError, warn } from '../../terminal/terminal.ts';
+import { clearProgress, isInteractive, print, say, warn } from '../../terminal/terminal.ts';
 import { SIGNALS, writeFile } from '../../write-output.ts';
 import { toFilters } from '../options.ts';
 
@@ -84,20 +84,14 @@ export async function publish(args: string[], options: PublishOptions): Promise<
   const destination = destinationOf(options, host);
   const { url, branch, folder } = destination;
   const review = await reviewNamedBy(args, options);
-  const pages = review
-    ? [pageOfReview(review)]
-    : pagesOf(
-        await chooseAll(args, options, async (wanted) =>
-          chooseInRepository(chooser, wanted, await toFilters(options, host)),
-        ),
-      );
+  const inRepository = async (wanted?: 'latest'): Promise<Listing[]> =>
+    chooseInRepository(chooser, wanted, await toFilters(options, host));
+  const pages = review ? [pageOfReview(review)] : pagesOf(await chooseAll(args, options, inRepository));
   const siteOptions = { ...(await toSiteOptions(options)), audits: true };
   // Git may ask for a password on the terminal.
   clearProgress();
-  const base = fetchBase(
-    destination,
-    pages.map(({ file }) => file),
-  );
+  const files = pages.map(({ file }) => file);
+  const base = fetchBase(destination, files);
   const scratch = scratchFolder();
   const write: Site['write'] = (file, pieces, isPrivate) => writeFile(join(scratch, file), pieces, { isPrivate });
   const site = siteOn(base, destination, scratch, write);
@@ -136,10 +130,7 @@ export async function publish(args: string[], options: PublishOptions): Promise<
     return entries;
   });
   say(pushed ? `Pushed ${plural(added.length, 'replay')} to ${branch}.` : `${branch} is already up to date.`, 'green');
-  if (!base.tip) {
-    say(
-      isGitLab(url) ? `To serve it, add a "pages" CI job to ${branch}.` : `To serve it, turn on Pages for ${branch}.`,
-    );
-  }
-  if (address) for (const { file } of pages) print(address + file);
+  const howToServe = isGitLab(url) ? 'add a "pages" CI job to' : 'turn on Pages for';
+  if (!base.tip) say(`To serve it, ${howToServe} ${branch}.`);
+  if (address) for (const file of files) print(address + file);
 }

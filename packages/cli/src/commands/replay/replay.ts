@@ -1,10 +1,9 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { hasCode } from '@vibe-replay/model';
+import { hasCode, UsageError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
-import { chooseAll, demoSession } from '../../choose.ts';
-import { reviewNamedBy } from '../../review-files.ts';
+import { chooseAll, demoSession, reviewNamedBy } from '../../choose.ts';
 import { showReplay } from '../../terminal/browser.ts';
-import { say, UsageError } from '../../terminal/terminal.ts';
+import { say } from '../../terminal/terminal.ts';
 import { writeSessions } from '../export/export.ts';
 import type { SessionOptions } from '../options.ts';
 

@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { load } from '@vibe-replay/core';
 import { choose } from '@vibe-replay/core/choose';
 import { restoreFile } from '@vibe-replay/core/restore';
-import { UserError } from '@vibe-replay/model';
+import { baseName, UsageError, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { chooser } from '../../choose.ts';
 import { host } from '../../host.ts';
-import { isStdout, targetFile } from '../../target.ts';
+import { outputFile } from '../../target.ts';
 import { agrees } from '../../terminal/confirm.ts';
-import { isInteractive, progress, say, UsageError, warn } from '../../terminal/terminal.ts';
-import { writeFile, writeStdout } from '../../write-output.ts';
+import { isInteractive, progress, say, warn } from '../../terminal/terminal.ts';
+import { writeOutput } from '../../write-output.ts';
 import { type FilterOptions, toFilters } from '../options.ts';
 
 interface Options extends FilterOptions {
@@ -40,12 +40,9 @@ export async function restore(wanted: string, file: string, options: Options): P
   if (!listing || other) throw new UserError(`${wanted} holds several sessions. Name one with --session.`);
   const session = await load(listing, progress);
   const { name, bytes, moment, unconfirmed, removedAt } = restoreFile(session, file, step, host);
-  const target =
-    output === undefined || isStdout(output)
-      ? null
-      : await targetFile(output, name.split(/[\\/]/).at(-1) ?? name, listings);
+  const target = await outputFile(output ?? '-', baseName(name), listings);
   if (target && !options.force && !(await mayReplace(target, bytes))) return say('Nothing was written.');
-  await (target ? writeFile(target, [bytes], { isPrivate: true }) : writeStdout([bytes]));
+  await writeOutput(target, [bytes], { redact: false });
   if (unconfirmed) warn('The assistant did not record whether its edits of this file were applied.');
   say(
     `${target ? `Wrote ${target}: ` : ''}${name} as it stood ${moment}.${removedAt ? ` Step ${removedAt} removed it.` : ''}`,

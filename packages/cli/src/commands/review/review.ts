@@ -1,21 +1,20 @@
 import { resolve } from 'node:path';
-import { toSelection } from '@vibe-replay/core';
 import { type FoundReview, findReview, prepareReview, rangeOf, readReview } from '@vibe-replay/core/review';
 import { isEncrypted, isReviewFile } from '@vibe-replay/discovery';
 import { formatOfPath } from '@vibe-replay/export';
 import { REVIEW_FORMATS, type ReviewFormat } from '@vibe-replay/export/review';
 import { Repository } from '@vibe-replay/history/links';
-import { formatBytes, UserError } from '@vibe-replay/model';
+import { formatBytes, UsageError, UserError } from '@vibe-replay/model';
 import { statOf } from '@vibe-replay/platform';
 import { ASSETS, host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
-import { passphraseFor, toPrepareOptions } from '../../prepare.ts';
+import { checkEarly, passphraseFor, toPrepareOptions } from '../../prepare.ts';
 import type { UpdateOptions } from '../../site-options.ts';
-import { isStdout, targetFile } from '../../target.ts';
+import { outputFile } from '../../target.ts';
 import { showReplay } from '../../terminal/browser.ts';
 import { reportOnReview } from '../../terminal/review-report.ts';
-import { progress, say, UsageError, warn } from '../../terminal/terminal.ts';
-import { writeFile, writeStdout } from '../../write-output.ts';
+import { progress, say, warn } from '../../terminal/terminal.ts';
+import { writeOutput } from '../../write-output.ts';
 
 type ReviewOptions = UpdateOptions & { format?: ReviewFormat; json?: boolean; repo?: string; open: boolean };
 
@@ -27,10 +26,8 @@ export async function writeReview(
 ): Promise<string | null> {
   const isHtml = name === 'html';
   const format = REVIEW_FORMATS[name];
-  const toStdout = isStdout(options.output) || (options.output === undefined && !isHtml);
-  const path = toStdout
-    ? null
-    : await targetFile(options.output, format.fileName, found.listings, { keepsComments: isHtml });
+  const given = options.output ?? (isHtml ? undefined : '-');
+  const path = await outputFile(given, format.fileName, found.listings, { keepsComments: isHtml });
   // A review that is made from an encrypted one keeps its passphrase.
   const locked = found.paths.find(isEncrypted);
   const keepsLock = isHtml && locked && !options.encrypt && !options.decrypt;
@@ -39,7 +36,7 @@ export async function writeReview(
   const disclosed = await prepareReview(found, host, toPrepareOptions(options), output);
   const pieces = format.write(disclosed, { assets: ASSETS, passphrase });
   progress.start('Writing', 0);
-  await (path ? writeFile(path, pieces, { isPrivate: options.redact === false }) : writeStdout(pieces));
+  await writeOutput(path, pieces, options);
   reportOnReview(disclosed, options);
   if (keepsLock) say('It is encrypted, as its input is. --decrypt writes it without a passphrase.');
   else if (locked && !passphrase) warn('This was read from an encrypted review, and is not encrypted itself.');
@@ -59,10 +56,9 @@ export async function review(text: string | undefined, options: ReviewOptions): 
   const format = options.json ? 'json' : (options.format ?? formatOfPath(options.output ?? '') ?? 'html');
   if (format === 'svg') throw new UsageError('A review cannot be written as SVG. Use html, summary, markdown or json.');
   if (text === '') throw new UsageError('RANGE is empty. Give a range such as main..HEAD, or a commit.');
-  if (options.output === '') throw new UsageError('The path after -o is empty.');
+
   if (options.encrypt && format !== 'html') throw new UsageError('Only html can be encrypted.');
-  // Checked before any long read.
-  toSelection(options);
+  checkEarly(options);
   const path = await writeReview(await find(text, options), format, options);
   if (format === 'html' && path && statOf(path)?.isFile()) await showReplay(path, undefined, options.open);
 }

@@ -1,11 +1,10 @@
 import { isSuspect, scanReports } from '@vibe-replay/core/scan';
 import { jsonText } from '@vibe-replay/model';
-import { chooseAll } from '../../choose.ts';
+import { chooseAll, reviewNamedBy } from '../../choose.ts';
 import { host } from '../../host.ts';
 import { toPrepareOptions } from '../../prepare.ts';
-import { reviewNamedBy } from '../../review-files.ts';
 import { describeScan } from '../../terminal/scan-text.ts';
-import { EXIT, fail, print } from '../../terminal/terminal.ts';
+import { fail, print } from '../../terminal/terminal.ts';
 import type { SessionOptions } from '../options.ts';
 
 export async function scan(
@@ -17,8 +16,5 @@ export async function scan(
     ? await (await import('@vibe-replay/core/review')).scanReview(review, host, toPrepareOptions(options))
     : await scanReports(await chooseAll(args, options), host, toPrepareOptions(options));
   print(options.json ? jsonText(reports, 2) : describeScan(reports, true));
-  if (options.fail && reports.some(isSuspect)) {
-    fail('A secret, or something that looks like one, was found.');
-    process.exitCode = EXIT.failure;
-  }
+  if (options.fail && reports.some(isSuspect)) fail('A secret, or something that looks like one, was found.');
 }

@@ -1,9 +1,9 @@
 import { messageOf } from '@vibe-replay/model';
-import { Dialog } from '@vibe-replay/viewer/controls/dialog.tsx';
 import { download } from '@vibe-replay/viewer/controls/download.tsx';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { queryOf } from '../address.ts';
+import { DialogButton } from '../dialog-button.tsx';
 import { request } from '../server.ts';
 
 const NO_OUTCOME = { text: '', failed: false };
@@ -51,18 +51,8 @@ function ReviewForm({ project }: { project: string }): JSX.Element {
   );
 }
 
-export function ReviewButton({ project }: { project: string }): JSX.Element {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <button type="button" class="text-button" onClick={() => setOpen(true)}>
-        Review a branch
-      </button>
-      {isOpen && (
-        <Dialog title="Review a branch" onClose={() => setOpen(false)}>
-          <ReviewForm project={project} />
-        </Dialog>
-      )}
-    </>
-  );
-}
+export const ReviewButton = ({ project }: { project: string }): JSX.Element => (
+  <DialogButton title="Review a branch">
+    <ReviewForm project={project} />
+  </DialogButton>
+);

@@ -1,13 +1,12 @@
 import { extentOf, WHAT_IS_A_LESSON } from '@vibe-replay/history/lesson-wording';
 import { grouped, plural } from '@vibe-replay/model';
 import { CopyButton, copyText } from '@vibe-replay/viewer/controls/copy.tsx';
-import { Dialog } from '@vibe-replay/viewer/controls/dialog.tsx';
 import { Page } from '@vibe-replay/viewer/shell/page.tsx';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Choices, ShownLesson } from '../../api.ts';
 import { hrefOf, queryOf } from '../address.ts';
 import { whenText } from '../dates.ts';
+import { DialogButton } from '../dialog-button.tsx';
 import { chosenFilters, FilterPanel } from '../filter-panel.tsx';
 import { Blank, Unanswered } from '../notices.tsx';
 import { projectNamer } from '../project-names.ts';
@@ -75,15 +74,15 @@ function Lines({ project }: { project: string }): JSX.Element {
 
 function ProjectLessons(props: { project: string | null; name: string; lessons: ShownLesson[] }): JSX.Element {
   const { project, name, lessons } = props;
-  const [isOpen, setOpen] = useState(false);
+
   return (
     <section aria-label={name}>
       <div class="lessons-title">
         <h2 title={project ?? undefined}>{name}</h2>
         {project && (
-          <button type="button" class="text-button" onClick={() => setOpen(true)}>
-            Lines for AGENTS.md
-          </button>
+          <DialogButton title="Lines for AGENTS.md">
+            <Lines project={project} />
+          </DialogButton>
         )}
       </div>
       <ol>
@@ -91,11 +90,6 @@ function ProjectLessons(props: { project: string | null; name: string; lessons: 
           <LessonRow key={lesson.text} {...lesson} />
         ))}
       </ol>
-      {isOpen && project && (
-        <Dialog title="Lines for AGENTS.md" onClose={() => setOpen(false)}>
-          <Lines project={project} />
-        </Dialog>
-      )}
     </section>
   );
 }

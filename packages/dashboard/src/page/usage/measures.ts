@@ -1,6 +1,6 @@
 import type { Figures } from '@vibe-replay/history';
-import { costText } from '@vibe-replay/history/caveats';
-import { formatDuration, formatNumber, formatTokens, totalTokens } from '@vibe-replay/model';
+import { costText, lacksUsage, tokensText } from '@vibe-replay/history/caveats';
+import { formatNumber, formatTokens, totalTokens } from '@vibe-replay/model';
 
 export interface Measure {
   label: string;
@@ -14,9 +14,6 @@ export interface Measure {
 
 const NOT_RECORDED = 'not recorded';
 
-const tokensOf = ({ tokens }: Figures): number | null => tokens && totalTokens(tokens);
-const lacksUsage = ({ unrecorded }: Figures): boolean => unrecorded.sessions + unrecorded.partialSessions > 0;
-
 export const MEASURES = {
   cost: {
     label: 'Cost',
@@ -27,10 +24,9 @@ export const MEASURES = {
   },
   tokens: {
     label: 'Tokens',
-    amountOf: tokensOf,
+    amountOf: ({ tokens }) => tokens && totalTokens(tokens),
     isLowerBound: lacksUsage,
-    text: (figures) =>
-      figures.tokens ? `${lacksUsage(figures) ? '≥ ' : ''}${formatTokens(tokensOf(figures) ?? 0)}` : NOT_RECORDED,
+    text: (figures) => tokensText(figures) ?? NOT_RECORDED,
     tick: formatTokens,
   },
   sessions: {
@@ -43,7 +39,3 @@ export const MEASURES = {
 } satisfies Record<string, Measure>;
 
 export type MeasureName = keyof typeof MEASURES;
-
-/** Working time stays in hours, where a duration would go on to days. */
-export const activeText = ({ activeMs }: Figures): string | null =>
-  activeMs >= 36e6 ? `${formatNumber(Math.round(activeMs / 36e5))} h` : activeMs ? formatDuration(activeMs) : null;

@@ -1,5 +1,5 @@
 import type { Figures, UsageReport } from '@vibe-replay/history';
-import { caveatsOf } from '@vibe-replay/history/caveats';
+import { activeText, caveatsOf } from '@vibe-replay/history/caveats';
 import { formatNumber, formatUsd, plural } from '@vibe-replay/model';
 import { Choice } from '@vibe-replay/viewer/controls/choice.tsx';
 import { Figure } from '@vibe-replay/viewer/controls/figure.tsx';
@@ -16,7 +16,7 @@ import { projectNamer } from '../project-names.ts';
 import { useAnswer } from '../use-answer.ts';
 import { GroupTable } from './group-table.tsx';
 import { Heatmap } from './heatmap.tsx';
-import { activeText, MEASURES, type MeasureName } from './measures.ts';
+import { MEASURES, type MeasureName } from './measures.ts';
 import { TimeChart } from './time-chart.tsx';
 
 const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
@@ -109,10 +109,8 @@ function Charts({ isAwaited, choices, ...usage }: Usage & { isAwaited: boolean; 
 }
 
 export function UsageView({ choices }: { choices?: Choices }): JSX.Element {
-  const { answer, error, isAwaited } = useAnswer<Usage>(
-    'usage',
-    queryOf({ ...chosenFilters(), period: address.value.period }),
-  );
+  const query = queryOf({ ...chosenFilters(), period: address.value.period });
+  const { answer, error, isAwaited } = useAnswer<Usage>('usage', query);
   return (
     <div class="workspace">
       <FilterPanel choices={choices} error={error} />

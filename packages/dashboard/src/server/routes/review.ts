@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { findReview, prepareReview, rangeOf } from '@vibe-replay/core/review';
 import { REVIEW_FORMATS, type ReviewFormat } from '@vibe-replay/export/review';
 import { Repository } from '@vibe-replay/history/links';
@@ -7,6 +6,7 @@ import { Hono } from 'hono';
 import { Refusal } from '../errors.ts';
 import type { History } from '../history.ts';
 import type { DashboardOptions } from '../options.ts';
+import { download } from './download.ts';
 import { oneOf } from './filters.ts';
 
 const FORMAT_NAMES = Object.keys(REVIEW_FORMATS) as ReviewFormat[];
@@ -25,7 +25,5 @@ export const reviewRoutes = (history: History, { assets, host }: DashboardOption
       throw error instanceof UserError && error.code ? new Refusal(400, error.message, 'range') : error;
     });
     const pieces = format.write(await prepareReview(found, host, { audience: 'others' }), { assets });
-    c.header('Content-Type', 'application/octet-stream');
-    c.header('Content-Disposition', `attachment; filename="${format.fileName}"`);
-    return c.body(Readable.toWeb(Readable.from(pieces, { objectMode: false })) as ReadableStream);
+    return download(c, format.fileName, pieces);
   });

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { prepare } from '@vibe-replay/core';
 import type { Listing } from '@vibe-replay/discovery';
 import { FORMATS, type FormatName, writerTools } from '@vibe-replay/export';
@@ -8,6 +7,7 @@ import { type Context, Hono } from 'hono';
 import { Refusal } from '../errors.ts';
 import type { History } from '../history.ts';
 import type { DashboardOptions } from '../options.ts';
+import { download } from './download.ts';
 import { type EditOptions, optionsOf } from './edits.ts';
 import { oneOf } from './filters.ts';
 import { Replays } from './replays.ts';
@@ -51,13 +51,6 @@ export function sessionRoutes(history: History, { assets, host }: DashboardOptio
       const format = FORMATS[oneOf(c.req.query(), 'format', FORMAT_NAMES) ?? 'html'];
       const edits = c.req.method === 'POST' ? optionsOf(await c.req.text()) : {};
       const sessions = await shared(await listingOf(c), edits);
-      c.header('Content-Type', 'application/octet-stream');
-      c.header(
-        'Content-Disposition',
-        `attachment; filename="${fileNameOf(sessions[0]?.title ?? '', format.fileName)}"`,
-      );
-      return c.body(
-        Readable.toWeb(Readable.from(format.write(sessions, { assets }), { objectMode: false })) as ReadableStream,
-      );
+      return download(c, fileNameOf(sessions[0]?.title ?? '', format.fileName), format.write(sessions, { assets }));
     });
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { type Fields, fields, isoTime, list, records, shortTitle, string } from '@vibe-replay/model';
-import { headOf, isFile, readSideJson, readSideValue, stampOf } from '@vibe-replay/platform';
+import { type Fields, fields, isoTime, list, parseJson, records, shortTitle, string } from '@vibe-replay/model';
+import { headOf, isFile, readSideJson, sideText, stampOf } from '@vibe-replay/platform';
 import type { Locator } from '../../kit/file-source.ts';
 import type { Description } from '../../kit/source.ts';
 import {
@@ -30,7 +30,7 @@ let lastIndex = { key: '', entries: new Map<unknown, Fields>() };
 function entryIn(index: string, id: string): Fields {
   const key = `${index} ${stampOf(index)}`;
   if (lastIndex.key !== key) {
-    const value = readSideValue(index);
+    const value = parseJson(sideText(index));
     lastIndex = { key, entries: new Map(records(fields(value).entries ?? value).map((entry) => [entry.id, entry])) };
   }
   return lastIndex.entries.get(id) ?? {};
