@@ -57,6 +57,11 @@ const cli: UserConfig = {
         // Node starts CommonJS sooner: a module's imports of built-ins load all that they could export.
         format: 'cjs',
         dynamicImportInCjs: false,
+        // Node reads all of a chunk before it runs any. Functions keep their names, for stack traces.
+        minify: {
+          mangle: { toplevel: true, keepNames: true },
+          compress: { keepNames: { function: true, class: true } },
+        },
         comments: { jsdoc: false },
         // Left alone, the way to a replay is sixty chunks, and each call between two goes through a getter.
         // Each group is needed by fewer commands than the one before. The schema is in none, because it brings Zod.

@@ -1,6 +1,6 @@
 import { compareSteps } from '../session/events.ts';
 import type { Hunk } from '../session/types.ts';
-import { type Difference, wholeLines } from './splice.ts';
+import { type Difference, linesIn, wholeLines } from './splice.ts';
 
 /** A line's index in the base, the step that wrote it, or null for one written outside the recorded edits. */
 type Origin = number | string | null;
@@ -12,18 +12,20 @@ export class Blame {
   private readonly baseLines: number;
 
   constructor(base: string) {
-    this.baseLines = wholeLines(base).length;
+    this.baseLines = linesIn(base);
     this.restart();
   }
 
   /** For a file that was put back as it was: nothing that came before has left a trace. */
   restart(): void {
-    this.origins = [...Array(this.baseLines).keys()];
+    this.origins = [];
+    for (let line = 0; line < this.baseLines; line++) this.origins.push(line);
     this.removedBy.clear();
   }
 
-  apply({ splice, replaced }: Difference, step: string | null): void {
-    // A splice spans untouched lines between its changes. Those keep their origin.
+  /** The origins of a splice's lines. It spans untouched ones between its changes, which keep theirs. */
+  private originsIn({ splice, replaced }: Difference, step: string | null): Origin[] {
+    if (!replaced) return Array(linesIn(splice.text)).fill(step);
     const spanned = new Map<string, Origin[]>();
     wholeLines(replaced).forEach((text, offset) => {
       const origin = this.origins[splice.line + offset] ?? null;
@@ -38,6 +40,12 @@ export class Blame {
     for (const origins of step ? spanned.values() : []) {
       for (const origin of origins) if (typeof origin === 'number') this.removedBy.set(origin, step ?? '');
     }
+    return written;
+  }
+
+  apply(difference: Difference, step: string | null): void {
+    const { splice } = difference;
+    const written = this.originsIn(difference, step);
     // In place where the lines fit in an argument list, since most edits touch a few lines of a long file.
     if (written.length < 1000) this.origins.splice(splice.line, splice.removed, ...written);
     else
@@ -48,17 +56,15 @@ export class Blame {
 
   stepsOf({ diff, oldStart, newStart }: Hunk): string[] {
     let [oldLine, newLine] = [Math.max(0, (oldStart ?? 1) - 1), Math.max(0, (newStart ?? 1) - 1)];
-    const changes: { origin: Origin | undefined; telling: boolean }[] = [];
+    const others = new Set<string>();
+    const telling = new Set<string>();
     for (const line of diff.split('\n')) {
-      const telling = /\w/.test(line);
-      if (line[0] === '+') changes.push({ origin: this.origins[newLine], telling });
-      if (line[0] === '-') changes.push({ origin: this.removedBy.get(oldLine), telling });
+      const origin = line[0] === '+' ? this.origins[newLine] : line[0] === '-' && this.removedBy.get(oldLine);
+      if (typeof origin === 'string' && !telling.has(origin)) (/\w/.test(line) ? telling : others).add(origin);
       if (line[0] === '+' || line[0] === ' ') newLine++;
       if (line[0] === '-' || line[0] === ' ') oldLine++;
     }
     // Blank lines and braces match by chance, so they name a step only where nothing else does.
-    const written = changes.filter(({ origin }) => typeof origin === 'string');
-    const evidence = written.some(({ telling }) => telling) ? written.filter(({ telling }) => telling) : written;
-    return [...new Set(evidence.map(({ origin }) => String(origin)))].sort(compareSteps);
+    return [...(telling.size ? telling : others)].sort(compareSteps);
   }
 }

@@ -67,7 +67,8 @@ export class FileHistory {
   private readonly applied: { edit: FileEdit; step: string }[] = [];
   private readonly versions: FileVersion[];
   private readonly base: Content;
-  private readonly blame: Blame;
+  /** Only a file whose base is known can have a net diff to explain. */
+  private readonly blame: Blame | undefined;
   private content: Content;
   private lastKnown: string;
   private changedOutside = false;
@@ -90,7 +91,7 @@ export class FileHistory {
     this.lastKnown = base ?? '';
     this.isFromRead = inexact;
     this.isOwn = base === null;
-    this.blame = new Blame(base ?? '');
+    this.blame = base === undefined ? undefined : new Blame(base ?? '');
     this.versions = [
       {
         step: null,
@@ -117,8 +118,8 @@ export class FileHistory {
     const drifted = this.applied.length > 0 && before !== undefined && (before ?? '') !== this.lastKnown;
     this.changedOutside ||= drifted && this.content !== undefined;
     if (drifted && after !== undefined) {
-      if (before === this.base) this.blame.restart();
-      else this.blame.apply(spliceBetween(this.lastKnown, before ?? ''), this.unknownAfter ?? null);
+      if (before === this.base) this.blame?.restart();
+      else this.blame?.apply(spliceBetween(this.lastKnown, before ?? ''), this.unknownAfter ?? null);
     }
     const isWhole = edit.action !== 'modify' && after !== undefined;
     this.isOwn = isWhole || (this.isOwn && !drifted && after !== undefined);
@@ -144,7 +145,7 @@ export class FileHistory {
     const text = content === undefined ? this.lastKnown : (content ?? '');
     const difference = spliceBetween(this.lastKnown, text);
     if (content !== undefined)
-      this.blame.apply(before === this.lastKnown ? difference : spliceBetween(before, text), step);
+      this.blame?.apply(before === this.lastKnown ? difference : spliceBetween(before, text), step);
     this.content = content;
     this.lastKnown = text;
     this.versions.push({
@@ -176,10 +177,10 @@ export class FileHistory {
   }
 
   change(): FileChange {
-    const { base, content, applied, unknownAfter } = this;
-    const isNet = base !== undefined && content !== undefined;
+    const { base, content, applied, unknownAfter, blame } = this;
+    const isNet = blame && content !== undefined;
     const hunks = isNet
-      ? netHunks(base ?? '', content ?? '').map((hunk) => ({ ...hunk, steps: this.blame.stepsOf(hunk) }))
+      ? netHunks(base ?? '', content ?? '').map((hunk) => ({ ...hunk, steps: blame.stepsOf(hunk) }))
       : applied.flatMap(({ edit, step }) => edit.hunks.map((hunk) => ({ ...hunk, steps: [step] })));
     const last = applied.at(-1);
     const removedAt = last?.edit.knownBy && last.edit.action === 'delete' ? last.step : null;

@@ -36,6 +36,9 @@ export function lineCount(text: string, offset: number): number {
   return count;
 }
 
+/** The length of `wholeLines`. */
+export const linesIn = (text: string): number => (text ? lineCount(text, text.length - 1) + 1 : 0);
+
 function lineStart(text: string, line: number, from = 0): number {
   let offset = from;
   for (let count = 0; count < line; count++) offset = text.indexOf('\n', offset) + 1 || text.length;
@@ -57,8 +60,7 @@ export function spliceBetween(before: string, after: string): Difference {
   const kept = startsLine(before) && startsLine(after) ? suffix : before.length - lineEnd;
   const line = lineCount(before, start);
   const replaced = before.slice(start, before.length - kept);
-  const removed = replaced ? lineCount(replaced, replaced.length - 1) + 1 : 0;
-  return { splice: { line, removed, text: after.slice(start, after.length - kept) }, replaced };
+  return { splice: { line, removed: linesIn(replaced), text: after.slice(start, after.length - kept) }, replaced };
 }
 
 export function applySplice(content: string, { line, removed, text }: Splice): string {

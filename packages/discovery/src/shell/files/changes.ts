@@ -37,12 +37,15 @@ interface Scene {
   project: string | null;
 }
 
-/** The edits that a command line made, in order. `isAll` is false if it may have changed other files too. */
+/**
+ * The edits that a command line made, in order. `isAll` is false if it may have changed other files too.
+ * `namesFiles` is whether it set out to change one, whatever came of that.
+ */
 function editsOf(
   { programs }: Script,
   call: ShellCall,
   { files, contents, project }: Scene,
-): { edits: FileEdit[]; isAll: boolean } {
+): { edits: FileEdit[]; isAll: boolean; namesFiles: boolean } {
   const edits: FileEdit[] = [];
   let isAll = !mayChangeAny(programs, call);
   let outcome: Outcome | undefined;
@@ -71,7 +74,7 @@ function editsOf(
       }
     }
   });
-  return { edits, isAll };
+  return { edits, isAll, namesFiles: !!outcome };
 }
 
 /** The client's own record of a file comes before what the command says of it. */
@@ -112,12 +115,14 @@ export function addShellChanges(session: Session, scripts: Map<SessionEvent, Scr
   const contents = recorded ?? storedContents(session);
   const scene = { files: new KnownFiles(), contents, project };
   const touched = new Set<string>();
+  const harmless = new Set<SessionEvent>();
   for (const event of callsByTime(events)) {
     const script = scripts.get(event);
     const call = script && shellCallOf(event);
     const own = appliedEdits(event);
     if (call) {
-      const { edits, isAll } = editsOf(script, call, scene);
+      const { edits, isAll, namesFiles } = editsOf(script, call, scene);
+      if (!namesFiles) harmless.add(event);
       if (edits.length) Object.assign(event, { edits: withRecorded(edits, own) });
       if (isAll) contents.contained.add(event);
       for (const { path, from = path } of edits) touched.add(pathKey(path)).add(pathKey(from));
@@ -141,7 +146,7 @@ export function addShellChanges(session: Session, scripts: Map<SessionEvent, Scr
   // A session that was stored before shell commands were read still lists its temporary files.
   session.changes = session.changes.filter(({ path }) => !isScratch(path, project));
   for (const [event, script] of scripts) {
-    if ('edits' in event || holdsText(script))
+    if ('edits' in event || (!harmless.has(event) && holdsText(script)))
       Object.assign(event, { edits: editsIn(event).filter(({ path }) => !isScratch(path, project)) });
   }
 }

@@ -32,6 +32,8 @@ const FORMATTERS = ROWS.map(([names, writes, endings]) => ({
   files: new RegExp(`\\.(?:${endings.replaceAll(' ', '|')})$`),
 }));
 
+const ANY_FORMATTER = anyOf(ROWS.map(([names]) => names).join(' '));
+
 const ONLY_REPORTS = anyOf('--?check(?:-only)? --diff --dry-run --verify-no-changes --version --help');
 const VALUED = anyOf(
   '-c --config(?:-path)? --ignore-path --only --except --select --ignore --exclude --ext -local -p --package --line-length',
@@ -45,6 +47,7 @@ const CHANGED_SOME = /\breformatted\b|\b[1-9]\d* fixed\b|\bFixed [1-9]/;
 
 /** A formatter changes the files that it names. In a folder, it may change those that it handles. */
 export function formatterOperations(program: Program, output: string): Operation[] {
+  if (!ANY_FORMATTER.test(program.name)) return [];
   const values = valuesOf(program);
   const formatter = FORMATTERS.find(({ names }) => names.test(program.name));
   if (!formatter || values.some((value) => ONLY_REPORTS.test(value))) return [];
