@@ -2,10 +2,10 @@
 
 import type { CheckRun } from '../checks/check-runs.ts';
 import { type LatestCheck, leadingCheck } from '../checks/suites.ts';
+import { taskAt } from '../insights/figures.ts';
 import type { CheckKind } from '../session/actions.ts';
 import { compareSteps } from '../session/events.ts';
 import type { Decision } from '../tasks/decisions.ts';
-import { taskAt } from '../tasks/figures.ts';
 import type { Quote } from '../tasks/quote.ts';
 import type { Task } from '../tasks/tasks.ts';
 import { withoutAssent, withoutMarkup, wordCount } from '../tasks/words.ts';

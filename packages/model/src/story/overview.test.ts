@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { insightsOf } from '../tasks/insights.ts';
+import { insightsOf } from '../insights/insights.ts';
 import { tasksOf } from '../tasks/tasks.ts';
 import { abandoned, agent, call, edit, prompt, read, reply, request, sessionOf, shell } from '../testing.ts';
 import { describeChangesUnseen } from './account.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { taskAt } from '../insights/figures.ts';
 import { call, edit, note, prompt, read, reply, request, sessionOf, shell } from '../testing.ts';
-import { taskAt } from './figures.ts';
 import { tasksOf } from './tasks.ts';
 
 const reads = (count) => Array.from({ length: count }, () => read('a.js'));

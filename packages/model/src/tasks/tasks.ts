@@ -1,3 +1,4 @@
+import { figuresOf, type TaskFigures, taskAt } from '../insights/figures.ts';
 import { isMarker, isToolCall, liveEvents, mainStep, wentWrong } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
@@ -7,7 +8,6 @@ import { baseName, isInside } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
 import { type Decision, decisionsIn } from './decisions.ts';
 import { pullRequestTitle } from './delivery.ts';
-import { figuresOf, type TaskFigures, taskAt } from './figures.ts';
 import { followUpsIn } from './follow-ups.ts';
 import { groupTurns } from './grouping.ts';
 import { mainTodo } from './long-turns.ts';

@@ -4,8 +4,8 @@ import { measureTime, statsOf, sumCost, toMicroDollars } from '../cost/stats.ts'
 import { liveEvents } from '../session/events.ts';
 import { grouped } from '../session/grouped.ts';
 import type { Session, Tokens } from '../session/types.ts';
+import { positionAt, type Stretch } from '../tasks/turns.ts';
 import { pathKey } from '../text/paths.ts';
-import { positionAt, type Stretch } from './turns.ts';
 
 export interface TaskFigures {
   /** The files that it changed. */

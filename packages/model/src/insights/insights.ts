@@ -3,9 +3,9 @@ import { flatten, isToolCall, liveEvents, mainStep, wentWrong } from '../session
 import { grouped } from '../session/grouped.ts';
 import type { Session, SessionEvent, Tokens, ToolKind, Usage } from '../session/types.ts';
 import { type CallSummary, summariseCall } from '../story/call-summary.ts';
+import type { Task } from '../tasks/tasks.ts';
 import { oneLine } from '../text/text.ts';
 import { inputOf, taskAt } from './figures.ts';
-import type { Task } from './tasks.ts';
 
 /** A share of the session's usage. `step` is where it starts. */
 export interface Spend {
