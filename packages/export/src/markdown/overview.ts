@@ -13,6 +13,7 @@ import {
   describeSequel,
   describeTrouble,
   type FileChange,
+  followUpsAround,
   formatDuration,
   formatUsd,
   gistOf,
@@ -127,7 +128,8 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
     `${words(gistOf(said, Math.min(quoteLength, GIST_LENGTH)))} (step ${step(said.step)})`;
 
   const task = (each: TaskAccount, index: number): string => {
-    const { asked, followUps, decided, result, commits, files, lines, activeMs, costUsd } = each;
+    const { asked, decided, result, commits, files, lines, activeMs, costUsd } = each;
+    const { earlier, later } = followUpsAround(each, result);
     const sha = commits.length === 1 && commits[0]?.sha;
     const number = `${index + 1}. `;
     const facts = dotted(
@@ -145,9 +147,10 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       `${number}**${words(each.title)}**  `,
       facts,
       ...(asked && !isTitledByRequest(each) ? [`- Asked: ${gist(asked)}`] : []),
-      ...some(followUps, 'prompt', (item) => `- Then: ${gist(item)}`),
+      ...some(earlier, 'prompt', (item) => `- Then: ${gist(item)}`),
       ...some(decided, 'decision', (item) => `- Decided: ${decision(item)}`),
       ...(result ? [`- Result: ${gist(result)}`] : []),
+      ...some(later, 'prompt', (item) => `- Later: ${gist(item)}`),
       ...some(each.trouble, 'setback', trouble),
     ].join(`\n${' '.repeat(number.length)}`);
   };
@@ -156,6 +159,8 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
   const { leading, others } = rankChecks(latestChecks);
   const missingChecks = describeMissingChecks(latestChecks);
   const onlyTask = tasks.length === 1 ? tasks[0] : undefined;
+  const followUps = followUpsAround(onlyTask, outcome);
+  const prompts = (items: Quote[]): string => list(items, 'prompt', (item) => `- ${gist(item)}`);
   const files = session.changes.filter(isStillChanged).sort((a, b) => sizeOf(b) - sizeOf(a));
   const file = (each: FileChange): string =>
     row([cellCode(path(each.path), escapeText), statusOf(each), isUncounted(each) ? '' : describeLines(each)]);
@@ -182,10 +187,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
           asked && quote(asked, stats.prompts > 1 && `${plural(stats.prompts, 'prompt')} in all`),
           'No prompt was recorded.',
         ),
-        section(
-          'Then',
-          list(onlyTask?.followUps ?? [], 'prompt', (item) => `- ${gist(item)}`),
-        ),
+        section('Then', prompts(followUps.earlier)),
         section(
           'Decided',
           list(onlyTask?.decided ?? [], 'decision', (item) => `- ${decision(item)}`),
@@ -195,6 +197,7 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
           outcome && quote(outcome, describeSequel(outcome, overview.callsAfterOutcome, tasks.at(-1))),
           'No reply was recorded.',
         ),
+        section('Later', prompts(followUps.later)),
         section('Last reply', overview.laterReply && quote(overview.laterReply, false)),
       ),
     section('Checks', blocks(missingChecks && `${missingChecks}.`, list([...leading, ...others], 'check', check))),

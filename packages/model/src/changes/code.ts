@@ -32,6 +32,14 @@ function changesOnlyComments({ hunks }: FileChange, step: string): boolean {
   return own.length > 0 && !own.some(changesCode);
 }
 
+/** Whether some edits leave the file as they found it, as when a line is added to debug and then taken out. */
+function cancelOut({ hunks, unknownAfter, trimmed }: FileChange, steps: string[]): boolean {
+  if (steps.length < 2 || unknownAfter || trimmed) return false;
+  const own = hunks.filter((hunk) => hunk.steps.some((step) => steps.includes(step)));
+  const [added, removed] = [linesWith('+', own), linesWith('-', own)];
+  return hunks.length > 0 && added.length === removed.length && added.sort().join('\n') === removed.sort().join('\n');
+}
+
 /** The project's code that changed after a step, each file with the first step that changed more than its comments. */
 export function codeChangedAfter(
   since: string,
@@ -39,10 +47,11 @@ export function codeChangedAfter(
   project: string | null,
 ): { path: string; name: string; step: string }[] {
   return changes.flatMap((change) => {
-    if (!change.steps.some((each) => compareSteps(each, since) > 0)) return [];
+    const steps = change.steps.filter((each) => compareSteps(each, since) > 0);
+    if (!steps.length) return [];
     const name = projectPath(change.path, project);
-    if (!name || !isCode(name) || isGenerated(name) || isGone(change)) return [];
-    const step = change.steps.find((each) => compareSteps(each, since) > 0 && !changesOnlyComments(change, each));
+    if (!name || !isCode(name) || isGenerated(name) || isGone(change) || cancelOut(change, steps)) return [];
+    const step = steps.find((each) => !changesOnlyComments(change, each));
     return step ? { path: change.path, name, step } : [];
   });
 }

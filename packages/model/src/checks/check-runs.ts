@@ -43,9 +43,9 @@ const NOT_FOUND =
   /command not found|: not found$|is not recognized as|\bcd:.*no such file|Missing script|_NO_SCRIPT|No projects matched|(?:Command|Script) "?\S*"? ?not found|unrecognized subcommand|No rule to make target|^\S*sh:.*no such file or directory/im;
 const MISSING_PROGRAM =
   /([\w.-]{1,40}): (?:command )?not found$|command not found: ([\w.-]+)|'([\w.-]+)' is not recognized/gm;
-/** A runner's words for a path or filter that matched nothing, or for a folder that holds no project. */
+/** A runner's words for a path or filter that matched nothing, a folder that holds no project, or a wrong option. */
 const FOUND_NOTHING =
-  /^(?:=+ )?(?:no tests ran|\d+ deselected) in |^(?:Error: )?No test(?:s| files) found|Could not find test file|: E902 |does not contain (?:main module|package)|cannot find main module|could not find `Cargo\.toml`|no POM in this directory|Could not read package\.json|_NO_IMPORTER_MANIFEST/m;
+  /^(?:=+ )?(?:no tests ran|\d+ deselected) in |^(?:Error: )?No test(?:s| files) found|Could not find test file|: E902 |does not contain (?:main module|package)|cannot find main module|could not find `Cargo\.toml`|no POM in this directory|Could not read package\.json|_NO_IMPORTER_MANIFEST|^Invalid project directory|^(?:\S+: )?error: (?:unknown option|unexpected argument|unrecognized arguments)/m;
 /** A look at CI for a log, or for other fields than how it stands. */
 const ASKS_NO_RESULT = / --log| trace| --json(?![\s\S]*(?:stat(?:e|us)|conclusion|bucket))/;
 const GATE = /(?:^| )(?:ci|check|verify|validate|all|qa|pre-?(?:commit|push))(?:\.\w+)?$/;

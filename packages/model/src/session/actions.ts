@@ -88,3 +88,7 @@ export type ShellAction = ActionDetail & {
   /** What git prints of the repository: its remotes, an exchange with `origin`, or the log of what is checked out. */
   shows?: 'remotes' | 'origin' | 'log';
 };
+
+const RISKS = new Set<string>(RISK_KINDS);
+
+export const isRisk = (action: ShellAction): action is ShellAction & RiskAction => RISKS.has(action.kind);

@@ -35,7 +35,7 @@ const task = z.object({
   step,
   lastStep: step,
   asked: quote.describe("The request in its author's words"),
-  followUps: z.array(quote.unwrap()).describe('The other prompts that led to a change or to the result'),
+  followUps: z.array(quote.unwrap()).describe('The other prompts that led to a change, a job or the result'),
   decided: z
     .array(z.object({ step, answer: text, questionStep: step, question: text }))
     .describe('Short answers, each with the question or proposal that it answered'),

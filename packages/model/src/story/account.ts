@@ -139,6 +139,13 @@ export function accountsOf(overview: StoredOverview): TaskAccount[] {
   return all;
 }
 
+/** A task's other prompts, apart from those that came after a reply and so are not answered by it. */
+export function followUpsAround(task: Task | undefined, reply: Quote | null): { earlier: Quote[]; later: Quote[] } {
+  const all = task?.followUps ?? [];
+  const later = all.filter(({ step }) => reply && Number(step) > Number(reply.step));
+  return { earlier: all.filter((each) => !later.includes(each)), later };
+}
+
 /** Whether a task's title is its whole request, which then need not be said again. */
 export const isTitledByRequest = ({ asked, title }: Task): boolean =>
   !!asked && [gistOf(asked), withoutAssent(gistOf(asked))].includes(title);

@@ -1,10 +1,11 @@
+import { actionsIn } from '../checks/shell-call.ts';
 import { isMarker, isStop, isToolCall, liveEvents } from '../session/events.ts';
 import type { Command, Prompt, Reply, SessionEvent } from '../session/types.ts';
 import { type Commit, commitsReportedBy } from '../story/commits.ts';
 import { type Decision, decisionOf, takesUpQuestion } from './decisions.ts';
 import { delivers } from './delivery.ts';
 import { housekeepingOf, opensTurn, turnsOf, withoutHousekeeping } from './turns.ts';
-import { isBare, restates, sharesTerm, speaksOfDelivery, wordCount } from './words.ts';
+import { isBare, opensWithDelivery, restates, sharesTerm, speaksOfDelivery, wordCount } from './words.ts';
 
 /** A turn, and how it stands to the one before it. */
 export interface Turn {
@@ -20,7 +21,7 @@ export interface Turn {
   decision: Decision | null;
   /** Those of the main thread, even if a later one took them back. */
   commits: Commit[];
-  /** Whether it commits, pushes or opens a pull request. */
+  /** Whether it commits, pushes or opens a pull request, or finds that done. */
   delivers: boolean;
   /** Whether its prompt only answers, continues or asks for delivery, and so names no work of its own. */
   continues: boolean;
@@ -45,6 +46,12 @@ const TERSE_WORDS = 4;
 
 const isEdit = (event: SessionEvent): boolean => event.type === 'tool' && event.kind === 'edit';
 
+/** Whether git was run, and nothing but to look. */
+function runsOnlyGit(events: SessionEvent[]): boolean {
+  const kinds = events.flatMap(actionsIn).map(({ kind }) => kind);
+  return kinds.includes('git') && kinds.every((kind) => ['git', 'print', 'other'].includes(kind));
+}
+
 export function readTurns(events: SessionEvent[]): Turn[] {
   const turns: Turn[] = [];
   const housekeeping = housekeepingOf(events);
@@ -58,12 +65,12 @@ export function readTurns(events: SessionEvent[]): Turn[] {
     const words = wordCount(text);
     const asking = before?.closing;
     const decision = opening && text ? decisionOf(opening, asking) : null;
-    const isDelivering = live.some(delivers);
     const edits = live.filter(isEdit).length;
-    const onlyDelivers =
-      isDelivering &&
-      words <= DELIVERY_WORDS &&
-      (speaksOfDelivery(text) ? edits <= DELIVERY_EDITS : words <= TERSE_WORDS && !edits);
+    const asksDelivery = words <= DELIVERY_WORDS && speaksOfDelivery(text);
+    // Asked to commit, the assistant may find that the user or a hook has done so.
+    const findsDelivered = asksDelivery && !edits && opensWithDelivery(text) && runsOnlyGit(live);
+    const isDelivering = live.some(delivers) || findsDelivered;
+    const onlyDelivers = isDelivering && (asksDelivery ? edits <= DELIVERY_EDITS : words <= TERSE_WORDS && !edits);
     const isAgain = !!before && !asking && text === before.opening?.text.trim();
     if (before?.opening && opening && !isAgain && !before.calls && !before.closing)
       before.isRetyped = restates(opening.text, before.opening.text);

@@ -545,3 +545,15 @@ test('a request that only points at an image says so, and names no task', () => 
   const [task] = tasks(prompt('can we fix this?', { images: ['shot'] }), edit('/p/cart.js'), reply('Mended.'));
   expect(task).toMatchObject({ title: 'Changes to cart.js', asked: { hasImage: true } });
 });
+
+test('a request to commit what is already committed stays with that work', () => {
+  const asking = [prompt('create a commit for the latest changes'), shell('git status'), reply('It is committed.')];
+  const all = tasks(prompt('Add a cart'), edit('a'), reply('Added.'), asking, prompt('Drop the old config'), edit('b'));
+  expect(all.map(({ asked }) => asked?.step)).toEqual(['1', '7']);
+});
+
+test('a request that changed only the cloud, or that the record ends in, is listed', () => {
+  const cloud = [prompt('Give the role that permission too'), shell('aws iam put-role-policy'), reply('Given.')];
+  const [task] = tasks(prompt('Add a cart'), edit('a'), reply('Added.'), cloud, prompt('It times out now'), read('a'));
+  expect(task?.followUps.map(({ step }) => step)).toEqual(['4', '7']);
+});

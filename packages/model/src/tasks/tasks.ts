@@ -25,7 +25,7 @@ export interface Task extends Stretch, TaskFigures {
   title: string;
   /** The request in its author's words. The parts of one long turn share theirs. Null where no prompt states it. */
   asked: Quote | null;
-  /** The other prompts that led to a change or to the result, such as a correction or a further wish. */
+  /** The other prompts that mattered, such as a correction or a further wish. */
   followUps: Quote[];
   decided: Decision[];
   /** The reply that reports the work. */

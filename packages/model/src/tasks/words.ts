@@ -80,6 +80,10 @@ export const opensBare = (text: string): boolean => /^\p{L}/u.test(text) && isBa
 
 export const speaksOfDelivery = (text: string): boolean => DELIVERY_WORD.test(text);
 
+/** As "create a commit for this" does, and "stop signing all my commits" does not. */
+export const opensWithDelivery = (text: string): boolean =>
+  !isQuestion(text) && speaksOfDelivery(text.split(' ', 4).join(' '));
+
 export const opensWithAssent = (text: string): boolean =>
   OPENING_ASSENT.test(text) || /^let['’]?s go (?:for|with)\b/i.test(text);
 

@@ -5,6 +5,7 @@ import {
   describeNoAttention,
   describeSequel,
   type FileSummary,
+  followUpsAround,
   hasOneRequest,
   outcomeLabel,
   plural,
@@ -81,7 +82,9 @@ function Figures(): JSX.Element {
 function AskedAndOutcome(): JSX.Element {
   const { overview, stats, header } = useSession().entry;
   const { asked, outcome, laterReply, tasks } = overview;
-  const { followUps = [], decided = [] } = (tasks.length === 1 && tasks[0]) || {};
+  const onlyTask = tasks.length === 1 ? tasks[0] : undefined;
+  const decided = onlyTask?.decided ?? [];
+  const { earlier, later } = followUpsAround(onlyTask, outcome);
   const absent = header.leftOut.length ? 'in this excerpt' : 'was recorded';
   const prompts = stats.prompts > 1 ? `${plural(stats.prompts, 'prompt')} in all` : undefined;
   return (
@@ -89,9 +92,9 @@ function AskedAndOutcome(): JSX.Element {
       <Answer label="Asked">
         {asked ? <Quoted quote={asked} lines={3} typed note={prompts} /> : <None>{`No prompt ${absent}`}</None>}
       </Answer>
-      {followUps.length > 0 && (
+      {earlier.length > 0 && (
         <Answer label="Then">
-          <FollowUps items={followUps} />
+          <FollowUps items={earlier} />
         </Answer>
       )}
       {decided.length > 0 && (
@@ -106,6 +109,11 @@ function AskedAndOutcome(): JSX.Element {
           <None>{`No reply ${absent}`}</None>
         )}
       </Answer>
+      {later.length > 0 && (
+        <Answer label="Later">
+          <FollowUps items={later} />
+        </Answer>
+      )}
       {laterReply && (
         <Answer label="Last reply">
           <Quoted quote={laterReply} lines={2} />

@@ -2,12 +2,14 @@ import {
   baseName,
   describeSequel,
   flagsOf,
+  followUpsAround,
   formatDuration,
   formatUsd,
   gistOf,
   isTitledByRequest,
   plainText,
   plural,
+  type Quote,
   questionOf,
   type TaskAccount,
 } from '@vibe-replay/model';
@@ -75,8 +77,8 @@ function Facts({ task }: Props): JSX.Element {
 
 /** A line for each part of the task, which leads to its step. */
 function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
-  const { asked, followUps, decided, result, session } = task;
-  const [followUp] = followUps;
+  const { asked, decided, result, session } = task;
+  const { earlier, later } = followUpsAround(task, result);
   const [decision] = decided;
   const line = (step: string, content: ComponentChildren): JSX.Element => (
     <StepLink step={step} session={session}>
@@ -84,15 +86,14 @@ function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
     </StepLink>
   );
   const quote = (step: string, text: string): JSX.Element => line(step, <span class="clamped">{text}</span>);
+  const prompts = (items: Quote[]): ComponentChildren => {
+    const [first] = items;
+    return !isBrief && first && line(first.step, [<span class="question">{gistOf(first)}</span>, others(items)]);
+  };
   return (
     <dl class="task-parts gist">
       {row('Asked', asked && !isTitledByRequest(task) && quote(asked.step, gistOf(asked)))}
-      {row(
-        'Then',
-        !isBrief &&
-          followUp &&
-          line(followUp.step, [<span class="question">{gistOf(followUp)}</span>, others(followUps)]),
-      )}
+      {row('Then', prompts(earlier))}
       {row(
         'Decided',
         !isBrief &&
@@ -104,12 +105,14 @@ function Gist({ task, isBrief }: Props & { isBrief: boolean }): JSX.Element {
           ]),
       )}
       {row('Result', !isBrief && result && quote(result.step, gistOf(result)))}
+      {row('Later', prompts(later))}
     </dl>
   );
 }
 
 function Whole({ task }: Props): JSX.Element {
-  const { asked, followUps, decided, result, commits, trouble, files, session } = task;
+  const { asked, decided, result, commits, trouble, files, session } = task;
+  const { earlier, later } = followUpsAround(task, result);
   const named = files.slice(0, NAMED_FILES).map((file, index) => [
     index > 0 && ', ',
     <a class="quiet-link" href={hashOf({ file, session })}>
@@ -120,9 +123,10 @@ function Whole({ task }: Props): JSX.Element {
   return (
     <dl class="task-parts">
       {row('Asked', asked && <Quoted quote={asked} lines={8} session={session} typed />)}
-      {row('Then', followUps.length && <FollowUps items={followUps} session={session} />)}
+      {row('Then', earlier.length && <FollowUps items={earlier} session={session} />)}
       {row('Decided', decided.length && <Decisions items={decided} session={session} />)}
       {row('Result', result && <Quoted quote={result} lines={8} session={session} note={sequel} />)}
+      {row('Later', later.length && <FollowUps items={later} session={session} />)}
       {row('Trouble', trouble.length && <TroubleList items={trouble} session={session} />)}
       {row('Commits', commits.length && <Commits items={commits} session={session} />)}
       {row('Files', files.length && [named, files.length > NAMED_FILES && ` and ${files.length - NAMED_FILES} more`])}

@@ -17,7 +17,7 @@ const beyondTheMachine = finderOf([
     'changesCloud',
     [
       '(?:terraform|tofu|terragrunt) (?:apply|destroy)|pulumi (?:up|destroy)|(?:cdk|cdktf|sam) (?:deploy|destroy|delete)',
-      'aws (?!configure)[\\w-]+ (?:(?:create|delete|put|update|modify|terminate|attach|detach|authorize|revoke)-[\\w-]+|run-instances|deploy)',
+      'aws (?!configure)[\\w-]+ (?:(?:create|delete|put|update|modify|terminate|attach|detach|authorize|revoke)-[\\w-]+|run-instances|start-(?:job|deployment)|deploy)',
       '(?:aws s3|gsutil|gcloud storage) (?:rm|rb|mb|(?:cp|mv|r?sync)(?= \\S+ (?:s3|gs)://))',
       `(?:gcloud|az|doctl|hcloud|eksctl)(?! config| components| auth| extension| context)(?: [a-z-]+){0,3}? (?:${CLOUD_VERB})`,
       '(?:new|remove)-az(?!context)\\w+|(?:fly|flyctl) secrets (?:set|unset)|heroku config:(?:set|unset)',

@@ -21,6 +21,13 @@ const passing = (command = 'npm test') => shell(command, 'Tests: 3 passed, 3 tot
 const failing = (command = 'npm test') =>
   shell(command, 'FAIL src/cart.test.js\nTests: 1 failed, 2 passed, 3 total', 'failed');
 
+test('an edit that was undone is not untested', () => {
+  const [added, undone] = [' a()\n+log()', ' a()\n-log()'];
+  const tested = [edit('a.js'), passing(), edit('a.js', added)];
+  expect(rows('untested', ...tested)).toHaveLength(1);
+  expect(rows('untested', ...tested, edit('a.js', undone))).toEqual([]);
+});
+
 describe('check-failing', () => {
   test('names a suite whose last run failed', () => {
     expect(rows('check-failing', passing(), failing())).toEqual([

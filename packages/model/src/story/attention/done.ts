@@ -1,6 +1,6 @@
 import { checkRunsOf } from '../../checks/check-runs.ts';
 import { actionsIn, type ShellCall, shellCallOf } from '../../checks/shell-call.ts';
-import { RISK_KINDS, type RiskAction, type RiskKind, type ShellAction } from '../../session/actions.ts';
+import { isRisk, type RiskAction, type RiskKind, type ShellAction } from '../../session/actions.ts';
 import type { SessionEvent } from '../../session/types.ts';
 import { commitOf } from '../commits.ts';
 
@@ -8,9 +8,6 @@ type Risk = ShellAction & RiskAction;
 
 /** A risk that took effect, and what its call printed. */
 export type Done = Pick<RiskAction, 'kind' | 'name'> & { step: string; output: string };
-
-const KINDS = new Set<string>(RISK_KINDS);
-const isRisk = (action: ShellAction): action is Risk => KINDS.has(action.kind);
 
 /** How programs and shells say that something failed. */
 const ERROR =

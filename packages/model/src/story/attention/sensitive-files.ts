@@ -1,3 +1,4 @@
+import { isStillChanged } from '../../changes/hunks.ts';
 import type { Session } from '../../session/types.ts';
 import { isGenerated, isTemporary, projectPath } from '../../text/file-kinds.ts';
 import { baseName } from '../../text/paths.ts';
@@ -7,7 +8,7 @@ import type { Finding } from './rows.ts';
 const KINDS: [text: string, path: RegExp][] = [
   [
     'Changed CI:',
-    /(?:^|\/)(?:\.github\/(?:workflows|actions)\/.*\.ya?ml|\.(?:circleci|buildkite|woodpecker)\/.*|\.(?:gitlab-ci|travis|drone)\.yml|(?:azure|bitbucket)-pipelines\.ya?ml|Jenkinsfile)$/,
+    /(?:^|\/)(?:\.github\/(?:workflows|actions)\/.*\.ya?ml|\.(?:circleci|buildkite|woodpecker)\/.*|\.(?:gitlab-ci|travis|drone)\.yml|(?:azure|bitbucket)-pipelines\.ya?ml|(?:amplify|buildspec|cloudbuild)\.ya?ml|Jenkinsfile)$/,
   ],
   [
     'Changed permissions, hooks or assistant settings:',
@@ -51,6 +52,7 @@ function describe(path: string, project: string | null): { text: string; name: s
 /** Files whose change reaches further than their diff suggests. Those outside the project come last. */
 export const sensitiveFiles = ({ changes, project }: Session): Finding[] =>
   changes
+    .filter(isStillChanged)
     .flatMap(({ path, status, removedAt, steps: [step] }): Finding[] => {
       const found = describe(path, project);
       const leftNoTrace = status === 'created' && removedAt;

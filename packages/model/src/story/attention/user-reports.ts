@@ -21,12 +21,12 @@ const ABOUT_AN_ERROR =
 // Structure decides first. These add the plainest ways to say so, at the start of a prompt.
 const BROKEN = [
   /\b(?:(?:it|this|that)(?:['’]s| is)? (?:still )?(?:not working|doesn['’]?t work|does not work|didn['’]?t work|broken|crashes))\b/,
-  /\b(?:still (?:broken|fail(?:s|ing)|crash(?:es|ing)|not working|doesn['’]?t work)|(?:is|are)(?: not|n['’]t) (?:working|loading|showing|rendering|updating)|no longer works)\b/,
-  /\b(?:(?:getting|got) (?:an|this|the same) (?:error|issue)|still (?:seeing|getting)|something(?:['’]?s| is)? wrong|(?:ci|build|tests?) (?:is|are) (?:failing|broken)|you (?:broke|break))\b|^fix (?:the|this) error/,
+  /\b(?:still (?:broken|fail(?:s|ing)|crash(?:es|ing)|not working|doesn['’]?t work)|(?:is|are)(?: not|n['’]t) (?:working|loading|showing|rendering|updating)|no longer works|seems? (?:not to|to not) work)\b/,
+  /\b(?:(?:getting|got) (?:an|this|the same) (?:error|issue)|still (?:seeing|getting)|something(?:['’]?s| is)? wrong|(?:ci|build|tests?) (?:is|are) (?:failing|broken)|you (?:broke|break))\b|^fix (?:the|this) error|\bi still (?:see|get)\b/,
   /还是(?:不行|报错|失败)|报错了|動きません|動かない|エラーが出|(?:sigue sin|no|não) funciona\b|ne (?:marche|fonctionne) (?:toujours )?pas|funktioniert (?:immer noch )?nicht|не работает/,
 ];
 const OBJECTION = [
-  /^(?:no[,.!] *)?(?:(?:this|that)(?:['’]s| is) (?:wrong|incorrect|not what i)|why did you (?:delete|remove|change|create|add)|you (?:removed|deleted) |i (?:didn['’]?t|did not|never) ask|i(?:['’]ve| have)? (?:reverted|undid|undone) (?:your|that|it|th[eo]se))/,
+  /^(?:no[,.!] *)?(?:(?:this|that)(?:['’]s| is| seems) (?:wrong|incorrect|not (?:correct|right|what i))|why did you (?:delete|remove|change|create|add)|you (?:removed|deleted) |i (?:didn['’]?t|did not|never) ask|i(?:['’]ve| have)? (?:reverted|undid|undone) (?:your|that|it|th[eo]se))/,
   /^(?:no[,.!] *)?(?:please )?(?:revert|undo) (?:it|that|this|your|the last)\b|^(?:不对|改错了|撤销)/,
 ];
 /** "If it doesn't work, try…" reports nothing. */
@@ -46,7 +46,11 @@ function reportIn({ text }: Prompt): { text: string; quote: string } | null {
     .split('\n')
     .map((line) => line.slice(0, 300).trimEnd());
   const pasted = lines.find((line) => PASTED_ERROR.some((pattern) => pattern.test(line)) && !ABOUT_AN_ERROR.test(line));
-  if (pasted) return { text: ERROR, quote: pasted };
+  if (pasted) {
+    // A line of a stack says less than the message above it.
+    const above = lines.slice(0, lines.indexOf(pasted)).findLast((line) => /error|exception/i.test(line));
+    return { text: ERROR, quote: (/^\s*at /.test(pasted) && above) || pasted };
+  }
   const [opening = ''] = withoutMarkup(text).split('\n', 1);
   const sentences = opening
     .slice(0, 200)
