@@ -11,6 +11,8 @@ import { isQuestion, speaksOfDelivery } from './words.ts';
 const RECEIPT_LENGTH = 200;
 /** A turn with no more calls than this only looked something up. */
 const LOOKING_CALLS = 2;
+/** Looking, staging, committing and pushing take up to this many calls. */
+const COMMIT_CALLS = 12;
 /** A turn only touches the work up if another made over this many times its edits. */
 const TOUCH_SHARE = 4;
 
@@ -27,30 +29,44 @@ function onlyAsks({ reply }: Turn, next: Turn | undefined): boolean {
   return asksSomething(reply) && reply.text.length <= QUESTION_LENGTH;
 }
 
-/** The events up to the end of the work. Later questions, small touches and a receipt for a commit do not report it. */
+/** What a task did, against which each of its turns is weighed. */
+interface Work {
+  /** The most edits that one turn made. */
+  most: number;
+  /** The first turn that committed. */
+  committing: Turn | undefined;
+}
+
+/** Whether a turn's reply reports work. Questions, small touches and a receipt for a commit do not. */
+function reports(turn: Turn, edits: number, { most, committing }: Work): boolean {
+  const { reply, closing, opening, continues, calls } = turn;
+  if (!reply) return false;
+  const isReceipt = reply.text.length <= RECEIPT_LENGTH;
+  // "Added the note" says less than the report of larger work before it.
+  if (edits) return edits === most || (edits * TOUCH_SHARE >= most && !isReceipt);
+  if (turn.delivers || (continues && speaksOfDelivery(opening?.text ?? ''))) {
+    // Work whose reply asked for approval is reported once that is given. So is a job that only ends with a commit.
+    const isJob = !continues && calls >= JOB_CALLS + COMMIT_CALLS;
+    return (!most || !!turn.decision || isJob) && !isReceipt && turn.commits.length > 0;
+  }
+  if (isQuestion(opening?.text ?? '')) return false;
+  if (!most && !committing) return calls > (continues ? 0 : LOOKING_CALLS);
+  const finishesWork = continues && !(committing && Number(reply.step) > Number(committing.events[0]?.step));
+  return !!closing && !isReceipt && calls >= (finishesWork ? 1 : JOB_CALLS);
+}
+
+/** The events up to the end of the last turn that reports work. */
 export function upToResult(piece: Piece, filesByStep: FilesByStep): SessionEvent[] {
   const { events, turns, asking, startsCut, endsCut } = piece;
   // The words between the calls of a long turn report nothing.
   if (endsCut) return [];
   const edits = turns.map((turn) => changedBy(turn, filesByStep).length);
-  const most = edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0);
-  const isWork = most > 0 || turns.some(({ commits }) => commits.length);
+  const work: Work = {
+    most: edits.reduce((a, b, index) => (turns[index]?.reply ? Math.max(a, b) : a), 0),
+    committing: turns.find(({ commits }) => commits.length),
+  };
   const first = asking ? turns.indexOf(asking) : 0;
-  let last = turns.findLastIndex((turn, index) => {
-    if (!turn.reply || index < first) return false;
-    const own = edits[index] ?? 0;
-    const isReceipt = turn.reply.text.length <= RECEIPT_LENGTH;
-    // "Added the note" says less than the report of larger work before it.
-    if (own) return own === most || (own * TOUCH_SHARE >= most && !isReceipt);
-    // Work whose reply asked for approval is reported once that is given. So is a job that only ends with a commit.
-    if (turn.delivers || (turn.continues && speaksOfDelivery(turn.opening?.text ?? ''))) {
-      const isJob = !turn.continues && !speaksOfDelivery(turn.opening?.text ?? '') && turn.calls >= JOB_CALLS;
-      return (!most || !!turn.decision || isJob) && !isReceipt && turn.commits.length > 0;
-    }
-    if (isWork && (isReceipt || !turn.closing)) return false;
-    const fewest = turn.continues ? 1 : isWork ? JOB_CALLS : LOOKING_CALLS + 1;
-    return turn.calls >= fewest && !isQuestion(turn.opening?.text ?? '');
-  });
+  let last = turns.findLastIndex((turn, index) => index >= first && reports(turn, edits[index] ?? 0, work));
   // Work that was broken off is reported by the last turn that took it up.
   if (last >= 0 && !turns[last]?.closing)
     last = Math.max(
