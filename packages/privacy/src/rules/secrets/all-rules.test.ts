@@ -232,6 +232,51 @@ test('a password in a here-document is masked', () => {
   expect(masked('docker login --password-stdin <<EOF\nWinter2031x\nEOF')).not.toContain('Winter');
 });
 
+describe('a long hexadecimal value', () => {
+  const hex = (length, seed = 'hex') => random(length, seed, '0123456789abcdef');
+
+  test.each(lines`
+weather:⏎  key: "§"
+key: §
+{"key":"§","city":"Oslo"}
+const key = '§';
+export KEY=§
+forecast --key § --days 3
+maps.key=§
+new Client({ stripeKey: "§" })
+GET /v1/forecast?key=§&q=Oslo`)('is masked as the key in %j', (form) => {
+    for (let seed = 0; seed < 40; seed++)
+      expect(masked(form.replace('§', hex(seed % 2 ? 32 : 64, seed)))).toBe(form.replace('§', MASK));
+  });
+
+  test.each(lines`
+cacheKey: "§"
+- uses: actions/cache@v4⏎  with:⏎    key: §
+{"key":"§","value":3}
+key = "§"  # md5 of the file
+{ Bucket: "photos", Key: "§" }
+<li key="§">
+publicKey: "§"
+idempotency_key=§
+monkey: §
+key: §.png
+key: 00000000000000000000000000000000`)('is left in %j', (form) => {
+    const text = form.replace('§', hex(32));
+    expect(masked(text)).toBe(text);
+  });
+
+  test('as long as a commit id is a key only beside a service', () => {
+    expect(masked(`key: ${hex(40)}`)).toContain(hex(40));
+    expect(masked(`wandb.login(key="${hex(40)}")`)).not.toContain(hex(40));
+  });
+});
+
+test('a known secret is masked wherever it starts, after characters of any width', () => {
+  const leads = ['', 'é', '→', '😀'].flatMap((wide) => ['', ' ', '  '].map((spaces) => wide + spaces));
+  const [, ...later] = maskedEvents(reply('DB_PASSWORD=x7#é9q'), ...leads.map((lead) => reply(`${lead}x7#é9q`)));
+  expect(later.map(({ text }) => text)).toEqual(leads.map((lead) => lead + MASK));
+});
+
 describe('base64', () => {
   test('is masked if it decodes to a secret', () => {
     for (const plain of ['postgres://app:Winter2031x@db/shop', `ghp_${random(36)}`, btoa('{"password":"Winter2031x"}')])

@@ -5,12 +5,22 @@ import { CREDENTIALS } from './credentials.ts';
 import { CueFinder, type Rule } from './cues.ts';
 import { BASE64_SHAPE, ESCAPE_CUES, findInBase64, findInEscapes } from './encoded.ts';
 import { SECRET_DATA } from './named/fields.ts';
+import { HEX_KEYS } from './named/hex-keys.ts';
 import { NAMED } from './named/named.ts';
 import { PRIVATE_KEYS } from './private-keys.ts';
 import { TOKENS } from './tokens.ts';
 
 /** Where two findings coincide, the first one's rule is reported. */
-const IN_PLAIN_TEXT: Rule[] = [TOKENS, PRIVATE_KEYS, NAMED, ...CREDENTIALS, ...COOKIES, IN_COMMANDS, SECRET_DATA];
+const IN_PLAIN_TEXT: Rule[] = [
+  TOKENS,
+  PRIVATE_KEYS,
+  NAMED,
+  ...CREDENTIALS,
+  ...COOKIES,
+  IN_COMMANDS,
+  SECRET_DATA,
+  HEX_KEYS,
+];
 /** JSON in JSON in a URL is three deep. */
 const MOST_ENCODINGS = 3;
 

@@ -1,13 +1,13 @@
 const encoder = new TextEncoder();
-const scratch = new Uint8Array(1 << 20);
+const scratch = new Uint8Array(1 << 22);
 
 /**
  * A text in UTF-8, with a zero after it. Bytes are several times quicker to walk than a string's characters.
  * The next call overwrites them.
  */
 export function bytesOf(text: string): Uint8Array {
-  if (text.length * 3 >= scratch.length) return encoder.encode(`${text}\0`);
-  const { written } = encoder.encodeInto(text, scratch);
+  const { read, written } = encoder.encodeInto(text, scratch);
+  if (read < text.length || written === scratch.length) return encoder.encode(`${text}\0`);
   scratch[written] = 0;
   return scratch.subarray(0, written + 1);
 }

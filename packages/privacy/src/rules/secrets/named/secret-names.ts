@@ -59,6 +59,8 @@ const KINDS: [NameKind, RegExp][] = [
   ['vague', /(?:token|credential|secret)s?$|\b(?:creds|auth|pass|pw|pat|salt|pepper)$/],
 ];
 
+export const isHarmlessName = (name: string): boolean => HARMLESS.test(wordsOf(name));
+
 function classify(name: string): NameKind | null {
   const whole = wordsOf(name);
   const words = whole.replace(QUALIFIERS, '');
