@@ -1,5 +1,6 @@
+import { isAbsolute, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { build, defineConfig, type Plugin, type UserConfig } from 'vite';
+import { build, defineConfig, normalizePath, type Plugin, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 
 /** `import code from './x.ts?gzipped-worker'` gives a worker's bundle, gzipped, in base64. */
@@ -80,6 +81,12 @@ const cli: UserConfig = {
         // Flat, so that every chunk finds the viewer beside it.
         chunkFileNames: '[name]-[hash].cjs',
         banner: ({ name }) => (name === 'vibe-replay' ? '#!/usr/bin/env node' : ''),
+        // Minifying takes out the comments that say which source files a chunk holds.
+        postFooter: ({ moduleIds }) =>
+          moduleIds
+            .filter(isAbsolute)
+            .map((id) => `// ${normalizePath(relative('.', id))}`)
+            .join('\n'),
       },
     },
   },
