@@ -41,7 +41,7 @@ const UNITS = [
   'a|a1B| |\n|\\|sk-|sk-a |eyJ|-eyJaaaaaaaaa.|.eyJ|SG.|ghp_|1//0|key-|dp.st.|12345678:AA|.atlasv1.',
   'password|password=|password="|token:|secret = |PASSWORD=a|://|://a:|:a|@a.|a@|%40',
   'password:a:|password,a\n|name: password\n|{"name":"password",|--token |mysql "|cookies: [|\\"|%41|YWFh|password is ',
-  'curl |mysql |redis-cli |login a |Bearer |authorization:|Cookie: a=|?sig=',
+  'curl |mysql |ab|-|--key|key=0123456789abcdef|密码|redis-cli |login a |Bearer |authorization:|Cookie: a=|?sig=',
   '/home/|/home/jdoe|/Users/a|/.claude/|HOME=/a|jdoe |\x1b[|\x1b[1|\x1b[1m|\x1b]|acme |acme \n|public|[masked:secret]',
 ].flatMap((row) => row.split('|'));
 const HOSTILE = {

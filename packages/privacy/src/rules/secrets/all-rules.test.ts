@@ -271,9 +271,13 @@ key: 00000000000000000000000000000000`)('is left in %j', (form) => {
   });
 });
 
-test('a known secret is masked wherever it starts, after characters of any width', () => {
+test.each([0, 30])('a known secret, beside %i others, is masked after characters of any width', (others) => {
+  const tokens = Array.from({ length: others }, (_, seed) => `PASSWORD=${random(20, seed)}`);
   const leads = ['', 'é', '→', '😀'].flatMap((wide) => ['', ' ', '  '].map((spaces) => wide + spaces));
-  const [, ...later] = maskedEvents(reply('DB_PASSWORD=x7#é9q'), ...leads.map((lead) => reply(`${lead}x7#é9q`)));
+  const [, ...later] = maskedEvents(
+    reply(`DB_PASSWORD=x7#é9q ${tokens.join(' ')}`),
+    ...leads.map((lead) => reply(`${lead}x7#é9q`)),
+  );
   expect(later.map(({ text }) => text)).toEqual(leads.map((lead) => lead + MASK));
 });
 

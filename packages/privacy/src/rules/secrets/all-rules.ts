@@ -2,12 +2,12 @@ import type { Find, Finding } from '../finding.ts';
 import { IN_COMMANDS } from './commands.ts';
 import { COOKIES } from './cookies.ts';
 import { CREDENTIALS } from './credentials.ts';
-import { CueFinder, type Rule } from './cues.ts';
 import { BASE64_SHAPE, ESCAPE_CUES, findInBase64, findInEscapes } from './encoded.ts';
 import { SECRET_DATA } from './named/fields.ts';
 import { HEX_KEYS } from './named/hex-keys.ts';
 import { NAMED } from './named/named.ts';
 import { PRIVATE_KEYS } from './private-keys.ts';
+import { CueFinder, type Rule } from './scan/cues.ts';
 import { TOKENS } from './tokens.ts';
 
 /** Where two findings coincide, the first one's rule is reported. */
@@ -30,10 +30,9 @@ let cueFinder: CueFinder | undefined;
 export function findSecrets(text: string, found: Finding[], encodings = 0): void {
   cueFinder ??= new CueFinder([...IN_PLAIN_TEXT.map(({ cues }) => cues), ESCAPE_CUES], BASE64_SHAPE);
   const { ofRule, ofShape } = cueFinder.placesIn(text);
-  for (let number = 0; number < IN_PLAIN_TEXT.length; number++) {
-    const places = ofRule[number];
-    if (places) IN_PLAIN_TEXT[number]?.find(text, found, places);
-  }
+  ofRule.forEach((places, number) => {
+    IN_PLAIN_TEXT[number]?.find(text, found, places);
+  });
   if (encodings === MOST_ENCODINGS) return;
   const findInside: Find = (decoded, inner) => findSecrets(decoded, inner, encodings + 1);
   findInBase64(text, found, ofShape, findInside);

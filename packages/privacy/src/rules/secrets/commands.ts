@@ -1,9 +1,9 @@
 import { type Finding, matchAt, secretAt } from '../finding.ts';
 import { CLIENTS, type Client, READS_SECRET } from './clients.ts';
 import { cookiesIn } from './cookies.ts';
-import type { Rule } from './cues.ts';
 import { kindOfName } from './named/secret-names.ts';
 import { LINE_PREFIX, NEXT_LINE, type Piece, QUOTED } from './patterns.ts';
+import type { Rule } from './scan/cues.ts';
 import { isNoSecret, isNoWord, isSecretLiteral, isVariableName, isWords } from './values.ts';
 
 const RULE = 'Command-line secret';

@@ -1,6 +1,6 @@
 import { eachMatch, type Finding, isGibberish, secretAt } from '../finding.ts';
-import { eachMatchAt, type Rule } from './cues.ts';
 import type { Piece } from './patterns.ts';
+import { eachMatchAt, type Rule } from './scan/cues.ts';
 import { isNoSecret, isNoWord } from './values.ts';
 
 const SESSION_NAME = /sess|sid\b|auth|token|jwt|remember|login|csrf|xsrf|secret|key|identity/i;

@@ -1,5 +1,5 @@
 import { eachMatch, isGibberish, isJumble, isPlaceholder, looksRandom, secretAt } from '../finding.ts';
-import { eachMatchAt, type Rule } from './cues.ts';
+import { eachMatchAt, type Rule } from './scan/cues.ts';
 import { isNoSecret, isNoWord, isVariableName, isWords } from './values.ts';
 
 interface Kind {

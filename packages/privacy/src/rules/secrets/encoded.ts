@@ -1,5 +1,5 @@
 import { type Find, type Finding, secretAt } from '../finding.ts';
-import { eachMatchAt } from './cues.ts';
+import { eachMatchAt } from './scan/cues.ts';
 
 /** Three ASCII characters in base64. Few words or hashes fit four of these in a row. */
 const ASCII_GROUP = [/[CDI-Za-f]/, /[A-HQ-Xg-nw-z0-3]/, /[AEIMQUYcgkosw048BFJNRVZdhlptx159]/, /[\w+/-]/];

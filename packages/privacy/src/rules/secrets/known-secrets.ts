@@ -1,12 +1,11 @@
 import { grouped } from '@vibe-replay/model';
 import { type Find, secretAt, startsWord } from '../finding.ts';
 import { fromBase64, unescaped } from './encoded.ts';
-import { bytesOf, UNITS } from './utf8.ts';
+import { PREFIX_LENGTH, prefixFinder } from './scan/prefixes.ts';
 import { mayBeSpread } from './values.ts';
 
 export const SEEN_ELSEWHERE = 'Seen elsewhere';
 
-const PREFIX_LENGTH = 6;
 const SHORTEST_IN_BASE64 = 7;
 /** So much of a secret is masked even without its end. That also bounds the work that a near miss can waste. */
 const TELLING_START = 48;
@@ -65,52 +64,12 @@ function longestAt(text: string, index: number, sorted: string[]): number {
   return longest;
 }
 
-const HASH_BITS = 16;
-
-/** Of four bytes. */
-function hashAt(bytes: Uint8Array, at: number): number {
-  const word =
-    (bytes[at] as number) |
-    ((bytes[at + 1] as number) << 8) |
-    ((bytes[at + 2] as number) << 16) |
-    ((bytes[at + 3] as number) << 24);
-  return Math.imul(word, 0x9e3779b1) >>> (32 - HASH_BITS);
-}
-
-/**
- * Gives the places where one of these prefixes may start, in a time that does not depend on their number.
- * A prefix has six bytes at least, so of every third run of four bytes, one lies within it.
- */
-function prefixFinder(prefixes: Iterable<string>): (text: string) => number[] {
-  // By a run's hash, a bit for each offset that it has in some prefix.
-  const offsetsOf = new Uint8Array(1 << HASH_BITS);
-  for (const prefix of prefixes) {
-    const bytes = bytesOf(prefix);
-    for (const offset of [0, 1, 2]) (offsetsOf[hashAt(bytes, offset)] as number) |= 1 << offset;
-  }
-  return (text) => {
-    const bytes = bytesOf(text);
-    const places: number[] = [];
-    let counted = 0;
-    let index = 0;
-    for (let at = 0; at + 4 < bytes.length; at += 3) {
-      const offsets = offsetsOf[hashAt(bytes, at)];
-      for (let offset = 2; offsets && offset >= 0; offset--) {
-        if (!(offsets & (1 << offset))) continue;
-        while (counted < at - offset) index += UNITS[bytes[counted++] as number] as number;
-        places.push(index);
-      }
-    }
-    return places;
-  };
-}
-
 /** Finds secrets that were recognised in one place wherever else they stand. */
 export function knownSecretFinder(secrets: Iterable<string>): Find {
   const values = new Set([...secrets].filter(mayBeSpread).flatMap(spellings));
   if (!values.size) return () => {};
   const byPrefix = grouped([...values].sort(), (value) => value.slice(0, PREFIX_LENGTH));
-  const placesIn = prefixFinder(byPrefix.keys());
+  const placesIn = prefixFinder([...byPrefix.keys()]);
 
   return (text, found) => {
     let end = 0;

@@ -1,5 +1,5 @@
 import { eachMatch, type Finding, matchAt, secretAt } from '../finding.ts';
-import type { Rule } from './cues.ts';
+import type { Rule } from './scan/cues.ts';
 
 /** PEM, OpenPGP, SSH2, OpenVPN and PuTTY. */
 const BEGIN =

@@ -1,5 +1,5 @@
 import { type Finding, looksRandom, matchAt, secretAt, startsWord } from '../finding.ts';
-import type { Rule } from './cues.ts';
+import type { Rule } from './scan/cues.ts';
 
 /** Tokens that their issuer marks with a prefix: the rule's name, the prefixes, and what must follow one. */
 const ISSUERS: [rule: string, prefixes: string, body: string][] = [

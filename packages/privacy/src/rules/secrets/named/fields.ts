@@ -1,6 +1,6 @@
 import { eachMatch, type Finding, matchAt, secretAt } from '../../finding.ts';
-import type { Rule } from '../cues.ts';
 import { lineBefore, linesAfter, NEXT_LINE, type Piece, unwrapped } from '../patterns.ts';
+import type { Rule } from '../scan/cues.ts';
 import { isNoSecret, isSecretLiteral } from '../values.ts';
 import { type Form, groupAt, literalAfter } from './assignments.ts';
 import { kindOfName } from './secret-names.ts';

@@ -1,5 +1,5 @@
 import { type Finding, isPlaceholder, secretAt } from '../../finding.ts';
-import { eachMatchAt, type Rule } from '../cues.ts';
+import { eachMatchAt, type Rule } from '../scan/cues.ts';
 import { isHarmlessName, wordsOf } from './secret-names.ts';
 
 /** `key: "…"`, `KEY=…`, `--key …`, with the name and the value as its groups. */

@@ -1,5 +1,5 @@
 import { type Finding, matchAt, secretAt } from '../../finding.ts';
-import { eachMatchAt, type Rule } from '../cues.ts';
+import { eachMatchAt, type Rule } from '../scan/cues.ts';
 import { assigned, block, enclosed, type Form, inCode, inList, type Name, nearby } from './assignments.ts';
 import { inFields, typedIn } from './fields.ts';
 import { announced, stated } from './prose.ts';

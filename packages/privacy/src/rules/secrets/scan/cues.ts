@@ -1,4 +1,4 @@
-import type { Finding } from '../finding.ts';
+import type { Finding } from '../../finding.ts';
 import { bytesOf, UNITS } from './utf8.ts';
 
 /** A rule runs only on a text that has one of its cues, so that most patterns are never even compiled. */
