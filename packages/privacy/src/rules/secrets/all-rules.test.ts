@@ -228,6 +228,11 @@ test('a password that a sentence announces is masked on its own line', () => {
   expect(masked('Sign in with this password the first time:\n\n7c1f09b2d4e85a36\n')).not.toContain('7c1f');
 });
 
+test('a variable in an array of arguments hides no command after it, and can end the text', () => {
+  expect(masked('run(["sudo", a, "mysql -pWinter2031x"])')).not.toContain('Winter');
+  expect(masked('run(["git", a,')).toBe('run(["git", a,');
+});
+
 test('a password in a here-document is masked', () => {
   expect(masked('docker login --password-stdin <<EOF\nWinter2031x\nEOF')).not.toContain('Winter');
 });

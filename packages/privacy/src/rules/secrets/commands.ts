@@ -230,10 +230,13 @@ function findInCommands(text: string, found: Finding[], places: number[], offset
     // A quoted word can be a command of its own: `ssh host "mysql …"`.
     for (const word of words) {
       const inner = word.joined ?? word;
+      if (!inner.text.includes(' ')) continue;
       const within: number[] = [];
-      for (; (places[next + 1] ?? text.length) < inner.start + inner.text.length; next++)
-        within.push((places[next + 1] ?? 0) - inner.start);
-      if (inner.text.includes(' ')) findInCommands(inner.text, found, within, offset + inner.start);
+      while ((places[next + 1] ?? Number.POSITIVE_INFINITY) < inner.start + inner.text.length) {
+        const column = (places[++next] ?? 0) - inner.start;
+        if (column >= 0) within.push(column);
+      }
+      findInCommands(inner.text, found, within, offset + inner.start);
     }
   }
 }
