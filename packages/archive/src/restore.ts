@@ -70,7 +70,7 @@ export async function restoreSession(
         putBack(from, to);
         restored.written.push(to);
       }
-      // The client deletes by this time.
+      // The client deletes files that have not changed for long, so each is dated now.
       utimesSync(to, now, now);
     }
     return restored;

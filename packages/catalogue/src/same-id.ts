@@ -47,7 +47,7 @@ async function outline(listing: Listing, cache: Cache): Promise<Outline | null> 
 const hasAllOf = (whole: Outline, part: Outline): boolean =>
   part.prompts.every(({ time, hash }) => whole.prompts.some((own) => agree(own.time, time) && agree(own.hash, hash)));
 
-/** Spares reading both. Some sessions have only their file's date, which copying renews, and a database has many. */
+/** Compares two copies without reading them. Files go by size, since copying can renew a date; a database's sessions by date. */
 function looksIdentical(a: Listing, b: Listing): boolean {
   if (a.title !== b.title || a.paths?.length !== b.paths?.length) return false;
   return /db$/.test(a.path) ? a.updatedAt === b.updatedAt : statOf(a.path)?.size === statOf(b.path)?.size;

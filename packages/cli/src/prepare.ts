@@ -1,11 +1,15 @@
 import { type PrepareOptions, toSelection } from '@vibe-replay/core';
 import { UsageError } from '@vibe-replay/model';
-import type { SessionOptions } from './commands/options.ts';
+import type { SessionOptions, UpdateOptions } from './commands/options.ts';
+import { host } from './host.ts';
 import { progress, warn } from './terminal/terminal.ts';
 
-/** The prompt's library is loaded only for `--encrypt`. */
-export const passphraseFor = async ({ encrypt }: SessionOptions): Promise<string | undefined> =>
-  encrypt ? (await import('./terminal/passphrase.ts')).passphraseToLock() : undefined;
+/** An output that is made from the encrypted file `locked` keeps its passphrase, unless a flag says otherwise. */
+export async function passphraseFor({ encrypt, decrypt }: UpdateOptions, locked?: string): Promise<string | undefined> {
+  // The prompt's library is loaded only for `--encrypt`.
+  if (encrypt) return (await import('./terminal/passphrase.ts')).passphraseToLock();
+  return locked && !decrypt ? host.passphrase?.(locked) : undefined;
+}
 
 /** What the flags of a command that shares ask of `core`. */
 export const toPrepareOptions = (options: SessionOptions): PrepareOptions => ({

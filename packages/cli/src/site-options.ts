@@ -1,10 +1,7 @@
 import type { Page, Reason, SiteOptions } from '@vibe-replay/core/site';
-import type { SessionOptions } from './commands/options.ts';
+import type { UpdateOptions } from './commands/options.ts';
 import { ASSETS } from './host.ts';
 import { passphraseFor, toPrepareOptions } from './prepare.ts';
-
-/** The flags of the commands that update a site. */
-export type UpdateOptions = SessionOptions & { shareMore?: boolean; decrypt?: boolean };
 
 export const toSiteOptions = async (options: UpdateOptions): Promise<SiteOptions> => ({
   ...toPrepareOptions(options),

@@ -61,7 +61,7 @@ function removeFrom(path: string, entries: Entries, { keys, blank }: Receipt): b
   entries.remove(document);
   for (const key of entries.containers)
     if (keys.includes(key) && isEmpty(document.get(key.split('.')))) document.remove(key.split('.'));
-  // Entries that the user has added since then need it.
+  // The `version` that we added stays if the user has put entries of their own in the file since.
   const isVersionNeeded = entries.containers.some(
     (key) => !key.includes('.') && keys.includes(key) && document.get([key]),
   );

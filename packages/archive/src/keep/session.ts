@@ -45,7 +45,7 @@ async function describe(listing: Listing): Promise<Description> {
   return { id, title, project, remote, updatedAt, copyOf: listing.copyOf ?? null };
 }
 
-/** Only a database is trusted to be as its stamp says, since finding its share again means reading the session. */
+/** Whether copying can be skipped on the stamp alone. That is done only for a database, whose excerpt is costly to make. */
 const isCurrent = (entryPath: string, copy: Copy, stamp: string): boolean =>
   copy.stamp === stamp && !!mainFileOf(copy)?.excerpt && copy.files.every((file) => isIntact(entryPath, file));
 
@@ -111,7 +111,7 @@ async function remainsOf(
   return standing === 'shorter' ? [{ ...last, outgrown: true }] : [];
 }
 
-/** Content that the entry does not name is an earlier state's, or a killed run's. */
+/** Removes the `.gz` files that the entry does not name, which an earlier copy or a killed run left. */
 function removeUnnamed(entryPath: string, { copies }: Entry): void {
   const named = new Set(copies.flatMap(({ files }) => files.map((file) => `${file.sha256}.gz`)));
   for (const path of entriesOf(dirname(entryPath)))

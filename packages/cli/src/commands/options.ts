@@ -33,6 +33,9 @@ export interface SessionOptions extends FilterOptions {
   output?: string;
 }
 
+/** The flags of the commands that can replace an earlier copy. */
+export type UpdateOptions = SessionOptions & { shareMore?: boolean; decrypt?: boolean };
+
 export const SHARE_MORE = 'replace a replay even if that shows what it left out or masked';
 export const DECRYPT = 'share without a passphrase what is encrypted, there or in the input';
 

@@ -33,7 +33,7 @@ export async function pushReplays(
     if (now.tip === base.tip)
       throw new UserError(`The push to ${url} failed, and nothing was published.\n${complaint}`);
     const isChanged = (file: string): boolean => now.replays.get(file) !== base.replays.get(file);
-    // Ours was compared with a copy that is no longer the one there.
+    // Each staged replay was compared with the copy on the old tip, so one that has changed since is not replaced.
     const contested = added.find(({ file }) => isChanged(file));
     if (contested) {
       const path = pathIn(destination, contested.file);

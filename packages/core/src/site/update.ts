@@ -64,7 +64,7 @@ async function updatePage(
   const isCompared = !!path && !options.shareMore;
   const copy = isCompared ? await readCopy(file, path, host, passphrase) : null;
   if (isCompared && !copy) return keep(['unreadable'], null);
-  // Only now do those of an encrypted copy show.
+  // `checkReplaceable` cannot see the comments of an encrypted copy.
   if (copy?.comments.length)
     throw new UserError(`${path} holds comments, and is left as it is. Move it away to replace it.`);
 

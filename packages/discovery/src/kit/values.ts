@@ -1,9 +1,13 @@
 /** Narrowing that readers need beyond the model's own. */
 
-import { type Fields, string, whole } from '@vibe-replay/model';
+import { type Fields, records, string, whole } from '@vibe-replay/model';
 import { sha256 } from '@vibe-replay/platform';
 
 export const text = (value: unknown): string => string(value) ?? '';
+
+/** A message's content, which is one text or a list of blocks, as blocks. */
+export const contentBlocks = (content: unknown): Fields[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : records(content);
 
 export const integer = (value: unknown): number | null => (Number.isSafeInteger(value) ? Number(value) : null);
 

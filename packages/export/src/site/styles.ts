@@ -1,17 +1,10 @@
-/** The colours and type are the viewer's, from its theme.css. */
+import { COLOURS } from '../svg/style.ts';
+
+const colours = Object.entries(COLOURS).map(([name, [light, dark]]) => `--${name}: light-dark(${light}, ${dark});`);
+
+/** The type is the viewer's, from its theme.css. */
 export const STYLES = `
-:root {
-  color-scheme: light dark;
-  --page: light-dark(#ffffff, #15171a);
-  --panel: light-dark(#f4f4f2, #1f2226);
-  --text: light-dark(#1d1f23, #e5e7ea);
-  --muted: light-dark(#5c626b, #9ca3ad);
-  --link: light-dark(#2456c4, #86adff);
-  --passed: light-dark(#1b7340, #62c58a);
-  --failed: light-dark(#b92b27, #ff8d85);
-  --stopped: light-dark(#8a5a00, #e2b355);
-  --line: light-dark(#dededa, #32363c);
-}
+:root { color-scheme: light dark; ${colours.join(' ')} }
 * { box-sizing: border-box; margin: 0; }
 [hidden] { display: none !important; }
 body {

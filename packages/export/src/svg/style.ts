@@ -1,5 +1,5 @@
 /** The viewer's colours, light then dark. */
-const COLOURS = {
+export const COLOURS = {
   page: ['#fff', '#15171a'],
   panel: ['#f4f4f2', '#1f2226'],
   text: ['#1d1f23', '#e5e7ea'],

@@ -139,7 +139,7 @@ export const conversationCommits = defineTool({
     const all = new Map<string, { link: Link; repository: string }>();
     for (const repository of repositories) {
       const isFile = file ? call.fileTest(file, !!statOf(resolve(repository.root, file))) : undefined;
-      // Two clones have the same commits.
+      // Links are kept by commit and session, since two clones have the same commits.
       for (const link of (await linkedCommits(call.library, repository, { listing, isFile, limit })).filter(isWanted))
         all.set(`${link.commit?.hash} ${link.sessionId}`, { link, repository: repository.root });
     }

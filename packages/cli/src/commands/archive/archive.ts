@@ -51,7 +51,7 @@ async function everything(filters: Filters, isNew = false): Promise<Listing[]> {
   warnOfFailures(catalogue);
   if (hasFailures(catalogue)) process.exitCode = EXIT.failure;
   if (!catalogue.listings.length) say(nonePassed(catalogue));
-  // What is another machine's is that machine's to archive.
+  // Another machine archives its own sessions. Where this one has a lesser copy of one, that copy is taken.
   return catalogue.listings.flatMap((listing) => (listing.host ? (listing.live ?? []) : listing));
 }
 

@@ -7,19 +7,12 @@ import { statOf } from '@vibe-replay/platform';
 import { chooseAll, reviewNamedBy } from '../../choose.ts';
 import { ASSETS, host } from '../../host.ts';
 import { passphraseFor, toPrepareOptions } from '../../prepare.ts';
-import type { UpdateOptions } from '../../site-options.ts';
 import { outputFile } from '../../target.ts';
 import { reportOn, warnIfDecrypted } from '../../terminal/report.ts';
 import { progress, say } from '../../terminal/terminal.ts';
 import { writeOutput } from '../../write-output.ts';
+import type { UpdateOptions } from '../options.ts';
 import type { ContinueOptions } from './continue.ts';
-
-/** A replay that is made from an encrypted one keeps its passphrase. */
-async function passphraseOf(listings: Listing[], options: UpdateOptions): Promise<string | undefined> {
-  if (options.encrypt || options.decrypt) return passphraseFor(options);
-  const locked = listings.find(({ bundled, path }) => bundled && isEncrypted(path));
-  return locked && host.passphrase?.(locked.path);
-}
 
 /** Gives the path that was written, or null for standard output. */
 export async function writeSessions(
@@ -31,7 +24,8 @@ export async function writeSessions(
   const output = options.output ?? (format.isText ? '-' : undefined);
   const keepsComments = name === 'html' || name === 'json';
   const path = await outputFile(output, format.fileName, listings, { keepsComments });
-  const passphrase = name === 'html' ? await passphraseOf(listings, options) : undefined;
+  const locked = listings.find(({ bundled, path }) => bundled && isEncrypted(path));
+  const passphrase = name === 'html' ? await passphraseFor(options, locked?.path) : undefined;
   const replaced = path && keepsComments ? { path, passphrase, decrypt: options.decrypt } : undefined;
   const sessions = await prepareOver(replaced, listings, host, toPrepareOptions(options));
   const pieces = format.write(sessions, { assets: ASSETS, passphrase, onEvents: progress.advance });

@@ -15,12 +15,12 @@ import { type MaskCounts, messageOf, plural, UsageError } from '@vibe-replay/mod
 import { addCounts } from '@vibe-replay/privacy';
 import { chooseAll, chooser, namesSessions, reviewNamedBy } from '../../choose.ts';
 import { host } from '../../host.ts';
-import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
+import { KEPT_TITLE, nameOf, toSiteOptions, whyKept } from '../../site-options.ts';
 import { isStdout, targetFile } from '../../target.ts';
 import { reportMasked } from '../../terminal/report.ts';
 import { fail, say, warn } from '../../terminal/terminal.ts';
 import { writeFile } from '../../write-output.ts';
-import { toFilters } from '../options.ts';
+import { toFilters, type UpdateOptions } from '../options.ts';
 
 async function chooseInBulk(folder: string, options: UpdateOptions): Promise<Listing[]> {
   // A bad range fails once here, rather than for every session.

@@ -22,14 +22,14 @@ import { formatBytes, oneLine, plural, UsageError, UserError } from '@vibe-repla
 import { statOf, temporaryBeside } from '@vibe-replay/platform';
 import { chooseAll, chooser, reviewNamedBy } from '../../choose.ts';
 import { host, withTilde } from '../../host.ts';
-import { KEPT_TITLE, nameOf, toSiteOptions, type UpdateOptions, whyKept } from '../../site-options.ts';
+import { KEPT_TITLE, nameOf, toSiteOptions, whyKept } from '../../site-options.ts';
 import { agrees } from '../../terminal/confirm.ts';
 import { reportOn } from '../../terminal/report.ts';
 import { reportOnReview } from '../../terminal/review-report.ts';
 import { describeFindings } from '../../terminal/scan-text.ts';
 import { clearProgress, isInteractive, print, say, warn } from '../../terminal/terminal.ts';
 import { SIGNALS, writeFile } from '../../write-output.ts';
-import { toFilters } from '../options.ts';
+import { toFilters, type UpdateOptions } from '../options.ts';
 
 type PublishOptions = UpdateOptions & DestinationOptions & { yes?: boolean; dryRun?: boolean };
 

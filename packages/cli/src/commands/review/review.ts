@@ -9,12 +9,12 @@ import { statOf } from '@vibe-replay/platform';
 import { ASSETS, host } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
 import { checkEarly, passphraseFor, toPrepareOptions } from '../../prepare.ts';
-import type { UpdateOptions } from '../../site-options.ts';
 import { outputFile } from '../../target.ts';
 import { showReplay } from '../../terminal/browser.ts';
 import { reportOnReview } from '../../terminal/review-report.ts';
 import { progress, say, warn } from '../../terminal/terminal.ts';
 import { writeOutput } from '../../write-output.ts';
+import type { UpdateOptions } from '../options.ts';
 
 type ReviewOptions = UpdateOptions & { format?: ReviewFormat; json?: boolean; repo?: string; open: boolean };
 
@@ -28,17 +28,16 @@ export async function writeReview(
   const format = REVIEW_FORMATS[name];
   const given = options.output ?? (isHtml ? undefined : '-');
   const path = await outputFile(given, format.fileName, found.listings, { keepsComments: isHtml });
-  // A review that is made from an encrypted one keeps its passphrase.
   const locked = found.paths.find(isEncrypted);
-  const keepsLock = isHtml && locked && !options.encrypt && !options.decrypt;
-  const passphrase = await (keepsLock ? host.passphrase?.(locked) : passphraseFor(options));
+  const passphrase = await passphraseFor(options, isHtml ? locked : undefined);
   const output = path && isHtml ? { path, passphrase, decrypt: options.decrypt } : undefined;
   const disclosed = await prepareReview(found, host, toPrepareOptions(options), output);
   const pieces = format.write(disclosed, { assets: ASSETS, passphrase });
   progress.start('Writing', 0);
   await writeOutput(path, pieces, options);
   reportOnReview(disclosed, options);
-  if (keepsLock) say('It is encrypted, as its input is. --decrypt writes it without a passphrase.');
+  if (passphrase && !options.encrypt)
+    say('It is encrypted, as its input is. --decrypt writes it without a passphrase.');
   else if (locked && !passphrase) warn('This was read from an encrypted review, and is not encrypted itself.');
   if (path) say(`Wrote ${path} (${formatBytes(statOf(path)?.size ?? 0)})`, 'green');
   return path;

@@ -12,7 +12,8 @@ import {
   string,
   whole,
 } from '@vibe-replay/model';
-import { blocksOf, blockText, isResult } from './records.ts';
+import { contentBlocks } from '../../kit/values.ts';
+import { blockText, isResult } from './records.ts';
 import { type UserText, userTextsOf } from './said/user-text.ts';
 import type { Calls } from './tools/calls.ts';
 import { type Messages, requestsOf } from './usage.ts';
@@ -22,7 +23,7 @@ const PLACEHOLDER_REPLY = 'No response requested.';
 
 /** A step that our own export wrote as text, which nobody typed or replied. */
 function carried(label: string, record: Fields, id: string, time: string | null): SessionEvent {
-  const texts = blocksOf(fields(record.message).content).flatMap((block) => blockText(block) ?? []);
+  const texts = contentBlocks(fields(record.message).content).flatMap((block) => blockText(block) ?? []);
   return notice(id, time, 'info', label, texts.join('\n'));
 }
 
@@ -44,7 +45,7 @@ export class LineEvents {
     if (record.type === 'assistant') return this.assistant(record, id, time);
     const events: SessionEvent[] = [];
     if (record.type === 'user') {
-      const results = blocksOf(fields(record.message).content).filter(isResult);
+      const results = contentBlocks(fields(record.message).content).filter(isResult);
       const structured = fields(results.length === 1 && record.toolUseResult);
       for (const block of results)
         this.calls.answer({ block, structured, denied: !!record.toolDenialKind, time }, events);
@@ -63,7 +64,7 @@ export class LineEvents {
     const message = fields(record.message);
     const { firstLine, reports } = this.messages.of(record, id);
     const events: SessionEvent[] = [];
-    blocksOf(message.content).forEach((block, index) => {
+    contentBlocks(message.content).forEach((block, index) => {
       const blockId = index ? `${id}:${index}` : id;
       const type = string(block.type) ?? '';
       const text = string(type === 'thinking' ? block.thinking : block.text) ?? '';

@@ -1,4 +1,4 @@
-import { type Fields, fields, isFields, records, string } from '@vibe-replay/model';
+import { type Fields, fields, isFields, string } from '@vibe-replay/model';
 
 /** Record types that hold the client's bookkeeping, not the conversation. */
 const BOOKKEEPING = new Set([
@@ -46,10 +46,6 @@ export const isMessage = (record: Fields): boolean =>
 
 export const isWholeRecord = (value: Fields): boolean =>
   'type' in value && ('parentUuid' in value || 'sessionId' in value);
-
-/** Content is a string or an array of blocks, wherever it appears. */
-export const blocksOf = (content: unknown): Fields[] =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : records(content);
 
 export const isResult = (block: Fields): boolean => block.type === 'tool_result';
 

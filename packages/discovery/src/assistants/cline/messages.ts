@@ -1,5 +1,5 @@
 import { compaction, type Fields, fields, isFields, isoTime, notice, records, string, whole } from '@vibe-replay/model';
-import { millisecondsBetween } from '../../kit/values.ts';
+import { contentBlocks, millisecondsBetween } from '../../kit/values.ts';
 import { type Call, newRound, prompt, prose, type Request, type Round, type Step } from './steps.ts';
 import { imageIn, resultOfBlock, settleByHeader } from './tools/results.ts';
 import { isSpeech, stepsOfCall } from './tools/tools.ts';
@@ -17,17 +17,12 @@ const CUT_OFF =
 
 const VERDICT = /^(?:The user (?:denied|approved|provided)|Command is still running|\{"status":)/;
 
-const blocksOf = ({ content }: Fields): Fields[] =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : records(content);
-
 const joinedText = (blocks: Fields[]): string => blocks.flatMap(({ text }) => string(text) ?? []).join('\n\n');
 
-function thoughtOf(block: Fields): string {
-  return string(block.thinking ?? block.text) || joinedText(records(block.summary));
-}
+const thoughtOf = (block: Fields): string => string(block.thinking ?? block.text) || joinedText(records(block.summary));
 
 function answerSteps(message: Fields, id: string, time: string | null, { isTask }: Dialect): Step[] {
-  const blocks = blocksOf(message);
+  const blocks = contentBlocks(message.content);
   const hasXmlCalls = isTask && !blocks.some(({ type }) => type === 'tool_use');
   const steps = blocks.flatMap((block, index): Step[] => {
     const blockId = `${id}.${index}`;
@@ -109,7 +104,7 @@ export function roundsOfMessages(messages: Fields[], sessionId: string, dialect:
     const time = isoTime(message.ts);
     const id = string(message.id) || `m${whole(message.ts) ?? index}`;
     const metadata = fields(message.metadata);
-    const blocks = blocksOf(message);
+    const blocks = contentBlocks(message.content);
     if (message.isSummary || metadata.kind === 'compaction_summary') {
       const summary = string(metadata.summary) ?? joinedText(blocks.filter(({ type }) => type === 'text').slice(0, 1));
       round.steps.push({ ...compaction(id, time, summary), tokensBefore: whole(metadata.tokensBefore) });

@@ -90,7 +90,7 @@ function readTask(main: string, reading: Reading): Task {
   return { id, project, summary, events: eventsOf(rounds, project, reading) };
 }
 
-/** Only a subtask's first message is its parent's. The user can type in it, as in any task. */
+/** A subtask's first prompt comes from its parent task. Later ones were typed by the user. */
 function subtaskEvents({ events }: Task): SessionEvent[] {
   return events.map((event, index) =>
     index > 0 && event.type === 'prompt'

@@ -4,7 +4,7 @@ import { copyKeyOf } from '../../kit/values.ts';
 /** A thread's events, of which Codex can take back the last ones. */
 export class History {
   readonly events: SessionEvent[] = [];
-  /** That of the record being read. */
+  /** The ordinal of the record being read. */
   ordinal = 0;
   private readonly ordinals: number[] = [];
   private turnStarts: number[] = [];

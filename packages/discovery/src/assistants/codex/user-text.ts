@@ -1,5 +1,6 @@
 import { type Fields, fields, list, parseJson, records, string, strings } from '@vibe-replay/model';
 import { openingTag, tagText } from '../../kit/tags.ts';
+import { contentBlocks } from '../../kit/values.ts';
 import { unescaped, withoutMarkup, withoutMentionLinks } from './markup.ts';
 
 /** What a record in the user's role turns out to be. */
@@ -76,7 +77,7 @@ function classify(texts: string[], imageUrls: string[], injected: (text: string)
 }
 
 export const textsOf = (content: unknown): string[] =>
-  typeof content === 'string' ? [content] : records(content).flatMap((block) => string(block.text) ?? []);
+  contentBlocks(content).flatMap((block) => string(block.text) ?? []);
 
 export const imageUrlsOf = (content: unknown): string[] =>
   records(content).flatMap(

@@ -22,7 +22,7 @@ export interface Chat extends Description {
   guessed?: boolean;
   /** Sub-agents, which are stored as chats but are not listed as such. */
   children?: string[];
-  /** It is a sub-agent's. */
+  /** The chat belongs to a sub-agent. */
   isChild?: boolean;
   /** Another chat of the same database shows all of it. */
   isNested?: boolean;
@@ -74,7 +74,7 @@ export function toChats(value: unknown): Chat[] | null {
 /** What reading a chat has drawn on, beyond its layers. */
 export interface Used {
   files: Set<string>;
-  /** Its own and its sub-agents'. */
+  /** The ids of the chat and of its sub-agents. */
   chatIds: Set<string>;
   /** Rows of the editor's database. */
   keys: Set<string>;

@@ -1,4 +1,4 @@
-/** Cursor copies a chat's history into side chats, forked sub-agents and other workspaces. It is to count once. */
+/** Cursor copies a chat's history into side chats, forked sub-agents and other workspaces. This module keeps it from counting twice. */
 
 import { grouped, type SessionEvent } from '@vibe-replay/model';
 import { digest } from '@vibe-replay/platform';

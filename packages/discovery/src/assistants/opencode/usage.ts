@@ -59,7 +59,7 @@ export class Requests {
         if (data.error && (event?.type === 'reply' || event?.type === 'thinking')) this.builder.usageIsPartial = true;
         continue;
       }
-      // Made of what a fork's copy keeps.
+      // The id is made of fields that a fork copies unchanged, so that a copied request counts once.
       const mark = [whole(fields(data.time).created) ?? message.id, ...Object.values(tokens)].join(':');
       const id = this.ids.has(mark) ? `${mark}:${this.ids.size}` : mark;
       this.ids.add(id);

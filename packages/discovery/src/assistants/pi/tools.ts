@@ -13,7 +13,7 @@ import {
 import { resolveIn } from '../../kit/places.ts';
 import { commonDetail, kindsByName, toQuestion } from '../../kit/tool-details.ts';
 import { countHits } from '../../kit/tool-output.ts';
-import { argument, millisecondsBetween, text } from '../../kit/values.ts';
+import { argument, contentBlocks, millisecondsBetween, text } from '../../kit/values.ts';
 import type { WholeReads } from '../../kit/whole-reads.ts';
 import { editOf } from './edits.ts';
 
@@ -36,10 +36,8 @@ const KINDS = kindsByName({
   mcp: 'mcp',
 });
 
-/** Content is one text, or a list of blocks. */
 export const textOf = (content: unknown): string =>
-  string(content) ??
-  records(content)
+  contentBlocks(content)
     .flatMap((block) => (block.type === 'text' ? text(block.text) : []))
     .join('\n');
 

@@ -25,7 +25,7 @@ export class Requests {
     const model = string(report.model);
     if (model) this.builder.models.add(model);
     if (!Object.values(tokens).some(Boolean)) return false;
-    // Made of what a fork's copy keeps.
+    // The id is made of fields that a fork copies unchanged, so that a copied request counts once.
     const id = [entryId, time, ...Object.values(tokens)].join(':');
     const { total } = fields(usage.cost);
     this.dollars.set(id, whole(total) === null ? 0 : Number(total));

@@ -1,6 +1,7 @@
 import { type Fields, fields, string } from '@vibe-replay/model';
 import { openingTag, tagText, withoutOuterTags } from '../../../kit/tags.ts';
-import { blocksOf, blockText, imageData, isResult } from '../records.ts';
+import { contentBlocks } from '../../../kit/values.ts';
+import { blockText, imageData, isResult } from '../records.ts';
 import { type Automated, automated, selfDeclared, typedText, unescaped } from './markup.ts';
 
 /** What a user line really is. Most were typed by nobody. */
@@ -62,7 +63,7 @@ function remainderOf(text: string): string {
 
 /** `sender` is `human`, another origin, or null where the client did not say. */
 function classify(content: unknown, sender: string | null, midTurn: boolean): UserText[] {
-  const blocks = blocksOf(content);
+  const blocks = contentBlocks(content);
   if (blocks.every(isResult)) return [];
   const said: UserText[] = [];
   const typed: string[] = [];
@@ -120,5 +121,5 @@ export function userTextsOf(record: Fields): UserText[] {
     // A line for the model alone can repeat a command and its output.
     return record.isMeta ? said.filter(({ is }) => is === 'automated' || is === 'notification') : said;
   }
-  return [{ is: 'summary', text: blocksOf(content).map(blockText).join('\n') }];
+  return [{ is: 'summary', text: contentBlocks(content).map(blockText).join('\n') }];
 }

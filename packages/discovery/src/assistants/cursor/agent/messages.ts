@@ -11,6 +11,7 @@ import {
   string,
 } from '@vibe-replay/model';
 import { promptEvent, proseEvents } from '../../../kit/events.ts';
+import { contentBlocks } from '../../../kit/values.ts';
 import { afterTurns } from '../copies.ts';
 import { bestOf, type CallResult, Calls } from '../tools/calls.ts';
 import { kindOf, unwrapped } from '../tools/tools.ts';
@@ -34,10 +35,8 @@ export interface MessageContext {
   binaryCalls?: Map<string, BinaryCall>;
 }
 
-export function blocksOf(message: Fields): Fields[] {
-  const content = message.content ?? fields(message.message).content;
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : records(content);
-}
+export const blocksOf = (message: Fields): Fields[] =>
+  contentBlocks(message.content ?? fields(message.message).content);
 
 export const textOf = (message: Fields): string =>
   blocksOf(message)

@@ -18,7 +18,7 @@ import { withLineEdits } from './line-edits.ts';
 import { objectIn, timeOfBubble } from './rows.ts';
 import type { SideStores } from './side-stores.ts';
 
-/** The SHA-256 of no text starts so, and its row may be missing. */
+/** The key of an empty file, by the start of its SHA-256. Cursor may store no row under it. */
 const EMPTY_CONTENT = /^composer\.content\.e3b0c442/;
 
 const RECENT_SAVE_MS = 10 * 60_000;

@@ -13,7 +13,7 @@ import { dataUrlOf, type ImageLimits } from '../../../kit/conversation/image-lim
 import { DIGEST_MARK, markOf, originOf } from '../../../kit/conversation/marks.ts';
 import type { Client } from './client.ts';
 
-/** It may call any vendor's model, so each limit is the lowest of Anthropic's, OpenAI's and Google's. */
+/** OpenCode may call any vendor's model, so each limit is the lowest of Anthropic's, OpenAI's and Google's. */
 const imageLimits: ImageLimits = { megabytes: 5, totalMegabytes: 18, pixelsPerSide: 8000, gifs: 'none' };
 
 const NO_USAGE = { cost: 0, tokens: { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } } };
