@@ -138,3 +138,9 @@ test('requests, talk and opening briefs are no corrections', async () => {
   const brief = () => [user('Review this. Do not edit files.'), assistant('Fine.')];
   expect(await lessonsIn([...said(...talk, ...talk), brief(), brief()])).toEqual([]);
 });
+
+test('the sessions of a folder are read once, even if no repository places them', async () => {
+  const home = homeWith(thrice(() => [fails('pytest', noYaml())]));
+  expect(await lessonsOf(await home.open(), { project: '/srv/app' })).toHaveLength(1);
+  expect(home.loaded.toSorted()).toEqual([1, 2, 3].map(uuid));
+});

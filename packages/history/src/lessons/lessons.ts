@@ -1,4 +1,4 @@
-import { type Listing, readConfig } from '@vibe-replay/discovery';
+import { applyFilters, type Listing, readConfig } from '@vibe-replay/discovery';
 import { grouped, pricer, toMicroDollars } from '@vibe-replay/model';
 import { firstOfLine, originalsFirst, repeatsAnother } from '../facts/copied.ts';
 import type { HistoryFilters, Library } from '../library.ts';
@@ -141,7 +141,10 @@ const worthOf = ({ kind, fix, sessions }: Lesson): number => sessions * (fix || 
 
 /** The failures and corrections that recur in the sessions that pass the filters, most useful first. */
 export async function lessonsOf(library: Library, filters: HistoryFilters, leftOut?: Listing): Promise<Lesson[]> {
-  const listings = (await library.select(filters)).filter((listing) => listing !== leftOut);
+  const isWanted = (listing: Listing): boolean => listing !== leftOut;
+  // Finding the project's other sessions reads some lightly. Those in its folder are read in full first, and so only once.
+  await library.facts('stumbles', applyFilters(library.listings, filters, library.host).filter(isWanted));
+  const listings = (await library.select(filters)).filter(isWanted);
   const stumbles = await library.facts('stumbles', listings);
   const troubled = [...stumbles].filter(([, { failures, corrections }]) => failures.length || corrections.length);
   if (!troubled.length) return [];

@@ -21,6 +21,8 @@ export const VAGUE = setOf(`
   needs once one out put reason remember said say says something supposed take talk talked tell thing things think time
   told took tried try up use used uses using want wanted way went`);
 
+export const ASKS = /^\s*(?:why|what|when|where|which|who|how|did|does|is|was|were)\s/i;
+
 /** A shorter start of a word belongs to too many others. */
 const SHORTEST_ROOT = 4;
 

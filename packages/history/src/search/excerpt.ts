@@ -1,3 +1,4 @@
+import { withoutMarkup } from '@vibe-replay/model';
 import type { Term } from './query.ts';
 import { withoutAccents } from './words.ts';
 
@@ -10,6 +11,11 @@ export interface Excerpt {
 const LENGTH = 220;
 const LEAD = 60;
 const MOST_MATCHES = 200;
+
+const FENCE = /^ *(?:```|~~~).*$/m;
+const TABLE_RULE = /^ *\|[ |:-]+$/;
+/** `withoutMarkup` reads no more than this. */
+const LONGEST_LINE = 2000;
 
 const opensWord = (text: string, index: number): boolean =>
   !/[a-z]/i.test(text[index - 1] ?? '') || !/[a-z]/.test(text[index] ?? '');
@@ -35,6 +41,22 @@ export function matchesIn(text: string, terms: Term[]): Match[] {
     return found;
   });
   return matches.sort((a, b) => a.start - b.start);
+}
+
+/** A list keeps its dashes, which set its items apart on one line. */
+function plainLine(line: string): string {
+  if (line.length > LONGEST_LINE) return line;
+  return TABLE_RULE.test(line) ? '' : (/^ *[-*] +\S/.test(line) ? '- ' : '') + withoutMarkup(line);
+}
+
+/** Like `excerptOf`, without Markdown outside code blocks. It stays if a term is only there, as in a link's address. */
+export function excerptOfProse(markdown: string, terms: Term[]): Excerpt {
+  const plain = markdown
+    .split(FENCE)
+    .map((part, index) => (index % 2 ? part : part.replace(/.+/g, plainLine)))
+    .join('');
+  const termsIn = (text: string): number => new Set(matchesIn(text, terms).map(({ term }) => term)).size;
+  return excerptOf(termsIn(plain) < termsIn(markdown) ? markdown : plain, terms);
 }
 
 /** One line around the place where most of the terms stand together. */

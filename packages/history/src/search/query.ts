@@ -1,5 +1,5 @@
 import { escapeRegExp } from '@vibe-replay/model';
-import { FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.ts';
+import { ASKS, FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.ts';
 import type { Phrase } from './store/segment.ts';
 import { indexedWords, partsOf, SYMBOL_NAMES, unspacedWordsOf, withoutAccents, wordsOf } from './words.ts';
 
@@ -25,6 +25,8 @@ export interface ParsedQuery {
   pairs: Phrase[][];
   /** The whole query as a phrase, unless the pairs already cover all of it. */
   verbatim: Phrase | null;
+  /** Whether it is worded as one, and so is neither keywords nor a pasted message. */
+  isQuestion: boolean;
 }
 
 const MOST_TERMS = 24;
@@ -100,7 +102,7 @@ export function parseQuery(query: string): ParsedQuery {
     return [[last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word)))];
   });
   const verbatim = pieces.length > pairs.length + 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null;
-  return { terms: [...distinct.values()].slice(0, MOST_TERMS), pairs, verbatim };
+  return { terms: [...distinct.values()].slice(0, MOST_TERMS), pairs, verbatim, isQuestion: ASKS.test(query) };
 }
 
 /** The query with its sentences in Chinese, Japanese or Thai split into words. Quoted phrases stay whole. */

@@ -66,7 +66,7 @@ function preferLaterResults(turns: Scored[]): void {
   }
 }
 
-/** Every turn that has enough of the terms, at its best step. */
+/** Every turn that has enough of the terms, at its best step. None, unless one of them is convincing. */
 function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
   const turns = scope.turns();
   const byTerm = query.terms.map((term) => scope.evidenceOf(term));
@@ -76,15 +76,21 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
   const scorer = new TurnScorer(query, counts, turns.length);
   const together = scope.phraseCounts(query);
   const candidates: Scored[] = [];
+  let isAnswered = false;
   for (const { listing, segment, from, to } of turns) {
     const evidence = byTerm.map((each) => each.get(segment));
     const best = scorer.score(evidence, from, to, together.get(segment));
     if (!best) continue;
+    isAnswered ||= best.isConvincing;
     const { number, score, found, own, inResult } = best;
     candidates.push({ listing, segment, number, score, found, own, inResult });
   }
   for (const own of grouped(candidates, ({ listing }) => listing).values()) preferLaterResults(own);
-  return { candidates, scoreOfPrompt: (strengths) => scorer.score(strengths.map(Evidence.ofPrompt), 0, 1)?.score ?? 0 };
+  const scoreOfPrompt = (strengths: number[]): number => {
+    const prompt = scorer.score(strengths.map(Evidence.ofPrompt), 0, 1);
+    return prompt && (isAnswered || prompt.isConvincing) ? prompt.score : 0;
+  };
+  return { candidates: isAnswered ? candidates : [], scoreOfPrompt };
 }
 
 /** One word, name or phrase is looked up in steps. Several are a question, which a turn answers. */

@@ -126,6 +126,20 @@ test('an input history is matched and ranked as sessions are, and loses its cont
   expect(hits.map(({ excerpt }) => excerpt.text)).toEqual(['go and mend the auth', 'good author']);
 });
 
+test.each([
+  [
+    'otter',
+    assistant('## Result\n\n* The **otter** uses `feed()`\n* See [notes](/srv/zoo.md)'),
+    'Result - The otter uses feed() - See notes',
+  ],
+  ['otter', assistant('| otter |\n|---|\n```sh\n# `date` **now**\n```'), '| otter | # `date` **now**'],
+  ['zoo', assistant('See [notes](/srv/zoo.md)'), 'See [notes](/srv/zoo.md)'],
+  ['otter', tool('Bash', { command: 'echo `otter`' }, '# **done**'), 'echo `otter` # **done**'],
+])('an excerpt for %s loses its Markdown, but not its code or its match', async (query, record, expected) => {
+  const [{ excerpt }] = await search(await homeWith([[user('Go'), record]]).open(), query);
+  expect([excerpt.text, excerpt.marks.map((mark) => excerpt.text.slice(...mark))]).toEqual([expected, [query]]);
+});
+
 test('a step that a fork repeats is found once, in the original', async () => {
   const shared = [user('feed the otter'), assistant('Done')];
   const file = (number, records) => transcript(records, { sessionId: uuid(number) }, 'shared-');
@@ -253,6 +267,17 @@ describe('a question', () => {
     expect(await ask(sessions, 'what did we do')).toEqual([]);
     expect(await ask(sessions, 'how do we make sourdough bread')).toEqual([]);
     expect(await ask(sessions, '"what did we do"')).toEqual(['1:1']);
+  });
+
+  test('finds nothing where some of its words only happen to occur, but keywords do', async () => {
+    const filler = 'lorem ipsum '.repeat(400);
+    const sessions = [
+      [user('Go'), assistant(`We migrate after lunch. ${filler} Mind the rust.`)],
+      [user('Look'), tool('Read', { file_path: '/srv/app/all.txt' }, `android ${filler} release ${filler} notes`)],
+    ];
+    expect(await ask(sessions, 'when did we migrate the kafka consumer to rust')).toEqual([]);
+    expect(await ask(sessions, 'what is in the android release notes')).toEqual([]);
+    expect(await ask(sessions, 'android release notes')).toEqual(['2:2']);
   });
 
   test('in Chinese is split into words if no step has it whole', async () => {

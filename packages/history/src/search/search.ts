@@ -3,7 +3,7 @@ import { plainText } from '@vibe-replay/model';
 import { promptHash } from '../facts/digest.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Kind, type Searcher, textsFor } from './documents.ts';
-import { type Excerpt, excerptOf, matchesIn } from './excerpt.ts';
+import { type Excerpt, excerptOf, excerptOfProse, matchesIn } from './excerpt.ts';
 import { type ParsedQuery, PREFIX_WEIGHT, parseQuery, splitIntoWords, type Term } from './query.ts';
 import { type Candidate, type Ranking, rank } from './rank.ts';
 import { Scope } from './scope.ts';
@@ -43,6 +43,7 @@ interface Search {
 
 const DEFAULT_HITS = 20;
 const USUAL_PER_SESSION = 3;
+const PROSE: Kind[] = ['prompt', 'title', 'reply', 'thinking'];
 
 const namesOf = (terms: Term[]): string[] => terms.filter(({ weight }) => weight === 1).map(({ text }) => text);
 
@@ -81,7 +82,8 @@ function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn
     const place = `${sessionKey(listing)} ${isByTurn ? turnStep : step}`;
     if (seen.has(place)) continue;
     seen.add(place);
-    const excerpt = excerptOf(textsFor(searcher, document).join('\n'), query.terms);
+    const text = textsFor(searcher, document).join('\n');
+    const excerpt = (PROSE.includes(kind) ? excerptOfProse : excerptOf)(text, query.terms);
     // A step or turn that forks share is one hit, which goes to the original as it does in the statistics.
     const keys = [`${identity ?? listing.id} ${excerpt.text}`];
     if (isByTurn && concluded) keys.push(`turn ${opening.identity ?? listing.id} ${concluded.text}`);
@@ -148,7 +150,7 @@ async function looseHits(
       kind: 'prompt',
       time: prompt.updatedAt,
       score,
-      excerpt: excerptOf(plainText(prompt.text), query.terms),
+      excerpt: excerptOfProse(plainText(prompt.text), query.terms),
     }));
 }
 

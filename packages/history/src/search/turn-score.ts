@@ -17,6 +17,11 @@ const VERBATIM_SCORE = 0.5;
  * `step` that shows it well. A `loneWord` needs more if the query has others that are nowhere in the history.
  */
 const TELLING = { anywhere: 0.75, ownWords: 1 / 3, loneWord: 0.49, step: 0.15 };
+/**
+ * The score from which a hit shows that the history knows the subject: for a turn with only `some` of the query, and for
+ * one with most of a `question`, whose words may just lie far apart in what it read.
+ */
+const CONVINCING = { some: 0.4, question: 0.15 };
 
 const worth = (strength: number): number => strength / (strength + HALF_STRENGTH);
 
@@ -36,6 +41,7 @@ export interface TurnScore extends TermBits {
   /** Its best step. */
   number: number;
   score: number;
+  isConvincing: boolean;
 }
 
 function termsInTurn(evidence: ByTerm, from: number, to: number): TermBits {
@@ -138,6 +144,7 @@ export class TurnScorer {
     }
     const hasEvery = found === (1 << evidence.length) - 1;
     const score = (whole + STEP_WEIGHT * step.score) * (hasEvery ? EVERY_TERM_BONUS : 1);
-    return { number: step.number, score, found, own, inResult };
+    const isConvincing = hasMost ? !this.query.isQuestion || score >= CONVINCING.question : score >= CONVINCING.some;
+    return { number: step.number, score, isConvincing, found, own, inResult };
   }
 }

@@ -1,3 +1,4 @@
+import { applyFilters } from '@vibe-replay/discovery';
 import {
   checkoutOf,
   type HistoryFilters,
@@ -20,9 +21,9 @@ const SHOWN_EXAMPLES = 3;
 const LABEL_WIDTH = 8;
 
 /** This repository or, outside any, this folder if it has sessions. Otherwise every project is meant. */
-async function projectHere(library: Library): Promise<string | undefined> {
+function projectHere({ listings }: Library): string | undefined {
   const repository = checkoutOf(host.cwd, host);
-  return repository ?? ((await library.select({ project: host.cwd })).length ? host.cwd : undefined);
+  return repository ?? (applyFilters(listings, { project: host.cwd }, host).length ? host.cwd : undefined);
 }
 
 function blockOf(lesson: Lesson, rank: number, ids: Map<unknown, string | undefined>, namesProject: boolean): string {
@@ -55,7 +56,7 @@ async function whyNone(library: Library, filters: HistoryFilters): Promise<strin
 
 export async function lessons(options: HistoryOptions & { format: 'table' | 'json' | 'markdown' }): Promise<void> {
   const { library, filters: given } = await openLibrary(options);
-  const filters = { ...given, limit: undefined, project: given.project ?? (await projectHere(library)) };
+  const filters = { ...given, limit: undefined, project: given.project ?? projectHere(library) };
   const all = await lessonsOf(library, filters);
   const found = all.slice(0, given.limit);
   if (!all.length) say(wrapped(await whyNone(library, filters)));
