@@ -6,6 +6,7 @@ import {
   type SessionEvent,
   saidAndOutput,
 } from '@vibe-replay/model';
+import { sha256 } from '@vibe-replay/platform';
 import { identityOf, isCopied, type Origin } from '../facts/copied.ts';
 import { type TurnSummary, turnSummaries } from './turn-summary.ts';
 
@@ -78,16 +79,14 @@ function* stepsOf(session: Session, masked: Session, origin: Origin): Generator<
       ...withMasked([session.title, ''], [masked.title, '']),
     };
   const maskedEvents = flatten(masked.events);
-  const seen = new Map<number, string[]>();
+  const seen = new Set<string>();
   for (const [index, event] of flatten(session.events).entries()) {
     const texts = saidAndOutput(event);
     if (isRecall(event) || !(texts[0] || texts[1])) continue;
     if (event.type === 'tool') {
-      // By length first, since V8 hashes long strings by nothing else.
-      const whole = texts.join('\0');
-      const alike = seen.get(whole.length) ?? [];
-      if (alike.includes(whole)) continue;
-      seen.set(whole.length, [whole, ...alike.slice(0, 30)]);
+      const hash = sha256(texts.join('\0'));
+      if (seen.has(hash)) continue;
+      seen.add(hash);
     }
     const twin = maskedEvents[index] ?? event;
     const { step, time } = event;
@@ -99,16 +98,15 @@ function* stepsOf(session: Session, masked: Session, origin: Origin): Generator<
   }
 }
 
-/** `masked` is the same session with its secrets masked. */
-export function documentsOf(session: Session, masked: Session, origin: Origin): Document[] {
-  const documents = [...stepsOf(session, masked, origin)];
+/** `masked` is the same session with its secrets masked. They come one by one, since together they are as large as it. */
+export function* documentsOf(session: Session, masked: Session, origin: Origin): Generator<Document> {
   const turns = turnSummaries(masked.events);
   let current: TurnSummary | undefined;
-  for (const document of documents) {
+  for (const document of stepsOf(session, masked, origin)) {
     const turn = turns[positionAt(turns, document.step, ({ step }) => step)];
     if (turn !== current) document.turn = turn;
     if (document.kind === 'reply' && document.step === turn?.concluded?.step) document.isResult = true;
     current = turn;
+    yield document;
   }
-  return documents;
 }

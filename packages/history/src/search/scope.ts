@@ -1,8 +1,9 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { repeatsAnother } from '../facts/copied.ts';
-import type { Kind, Searcher } from './documents.ts';
+import { KINDS, type Kind, type Searcher } from './documents.ts';
 import type { ParsedQuery, Term } from './query.ts';
-import { lastUpTo, type Phrase, type Row, type Segment, TEXTS_PER_ROW, withSegments } from './store/segment.ts';
+import { TEXTS_PER_ROW } from './store/rows.ts';
+import { lastUpTo, type Phrase, type Segment, withSegments } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
 import { Evidence } from './weights.ts';
 
@@ -18,10 +19,14 @@ interface SessionStretch extends Stretch {
   skipsCopied: boolean;
 }
 
-const isInRow = (counts: Uint32Array, row: number): boolean => {
+function isInRow(found: Uint32Array[], row: number): boolean {
   const at = row * TEXTS_PER_ROW;
-  return !!(counts[at] || counts[at + 1] || counts[at + 2]);
-};
+  for (let form = 0; form < found.length; form++) {
+    const counts = found[form] as Uint32Array;
+    if (counts[at] || counts[at + 1] || counts[at + 2]) return true;
+  }
+  return false;
+}
 
 /** The part of the index that one search may see: some sessions, without what they copied from each other. */
 export class Scope {
@@ -73,26 +78,23 @@ export class Scope {
     return this.bySegment.get(segment)?.at(-1)?.to ?? 0;
   }
 
-  /** Visits the rows that this search may see, and that have a count in any of `found`. */
-  private eachRow(segment: Segment, found: Uint32Array[], visit: (row: Row, index: number) => void): void {
-    const stretches = this.bySegment.get(segment) ?? [];
-    const rowCount = found.length && segment.rowCount;
-    let next = 0;
-    for (let index = 0; index < rowCount; index++) {
-      let isFound = false;
-      for (const counts of found) isFound ||= isInRow(counts, index);
-      if (!isFound) continue;
-      const row = segment.row(index);
-      while (next < stretches.length && (stretches[next]?.to ?? 0) <= row.number) next++;
-      const stretch = stretches[next];
-      if (!stretch || row.number < stretch.from || (row.isCopied && stretch.skipsCopied)) continue;
-      if (!row.onlyFor || row.onlyFor === this.searcher) visit(row, index);
-    }
+  /** The rows that this search may see, and that have a count in any of `found`. */
+  private rowsWith(segment: Segment, found: Uint32Array[]): number[] {
+    if (!found.length) return [];
+    const { rows } = segment;
+    const matching: number[] = [];
+    let row = 0;
+    for (const { from, to, skipsCopied } of this.bySegment.get(segment) ?? [])
+      for (; row < rows.count && rows.documentOf(row) < to; row++)
+        if (isInRow(found, row) && rows.documentOf(row) >= from && rows.isVisible(row, this.searcher, skipsCopied))
+          matching.push(row);
+    return matching;
   }
 
   /** For each segment that has the term, how well its documents show it. */
   evidenceOf({ forms }: Term, kinds?: Kind[]): Map<Segment, Evidence> {
     const bySegment = new Map<Segment, Evidence>();
+    const isWanted = KINDS.map((kind) => !kinds || kinds.includes(kind));
     for (const segment of this.bySegment.keys()) {
       const found = forms.flatMap((form) => {
         const counts = segment.countsOf(form);
@@ -100,13 +102,9 @@ export class Scope {
       });
       if (!found.length) continue;
       const evidence = new Evidence(this.documentsIn(segment));
-      this.eachRow(
-        segment,
-        found.map(({ counts }) => counts),
-        (row, index) => {
-          if (!kinds || kinds.includes(row.kind)) evidence.add(row, found, index * TEXTS_PER_ROW);
-        },
-      );
+      const { rows } = segment;
+      const counts = found.map((form) => form.counts);
+      for (const row of this.rowsWith(segment, counts)) if (isWanted[rows.kindOf(row)]) evidence.add(rows, row, found);
       bySegment.set(segment, evidence);
     }
     return bySegment;
@@ -119,9 +117,10 @@ export class Scope {
       const counts = new Uint8Array(this.documentsIn(segment));
       const count = (forms: Phrase[]): void => {
         const found = forms.map((form) => segment.countsOf(form)).filter((each) => each !== null);
-        this.eachRow(segment, found, ({ number }) => {
+        for (const row of this.rowsWith(segment, found)) {
+          const number = segment.rows.documentOf(row);
           counts[number] = (counts[number] ?? 0) + 1;
-        });
+        }
       };
       for (const pair of pairs) count(pair);
       // Its words such as "the" are slow to read, and only a document that has every pair can have it.

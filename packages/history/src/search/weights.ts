@@ -1,5 +1,5 @@
-import type { Kind } from './documents.ts';
-import type { Row } from './store/segment.ts';
+import { KINDS, type Kind } from './documents.ts';
+import { type Rows, TEXTS_PER_ROW } from './store/rows.ts';
 
 /** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. */
 export const ROLE = { asked: 0, result: 1, work: 2, read: 3 };
@@ -16,6 +16,8 @@ const STEPS: Record<Kind | 'result', { weight: number; length: number; role: num
   tool: { weight: 0.5, length: 2000, role: ROLE.work },
   note: { weight: 0.4, length: 1000, role: ROLE.work },
 };
+const BY_KIND = KINDS.map((kind) => STEPS[kind]);
+const CALLS = [KINDS.indexOf('tool'), KINDS.indexOf('command')];
 const OUTPUT_WEIGHT = 0.15;
 /** The share of a step's weight for a match in only part of an identifier. */
 const PART_SHARE = 0.4;
@@ -51,13 +53,16 @@ export class Evidence {
     return evidence;
   }
 
-  /** The row's texts are counted from `at`. */
-  add(row: Row, forms: CountedForm[], at: number): void {
-    const step = row.isResult ? STEPS.result : STEPS[row.kind];
+  /** Weighs a row that has some of the forms. */
+  add(rows: Rows, row: number, forms: CountedForm[]): void {
+    const at = row * TEXTS_PER_ROW;
+    const kind = rows.kindOf(row);
+    const step = rows.isResult(row) ? STEPS.result : (BY_KIND[kind] ?? STEPS.note);
     let count = 0;
     let best = 0;
     let isSaid = false;
-    for (const { weight, counts } of forms) {
+    for (let form = 0; form < forms.length; form++) {
+      const { weight, counts } = forms[form] as CountedForm;
       const said = counts[at] ?? 0;
       const output = counts[at + 1] ?? 0;
       const parts = counts[at + 2] ?? 0;
@@ -66,11 +71,11 @@ export class Evidence {
       best = Math.max(best, weight * (said ? step.weight : parts ? step.weight * PART_SHARE : output && OUTPUT_WEIGHT));
       isSaid ||= said > 0;
     }
+    const number = rows.documentOf(row);
     // The weight applies after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
-    this.strengths[row.number] = best * saturated(count, row.length / step.length);
+    this.strengths[number] = best * saturated(count, rows.lengthOf(row) / step.length);
     // The parts of identifiers are not told apart by where they stood, but only calls have output.
-    const isRead = !isSaid && (row.kind === 'tool' || row.kind === 'command');
-    this.roles[row.number] = isRead ? ROLE.read : step.role;
+    this.roles[number] = !isSaid && CALLS.includes(kind) ? ROLE.read : step.role;
   }
 
   isIn(from: number, to: number): boolean {

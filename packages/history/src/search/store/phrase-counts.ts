@@ -1,30 +1,29 @@
-import { eachPlaceIn } from './word-pages.ts';
+import { countIn, Groups, positionAt } from './word-pages.ts';
 
-/** Where the words of a phrase so far end. They must be added in order. */
-class Ends {
-  /** For each text, how many of `positions` are its own, and which is the first of those. */
-  private readonly counts: Uint32Array;
-  private readonly firsts: Uint32Array;
-  readonly positions: number[] = [];
+/** Where one word stands in each text. */
+class Places {
+  private readonly heads: Uint32Array;
+  private readonly offsets: Uint32Array;
 
-  constructor(texts: number) {
-    this.counts = new Uint32Array(texts);
-    this.firsts = new Uint32Array(texts);
-  }
-
-  add(text: number, position: number): void {
-    const count = this.counts[text] ?? 0;
-    if (!count) this.firsts[text] = this.positions.length;
-    this.counts[text] = count + 1;
-    this.positions.push(position);
+  constructor(
+    private readonly entry: Uint8Array,
+    texts: number,
+  ) {
+    this.heads = new Uint32Array(texts);
+    this.offsets = new Uint32Array(texts);
+    for (const group = new Groups(entry); group.next(); ) {
+      this.heads[group.text] = group.head;
+      this.offsets[group.text] = group.offset;
+    }
   }
 
   has(text: number, position: number): boolean {
-    let low = this.firsts[text] ?? 0;
-    let high = low + (this.counts[text] ?? 0);
+    const head = this.heads[text] ?? 0;
+    let low = 0;
+    let high = countIn(head);
     while (low < high) {
       const middle = (low + high) >>> 1;
-      const found = this.positions[middle] ?? 0;
+      const found = positionAt(this.entry, this.offsets[text] ?? 0, head, middle);
       if (found === position) return true;
       if (found < position) low = middle + 1;
       else high = middle;
@@ -33,29 +32,32 @@ class Ends {
   }
 }
 
-/**
- * How often some words stand side by side in each of so many texts, or null if they never do. Each word is given as its
- * entries. Only the last may have several, as when any word will do that begins with it.
- */
-export function phraseCounts(words: Uint8Array[][], texts: number): Uint32Array | null {
-  let ends: Ends | null = null;
-  for (const word of words.slice(0, -1)) {
-    const before: Ends | null = ends;
-    const after: Ends = new Ends(texts);
-    for (const entries of word)
-      eachPlaceIn(entries, (text, position) => {
-        if (!before || before.has(text, position - 1)) after.add(text, position);
-      });
-    if (!after.positions.length) return null;
-    ends = after;
+/** How many of a group's positions come right after these words. */
+function countAfter(words: Places[], { entries, text, head, offset }: Groups): number {
+  let count = 0;
+  for (let index = 0; index < countIn(head); index++) {
+    const start = positionAt(entries, offset, head, index) - words.length;
+    let word = 0;
+    while (word < words.length && words[word]?.has(text, start + word)) word++;
+    if (word === words.length) count++;
   }
+  return count;
+}
+
+/**
+ * How often a phrase stands in each of so many texts, or null if it never does. `leading` has the entry of each word but
+ * the last, and `endings` the entries of all the words that may end it.
+ */
+export function phraseCounts(leading: Uint8Array[], endings: Uint8Array[], texts: number): Uint32Array | null {
+  const words = leading.map((entry) => new Places(entry, texts));
   const counts = new Uint32Array(texts);
-  let isFound = false;
-  for (const entries of words.at(-1) ?? [])
-    eachPlaceIn(entries, (text, position) => {
-      if (ends && !ends.has(text, position - 1)) return;
-      counts[text] = (counts[text] ?? 0) + 1;
-      isFound = true;
-    });
-  return isFound ? counts : null;
+  let total = 0;
+  for (const entries of endings) {
+    for (const group = new Groups(entries); group.next(); ) {
+      const count = words.length ? countAfter(words, group) : countIn(group.head);
+      counts[group.text] = (counts[group.text] ?? 0) + count;
+      total += count;
+    }
+  }
+  return total ? counts : null;
 }

@@ -4,9 +4,10 @@ import { deflateSync } from 'node:zlib';
 import { stampOf } from '@vibe-replay/platform';
 import type { Document } from '../documents.ts';
 import { identifierParts, indexedWords } from '../words.ts';
-import { type Row, writeSegment } from './segment.ts';
+import type { Row } from './rows.ts';
+import { writeSegment } from './segment.ts';
 import { type Additions, type Indexed, SEGMENT_LENGTH, type Span } from './segment-list.ts';
-import { WordPageWriter } from './word-pages.ts';
+import { WordPageWriter } from './word-page-writer.ts';
 
 const BLOCK_LENGTH = 24_000;
 
@@ -22,7 +23,7 @@ class OpenSegment {
   private readonly turnStarts: number[] = [];
   private readonly blockStarts: number[] = [];
   private readonly blocks: Uint8Array[] = [];
-  private block: Document[] = [];
+  private block: string[] = [];
   private blockLength = 0;
 
   private addRow({ kind, isResult, isCopied }: Document, texts: Document['texts'], onlyFor?: Row['onlyFor']): void {
@@ -33,7 +34,7 @@ class OpenSegment {
   private endBlock(): void {
     if (!this.block.length) return;
     this.blockStarts.push(this.documents - this.block.length);
-    this.blocks.push(deflateSync(JSON.stringify(this.block), { level: 1 }));
+    this.blocks.push(deflateSync(this.block.join('\n'), { level: 1 }));
     this.block = [];
     this.blockLength = 0;
   }
@@ -45,7 +46,7 @@ class OpenSegment {
     if (masked) this.addRow(document, masked, 'model');
     this.documents++;
     this.length += lengthOf(texts);
-    this.block.push(document);
+    this.block.push(JSON.stringify(document));
     this.blockLength += lengthOf(texts);
     if (this.blockLength >= BLOCK_LENGTH) this.endBlock();
   }

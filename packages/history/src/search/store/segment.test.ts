@@ -4,7 +4,8 @@ import { removeScratch, scratch } from '@vibe-replay/discovery/testing';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { DamagedSegment } from './piece-file.ts';
-import { TEXTS_PER_ROW, withSegments } from './segment.ts';
+import { TEXTS_PER_ROW } from './rows.ts';
+import { withSegments } from './segment.ts';
 import { SegmentWriter } from './segment-writer.ts';
 
 afterAll(removeScratch);
@@ -47,6 +48,16 @@ test('a segment counts each phrase as reading its texts would, across many pages
       { seed: 7, numRuns: 200 },
     ),
   );
+});
+
+test('a phrase is found at the end of a text of any length, and not 65,536 words apart', async () => {
+  const text = (length) => ['sea', ...Array(length - 3).fill('and'), 'river', 'otter'];
+  const lengths = [256, 257, 258, 65_536, 65_537, 65_538];
+  const found = await segmentOf(lengths.map(text)).use((segment) => [
+    segment.countsOf({ words: ['river', 'otter'] }).filter(Boolean).length,
+    segment.countsOf({ words: ['sea', 'otter'] }),
+  ]);
+  expect(found).toEqual([lengths.length, null]);
 });
 
 test('a very long word is indexed in parts, and kept whole', async () => {

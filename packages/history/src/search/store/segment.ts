@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import { type Document, KINDS, type Kind, type Searcher } from '../documents.ts';
+import type { Document } from '../documents.ts';
 import { phraseCounts } from './phrase-counts.ts';
 import { bytesOf, numbersOf, PieceFile, writePieces } from './piece-file.ts';
-import { entriesFor, type WordPages } from './word-pages.ts';
+import { packRow, type Row, Rows, TEXTS_PER_ROW } from './rows.ts';
+import type { WordPages } from './word-page-writer.ts';
+import { entriesFor } from './word-pages.ts';
 
 // A segment is a part of the index, in a file that is written once. Its pieces are the outline, the rows, the pages of
-// words, and the documents in compressed blocks.
+// words, and the documents in compressed blocks of JSON lines.
 
 const OUTLINE = 0;
 const ROWS = 1;
@@ -20,34 +22,13 @@ interface Outline {
   turnStarts: number[];
 }
 
-/** What ranking needs to know of a document. One with secrets has a row for each searcher, and any other has one. */
-export interface Row {
-  number: number;
-  length: number;
-  kind: Kind;
-  isResult: boolean;
-  isCopied: boolean;
-  onlyFor: Searcher | undefined;
-}
-
-/** The texts of a row in the pages of words: what was said, the output, and the parts of their identifiers. */
-export const TEXTS_PER_ROW = 3;
-const NUMBERS_PER_ROW = 3;
-const SEARCHERS = [undefined, 'owner', 'model'] as const;
-
-const packed = ({ number, length, kind, isResult, isCopied, onlyFor }: Row): number[] => [
-  number,
-  length,
-  (KINDS.indexOf(kind) << 4) | (SEARCHERS.indexOf(onlyFor) << 2) | (isResult ? 2 : 0) | (isCopied ? 1 : 0),
-];
-
 export interface Contents extends Outline, WordPages {
   rows: Row[];
   blocks: Uint8Array[];
 }
 
 export function writeSegment(path: string, { rows, pages, blocks, ...outline }: Contents): void {
-  writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.flatMap(packed)), ...pages, ...blocks]);
+  writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.flatMap(packRow)), ...pages, ...blocks]);
 }
 
 /** Words side by side, as `indexedWords` gives them. */
@@ -59,7 +40,8 @@ export interface Phrase {
 
 export class Segment {
   private readonly outline: Outline;
-  private rows: Uint32Array | undefined;
+  private knownRows: Rows | undefined;
+  private lastBlock: { number: number; lines: string[] } | undefined;
 
   constructor(private readonly file: PieceFile) {
     this.outline = JSON.parse(file.piece(OUTLINE).toString());
@@ -69,28 +51,9 @@ export class Segment {
     return this.outline.turnStarts;
   }
 
-  private packedRows(): Uint32Array {
-    this.rows ??= numbersOf(this.file.piece(ROWS));
-    return this.rows;
-  }
-
-  get rowCount(): number {
-    return this.packedRows().length / NUMBERS_PER_ROW;
-  }
-
-  /** Rows are in the order of their documents. */
-  row(index: number): Row {
-    const rows = this.packedRows();
-    const at = index * NUMBERS_PER_ROW;
-    const flags = rows[at + 2] ?? 0;
-    return {
-      number: rows[at] ?? 0,
-      length: rows[at + 1] ?? 0,
-      kind: KINDS[flags >> 4] ?? 'note',
-      isResult: (flags & 2) > 0,
-      isCopied: (flags & 1) > 0,
-      onlyFor: SEARCHERS[(flags >> 2) & 3],
-    };
+  get rows(): Rows {
+    this.knownRows ??= new Rows(numbersOf(this.file.piece(ROWS)));
+    return this.knownRows;
   }
 
   private entriesOf(word: string, isPrefix: boolean): Uint8Array[] {
@@ -109,30 +72,26 @@ export class Segment {
 
   /** How often each text of each row has the phrase. Null if none does. */
   countsOf({ words, isPrefix = false }: Phrase): Uint32Array | null {
-    const entries: Uint8Array[][] = [];
-    // From the end, since the other forms of a phrase differ in their last word, and most of them are nowhere.
-    for (const word of words.toReversed()) {
-      const own = this.entriesOf(word, isPrefix && !entries.length);
-      if (!own.length) return null;
-      entries.unshift(own);
+    // The last word first, since the other forms of a phrase differ in that, and most of them are nowhere.
+    const endings = this.entriesOf(words.at(-1) ?? '', isPrefix);
+    if (!endings.length) return null;
+    const leading = words.slice(0, -1).flatMap((word) => this.entriesOf(word, false));
+    return leading.length < words.length - 1 ? null : phraseCounts(leading, endings, this.rows.count * TEXTS_PER_ROW);
+  }
+
+  document(number: number): Document {
+    const { blockStarts, firstWords } = this.outline;
+    const block = lastUpTo(blockStarts, number);
+    if (this.lastBlock?.number !== block) {
+      const bytes = inflateSync(this.file.piece(FIRST_PAGE + firstWords.length + block));
+      this.lastBlock = { number: block, lines: bytes.toString().split('\n') };
     }
-    return phraseCounts(entries, this.rowCount * TEXTS_PER_ROW);
+    return JSON.parse(this.lastBlock.lines[number - (blockStarts[block] ?? 0)] ?? '');
   }
 
   /** The documents numbered `from` up to `to`. */
   *documents(from: number, to: number): Generator<Document> {
-    const { blockStarts, firstWords } = this.outline;
-    for (let block = lastUpTo(blockStarts, from); (blockStarts[block] ?? to) < to; block++) {
-      const start = blockStarts[block] ?? 0;
-      const bytes = inflateSync(this.file.piece(FIRST_PAGE + firstWords.length + block));
-      const documents: Document[] = JSON.parse(bytes.toString());
-      yield* documents.slice(Math.max(0, from - start), to - start);
-    }
-  }
-
-  document(number: number): Document {
-    const [document] = this.documents(number, number + 1);
-    return document as Document;
+    for (let number = from; number < to; number++) yield this.document(number);
   }
 }
 
