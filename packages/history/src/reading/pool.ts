@@ -24,6 +24,8 @@ export interface Batch extends Job {
 const WORKERS = 2;
 /** Less than this is read sooner than a worker starts. */
 const WORTH_A_WORKER = 6_000_000;
+/** Indexing a larger session takes so much memory that nothing else is read meanwhile. */
+const INDEXED_ALONE = 128_000_000;
 /** A guess at one chat's share of a database. */
 const CHAT_BYTES = 300_000;
 
@@ -94,10 +96,15 @@ export async function readAll(listings: Listing[], batch: Batch): Promise<void> 
   const data = { ...job, host: { ...plainHost, env: { ...host.env } }, source: other ? undefined : source };
   // The workers start from opposite ends, so the two largest sessions are not in memory together.
   const queue = [...sizes].sort(([, a], [, b]) => a - b).map(([key]) => key);
-  const ends = [() => queue.pop(), () => queue.shift()].slice(0, Math.min(WORKERS, queue.length));
-  const work = async (next: () => string | undefined): Promise<void> => {
-    while (queue.length) queue.push(...((await inWorker(workerScript, data, next, onReport)) ?? []));
+  const runWorker = async (next: () => string | undefined): Promise<void> => {
+    queue.push(...((await inWorker(workerScript, data, next, onReport)) ?? []));
   };
+  const work = async (next: () => string | undefined): Promise<void> => {
+    while (queue.length) await runWorker(next);
+  };
+  const hasHuge = (): boolean => depth === 'text' && (sizes.get(queue.at(-1) ?? '') ?? 0) > INDEXED_ALONE;
+  while (hasHuge()) await runWorker(() => (hasHuge() ? queue.pop() : undefined));
+  const ends = [() => queue.pop(), () => queue.shift()].slice(0, Math.min(WORKERS, queue.length));
   const outcomes = await Promise.allSettled(ends.map(work));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }

@@ -1,4 +1,5 @@
 import { on } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { findSessions } from '@vibe-replay/catalogue';
 import { sessionKey } from '@vibe-replay/discovery';
@@ -22,5 +23,7 @@ async function work(port: MessagePort, { host, source, ...job }: WorkerData): Pr
   reader.finish();
 }
 
+// V8 lets a heap grow to four times what is in use, and indexing makes much garbage beside a session that stays.
+if (workerData.depth === 'text') setFlagsFromString('--heap-growing-percent=30');
 const port = parentPort as MessagePort;
 work(port, workerData).catch((error: unknown) => port.postMessage({ fatal: messageOf(error) }));

@@ -2,6 +2,7 @@ import { sizeOfNumber, writeNumber } from './varint.ts';
 import { headOf } from './word-pages.ts';
 
 const PAGE_BYTES = 16_000;
+const LONGEST_COPIED = 12;
 
 export interface WordPages {
   pages: Uint8Array[];
@@ -24,7 +25,8 @@ export class WordPageWriter {
       let id = this.ids.get(word);
       if (id === undefined) {
         id = this.ids.size;
-        this.ids.set(word, id);
+        // V8 keeps a longer word as a view of its whole text, which a copy lets go.
+        this.ids.set(word.length > LONGEST_COPIED ? Buffer.from(word).toString() : word, id);
       }
       text[position] = id;
     });
