@@ -9,3 +9,6 @@ export function hashOf(text: string): number {
   }
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
+
+/** Equal for a prompt in a session and in an input history, which spaces it differently. */
+export const promptHash = (text: string): number => hashOf(text.replace(/\s+/g, ''));

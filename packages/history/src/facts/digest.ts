@@ -11,7 +11,7 @@ import {
   shortened,
   wentWrong,
 } from '@vibe-replay/model';
-import { hashOf } from '../hash.ts';
+import { promptHash } from '../hash.ts';
 import { type Quality, qualityOf } from './quality.ts';
 import { topicsOf } from './topics.ts';
 
@@ -53,8 +53,6 @@ export interface Digest {
 const QUOTE_LENGTH = 600;
 const MOST_TASKS = 30;
 const MOST_ATTENTION = 10;
-
-export const promptHash = (text: string): number => hashOf(text.replace(/\s+/g, ''));
 
 export function digestOf(session: Session, masked: Session): Digest {
   const { events, title } = masked;

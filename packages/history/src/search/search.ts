@@ -1,6 +1,6 @@
 import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt, sessionKey } from '@vibe-replay/discovery';
 import { plainText } from '@vibe-replay/model';
-import { promptHash } from '../facts/digest.ts';
+import { promptHash } from '../hash.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Kind, type Searcher, textsFor } from './documents.ts';
 import { type Excerpt, excerptOf, excerptOfProse, matchesIn } from './excerpt.ts';
