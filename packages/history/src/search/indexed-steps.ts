@@ -29,10 +29,10 @@ export class IndexedSteps {
   ranked(words: string, kinds: Kind[] | undefined, keep: number): Map<Listing, Candidate[]> | null {
     const [term] = parseQuery(words.replace(/[\s"“”]+/g, '-')).terms;
     if (!term) return null;
-    const evidence = this.scope.evidenceOf(term, kinds);
+    const { strengths } = this.scope.evidenceOf(term, kinds);
     const ranked = new Map<Listing, Candidate[]>();
     for (const [listing, stretches] of this.scope.sessions) {
-      const best = bestSteps(stretches, evidence, keep);
+      const best = bestSteps(stretches, strengths, keep);
       if (best.length) ranked.set(listing, best);
     }
     return ranked;

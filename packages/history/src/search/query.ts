@@ -52,8 +52,11 @@ function termOf(text: string, words: string[], isQuoted: boolean): Term {
   const endingIn = (word: string): Phrase => phraseOf(words.with(-1, word));
   const forms = [{ ...phraseOf(words), weight: 1 }];
   if (isOpen) {
-    forms.push(...inflectionsOf(last).map((word) => ({ ...endingIn(word), weight: INFLECTION_WEIGHT })));
-    forms.push({ ...endingIn(rootOf(last)), isPrefix: true, weight: PREFIX_WEIGHT });
+    const inflections = inflectionsOf(last);
+    const root = rootOf(last);
+    forms.push(...inflections.map((word) => ({ ...endingIn(word), weight: INFLECTION_WEIGHT })));
+    if (root !== last && !inflections.includes(root)) forms.push({ ...endingIn(root), weight: PREFIX_WEIGHT });
+    forms.push({ ...endingIn(root), longer: true, weight: PREFIX_WEIGHT });
   }
   if (parts.length > words.length) forms.push({ ...phraseOf(parts), weight: PREFIX_WEIGHT });
   const source = parts

@@ -1,9 +1,8 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { grouped } from '@vibe-replay/model';
 import type { ParsedQuery } from './query.ts';
 import type { Scope, Stretch } from './scope.ts';
 import type { Segment } from './store/segment.ts';
-import { TurnScorer } from './turn-score.ts';
+import { type TurnScore, TurnScorer } from './turn-score.ts';
 import { Evidence } from './weights.ts';
 
 const TOGETHER_BONUS = 1.5;
@@ -26,20 +25,13 @@ export interface Ranking {
   scoreOfPrompt(strengths: number[]): number;
 }
 
-/** A session's `keep` best steps for one term, best first. `together` says which have the query word for word. */
-export function bestSteps(
-  stretches: Stretch[],
-  evidence: Map<Segment, Evidence>,
-  keep: number,
-  together?: Map<Segment, Uint8Array>,
-): Candidate[] {
+/** A session's `keep` best steps for one term, best first. */
+export function bestSteps(stretches: Stretch[], strengths: Float32Array, keep: number): Candidate[] {
   const best: Candidate[] = [];
   let toBeat = 0;
-  for (const { listing, segment, from, to } of stretches) {
-    const strengths = evidence.get(segment)?.strengths;
-    const phrases = together?.get(segment);
-    for (let number = from; strengths && number < to; number++) {
-      const score = (strengths[number] ?? 0) * (phrases?.[number] ? TOGETHER_BONUS : 1);
+  for (const { listing, segment, from, to, base } of stretches) {
+    for (let number = from; number < to; number++) {
+      const score = strengths[base + number] ?? 0;
       if (score <= toBeat) continue;
       let at = best.length;
       for (; at > 0 && (best[at - 1] as Candidate).score < score; at--) best[at] = best[at - 1] as Candidate;
@@ -51,43 +43,50 @@ export function bestSteps(
   return best;
 }
 
-interface Scored extends Candidate {
-  /** One bit for each term that the turn has in its own words, and for each that its results have. */
-  own: number;
-  inResult: number;
-}
+/** Takes one session's turns from the last to the first, and gives what each one's score is multiplied by. */
+class LaterResults {
+  /** The terms of each result so far, as bits. */
+  private readonly results: number[] = [];
 
-/** The turns are one session's, in order. */
-function preferLaterResults(turns: Scored[]): void {
-  const later: number[] = [];
-  for (const turn of turns.toReversed()) {
-    if (later.some((bits) => (bits & turn.own) === turn.own)) turn.score *= SUPERSEDED;
-    if (turn.inResult && !later.includes(turn.inResult)) later.push(turn.inResult);
+  factorOf({ own, inResult }: TurnScore): number {
+    let factor = 1;
+    for (const bits of this.results) if ((bits & own) === own) factor = SUPERSEDED;
+    if (inResult && !this.results.includes(inResult)) this.results.push(inResult);
+    return factor;
   }
 }
 
 /** Every turn that has enough of the terms, at its best step. None, unless one of them is convincing. */
 function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
-  const turns = scope.turns();
-  const byTerm = query.terms.map((term) => scope.evidenceOf(term));
-  const counts = byTerm.map(
-    (evidence) => turns.filter(({ segment, from, to }) => evidence.get(segment)?.isIn(from, to)).length,
+  const turns = new Map([...scope.sessions.values()].flat().map((stretch) => [stretch, scope.turnsIn(stretch)]));
+  const evidence = query.terms.map((term) => scope.evidenceOf(term));
+  const total = (count: (bounds: number[]) => number): number =>
+    [...turns.values()].reduce((sum, bounds) => sum + count(bounds), 0);
+  const scorer = new TurnScorer(
+    query,
+    evidence.map((each) => total((bounds) => each.turnsAmong(bounds))),
+    total((bounds) => bounds.length - 1),
   );
-  const scorer = new TurnScorer(query, counts, turns.length);
   const together = scope.phraseCounts(query);
-  const candidates: Scored[] = [];
+  const candidates: Candidate[] = [];
   let isAnswered = false;
-  for (const { listing, segment, from, to } of turns) {
-    const evidence = byTerm.map((each) => each.get(segment));
-    const best = scorer.score(evidence, from, to, together.get(segment));
-    if (!best) continue;
-    isAnswered ||= best.isConvincing;
-    const { number, score, found, own, inResult } = best;
-    candidates.push({ listing, segment, number, score, found, own, inResult });
+  const addTurns = (stretch: Stretch, later: LaterResults): void => {
+    const { listing, segment, base } = stretch;
+    const bounds = turns.get(stretch) ?? [];
+    for (let end = bounds.length - 1; end > 0; end--) {
+      const turn = scorer.score(evidence, together, bounds[end - 1] ?? 0, bounds[end] ?? 0);
+      if (!turn) continue;
+      if (turn.isConvincing) isAnswered = true;
+      const score = turn.score * later.factorOf(turn);
+      candidates.push({ listing, segment, number: turn.number - base, score, found: turn.found });
+    }
+  };
+  for (const stretches of scope.sessions.values()) {
+    const later = new LaterResults();
+    for (const stretch of stretches.toReversed()) addTurns(stretch, later);
   }
-  for (const own of grouped(candidates, ({ listing }) => listing).values()) preferLaterResults(own);
   const scoreOfPrompt = (strengths: number[]): number => {
-    const prompt = scorer.score(strengths.map(Evidence.ofPrompt), 0, 1);
+    const prompt = scorer.score(strengths.map(Evidence.ofPrompt), new Uint8Array(1), 0, 1);
     return prompt && (isAnswered || prompt.isConvincing) ? prompt.score : 0;
   };
   return { candidates: isAnswered ? candidates : [], scoreOfPrompt };
@@ -97,8 +96,11 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
 export function rank(scope: Scope, query: ParsedQuery, isByTurn: boolean, keep: number): Ranking {
   const [term] = query.terms;
   if (!term || isByTurn) return rankTurns(scope, query);
-  const evidence = scope.evidenceOf(term);
-  const together = scope.phraseCounts(query);
-  const candidates = [...scope.sessions.values()].flatMap((own) => bestSteps(own, evidence, keep, together));
+  const { strengths } = scope.evidenceOf(term);
+  if (query.verbatim || query.pairs.length)
+    scope.phraseCounts(query).forEach((count, number) => {
+      if (count) strengths[number] = (strengths[number] ?? 0) * TOGETHER_BONUS;
+    });
+  const candidates = [...scope.sessions.values()].flatMap((own) => bestSteps(own, strengths, keep));
   return { candidates, scoreOfPrompt: ([strength = 0]) => strength };
 }

@@ -2,9 +2,10 @@ import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { repeatsAnother } from '../facts/copied.ts';
 import { KINDS, type Kind, type Searcher } from './documents.ts';
 import type { ParsedQuery, Term } from './query.ts';
-import { TEXTS_PER_ROW } from './store/rows.ts';
+import { hiddenFrom, TEXTS_PER_ROW } from './store/rows.ts';
 import { lastUpTo, type Phrase, type Segment, withSegments } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
+import { Tally } from './store/tally.ts';
 import { Evidence } from './weights.ts';
 
 /** A session's documents numbered `from` up to `to` in one segment. */
@@ -13,33 +14,19 @@ export interface Stretch {
   segment: Segment;
   from: number;
   to: number;
-}
-
-interface SessionStretch extends Stretch {
+  /** A scope numbers the documents of all its segments in one run. This is what it adds to their own numbers. */
+  base: number;
   skipsCopied: boolean;
-}
-
-function isInRow(found: Uint32Array[], row: number): boolean {
-  const at = row * TEXTS_PER_ROW;
-  for (let form = 0; form < found.length; form++) {
-    const counts = found[form] as Uint32Array;
-    if (counts[at] || counts[at + 1] || counts[at + 2]) return true;
-  }
-  return false;
 }
 
 /** The part of the index that one search may see: some sessions, without what they copied from each other. */
 export class Scope {
-  /** Each segment's stretches, in order. */
-  private readonly bySegment = new Map<Segment, SessionStretch[]>();
+  readonly sessions = new Map<Listing, Stretch[]>();
+  private readonly bySegment = new Map<Segment, { base: number; stretches: Stretch[] }>();
+  private readonly tally = new Tally();
+  private documents = 0;
 
-  private constructor(
-    readonly sessions: Map<Listing, SessionStretch[]>,
-    private readonly searcher: Searcher,
-  ) {
-    for (const stretch of [...sessions.values()].flat().sort((a, b) => a.from - b.from))
-      if (!this.bySegment.get(stretch.segment)?.push(stretch)) this.bySegment.set(stretch.segment, [stretch]);
-  }
+  private constructor(private readonly searcher: Searcher) {}
 
   static use<Result>(
     list: SegmentList,
@@ -51,82 +38,68 @@ export class Scope {
     const spans = new Map(listings.map((listing) => [listing, list.sessions[sessionKey(listing)]?.spans ?? []]));
     const names = new Set([...spans.values()].flat().map(({ segment }) => segment));
     return withSegments(list.folder, [...names], (segmentOf) => {
-      const sessions = new Map<Listing, SessionStretch[]>();
+      const scope = new Scope(searcher);
       for (const [listing, own] of spans) {
         const skipsCopied = repeatsAnother(listing, ids);
-        sessions.set(
+        scope.sessions.set(
           listing,
-          own.map(({ segment, from, to }) => ({ listing, segment: segmentOf(segment), from, to, skipsCopied })),
+          own.map(({ segment, from, to }) => scope.add(listing, segmentOf(segment), from, to, skipsCopied)),
         );
       }
-      return work(new Scope(sessions, searcher));
+      return work(scope);
     });
   }
 
-  /** Those of one session follow each other, in order. */
-  turns(): Stretch[] {
-    const turns: Stretch[] = [];
-    for (const { listing, segment, from, to } of [...this.sessions.values()].flat()) {
-      const starts = segment.turnStarts;
-      for (let at = lastUpTo(starts, from); (starts[at] ?? to) < to; at++)
-        turns.push({ listing, segment, from: starts[at] ?? from, to: starts[at + 1] ?? to });
+  private add(listing: Listing, segment: Segment, from: number, to: number, skipsCopied: boolean): Stretch {
+    let part = this.bySegment.get(segment);
+    if (!part) {
+      part = { base: this.documents, stretches: [] };
+      this.bySegment.set(segment, part);
+      this.documents += segment.outline.documents;
     }
-    return turns;
+    const stretch = { listing, segment, from, to, base: part.base, skipsCopied };
+    part.stretches.push(stretch);
+    return stretch;
   }
 
-  private documentsIn(segment: Segment): number {
-    return this.bySegment.get(segment)?.at(-1)?.to ?? 0;
+  /** Where a stretch's turns start and, last, where it ends, in the scope's numbers. */
+  turnsIn({ segment, from, to, base }: Stretch): number[] {
+    const starts = segment.outline.turnStarts;
+    return [...starts.slice(lastUpTo(starts, from), lastUpTo(starts, to - 1) + 1), to].map((number) => base + number);
   }
 
-  /** The rows that this search may see, and that have a count in any of `found`. */
-  private rowsWith(segment: Segment, found: Uint32Array[]): number[] {
-    if (!found.length) return [];
-    const { rows } = segment;
-    const matching: number[] = [];
-    let row = 0;
-    for (const { from, to, skipsCopied } of this.bySegment.get(segment) ?? [])
-      for (; row < rows.count && rows.documentOf(row) < to; row++)
-        if (isInRow(found, row) && rows.documentOf(row) >= from && rows.isVisible(row, this.searcher, skipsCopied))
-          matching.push(row);
-    return matching;
-  }
-
-  /** For each segment that has the term, how well its documents show it. */
-  evidenceOf({ forms }: Term, kinds?: Kind[]): Map<Segment, Evidence> {
-    const bySegment = new Map<Segment, Evidence>();
-    const isWanted = KINDS.map((kind) => !kinds || kinds.includes(kind));
-    for (const segment of this.bySegment.keys()) {
-      const found = forms.flatMap((form) => {
-        const counts = segment.countsOf(form);
-        return counts ? { counts, weight: form.weight } : [];
-      });
-      if (!found.length) continue;
-      const evidence = new Evidence(this.documentsIn(segment));
+  /** How well each document shows a term. */
+  evidenceOf({ forms }: Term, kinds: readonly Kind[] = KINDS): Evidence {
+    const evidence = new Evidence(this.documents, kinds);
+    for (const [segment, { base, stretches }] of this.bySegment) {
+      this.tally.clear(segment.outline.rows * TEXTS_PER_ROW);
+      for (const form of forms) segment.count(form, form.weight, this.tally);
+      if (this.tally.isEmpty) continue;
       const { rows } = segment;
-      const counts = found.map((form) => form.counts);
-      for (const row of this.rowsWith(segment, counts)) if (isWanted[rows.kindOf(row)]) evidence.add(rows, row, found);
-      bySegment.set(segment, evidence);
+      for (const { from, to, skipsCopied } of stretches) {
+        const hidden = hiddenFrom(this.searcher, skipsCopied);
+        evidence.add(this.tally, rows, rows.firstOf(from), rows.firstOf(to), hidden, base);
+      }
     }
-    return bySegment;
+    return evidence;
   }
 
-  /** For each segment, how many of the query's pairs each document has, and one more for the query word for word. */
-  phraseCounts({ pairs, verbatim }: ParsedQuery): Map<Segment, Uint8Array> {
-    const bySegment = new Map<Segment, Uint8Array>();
-    for (const segment of this.bySegment.keys()) {
-      const counts = new Uint8Array(this.documentsIn(segment));
+  /** How many of the query's pairs each document has, and one more for the query word for word. */
+  phraseCounts({ pairs, verbatim }: ParsedQuery): Uint8Array {
+    const counts = new Uint8Array(this.documents);
+    const hidden = hiddenFrom(this.searcher, false);
+    for (const [segment, { base }] of this.bySegment) {
       const count = (forms: Phrase[]): void => {
-        const found = forms.map((form) => segment.countsOf(form)).filter((each) => each !== null);
-        for (const row of this.rowsWith(segment, found)) {
-          const number = segment.rows.documentOf(row);
-          counts[number] = (counts[number] ?? 0) + 1;
+        const rows = forms.flatMap((form) => segment.textsWith(form)).map((text) => Math.floor(text / TEXTS_PER_ROW));
+        for (const row of new Set(rows)) {
+          const number = base + segment.rows.documentOf(row);
+          if (!segment.rows.isAnyOf(row, hidden)) counts[number] = (counts[number] ?? 0) + 1;
         }
       };
       for (const pair of pairs) count(pair);
       // Its words such as "the" are slow to read, and only a document that has every pair can have it.
-      if (verbatim && counts.includes(pairs.length)) count([verbatim]);
-      bySegment.set(segment, counts);
+      if (verbatim && counts.subarray(base, base + segment.outline.documents).includes(pairs.length)) count([verbatim]);
     }
-    return bySegment;
+    return counts;
   }
 }

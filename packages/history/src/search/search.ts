@@ -75,7 +75,8 @@ function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn
     if (hits.length >= limit) break;
     const document = segment.document(number);
     const { step, time, kind, identity, inFork } = document;
-    const turnStart = segment.turnStarts[lastUpTo(segment.turnStarts, number)] ?? number;
+    const { turnStarts } = segment.outline;
+    const turnStart = turnStarts[lastUpTo(turnStarts, number)] ?? number;
     const opening = turnStart === number ? document : segment.document(turnStart);
     const { step: turnStep = step, asked = null, concluded = null } = opening.turn ?? {};
     // A title and a commit's subject share their step with another document, and a long turn spans segments.

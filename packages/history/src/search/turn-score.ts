@@ -27,41 +27,28 @@ const worth = (strength: number): number => strength / (strength + HALF_STRENGTH
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
-/** For each term, the evidence in the turn's segment, if that has any. */
-type ByTerm = (Evidence | undefined)[];
-
-/** One bit for each term that a turn has: anywhere, in its own words and not only in what it read, and in a result. */
-interface TermBits {
+export interface TurnScore {
+  /** Its best step. */
+  number: number;
+  score: number;
+  isConvincing: boolean;
+  /** One bit for each term that it has: anywhere, in its own words and not only in what it read, and in a result. */
   found: number;
   own: number;
   inResult: number;
 }
 
-export interface TurnScore extends TermBits {
-  /** Its best step. */
-  number: number;
-  score: number;
-  isConvincing: boolean;
-}
-
-function termsInTurn(evidence: ByTerm, from: number, to: number): TermBits {
-  const bits = { found: 0, own: 0, inResult: 0 };
-  for (let term = 0; term < evidence.length; term++) {
-    const own = evidence[term];
-    for (let number = from; own && number < to; number++) {
-      if (!own.strengths[number]) continue;
-      bits.found |= 1 << term;
-      if (own.roles[number] !== ROLE.read) bits.own |= 1 << term;
-      if (own.roles[number] === ROLE.result) bits.inResult |= 1 << term;
-    }
-  }
+/** One bit for each role in which a turn has a term. */
+function rolesInTurn({ strengths, roles }: Evidence, from: number, to: number): number {
+  let bits = 0;
+  for (let number = from; number < to; number++) if (strengths[number]) bits |= 1 << (roles[number] ?? 0);
   return bits;
 }
 
 function strengthInTurn({ strengths, roles }: Evidence, from: number, to: number): number {
   const damping = Math.max(1, (to - from) / USUAL_STEPS);
   // A long turn's request and result also cover more ground, though far less so than its work.
-  const slightDamping = damping ** 0.25;
+  const slightDamping = Math.sqrt(Math.sqrt(damping));
   let best = 0;
   let all = 0;
   for (let number = from; number < to; number++) {
@@ -77,14 +64,16 @@ function strengthInTurn({ strengths, roles }: Evidence, from: number, to: number
 /** Scores a turn by how well it shows each term, and by how few other turns have that term. */
 export class TurnScorer {
   /** How much of the query each term is. They add up to 1. */
-  private readonly shares: number[];
+  private readonly shares: Float64Array;
   /** One bit for each term that every hit must have. */
   private readonly required: number;
+  /** Whether some term is in no turn at all. */
+  private readonly hasUnknown: boolean;
 
   /** `counts` says how many of the `turnCount` turns have each term. */
   constructor(
     private readonly query: ParsedQuery,
-    private readonly counts: number[],
+    counts: number[],
     turnCount: number,
   ) {
     const rarities = query.terms.map(({ weight }, term) => {
@@ -92,7 +81,8 @@ export class TurnScorer {
       const count = counts[term] || 1;
       return weight * Math.log((Math.max(count, turnCount) + 1) / (count + 0.5));
     });
-    this.shares = rarities.map((rarity) => rarity / sum(rarities));
+    this.shares = Float64Array.from(rarities, (rarity) => rarity / sum(rarities));
+    this.hasUnknown = counts.includes(0);
     this.required = sum(query.terms.map(({ isRequired }, term) => (isRequired ? 1 << term : 0)));
   }
 
@@ -103,10 +93,10 @@ export class TurnScorer {
   }
 
   private bestStep(
-    evidence: ByTerm,
+    evidence: Evidence[],
+    together: Uint8Array,
     from: number,
     to: number,
-    together?: Uint8Array,
   ): { number: number; score: number } {
     const phrases = this.query.pairs.length + (this.query.verbatim ? 1 : 0);
     let bestNumber = from;
@@ -114,8 +104,8 @@ export class TurnScorer {
     for (let number = from; number < to; number++) {
       let plain = 0;
       for (let term = 0; term < evidence.length; term++)
-        plain += (this.shares[term] ?? 0) * worth(evidence[term]?.strengths[number] ?? 0);
-      const pairs = together?.[number] ?? 0;
+        plain += (this.shares[term] ?? 0) * worth((evidence[term] as Evidence).strengths[number] ?? 0);
+      const pairs = together[number] ?? 0;
       const isVerbatim = pairs > 0 && pairs === phrases;
       const score = plain * (1 + NEIGHBOUR_BONUS * pairs) + (isVerbatim ? VERBATIM_SCORE : 0);
       if (score <= bestScore) continue;
@@ -129,19 +119,25 @@ export class TurnScorer {
    * Scores the turn of the documents numbered `from` up to `to`. Null if it is no hit.
    * `together` says how many of the query's pairs each document has, and one more for the query word for word.
    */
-  score(evidence: ByTerm, from: number, to: number, together?: Uint8Array): TurnScore | null {
-    const { found, own, inResult } = termsInTurn(evidence, from, to);
+  score(evidence: Evidence[], together: Uint8Array, from: number, to: number): TurnScore | null {
+    let found = 0;
+    let own = 0;
+    let inResult = 0;
+    for (let term = 0; term < evidence.length; term++) {
+      const roles = rolesInTurn(evidence[term] as Evidence, from, to);
+      if (roles) found |= 1 << term;
+      if (roles & ~(1 << ROLE.read)) own |= 1 << term;
+      if (roles & (1 << ROLE.result)) inResult |= 1 << term;
+    }
     if (!found || (found & this.required) !== this.required) return null;
     const hasMost = this.shareOf(found) >= TELLING.anywhere;
-    const isLone = (found & (found - 1)) === 0 && this.counts.includes(0);
+    const isLone = (found & (found - 1)) === 0 && this.hasUnknown;
     if (!hasMost && this.shareOf(own) < (isLone ? TELLING.loneWord : TELLING.ownWords)) return null;
-    const step = this.bestStep(evidence, from, to, together);
+    const step = this.bestStep(evidence, together, from, to);
     if (!hasMost && step.score < TELLING.step) return null;
     let whole = 0;
-    for (let term = 0; term < evidence.length; term++) {
-      const each = evidence[term];
-      if (each) whole += (this.shares[term] ?? 0) * worth(strengthInTurn(each, from, to));
-    }
+    for (let term = 0; term < evidence.length; term++)
+      whole += (this.shares[term] ?? 0) * worth(strengthInTurn(evidence[term] as Evidence, from, to));
     const hasEvery = found === (1 << evidence.length) - 1;
     const score = (whole + STEP_WEIGHT * step.score) * (hasEvery ? EVERY_TERM_BONUS : 1);
     const isConvincing = hasMost ? !this.query.isQuestion || score >= CONVINCING.question : score >= CONVINCING.some;

@@ -1,5 +1,6 @@
 import { KINDS, type Kind } from './documents.ts';
 import { type Rows, TEXTS_PER_ROW } from './store/rows.ts';
+import type { Tally } from './store/tally.ts';
 
 /** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. */
 export const ROLE = { asked: 0, result: 1, work: 2, read: 3 };
@@ -17,7 +18,8 @@ const STEPS: Record<Kind | 'result', { weight: number; length: number; role: num
   note: { weight: 0.4, length: 1000, role: ROLE.work },
 };
 const BY_KIND = KINDS.map((kind) => STEPS[kind]);
-const CALLS = [KINDS.indexOf('tool'), KINDS.indexOf('command')];
+const TOOL = KINDS.indexOf('tool');
+const COMMAND = KINDS.indexOf('command');
 const OUTPUT_WEIGHT = 0.15;
 /** The share of a step's weight for a match in only part of an identifier. */
 const PART_SHARE = 0.4;
@@ -28,59 +30,59 @@ const B = 0.75;
 const saturated = (count: number, relativeLength: number): number =>
   (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 
-/** One form of a term: what it counts for, and how often each text of a segment has it. */
-interface CountedForm {
-  weight: number;
-  counts: Uint32Array;
-}
-
-/** How well each document of a segment shows one term. A common word is in most of them, so it has no object for each. */
+/** How well each document shows one term. A common word is in most of them, so it has no object for each. */
 export class Evidence {
   /** A whole word, once, in a step of the usual length has its step's weight. Zero where the term is missing. */
   readonly strengths: Float32Array;
   readonly roles: Uint8Array;
+  /** One bit for each kind of step that is searched. */
+  private readonly kinds: number;
 
-  constructor(documents: number) {
+  constructor(documents: number, kinds: readonly Kind[]) {
+    this.kinds = kinds.reduce((bits, kind) => bits | (1 << KINDS.indexOf(kind)), 0);
     this.strengths = new Float32Array(documents);
     this.roles = new Uint8Array(documents);
   }
 
-  /** For a prompt that is in no segment, as if it were the only document of one. */
+  /** For a prompt that is in no segment, as if it were the only document. */
   static ofPrompt(strength: number): Evidence {
-    const evidence = new Evidence(1);
+    const evidence = new Evidence(1, KINDS);
     evidence.strengths[0] = strength;
     evidence.roles[0] = ROLE.asked;
     return evidence;
   }
 
-  /** Weighs a row that has some of the forms. */
-  add(rows: Rows, row: number, forms: CountedForm[]): void {
-    const at = row * TEXTS_PER_ROW;
-    const kind = rows.kindOf(row);
-    const step = rows.isResult(row) ? STEPS.result : (BY_KIND[kind] ?? STEPS.note);
-    let count = 0;
-    let best = 0;
-    let isSaid = false;
-    for (let form = 0; form < forms.length; form++) {
-      const { weight, counts } = forms[form] as CountedForm;
-      const said = counts[at] ?? 0;
-      const output = counts[at + 1] ?? 0;
-      const parts = counts[at + 2] ?? 0;
-      // A word also matches its own start, and must not count twice.
-      count = Math.max(count, said + output + parts);
-      best = Math.max(best, weight * (said ? step.weight : parts ? step.weight * PART_SHARE : output && OUTPUT_WEIGHT));
-      isSaid ||= said > 0;
+  /** Weighs the rows `from` up to `to` of a segment whose documents are numbered from `base`, except `hidden` ones. */
+  add({ counts, weights }: Tally, rows: Rows, from: number, to: number, hidden: number, base: number): void {
+    for (let row = from; row < to; row++) {
+      const at = row * TEXTS_PER_ROW;
+      const count = (counts[at] ?? 0) + (counts[at + 1] ?? 0) + (counts[at + 2] ?? 0);
+      if (!count) continue;
+      const kind = rows.kindOf(row);
+      if (rows.isAnyOf(row, hidden) || !(this.kinds & (1 << kind))) continue;
+      const step = rows.isResult(row) ? STEPS.result : (BY_KIND[kind] as typeof STEPS.result);
+      const said = weights[at] ?? 0;
+      const output = weights[at + 1] ?? 0;
+      const parts = weights[at + 2] ?? 0;
+      const weight = Math.max(said * step.weight, output * OUTPUT_WEIGHT, parts * step.weight * PART_SHARE);
+      const number = base + rows.documentOf(row);
+      // The weight applies after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
+      this.strengths[number] = weight * saturated(count, rows.lengthOf(row) / step.length);
+      // The parts of identifiers are not told apart by where they stood, but only calls have output.
+      this.roles[number] = !said && (kind === TOOL || kind === COMMAND) ? ROLE.read : step.role;
     }
-    const number = rows.documentOf(row);
-    // The weight applies after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
-    this.strengths[number] = best * saturated(count, rows.lengthOf(row) / step.length);
-    // The parts of identifiers are not told apart by where they stood, but only calls have output.
-    this.roles[number] = !isSaid && CALLS.includes(kind) ? ROLE.read : step.role;
   }
 
-  isIn(from: number, to: number): boolean {
-    for (let number = from; number < to; number++) if (this.strengths[number]) return true;
-    return false;
+  /** How many turns have the term, given where each starts and where the last ends. */
+  turnsAmong(bounds: number[]): number {
+    let turns = 0;
+    for (let end = 1; end < bounds.length; end++) {
+      const to = bounds[end] ?? 0;
+      let number = bounds[end - 1] ?? 0;
+      while (number < to && !this.strengths[number]) number++;
+      if (number < to) turns++;
+    }
+    return turns;
   }
 }
 

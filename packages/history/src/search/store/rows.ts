@@ -26,13 +26,13 @@ export const packRow = ({ number, length, kind, isResult, isCopied, onlyFor }: R
     (onlyFor ? FLAGS[onlyFor] : 0),
 ];
 
+/** The flags of the rows that a search must not see. */
+export const hiddenFrom = (searcher: Searcher, skipsCopied: boolean): number =>
+  (searcher === 'owner' ? FLAGS.model : FLAGS.owner) | (skipsCopied ? FLAGS.copied : 0);
+
 /** Packed rows, in the order of their documents. */
 export class Rows {
-  readonly count: number;
-
-  constructor(private readonly numbers: Uint32Array) {
-    this.count = numbers.length / NUMBERS_PER_ROW;
-  }
+  constructor(private readonly numbers: Uint32Array) {}
 
   private flagsOf(row: number): number {
     return this.numbers[row * NUMBERS_PER_ROW + 2] ?? 0;
@@ -52,13 +52,22 @@ export class Rows {
   }
 
   isResult(row: number): boolean {
-    return (this.flagsOf(row) & FLAGS.result) > 0;
+    return this.isAnyOf(row, FLAGS.result);
   }
 
-  isVisible(row: number, searcher: Searcher, skipsCopied: boolean): boolean {
-    return !(
-      this.flagsOf(row) &
-      ((searcher === 'owner' ? FLAGS.model : FLAGS.owner) | (skipsCopied ? FLAGS.copied : 0))
-    );
+  isAnyOf(row: number, flags: number): boolean {
+    return (this.flagsOf(row) & flags) > 0;
+  }
+
+  /** The first row of a document, or the end of the rows. */
+  firstOf(number: number): number {
+    let low = 0;
+    let high = this.numbers.length / NUMBERS_PER_ROW;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.documentOf(middle) < number) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 }

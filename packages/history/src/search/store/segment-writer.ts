@@ -53,8 +53,9 @@ class OpenSegment {
 
   write(path: string): void {
     this.endBlock();
-    const { rows, blocks, blockStarts, turnStarts } = this;
-    writeSegment(path, { ...this.words.finish(), rows, blocks, blockStarts, turnStarts });
+    const { documents, rows, blockStarts, turnStarts } = this;
+    const { pages, firstWords } = this.words.finish();
+    writeSegment(path, { documents, rows: rows.length, firstWords, blockStarts, turnStarts }, rows, pages, this.blocks);
   }
 }
 

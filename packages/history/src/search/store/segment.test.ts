@@ -7,6 +7,7 @@ import { DamagedSegment } from './piece-file.ts';
 import { TEXTS_PER_ROW } from './rows.ts';
 import { withSegments } from './segment.ts';
 import { SegmentWriter } from './segment-writer.ts';
+import { Tally } from './tally.ts';
 
 afterAll(removeScratch);
 
@@ -21,6 +22,13 @@ function segmentOf(texts) {
   return { path: join(folder, names[0]), use: (work) => withSegments(folder, names, (at) => work(at(names[0]))) };
 }
 
+function countsIn(segment, phrase) {
+  const tally = new Tally();
+  tally.clear(segment.outline.rows * TEXTS_PER_ROW);
+  segment.count(phrase, 1, tally);
+  return tally.counts;
+}
+
 test('a segment counts each phrase as reading its texts would, across many pages of words', async () => {
   const word = fc.string({ unit: fc.constantFrom(...'abя'), minLength: 1, maxLength: 9, size: 'max' });
   const texts = fc.sample(fc.array(word, { maxLength: 400, size: 'max' }), { seed: 7, numRuns: 400 });
@@ -29,21 +37,19 @@ test('a segment counts each phrase as reading its texts would, across many pages
   const short = word.map((each) => each.slice(0, 2));
   const phrase = fc.record({
     words: fc.array(fc.oneof(short, short, word), { minLength: 1, maxLength: 3 }),
-    isPrefix: fc.boolean(),
+    longer: fc.boolean(),
   });
-  const byReading = (text, { words, isPrefix }) =>
+  const byReading = (text, { words, longer }) =>
     text.filter((_, start) =>
       words.every((each, at) =>
-        isPrefix && at === words.length - 1 ? text[start + at]?.startsWith(each) : text[start + at] === each,
+        longer && at === words.length - 1 ? text[start + at]?.slice(0, -1).startsWith(each) : text[start + at] === each,
       ),
     ).length;
   await use((segment) =>
     fc.assert(
       fc.property(phrase, (each) => {
-        const counts = segment.countsOf(each);
-        expect(texts.map((_, row) => counts?.[row * TEXTS_PER_ROW] ?? 0)).toEqual(
-          texts.map((text) => byReading(text, each)),
-        );
+        const counts = countsIn(segment, each);
+        expect(texts.map((_, row) => counts[row * TEXTS_PER_ROW])).toEqual(texts.map((text) => byReading(text, each)));
       }),
       { seed: 7, numRuns: 200 },
     ),
@@ -54,16 +60,16 @@ test('a phrase is found at the end of a text of any length, and not 65,536 words
   const text = (length) => ['sea', ...Array(length - 3).fill('and'), 'river', 'otter'];
   const lengths = [256, 257, 258, 65_536, 65_537, 65_538];
   const found = await segmentOf(lengths.map(text)).use((segment) => [
-    segment.countsOf({ words: ['river', 'otter'] }).filter(Boolean).length,
-    segment.countsOf({ words: ['sea', 'otter'] }),
+    segment.textsWith({ words: ['river', 'otter'] }).length,
+    segment.textsWith({ words: ['sea', 'otter'] }),
   ]);
-  expect(found).toEqual([lengths.length, null]);
+  expect(found).toEqual([lengths.length, []]);
 });
 
 test('a very long word is indexed in parts, and kept whole', async () => {
   const long = 'a1'.repeat(50_000);
   const found = await segmentOf([['before'], [long]]).use((segment) => [
-    segment.countsOf({ words: ['a1a1'], isPrefix: true })?.[TEXTS_PER_ROW],
+    countsIn(segment, { words: ['a1a1'], longer: true })[TEXTS_PER_ROW],
     segment.document(1).texts[0] === long,
   ]);
   expect(found).toEqual([500, true]);
@@ -72,7 +78,7 @@ test('a very long word is indexed in parts, and kept whole', async () => {
 test('whichever byte of a segment goes bad, reading it reports damage', async () => {
   const { path, use } = segmentOf([['otter', 'beaver']]);
   const intact = readFileSync(path);
-  const readAll = (segment) => [segment.countsOf({ words: ['otter'] }), segment.document(0)];
+  const readAll = (segment) => [segment.textsWith({ words: ['otter'] }), segment.rows, segment.document(0)];
   for (let at = 0; at < intact.length; at++) {
     writeFileSync(path, Buffer.from(intact).fill(intact[at] ^ 0x44, at, at + 1));
     await expect(use(readAll), `byte ${at}`).rejects.toThrow(DamagedSegment);

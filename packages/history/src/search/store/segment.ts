@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import type { Document } from '../documents.ts';
-import { phraseCounts } from './phrase-counts.ts';
+import { textsWith } from './phrases.ts';
 import { bytesOf, numbersOf, PieceFile, writePieces } from './piece-file.ts';
-import { packRow, type Row, Rows, TEXTS_PER_ROW } from './rows.ts';
-import type { WordPages } from './word-page-writer.ts';
+import { packRow, type Row, Rows } from './rows.ts';
+import type { Tally } from './tally.ts';
 import { entriesFor } from './word-pages.ts';
 
 // A segment is a part of the index, in a file that is written once. Its pieces are the outline, the rows, the pages of
@@ -15,6 +15,8 @@ const ROWS = 1;
 const FIRST_PAGE = 2;
 
 interface Outline {
+  documents: number;
+  rows: number;
   /** Of each page. */
   firstWords: string[];
   /** The number of each block's first document, and of each turn's. */
@@ -22,24 +24,26 @@ interface Outline {
   turnStarts: number[];
 }
 
-export interface Contents extends Outline, WordPages {
-  rows: Row[];
-  blocks: Uint8Array[];
-}
-
-export function writeSegment(path: string, { rows, pages, blocks, ...outline }: Contents): void {
+export function writeSegment(
+  path: string,
+  outline: Outline,
+  rows: Row[],
+  pages: Uint8Array[],
+  blocks: Uint8Array[],
+): void {
   writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.flatMap(packRow)), ...pages, ...blocks]);
 }
 
 /** Words side by side, as `indexedWords` gives them. */
 export interface Phrase {
   words: string[];
-  /** Whether the last also stands for the longer words that begin with it. */
-  isPrefix?: boolean;
+  /** Whether the last stands for the longer words that begin with it, and not for itself. */
+  longer?: boolean;
 }
 
 export class Segment {
-  private readonly outline: Outline;
+  readonly outline: Outline;
+  private readonly pages = new Map<number, Uint8Array>();
   private knownRows: Rows | undefined;
   private lastBlock: { number: number; lines: string[] } | undefined;
 
@@ -47,36 +51,46 @@ export class Segment {
     this.outline = JSON.parse(file.piece(OUTLINE).toString());
   }
 
-  get turnStarts(): number[] {
-    return this.outline.turnStarts;
-  }
-
   get rows(): Rows {
     this.knownRows ??= new Rows(numbersOf(this.file.piece(ROWS)));
     return this.knownRows;
   }
 
-  private entriesOf(word: string, isPrefix: boolean): Uint8Array[] {
+  private page(number: number): Uint8Array {
+    const page = this.pages.get(number) ?? this.file.piece(FIRST_PAGE + number);
+    this.pages.set(number, page);
+    return page;
+  }
+
+  private entriesOf(word: string, longer: boolean): Uint8Array[] {
     const { firstWords } = this.outline;
     const bytes = Buffer.from(word);
     const first = lastUpTo(firstWords, word);
     let last = first;
-    while (isPrefix && firstWords[last + 1]?.startsWith(word)) last++;
+    while (longer && firstWords[last + 1]?.startsWith(word)) last++;
     const found: Uint8Array[] = [];
     for (let page = Math.max(0, first); page <= last; page++) {
-      const entries = entriesFor(this.file.piece(FIRST_PAGE + page), bytes, isPrefix);
+      const entries = entriesFor(this.page(page), bytes, longer);
       if (entries) found.push(entries);
     }
     return found;
   }
 
-  /** How often each text of each row has the phrase. Null if none does. */
-  countsOf({ words, isPrefix = false }: Phrase): Uint32Array | null {
-    // The last word first, since the other forms of a phrase differ in that, and most of them are nowhere.
-    const endings = this.entriesOf(words.at(-1) ?? '', isPrefix);
-    if (!endings.length) return null;
-    const leading = words.slice(0, -1).flatMap((word) => this.entriesOf(word, false));
-    return leading.length < words.length - 1 ? null : phraseCounts(leading, endings, this.rows.count * TEXTS_PER_ROW);
+  /** The number of the text, for each place where a phrase stands. */
+  textsWith({ words, longer = false }: Phrase): number[] {
+    const entries: Uint8Array[][] = [];
+    // From the end, since the forms of a phrase differ in their last word, and most of those are nowhere.
+    for (const word of words.toReversed()) {
+      entries.unshift(this.entriesOf(word, longer && !entries.length));
+      if (!entries[0]?.length) return [];
+    }
+    return textsWith(entries, longer);
+  }
+
+  count(phrase: Phrase, weight: number, tally: Tally): void {
+    const { words, longer = false } = phrase;
+    if (words.length > 1) for (const text of this.textsWith(phrase)) tally.add(text, 1, weight);
+    else for (const entries of this.entriesOf(words[0] ?? '', longer)) tally.addEntries(entries, weight);
   }
 
   document(number: number): Document {

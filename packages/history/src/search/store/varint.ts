@@ -12,18 +12,16 @@ export function writeNumber(bytes: Uint8Array, offset: number, value: number): n
 }
 
 export class NumberReader {
-  constructor(
-    private readonly bytes: Uint8Array,
-    public at = 0,
-  ) {}
+  at = 0;
 
-  next(): number {
-    let byte = this.bytes[this.at++] ?? 0;
-    let value = byte & 127;
-    for (let shift = 7; byte >= 128; shift += 7) {
-      byte = this.bytes[this.at++] ?? 0;
+  constructor(protected readonly bytes: Uint8Array) {}
+
+  number(): number {
+    let value = 0;
+    for (let shift = 0; ; shift += 7) {
+      const byte = this.bytes[this.at++] ?? 0;
       value |= (byte & 127) << shift;
+      if (byte < 128) return value;
     }
-    return value;
   }
 }

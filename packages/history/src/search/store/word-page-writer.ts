@@ -4,7 +4,7 @@ import { headOf } from './word-pages.ts';
 const PAGE_BYTES = 16_000;
 const LONGEST_COPIED = 12;
 
-export interface WordPages {
+interface WordPages {
   pages: Uint8Array[];
   firstWords: string[];
 }
