@@ -169,6 +169,12 @@ describe('ranks', () => {
     expect(await places(home, 'auth')).toEqual(['2:1', '3:1', '1:1']);
   });
 
+  test('hundreds of hits in order, and loses none', async () => {
+    const home = homeWith([Array.from({ length: 400 }, (_, n) => user(`deploy ${'so '.repeat(400 - n)}`))]);
+    const steps = await places(home, 'deploy', { limit: 1000 });
+    expect(steps).toEqual(Array.from({ length: 400 }, (_, n) => `1:${400 - n}`));
+  });
+
   test('without one session crowding out the others', async () => {
     const home = homeWith([
       Array.from({ length: 9 }, (_, n) => user(`deploy ${n}`)),

@@ -43,6 +43,7 @@ interface Search {
 
 const DEFAULT_HITS = 20;
 const USUAL_PER_SESSION = 3;
+const SORTED_FIRST = 300;
 const PROSE: Kind[] = ['prompt', 'title', 'reply', 'thinking'];
 
 const namesOf = (terms: Term[]): string[] => terms.filter(({ weight }) => weight === 1).map(({ text }) => text);
@@ -53,25 +54,33 @@ const bestFirst = (a: Candidate, b: Candidate): number =>
     Number((a.listing.updatedAt ?? '') > (b.listing.updatedAt ?? '')) ||
   a.number - b.number;
 
+/** A common word gives thousands, of which the first few are nearly always enough. So those are sorted by themselves. */
+function* inOrder(candidates: Candidate[]): Generator<Candidate> {
+  const scores = new Float64Array(candidates.map(({ score }) => score)).sort();
+  const least = scores.at(-SORTED_FIRST) ?? 0;
+  yield* candidates.filter(({ score }) => score >= least).sort(bestFirst);
+  yield* candidates.filter(({ score }) => score < least).sort(bestFirst);
+}
+
 /** One long session must not crowd out the others, so its further steps wait. */
-function withFairShares(candidates: Candidate[]): Candidate[] {
+function* withFairShares(candidates: Iterable<Candidate>): Generator<Candidate> {
   const taken = new Map<Listing, number>();
-  const first: Candidate[] = [];
   const later: Candidate[] = [];
   for (const candidate of candidates) {
     const count = taken.get(candidate.listing) ?? 0;
     taken.set(candidate.listing, count + 1);
-    (count < USUAL_PER_SESSION ? first : later).push(candidate);
+    if (count < USUAL_PER_SESSION) yield candidate;
+    else later.push(candidate);
   }
-  return first.concat(later);
+  yield* later;
 }
 
 function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn }: Search): SessionHit[] {
   const hits: SessionHit[] = [];
   const seen = new Set<string>();
   const shown = new Map<string, { at: number; order: string }>();
-  candidates.sort(bestFirst);
-  for (const { listing, segment, number, score, found } of isByTurn ? candidates : withFairShares(candidates)) {
+  const ordered = isByTurn ? inOrder(candidates) : withFairShares(inOrder(candidates));
+  for (const { listing, segment, number, score, found } of ordered) {
     if (hits.length >= limit) break;
     const document = segment.document(number);
     const { step, time, kind, identity, inFork } = document;

@@ -1,53 +1,59 @@
 import { Groups } from './word-pages.ts';
 
-/** A place is a text's number times this, plus a position in that text. No string has more words. */
+/** For sorting, a place is its text's number times this, plus its position in that text. No string has more words. */
 const POSITIONS = 2 ** 29;
 
-/** The entries for one word of a phrase, and which word of it that is. */
-interface Word {
-  entries: Uint8Array[];
-  index: number;
-}
+/** A word of a phrase, which is the one at `index`. Its groups are read only as far as they are asked about. */
+class Word {
+  private readonly groups: Groups;
 
-const sizeOf = ({ entries }: Word): number => entries.reduce((size, { length }) => size + length, 0);
+  constructor(
+    readonly entry: Uint8Array,
+    readonly index: number,
+  ) {
+    this.groups = new Groups(entry);
+    this.groups.next();
+  }
 
-/** The places where the phrase would start, if this word of it stood as it does. */
-function addStarts(starts: number[], entries: Uint8Array, index: number): void {
-  for (const group = new Groups(entries); group.next(); ) {
-    for (let at = 0; at < group.count; at++) {
-      const start = group.positionAt(at) - index;
-      if (start >= 0) starts.push(group.text * POSITIONS + start);
-    }
+  /** Whether it stands where a phrase that starts here needs it. Texts must be asked about in order. */
+  fits(text: number, start: number): boolean {
+    const { groups } = this;
+    while (groups.text < text) if (!groups.next()) return false;
+    return groups.text === text && groups.has(start + this.index);
   }
 }
 
-/** Those of some ascending starts that have the word of this entry in its place. */
-function startsWith(starts: number[], entry: Uint8Array, index: number): number[] {
-  const kept: number[] = [];
-  let next = 0;
-  for (const group = new Groups(entry); next < starts.length && group.next(); ) {
-    const first = group.text * POSITIONS;
-    for (; next < starts.length; next++) {
-      const start = starts[next] ?? 0;
-      if (start >= first + POSITIONS) break;
-      if (start >= first && group.has(start - first + index)) kept.push(start);
-    }
-  }
-  return kept;
+function allFit(words: Word[], text: number, start: number): boolean {
+  for (let at = 0; at < words.length; at++) if (!(words[at] as Word).fits(text, start)) return false;
+  return true;
 }
 
-/**
- * The text of each place where some words stand side by side, given the entries of each. With `isOpen`, the last has the
- * entries of several words, any of which will do.
- */
-export function textsWith(phrase: Uint8Array[][], isOpen: boolean): number[] {
-  const words = phrase.map((entries, index) => ({ entries, index }));
-  // Rare words come first, since they leave the fewest places to check.
-  const open = isOpen ? words.splice(-1) : [];
-  const [first, ...others] = [...open, ...words.sort((a, b) => sizeOf(a) - sizeOf(b))];
-  let starts: number[] = [];
-  for (const entries of first?.entries ?? []) addStarts(starts, entries, first?.index ?? 0);
-  if (isOpen) starts = Array.from(Float64Array.from(starts).sort());
-  for (const { entries, index } of others) starts = startsWith(starts, entries[0] as Uint8Array, index);
-  return starts.map((start) => Math.floor(start / POSITIONS));
+/** Rare words are tried first, since they rule out the most. */
+const rarestFirst = (entries: Uint8Array[]): Word[] =>
+  entries.map((entry, index) => new Word(entry, index)).sort((a, b) => a.entry.length - b.entry.length);
+
+/** The text of each place where some words stand side by side, given the entry of each. */
+export function textsWithWords(entries: Uint8Array[]): number[] {
+  const words = rarestFirst(entries);
+  const { entry, index } = words.shift() as Word;
+  const texts: number[] = [];
+  for (const group = new Groups(entry); group.next(); )
+    for (let at = 0; at < group.count; at++)
+      if (allFit(words, group.text, group.positionAt(at) - index)) texts.push(group.text);
+  return texts;
+}
+
+/** The same where any of the words in `endings` may follow the `leading` ones. */
+export function textsWithEndings(leading: Uint8Array[], endings: Uint8Array[]): number[] {
+  const places: number[] = [];
+  for (const entries of endings)
+    for (const group = new Groups(entries); group.next(); )
+      for (let at = 0; at < group.count; at++) places.push(group.text * POSITIONS + group.positionAt(at));
+  const words = rarestFirst(leading);
+  const texts: number[] = [];
+  for (const place of Float64Array.from(places).sort()) {
+    const text = Math.floor(place / POSITIONS);
+    if (allFit(words, text, place - text * POSITIONS - leading.length)) texts.push(text);
+  }
+  return texts;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import type { Document } from '../documents.ts';
-import { textsWith } from './phrases.ts';
+import { textsWithEndings, textsWithWords } from './phrases.ts';
 import { bytesOf, numbersOf, PieceFile, writePieces } from './piece-file.ts';
 import { packRow, type Row, Rows } from './rows.ts';
 import type { Tally } from './tally.ts';
@@ -78,13 +78,12 @@ export class Segment {
 
   /** The number of the text, for each place where a phrase stands. */
   textsWith({ words, longer = false }: Phrase): number[] {
-    const entries: Uint8Array[][] = [];
-    // From the end, since the forms of a phrase differ in their last word, and most of those are nowhere.
-    for (const word of words.toReversed()) {
-      entries.unshift(this.entriesOf(word, longer && !entries.length));
-      if (!entries[0]?.length) return [];
-    }
-    return textsWith(entries, longer);
+    // The last word first, since the forms of a phrase differ in that, and most of them are nowhere.
+    const endings = this.entriesOf(words.at(-1) ?? '', longer);
+    if (!endings.length) return [];
+    const leading = words.slice(0, -1).flatMap((word) => this.entriesOf(word, false));
+    if (leading.length < words.length - 1) return [];
+    return longer ? textsWithEndings(leading, endings) : textsWithWords([...leading, ...endings]);
   }
 
   count(phrase: Phrase, weight: number, tally: Tally): void {
