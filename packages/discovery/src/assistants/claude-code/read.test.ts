@@ -321,6 +321,18 @@ describe('what the user typed', () => {
     ]);
     expect(events.map(({ type }) => type)).toEqual(['prompt', 'notice', 'prompt']);
   });
+
+  test('a prompt that only the queue records is shown once, where it was delivered', () => {
+    const queue = (operation, content) => ({ type: 'queue-operation', operation, content, uuid: undefined });
+    const typed = [user('a'), queue('enqueue', 'b'), queue('enqueue', '{"task_id":"1"}'), assistant('x')];
+    const attached = { type: 'attachment', attachment: { type: 'queued_command', prompt: 'b' } };
+    const texts = (...records) => outline(read([...typed, ...records, assistant('y')]).events);
+    expect(texts(queue('remove'), queue('remove'))).toEqual(['a', 'x', 'b', 'y']);
+    expect(texts(queue('remove'), attached)).toEqual(['a', 'x', 'b', 'y']);
+    expect(texts(queue('dequeue'), user('b'))).toEqual(['a', 'x', 'b', 'y']);
+    expect(texts(queue('remove'), user('b'))).toEqual(['a', 'x', 'b', 'y']);
+    expect(texts(queue('popAll'), queue('remove'))).toEqual(['a', 'x', 'y']);
+  });
 });
 
 describe('usage', () => {

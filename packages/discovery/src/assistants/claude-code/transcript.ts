@@ -14,6 +14,7 @@ import { asText } from '../../kit/values.ts';
 import { Header } from './header.ts';
 import { LineEvents } from './line-events.ts';
 import { isKnownType, isWholeRecord } from './records.ts';
+import { Queue } from './said/queue.ts';
 import { Calls } from './tools/calls.ts';
 import type { FileContents } from './tools/file-contents.ts';
 import { TaskList } from './tools/tasks.ts';
@@ -67,6 +68,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
   const main = new Thread();
   const sidechains: Thread[] = [];
   const sidechainOf = new Map<unknown, Thread>();
+  const queue = new Queue();
   const links = new Set<string>();
   let leaf: NamedLeaf | null = null;
   let gapId = '';
@@ -124,8 +126,12 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     }
     if (type.startsWith('file-history')) files.addBackups(record, header.cwd);
     if (type === 'last-prompt') leaf = namedLeaf(record, leaf, main.nodes.length);
-    // A task's end is queued at once, and may never be delivered.
-    if (type === 'queue-operation') calls.background.settle(string(record.content) ?? '');
+    if (type === 'queue-operation') {
+      // A task's end is queued at once, and may never be delivered.
+      calls.background.settle(string(record.content) ?? '');
+      const events = queue.take(record, lineId(line));
+      if (events.length) main.add({ uuid: lineId(line), parentUuid: null, role: 'other', messageId: null, events });
+    }
     if (type === 'pr-link' && typeof record.prUrl === 'string' && !links.has(record.prUrl)) {
       links.add(record.prUrl);
       addLoose(notice(lineId(line), isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`));
@@ -139,6 +145,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     }
     seen.set(uuid, record.timestamp);
     const events = lineEvents.of(record, uuid);
+    queue.see(record, events);
     threadFor(record, uuid).add({
       uuid,
       parentUuid: string(record.parentUuid) ?? string(record.logicalParentUuid),
@@ -148,6 +155,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     });
   }
   calls.finish();
+  queue.finish();
   return {
     header,
     events: threadEvents(main, leaf),
