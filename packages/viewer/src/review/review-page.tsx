@@ -14,6 +14,7 @@ import { useEdits } from '../share/use-edits.ts';
 import { KEYS } from '../shell/help.tsx';
 import { Page } from '../shell/page.tsx';
 import { route } from '../shell/route.ts';
+import { Title } from '../shell/title.tsx';
 import { Damage, Overlays, Tools, useDialog } from '../shell/tools.tsx';
 import { warmUpMarkdown } from '../text/markdown.tsx';
 import { reviewAttachment } from './attachment.ts';
@@ -61,7 +62,7 @@ function ReviewPage({ review }: { review: ReviewData }): JSX.Element {
     <SessionContext.Provider value={open?.reader.session ?? null}>
       <header class="header">
         <div class="identity">
-          <h1 title={title}>{title}</h1>
+          <Title text={title} />
           <p>{facts.filter(Boolean).join(' · ')}</p>
         </div>
         <div class="tools">{view === 'replay' && open && <SearchBox key={number} search={open.search} />}</div>

@@ -2,6 +2,7 @@ import { baseName, machineOf, oneLine, withoutWorktree } from '@vibe-replay/mode
 import type { ComponentChildren, JSX } from 'preact';
 import { useSession } from '../data/context.ts';
 import { hashOf, navigate, route } from './route.ts';
+import { Title } from './title.tsx';
 
 function SessionSwitch(): JSX.Element {
   const { replay, number } = useSession();
@@ -31,7 +32,7 @@ export function Header({ lead, children }: { lead?: ComponentChildren; children:
     <header class="header">
       {lead}
       <div class="identity">
-        <h1 title={title}>{title}</h1>
+        <Title text={title} />
         <p>{[...new Set(facts)].filter(Boolean).join(' · ')}</p>
       </div>
       {replay.manifest.sessions.length > 1 && <SessionSwitch />}
