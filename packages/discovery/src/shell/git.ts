@@ -33,7 +33,7 @@ export function gitAction(program: Program, folder: string | null): ActionDetail
   if (subcommand === 'reset') {
     const [target, path] = values.filter((value) => !/^-./.test(value));
     // Any other reset to a branch may only bring another checkout up to date.
-    const undoes = target && !path && (has('--soft') || /^HEAD[~^]/.test(target));
+    const undoes = target && !path && (has('--soft') || /^(?:HEAD|[0-9a-f]{7,40})[~^]/.test(target));
     return undoes ? { kind: 'uncommit', target, folder } : { kind: 'git' };
   }
   const combines = /^(?:merge|cherry-pick|revert)$/.test(subcommand) || (subcommand === 'rebase' && has('--continue'));

@@ -212,8 +212,11 @@ describe('a failure no longer stands', () => {
   });
 
   test('once its formatter has run', () => {
-    const { attention, trouble } = overview(shell('cargo fmt --check', 'Diff in a.rs', 'failed'), shell('cargo fmt'));
-    expect([attention, trouble]).toEqual([[], []]);
+    const { attention, trouble, latestChecks } = overview(
+      shell('cargo fmt --check', 'Diff in a.rs', 'failed'),
+      shell('cargo fmt'),
+    );
+    expect([attention, trouble, latestChecks]).toEqual([[], [], []]);
   });
 
   test('where it only ran in the wrong folder', () => {

@@ -174,7 +174,7 @@ function runsOf(call: ShellCall): CheckRun[] {
       folder: action.folder,
       only: action.only && oneLine(action.only, TEXT_LENGTH),
       counts: totalOf(own),
-      command: oneLine(action.text, TEXT_LENGTH),
+      command: oneLine(action.text.replace(/ 2>&1$/, ''), TEXT_LENGTH),
       runner: own[0]?.runner ?? null,
       isScript: !!action.isScript,
       isGate: action.kind === 'test' && GATE.test(action.suite),

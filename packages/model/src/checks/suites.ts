@@ -87,6 +87,9 @@ export const reformats = (event: SessionEvent, { kind, suite }: CheckRun): boole
   kind === 'lint' &&
   actionsIn(event).some((action) => action.kind === 'unknown' && action.name === suite.replace(/[:_-]check$/, ''));
 
+export const isMended = (run: CheckRun, live: SessionEvent[]): boolean =>
+  run.verdict === 'failed' && live.some((event) => reformats(event, run) && compareSteps(event.step, run.step) > 0);
+
 /** Each latest run is compared with every other and counts the files edited since, so older runs of parts are let go. */
 const MOST_LATEST = 50;
 

@@ -35,6 +35,11 @@ test("falls back on the client's total, labelled, unless the session is a fork",
   expect(statsOf({ ...session, forkOf: 'parent' }).costUsd).toBeNull();
 });
 
+test('a long wait for the answer to a question is not active time', () => {
+  const events = [prompt('a', { time: minute(0) }), call('question', { time: minute(1), durationMs: 20 * 60_000 })];
+  expect(statsOf(sessionOf([...events, reply('b', { time: minute(22) })])).activeMs).toBe(60_000);
+});
+
 test('leaves idle gaps out of active time, but not a long-running call', () => {
   const events = [
     prompt('a', { time: minute(0) }),

@@ -42,7 +42,9 @@ export function measureTime(
     if (!event.time) continue;
     const start = Date.parse(event.time);
     const duration = (isToolCall(event) && event.durationMs) || 0;
-    spans.push({ event, start, end: start + (duration <= LONGEST_CALL_MS ? duration : 0), gaps });
+    const waitsForUser = isToolCall(event) && (event.kind === 'question' || event.kind === 'plan');
+    const longest = waitsForUser ? IDLE_MS : LONGEST_CALL_MS;
+    spans.push({ event, start, end: start + (duration <= longest ? duration : 0), gaps });
   }
   spans.sort((a, b) => a.start - b.start);
   const first = spans[0];

@@ -35,7 +35,9 @@ const task = z.object({
   step,
   lastStep: step,
   asked: quote.describe("The request in its author's words"),
-  followUps: z.array(quote.unwrap()).describe('The other prompts that led to a change, a job or the result'),
+  followUps: z
+    .array(quote.unwrap())
+    .describe('Its later prompts, but for approvals and for questions that led to nothing'),
   decided: z
     .array(z.object({ step, answer: text, questionStep: step, question: text }))
     .describe('Short answers, each with the question or proposal that it answered'),

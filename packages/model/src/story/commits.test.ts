@@ -75,3 +75,10 @@ test('a pushed commit that was rebased and amended is one commit after the force
 test('a commit that a hook refused was not made, though a wrapper succeeded', () => {
   expect(commits(shell('rtk git commit -m "Add logs"', 'husky - pre-commit script failed (code 1)'))).toEqual([]);
 });
+
+test('a pushed commit that was reset stands until a push is forced', () => {
+  const pushed = [shell('git commit -m "Add all"', '[main 1111111] Add all'), shell('git push')];
+  const split = [shell('git reset 1111111^'), shell('git commit -m "Add logs"', '[main 2222222] Add logs')];
+  expect(commits(...pushed, ...split)).toHaveLength(2);
+  expect(commits(...pushed, ...split, shell('git push --force'))).toEqual(['2222222 Add logs']);
+});

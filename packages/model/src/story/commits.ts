@@ -102,12 +102,14 @@ export const isPush = (event: SessionEvent): boolean =>
 
 /** How many of these commits a reset to `target` leaves. A branch is taken for the one that they started from. */
 function keptAfterReset(commits: Placed[], target: string): number {
-  const back = /^HEAD(?:~(\d+)|([~^]+))$/.exec(target);
-  if (back) return commits.length - Number(back[1] ?? back[2]?.length);
-  if (/HEAD(?:$|@)|[~^]/.test(target) && !target.includes('merge-base')) return commits.length;
-  const named = commits.findLastIndex(({ sha }) => !!sha && (sha.startsWith(target) || target.startsWith(sha)));
+  const [, start = target, count, signs = ''] = /^(\w+)(?:~(\d+)|([~^]+))$/.exec(target) ?? [];
+  const back = Number(count ?? signs.length);
+  if (start === 'HEAD') return Math.max(0, commits.length - back);
+  const named = commits.findLastIndex(({ sha }) => !!sha && (sha.startsWith(start) || start.startsWith(sha)));
+  if (named >= 0) return Math.max(0, named + 1 - back);
+  if (/HEAD@|HEAD$|[~^]/.test(target) && !target.includes('merge-base')) return commits.length;
   const branch = commits.at(-1)?.branch;
-  return 1 + (named >= 0 ? named : commits.findLastIndex((commit) => commit.branch !== branch));
+  return 1 + commits.findLastIndex((commit) => commit.branch !== branch);
 }
 
 /** The earlier commit that this one makes again. A rebase does so with no branch checked out. */
@@ -122,13 +124,15 @@ function replacedBy(commit: Placed, earlier: Placed[]): Placed | undefined {
 export function commitsOf(events: SessionEvent[]): Commit[] {
   let commits: Placed[] = [];
   let pushed = 0;
-  /** Pushed commits that were made again, which stand until a push is forced. */
+  /** Pushed commits that were made again or reset, which stand until a push is forced. */
   const outdated = new Set<Placed>();
   for (const event of events) {
     const first = actionsIn(event).find((action) => action.kind === 'uncommit' || isCommitting(action));
     if (first?.kind === 'uncommit' && !first.conditional && shellCallOf(event)?.status === 'ok') {
       const isHere = agree(commits.at(-1)?.folder ?? null, first.folder);
-      if (isHere) commits.splice(Math.max(pushed, keptAfterReset(commits, first.target)));
+      const kept = isHere ? keptAfterReset(commits, first.target) : commits.length;
+      for (const commit of commits.slice(kept, pushed)) outdated.add(commit);
+      commits.splice(Math.max(pushed, kept));
     }
     for (const commit of placedCommitsOf(event, commits.at(-1)?.subject)) {
       if (commit.sha && commits.some(({ sha }) => sha === commit.sha)) continue;

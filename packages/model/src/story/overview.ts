@@ -1,6 +1,6 @@
 import { isStillChanged, isUncounted, type LineCounts } from '../changes/hunks.ts';
 import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
-import { type LatestCheck, latestChecks } from '../checks/suites.ts';
+import { isMended, type LatestCheck, latestChecks } from '../checks/suites.ts';
 import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
 import { isUnseenAgent } from '../session/missing-agents.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
@@ -99,7 +99,7 @@ export function overviewOf(session: Session): Overview {
   const answer = outcomeOf(said, tasks);
   const last = lastAnswerIn(said, LATER_REPLY_LENGTH).quote;
   const checks = live.flatMap(checkRunsOf);
-  const latest = latestChecks(checks, changes, session.project);
+  const latest = latestChecks(checks, changes, session.project).filter((run) => !isMended(run, live));
   const files = changes.filter(isStillChanged).map(summariseFile);
   const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
   return {

@@ -37,16 +37,21 @@ function finishedTodos(events: SessionEvent[]): Map<number, string> {
   return finished;
 }
 
-/** For each position, how many events before it pass a test. */
-function countsBefore(events: SessionEvent[], test: (event: SessionEvent) => boolean): number[] {
+/** For each position, how many events before it pass a test, or the sum of what they measure. */
+function countsBefore(events: SessionEvent[], test: (event: SessionEvent) => boolean | number): number[] {
   const counts = [0];
   for (const event of events) counts.push((counts.at(-1) ?? 0) + Number(test(event)));
   return counts;
 }
 
-/** Of the to-dos that were finished, the last that followed the most edits. "Run the tests" follows few. */
-export function mainTodo(events: SessionEvent[], filesByStep: FilesByStep): string | undefined {
-  const edits = countsBefore(events, ({ step }) => filesByStep.has(Number(step)));
+function sizeOfEdits(event: SessionEvent): number {
+  const edits = (event.type === 'tool' && 'edits' in event && !wentWrong(event) && event.edits) || [];
+  return edits.flatMap(({ hunks }) => hunks).reduce((size, { diff }) => size + diff.length, edits.length);
+}
+
+/** Of the to-dos that were finished, the last that followed the largest edits. "Run the tests" follows few. */
+export function mainTodo(events: SessionEvent[]): string | undefined {
+  const edits = countsBefore(events, sizeOfEdits);
   let main = { text: undefined as string | undefined, edits: 0 };
   let start = 0;
   for (const [end, text] of finishedTodos(events)) {

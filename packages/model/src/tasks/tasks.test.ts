@@ -557,3 +557,9 @@ test('a request that changed only the cloud, or that the record ends in, is list
   const [task] = tasks(prompt('Add a cart'), edit('a'), reply('Added.'), cloud, prompt('It times out now'), read('a'));
   expect(task?.followUps.map(({ step }) => step)).toEqual(['4', '7']);
 });
+
+test('an objection that changed no file, and a last complaint that got no answer, are listed', () => {
+  const objection = [prompt('That cannot be right, a request has one owner'), reply('Agreed.')];
+  const [task] = tasks(prompt('Plan the policies'), reply('One for all.'), objection, prompt('e2e still fails'));
+  expect(task?.followUps.map(({ step }) => step)).toEqual(['3', '5']);
+});

@@ -84,7 +84,7 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   const candidates = [
     ...(task.commits.length > 1 ? [pullRequest, subject] : [subject, pullRequest]),
     planHeading(events),
-    startsCut || endsCut ? mainTodo(events, filesByStep) : undefined,
+    startsCut || endsCut ? mainTodo(events) : undefined,
     startsCut ? changed : undefined,
     asking?.opening?.type === 'command' && /^\S+$/.test(request ?? '') ? `Run the command ${request}` : request,
     changed,

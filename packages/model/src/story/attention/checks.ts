@@ -1,7 +1,7 @@
 import { codeChangedAfter } from '../../changes/code.ts';
 import { type CheckRun, checkRunsOf } from '../../checks/check-runs.ts';
 import { actionsIn } from '../../checks/shell-call.ts';
-import { type LatestCheck, reformats, repeats } from '../../checks/suites.ts';
+import { type LatestCheck, repeats } from '../../checks/suites.ts';
 import { describeTests } from '../../checks/test-counts.ts';
 import { compareSteps, isMarker } from '../../session/events.ts';
 import type { Session, SessionEvent } from '../../session/types.ts';
@@ -32,7 +32,6 @@ function failureOf(run: CheckRun, later: SessionEvent[]): string | null {
   const passes = later.flatMap(checkRunsOf).filter(({ verdict }) => verdict === 'passed');
   const partPassed = passes.some((each) => each.kind === kind && each.suite === suite && each.folder === folder);
   // One file has many spellings, so a later part may be the same part.
-  if (later.some((event) => reformats(event, run))) return null;
   if ((only && partPassed) || passes.some((each) => each.kind === 'ci') || later.some(mayHaveChecked)) return null;
   const details = [
     counts?.failed && describeTests(counts),

@@ -55,7 +55,7 @@ function reportIn({ text }: Prompt): { text: string; quote: string } | null {
   const sentences = opening
     .slice(0, 200)
     .toLowerCase()
-    .split(/[.!?] +|。/);
+    .split(/[.!?] +| [-–—] |。/);
   const says = (patterns: RegExp[]): boolean =>
     sentences.some((sentence) => !SUPPOSES.test(sentence) && patterns.some((pattern) => pattern.test(sentence)));
   if (says(OBJECTION)) return { text: OBJECTED, quote: opening };
