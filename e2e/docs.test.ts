@@ -1,8 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { marked } from 'marked';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
+import { removeScratch } from '../packages/discovery/src/testing.ts';
 import { ROOT, vibeReplay } from './command.ts';
+
+afterAll(removeScratch);
 
 const MANUAL = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
 const PAGES = ['README.md', 'CHANGELOG.md', ...MANUAL.map((name) => `docs/${name}`)];
