@@ -15,7 +15,7 @@ export class DamagedSegment extends Error {
   }
 }
 
-export const bytesOf = (numbers: number[]): Uint8Array => new Uint8Array(Uint32Array.from(numbers).buffer);
+export const bytesOf = (numbers: ArrayLike<number>): Uint8Array => new Uint8Array(Uint32Array.from(numbers).buffer);
 
 export const numbersOf = ({ buffer, byteOffset, length }: Uint8Array): Uint32Array =>
   new Uint32Array(buffer, byteOffset, length / BYTES);

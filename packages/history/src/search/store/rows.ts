@@ -32,7 +32,7 @@ export const hiddenFrom = (searcher: Searcher, skipsCopied: boolean): number =>
 
 /** Packed rows, in the order of their documents. */
 export class Rows {
-  constructor(private readonly numbers: Uint32Array) {}
+  constructor(readonly numbers: Uint32Array) {}
 
   private flagsOf(row: number): number {
     return this.numbers[row * NUMBERS_PER_ROW + 2] ?? 0;

@@ -22,7 +22,7 @@ export interface Indexed {
 }
 
 export interface Additions {
-  segments: Record<string, { stamp: string; documents: number; length: number }>;
+  segments: Record<string, { stamp: string; length: number }>;
   sessions: Record<string, Indexed>;
 }
 

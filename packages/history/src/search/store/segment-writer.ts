@@ -1,11 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { deflateSync } from 'node:zlib';
-import { stampOf } from '@vibe-replay/platform';
 import type { Document } from '../documents.ts';
 import { identifierParts, indexedWords } from '../words.ts';
-import type { Row } from './rows.ts';
-import { writeSegment } from './segment.ts';
+import { packRow, type Row, Rows } from './rows.ts';
+import { type Contents, newSegmentName, packBlock, writeSegment } from './segment.ts';
 import { type Additions, type Indexed, SEGMENT_LENGTH, type Span } from './segment-list.ts';
 import { WordPageWriter } from './word-page-writer.ts';
 
@@ -15,7 +11,7 @@ const lengthOf = ([said, output]: Document['texts']): number => said.length + ou
 
 /** A segment that is being filled, in memory. */
 class OpenSegment {
-  readonly name = `${randomUUID()}.segment`;
+  readonly name = newSegmentName();
   documents = 0;
   length = 0;
   private readonly words = new WordPageWriter();
@@ -34,7 +30,7 @@ class OpenSegment {
   private endBlock(): void {
     if (!this.block.length) return;
     this.blockStarts.push(this.documents - this.block.length);
-    this.blocks.push(deflateSync(this.block.join('\n'), { level: 1 }));
+    this.blocks.push(packBlock(this.block));
     this.block = [];
     this.blockLength = 0;
   }
@@ -51,11 +47,12 @@ class OpenSegment {
     if (this.blockLength >= BLOCK_LENGTH) this.endBlock();
   }
 
-  write(path: string): void {
+  finish(): Contents {
     this.endBlock();
-    const { documents, rows, blockStarts, turnStarts } = this;
+    const { documents, rows, blocks, blockStarts, turnStarts } = this;
     const { pages, firstWords } = this.words.finish();
-    writeSegment(path, { documents, rows: rows.length, firstWords, blockStarts, turnStarts }, rows, pages, this.blocks);
+    const outline = { documents, rows: rows.length, firstWords, blockStarts, turnStarts };
+    return { outline, rows: new Rows(Uint32Array.from(rows.flatMap(packRow))), pages, blocks };
   }
 }
 
@@ -93,9 +90,8 @@ export class SegmentWriter {
     const { open, additions } = this;
     this.open = null;
     if (open) {
-      const path = join(this.folder, open.name);
-      open.write(path);
-      additions.segments[open.name] = { stamp: stampOf(path), documents: open.documents, length: open.length };
+      const stamp = writeSegment(this.folder, open.name, open.finish());
+      additions.segments[open.name] = { stamp, length: open.length };
     }
     this.additions = { segments: {}, sessions: {} };
     this.onWritten(additions);

@@ -1,11 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
 import { removeScratch, scratch } from '@vibe-replay/discovery/testing';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { DamagedSegment } from './piece-file.ts';
+import { pruned } from './prune.ts';
 import { TEXTS_PER_ROW } from './rows.ts';
-import { withSegments } from './segment.ts';
+import { withSegments, writeSegment } from './segment.ts';
 import { SegmentWriter } from './segment-writer.ts';
 import { Tally } from './tally.ts';
 
@@ -73,6 +75,34 @@ test('a very long word is indexed in parts, and kept whole', async () => {
     segment.document(1).texts[0] === long,
   ]);
   expect(found).toEqual([500, true]);
+});
+
+test('pruning leaves what indexing the kept documents alone would give, and no trace of the others', async () => {
+  const word = fc.string({ unit: fc.constantFrom(...'abя'), minLength: 1, maxLength: 9, size: 'max' });
+  const isKept = (number) => number < 20 || (number >= 250 && number < 380);
+  const texts = fc
+    .sample(fc.array(word, { maxLength: 400, size: 'max' }), { seed: 7, numRuns: 400 })
+    .map((words, number) => (isKept(number) ? words : [...words, '0forgotten', `zz${number}`]));
+  const spans = [
+    { from: 0, to: 20 },
+    { from: 250, to: 380 },
+  ];
+  const after = await segmentOf(texts).use((segment) => pruned(segment, spans));
+  const alone = await segmentOf(texts.map((words, number) => (isKept(number) ? words : []))).use((segment) =>
+    segment.outline.firstWords.map((_, page) => segment.page(page)),
+  );
+  expect(Buffer.concat(after.pages).equals(Buffer.concat(alone))).toBe(true);
+  expect(after.outline.firstWords.join()).not.toMatch(/forgotten|zz/);
+  expect(after.blocks.map((block) => inflateSync(block)).join()).not.toContain('forgotten');
+
+  const folder = scratch();
+  writeSegment(folder, 'pruned', after);
+  await withSegments(folder, ['pruned'], (at) => {
+    for (const number of [0, 19, 250, 379]) {
+      expect(at('pruned').document(number).texts[0]).toBe(texts[number].join(' '));
+      expect(at('pruned').textsWith({ words: texts[number].slice(0, 3) })).toContain(number * TEXTS_PER_ROW);
+    }
+  });
 });
 
 test('whichever byte of a segment goes bad, reading it reports damage', async () => {

@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { inflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
+import { stampOf } from '@vibe-replay/platform';
 import type { Document } from '../documents.ts';
 import { textsWithEndings, textsWithWords } from './phrases.ts';
 import { bytesOf, numbersOf, PieceFile, writePieces } from './piece-file.ts';
-import { packRow, type Row, Rows } from './rows.ts';
+import { Rows } from './rows.ts';
 import type { Tally } from './tally.ts';
 import { entriesFor } from './word-pages.ts';
 
@@ -24,14 +26,22 @@ interface Outline {
   turnStarts: number[];
 }
 
-export function writeSegment(
-  path: string,
-  outline: Outline,
-  rows: Row[],
-  pages: Uint8Array[],
-  blocks: Uint8Array[],
-): void {
-  writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.flatMap(packRow)), ...pages, ...blocks]);
+export interface Contents {
+  outline: Outline;
+  rows: Rows;
+  pages: Uint8Array[];
+  blocks: Uint8Array[];
+}
+
+export const packBlock = (lines: string[]): Uint8Array => deflateSync(lines.join('\n'), { level: 1 });
+
+export const newSegmentName = (): string => `${randomUUID()}.segment`;
+
+/** Returns the file's stamp. */
+export function writeSegment(folder: string, name: string, { outline, rows, pages, blocks }: Contents): string {
+  const path = join(folder, name);
+  writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.numbers), ...pages, ...blocks]);
+  return stampOf(path);
 }
 
 /** Words side by side, as `indexedWords` gives them. */
@@ -43,7 +53,7 @@ export interface Phrase {
 
 export class Segment {
   readonly outline: Outline;
-  private readonly pages = new Map<number, Uint8Array>();
+  private readonly pages = new Map<number, Buffer>();
   private knownRows: Rows | undefined;
   private lastBlock: { number: number; lines: string[] } | undefined;
 
@@ -56,7 +66,7 @@ export class Segment {
     return this.knownRows;
   }
 
-  private page(number: number): Uint8Array {
+  page(number: number): Buffer {
     const page = this.pages.get(number) ?? this.file.piece(FIRST_PAGE + number);
     this.pages.set(number, page);
     return page;
@@ -92,14 +102,20 @@ export class Segment {
     else for (const entries of this.entriesOf(words[0] ?? '', longer)) tally.addEntries(entries, weight);
   }
 
+  block(number: number): Buffer {
+    return this.file.piece(FIRST_PAGE + this.outline.firstWords.length + number);
+  }
+
+  linesIn(block: number): string[] {
+    if (this.lastBlock?.number !== block)
+      this.lastBlock = { number: block, lines: inflateSync(this.block(block)).toString().split('\n') };
+    return this.lastBlock.lines;
+  }
+
   document(number: number): Document {
-    const { blockStarts, firstWords } = this.outline;
+    const { blockStarts } = this.outline;
     const block = lastUpTo(blockStarts, number);
-    if (this.lastBlock?.number !== block) {
-      const bytes = inflateSync(this.file.piece(FIRST_PAGE + firstWords.length + block));
-      this.lastBlock = { number: block, lines: bytes.toString().split('\n') };
-    }
-    return JSON.parse(this.lastBlock.lines[number - (blockStarts[block] ?? 0)] ?? '');
+    return JSON.parse(this.linesIn(block)[number - (blockStarts[block] ?? 0)] ?? '');
   }
 
   /** The documents numbered `from` up to `to`. */

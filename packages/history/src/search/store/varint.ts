@@ -24,4 +24,11 @@ export class NumberReader {
       if (byte < 128) return value;
     }
   }
+
+  /** Passes over a length and that many bytes. Returns the offset after them. */
+  skip(): number {
+    const length = this.number();
+    this.at += length;
+    return this.at;
+  }
 }

@@ -1,4 +1,4 @@
-import { NumberReader } from './varint.ts';
+import { NumberReader, writeNumber } from './varint.ts';
 
 // The words of many numbered texts, in order, cut into pages so that a search reads only those of its own words.
 // A word's entry is its length, the word, the length of its groups, and a group for each text that has it.
@@ -19,8 +19,7 @@ export function entriesFor(page: Uint8Array, word: Uint8Array, longer: boolean):
     if (isMatch && from < 0) from = start;
     if (!isMatch && from >= 0) return page.subarray(from, start);
     reader.at += length;
-    const size = reader.number();
-    reader.at += size;
+    reader.skip();
   }
   return from < 0 ? null : page.subarray(from);
 }
@@ -38,8 +37,7 @@ export class Groups extends NumberReader {
   next(): boolean {
     if (this.at >= this.bytes.length) return false;
     if (this.at === this.entryEnd) {
-      const length = this.number();
-      this.at += length;
+      this.skip();
       this.entryEnd = this.number() + this.at;
       this.text = 0;
     }
@@ -50,6 +48,13 @@ export class Groups extends NumberReader {
     this.offset = this.at;
     this.at += this.count * this.width;
     return true;
+  }
+
+  /** Writes the group's head and positions. Returns the offset after them. */
+  copyTo(bytes: Uint8Array, offset: number): number {
+    let at = writeNumber(bytes, offset, headOf(this.count, this.width));
+    for (let from = this.offset; from < this.at; from++) bytes[at++] = this.bytes[from] ?? 0;
+    return at;
   }
 
   positionAt(index: number): number {
