@@ -335,6 +335,21 @@ describe('what the user typed', () => {
   });
 });
 
+test('a sub-agent whose file is missing is read from the progress lines, and only then', () => {
+  const progress = (message) => ({ type: 'progress', parentToolUseID: 't', data: { agentId: 'a1', message } });
+  const lines = [
+    user('a'),
+    toolUse('t', 'Task', { prompt: 'Look' }),
+    ...[user('Look'), toolUse('b', 'Bash', { command: 'ls' }), toolResult('b', 'kiln')].map(progress),
+    toolResult('t', 'Done'),
+  ];
+  const alone = read(lines);
+  expect(alone.events[1].events).toMatchObject([{ command: 'ls', output: 'kiln' }]);
+  expect(alone).toMatchObject({ usageIsPartial: true, notes: [expect.stringContaining('only the calls')] });
+  const whole = read(lines, { 's/subagents/agent-a1.jsonl': transcript([{ ...assistant('Seen'), uuid: 'own' }]) });
+  expect([outline(whole.events), whole.notes]).toEqual([['a', ['Seen']], []]);
+});
+
 describe('usage', () => {
   const line = (output_tokens, more = {}) =>
     assistant('x', {

@@ -47,24 +47,26 @@ export function readSession(
 ): Session {
   refuseOversized(path);
   const builder = new SessionBuilder();
+  const sessionFolder = sessionFolderOf(path);
+  const nested = agents ?? nestedAgentFiles(sessionFolder);
   const reading: Reading = {
     builder,
     progress,
     transcript: path,
-    sessionFolder: sessionFolderOf(path),
+    sessionFolder,
     seen: new Map(),
     agentIds: new Map(),
+    agentsWithFiles: new Set(nested.map(agentIdOf)),
     taskSubjects: new Map(),
     files: new FileContents(builder.contents, resolve(path)),
     messages: new Messages(),
     unknownTypes: new Map(),
   };
-  const nested = agents ?? nestedAgentFiles(reading.sessionFolder);
   progress.start(
     'Reading',
     [path, ...nested].reduce((bytes, file) => bytes + (statOf(file)?.size ?? 0), 0),
   );
-  const { header, events, sidechains } = readTranscript(path, reading);
+  const { header, events, sidechains, inlineAgents } = readTranscript(path, reading);
   const title = header.title ?? titleByLeaf([...neighbours.titles(), ...header.leafTitles], reading.seen.keys());
 
   // A sub-agent's file, given by itself, is the whole conversation.
@@ -76,7 +78,12 @@ export function readSession(
         ...sidechains.map((events) => ({ agentId: null, callId: null, task: null, events })),
         ...[...nested, ...(agents ? [] : neighbours.agentFiles(header.id))].flatMap((file) => readAgent(file, reading)),
       ];
-  attachAgents(main, threads, (call) => reading.agentIds.get(call.id), builder);
+  const partial = inlineAgents.filter((inline) => !threads.some(({ agentId }) => agentId === inline.agentId));
+  if (partial.length) {
+    builder.usageIsPartial = true;
+    builder.note(`Of ${plural(partial.length, 'sub-agent')}, only the calls were found, and not all the tokens.`);
+  }
+  attachAgents(main, [...threads, ...partial], (call) => reading.agentIds.get(call.id), builder);
   reading.messages.addUsageTo(builder);
   if (ranWorkflow(main) && !main.some(({ type }) => type === 'subagent')) {
     builder.usageIsPartial = true;

@@ -10,6 +10,7 @@ import {
 } from '@vibe-replay/model';
 import { readRecords } from '@vibe-replay/platform';
 import type { Progress } from '../../kit/source.ts';
+import type { AgentThread } from '../../kit/subagents.ts';
 import { asText } from '../../kit/values.ts';
 import { Header } from './header.ts';
 import { LineEvents } from './line-events.ts';
@@ -17,6 +18,7 @@ import { isKnownType, isWholeRecord } from './records.ts';
 import { Queue } from './said/queue.ts';
 import { Calls } from './tools/calls.ts';
 import type { FileContents } from './tools/file-contents.ts';
+import { InlineAgents, type LineReader } from './tools/inline-agents.ts';
 import { TaskList } from './tools/tasks.ts';
 import { type NamedLeaf, Thread, type TreeNode, threadEvents } from './tree.ts';
 import type { Messages } from './usage.ts';
@@ -31,6 +33,7 @@ export interface Reading {
   seen: Map<string, unknown>;
   /** The sub-agent that each call started, by call id. */
   agentIds: Map<string, string>;
+  agentsWithFiles: Set<string>;
   taskSubjects: Map<string, string>;
   files: FileContents;
   messages: Messages;
@@ -42,6 +45,7 @@ export interface Transcript {
   events: SessionEvent[];
   /** Client 1.0 writes sub-agents into the session's own file. */
   sidechains: SessionEvent[][];
+  inlineAgents: AgentThread[];
 }
 
 function roleOf(record: Fields, events: SessionEvent[]): TreeNode['role'] {
@@ -63,8 +67,12 @@ export function readTranscript(path: string, reading: Reading): Transcript {
   const { builder, sessionFolder, seen, agentIds, files, unknownTypes } = reading;
   const isSession = path === reading.transcript;
   const header = new Header(path);
-  const calls = new Calls({ builder, sessionFolder, files, tasks: new TaskList(reading.taskSubjects) }, agentIds);
-  const lineEvents = new LineEvents(builder, calls, reading.messages);
+  const newReader = (): LineReader => {
+    const calls = new Calls({ builder, sessionFolder, files, tasks: new TaskList(reading.taskSubjects) }, agentIds);
+    return { calls, lineEvents: new LineEvents(builder, calls, reading.messages) };
+  };
+  const { calls, lineEvents } = newReader();
+  const inline = new InlineAgents(newReader);
   const main = new Thread();
   const sidechains: Thread[] = [];
   const sidechainOf = new Map<unknown, Thread>();
@@ -108,7 +116,10 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     if (type === 'progress') {
       const { data, uuid, parentUuid, parentToolUseID } = record;
       const { agentId } = fields(data);
-      if (typeof agentId === 'string') agentIds.set(asText(parentToolUseID), agentId);
+      if (typeof agentId === 'string') {
+        agentIds.set(asText(parentToolUseID), agentId);
+        if (isSession && !reading.agentsWithFiles.has(agentId)) inline.add(agentId, record, lineId(line));
+      }
       if (typeof uuid === 'string')
         threadFor(record, uuid).add({
           uuid,
@@ -160,5 +171,6 @@ export function readTranscript(path: string, reading: Reading): Transcript {
     header,
     events: threadEvents(main, leaf),
     sidechains: sidechains.map((thread) => threadEvents(thread, null)),
+    inlineAgents: inline.finish(),
   };
 }
