@@ -64,14 +64,14 @@ const GOALS: [CheckKind, RegExp][] = [
 const RUNS_NOTHING =
   anyOf(`--help -h --version --dry-run --collect-only --co --list --listTests --list-tests -list --init
   --showConfig --print-config --fixtures --markers --watch --watchAll`);
-const FOLDER_OPTION = anyOf('-C --prefix --cwd --dir --directory');
+const FOLDER_OPTION = anyOf('-C --prefix --cwd --dir --directory --package-path');
 const PACKAGE_OPTION = anyOf('--filter -F --workspace -w');
 const NAME_OPTION = anyOf(`-k -t -g -m -run --grep --name --example --filter --tests --test --only --tag --project -pl
   -Dtest -Dit.test --testNamePattern --testPathPatterns? --test-name-pattern --package -FullNameFilter -TagFilter`);
 const VALUED =
   anyOf(`-[Ccfjkmnoprtgw] -run -pl -count -timeout -tags -cover(?:profile|pkg) -Output -Configuration --prefix
   --cwd --dir(?:ectory)? --filter --workspace --config(?:uration)? --(?:test-)?reporter --project --grep --name --example
-  --tests? --only --tag --package --features --target --manifest-path --cov(?:-report|-config)? --ignore --deselect --exclude
+  --tests? --only --tag --package --features --target --(?:manifest|package)-path --cov(?:-report|-config)? --ignore --deselect --exclude
   --import --require --loader --env-file --format --tb --seed --timeout --workers --maxWorkers --retries --root(?:dir)?
   --testNamePattern --testPathPatterns? --test-name-pattern --junit-?xml --outputFile --repo -R`);
 /** A target that is all of a project's tests. A pattern is, unless it starts in a folder of some of them. */
@@ -181,6 +181,8 @@ export function checksOf(program: Program): Check[] {
   const folder = entered ? resolvePath(program.folder, entered) : program.folder;
   if (BUILD_TOOL.test(name)) return goalOf(name, values, folder);
   const direct = toolOf(name, values, folder);
+  const { workspace } = program;
+  if (workspace) return direct.map((check) => ({ ...check, suite: `${check.suite} (${workspace})`, folder: null }));
   if (direct.length) return direct;
   const scripts = SCRIPT_RUNNER.test(name) ? scriptsOf(name, values, folder) : [];
   if (scripts.length) return scripts;

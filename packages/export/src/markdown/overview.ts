@@ -84,8 +84,8 @@ export function overviewMarkdown({ session, overview, stats }: Digest, style: Ov
       items.length > listLength && `*${plural(items.length - listLength, `more ${noun}`)} not listed.*`,
     );
   const bullet = (text: string): string => `- ${words(text)}`;
-  const commit = ({ sha, subject, step: at }: Commit): string =>
-    `- ${sha ? `${code(sha.slice(0, 7))} ` : ''}${words(subject) || 'A commit'} (step ${step(at)})`;
+  const commit = ({ sha, subject, isUnconfirmed, step: at }: Commit): string =>
+    `- ${sha ? `${code(sha.slice(0, 7))} ` : ''}${words(subject) || 'A commit'} (step ${step(at)}${isUnconfirmed ? '; no result recorded' : ''})`;
 
   const quote = ({ text, isCut, step: at }: Quote, note: string | false): string => {
     const shown = text.length > quoteLength ? text.slice(0, quoteLength).replace(/\s\S{0,40}$/, '') : text;

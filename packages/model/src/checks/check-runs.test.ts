@@ -219,6 +219,18 @@ describe('a failure no longer stands', () => {
     expect([attention, trouble, latestChecks]).toEqual([[], [], []]);
   });
 
+  test('of a hook, once a commit has passed that hook', () => {
+    const refused = shell('git commit -m "Fire"', FAILED, 'failed');
+    expect(rows(refused, hook(''))).toEqual([]);
+    expect(rows(refused, shell('git commit -n -m "Fire"', '[main 1a2b3c4] Fire'))).toContain('check-failing');
+  });
+
+  test('only where the package that passed is the one that failed', () => {
+    const failed = shell('pnpm --filter api exec tsc', 'error TS1: no', 'failed');
+    expect(rows(failed, shell('pnpm --filter web exec tsc'))).toEqual(['check-failing']);
+    expect(rows(failed, shell('pnpm --filter api exec tsc'))).toEqual([]);
+  });
+
   test('where it only ran in the wrong folder', () => {
     expect(rows(shell('cargo test', 'error: could not find `Cargo.toml` in `/p`', 'failed'))).toEqual([]);
   });

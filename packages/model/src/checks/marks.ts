@@ -48,7 +48,8 @@ const MARKS: Marks[] = [
   {
     tool: /^(?:vite|next|nuxt|astro) build|webpack/,
     kinds: ['build'],
-    failed: /^(?:Failed to compile|error during build|> Build (?:error|failed))|compiled with \d+ errors?/m,
+    failed:
+      /^(?:Failed to (?:compile|type check)|error during build|> Build (?:error|failed))|compiled with \d+ errors?/m,
     passed: /✓ built in |^Route \((?:app|pages)\)|^ƒ +\(Dynamic\)|^○ +\(Static\)|webpack .*compiled successfully/m,
   },
   {
@@ -57,6 +58,7 @@ const MARKS: Marks[] = [
     failed: /Build FAILED|BUILD FAILED/,
     passed: /Build succeeded|BUILD SUCCEEDED/,
   },
+  { tool: /^swift build/, kinds: [], failed: /^(?:\S+ )?error: /m, passed: /^Build complete!/m },
   { tool: /^docker/, kinds: [], failed: /failed to solve/, passed: /naming to \S+|^Successfully built/m },
   {
     tool: /eslint|next lint|stylelint/,

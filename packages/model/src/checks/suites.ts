@@ -1,9 +1,8 @@
 import { codeChangedAfter } from '../changes/code.ts';
 import { compareSteps } from '../session/events.ts';
-import type { FileChange, SessionEvent } from '../session/types.ts';
+import type { FileChange } from '../session/types.ts';
 import { pathKey } from '../text/paths.ts';
 import { type CheckRun, HOOK } from './check-runs.ts';
-import { actionsIn } from './shell-call.ts';
 
 /** Some files, of which only a few are ever named. A long session has thousands for each run. */
 export interface EditedFiles {
@@ -81,14 +80,6 @@ export const mayRepeat = (later: CheckRun, earlier: CheckRun): boolean =>
   later.verdict === 'passed' &&
   earlier.kind !== 'ci' &&
   (earlier.kind === 'test' ? earlier.verdict === 'unknown' : earlier.verdict !== 'passed');
-
-/** Whether a step ran the formatter whose check this was, and so mended what that found. */
-export const reformats = (event: SessionEvent, { kind, suite }: CheckRun): boolean =>
-  kind === 'lint' &&
-  actionsIn(event).some((action) => action.kind === 'unknown' && action.name === suite.replace(/[:_-]check$/, ''));
-
-export const isMended = (run: CheckRun, live: SessionEvent[]): boolean =>
-  run.verdict === 'failed' && live.some((event) => reformats(event, run) && compareSteps(event.step, run.step) > 0);
 
 /** Each latest run is compared with every other and counts the files edited since, so older runs of parts are let go. */
 const MOST_LATEST = 50;

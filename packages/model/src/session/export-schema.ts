@@ -25,10 +25,18 @@ const quote = z
     text,
     isCut: z.boolean().describe('The step has more than this'),
     hasImage: z.literal(true).optional(),
+    afterPaste: text.optional().describe("The user's words after a paste"),
   })
   .nullable();
 
-const commits = z.array(z.object({ step, sha: text.nullable(), subject: text }));
+const commits = z.array(
+  z.object({
+    step,
+    sha: text.nullable(),
+    subject: text,
+    isUnconfirmed: z.literal(true).optional().describe('Its result was not recorded'),
+  }),
+);
 
 const task = z.object({
   title: text,

@@ -21,6 +21,7 @@ export const HOUSEKEEPING = 'Housekeeping: this answers an automated message, no
 
 const LEADING_SUITES = 3;
 const GIST_LENGTH = 300;
+const PASTE_LENGTH = 30;
 const QUESTION_WORDS = 5;
 
 /** "Tests: 41 passed", or "Test packages: 2 passed" where the runner counts only those. */
@@ -87,7 +88,8 @@ const CODE_BLOCK = /^ *(```|~~~).*\n[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
 const TABLE_RULE = /^[ |:-]+$/;
 
 /** The start of a request or reply, as plain words on one line. Lines that end in no stop are told apart by a dot. */
-export function gistOf({ text, isCut, hasImage }: Quote, length = GIST_LENGTH): string {
+export function gistOf({ text, isCut, hasImage, afterPaste }: Quote, length = GIST_LENGTH): string {
+  if (afterPaste) return `${oneLine(text, PASTE_LENGTH)} ${oneLine(afterPaste, length)}`;
   const isOnlyCode = !text.replace(CODE_BLOCK, '').trim();
   // A block of one line, such as a commit or a command, reads as part of the sentence.
   const shortened = (block: string): string => /^.*\n(.{1,80})\n.*$/.exec(block)?.[1] ?? '[code]';

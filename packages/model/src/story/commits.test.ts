@@ -82,3 +82,7 @@ test('a pushed commit that was reset stands until a push is forced', () => {
   expect(commits(...pushed, ...split)).toHaveLength(2);
   expect(commits(...pushed, ...split, shell('git push --force'))).toEqual(['2222222 Add logs']);
 });
+
+test('a commit whose result was not recorded says so', () => {
+  expect(commitsOf([shell('git commit -m "Add logs"', null, 'unknown')])).toMatchObject([{ isUnconfirmed: true }]);
+});

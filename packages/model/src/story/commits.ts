@@ -12,6 +12,8 @@ export interface Commit {
   amends: boolean;
   /** A rebase made it again, so its subject names older work, and maybe another's. */
   isRebased?: true;
+  /** The record has no result of its call, as when it ends there. */
+  isUnconfirmed?: true;
 }
 
 /** A commit, and where it was made. */
@@ -61,6 +63,7 @@ function commitsIn(call: ShellCall, lastSubject: string): Placed[] {
     subject: oneLine(report?.[3] ?? action?.subject ?? '', SUBJECT_LENGTH),
     amends: action?.kind === 'commit' && action.amends,
     ...(report?.[1] === DETACHED && REBASING.test(output) && { isRebased: true as const }),
+    ...(call.output === null && call.status === 'unknown' && { isUnconfirmed: true as const }),
     folder: action?.folder ?? null,
     branch: report?.[1] ?? null,
   });

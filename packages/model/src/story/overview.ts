@@ -1,6 +1,6 @@
 import { isStillChanged, isUncounted, type LineCounts } from '../changes/hunks.ts';
 import { type CheckRun, checkRunsOf } from '../checks/check-runs.ts';
-import { isMended, type LatestCheck, latestChecks } from '../checks/suites.ts';
+import { type LatestCheck, latestChecks } from '../checks/suites.ts';
 import { depthOf, liveEvents, wentWrong } from '../session/events.ts';
 import { isUnseenAgent } from '../session/missing-agents.ts';
 import type { FileChange, Session, SessionEvent } from '../session/types.ts';
@@ -15,6 +15,7 @@ import { relativePath } from '../text/paths.ts';
 import { attentionOf } from './attention/attention.ts';
 import type { Attention } from './attention/rows.ts';
 import { type Commit, commitsOf } from './commits.ts';
+import { isMended } from './mended.ts';
 import { stepsNotUnderstood, type Trouble, troubleOf } from './trouble.ts';
 
 /** A changed file without its content. */

@@ -1,6 +1,6 @@
 import { type CheckRun, checkRunsOf, describeResult } from '../checks/check-runs.ts';
 import { actionsIn, shellCallOf } from '../checks/shell-call.ts';
-import { mayRepeat, reformats, repeats } from '../checks/suites.ts';
+import { mayRepeat, repeats } from '../checks/suites.ts';
 import type { CheckKind } from '../session/actions.ts';
 import { compareSteps, depthOf, isMarker, isStop, liveEvents, wentWrong } from '../session/events.ts';
 import type { SessionEvent } from '../session/types.ts';
@@ -9,6 +9,7 @@ import { baseName } from '../text/paths.ts';
 import { oneLine } from '../text/text.ts';
 import { commandLine, errorLine, summariseCall } from './call-summary.ts';
 import { commitOf, failedToCommit } from './commits.ts';
+import { mends } from './mended.ts';
 
 /** Somewhere the session did not go smoothly. `steps` are the failures, in order. */
 export type Trouble = { steps: string[] } & (
@@ -91,7 +92,7 @@ function struggles(events: SessionEvent[]): Trouble[] {
       // Steps that were left out may hold the fix, or the run that passed.
       if (isMarker(event)) struggle.spansGap = true;
       const { run, check } = struggle.failures[0];
-      if (run && reformats(event, run)) struggle.isUnclear = true;
+      if (run && mends(event, run)) struggle.isUnclear = true;
       if (check === 'commit' && commitOf(event)) close(struggle, event.step);
     }
     const failures = depthOf(event.step) ? [] : failuresAt(event);
@@ -148,7 +149,7 @@ function stops(events: SessionEvent[]): Trouble[] {
     const call = run.find((event) => event.type === 'tool');
     const { verb = '', target = '', isPath } = call ? summariseCall(call) : {};
     // Feedback can be typed into the refusal itself. Otherwise it is the next prompt, if nothing was done before it.
-    const feedback = /the user said:\s*([\s\S]+)/.exec(call?.output ?? '')?.[1];
+    const feedback = /(?:the user said|reason for the rejection):\s*([\s\S]+)/.exec(call?.output ?? '')?.[1];
     const next = events
       .slice(end, end + 10)
       .find((event) => event.type === 'prompt' || event.type === 'tool' || isMarker(event));

@@ -31,7 +31,7 @@ const TINY_WORDS = 2;
 /** "Approve?" needs the lines before it. */
 const FULL_QUESTION_WORDS = 4;
 
-const isNumbered = (text: string): boolean => /^1[.):]\s*\S.{0,200}?\s2[.):]/s.test(text);
+const isNumbered = (text: string): boolean => /^1(?:[.):]| -)\s*\S.{0,200}?\s2(?:[.):]| -)/s.test(text);
 
 function endingOf(reply: Reply): string[] {
   const text = reply.text

@@ -3,6 +3,7 @@ import type { SessionEvent } from '../session/types.ts';
 import { cutsIn } from './long-turns.ts';
 import type { Turn } from './read-turns.ts';
 import { changedBy, type FilesByStep, JOB_CALLS, type Run } from './runs.ts';
+import { isQuestion } from './words.ts';
 
 /** The events of one task, which are a run of turns or a part of one. */
 export interface Piece {
@@ -23,7 +24,8 @@ export function piecesOf(run: Run, filesByStep: FilesByStep): Piece[] {
     // A turn that only commits the run's earlier changes is no work of its own.
     const onlyCommits = run.files.size > 0 && !changedBy(turn, filesByStep).length;
     const cuts = new Set(onlyCommits ? [] : cutsIn(turn.events, filesByStep, isCommitted));
-    if (!turn.continues && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
+    const isAside = isQuestion(turn.opening?.text ?? '') && turn.calls < JOB_CALLS;
+    if (!turn.continues && !isAside && Number(turn.events[0]?.step) > Number(asking.events[0]?.step)) asking = turn;
     // A turn that is several tasks does not share its first with the job before it.
     const followsJob = (): boolean =>
       piece.turns.reduce((calls, each) => calls + each.calls, 0) >= JOB_CALLS ||

@@ -1,4 +1,4 @@
-import { withoutPlanPreface } from './words.ts';
+import { withoutPlanPreface, wordsAfterPaste } from './words.ts';
 
 export interface Quote {
   step: string;
@@ -7,9 +7,11 @@ export interface Quote {
   isCut: boolean;
   /** Words such as "can we fix this?" make sense only with it. */
   hasImage?: true;
+  /** The user's own words after something that they pasted. */
+  afterPaste?: string;
 }
 
-type Said = { step: string; text: string; images?: unknown[] };
+type Said = { type?: string; delegated?: boolean; step: string; text: string; images?: unknown[] };
 
 export const TASK_QUOTE_LENGTH = 500;
 
@@ -19,5 +21,9 @@ export function quoteOf(event: Said | null | undefined, length: number): Quote |
   const text = withoutPlanPreface(event.text);
   const isCut = text.length > length;
   const shown = isCut ? text.slice(0, length).replace(/\s\S{0,80}$|[\ud800-\udbff]$/, '') : text;
-  return { step, text: shown, isCut, ...(!!event.images?.length && { hasImage: true }) };
+  const quote: Quote = { step, text: shown, isCut };
+  if (event.images?.length) quote.hasImage = true;
+  const afterPaste = event.type === 'prompt' && !event.delegated && wordsAfterPaste(text);
+  if (afterPaste) quote.afterPaste = afterPaste;
+  return quote;
 }

@@ -70,7 +70,10 @@ function takesOverRequest(run: Run, next: Run): boolean {
   if (!run.asking.opening || run.asking.continues || run.asking.isRetyped) return true;
   const [held, later] = [textOf(run.asking), textOf(asking)];
   const isCommand = run.asking.opening.type === 'command';
-  if (lastOf(run).isStopped && !isCommand && isSteering(asking)) return false;
+  if (lastOf(run).isStopped && !isCommand && isSteering(asking)) {
+    // A prompt that was taken back before any work gives way, unless the next only brings its picture.
+    return !run.calls && changes(next) && asking.opening.images.length === 0 && !sharesSubject(run, next);
+  }
   // The instruction that led to the changes is the request sooner than a question, or a bare command, before it.
   const instructs = !isQuestion(later) || (isCommand && asking === lastOf(next));
   const isWeak = isCommand ? !/\s/.test(held) : isQuestion(held.split('\n', 1).join());
@@ -79,6 +82,7 @@ function takesOverRequest(run: Run, next: Run): boolean {
   // A setting or a greeting asks for nothing.
   if (!/\s/.test(held) && held.length < TERSE_LENGTH) return true;
   if (isCommand) return asking.opening.type === 'command' || (!/\s/.test(held) && !run.asking.calls && next.calls > 0);
+  if (asking.opening.type === 'command' && changes(next)) return true;
   // A remark, or a small job that was done and reported, is not the request for changes on another subject.
   const isRemark = !run.calls && wordCount(held) <= REMARK_WORDS && !isQuestion(held);
   if (changes(next) && (isRemark ? standsAlone(asking) : movesOn(run, next))) return true;

@@ -563,3 +563,14 @@ test('an objection that changed no file, and a last complaint that got no answer
   const [task] = tasks(prompt('Plan the policies'), reply('One for all.'), objection, prompt('e2e still fails'));
   expect(task?.followUps.map(({ step }) => step)).toEqual(['3', '5']);
 });
+
+test('the words after a pasted log are kept, and a log’s own last line is not taken for them', () => {
+  const log = Array(6).fill('GET /cart 500 in 12ms').join('\n');
+  expect(tasks(prompt(`${log}\nplease drop the third shop`))[0]?.asked?.afterPaste).toBe('please drop the third shop');
+  expect(tasks(prompt(`${log}\nFinished all in 5.1 seconds`))[0]?.asked?.afterPaste).toBeUndefined();
+});
+
+test('a prompt that was taken back before any work gives way to another request', () => {
+  const events = [prompt('Change the font to a newer one'), note('interrupt'), prompt('The buy button does nothing')];
+  expect(tasks(events, edit('a'), reply('Mended.'))[0]?.asked?.step).toBe('3');
+});

@@ -74,6 +74,12 @@ function describeChanges(files: string[], project: string | null): string | unde
   return file && `Changes to ${baseName(file)}${files.length > 1 ? ` and ${files.length - 1} more` : ''}`;
 }
 
+/** A to-do is sometimes ticked off long after its work, which was then another task's. */
+function namesOtherFile(todo: string, files: string[]): boolean {
+  const named = todo.match(/[\w-]+\.(?:md|json|ya?ml|toml|css|html|[jt]sx|ts|py|r[bs]|go)\b/g) ?? [];
+  return named.length > 0 && !named.some((name) => files.some((path) => baseName(path) === name));
+}
+
 /** The first name that says enough: what was delivered or planned, then what was asked, then what was done. */
 function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesByStep, project: string | null): string {
   const { events, asking, startsCut, endsCut } = piece;
@@ -81,10 +87,11 @@ function titleOf(piece: Piece, task: Omit<Task, 'title'>, filesByStep: FilesBySt
   const pullRequest = events.map(pullRequestTitle).find(Boolean);
   const changed = describeChanges(task.files, project);
   const request = task.asked ? asking?.opening?.text : undefined;
+  const todo = startsCut || endsCut ? mainTodo(events) : undefined;
   const candidates = [
     ...(task.commits.length > 1 ? [pullRequest, subject] : [subject, pullRequest]),
     planHeading(events),
-    startsCut || endsCut ? mainTodo(events) : undefined,
+    todo && !namesOtherFile(todo, task.files) ? todo : undefined,
     startsCut ? changed : undefined,
     asking?.opening?.type === 'command' && /^\S+$/.test(request ?? '') ? `Run the command ${request}` : request,
     changed,

@@ -99,3 +99,18 @@ export const isQuestion = (text: string): boolean => /[?？؟吗]$/.test(text.tr
 /** Claude Code opens the session for an approved plan with these words, which are not the user's. */
 export const withoutPlanPreface = (text: string): string =>
   text.replace(/^Implement the following plan:\s+(?:(# )Plan: *|(?=#))/, '$1');
+
+const PASTED_LINES = 6;
+/** Words, with none of the signs that code and logs have. */
+const isTyped = (line: string, fewest: number): boolean =>
+  /^\p{L}[^{}<>=|\\$\t/]*$/u.test(line) && line.split(' ').length >= fewest;
+
+/** The last line of a prompt that opens with a pasted log or page, if that line is the user's own. */
+export function wordsAfterPaste(text: string): string | null {
+  const lines = text.split('\n').flatMap((line) => line.trim() || []);
+  const [first = '', last = ''] = [lines[0], lines.at(-1)?.slice(0, READ_LENGTH)];
+  if (lines.length < PASTED_LINES || isTyped(first, 6) || !isTyped(last, 4) || /^at |[;)]$|:|\d[.\d]/.test(last))
+    return null;
+  // Headings and lists make it a document, all of which is the user's.
+  return lines.filter((line) => /^(?:#+|[-*]|\d+[.)]) /.test(line)).length < 2 ? last : null;
+}

@@ -45,11 +45,12 @@ export const Commits = ({ items, session }: { items: Commit[]; session?: number 
   <Paged items={items} first={5} noun="commits">
     {(shown) => (
       <ul class="rows">
-        {shown.map(({ step, sha, subject, isRebased }) => (
+        {shown.map(({ step, sha, subject, isRebased, isUnconfirmed }) => (
           <li key={step + subject}>
             {sha && <code class="muted">{sha.slice(0, 7)} </code>}
             <span class="before-link">{subject || 'A commit'}</span>{' '}
             {isRebased && <span class="caption before-link">rebased </span>}
+            {isUnconfirmed && <span class="caption before-link">no result recorded </span>}
             <StepLink step={step} session={session} />
           </li>
         ))}

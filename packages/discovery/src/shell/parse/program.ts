@@ -38,6 +38,8 @@ export interface Program extends Flow {
   env: Record<string, string>;
   /** With forward slashes. Null where it is not known. */
   folder: string | null;
+  /** The package in whose folder a package manager started it. */
+  workspace?: string;
   /** Its standard input, where the line spells all of it out. */
   stdin: string | null;
   redirects: Redirect[];

@@ -7,6 +7,8 @@ interface Wrapper {
   valued?: string;
   /** Those whose value is the folder to run in. */
   folder?: string;
+  /** Those whose value names the package of a workspace to run in. */
+  workspace?: string;
   /** Those whose value is a shell script. */
   script?: string;
   /** How many words, such as a container's name, come before the command. `--` is for any number, up to that sign. */
@@ -22,7 +24,8 @@ const CONTAINER: Wrapper = {
 };
 const COMPOSE_OPTIONS = '-f --file -p --project-name --profile --env-file --project-directory';
 const PACKAGE_RUNNER: Wrapper = {
-  valued: '-p --package -w --workspace --filter -F',
+  valued: '-p --package',
+  workspace: '-w --workspace --filter -F',
   folder: '--prefix -C --dir --cwd',
   script: '-c --call',
 };
@@ -92,9 +95,10 @@ function through(outer: Program, subcommands: string[], wrapper: Wrapper): Wrapp
     const [name = '', ...rest] = word.value.split('=');
     if (name === '--') operands = 0;
     else if (name.startsWith('-')) {
-      const takesValue = has(`${wrapper.valued} ${wrapper.folder} ${wrapper.script}`, name);
+      const takesValue = has(`${wrapper.valued} ${wrapper.folder} ${wrapper.workspace} ${wrapper.script}`, name);
       const value = rest.length ? { ...word, value: rest.join('=') } : takesValue ? words.splice(1, 1)[0] : undefined;
       if (value && has(wrapper.folder, name)) program.folder = enter(program.folder, value);
+      if (value && has(wrapper.workspace, name)) program.workspace = value.value;
       if (value && has(wrapper.script, name) && !expected.length) return { program, script: value.value };
     } else if (expected.length) {
       if (expected.shift() !== word.value) return null;

@@ -1,4 +1,4 @@
-import { compareSteps, isInside, type Session, type SessionEvent, shellCallOf } from '@vibe-replay/model';
+import { baseName, compareSteps, isInside, type Session, type SessionEvent, shellCallOf } from '@vibe-replay/model';
 import { anyOf, operandWords } from '../arguments.ts';
 import { newInGit } from '../files/reads.ts';
 import { type Program, resolvePath, type Script } from '../parse/program.ts';
@@ -15,7 +15,13 @@ function madeBy(program: Program): string[] {
   const words = operandWords(end < 0 ? args : args.slice(0, end), /^(?:-[mb]|--(?:branch|depth|template))$/);
   const verb = words[0]?.value;
   const fills = (name === 'git' && verb === 'clone') || (SCAFFOLDER.test(name) && verb === 'create');
-  const made = name === 'mkdir' ? words : fills ? words.slice(2, 3) : [];
+  // A copy that keeps its source's name is a new folder: one that was there would have it inside.
+  const copies =
+    name === 'cp' &&
+    words.length === 2 &&
+    baseName(words[0]?.value ?? '') === baseName(words[1]?.value ?? '') &&
+    !/[/.]$/.test(words[0]?.value ?? '');
+  const made = name === 'mkdir' ? words : fills ? words.slice(2, 3) : copies ? words.slice(1) : [];
   return made.flatMap(({ value, literal }) => (literal && value !== '.' && resolvePath(program.folder, value)) || []);
 }
 

@@ -15,4 +15,5 @@ const TEST =
   /(?:^|\/)(?:(?:tests?|specs?|__tests__|e2e)\/|test_[^/]*$)|[._-](?:tests?|spec|Tests)\.\w+$|[a-z](?:Tests?|Spec)\.\w+$/;
 
 /** The path is given from the project's folder. */
-export const isTestFile = (path: string): boolean => isCode(path) && TEST.test(path);
+export const isTestFile = (path: string): boolean =>
+  isCode(path) && (path.endsWith('.go') ? path.endsWith('_test.go') : TEST.test(path));
