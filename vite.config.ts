@@ -73,7 +73,6 @@ const cli: UserConfig = {
               name: 'catalogue',
               test: /packages.(?:catalogue.src.catalogue\.ts|model.src.(?:text|session.(?!schema)))/,
             },
-            { name: 'words', test: /packages.model.src.tasks.words\.ts$/ },
             { name: 'model', test: /packages.model.src.(?:changes|checks|cost|story|tasks)/ },
             { name: 'sharing', test: /packages.(?:privacy.src.(?!review)|export.src.index\.ts)/ },
           ],

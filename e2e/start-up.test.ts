@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { FIXTURES, removeScratch, scratch } from '../packages/discovery/src/testing.ts';
+import { FIXTURES, removeScratch, scratch, transcript, user } from '../packages/discovery/src/testing.ts';
 import { edgeFile, recordedHome, vibeReplay } from './command.ts';
 
 afterAll(removeScratch);
@@ -43,4 +43,12 @@ test('the settings parser is loaded for an editor that has moved Roo Code’s fo
 // V8 accepts bytecode from a neighbouring version of Node, and then crashes.
 test('the build holds no bytecode', () => {
   expect(readdirSync(join(FIXTURES, '../dist')).filter((name) => name.endsWith('.bin'))).toEqual([]);
+});
+
+test('a warm search loads neither SQLite nor what derives an overview', () => {
+  const home = scratch({ '.claude/projects/-srv-app/one.jsonl': transcript([user('Feed the otter')]) });
+  run(['search', 'otter'], home);
+  const { stdout, loaded } = run(['search', 'otter'], home);
+  expect(stdout).toContain('step');
+  expect(loaded.filter((name) => /sql\.js|model\/src\/story/.test(name))).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { ledgerOf } from '../facts/ledger.ts';
 import { reasonsOf, writesOf } from '../facts/writes.ts';
 import { stumblesOf } from '../lessons/stumbles.ts';
 import { cluesOf } from '../projects/clues.ts';
-import { documentsOf } from '../search/documents.ts';
+import { documentsOf } from '../search/session-documents.ts';
 import type { Additions } from '../search/store/segment-list.ts';
 import { SegmentWriter } from '../search/store/segment-writer.ts';
 import { type Facts, stampOfListing } from '../shelf.ts';

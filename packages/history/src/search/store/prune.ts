@@ -50,7 +50,9 @@ export function pruned(segment: Segment, spans: Span[]): Contents {
   const blocks = outline.blockStarts.map((start, number) => {
     const isKept = documents.subarray(start, outline.blockStarts[number + 1]);
     if (!isKept.includes(0)) return segment.block(number);
-    return packBlock(isKept.includes(1) ? segment.linesIn(number).map((line, at) => (isKept[at] ? line : '')) : []);
+    return packBlock(
+      isKept.includes(1) ? segment.linesIn(number).map((line, at) => (isKept[at] ? line.toString() : '')) : [],
+    );
   });
   return { outline: { ...outline, firstWords: pages.map(firstWordOf) }, rows, pages, blocks };
 }

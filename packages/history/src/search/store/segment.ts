@@ -15,6 +15,7 @@ import { entriesFor } from './word-pages.ts';
 const OUTLINE = 0;
 const ROWS = 1;
 const FIRST_PAGE = 2;
+const NEWLINE = 10;
 
 interface Outline {
   documents: number;
@@ -34,6 +35,18 @@ export interface Contents {
 }
 
 export const packBlock = (lines: string[]): Uint8Array => deflateSync(lines.join('\n'), { level: 1 });
+
+/** The lines stay bytes, since a search needs one or two of them. */
+function unpackBlock(block: Uint8Array): Buffer[] {
+  const bytes = inflateSync(block, { chunkSize: 64 * 1024 });
+  const lines: Buffer[] = [];
+  let start = 0;
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+    lines.push(bytes.subarray(start, end));
+    start = end + 1;
+  }
+  return [...lines, bytes.subarray(start)];
+}
 
 export const newSegmentName = (): string => `${randomUUID()}.segment`;
 
@@ -55,7 +68,7 @@ export class Segment {
   readonly outline: Outline;
   private readonly pages = new Map<number, Buffer>();
   private knownRows: Rows | undefined;
-  private lastBlock: { number: number; lines: string[] } | undefined;
+  private lastBlock: { number: number; lines: Buffer[] } | undefined;
 
   constructor(private readonly file: PieceFile) {
     this.outline = JSON.parse(file.piece(OUTLINE).toString());
@@ -106,16 +119,15 @@ export class Segment {
     return this.file.piece(FIRST_PAGE + this.outline.firstWords.length + number);
   }
 
-  linesIn(block: number): string[] {
-    if (this.lastBlock?.number !== block)
-      this.lastBlock = { number: block, lines: inflateSync(this.block(block)).toString().split('\n') };
+  linesIn(block: number): Buffer[] {
+    if (this.lastBlock?.number !== block) this.lastBlock = { number: block, lines: unpackBlock(this.block(block)) };
     return this.lastBlock.lines;
   }
 
   document(number: number): Document {
     const { blockStarts } = this.outline;
     const block = lastUpTo(blockStarts, number);
-    return JSON.parse(this.linesIn(block)[number - (blockStarts[block] ?? 0)] ?? '');
+    return JSON.parse(this.linesIn(block)[number - (blockStarts[block] ?? 0)]?.toString() ?? '');
   }
 
   /** The documents numbered `from` up to `to`. */
