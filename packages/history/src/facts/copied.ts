@@ -1,6 +1,5 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { eventKey, mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
-import { hashOf } from '../hash.ts';
+import { mainStep, type Session, type SessionEvent } from '@vibe-replay/model';
 
 /** Which of a session's steps were copied, and from where. */
 export interface Origin {
@@ -14,14 +13,6 @@ export const originOf = (listing: Listing, session: Session): Origin => ({
 });
 
 export const isCopied = ({ step }: SessionEvent, origin: Origin): boolean => mainStep(step) < origin.firstOwnStep;
-
-/** Equal for a step and its repetition in a fork or another copy, so that it counts once, whichever of the sessions remain. */
-export function identityOf(event: SessionEvent, session: Session, origin: Origin): number {
-  // Our writers give each message a time of its own, and the same one for every assistant.
-  if (origin.copyOf && event.time && isCopied(event, origin))
-    return hashOf(`${origin.copyOf} ${event.time} ${event.type}`);
-  return event.copyKey ?? hashOf(eventKey(event, session));
-}
 
 /** The first main-thread step that is a session's own. A migrated copy has none until the prompt of its first real request. */
 export function firstOwnStep({ copyOf }: Listing, { usage, events }: Session): number {

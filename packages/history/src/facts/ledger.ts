@@ -9,7 +9,8 @@ import {
   wentWrong,
 } from '@vibe-replay/model';
 import { hashOf } from '../hash.ts';
-import { identityOf, isCopied, originOf } from './copied.ts';
+import { isCopied, originOf } from './copied.ts';
+import { identityOf } from './identity.ts';
 import { linesByStep } from './lines.ts';
 
 const REQUEST = [

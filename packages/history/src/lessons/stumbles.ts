@@ -1,5 +1,6 @@
 import { isToolCall, liveEvents, parentStep, type Session, type SessionEvent } from '@vibe-replay/model';
-import { identityOf, isCopied, type Origin } from '../facts/copied.ts';
+import { isCopied, type Origin } from '../facts/copied.ts';
+import { identityOf } from '../facts/identity.ts';
 import { type Correction, correctionsOf } from './corrections.ts';
 import { type Failure, failuresOf } from './failures.ts';
 

@@ -2,7 +2,8 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { grouped, isInside, UserError } from '@vibe-replay/model';
 import { entriesOf, type Host, readText, statOf } from '@vibe-replay/platform';
 import { Repository, realPlace } from '../links/repository.ts';
-import { type KnownCommit, remoteKey, subjectKey } from './clues.ts';
+import type { KnownCommit } from './clues.ts';
+import { remoteKey, subjectKey } from './keys.ts';
 
 /** A repository on this disk, with all its worktrees. */
 export interface Clone {

@@ -1,13 +1,5 @@
-import {
-  actionsIn,
-  commitsReportedBy,
-  liveEvents,
-  oneLine,
-  plainText,
-  remoteParts,
-  type Session,
-} from '@vibe-replay/model';
-import { hashOf } from '../hash.ts';
+import { actionsIn, commitsReportedBy, liveEvents, plainText, type Session } from '@vibe-replay/model';
+import { remoteKey, subjectKey } from './keys.ts';
 
 export interface KnownCommit {
   sha: string | null;
@@ -31,20 +23,11 @@ export interface Clues {
 }
 
 const MOST_COMMITS = 20;
-const SUBJECT_LENGTH = 60;
 
 const GIT_KINDS = ['git', 'commit', 'merge', 'uncommit', 'push'];
 const EXCHANGED_WITH = /^(?:To|From) (\S+)$/m;
 const LISTED_ORIGIN = /^origin\t(\S+) \(fetch\)$/m;
 const LOGGED = /^(?:commit ([0-9a-f]{40})\b|([0-9a-f]{7,40}) (?:\(HEAD[^)]*\) )?(.+))/m;
-
-export const subjectKey = (subject: string): number => hashOf(oneLine(subject, SUBJECT_LENGTH));
-
-/** A remote in one spelling, whether it is reached by ssh or https. Null for a path or a machine's name. */
-export function remoteKey(url: string | null | undefined): string | null {
-  const { host, path } = remoteParts(url ?? '');
-  return /^[\w.-]+$/.test(host) && path.length ? [host, ...path].join('/').toLowerCase() : null;
-}
 
 export function cluesOf({ events, branch, startCommit }: Session): Clues {
   let remote: string | null = null;

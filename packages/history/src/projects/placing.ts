@@ -4,8 +4,9 @@ import { baseName, grouped, isInside, machineOf, pathKey } from '@vibe-replay/mo
 import { type Host, statOf } from '@vibe-replay/platform';
 import { realPlace } from '../links/repository.ts';
 import { type Clone, type Clones, checkoutsIn, commitsIn, rewrittenIn } from './clones.ts';
-import { type Clues, type KnownCommit, remoteKey } from './clues.ts';
+import type { Clues, KnownCommit } from './clues.ts';
 import { folderKey, isCatchAll, withParents, worktreeOf } from './folders.ts';
+import { remoteKey } from './keys.ts';
 
 function onlyOf(ids: (string | undefined)[]): string | undefined {
   const [only, other] = new Set(ids.filter(Boolean));

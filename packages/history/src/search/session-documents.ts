@@ -7,7 +7,8 @@ import {
   saidAndOutput,
 } from '@vibe-replay/model';
 import { sha256 } from '@vibe-replay/platform';
-import { identityOf, isCopied, type Origin } from '../facts/copied.ts';
+import { isCopied, type Origin } from '../facts/copied.ts';
+import { identityOf } from '../facts/identity.ts';
 import { type Document, type Kind, RECALL_MARK } from './documents.ts';
 import { type TurnSummary, turnSummaries } from './turn-summary.ts';
 
