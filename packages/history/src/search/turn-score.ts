@@ -39,22 +39,21 @@ export interface TurnScore {
 }
 
 /** One bit for each role in which a turn has a term. */
-function rolesInTurn({ strengths, roles }: Evidence, from: number, to: number): number {
+function rolesInTurn({ roles }: Evidence, from: number, to: number): number {
   let bits = 0;
-  for (let number = from; number < to; number++) if (strengths[number]) bits |= 1 << (roles[number] ?? 0);
+  for (let number = from; number < to; number++) bits |= roles[number] ?? 0;
   return bits;
 }
 
 function strengthInTurn({ strengths, roles }: Evidence, from: number, to: number): number {
-  const damping = Math.max(1, (to - from) / USUAL_STEPS);
+  const ofWork = Math.min(1, USUAL_STEPS / (to - from));
   // A long turn's request and result also cover more ground, though far less so than its work.
-  const slightDamping = Math.sqrt(Math.sqrt(damping));
+  const ofEnds = Math.sqrt(Math.sqrt(ofWork));
   let best = 0;
   let all = 0;
   for (let number = from; number < to; number++) {
-    const role = roles[number];
-    const damped = (strengths[number] ?? 0) / (role === ROLE.asked || role === ROLE.result ? slightDamping : damping);
-    best = Math.max(best, damped);
+    const damped = (strengths[number] ?? 0) * ((roles[number] ?? 0) & (ROLE.asked | ROLE.result) ? ofEnds : ofWork);
+    if (damped > best) best = damped;
     all += damped;
   }
   // However many they are, the other steps add less than the best one gives.
@@ -126,8 +125,8 @@ export class TurnScorer {
     for (let term = 0; term < evidence.length; term++) {
       const roles = rolesInTurn(evidence[term] as Evidence, from, to);
       if (roles) found |= 1 << term;
-      if (roles & ~(1 << ROLE.read)) own |= 1 << term;
-      if (roles & (1 << ROLE.result)) inResult |= 1 << term;
+      if (roles & ~ROLE.read) own |= 1 << term;
+      if (roles & ROLE.result) inResult |= 1 << term;
     }
     if (!found || (found & this.required) !== this.required) return null;
     const hasMost = this.shareOf(found) >= TELLING.anywhere;

@@ -2,8 +2,8 @@ import { KINDS, type Kind } from './documents.ts';
 import { type Rows, TEXTS_PER_ROW } from './store/rows.ts';
 import type { Tally } from './store/tally.ts';
 
-/** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. */
-export const ROLE = { asked: 0, result: 1, work: 2, read: 3 };
+/** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. Each is a bit. */
+export const ROLE = { asked: 1, result: 2, work: 4, read: 8 };
 
 /** For each kind of step: what a match counts for, and the usual number of characters. */
 const STEPS: Record<Kind | 'result', { weight: number; length: number; role: number }> = {
