@@ -152,7 +152,12 @@ export function followUpsAround(task: Task | undefined, reply: Quote | null): { 
 export const isTitledByRequest = ({ asked, title }: Task): boolean =>
   !!asked && [gistOf(asked), withoutAssent(gistOf(asked))].includes(title);
 
-const TROUBLE_WORDS = { stopped: 'stopped by the user', editsMissed: 'edits not applied', apiError: 'API error' };
+const TROUBLE_WORDS = {
+  stopped: 'stopped by the user',
+  editsMissed: 'edits not applied',
+  apiError: 'API error',
+  unfinished: 'the record ends mid-work',
+};
 
 function troubleInBrief(trouble: Trouble): string {
   if (trouble.kind !== 'struggle') return TROUBLE_WORDS[trouble.kind];

@@ -15,7 +15,7 @@ import { relativePath } from '../text/paths.ts';
 import { attentionOf } from './attention/attention.ts';
 import type { Attention } from './attention/rows.ts';
 import { type Commit, commitsOf } from './commits.ts';
-import { isMended } from './mended.ts';
+import { isMended, withoutFormatting } from './mended.ts';
 import { stepsNotUnderstood, type Trouble, troubleOf } from './trouble.ts';
 
 /** A changed file without its content. */
@@ -100,7 +100,9 @@ export function overviewOf(session: Session): Overview {
   const answer = outcomeOf(said, tasks);
   const last = lastAnswerIn(said, LATER_REPLY_LENGTH).quote;
   const checks = live.flatMap(checkRunsOf);
-  const latest = latestChecks(checks, changes, session.project).filter((run) => !isMended(run, live));
+  const latest = latestChecks(checks, withoutFormatting(changes, live), session.project).filter(
+    (run) => !isMended(run, live),
+  );
   const files = changes.filter(isStillChanged).map(summariseFile);
   const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
   return {

@@ -73,3 +73,8 @@ test('a script that fails after its tests passed is not called a failure of test
     'A check failed, then passed after 1 edit',
   ]);
 });
+
+test('a record that ends on a call with no result says so', () => {
+  const kinds = (outcome) => troubleOf(sessionOf([shell('ls', null, outcome)]).events).map(({ kind }) => kind);
+  expect([kinds('unknown'), kinds('ok')]).toEqual([['unfinished'], []]);
+});

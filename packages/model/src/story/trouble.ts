@@ -25,9 +25,12 @@ export type Trouble = { steps: string[] } & (
   | { kind: 'stopped'; rejected: string | null; nextWords: { step: string; text: string } | null }
   | { kind: 'editsMissed'; path: string }
   | { kind: 'apiError'; text: string }
+  | { kind: 'unfinished' }
 );
 
 const TEXT_LENGTH = 200;
+/** The shell's exit status for a program that it could not find. */
+const NO_SUCH_PROGRAM = 127;
 const FAILURES_WORTH_LISTING = 3;
 
 type Struggle = Trouble & { kind: 'struggle' };
@@ -121,6 +124,7 @@ export function stepsNotUnderstood(live: SessionEvent[], latest: CheckRun[]): st
   const failedUnknown = (event: SessionEvent): boolean =>
     event.type === 'tool' &&
     event.outcome === 'failed' &&
+    !('exitCode' in event && event.exitCode === NO_SUCH_PROGRAM) &&
     actionsIn(event).some(({ kind }) => kind === 'unknown') &&
     !checkRunsOf(event).length &&
     shellCallOf(event) !== null;
@@ -188,11 +192,17 @@ function apiErrors(events: SessionEvent[]): Trouble[] {
   });
 }
 
+/** A record that ends on a call with no result was cut off, or copied, in the middle of the work. */
+function unfinished(events: SessionEvent[]): Trouble[] {
+  const last = events.at(-1);
+  return last?.type === 'tool' && last.outcome === 'unknown' ? [{ kind: 'unfinished', steps: [last.step] }] : [];
+}
+
 export const isUnresolved = (trouble: Trouble): boolean => trouble.kind === 'struggle' && trouble.fixedAt === null;
 
 /** The trouble on the main thread: unresolved first, then in order. Other failures are not worth a reviewer's time. */
 export function troubleOf(events: SessionEvent[]): Trouble[] {
-  return [struggles, stops, missedEdits, apiErrors]
+  return [struggles, stops, missedEdits, apiErrors, unfinished]
     .flatMap((find) => find(events))
     .sort(
       (a, b) => Number(isUnresolved(b)) - Number(isUnresolved(a)) || compareSteps(a.steps[0] ?? '', b.steps[0] ?? ''),
@@ -220,5 +230,7 @@ export function describeTrouble(trouble: Trouble): string {
       return `${count} edits of ${baseName(trouble.path)} did not apply`;
     case 'apiError':
       return `The API failed${times}`;
+    case 'unfinished':
+      return 'The record ends in the middle of the work';
   }
 }

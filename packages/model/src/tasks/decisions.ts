@@ -120,8 +120,9 @@ export function decisionOf({ step, text }: { step: string; text: string }, reply
     return answers(said, question) ? decision(question) : null;
   }
   // A proposal needs no question mark, but then only plain agreement is known to answer it.
+  // "OK, commit this" is a request of its own.
   const agrees = opensWithAssent(`${said}.`) && !/^(?:thank|great|perfect|sorry|h[ei])/i.test(said);
-  const closing = agrees && closingQuestion(reply);
+  const closing = agrees && !speaksOfDelivery(said) && closingQuestion(reply);
   // An aside in brackets offers another way, to which the user did not agree.
   return closing && !closing.startsWith('(') && (isBare(said) || sharesTerm(said, closing)) ? decision(closing) : null;
 }

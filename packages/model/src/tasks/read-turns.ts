@@ -63,7 +63,10 @@ export function readTurns(events: SessionEvent[]): Turn[] {
     const live = liveEvents(said);
     const text = opening?.type === 'prompt' && !opening.images.length ? opening.text.trim() : '';
     const words = wordCount(text);
-    const asking = before?.closing;
+    // A prompt that was taken back at once decided nothing, and the reply before it still waits for its answer.
+    const isTakenBack = !!before?.isStopped && !before.calls && !before.reply;
+    if (before && isTakenBack) before.decision = null;
+    const asking = isTakenBack ? turns.at(-2)?.closing : before?.closing;
     const decision = opening && text ? decisionOf(opening, asking) : null;
     const edits = live.filter(isEdit).length;
     const asksDelivery = words <= DELIVERY_WORDS && speaksOfDelivery(text);
@@ -71,7 +74,7 @@ export function readTurns(events: SessionEvent[]): Turn[] {
     const findsDelivered = asksDelivery && !edits && opensWithDelivery(text) && runsOnlyGit(live);
     const isDelivering = live.some(delivers) || findsDelivered;
     const onlyDelivers = isDelivering && (asksDelivery ? edits <= DELIVERY_EDITS : words <= TERSE_WORDS && !edits);
-    const isAgain = !!before && !asking && text === before.opening?.text.trim();
+    const isAgain = !!before && !before.closing && text === before.opening?.text.trim();
     if (before?.opening && opening && !isAgain && !before.calls && !before.closing)
       before.isRetyped = restates(opening.text, before.opening.text);
     turns.push({

@@ -574,3 +574,9 @@ test('a prompt that was taken back before any work gives way to another request'
   const events = [prompt('Change the font to a newer one'), note('interrupt'), prompt('The buy button does nothing')];
   expect(tasks(events, edit('a'), reply('Mended.'))[0]?.asked?.step).toBe('3');
 });
+
+test('an answer that was taken back decides nothing, and the next one does', () => {
+  const menu = [prompt('What is left to do?'), reply('1. Cache the menu\n2. Mend the rename')];
+  const [task] = tasks(menu, prompt('2'), note('interrupt'), prompt('1'), edit('a'), reply('Cached.'));
+  expect(task?.decided).toMatchObject([{ question: '1. Cache the menu', answer: '1' }]);
+});

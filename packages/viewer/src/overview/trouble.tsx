@@ -14,6 +14,7 @@ function detailOf(trouble: Trouble): ComponentChildren {
     case 'stopped':
       return trouble.rejected && <code>{trouble.rejected}</code>;
     case 'editsMissed':
+    case 'unfinished':
       return null;
     case 'apiError':
       return <span>{trouble.text}</span>;

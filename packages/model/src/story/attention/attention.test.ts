@@ -28,6 +28,12 @@ test('an edit that was undone is not untested', () => {
   expect(rows('untested', ...tested, edit('a.js', undone))).toEqual([]);
 });
 
+test('what only a formatter changed is not untested, and what sed changed is', () => {
+  const edits = [{ path: '/p/a.rs', action: 'modify', hunks: [], knownBy: 'name' }];
+  const after = (command) => rows('untested', edit('a.rs'), passing(), { ...shell(command), edits });
+  expect([after('cargo fmt'), after('sed -i s/a/b/ a.rs')].map(({ length }) => length)).toEqual([0, 1]);
+});
+
 describe('check-failing', () => {
   test('names a suite whose last run failed', () => {
     expect(rows('check-failing', passing(), failing())).toEqual([

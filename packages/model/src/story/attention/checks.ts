@@ -8,6 +8,7 @@ import type { Session, SessionEvent } from '../../session/types.ts';
 import { projectPath } from '../../text/file-kinds.ts';
 import { baseName } from '../../text/paths.ts';
 import { isPush } from '../commits.ts';
+import { withoutFormatting } from '../mended.ts';
 import { isTestFile } from './edits.ts';
 import type { Finding } from './rows.ts';
 
@@ -69,5 +70,10 @@ export function untestedCode({ changes, project }: Session, live: SessionEvent[]
   // Checks leads with the whole suite, and counts more files since that.
   const which = lastRun?.only ? ', which was of a part' : '';
   const text = hasRun ? `Changed after the last test run${which}:` : 'No test run was seen after changes to';
-  return codeChangedAfter(since, changes, project).map(({ step, name }) => ({ step, kind: 'untested', text, name }));
+  return codeChangedAfter(since, withoutFormatting(changes, live), project).map(({ step, name }) => ({
+    step,
+    kind: 'untested',
+    text,
+    name,
+  }));
 }

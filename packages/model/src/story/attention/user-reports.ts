@@ -27,7 +27,7 @@ const BROKEN = [
 ];
 const OBJECTION = [
   /^(?:no[,.!] *)?(?:(?:this|that)(?:['’]s| is| seems) (?:wrong|incorrect|not (?:correct|right|what i))|why did you (?:delete|remove|change|create|add)|you (?:removed|deleted) |i (?:didn['’]?t|did not|never) ask|i(?:['’]ve| have)? (?:reverted|undid|undone) (?:your|that|it|th[eo]se))/,
-  /^(?:no[,.!] *)?(?:please )?(?:revert|undo) (?:it|that|this|your|the last)\b|^(?:不对|改错了|撤销)/,
+  /^(?:no[,.!] *)?(?:please )?(?:revert|undo) (?:it|that|this|your|the last)\b|^(?:i (?:do not|don?['’]?t|dnt) like|it['’]?s not good)\b|^(?:不对|改错了|撤销)/,
 ];
 /** "If it doesn't work, try…" reports nothing. */
 const SUPPOSES = /\b(?:if|when|unless|whether|in case|should|make sure|ensure)\b|如果/;
