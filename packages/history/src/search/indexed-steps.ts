@@ -29,7 +29,7 @@ export class IndexedSteps {
   ranked(words: string, kinds: Kind[] | undefined, keep: number): Map<Listing, Candidate[]> | null {
     const [term] = parseQuery(words.replace(/[\s"“”]+/g, '-')).terms;
     if (!term) return null;
-    const { strengths } = this.scope.evidenceOf(term, kinds);
+    const { strengths } = this.scope.evidenceOf(term, kinds, keep);
     const ranked = new Map<Listing, Candidate[]>();
     for (const [listing, stretches] of this.scope.sessions) {
       const best = bestSteps(stretches, strengths, keep);

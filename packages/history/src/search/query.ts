@@ -3,12 +3,14 @@ import { ASKS, FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.
 import type { Phrase } from './store/segment.ts';
 import { indexedWords, partsOf, SYMBOL_NAMES, unspacedWordsOf, withoutAccents, wordsOf } from './words.ts';
 
+/** A way to write a term, and what a match of it counts for. */
+export type Form = Phrase & { weight: number };
+
 /** One word or quoted phrase of a query. Any of its forms may match. */
 export interface Term {
   /** As it was typed. */
   text: string;
-  /** Each with what a match counts for. */
-  forms: (Phrase & { weight: number })[];
+  forms: Form[];
   /** Finds the term in text whose accents have been removed. */
   pattern: RegExp;
   /** Whether it also finds longer words. */
@@ -50,13 +52,10 @@ function termOf(text: string, words: string[], isQuoted: boolean): Term {
   const last = words.at(-1)?.toLowerCase() ?? '';
   const isOpen = !isQuoted && last.length >= SHORTEST_PREFIX && !SMALLEST.has(last);
   const endingIn = (word: string): Phrase => phraseOf(words.with(-1, word));
-  const forms = [{ ...phraseOf(words), weight: 1 }];
+  const forms: Form[] = [{ ...phraseOf(words), weight: 1 }];
   if (isOpen) {
-    const inflections = inflectionsOf(last);
-    const root = rootOf(last);
-    forms.push(...inflections.map((word) => ({ ...endingIn(word), weight: INFLECTION_WEIGHT })));
-    if (root !== last && !inflections.includes(root)) forms.push({ ...endingIn(root), weight: PREFIX_WEIGHT });
-    forms.push({ ...endingIn(root), longer: true, weight: PREFIX_WEIGHT });
+    forms.push(...inflectionsOf(last).map((word) => ({ ...endingIn(word), weight: INFLECTION_WEIGHT })));
+    forms.push({ ...endingIn(rootOf(last)), isPrefix: true, weight: PREFIX_WEIGHT });
   }
   if (parts.length > words.length) forms.push({ ...phraseOf(parts), weight: PREFIX_WEIGHT });
   const source = parts

@@ -1,6 +1,7 @@
 import type { Listing } from '@vibe-replay/discovery';
+import { KINDS } from './documents.ts';
 import type { ParsedQuery } from './query.ts';
-import type { Scope, Stretch } from './scope.ts';
+import { COMMON, type Scope, type Stretch } from './scope.ts';
 import type { Segment } from './store/segment.ts';
 import { type TurnScore, TurnScorer } from './turn-score.ts';
 import { Evidence } from './weights.ts';
@@ -96,7 +97,7 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
 export function rank(scope: Scope, query: ParsedQuery, isByTurn: boolean, keep: number): Ranking {
   const [term] = query.terms;
   if (!term || isByTurn) return rankTurns(scope, query);
-  const { strengths } = scope.evidenceOf(term);
+  const { strengths } = scope.evidenceOf(term, KINDS, keep > COMMON.documents ? keep : 0);
   if (query.verbatim || query.pairs.length)
     scope.phraseCounts(query).forEach((count, number) => {
       if (count) strengths[number] = (strengths[number] ?? 0) * TOGETHER_BONUS;

@@ -1,12 +1,15 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { repeatsAnother } from '../facts/copied.ts';
 import { KINDS, type Kind, type Searcher } from './documents.ts';
-import type { ParsedQuery, Term } from './query.ts';
+import type { Form, ParsedQuery, Term } from './query.ts';
 import { hiddenFrom, TEXTS_PER_ROW } from './store/rows.ts';
 import { lastUpTo, type Phrase, type Segment, withSegments } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
 import { Tally } from './store/tally.ts';
 import { Evidence } from './weights.ts';
+
+/** A word is common if more documents than this have it, and more than this share of those that are searched. */
+export const COMMON = { documents: 5000, share: 0.1 };
 
 /** A session's documents numbered `from` up to `to` in one segment. */
 export interface Stretch {
@@ -19,12 +22,19 @@ export interface Stretch {
   skipsCopied: boolean;
 }
 
+interface Part {
+  base: number;
+  stretches: Stretch[];
+}
+
 /** The part of the index that one search may see: some sessions, without what they copied from each other. */
 export class Scope {
   readonly sessions = new Map<Listing, Stretch[]>();
-  private readonly bySegment = new Map<Segment, { base: number; stretches: Stretch[] }>();
+  private readonly bySegment = new Map<Segment, Part>();
   private readonly tally = new Tally();
+  /** Of all its segments, and of those the ones in its stretches. */
   private documents = 0;
+  private searched = 0;
 
   private constructor(private readonly searcher: Searcher) {}
 
@@ -55,31 +65,60 @@ export class Scope {
     if (!part) {
       part = { base: this.documents, stretches: [] };
       this.bySegment.set(segment, part);
-      this.documents += segment.outline.documents;
+      this.documents += segment.documentCount;
     }
     const stretch = { listing, segment, from, to, base: part.base, skipsCopied };
     part.stretches.push(stretch);
+    this.searched += to - from;
     return stretch;
   }
 
   /** Where a stretch's turns start and, last, where it ends, in the scope's numbers. */
   turnsIn({ segment, from, to, base }: Stretch): number[] {
-    const starts = segment.outline.turnStarts;
+    const starts = segment.turnStarts;
     return [...starts.slice(lastUpTo(starts, from), lastUpTo(starts, to - 1) + 1), to].map((number) => base + number);
   }
 
-  /** How well each document shows a term. */
-  evidenceOf({ forms }: Term, kinds: readonly Kind[] = KINDS): Evidence {
+  /** Adds what the tally has for a segment. */
+  private weigh({ rows }: Segment, { base, stretches }: Part, evidence: Evidence): void {
+    if (this.tally.isEmpty) return;
+    for (const { from, to, skipsCopied } of stretches) {
+      const hidden = hiddenFrom(this.searcher, skipsCopied);
+      evidence.add(this.tally, rows, rows.firstOf(from), rows.firstOf(to), hidden, base);
+    }
+  }
+
+  /**
+   * Evidence for a common word, or null for any other term. Counting such a word and looking for the longer ones that
+   * begin with it would take ten times as long as finding it, and it has hits enough without.
+   */
+  private ifCommon(forms: Form[], kinds: readonly Kind[], perSession: number): Evidence | null {
+    if (this.searched <= COMMON.documents || forms.some(({ words }) => words.length > 1)) return null;
     const evidence = new Evidence(this.documents, kinds);
-    for (const [segment, { base, stretches }] of this.bySegment) {
-      this.tally.clear(segment.outline.rows * TEXTS_PER_ROW);
-      for (const form of forms) segment.count(form, form.weight, this.tally);
-      if (this.tally.isEmpty) continue;
-      const { rows } = segment;
-      for (const { from, to, skipsCopied } of stretches) {
-        const hidden = hiddenFrom(this.searcher, skipsCopied);
-        evidence.add(this.tally, rows, rows.firstOf(from), rows.firstOf(to), hidden, base);
-      }
+    const whole = forms.filter(({ isPrefix }) => !isPrefix);
+    for (const [segment, part] of this.bySegment) {
+      this.tally.spot(segment, whole);
+      this.weigh(segment, part, evidence);
+    }
+    if (evidence.documents <= Math.max(COMMON.documents, COMMON.share * this.searched)) return null;
+    const hasTooFew = ({ base, from, to }: Stretch): boolean =>
+      !evidence.isInAtLeast(perSession, base + from, base + to);
+    for (const [segment, part] of this.bySegment) {
+      if (whole.length === forms.length || !part.stretches.some(hasTooFew)) continue;
+      this.tally.spot(segment, forms);
+      this.weigh(segment, part, evidence);
+    }
+    return evidence;
+  }
+
+  /** How well each document shows a term. However common that is, a session's first `perSession` are not missed. */
+  evidenceOf({ forms }: Term, kinds: readonly Kind[] = KINDS, perSession = 0): Evidence {
+    const common = this.ifCommon(forms, kinds, perSession);
+    if (common) return common;
+    const evidence = new Evidence(this.documents, kinds);
+    for (const [segment, part] of this.bySegment) {
+      this.tally.count(segment, forms);
+      this.weigh(segment, part, evidence);
     }
     return evidence;
   }
@@ -90,7 +129,10 @@ export class Scope {
     const hidden = hiddenFrom(this.searcher, false);
     for (const [segment, { base }] of this.bySegment) {
       const count = (forms: Phrase[]): void => {
-        const rows = forms.flatMap((form) => segment.textsWith(form)).map((text) => Math.floor(text / TEXTS_PER_ROW));
+        const rows = segment
+          .textsWith(forms)
+          .flat()
+          .map((text) => Math.floor(text / TEXTS_PER_ROW));
         for (const row of new Set(rows)) {
           const number = base + segment.rows.documentOf(row);
           if (!segment.rows.isAnyOf(row, hidden)) counts[number] = (counts[number] ?? 0) + 1;
@@ -98,7 +140,7 @@ export class Scope {
       };
       for (const pair of pairs) count(pair);
       // Its words such as "the" are slow to read, and only a document that has every pair can have it.
-      if (verbatim && counts.subarray(base, base + segment.outline.documents).includes(pairs.length)) count([verbatim]);
+      if (verbatim && counts.subarray(base, base + segment.documentCount).includes(pairs.length)) count([verbatim]);
     }
     return counts;
   }

@@ -84,7 +84,7 @@ function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn
     if (hits.length >= limit) break;
     const document = segment.document(number);
     const { step, time, kind, identity, inFork } = document;
-    const { turnStarts } = segment.outline;
+    const { turnStarts } = segment;
     const turnStart = turnStarts[lastUpTo(turnStarts, number)] ?? number;
     const opening = turnStart === number ? document : segment.document(turnStart);
     const { step: turnStep = step, asked = null, concluded = null } = opening.turn ?? {};

@@ -35,6 +35,8 @@ export class Evidence {
   /** A whole word, once, in a step of the usual length has its step's weight. Zero where the term is missing. */
   readonly strengths: Float32Array;
   readonly roles: Uint8Array;
+  /** How many documents have the term. */
+  documents = 0;
   /** One bit for each kind of step that is searched. */
   private readonly kinds: number;
 
@@ -66,11 +68,19 @@ export class Evidence {
       const parts = weights[at + 2] ?? 0;
       const weight = Math.max(said * step.weight, output * OUTPUT_WEIGHT, parts * step.weight * PART_SHARE);
       const number = base + rows.documentOf(row);
+      if (!this.strengths[number]) this.documents++;
       // The weight applies after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
       this.strengths[number] = weight * saturated(count, rows.lengthOf(row) / step.length);
       // The parts of identifiers are not told apart by where they stood, but only calls have output.
       this.roles[number] = !said && (kind === TOOL || kind === COMMAND) ? ROLE.read : step.role;
     }
+  }
+
+  /** Whether so many of the documents numbered `from` up to `to` have the term. */
+  isInAtLeast(wanted: number, from: number, to: number): boolean {
+    let found = 0;
+    for (let number = from; number < to && found < wanted; number++) if (this.strengths[number]) found++;
+    return found >= wanted;
   }
 
   /** How many turns have the term, given where each starts and where the last ends. */

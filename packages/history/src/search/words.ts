@@ -5,8 +5,7 @@ const HUMP = /[a-z\d][A-Z]|[A-Z][A-Z][a-z]/g;
 /** Anything longer is encoded data. */
 const LONGEST_IDENTIFIER = 60;
 
-/** A longer run of letters is encoded data, and is taken as several words. */
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,199}/gu;
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 /** Separate accents, and the marks that make an emoji of a character. */
 const DECORATION = /[\u0300-\u036f]|[\u20d0-\u20ff]|[\ufe00-\ufe0f]/g;
 
@@ -22,6 +21,9 @@ export const wordsOf = (text: string): string[] => spaced(text).match(WORD) ?? [
 /** The words of a text, without case or accents. Greek has two small forms of sigma, and Unicode two of mu. */
 export const indexedWords = (text: string): string[] =>
   withoutAccents(spaced(text)).toLowerCase().replaceAll('ς', 'σ').replaceAll('\u00b5', '\u03bc').match(WORD) ?? [];
+
+/** Text as FTS4's `simple` tokenizer needs it. That splits and folds ASCII as `indexedWords` does, and nothing else. */
+export const forTokenizer = (text: string): string => (/[^\t\n\r -~]/.test(text) ? indexedWords(text).join(' ') : text);
 
 /** Shorter text is a word or a name, and no sentence. */
 const SHORTEST_SENTENCE = 5;

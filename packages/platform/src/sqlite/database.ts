@@ -17,8 +17,9 @@ export const isSqliteFile = (path: string): boolean => readHead(path, 16).toStri
 export const databaseStamp = (path: string): string =>
   statOf(path) ? `${stampOf(path)} ${stampOf(`${realpathSync(path)}-wal`)}` : '';
 
-/** A database in memory, to be filled and exported. */
-export const newDatabase = async (): Promise<Connection> => (await import('./driver.ts')).emptyDatabase();
+/** A database in memory, empty or from a file's bytes, to be filled and exported. */
+export const newDatabase = async (file?: Uint8Array): Promise<Connection> =>
+  (await import('./driver.ts')).databaseInMemory(file);
 
 /** A SQLite database that another program may be writing to. It is never copied, locked or written. */
 export class LiveDatabase {

@@ -11,7 +11,7 @@ function sqlJs(): Promise<SqlJsStatic> {
   return loading;
 }
 
-export const emptyDatabase = async (): Promise<Database> => new (await sqlJs()).Database();
+export const databaseInMemory = async (file?: Uint8Array): Promise<Database> => new (await sqlJs()).Database(file);
 
 /**
  * Gives a way to open a snapshot without loading it. sql.js hands its argument to an in-memory file system,

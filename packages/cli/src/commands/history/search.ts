@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Listing } from '@vibe-replay/discovery';
 import {
   type Digest,
@@ -99,6 +100,9 @@ export async function searchHistory(words: string[], options: HistoryOptions): P
       `"${oneLine(stray, 80)}" is not a flag of search, so it is searched for. Put -- before a query that looks like one.`,
     );
   const { library, filters } = await openLibrary(options);
+  await library.index(await library.select({ ...filters, limit: undefined }, true));
+  // One query ends before optimised code for SQLite would be ready, and the process would wait for that on its way out.
+  setFlagsFromString('--wasm-tier-up-filter=0');
   const hits = await search(library, query, filters);
   const digests = await library.facts('digest', [...new Set(hits.flatMap(({ listing }) => listing ?? []))]);
   if (!hits.length) {

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { Document } from '../documents.ts';
 import { pruned } from './prune.ts';
-import { newSegmentName, withSegments, writeSegment } from './segment.ts';
+import { withSegments } from './segment.ts';
+import { newSegmentName, writeSegment } from './segment-file.ts';
 import { SEGMENT_LENGTH, type SegmentList, type Span } from './segment-list.ts';
 import { SegmentWriter } from './segment-writer.ts';
 
@@ -19,20 +21,18 @@ async function prune(list: SegmentList, name: string, length: number): Promise<v
   const isIn = ({ segment }: Span): boolean => segment === name;
   const sessions = Object.entries(list.sessions).filter(([, { spans }]) => spans.some(isIn));
   const spans = sessions.flatMap(([, session]) => session.spans.filter(isIn));
-  const contents = await withSegments(list.folder, [name], (segmentOf) => pruned(segmentOf(name), spans)).catch(
-    () => null,
-  );
-  if (!contents) {
+  const bytes = await pruned(join(list.folder, name), spans).catch(() => null);
+  if (!bytes) {
     for (const [key] of sessions) delete list.sessions[key];
     return;
   }
   const newName = newSegmentName();
-  list.segments[newName] = { stamp: writeSegment(list.folder, newName, contents), length };
+  list.segments[newName] = { stamp: writeSegment(list.folder, newName, bytes), length };
   for (const span of spans) span.segment = newName;
 }
 
 /** Writes these segments again as one, from their own text. */
-async function join(list: SegmentList, victims: Set<string>): Promise<void> {
+async function merge(list: SegmentList, victims: Set<string>): Promise<void> {
   const kept = new Map<string, Span[]>();
   const writer = new SegmentWriter(list.folder, (additions) => {
     for (const [key, session] of Object.entries(additions.sessions)) session.spans.unshift(...(kept.get(key) ?? []));
@@ -46,7 +46,7 @@ async function join(list: SegmentList, victims: Set<string>): Promise<void> {
       session.spans.filter((span) => !moved.includes(span)),
     );
     const documents = await readSpans(list.folder, moved).catch(() => null);
-    if (documents) writer.add(key, session, documents);
+    if (documents) await writer.add(key, session, documents);
     else delete list.sessions[key];
   }
   writer.flush();
@@ -58,7 +58,7 @@ async function join(list: SegmentList, victims: Set<string>): Promise<void> {
  */
 export async function compact(list: SegmentList): Promise<void> {
   const small = [...list.liveLengths()].filter(([, length]) => length < SMALL);
-  if (small.length > MOST_SMALL_SEGMENTS) await join(list, new Set(small.map(([name]) => name)));
+  if (small.length > MOST_SMALL_SEGMENTS) await merge(list, new Set(small.map(([name]) => name)));
   // A damaged segment takes its sessions out of others too, so each is chosen afresh.
   const nextHollow = (): [string, number] | undefined =>
     [...list.liveLengths()].find(([name, length]) => length < (list.segments[name]?.length ?? 0));

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DamagedSegment } from './piece-file.ts';
+import { DamagedSegment } from './segment.ts';
 import type { SegmentList } from './segment-list.ts';
 
 /** Runs `work` on the index, and again on a fresh one for each segment that turns out to be unreadable. */

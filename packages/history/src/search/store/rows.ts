@@ -10,7 +10,7 @@ export interface Row {
   onlyFor: Searcher | undefined;
 }
 
-/** The texts of a row in the pages of words: what was said, the output, and the parts of their identifiers. */
+/** The texts of a row in the full-text index: what was said, the output, and the parts of their identifiers. */
 export const TEXTS_PER_ROW = 3;
 
 const NUMBERS_PER_ROW = 3;
@@ -33,6 +33,10 @@ export const hiddenFrom = (searcher: Searcher, skipsCopied: boolean): number =>
 /** Packed rows, in the order of their documents. */
 export class Rows {
   constructor(readonly numbers: Uint32Array) {}
+
+  get count(): number {
+    return this.numbers.length / NUMBERS_PER_ROW;
+  }
 
   private flagsOf(row: number): number {
     return this.numbers[row * NUMBERS_PER_ROW + 2] ?? 0;
@@ -62,7 +66,7 @@ export class Rows {
   /** The first row of a document, or the end of the rows. */
   firstOf(number: number): number {
     let low = 0;
-    let high = this.numbers.length / NUMBERS_PER_ROW;
+    let high = this.count;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.documentOf(middle) < number) low = middle + 1;

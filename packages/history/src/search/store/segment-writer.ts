@@ -1,9 +1,9 @@
+import { newDatabase } from '@vibe-replay/platform';
+import type { Database } from 'sql.js';
 import type { Document } from '../documents.ts';
-import { identifierParts, indexedWords } from '../words.ts';
-import { packRow, type Row, Rows } from './rows.ts';
-import { type Contents, newSegmentName, packBlock, writeSegment } from './segment.ts';
+import { packRow, type Row } from './rows.ts';
+import { BEGIN, finish, newSegmentName, packBlock, SCHEMA, textInserter, writeSegment } from './segment-file.ts';
 import { type Additions, type Indexed, SEGMENT_LENGTH, type Span } from './segment-list.ts';
-import { WordPageWriter } from './word-page-writer.ts';
 
 const BLOCK_LENGTH = 24_000;
 
@@ -14,23 +14,24 @@ class OpenSegment {
   readonly name = newSegmentName();
   documents = 0;
   length = 0;
-  private readonly words = new WordPageWriter();
+  private readonly addWords: ReturnType<typeof textInserter>;
   private readonly rows: Row[] = [];
   private readonly turnStarts: number[] = [];
-  private readonly blockStarts: number[] = [];
-  private readonly blocks: Uint8Array[] = [];
   private block: string[] = [];
   private blockLength = 0;
 
+  constructor(private readonly database: Database) {
+    database.run(`${BEGIN}; ${SCHEMA}`);
+    this.addWords = textInserter(database, 'words');
+  }
+
   private addRow({ kind, isResult, isCopied }: Document, texts: Document['texts'], onlyFor?: Row['onlyFor']): void {
     this.rows.push({ number: this.documents, length: lengthOf(texts), kind, isResult: !!isResult, isCopied, onlyFor });
-    for (const text of [...texts, texts.map(identifierParts).join('')]) this.words.add(indexedWords(text));
   }
 
   private endBlock(): void {
     if (!this.block.length) return;
-    this.blockStarts.push(this.documents - this.block.length);
-    this.blocks.push(packBlock(this.block));
+    this.database.run('INSERT INTO blocks VALUES (?, ?)', [this.documents - this.block.length, packBlock(this.block)]);
     this.block = [];
     this.blockLength = 0;
   }
@@ -38,6 +39,7 @@ class OpenSegment {
   add(document: Document, opensTurn: boolean): void {
     const { texts, masked } = document;
     if (opensTurn) this.turnStarts.push(this.documents);
+    this.addWords(document, this.rows.length);
     this.addRow(document, texts, masked && 'owner');
     if (masked) this.addRow(document, masked, 'model');
     this.documents++;
@@ -47,12 +49,16 @@ class OpenSegment {
     if (this.blockLength >= BLOCK_LENGTH) this.endBlock();
   }
 
-  finish(): Contents {
-    this.endBlock();
-    const { documents, rows, blocks, blockStarts, turnStarts } = this;
-    const { pages, firstWords } = this.words.finish();
-    const outline = { documents, rows: rows.length, firstWords, blockStarts, turnStarts };
-    return { outline, rows: new Rows(Uint32Array.from(rows.flatMap(packRow))), pages, blocks };
+  close(): Uint8Array {
+    const { database, documents, turnStarts } = this;
+    try {
+      this.endBlock();
+      const rows = new Uint8Array(Uint32Array.from(this.rows.flatMap(packRow)).buffer);
+      database.run('INSERT INTO outline VALUES (?, ?, ?)', [documents, JSON.stringify(turnStarts), rows]);
+      return finish(database);
+    } finally {
+      database.close();
+    }
   }
 }
 
@@ -67,11 +73,11 @@ export class SegmentWriter {
     private readonly segmentLength = SEGMENT_LENGTH,
   ) {}
 
-  add(key: string, session: Omit<Indexed, 'spans'>, documents: Iterable<Document>): void {
+  async add(key: string, session: Omit<Indexed, 'spans'>, documents: Iterable<Document>): Promise<void> {
     const spans: Span[] = [];
     let turn: Document['turn'];
     for (const document of documents) {
-      this.open ??= new OpenSegment();
+      this.open ??= new OpenSegment(await newDatabase());
       const { open } = this;
       const opensSpan = spans.at(-1)?.segment !== open.name;
       if (opensSpan) spans.push({ segment: open.name, from: open.documents, to: 0, length: 0 });
@@ -90,7 +96,7 @@ export class SegmentWriter {
     const { open, additions } = this;
     this.open = null;
     if (open) {
-      const stamp = writeSegment(this.folder, open.name, open.finish());
+      const stamp = writeSegment(this.folder, open.name, open.close());
       additions.segments[open.name] = { stamp, length: open.length };
     }
     this.additions = { segments: {}, sessions: {} };

@@ -1,43 +1,29 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { deflateSync, inflateSync } from 'node:zlib';
-import { stampOf } from '@vibe-replay/platform';
+import { inflateSync } from 'node:zlib';
+import { type Cell, LiveDatabase } from '@vibe-replay/platform';
 import type { Document } from '../documents.ts';
-import { textsWithEndings, textsWithWords } from './phrases.ts';
-import { bytesOf, numbersOf, PieceFile, writePieces } from './piece-file.ts';
 import { Rows } from './rows.ts';
-import type { Tally } from './tally.ts';
-import { entriesFor } from './word-pages.ts';
 
-// A segment is a part of the index, in a file that is written once. Its pieces are the outline, the rows, the pages of
-// words, and the documents in compressed blocks of JSON lines.
-
-const OUTLINE = 0;
-const ROWS = 1;
-const FIRST_PAGE = 2;
 const NEWLINE = 10;
 
-interface Outline {
-  documents: number;
-  rows: number;
-  /** Of each page. */
-  firstWords: string[];
-  /** The number of each block's first document, and of each turn's. */
-  blockStarts: number[];
-  turnStarts: number[];
+/** Words side by side, as `indexedWords` gives them. */
+export interface Phrase {
+  words: string[];
+  /** Whether the last also stands for the longer words that begin with it. */
+  isPrefix?: boolean;
 }
 
-export interface Contents {
-  outline: Outline;
-  rows: Rows;
-  pages: Uint8Array[];
-  blocks: Uint8Array[];
-}
+/** Words hold only letters and digits, so no phrase is a syntax error. */
+const expressionOf = ({ words, isPrefix }: Phrase): string => `"${words.join(' ')}${isPrefix ? '*' : ''}"`;
 
-export const packBlock = (lines: string[]): Uint8Array => deflateSync(lines.join('\n'), { level: 1 });
+export class DamagedSegment extends Error {
+  constructor(readonly segment: string) {
+    super(`The index segment ${segment} cannot be read.`);
+  }
+}
 
 /** The lines stay bytes, since a search needs one or two of them. */
-function unpackBlock(block: Uint8Array): Buffer[] {
+export function unpackBlock(block: Uint8Array): Buffer[] {
   const bytes = inflateSync(block, { chunkSize: 64 * 1024 });
   const lines: Buffer[] = [];
   let start = 0;
@@ -48,86 +34,76 @@ function unpackBlock(block: Uint8Array): Buffer[] {
   return [...lines, bytes.subarray(start)];
 }
 
-export const newSegmentName = (): string => `${randomUUID()}.segment`;
+export const numbersOf = (blob: unknown): Uint32Array => new Uint32Array((blob as Uint8Array).buffer);
 
-/** Returns the file's stamp. */
-export function writeSegment(folder: string, name: string, { outline, rows, pages, blocks }: Contents): string {
-  const path = join(folder, name);
-  writePieces(path, [Buffer.from(JSON.stringify(outline)), bytesOf(rows.numbers), ...pages, ...blocks]);
-  return stampOf(path);
-}
-
-/** Words side by side, as `indexedWords` gives them. */
-export interface Phrase {
-  words: string[];
-  /** Whether the last stands for the longer words that begin with it, and not for itself. */
-  longer?: boolean;
-}
-
+/**
+ * A part of the index, in a SQLite file that is never changed. Its tables are described in `segment-file.ts`.
+ * Matches are gathered in SQL, since one value crosses from WebAssembly many times faster than rows do.
+ */
 export class Segment {
-  readonly outline: Outline;
-  private readonly pages = new Map<number, Buffer>();
-  private knownRows: Rows | undefined;
-  private lastBlock: { number: number; lines: Buffer[] } | undefined;
+  readonly documentCount: number;
+  /** The number of each turn's first document. */
+  readonly turnStarts: number[];
+  readonly rows: Rows;
+  private block: { first: number; lines: Buffer[] } = { first: 0, lines: [] };
 
-  constructor(private readonly file: PieceFile) {
-    this.outline = JSON.parse(file.piece(OUTLINE).toString());
+  constructor(
+    private readonly name: string,
+    private readonly database: LiveDatabase,
+  ) {
+    const outline = this.select(
+      'SELECT documents, turn_starts, rows FROM outline',
+      [],
+      ([documents, starts, rows]) => ({
+        documents: Number(documents),
+        starts: JSON.parse(String(starts)),
+        rows: new Rows(numbersOf(rows)),
+      }),
+    );
+    this.documentCount = outline.documents;
+    this.turnStarts = outline.starts;
+    this.rows = outline.rows;
   }
 
-  get rows(): Rows {
-    this.knownRows ??= new Rows(numbersOf(this.file.piece(ROWS)));
-    return this.knownRows;
-  }
-
-  page(number: number): Buffer {
-    const page = this.pages.get(number) ?? this.file.piece(FIRST_PAGE + number);
-    this.pages.set(number, page);
-    return page;
-  }
-
-  private entriesOf(word: string, longer: boolean): Uint8Array[] {
-    const { firstWords } = this.outline;
-    const bytes = Buffer.from(word);
-    const first = lastUpTo(firstWords, word);
-    let last = first;
-    while (longer && firstWords[last + 1]?.startsWith(word)) last++;
-    const found: Uint8Array[] = [];
-    for (let page = Math.max(0, first); page <= last; page++) {
-      const entries = entriesFor(this.page(page), bytes, longer);
-      if (entries) found.push(entries);
+  /** `parse` gets the cells of all the rows. An answer that cannot be understood is damage too. */
+  private select<Result>(sql: string, parameters: (string | number)[], parse: (cells: Cell[]) => Result): Result {
+    try {
+      return parse(this.database.read((query) => query(sql, ...parameters)).flat());
+    } catch {
+      throw new DamagedSegment(this.name);
     }
-    return found;
   }
 
-  /** The number of the text, for each place where a phrase stands. */
-  textsWith({ words, longer = false }: Phrase): number[] {
-    // The last word first, since the forms of a phrase differ in that, and most of them are nowhere.
-    const endings = this.entriesOf(words.at(-1) ?? '', longer);
-    if (!endings.length) return [];
-    const leading = words.slice(0, -1).flatMap((word) => this.entriesOf(word, false));
-    if (leading.length < words.length - 1) return [];
-    return longer ? textsWithEndings(leading, endings) : textsWithWords([...leading, ...endings]);
+  /** For each phrase, the numbers of the texts that have it. */
+  textsWith(phrases: Phrase[]): number[][] {
+    return this.select(
+      'SELECT (SELECT json_group_array(docid) FROM words WHERE words MATCH value) FROM json_each(?)',
+      [JSON.stringify(phrases.map(expressionOf))],
+      (cells) => cells.map((texts) => JSON.parse(String(texts))),
+    );
   }
 
-  count(phrase: Phrase, weight: number, tally: Tally): void {
-    const { words, longer = false } = phrase;
-    if (words.length > 1) for (const text of this.textsWith(phrase)) tally.add(text, 1, weight);
-    else for (const entries of this.entriesOf(words[0] ?? '', longer)) tally.addEntries(entries, weight);
-  }
-
-  block(number: number): Buffer {
-    return this.file.piece(FIRST_PAGE + this.outline.firstWords.length + number);
-  }
-
-  linesIn(block: number): Buffer[] {
-    if (this.lastBlock?.number !== block) this.lastBlock = { number: block, lines: unpackBlock(this.block(block)) };
-    return this.lastBlock.lines;
+  /** The texts that have any of these phrases, and for one text after another how often it has each. */
+  countsOf(phrases: Phrase[]): { texts: number[]; counts: Uint32Array } {
+    // The OFFSET keeps `matchinfo` out of the aggregate, where it cannot be called.
+    return this.select(
+      `SELECT json_group_array(docid), CAST(ifnull(group_concat(counts, ''), '') AS BLOB)
+      FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE words MATCH ? LIMIT -1 OFFSET 0)`,
+      [phrases.map(expressionOf).join(' OR ')],
+      ([texts, counts]) => ({ texts: JSON.parse(String(texts)), counts: numbersOf(counts) }),
+    );
   }
 
   document(number: number): Document {
-    const { blockStarts } = this.outline;
-    const block = lastUpTo(blockStarts, number);
-    return JSON.parse(this.linesIn(block)[number - (blockStarts[block] ?? 0)]?.toString() ?? '');
+    if (!this.block.lines[number - this.block.first])
+      this.block = this.select(
+        'SELECT first, documents FROM blocks WHERE first <= ? ORDER BY first DESC LIMIT 1',
+        [number],
+        ([first, block]) => ({ first: Number(first), lines: unpackBlock(block as Uint8Array) }),
+      );
+    const line = this.block.lines[number - this.block.first];
+    if (!line?.length) throw new DamagedSegment(this.name);
+    return JSON.parse(line.toString());
   }
 
   /** The documents numbered `from` up to `to`. */
@@ -136,33 +112,33 @@ export class Segment {
   }
 }
 
-/** The index of the last of these ascending values that is not above `limit`, or -1. */
-export function lastUpTo<Value extends string | number>(values: Value[], limit: Value): number {
+/** The index of the last of these ascending numbers that is not above `limit`, or -1. */
+export function lastUpTo(numbers: number[], limit: number): number {
   let low = 0;
-  let high = values.length;
+  let high = numbers.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((values[middle] as Value) <= limit) low = middle + 1;
+    if ((numbers[middle] as number) <= limit) low = middle + 1;
     else high = middle;
   }
   return low - 1;
 }
 
 /** Keeps these segments open while `work` runs, so that another process may delete them meanwhile. */
-export async function withSegments<Result>(
+export function withSegments<Result>(
   folder: string,
   names: string[],
   work: (segmentOf: (name: string) => Segment) => Result | Promise<Result>,
 ): Promise<Result> {
-  const files = new Map(names.map((name) => [name, new PieceFile(join(folder, name))]));
-  try {
-    const segments = new Map<string, Segment>();
-    for (const [name, file] of files) {
-      file.open();
-      segments.set(name, new Segment(file));
-    }
-    return await work((name) => segments.get(name) as Segment);
-  } finally {
-    for (const file of files.values()) file.close();
-  }
+  const segments = new Map<string, Segment>();
+  const openRest = async (): Promise<Result> => {
+    const name = names.find((each) => !segments.has(each));
+    if (name === undefined) return work((each) => segments.get(each) as Segment);
+    // Nothing writes to a segment, so it needs none of the extra checks that Windows gets.
+    return LiveDatabase.use(join(folder, name), 'linux', (database) => {
+      segments.set(name, new Segment(name, database));
+      return openRest();
+    });
+  };
+  return openRest();
 }

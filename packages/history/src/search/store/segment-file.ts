@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { stampOf, writeAtomically } from '@vibe-replay/platform';
+import type { Database } from 'sql.js';
+import type { Document } from '../documents.ts';
+import { forTokenizer, identifierParts } from '../words.ts';
+import { TEXTS_PER_ROW } from './rows.ts';
+
+/**
+ * `words` is the full-text index. Each text is a row of it, so that a match's docid alone says where it stands.
+ * It stores no text: `leaving` is empty, except that FTS4 must be shown there the texts that it is to delete.
+ * `blocks` has the documents as compressed JSON lines, each block under the number of its first.
+ * `outline` has one row, with what ranking needs.
+ */
+export const SCHEMA = `
+  CREATE TABLE leaving(docid INTEGER PRIMARY KEY, text TEXT);
+  CREATE VIRTUAL TABLE words USING fts4(text, content=leaving, matchinfo=fts3, tokenize=simple);
+  CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB);
+  CREATE TABLE outline(documents INTEGER, turn_starts TEXT, rows BLOB)`;
+
+/** The database is in memory, and is thrown away if anything fails. */
+export const BEGIN = 'PRAGMA journal_mode = OFF; BEGIN';
+
+export const packBlock = (lines: string[]): Uint8Array => deflateSync(lines.join('\n'), { level: 1 });
+
+/** Gives a way to put a document's texts into a table, given its first row. */
+export function textInserter(
+  database: Database,
+  table: 'words' | 'leaving',
+): (document: Document, row: number) => void {
+  const insert = database.prepare(`INSERT INTO ${table}(docid, text) VALUES (?, CAST(? AS TEXT))`);
+  return ({ texts, masked }, row) => {
+    const all = (masked ? [texts, masked] : [texts]).flatMap((own) => [...own, own.map(identifierParts).join('')]);
+    // As bytes, since Node encodes them many times faster than sql.js does.
+    for (const [index, text] of all.entries())
+      if (text) insert.run([row * TEXTS_PER_ROW + index, Buffer.from(forTokenizer(text))]);
+  };
+}
+
+export const newSegmentName = (): string => `${randomUUID()}.segment`;
+
+/** Ends the work on a database, and gives its file. That has one b-tree of words, and no trace of what was deleted. */
+export function finish(database: Database): Uint8Array {
+  database.run("COMMIT; INSERT INTO words(words) VALUES ('optimize'); VACUUM");
+  return database.export();
+}
+
+/** Returns the file's stamp. */
+export function writeSegment(folder: string, name: string, bytes: Uint8Array): string {
+  const path = join(folder, name);
+  writeAtomically(path, [bytes], { isCache: true });
+  return stampOf(path);
+}
