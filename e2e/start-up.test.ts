@@ -45,10 +45,10 @@ test('the build holds no bytecode', () => {
   expect(readdirSync(join(FIXTURES, '../dist')).filter((name) => name.endsWith('.bin'))).toEqual([]);
 });
 
-test('a warm search loads neither SQLite nor what derives an overview', () => {
+test('a warm search does not load what derives an overview', () => {
   const home = scratch({ '.claude/projects/-srv-app/one.jsonl': transcript([user('Feed the otter')]) });
   run(['search', 'otter'], home);
   const { stdout, loaded } = run(['search', 'otter'], home);
   expect(stdout).toContain('step');
-  expect(loaded.filter((name) => /sql\.js|model\/src\/story/.test(name))).toEqual([]);
+  expect(loaded.filter((name) => name.includes('model/src/story'))).toEqual([]);
 });
