@@ -105,3 +105,28 @@ for (const [colorScheme, width] of [
     await expectAccessible(page, 'An open task');
   });
 }
+
+test('later prompts stand before or after the outcome, as they came', async ({ page, open }) => {
+  const report = 'The import now shows each row as it arrives. '.repeat(6);
+  await open(
+    replayOf([
+      user('Show the progress of an import while it runs, row by row and page by page'),
+      edit('import.py'),
+      assistant('Started.'),
+      user('Count the rows and not the pages, please'),
+      edit('import.py'),
+      edit('import.py'),
+      assistant(report),
+      user('Make the count bold as well, please'),
+      edit('import.py'),
+      assistant('Bold.'),
+    ]),
+    '',
+  );
+  await expect(page.locator('.answer > h2')).toContainText(['Asked', 'Then', 'Outcome', 'Later', 'Last reply']);
+  await expect(region(page, 'Then')).toContainText('Count the rows');
+  const isTitleWhole = (title) => title.scrollHeight <= title.clientHeight && title.scrollWidth <= title.clientWidth;
+  expect(await page.getByRole('heading', { level: 1 }).evaluate(isTitleWhole)).toBe(true);
+  await region(page, 'Later').getByRole('link').click();
+  await expectCurrent(page, 8);
+});

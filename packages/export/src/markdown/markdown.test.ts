@@ -89,3 +89,8 @@ test('a path names its format', () => {
     undefined,
   ]);
 });
+
+test('a prompt that followed the request is listed with its step', () => {
+  const session = sessionOf([prompt('Plan the cart'), reply('A'), prompt('That is wrong, it has no tax'), reply('B')]);
+  expect(markdownOf(session)).toMatch(/### Then\n\n- That is wrong, it has no tax \(step .*3/);
+});
