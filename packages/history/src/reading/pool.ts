@@ -25,7 +25,7 @@ const WORKERS = 2;
 /** Less than this is read sooner than a worker starts. */
 const WORTH_A_WORKER = 6_000_000;
 /** Indexing a larger session takes so much memory that nothing else is read meanwhile. */
-const INDEXED_ALONE = 128_000_000;
+const INDEXED_ALONE = 64_000_000;
 /** A guess at one chat's share of a database. */
 const CHAT_BYTES = 300_000;
 

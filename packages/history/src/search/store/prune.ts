@@ -3,7 +3,7 @@ import { newDatabase } from '@vibe-replay/platform';
 import type { Database } from 'sql.js';
 import { Rows } from './rows.ts';
 import { numbersOf, unpackBlock } from './segment.ts';
-import { BEGIN, finish, packBlock, textInserter } from './segment-file.ts';
+import { COMMIT, packBlock, textInserter } from './segment-file.ts';
 import type { Span } from './segment-list.ts';
 
 function deleteOutside(database: Database, spans: Span[]): void {
@@ -37,9 +37,11 @@ function deleteOutside(database: Database, spans: Span[]): void {
 export async function pruned(path: string, spans: Span[]): Promise<Uint8Array> {
   const database = await newDatabase(readFileSync(path));
   try {
-    database.run(BEGIN);
+    database.run('PRAGMA journal_mode = OFF; BEGIN');
     deleteOutside(database, spans);
-    return finish(database);
+    // Deleted text stays in the unused parts of pages until they are all written again.
+    database.run(`${COMMIT}; VACUUM`);
+    return database.export();
   } finally {
     database.close();
   }

@@ -14,13 +14,11 @@ import { TEXTS_PER_ROW } from './rows.ts';
  * `outline` has one row, with what ranking needs.
  */
 export const SCHEMA = `
+  PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF;
   CREATE TABLE leaving(docid INTEGER PRIMARY KEY, text TEXT);
   CREATE VIRTUAL TABLE words USING fts4(text, content=leaving, matchinfo=fts3, tokenize=simple);
   CREATE TABLE blocks(first INTEGER PRIMARY KEY, documents BLOB);
   CREATE TABLE outline(documents INTEGER, turn_starts TEXT, rows BLOB)`;
-
-/** The database is in memory, and is thrown away if anything fails. */
-export const BEGIN = 'PRAGMA journal_mode = OFF; BEGIN';
 
 export const packBlock = (lines: string[]): Uint8Array => deflateSync(lines.join('\n'), { level: 1 });
 
@@ -40,11 +38,8 @@ export function textInserter(
 
 export const newSegmentName = (): string => `${randomUUID()}.segment`;
 
-/** Ends the work on a database, and gives its file. That has one b-tree of words, and no trace of what was deleted. */
-export function finish(database: Database): Uint8Array {
-  database.run("COMMIT; INSERT INTO words(words) VALUES ('optimize'); VACUUM");
-  return database.export();
-}
+/** Ends the work on a database. It leaves one b-tree of words instead of dozens, without those that were deleted. */
+export const COMMIT = "INSERT INTO words(words) VALUES ('optimize'); COMMIT";
 
 /** Returns the file's stamp. */
 export function writeSegment(folder: string, name: string, bytes: Uint8Array): string {

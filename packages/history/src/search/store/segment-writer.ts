@@ -2,7 +2,7 @@ import { newDatabase } from '@vibe-replay/platform';
 import type { Database } from 'sql.js';
 import type { Document } from '../documents.ts';
 import { packRow, type Row } from './rows.ts';
-import { BEGIN, finish, newSegmentName, packBlock, SCHEMA, textInserter, writeSegment } from './segment-file.ts';
+import { COMMIT, newSegmentName, packBlock, SCHEMA, textInserter, writeSegment } from './segment-file.ts';
 import { type Additions, type Indexed, SEGMENT_LENGTH, type Span } from './segment-list.ts';
 
 const BLOCK_LENGTH = 24_000;
@@ -21,7 +21,7 @@ class OpenSegment {
   private blockLength = 0;
 
   constructor(private readonly database: Database) {
-    database.run(`${BEGIN}; ${SCHEMA}`);
+    database.run(`${SCHEMA}; BEGIN`);
     this.addWords = textInserter(database, 'words');
   }
 
@@ -55,7 +55,8 @@ class OpenSegment {
       this.endBlock();
       const rows = new Uint8Array(Uint32Array.from(this.rows.flatMap(packRow)).buffer);
       database.run('INSERT INTO outline VALUES (?, ?, ?)', [documents, JSON.stringify(turnStarts), rows]);
-      return finish(database);
+      database.run(COMMIT);
+      return database.export();
     } finally {
       database.close();
     }
