@@ -17,6 +17,7 @@ import { isFields } from './unknown.ts';
 
 const MAX_INPUT_DEPTH = 100;
 export const MAX_AGENT_DEPTH = 16;
+const LONGEST_PATH = 4096;
 const MAX_WARNINGS = 100;
 
 /** The first base64 characters of each format that browsers show. The bytes decide, as labels are often wrong. */
@@ -138,10 +139,11 @@ export class SessionBuilder {
     number(events, '', null);
     times.sort();
     keepContents(events, this.contents);
+    const isDamaged = (header.project?.length ?? 0) > LONGEST_PATH;
+    if (isDamaged) this.warn('The project’s folder is longer than any path, and was ignored.');
     const unlisted = this.warnings.length - MAX_WARNINGS;
     return {
       version: FORMAT_VERSION,
-      project: null,
       remote: null,
       branch: null,
       startedAt: times[0] ?? null,
@@ -152,6 +154,7 @@ export class SessionBuilder {
       reportedCostUsd: null,
       masked: null,
       ...header,
+      project: isDamaged ? null : (header.project ?? null),
       leftOut: [],
       comments: [],
       notes: [...this.notes],
