@@ -124,6 +124,9 @@ const FORMATS: [runner: string, pattern: RegExp, read: (lines: string) => TestCo
 /** What task runners and loggers put before each line: `[test] `, `api:test: `, `packages/api test: `, `web-1  | `. */
 const PREFIX = /^(?:\[[\w:./@-]{1,80}\]|[\w./@-]{1,80}[: ]test[\w:-]{0,40}:|[\w.-]{1,80}[-_]\d+ +\|) /gm;
 
+/** No summary is longer. This bounds the work on a line that only opens like one. */
+const SUMMARY_LENGTH = 1000;
+
 /** Every test runner's summary in a plain text, in order. */
 export function summariesIn(text: string): Summary[] {
   const output = text.replace(PREFIX, '');
@@ -132,7 +135,7 @@ export function summariesIn(text: string): Summary[] {
     if (found.some((each) => each.runner === runner) || output.search(pattern) < 0) continue;
     const matches = [...output.matchAll(pattern)];
     for (const group of parts ? [matches] : matches.map((match) => [match])) {
-      const counts = read(group.map(([lines]) => lines).join('\n'));
+      const counts = read(group.map(([lines]) => lines.slice(0, SUMMARY_LENGTH)).join('\n'));
       if (counts.passed + counts.failed + counts.skipped) found.push({ runner, counts, index: group[0]?.index ?? 0 });
     }
   }

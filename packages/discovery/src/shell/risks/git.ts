@@ -34,7 +34,7 @@ function pushRisks(has: Has, [, ...refs]: string[]): Risk[] {
   const forcesAll = has(/^(?:-[uqv]*f[uqv]*|--force|--force-with-lease(?:=.*)?|--mirror)$/);
   const forced = refs.filter((ref) => forcesAll || ref.startsWith('+')).map(branchOf);
   if (forcesAll && !forced.length) return [{ kind: 'forcesPush', name: '' }];
-  return forced.map((branch) => ({ kind: 'forcesPush', name: /^HEAD$|[$`]/.test(branch) ? '' : branch }));
+  return [...new Set(forced)].map((branch) => ({ kind: 'forcesPush', name: /^HEAD$|[$`]/.test(branch) ? '' : branch }));
 }
 
 /** `git restore`, and `git checkout` of paths. Taking a file from another commit is an edit, and no loss. */

@@ -39,7 +39,7 @@ const PRINTS_SECRET = new RegExp(
 const PRINTS_VALUE = /\b(?:printenv |echo (?:-n )?"?\$\{?|config(?::| )get |configure get |output -raw )([\w./:-]+)/g;
 const PRINTS_FILE = /(?:^|[\s;&("'])(?:cat|head|tail|less|type|Get-Content|bat) ([^|;&>\n]+)/g;
 const WRITES_FILE =
-  /\b(?:echo|printf)(?: -n| ["']%s(?:\\n)?["'])? ["']?([^\s"']+)["']? ?(?:>>?|\| ?(?:sudo )?tee) ?["']?([^\s"';&]+)|> ?([^\s"';&]+) <<-? ?["']?\w+["']?\n(\S+)\n/g;
+  /\b(?:echo|printf)(?: -n| ["']%s(?:\\n)?["'])? ["']?([^\s"']+)["']? ?(?:>>?|\| ?(?:sudo )?tee) ?["']?([^\s"';&]+)|> ?([^\s"';&>]+) <<-? ?["']?\w+["']?\n(\S+)\n/g;
 
 function printsSecret(command: string): boolean {
   if (PRINTS_SECRET.test(command) && !command.includes('$(')) return true;
