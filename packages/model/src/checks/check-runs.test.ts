@@ -222,6 +222,7 @@ describe('a failure no longer stands', () => {
   test('of a hook, once a commit has passed that hook', () => {
     const refused = shell('git commit -m "Fire"', FAILED, 'failed');
     expect(rows(refused, hook(''))).toEqual([]);
+    expect(rows(shell('git push', FAILED, 'failed'), hook(''))).toEqual(['check-failing']);
     expect(rows(refused, shell('git commit -n -m "Fire"', '[main 1a2b3c4] Fire'))).toContain('check-failing');
   });
 

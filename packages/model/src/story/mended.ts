@@ -4,10 +4,11 @@ import { appliedEdits, compareSteps } from '../session/events.ts';
 import type { FileChange, SessionEvent } from '../session/types.ts';
 import { commitOf } from './commits.ts';
 
-/** Whether a step shows, with no result of its own, that a failure is over: its formatter ran, or its hook let a commit pass. */
-export function mends(event: SessionEvent, { kind, suite }: CheckRun): boolean {
+/** Whether a step shows that a failure is over: its formatter ran, or its hook let a commit pass. */
+export function mends(event: SessionEvent, { kind, suite, command }: CheckRun): boolean {
   const actions = actionsIn(event);
-  if (suite === HOOK) return !!commitOf(event) && !actions.some((action) => action.kind === 'skipsCommitHooks');
+  if (suite === HOOK && command.startsWith('git commit'))
+    return !!commitOf(event) && !actions.some((action) => action.kind === 'skipsCommitHooks');
   const formatter = suite.replace(/[:_-]check$/, '');
   return kind === 'lint' && actions.some((action) => action.kind === 'unknown' && action.name === formatter);
 }

@@ -331,6 +331,8 @@ describe('what the user typed', () => {
     expect(texts(queue('remove'), attached)).toEqual(['a', 'x', 'b', 'y']);
     expect(texts(queue('dequeue'), user('b'))).toEqual(['a', 'x', 'b', 'y']);
     expect(texts(queue('remove'), user('b'))).toEqual(['a', 'x', 'b', 'y']);
+    const more = [queue('enqueue', '/exit'), queue('enqueue', '/srv/app is wrong')];
+    expect(texts(...more, queue('remove'))).toEqual(['a', 'x', 'b', '/srv/app is wrong', 'y']);
     expect(texts(queue('popAll'), queue('remove'))).toEqual(['a', 'x', 'y']);
   });
 });

@@ -17,7 +17,7 @@ export class Queue {
     const { operation, content, timestamp } = record;
     if (operation === 'enqueue') {
       // The client queues its own notices too, as tags or JSON. A command waits for the end of the turn.
-      const text = /^\s*[<{/!]/.test(string(content) ?? '') ? '' : content;
+      const text = /^\s*(?:[<{!]|\/[\w:-]+(?:\s|$))/.test(string(content) ?? '') ? '' : content;
       const [said] = userTextsOf({ type: 'user', message: { content: text } });
       if (said?.is === 'prompt')
         this.waiting.push({
