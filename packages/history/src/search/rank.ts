@@ -1,5 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { KINDS } from './documents.ts';
+import { KINDS, type Searcher, textsFor } from './documents.ts';
+import { matchesIn } from './excerpt.ts';
 import type { ParsedQuery } from './query.ts';
 import { COMMON, type Scope, type Stretch } from './scope.ts';
 import type { Segment } from './store/segment.ts';
@@ -9,6 +10,8 @@ import { Evidence } from './weights.ts';
 const TOGETHER_BONUS = 1.5;
 /** For a turn whose words a later result of its session takes up again, and may have corrected. */
 const SUPERSEDED = 0.8;
+const SHORT_LINE = 300;
+const HITS_READ = 10;
 
 /** The step that a hit would open. */
 export interface Candidate {
@@ -57,6 +60,19 @@ class LaterResults {
   }
 }
 
+/** Whether one of the best hits has all the terms on one short line. However long the log around it, that is no chance. */
+function hasTellingLine(candidates: Candidate[], { terms }: ParsedQuery, searcher: Searcher): boolean {
+  const hasEveryTerm = (line: string): boolean =>
+    line.length <= SHORT_LINE && terms.every((term) => matchesIn(line, [term]).length > 0);
+  return candidates
+    .filter(({ found }) => found === (1 << terms.length) - 1)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, HITS_READ)
+    .some(({ segment, number }) =>
+      textsFor(searcher, segment.document(number)).join('\n').split('\n').some(hasEveryTerm),
+    );
+}
+
 /** Every turn that has enough of the terms, at its best step. None, unless one of them is convincing. */
 function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
   const turns = new Map([...scope.sessions.values()].flat().map((stretch) => [stretch, scope.turnsIn(stretch)]));
@@ -86,6 +102,7 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
     const later = new LaterResults();
     for (const stretch of stretches.toReversed()) addTurns(stretch, later);
   }
+  isAnswered ||= hasTellingLine(candidates, query, scope.searcher);
   const scoreOfPrompt = (strengths: number[]): number => {
     const prompt = scorer.score(strengths.map(Evidence.ofPrompt), new Uint8Array(1), 0, 1);
     return prompt && (isAnswered || prompt.isConvincing) ? prompt.score : 0;

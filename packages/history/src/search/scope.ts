@@ -36,7 +36,7 @@ export class Scope {
   private documents = 0;
   private searched = 0;
 
-  private constructor(private readonly searcher: Searcher) {}
+  private constructor(readonly searcher: Searcher) {}
 
   static use<Result>(
     list: SegmentList,

@@ -288,6 +288,12 @@ describe('a question', () => {
     expect(await ask(sessions, 'android release notes')).toEqual(['2:2']);
   });
 
+  test('is answered by one line of a long log that has all its words', async () => {
+    const log = `${'lorem ipsum\n'.repeat(800)}two zeppelins docked`;
+    const sessions = [[user('Look'), tool('Bash', { command: 'cat log' }, log)]];
+    expect(await ask(sessions, 'where did the zeppelin dock?')).toEqual(['1:2']);
+  });
+
   test('in Chinese is split into words if no step has it whole', async () => {
     expect(await ask([[user('登录页面太慢，请优化')]], '为什么登录的页面很慢')).toEqual(['1:1']);
   });
