@@ -16,11 +16,14 @@ async function shared(quotes: string[], listing: Listing, host: Host): Promise<M
   return new Map(quotes.map((quote, index) => [quote, masked?.models[index] ?? '']));
 }
 
-function lineOf({ kind, text, command, fix, sessions }: Lesson, mask: (quote: string) => string): string {
+function lineOf(
+  { kind, text, command, fix, outsideSandbox, sessions }: Lesson,
+  mask: (quote: string) => string,
+): string {
   const count = plural(sessions, 'session');
   if (kind === 'correction') return `- “${inert(singleLine(mask(text)))}” (the user, in ${count})`;
   const failed = `${command ? code(mask(command)) : 'A command'} failed with ${code(mask(text))} (seen in ${count}).`;
-  return `- ${failed}${fix ? ` What then worked: ${code(mask(fix))}` : ''}`;
+  return `- ${failed}${fix ? ` What then worked${outsideSandbox ? ', outside the sandbox' : ''}: ${code(mask(fix))}` : ''}`;
 }
 
 /** Lines for an AGENTS.md, which other people will read. They only quote, and state no rule. */

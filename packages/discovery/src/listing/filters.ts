@@ -46,6 +46,7 @@ export function projectFolder(wanted: string, host: Host): string | null {
 export function matchesProject(project: string | null, wanted: string, host: Host): boolean {
   if (!project) return false;
   const folder = projectFolder(wanted, host);
+  if (folder === '/') return true;
   return folder ? isInside(project, folder) : pathKey(project).toLowerCase().includes(pathKey(wanted).toLowerCase());
 }
 

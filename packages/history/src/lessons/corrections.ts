@@ -7,6 +7,8 @@ export interface Correction {
   text: string;
   /** The roots of the words that say what it is about. */
   terms: string[];
+  /** It stands in a prompt that is long enough to be a template. */
+  mayBeCanned: boolean;
 }
 
 const CORRECTS = new RegExp(
@@ -25,6 +27,8 @@ const CUES = new Set('always avoid forgot instead must never rather stop yet now
 
 /** A longer prompt is a brief or a paste, whose rules are repeated on purpose. */
 const LONGEST_PROMPT = 1500;
+/** Nobody types more than this twice in the very same words. */
+const LONGEST_RETYPED = 200;
 /** Sentences are kept whole, as they may have to be masked again for other readers. */
 const LONGEST_SENTENCE = 300;
 
@@ -59,7 +63,7 @@ export function correctionsOf({ events }: Session): Correction[] {
       .split(/\n|(?<=[.!?])(?<!\b(?:[Nn]o|e\.g|i\.e)\.) +|(?<=[。！？])/)
       .map((sentence) => sentence.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '').trim())
       .filter((text) => text.length <= LONGEST_SENTENCE && CORRECTS.test(withoutMarkup(text)) && !ONLY_TALKS.test(text))
-      .map((text) => ({ event, text, terms: termsOf(text) }))
+      .map((text) => ({ event, text, terms: termsOf(text), mayBeCanned: words.length > LONGEST_RETYPED }))
       .filter(({ terms }) => terms.length);
   });
 }

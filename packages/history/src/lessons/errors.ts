@@ -12,6 +12,8 @@ const MISUSE = anyOf([
   '(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected) (?:option|flag|switch|(?:sub)?command|json field)',
   '(?:unknown|unrecogni[sz]ed|unexpected) argument',
   'flag provided but not defined|no such (?:option|command)',
+  // zsh takes an option, an address or `[id]` for a pattern. A pattern that was meant as one is a mere search.
+  String.raw`^\S* ?no matches found: (?:-|[^*\s]*[[?][^*\s]*$)`,
 ]);
 
 /** What is wrong with a machine, its tools or its accounts, whatever code is being written. */
@@ -30,6 +32,7 @@ const SETUP = anyOf([
   'no configuration file provided|no makefile found|ERR_PNPM_NO_(?:IMPORTER|PKG)|does not contain main module',
   // Rights and accounts.
   String.raw`permission denied|operation not permitted|\bE(?:ACCES|PERM|ROFS)\b|read-only file system|protected branch`,
+  'could not resolve to a repository|repository not found',
   'authentication failed|not logged in|bad credentials|(?:invalid|incorrect) api.key|unable to locate credentials',
   String.raw`(?:token|credentials?) (?:has |is |have )?expired|\berror\b.{0,30}\b40[13]\b`,
   // The network and services.
@@ -43,11 +46,16 @@ const NO_ERROR = [
   /warn(?:ing)?\b|\bassert|^expect/i,
   /^(?:PASS|FAIL)|\bPASSED\b/,
 ];
+/** Git says this after whatever its signing program said. */
+const NOT_SIGNED = /^fatal: failed to write commit object/;
+/** What these are about differs every time. */
+const SAME_MISTAKE = /no matches found|could not resolve to a repository/i;
 const SAYS_ERROR = /error|fatal|exception|failed|cannot|could not|not found|no such/i;
 
 /** A longer line is data. Lines are kept whole, as they may have to be masked again for other readers. */
 const LONGEST_LINE = 500;
 const READ_LENGTH = 20_000;
+const MOST_ERRORS = 3;
 /** A Ruby frame before a message, or the shell's name and line. */
 const PLACE = /^\S+:\d+:in [`'][^']*': +|^(?:\S*\b(?:ba|z|da)?sh|\(eval\)):(?: line)? ?(?:\d+:)? +/;
 
@@ -65,6 +73,8 @@ export interface ErrorLine {
   key: string;
   /** `program`, `misuse` and `setup` are told by the words. `other` may be any error, such as one in the code. */
   cause: 'program' | 'misuse' | 'setup' | 'other';
+  /** It opens as a program's or shell's own complaint does: `zsh:1: `, `sed: `, `error: `. */
+  isComplaint: boolean;
 }
 
 /** Absolute, relative, or ending in a file's name. `@scope/name` and `net/http` are names. */
@@ -74,15 +84,16 @@ const NUMBER = /\b(?:v?\d[\w.:-]*|(?=[a-f-]*\d)[\da-f-]{7,})\b/gi;
 
 function errorOf(line: string, cause: ErrorLine['cause']): ErrorLine {
   const text = line.replace(PLACE, '');
-  const words = text
+  const words = (SAME_MISTAKE.exec(text)?.[0] ?? text)
     .replace(/ \([\w:]+(?:Error|Exception)\)$/, '')
     // Which program is missing is the whole point.
     .replace(PATH, (path) => (cause === 'program' ? (path.split(/[\\/]/).at(-1) ?? '') : ''))
     .replace(NUMBER, '')
     .toLowerCase()
     .match(/[\p{L}\p{N}_]+/gu);
-  // Shells say the same in different orders.
-  return { text, key: [...new Set(words)].sort().join(' '), cause };
+  // An error that may be the code's goes on to speak of that code. Shells say the same in different orders.
+  const key = [...new Set(cause === 'other' ? words?.slice(0, 2) : words)].sort().join(' ');
+  return { text, key, cause, isComplaint: /^\S+: /.test(line) };
 }
 
 const CAUSES = [
@@ -91,13 +102,19 @@ const CAUSES = [
   ['setup', SETUP],
 ] as const;
 
-/** The first line that blames the set-up or, failing that, the first that tells of any error. */
-export function errorIn(output: string): ErrorLine | null {
+/**
+ * The first few lines that blame the set-up or, failing that, the first that tells of any error.
+ * Which of several stopped the program shows only across sessions.
+ */
+export function errorsIn(output: string): ErrorLine[] {
   const lines = linesIn(output);
-  for (const line of lines) {
-    const found = CAUSES.find(([, pattern]) => pattern.test(line));
-    if (found) return errorOf(line, found[0]);
+  const errors = new Map<string, ErrorLine>();
+  for (const [index, line] of lines.entries()) {
+    const cause = NOT_SIGNED.test(lines[index + 1] ?? '') ? 'setup' : CAUSES.find(([, words]) => words.test(line))?.[0];
+    const error = cause && errorOf(line, cause);
+    if (error && !errors.has(error.key)) errors.set(error.key, error);
+    if (errors.size === MOST_ERRORS) break;
   }
-  const line = lines.find((each) => SAYS_ERROR.test(each));
-  return line ? errorOf(line, 'other') : null;
+  const other = !errors.size && lines.find((line) => SAYS_ERROR.test(line));
+  return other ? [errorOf(other, 'other')] : [...errors.values()];
 }

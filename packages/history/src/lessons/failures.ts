@@ -1,9 +1,10 @@
-import { scriptOf } from '@vibe-replay/discovery/shell';
+import { type Program, scriptOf } from '@vibe-replay/discovery/shell';
 import {
   appliedEdits,
   checkRunsOf,
   grouped,
   isToolCall,
+  list,
   liveEvents,
   parentStep,
   type Session,
@@ -12,10 +13,10 @@ import {
   shellCallOf,
   type ToolCall,
 } from '@vibe-replay/model';
-import { type ErrorLine, errorIn } from './errors.ts';
-import { type Fix, fixOf, type Run, suspectsIn } from './fixes.ts';
+import { type ErrorLine, errorsIn } from './errors.ts';
+import { blamedIn, type Fix, fixOf, goalOf, type Run, suspectsIn } from './fixes.ts';
 
-/** A call that failed because of how the project is set up or run, and not because of its code. */
+/** A call that failed because of how the project is set up or run, and not because of its code. It has one for each error. */
 export interface Failure {
   event: ToolCall;
   key: string;
@@ -32,65 +33,99 @@ const MOST_LATER = 25;
 /** Commands are kept whole or not at all, as they may have to be masked again for other readers. */
 const isQuotable = (command: string): boolean => command.length <= 300 && !command.includes('\n');
 
+const withoutRedirect = (command: string): string => command.replace(/ 2>&1$/, '');
+
+/** One that is too long is named by its program: `git commit …`. */
+function quoteOf(command: string, suspects: Program[]): string | null {
+  if (isQuotable(command)) return withoutRedirect(command);
+  const [only] = suspects;
+  if (!only || suspects.length > 1) return null;
+  return [only.name, /^[a-z]+$/.exec(goalOf(only) ?? '')?.[0], '…'].filter(Boolean).join(' ');
+}
+
+/** As Codex, Claude Code and Cursor ask for it. */
+const isUnsandboxed = ({ input }: ToolCall): boolean =>
+  input.sandbox_permissions === 'require_escalated' ||
+  input.with_escalated_permissions === true ||
+  input.dangerouslyDisableSandbox === true ||
+  list(input.required_permissions).length > 0;
+
 const hasFailedCheck = (event: SessionEvent): boolean => checkRunsOf(event).some(({ verdict }) => verdict === 'failed');
 
-const prints = ({ actions }: ShellCall): boolean => actions.some(({ kind }) => kind === 'print');
-
-/** The error of a call that failed, or whose line hides the status of a program that did. */
-function errorOf(event: SessionEvent, call: ShellCall): ErrorLine | null {
-  if (!call.output || call.wasStopped) return null;
-  if (call.status === 'failed') return errorIn(call.output);
+/** The errors of a call that failed, or whose status is hidden by its line or was not recorded. */
+function errorsOf(event: SessionEvent, call: ShellCall, isBlamed: (error: ErrorLine) => boolean): ErrorLine[] {
+  const { output, status, actions, wasStopped } = call;
+  if (!output || wasStopped) return [];
+  if (status === 'failed') return errorsIn(output);
+  if (status === 'ok' && actions.every(({ decides }) => decides)) return [];
   // Stored text can quote any error, and a check that passed was not stopped by one.
-  const mayHide = call.actions.some(({ decides }) => !decides) && !prints(call);
-  const error = mayHide && !checkRunsOf(event).some(({ verdict }) => verdict === 'passed') && errorIn(call.output);
-  return error && error.cause !== 'other' ? error : null;
+  const isDoubtful =
+    actions.some(({ kind }) => kind === 'print') || checkRunsOf(event).some(({ verdict }) => verdict === 'passed');
+  return errorsIn(output).filter((error) => (isDoubtful ? isBlamed(error) : error.cause !== 'other'));
 }
 
 function failuresInThread(events: SessionEvent[], project: string | null, edits: Map<SessionEvent, number>): Failure[] {
   const calls = events.filter(isToolCall).flatMap((event) => {
     const call = shellCallOf(event);
-    return call && event.kind === 'shell' ? { event, call, error: errorOf(event, call) } : [];
+    if (!call || event.kind !== 'shell') return [];
+    let parsed: Run['script'] | undefined;
+    const script = (): Run['script'] => (parsed ??= scriptOf(event, project));
+    const isBlamed = (error: ErrorLine): boolean => error.isComplaint && blamedIn(script(), error).length > 0;
+    return { event, call, script, isBlamed, errors: errorsOf(event, call, isBlamed) };
   });
-  const parsed = new Map<SessionEvent, Run['script']>();
-  const runOf = ({ event, call }: (typeof calls)[number], since: SessionEvent): Run => {
-    const script = parsed.get(event) ?? scriptOf(event, project);
-    parsed.set(event, script);
-    return { step: event.step, command: call.command, script, followsEdit: edits.get(event) !== edits.get(since) };
-  };
+  const runOf = ({ event, call, script }: (typeof calls)[number], since: SessionEvent): Run => ({
+    step: event.step,
+    command: call.command,
+    script: script(),
+    followsEdit: edits.get(event) !== edits.get(since),
+    isUnsandboxed: isUnsandboxed(event),
+  });
 
-  return calls.flatMap((each, index): Failure | [] => {
-    const { event, call, error } = each;
-    if (!error) return [];
-    const run = runOf(each, event);
-    const suspects = suspectsIn(run.script, error);
-    if (!suspects.length || !run.script.complete) return [];
-    const later = calls
-      .slice(index + 1, index + 1 + MOST_LATER)
-      .filter((next) => next.call.status === 'ok' && !next.error && !hasFailedCheck(next.event))
-      // An error that may be the code's is explained by the next edit.
-      .filter((next) => error.cause !== 'other' || edits.get(next.event) === edits.get(event))
-      .map((next) => runOf(next, event));
-    const fix = fixOf(run, error, later);
-    // Tests that ran and failed can print anything. Only a way of running them that then worked blames the set-up.
-    const isOrdinary = error.cause === 'other' || checkRunsOf(event).some(({ counts }) => counts?.passed);
-    if (isOrdinary && !fix) return [];
-    const command = fix?.failed ?? (suspects.length === 1 ? suspects[0]?.text : undefined) ?? call.command;
-    return {
-      event,
-      key: error.key,
-      text: error.text,
-      command: isQuotable(command) ? command : null,
-      fix: fix && isQuotable(fix.text) ? fix : null,
-      isSure: call.status === 'failed' || !!fix || hasFailedCheck(event),
-    };
-  });
+  return calls.flatMap((each, index) =>
+    each.errors.flatMap((error): Failure | [] => {
+      const { event, call, isBlamed } = each;
+      const run = runOf(each, event);
+      const suspects = suspectsIn(run.script, error);
+      const [first] = suspects;
+      if (!first || !run.script.complete) return [];
+      const later = calls
+        .slice(index + 1, index + 1 + MOST_LATER)
+        .filter((next) => next.call.status === 'ok' && !next.errors.length && !hasFailedCheck(next.event))
+        // An error that may be the code's is explained by the next edit.
+        .filter((next) => error.cause !== 'other' || edits.get(next.event) === edits.get(event))
+        .map((next) => runOf(next, event));
+      const fix = fixOf(run, error, later);
+      // Tests that ran and failed can print anything. Only a way of running them that then worked blames the set-up.
+      const isOrdinary = error.cause === 'other' || checkRunsOf(event).some(({ counts }) => counts?.passed);
+      if (isOrdinary && !fix) return [];
+      return {
+        event,
+        key: error.cause === 'other' ? `${error.key} ${fix?.change}` : error.key,
+        text: error.text,
+        command: quoteOf(fix?.failed ?? (suspects.length === 1 ? first.text : call.command), suspects),
+        fix: fix && isQuotable(fix.text) ? { ...fix, text: withoutRedirect(fix.text) } : null,
+        isSure: call.status === 'failed' || !!fix || hasFailedCheck(event) || isBlamed(error),
+      };
+    }),
+  );
 }
 
-/** A server's tool that fails for want of an account or a service. The client's own tools teach nothing. */
-function failureOfServer(event: ToolCall): Failure | [] {
-  const error = event.kind === 'mcp' && event.outcome === 'failed' ? errorIn(event.output ?? '') : null;
-  if (error?.cause !== 'setup' || event.output?.startsWith('<tool_use_error>')) return [];
-  return { event, key: error.key, text: error.text, command: event.name, fix: null, isSure: true };
+/** The project's instructions may name a skill or an agent that is not installed. */
+const NOT_INSTALLED = /^(?:Unknown (?:skill|slash command): \S+|Agent type '[^']+' not found)/;
+
+/** Beside that, only a server's want of an account or a service counts. The client's own tools teach nothing else. */
+function failuresOfTool(event: ToolCall): Failure[] {
+  if (event.outcome !== 'failed' || !event.output) return [];
+  const missing = NOT_INSTALLED.exec(event.output)?.[0];
+  const errors = event.kind === 'mcp' ? errorsIn(event.output).filter(({ cause }) => cause === 'setup') : [];
+  return (missing ? [{ key: missing, text: missing }] : errors).map(({ key, text }) => ({
+    event,
+    key,
+    text,
+    command: event.name,
+    fix: null,
+    isSure: true,
+  }));
 }
 
 export function failuresOf({ events, project }: Session): Failure[] {
@@ -105,6 +140,6 @@ export function failuresOf({ events, project }: Session): Failure[] {
   const threads = [...grouped(live, ({ step }) => parentStep(step)).values()];
   return [
     ...threads.flatMap((thread) => failuresInThread(thread, project, edits)),
-    ...live.filter(isToolCall).flatMap(failureOfServer),
+    ...live.filter(isToolCall).flatMap(failuresOfTool),
   ];
 }

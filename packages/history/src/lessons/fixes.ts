@@ -8,6 +8,8 @@ export interface Run {
   script: Script;
   /** A file was edited between the failure in question and this call. */
   followsEdit: boolean;
+  /** The assistant asked to run it outside its sandbox. */
+  isUnsandboxed: boolean;
 }
 
 /** The command that worked after a failure. */
@@ -18,18 +20,24 @@ export interface Fix {
   text: string;
   /** The words that made the difference, by which fixes are compared: `mise`. */
   change: string;
+  /** It ran outside the sandbox in which the other had failed. */
+  leftSandbox: boolean;
 }
 
 /** These prepare the shell for the programs after them. */
 const PREPARES = /^(?:source|\.|eval|nvm|fnm|conda|rvm|chruby|sdk|unset)$/;
+/** What git does before and after the real work of a line. */
+const GIT_ASIDE = /^(?:add|status|diff|log|show)$/;
 const SETS_UP =
   /^(?:i|install|ci|sync|add|tidy|download|rebuild|generate|setup|trust|allow|login|up|start|\w+:(?:migrate|prepare|create|setup)|migrate)$/;
 
 const argumentsOf = ({ args }: Program): string => args.map(({ value }) => value).join(' ');
-const goalOf = ({ args }: Program): string | undefined => args.find(({ value }) => !value.startsWith('-'))?.value;
+const operandsOf = ({ args }: Program): string[] => args.flatMap(({ value }) => (value.startsWith('-') ? [] : value));
+export const goalOf = (program: Program): string | undefined => operandsOf(program)[0];
 const isSame = (a: Program, b: Program): boolean => a.name === b.name && argumentsOf(a) === argumentsOf(b);
 
 const isNamed = ({ name }: Program, { key }: ErrorLine): boolean => key.split(' ').includes(name.toLowerCase());
+const leavesSandbox = (failure: Run, run: Run): boolean => run.isUnsandboxed && !failure.isUnsandboxed;
 
 /** What the rest of its line does for a program: its folder, and what is sourced or exported before it. */
 const settingOf = (program: Program, { programs }: Script): string[] => [
@@ -60,17 +68,33 @@ function changeOf(before: Program, failure: Run, after: Program, run: Run, error
   const isRelaunch = isSame(before, after) && !run.followsEdit;
   if (!isRelaunch && (error.cause === 'other' || goalOf(before) !== goalOf(after))) return '';
   const [failed, worked] = [launchOf(before, failure.script), launchOf(after, run.script)];
-  if (added(failed, worked)) return added(failed, worked);
+  if (leavesSandbox(failure, run)) worked.push('no sandbox');
+  // A change of folder beside another change is taken for chance.
+  const news = worked.filter((word) => !failed.includes(word));
+  if (news.length) return news.filter((word) => news.length === 1 || !word.startsWith('cd ')).join(' ');
   if (isRelaunch && added(worked, failed)) return `without ${added(worked, failed)}`;
-  return error.cause === 'misuse' && !isSame(before, after) ? `other options for ${after.name}` : '';
+  // An everyday tool is used all the time, so only its use on the same things is another try.
+  const isRetry = !isEveryday(before) || operandsOf(before).join() === operandsOf(after).join();
+  return error.cause === 'misuse' && isRetry && before.text !== after.text ? `other options for ${after.name}` : '';
+}
+
+/** The programs that the error names, or that were given the option or pattern which it names. */
+export function blamedIn({ programs }: Script, error: ErrorLine): Program[] {
+  if (error.cause !== 'program' && error.cause !== 'misuse') return [];
+  const named = programs.filter((program) => isNamed(program, error));
+  const word = /(?<=no matches found: )\S+|(?<=[\s'"`])--?\w[\w-]*/.exec(error.text)?.[0];
+  if (named.length || !word) return named;
+  // `-name` can be read as `-n` and more.
+  return programs.filter(({ args }) => args.some(({ value }) => value.startsWith(word)));
 }
 
 /** The programs that may be to blame. An everyday tool is one only if the error names it. */
-export function suspectsIn({ programs }: Script, error: ErrorLine): Program[] {
-  const isAboutProgram = error.cause === 'program' || error.cause === 'misuse';
-  const named = programs.filter((program) => isAboutProgram && isNamed(program, error));
-  if (named.length) return named;
-  const all = programs.filter((program) => !isEveryday(program) && !PREPARES.test(program.name));
+export function suspectsIn(script: Script, error: ErrorLine): Program[] {
+  const blamed = blamedIn(script, error);
+  if (blamed.length) return blamed;
+  const started = script.programs.filter((program) => !isEveryday(program) && !PREPARES.test(program.name));
+  const main = started.filter((program) => program.name !== 'git' || !GIT_ASIDE.test(goalOf(program) ?? ''));
+  const all = main.length ? main : started;
   // An error that starts with a file's name comes from the program that was given that file.
   const given = all.filter(({ args }) =>
     args.some(({ value }) => /\.\w/.test(value) && error.text.startsWith(`${value}:`)),
@@ -84,7 +108,7 @@ function remedyIn(runs: Run[], failed: Program): Fix | null {
     script.programs
       .filter((each) => !isEveryday(each) && each.name !== 'git' && !isSame(each, failed))
       .filter(({ args }) => args.slice(0, 3).some(({ value }) => SETS_UP.test(value)))
-      .map(({ text }) => ({ step, failed: null, text, change: text })),
+      .map(({ text }) => ({ step, failed: null, text, change: text, leftSandbox: false })),
   );
   return remedies.at(-1) ?? null;
 }
@@ -105,11 +129,10 @@ export function fixOf(failure: Run, error: ErrorLine, later: Run[]): Fix | null 
         // What made the difference may stand elsewhere in the line.
         const standsAlone =
           suspects.length === 1 &&
-          before.text !== after.text &&
+          (before.text !== after.text || leavesSandbox(failure, run)) &&
           !added(settingOf(before, failure.script), settingOf(after, script));
-        return standsAlone
-          ? { step, failed: before.text, text: after.text, change }
-          : { step, failed: failure.command, text: command, change };
+        const [failed, text] = standsAlone ? [before.text, after.text] : [failure.command, command];
+        return { step, failed, text, change, leftSandbox: leavesSandbox(failure, run) };
       }
     }
     const [first] = suspects;

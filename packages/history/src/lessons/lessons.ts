@@ -21,6 +21,8 @@ export interface Lesson {
   /** What failed. */
   command: string | null;
   fix: string | null;
+  /** The fix ran outside the assistant's sandbox, and what failed had run inside. */
+  outsideSandbox: boolean;
   project: string | null;
   sessions: number;
   /** The sessions in which the same change worked. */
@@ -46,6 +48,13 @@ type Some<Item> = [Item, ...Item[]];
 
 const sessionsIn = (items: { session: string }[]): number => new Set(items.map(({ session }) => session)).size;
 
+/** The sub-agents of one session, which are listed where that is missing, make one occasion. So does a template. */
+function recurs(items: (Failure | Correction)[], times: number): boolean {
+  const occasions = new Set(items.map(({ listing, session }) => listing.parentId ?? session));
+  const wordings = new Set(items.map((item) => ('mayBeCanned' in item && item.mayBeCanned ? item.text : item)));
+  return occasions.size >= times && wordings.size >= times;
+}
+
 /** The items that share the key which most sessions have. */
 const commonest = <Item extends { session: string }>(items: Item[], keyOf: (item: Item) => unknown): Item[] =>
   [...grouped(items, keyOf).values()].sort((a, b) => sessionsIn(b) - sessionsIn(a))[0] ?? [];
@@ -67,6 +76,19 @@ function placesOf<Item extends Failure | Correction>(all: Item[], best: Item) {
     lastSeenAt: newest[0]?.listing.updatedAt ?? null,
     examples: [exampleOf(best), ...others.map(([first]) => exampleOf(first))] as Lesson['examples'],
   };
+}
+
+/** A call with several errors counts for the one that most sessions have. */
+function recurring(failures: Failure[]): Some<Failure>[] {
+  const taken = new Set<number>();
+  return [...grouped(failures, ({ key }) => key).values()]
+    .sort((a, b) => sessionsIn(b) - sessionsIn(a))
+    .flatMap((all) => {
+      const group = all.filter(({ id }) => !taken.has(id));
+      if (!recurs(group, FEWEST_SESSIONS.failure) || !group.some(({ isSure }) => isSure)) return [];
+      for (const { id } of group) taken.add(id);
+      return [group as Some<Failure>];
+    });
 }
 
 /** Each joins the first group whose first sentence is much the same. */
@@ -96,8 +118,9 @@ function alike(corrections: Correction[]): Some<Correction>[] {
 
 function correctionLesson(group: Some<Correction>, project: string | null): Lesson {
   const [latest = group[0]] = group.toSorted(newestFirst);
+  const noFix = { command: null, fix: null, outsideSandbox: false };
   const nothingWasted = { fixedSessions: 0, calls: 0, costUsd: null, lowerBound: false };
-  return { kind: 'correction', command: null, fix: null, project, ...nothingWasted, ...placesOf(group, latest) };
+  return { kind: 'correction', ...noFix, project, ...nothingWasted, ...placesOf(group, latest) };
 }
 
 /** One change can be spelled in several ways, and the usual one is the one to quote. */
@@ -109,12 +132,16 @@ function wordsAdded({ command, fix }: Failure): string | undefined {
     .join(' ');
 }
 
+/** The shortest is quoted, unless it leans on a variable of its line. */
+const bulkOf = ({ command, text }: Failure): number =>
+  (command && !command.includes('$') ? command.length : 1e3) + text.length / 4;
+
 function failureLesson(
   group: Some<Failure>,
   project: string | null,
   costOf: (failure: Failure) => number | null,
 ): Lesson {
-  const byLength = group.toSorted((a, b) => (a.command?.length ?? 1e3) - (b.command?.length ?? 1e3));
+  const byLength = group.toSorted((a, b) => bulkOf(a) - bulkOf(b));
   const fixed = commonest(
     byLength.filter(({ fix }) => fix),
     ({ fix }) => fix?.change,
@@ -127,6 +154,7 @@ function failureLesson(
     kind: 'failure',
     command: best.command,
     fix: best.fix?.text ?? null,
+    outsideSandbox: best.fix?.leftSandbox ?? false,
     project,
     fixedSessions: sessionsIn(fixed),
     calls: group.length,
@@ -178,20 +206,12 @@ export async function lessonsOf(library: Library, filters: HistoryFilters, leftO
   };
 
   const projects = await library.projectsFor(filters);
-  const lessons = [...grouped(seen, ({ listing }) => projects.of(listing)?.name ?? null)].flatMap(([project, own]) => {
-    const failures = grouped(
-      own.flatMap((each) => each.failures),
-      ({ key }) => key,
-    );
-    return [
-      ...[...failures.values()]
-        .filter((group) => sessionsIn(group) >= FEWEST_SESSIONS.failure && group.some(({ isSure }) => isSure))
-        .map((group) => failureLesson(group, project, costOf)),
-      ...alike(own.flatMap((each) => each.corrections))
-        .filter((group) => sessionsIn(group) >= FEWEST_SESSIONS.correction)
-        .map((group) => correctionLesson(group, project)),
-    ];
-  });
+  const lessons = [...grouped(seen, ({ listing }) => projects.of(listing)?.name ?? null)].flatMap(([project, own]) => [
+    ...recurring(own.flatMap((each) => each.failures)).map((group) => failureLesson(group, project, costOf)),
+    ...alike(own.flatMap((each) => each.corrections))
+      .filter((group) => recurs(group, FEWEST_SESSIONS.correction))
+      .map((group) => correctionLesson(group, project)),
+  ]);
   return lessons.sort((a, b) => worthOf(b) - worthOf(a) || b.calls - a.calls);
 }
 

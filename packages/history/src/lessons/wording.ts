@@ -12,3 +12,7 @@ export const extentOf = (lesson: Omit<Lesson, 'examples'>): string[] =>
     lesson.calls && plural(lesson.calls, 'failed call'),
     lesson.costUsd !== null && costText(lesson),
   ].flatMap((part) => part || []);
+
+/** Where and how often its fix worked. */
+export const reachOf = ({ outsideSandbox, fixedSessions, sessions }: Omit<Lesson, 'examples'>): string =>
+  `${outsideSandbox ? 'outside the sandbox, ' : ''}in ${fixedSessions} of ${sessions} sessions`;

@@ -16,7 +16,7 @@ export interface ShellCall {
 
 /** How clients report a call that they cancelled or refused. */
 const NOT_STARTED =
-  /^\s*(?:<tool_use_error>|Cancell?ed\b|Permission (?:to|for) |(?:Error: )?PreToolUse|(?:exec_command|execution) (?:failed|error)|.{0,80}requires? approval)/;
+  /^\s*(?:<tool_use_error>|Cancell?ed\b|Sibling tool call errored|Permission (?:to|for) |(?:Error: )?PreToolUse|(?:exec_command|execution) (?:failed|error)|.{0,80}requires? approval)/;
 const STILL_RUNNING =
   /^(?:Command (?:is )?running in (?:the )?background|Command .{0,80}moved to the background|Process running with session)/;
 const CUT_SHORT = /^(?:Command timed out|command timed out|Command aborted|\[Request interrupted)/m;

@@ -8,7 +8,7 @@ import {
   lessonsOf,
   openCommand,
 } from '@vibe-replay/history';
-import { extentOf, WHAT_IS_A_LESSON } from '@vibe-replay/history/lesson-wording';
+import { extentOf, reachOf, WHAT_IS_A_LESSON } from '@vibe-replay/history/lesson-wording';
 import { oneLine, plural } from '@vibe-replay/model';
 import { host, withTilde } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
@@ -27,7 +27,7 @@ function projectHere({ listings }: Library): string | undefined {
 }
 
 function blockOf(lesson: Lesson, rank: number, ids: Map<unknown, string | undefined>, namesProject: boolean): string {
-  const { kind, text, command, fix, fixedSessions, project, lastSeenAt, examples } = lesson;
+  const { kind, text, command, fix, project, lastSeenAt, examples } = lesson;
   const quote = (words: string): string => oneLine(words, LONGEST_QUOTE);
   const row = (label: string, value: string): string => `   ${out('dim', label.padEnd(LABEL_WIDTH))}${value}`;
   const extent = [...extentOf(lesson), lastSeenAt && `last ${formatAge(lastSeenAt, host.now())}`];
@@ -37,8 +37,7 @@ function blockOf(lesson: Lesson, rank: number, ids: Map<unknown, string | undefi
     wrapped(`${rank}. ${out('bold', kind === 'correction' ? `“${quote(text)}”` : quote(text))}`, process.stdout, '   '),
     ...[...otherWords].map((words) => row('Also', `“${quote(words)}”`)),
     command && row('Failed', quote(command)),
-    fix &&
-      row('Worked', `${out('green', quote(fix))}  ${out('dim', `(likewise in ${plural(fixedSessions, 'session')})`)}`),
+    fix && row('Worked', `${out('green', quote(fix))}  ${out('dim', `(${reachOf(lesson)})`)}`),
     row(kind === 'correction' ? 'Said in' : 'Seen in', extent.filter(Boolean).join(' · ')),
     namesProject && project && row('Project', quote(withTilde(project))),
     ...shown.map(({ listing, step }, index) => row(index ? '' : 'Open', openCommand(listing, step, ids.get(listing)))),

@@ -1,5 +1,5 @@
-import { extentOf, WHAT_IS_A_LESSON } from '@vibe-replay/history/lesson-wording';
-import { grouped, plural } from '@vibe-replay/model';
+import { extentOf, reachOf, WHAT_IS_A_LESSON } from '@vibe-replay/history/lesson-wording';
+import { grouped } from '@vibe-replay/model';
 import { CopyButton, copyText } from '@vibe-replay/viewer/controls/copy.tsx';
 import { Page } from '@vibe-replay/viewer/shell/page.tsx';
 import type { JSX } from 'preact';
@@ -15,7 +15,7 @@ import { useAnswer } from '../use-answer.ts';
 const stepHref = (session: string, step: string): string => `${hrefOf({ session })}#${queryOf({ step })}`;
 
 function LessonRow(lesson: ShownLesson): JSX.Element {
-  const { kind, text, command, fix, fixedSessions, lastSeenAt, examples } = lesson;
+  const { kind, text, command, fix, lastSeenAt, examples } = lesson;
   const isCorrection = kind === 'correction';
   return (
     <li class="lesson">
@@ -38,7 +38,7 @@ function LessonRow(lesson: ShownLesson): JSX.Element {
             <dt class="passed">Worked</dt>
             <dd class="lesson-fix">
               <code>{fix}</code> <CopyButton text={fix} />
-              <span class="caption">likewise in {plural(fixedSessions, 'session')}</span>
+              <span class="caption">{reachOf(lesson)}</span>
             </dd>
           </div>
         )}

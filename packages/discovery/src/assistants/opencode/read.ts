@@ -12,7 +12,7 @@ import {
 } from '@vibe-replay/model';
 import { abandonFrom } from '../../kit/events.ts';
 import type { Identity } from '../../kit/source.ts';
-import { attachAgents, markBrief } from '../../kit/subagents.ts';
+import { asDelegated, attachAgents } from '../../kit/subagents.ts';
 import { copyKeyOf } from '../../kit/values.ts';
 import { turnFiles } from './edits.ts';
 import { asUserCommand, copiedEvents, copiedPart, isUserShell, promptEvents, replyEvents } from './messages.ts';
@@ -95,15 +95,15 @@ export function readSession(
   const builder = new SessionBuilder();
   const reading: Reading = { builder, requests: new Requests(builder, head), agentIds: new Map(), changed: new Set() };
   const messages = messagesOf(head.id);
-  const events = eventsOf(head, messages, reading);
+  const own = eventsOf(head, messages, reading);
+  // A sub-agent whose parent is gone has only that parent's messages for prompts.
+  const events = head.parentId ? asDelegated(own) : own;
   // A fork's copies have new ids, but keep their times and order.
   flatten(events)
     .filter(({ type }) => type !== 'abandoned')
     .forEach((event, index) => {
       if (event.time) event.copyKey = copyKeyOf(`${event.time} ${event.type} ${index}`);
     });
-  // A sub-agent whose parent is gone opens with that parent's brief.
-  if (head.parentId) markBrief(events);
   const threads = children.map((child) => ({
     agentId: child.id,
     callId: null,
