@@ -75,6 +75,8 @@ export interface ErrorLine {
   cause: 'program' | 'misuse' | 'setup' | 'other';
   /** It opens as a program's or shell's own complaint does: `zsh:1: `, `sed: `, `error: `. */
   isComplaint: boolean;
+  /** The option or pattern that was not taken. */
+  word: string | null;
 }
 
 /** Absolute, relative, or ending in a file's name. `@scope/name` and `net/http` are names. */
@@ -82,8 +84,13 @@ const PATH =
   /(?<![\w@.:/\\-])(?:(?:[~.]{0,2}|[a-z]:|\w+:\/)[\\/][^\s'"`)]+|[\w.-]+[\\/][^\s'"`)]*\.\w+[:\d]*|[\w-]+\.\w+:\d+)/gi;
 const NUMBER = /\b(?:v?\d[\w.:-]*|(?=[a-f-]*\d)[\da-f-]{7,})\b/gi;
 
+function wordIn(text: string): string | null {
+  const letter = /option -- '?(\w)\b/.exec(text)?.[1];
+  return letter ? `-${letter}` : (/(?<=no matches found: )\S+|(?<=[\s'"`])--?\w[\w-]*/.exec(text)?.[0] ?? null);
+}
+
 function errorOf(line: string, cause: ErrorLine['cause']): ErrorLine {
-  const text = line.replace(PLACE, '');
+  const text = line.replace(PLACE, '').replace(/: [{[]$/, '');
   const words = (SAME_MISTAKE.exec(text)?.[0] ?? text)
     .replace(/ \([\w:]+(?:Error|Exception)\)$/, '')
     // Which program is missing is the whole point.
@@ -93,7 +100,7 @@ function errorOf(line: string, cause: ErrorLine['cause']): ErrorLine {
     .match(/[\p{L}\p{N}_]+/gu);
   // An error that may be the code's goes on to speak of that code. Shells say the same in different orders.
   const key = [...new Set(cause === 'other' ? words?.slice(0, 2) : words)].sort().join(' ');
-  return { text, key, cause, isComplaint: /^\S+: /.test(line) };
+  return { text, key, cause, isComplaint: /^\S+: /.test(line), word: cause === 'misuse' ? wordIn(text) : null };
 }
 
 const CAUSES = [

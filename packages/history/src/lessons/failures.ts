@@ -43,6 +43,12 @@ function quoteOf(command: string, suspects: Program[]): string | null {
   return [only.name, /^[a-z]+$/.exec(goalOf(only) ?? '')?.[0], '…'].filter(Boolean).join(' ');
 }
 
+/** An option is refused in many wordings. An error that may be the code's is known by what mended it. */
+function keyOf({ key, cause, word, text }: ErrorLine, { name }: Program, fix: Fix | null): string {
+  if (cause === 'other') return `${key} ${fix?.change}`;
+  return word && !text.startsWith('no matches') ? `${name} ${word}` : key;
+}
+
 /** As Codex, Claude Code and Cursor ask for it. */
 const isUnsandboxed = ({ input }: ToolCall): boolean =>
   input.sandbox_permissions === 'require_escalated' ||
@@ -100,7 +106,7 @@ function failuresInThread(events: SessionEvent[], project: string | null, edits:
       if (isOrdinary && !fix) return [];
       return {
         event,
-        key: error.cause === 'other' ? `${error.key} ${fix?.change}` : error.key,
+        key: keyOf(error, first, fix),
         text: error.text,
         command: quoteOf(fix?.failed ?? (suspects.length === 1 ? first.text : call.command), suspects),
         fix: fix && isQuotable(fix.text) ? { ...fix, text: withoutRedirect(fix.text) } : null,

@@ -36,7 +36,8 @@ const operandsOf = ({ args }: Program): string[] => args.flatMap(({ value }) => 
 export const goalOf = (program: Program): string | undefined => operandsOf(program)[0];
 const isSame = (a: Program, b: Program): boolean => a.name === b.name && argumentsOf(a) === argumentsOf(b);
 
-const isNamed = ({ name }: Program, { key }: ErrorLine): boolean => key.split(' ').includes(name.toLowerCase());
+const isNamed = ({ name }: Program, { key, text }: ErrorLine): boolean =>
+  key.split(' ').includes(name.toLowerCase()) || text.split(':', 1)[0]?.split('/').at(-1) === name;
 const leavesSandbox = (failure: Run, run: Run): boolean => run.isUnsandboxed && !failure.isUnsandboxed;
 
 /** What the rest of its line does for a program: its folder, and what is sourced or exported before it. */
@@ -82,7 +83,7 @@ function changeOf(before: Program, failure: Run, after: Program, run: Run, error
 export function blamedIn({ programs }: Script, error: ErrorLine): Program[] {
   if (error.cause !== 'program' && error.cause !== 'misuse') return [];
   const named = programs.filter((program) => isNamed(program, error));
-  const word = /(?<=no matches found: )\S+|(?<=[\s'"`])--?\w[\w-]*/.exec(error.text)?.[0];
+  const { word } = error;
   if (named.length || !word) return named;
   // `-name` can be read as `-n` and more.
   return programs.filter(({ args }) => args.some(({ value }) => value.startsWith(word)));

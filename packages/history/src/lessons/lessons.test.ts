@@ -54,13 +54,27 @@ test.each([
       ok('rbenv exec ruby -c a.rb && rbenv exec ruby -c b.rb'),
     ],
   ],
+  [
+    "grep -r a --include='*.js' .",
+    () => [
+      ok('grep -r a --include=*.js . | head', '(eval):1: no matches found: --include=*.js'),
+      ok('grep -r b .'),
+      ok("grep -r a --include='*.js' . | head"),
+    ],
+  ],
+  [
+    'sed -E p a',
+    () => [
+      ok('sed -r p a | wc', "error: unexpected argument '-r' found"),
+      ok('/bin/sed -r p a | wc', '/bin/sed: illegal option -- r'),
+      ok('sed -E p a | wc'),
+    ],
+  ],
   [null, () => [fails('pytest', noYaml()), ok('uv run ruff check'), fails('uv run pytest', 'Killed')]],
   [null, () => [fails('python -V && pytest', noYaml()), ok('uv run python -V')]],
   [null, () => [fails('git push', 'fatal: Could not resolve host: forge'), ok('node a.js'), ok('git push')]],
 ])('the fix is %s', async (fix, calls) => {
-  const lessons = await lessonsIn(thrice(calls));
-  // A program's own text has its redirections.
-  expect(lessons.map((lesson) => lesson.fix?.replace(' 2>&1', '') ?? null)).toEqual([fix]);
+  expect((await lessonsIn(thrice(calls))).map((lesson) => lesson.fix)).toEqual([fix]);
 });
 
 test.each([
@@ -72,6 +86,17 @@ test.each([
   ['a file that is not there', () => [fails('cat a.md', 'cat: a.md: No such file or directory')]],
   ['a server that is not up yet', () => [fails('curl localhost', 'curl: (7) Connection refused')]],
   ['an error that is only read', () => [ok('cat ci.log; make -n', noYaml())]],
+  ['a pattern with no match', () => [fails('ls docs/*.md', '(eval):1: no matches found: docs/*.md')]],
+  ['an error that a file speaks of', () => [ok('cat faq.md; node -v', 'If you see node: command not found')]],
+  [
+    'a call that was dropped for another',
+    () => [
+      tool('Bash', { command: 'sudo make' }, '<tool_use_error>Sibling tool call errored</tool_use_error>', {
+        is_error: true,
+      }),
+      ok('make'),
+    ],
+  ],
   ['an error that stopped nothing', () => [ok('./report | tail', noYaml())]],
   [
     'a refusal',
@@ -87,6 +112,73 @@ test.each([
   ],
 ])('%s is no lesson', async (_, calls) => {
   expect(await lessonsIn(thrice(calls))).toEqual([]);
+});
+
+const noPort = 'Error: listen EPERM: operation not permitted';
+
+test('a command that passed once it left the sandbox says so', async () => {
+  const outside = () => tool('Bash', { command: 'npm test', dangerouslyDisableSandbox: true }, 'done');
+  expect(await lessonsIn(thrice(() => [fails('npm test', noPort), outside()]))).toMatchObject([
+    { command: 'npm test', fix: 'npm test', outsideSandbox: true, fixedSessions: 3 },
+  ]);
+});
+
+test('a call with two errors counts once, for the commoner', async () => {
+  const both = thrice(() => [fails('npm test', `Cannot write the log: permission denied\n${noPort}`)]);
+  expect(await lessonsIn([...both, [user('Task'), ...fails('npm test', noPort)]])).toMatchObject([
+    { text: noPort, sessions: 4, calls: 4 },
+  ]);
+});
+
+test('errors in the code that one other launch mends are one lesson', async () => {
+  const sessions = thrice((number) => [
+    fails('node a.js', `SyntaxError: Unexpected token ${['', 'using', 'await', 'import'][number]}`),
+    ok('mise exec -- node a.js'),
+  ]);
+  expect(await lessonsIn(sessions)).toMatchObject([{ fix: 'mise exec -- node a.js', sessions: 3 }]);
+});
+
+test.each([
+  [
+    'error: the key is locked',
+    'git commit …',
+    () =>
+      fails('git add a && git commit -m "A\n\nB"', 'error: the key is locked\nfatal: failed to write commit object'),
+  ],
+  ['Unknown skill: ship', 'Skill', () => tool('Skill', { skill: 'ship' }, 'Unknown skill: ship', { is_error: true })],
+  [
+    expect.stringContaining('Could not resolve to a Repository'),
+    expect.stringMatching(/^gh pr list/),
+    (number) => {
+      const name = `${'abcd'[number]}/app`;
+      return fails(`gh pr list -R ${name}`, `GraphQL: Could not resolve to a Repository with the name '${name}'.`);
+    },
+  ],
+])('what is missing from the set-up is quoted with what met it: %#', async (text, command, call) => {
+  expect(await lessonsIn(thrice((number) => [call(number)]))).toMatchObject([{ text, command, sessions: 3 }]);
+});
+
+test('sub-agents of one missing session make no lesson by themselves', async () => {
+  const agents = (parentOf) => {
+    const line = (type, payload) => ({ timestamp: '2026-01-02T03:04:05.000Z', type, payload });
+    const files = [1, 2, 3].map((number) => {
+      const source = { subagent: { thread_spawn: { parent_thread_id: uuid(parentOf(number)) } } };
+      const call = { call_id: `call_${number}`, name: 'exec_command', arguments: '{"cmd":"pytest"}' };
+      const output = `Process exited with code 1\nOutput:\n${noYaml()}`;
+      return [
+        `.codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-${uuid(number)}.jsonl`,
+        [
+          line('session_meta', { id: uuid(number), cwd: '/srv/app', source }),
+          line('event_msg', { type: 'user_message', message: 'Review it' }),
+          line('response_item', { type: 'function_call', ...call }),
+          line('response_item', { type: 'function_call_output', call_id: call.call_id, output }),
+        ],
+      ];
+    });
+    return lessonsIn([], Object.fromEntries(files));
+  };
+  expect(await agents((number) => number + 4)).toHaveLength(1);
+  expect(await agents(() => 9)).toEqual([]);
 });
 
 test('a failed call costs its share of the request that made it', async () => {
@@ -137,6 +229,17 @@ test('requests, talk and opening briefs are no corrections', async () => {
   const talk = ['Commit and push', "I don't know why the build is slow", "Don't do that"];
   const brief = () => [user('Review this. Do not edit files.'), assistant('Fine.')];
   expect(await lessonsIn([...said(...talk, ...talk), brief(), brief()])).toEqual([]);
+});
+
+test('the rules of a template that is sent again are no corrections', async () => {
+  const template = `Open a pull request. ${'List each change and its reason. '.repeat(6)}Never push to the main branch.`;
+  expect(await lessonsIn(said(template, template))).toEqual([]);
+  expect(await lessonsIn(said(template, 'I said never push to main'))).toHaveLength(1);
+});
+
+test('the root folder holds every project', async () => {
+  const library = await homeWith(thrice(() => [fails('pytest', noYaml())])).open();
+  expect(await lessonsOf(library, { project: '/' })).toHaveLength(1);
 });
 
 test('the sessions of a folder are read once, even if no repository places them', async () => {

@@ -133,8 +133,8 @@ function wordsAdded({ command, fix }: Failure): string | undefined {
 }
 
 /** The shortest is quoted, unless it leans on a variable of its line. */
-const bulkOf = ({ command, text }: Failure): number =>
-  (command && !command.includes('$') ? command.length : 1e3) + text.length / 4;
+const bulkOf = ({ command, fix, text }: Failure): number =>
+  (command && !command.includes('$') ? command.length : 1e3) + (fix?.text.length ?? 0) + text.length / 4;
 
 function failureLesson(
   group: Some<Failure>,
@@ -165,7 +165,8 @@ function failureLesson(
 }
 
 /** One that says what to do is worth more than one that only says what went wrong. */
-const worthOf = ({ kind, fix, sessions }: Lesson): number => sessions * (fix || kind === 'correction' ? 2 : 1);
+const worthOf = ({ kind, sessions, fixedSessions }: Lesson): number =>
+  sessions + (kind === 'correction' ? sessions : fixedSessions);
 
 /** The failures and corrections that recur in the sessions that pass the filters, most useful first. */
 export async function lessonsOf(library: Library, filters: HistoryFilters, leftOut?: Listing): Promise<Lesson[]> {
@@ -183,11 +184,13 @@ export async function lessonsOf(library: Library, filters: HistoryFilters, leftO
   const ids = new Set(listings.map(({ id }) => id));
   const originals = new Map(listings.map(({ id, copyOf }) => [id, copyOf]));
 
-  // A step that a fork or a copy repeats belongs to the first session that has it.
+  // A step that a fork or a copy repeats belongs to the first session that has it, and a sub-agent's to its parent.
   const counted = new Set<number>();
   const seen = originalsFirst(ledgers).map(([listing]) => {
     const { failures = [], corrections = [] } = stumbles.get(listing) ?? {};
-    const isOwn = ({ id, isCopied }: Place): boolean => !counted.has(id) && !(isCopied && repeatsAnother(listing, ids));
+    const isInParent = ids.has(listing.parentId ?? '');
+    const isOwn = ({ id, isCopied }: Place): boolean =>
+      !isInParent && !counted.has(id) && !(isCopied && repeatsAnother(listing, ids));
     const own = <Item extends Place>(items: Item[]): Seen<Item>[] =>
       items.filter(isOwn).map((item) => ({ ...item, listing, session: firstOfLine(listing.id, originals) }));
     const found = { listing, failures: own(failures), corrections: own(corrections) };

@@ -120,11 +120,12 @@ test('a sub-agent is nested, or without its parent is a session with a delegated
   const listings = await listingsOf([
     { id: 'a', messages: [reply(call)] },
     { id: 'b', parent: 'a', messages },
-    { id: 'c', parent: 'gone', messages },
+    { id: 'c', parent: 'gone', messages: [...messages, user('Go on')] },
   ]);
   const [parent, orphan] = await Promise.all(listings.map(load));
   expect(callsOf(parent)).toMatchObject([{ output: 'Found', events: [{ text: 'Found' }] }]);
   expect(orphan.events[0]).toMatchObject({ type: 'prompt', text: 'Look', delegated: true });
+  expect(orphan.events.at(-1)).toMatchObject({ type: 'notice', kind: 'automated', detail: 'Go on' });
 });
 
 test.each([
