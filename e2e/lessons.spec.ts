@@ -9,7 +9,7 @@ test('lessons lead to their steps, give masked lines, and follow the filters', a
   await page.goto(address);
   await page.getByRole('link', { name: 'Lessons' }).click();
   const lessons = page.getByRole('main').getByRole('listitem');
-  await expect(lessons).toHaveText([/Permission denied.*<b>.*3 sessions.*uv run pytest/, /Never mock the database/]);
+  await expect(lessons).toHaveText([/Permission denied.*<b>.*3\ssessions.*uv run pytest/, /Never mock the database/]);
   await expectAccessible(page, 'lessons');
 
   await page.getByRole('button', { name: 'Lines for AGENTS.md' }).click();

@@ -56,6 +56,8 @@ test('stats by session names the costliest first', () => {
     [uuid(2), 'Task 2', 0.3],
     [uuid(1), 'Task 1', 0.15],
   ]);
+  const top = JSON.parse(run('stats', '--by', 'session', '--limit', '1', '--json').stdout);
+  expect(top).toMatchObject({ totals: { sessions: 3 }, groups: [{ key: uuid(3) }] });
   const [heading, first] = run('stats', '--by', 'session', '--csv').stdout.split('\n');
   const row = Object.fromEntries(heading.split(',').map((name, index) => [name, first.split(',')[index]]));
   expect(row).toMatchObject({ session: uuid(3), title: 'Task 3', project: PROJECT, costUsd: '0.45' });

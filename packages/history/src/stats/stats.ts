@@ -139,7 +139,9 @@ export async function sessionsCounted(
 }
 
 /** Usage and activity. Here `since` and `until` bound each request and step, so a long session is split between periods. */
-export async function usageReport(library: Library, by: Grouping, filters: HistoryFilters = {}): Promise<UsageReport> {
+export async function usageReport(library: Library, by: Grouping, given: HistoryFilters = {}): Promise<UsageReport> {
+  // By session, a limit keeps the costliest and not the newest.
+  const [filters, most] = by === 'session' ? [{ ...given, limit: undefined }, given.limit] : [given, undefined];
   const { totals, groups } = await count(library, by, filters);
   const named = ({ listings: [listing] }: Tally): Named | undefined => {
     if (by !== 'session' || !listing) return undefined;
@@ -156,5 +158,5 @@ export async function usageReport(library: Library, by: Grouping, filters: Histo
         : (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.sessions - a.sessions;
     return byFigures || (a.key < b.key ? -1 : 1);
   });
-  return { by, totals: totals.figures(await unreadIn(library, filters)), groups: rows };
+  return { by, totals: totals.figures(await unreadIn(library, filters)), groups: rows.slice(0, most) };
 }

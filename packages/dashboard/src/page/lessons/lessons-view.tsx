@@ -22,7 +22,9 @@ function LessonRow(lesson: ShownLesson): JSX.Element {
       <h3>{isCorrection ? `“${text}”` : <code>{text}</code>}</h3>
       <p class="caption">
         <span class="badge">{isCorrection ? 'Correction' : 'Failure'}</span>{' '}
-        {[...extentOf(lesson), ...(lastSeenAt ? [whenText(lastSeenAt)] : [])].join(' · ')}
+        {[...extentOf(lesson), ...(lastSeenAt ? [`last seen ${whenText(lastSeenAt)}`] : [])]
+          .map((part) => part.replaceAll(' ', '\u00a0'))
+          .join(' · ')}
       </p>
       <dl>
         {command && (
@@ -37,8 +39,10 @@ function LessonRow(lesson: ShownLesson): JSX.Element {
           <div>
             <dt class="passed">Worked</dt>
             <dd class="lesson-fix">
-              <code>{fix}</code> <CopyButton text={fix} />
-              <span class="caption">{reachOf(lesson)}</span>
+              <span>
+                <code>{fix}</code> <span class="caption">{reachOf(lesson)}</span>
+              </span>
+              <CopyButton text={fix} />
             </dd>
           </div>
         )}
@@ -47,7 +51,7 @@ function LessonRow(lesson: ShownLesson): JSX.Element {
           {examples.map((example) => (
             <dd key={example.session} class="lesson-example">
               <a href={stepHref(example.session, example.step)}>Step {example.step}</a>
-              <span>{isCorrection && example.text !== text ? `“${example.text}”` : example.title}</span>
+              {isCorrection && example.text !== text ? <q>{example.text}</q> : <span>{example.title}</span>}
               {example.fixStep && <a href={stepHref(example.session, example.fixStep)}>Fix at {example.fixStep}</a>}
             </dd>
           ))}
@@ -64,7 +68,11 @@ function Lines({ project }: { project: string }): JSX.Element {
   return (
     <div class="lesson-lines">
       <p class="caption">These only quote. Secrets, home folders and login names are masked.</p>
-      <pre>{answer}</pre>
+      <pre>
+        {answer.split('\n').map((line) => (
+          <span key={line}>{line}</span>
+        ))}
+      </pre>
       <button type="button" class="button primary" onClick={() => copyText(answer)}>
         Copy the lines
       </button>
@@ -87,7 +95,7 @@ function ProjectLessons(props: { project: string | null; name: string; lessons: 
       </div>
       <ol>
         {lessons.map((lesson) => (
-          <LessonRow key={lesson.text} {...lesson} />
+          <LessonRow key={`${lesson.text} ${lesson.fix}`} {...lesson} />
         ))}
       </ol>
     </section>
