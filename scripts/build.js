@@ -1,4 +1,4 @@
-// Builds dist/: the three pages, the command, one grammar for each language, and the demo session.
+// Builds dist/: the three pages, the command with SQLite, one grammar for each language, and the demo session.
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build, runnerImport } from 'vite';
@@ -15,6 +15,7 @@ for (const mode of ['viewer', 'review', 'dashboard'])
   await build({ mode, define: { HAND_OFF_TARGETS: registry.TARGETS } });
 await build({ mode: 'cli' });
 chmodSync('dist/vibe-replay.cjs', 0o755);
+copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
 copyFileSync(DEMO, 'dist/demo.jsonl');
 
 mkdirSync('dist/grammars');

@@ -10,3 +10,4 @@ export * from './jsonl/lines.ts';
 export * from './lock.ts';
 export * from './sqlite/database.ts';
 export * from './sqlite/excerpt.ts';
+export * from './sqlite/sealed.ts';
