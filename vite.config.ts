@@ -71,9 +71,10 @@ const cli: UserConfig = {
             { name: 'basics', test: /packages.model.src.(?:session.errors|text.text)\.ts$/ },
             {
               name: 'catalogue',
-              test: /packages.(?:catalogue.src.catalogue\.ts|model.src.(?:text|session.(?!schema)))/,
+              test: /packages.(?:catalogue.src.catalogue\.ts|model.src.(?:text|session.(?!schema|export-schema|builder)))/,
             },
-            { name: 'model', test: /packages.model.src.(?:changes|checks|cost|story|tasks)/ },
+            { name: 'history', test: /packages.history.src.(?:library|commands|search.(?:search|turn-lines))\.ts$/ },
+            { name: 'model', test: /packages.model.src.(?:changes|checks|cost|story|tasks|session.builder)/ },
             { name: 'sharing', test: /packages.(?:privacy.src.(?!review)|export.src.index\.ts)/ },
           ],
         },

@@ -3,7 +3,7 @@ import { type Fields, fields } from '@vibe-replay/model';
 import { readSideJson, stampOf, statOf, writeAtomically } from '@vibe-replay/platform';
 
 /** Raise this when what a source stores, or how it derives it, changes. */
-const CACHE_VERSION = 6;
+const CACHE_VERSION = 7;
 
 /** A database's latest changes are in its log. */
 const stateOf = (path: string): string =>

@@ -20,6 +20,7 @@ import {
   cleanupDays,
   coworkFolderOf,
   filesOf,
+  IDENTITY,
   isAgentFile,
   nestedAgentFiles,
   orphanAgentFiles,
@@ -30,7 +31,6 @@ import {
   transcriptsIn,
 } from './locate.ts';
 import { promptHistory } from './prompt-history.ts';
-import { IDENTITY, readSession } from './read.ts';
 import { isMessage } from './records.ts';
 
 const LONG_ENOUGH_DAYS = 365;
@@ -49,7 +49,7 @@ const listingOf = (path: string, description: Description, neighbours?: Neighbou
   path,
   stamp: () => [path, titleFileOf(path), ...nestedAgentFiles(sessionFolderOf(path))].map(stampOf).join(' '),
   parts: async () => partsOf(path, description, neighbours),
-  load: async (progress) => readSession(path, progress, undefined, neighbours),
+  load: async (progress) => (await import('./read.ts')).readSession(path, progress, undefined, neighbours),
 });
 
 function describeAll(folder: string, paths: string[], { cache, progress }: SearchContext): Found {

@@ -15,6 +15,8 @@ import {
 } from '@vibe-replay/platform';
 import { isMessage } from './records.ts';
 
+export const IDENTITY = { source: 'claude-code', assistant: 'Claude Code' };
+
 export const claudeFolder = (host: Host): string =>
   folderFromEnv(host, 'CLAUDE_CONFIG_DIR') ?? pathsOf(host).join(host.home, '.claude');
 

@@ -3,8 +3,7 @@ import { fields, isoTime, records, string } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { isFile, readRecords } from '@vibe-replay/platform';
 import type { LoosePrompt } from '../../kit/source.ts';
-import { claudeFolder } from './locate.ts';
-import { IDENTITY } from './read.ts';
+import { claudeFolder, IDENTITY } from './locate.ts';
 
 export async function promptHistory(host: Host): Promise<LoosePrompt[]> {
   const path = join(claudeFolder(host), 'history.jsonl');

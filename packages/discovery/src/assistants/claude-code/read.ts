@@ -4,14 +4,12 @@ import { causeOf, findEarlyRecord, readSideJson, refuseOversized, statOf } from 
 import type { Progress } from '../../kit/source.ts';
 import { type AgentThread, asDelegated, attachAgents } from '../../kit/subagents.ts';
 import { Neighbours, titleByLeaf } from './header.ts';
-import { agentIdOf, isSideRequest, metaFileOf, nestedAgentFiles, sessionFolderOf } from './locate.ts';
+import { agentIdOf, IDENTITY, isSideRequest, metaFileOf, nestedAgentFiles, sessionFolderOf } from './locate.ts';
 import { isMessage } from './records.ts';
 import { userTextsOf, WARMUP } from './said/user-text.ts';
 import { FileContents } from './tools/file-contents.ts';
 import { type Reading, readTranscript } from './transcript.ts';
 import { Messages } from './usage.ts';
-
-export const IDENTITY = { source: 'claude-code', assistant: 'Claude Code' };
 
 export function isWarmup(path: string): boolean {
   const first = findEarlyRecord(path, isMessage);
