@@ -59,6 +59,7 @@ export class Library {
   /** Why each session that could not be read failed, by its key. */
   readonly failed = new Map<string, string>();
   private readonly projectsByFolder = new Map<string, Promise<Projects>>();
+  private list: SegmentList | undefined;
   private isIndexStuck = false;
 
   private constructor(
@@ -196,8 +197,8 @@ export class Library {
           !(sessions[key] && this.tried.has(key))
         );
       });
-    const current = new SegmentList(this.indexFolder);
-    if (this.isIndexStuck || !staleIn(current).length) return current;
+    if (!this.list?.isCurrent()) this.list = new SegmentList(this.indexFolder);
+    if (this.isIndexStuck || !staleIn(this.list).length) return this.list;
     const update = async (): Promise<SegmentList> => {
       const list = new SegmentList(this.indexFolder);
       const stale = staleIn(list);

@@ -13,7 +13,7 @@ import type { Stumbles } from './lessons/stumbles.ts';
 import type { Clues } from './projects/clues.ts';
 
 /** Raise this when a reader, or anything that is derived for the history, gives another result. */
-export const HISTORY_VERSION = 7;
+export const HISTORY_VERSION = 8;
 
 export interface Facts {
   ledger: Ledger;

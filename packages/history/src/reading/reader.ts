@@ -65,7 +65,7 @@ export class SessionReader {
       if (depth === 'text') {
         const documents = documentsOf(session, masked, originOf(listing, session));
         try {
-          await this.segments.add(key, { stamp, path: listing.path }, documents);
+          await this.segments.add(key, { stamp }, documents);
         } catch (error) {
           throw error instanceof UserError ? new IndexError(error.message) : error;
         }

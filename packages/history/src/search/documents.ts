@@ -25,6 +25,9 @@ export interface Document {
   masked?: [said: string, output: string];
 }
 
+/** The talk is what was asked and concluded. All else is the work, which has most of the text. */
+export const isTalk = ({ kind, isResult }: Document): boolean => kind === 'prompt' || kind === 'title' || !!isResult;
+
 export const textsFor = (searcher: Searcher, { texts, masked = texts }: Document): Document['texts'] =>
   searcher === 'model' ? masked : texts;
 

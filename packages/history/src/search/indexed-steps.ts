@@ -1,5 +1,6 @@
 import type { Listing } from '@vibe-replay/discovery';
-import type { Document, Kind } from './documents.ts';
+import { type Document, KINDS, type Kind } from './documents.ts';
+import { evidenceInEach } from './look-up.ts';
 import { parseQuery } from './query.ts';
 import { bestSteps, type Candidate } from './rank.ts';
 import { Scope } from './scope.ts';
@@ -29,7 +30,7 @@ export class IndexedSteps {
   ranked(words: string, kinds: Kind[] | undefined, keep: number): Map<Listing, Candidate[]> | null {
     const [term] = parseQuery(words.replace(/[\s"“”]+/g, '-')).terms;
     if (!term) return null;
-    const { strengths } = this.scope.evidenceOf(term, kinds, keep);
+    const { strengths } = evidenceInEach(this.scope, term, kinds ?? KINDS, keep);
     const ranked = new Map<Listing, Candidate[]>();
     for (const [listing, stretches] of this.scope.sessions) {
       const best = bestSteps(stretches, strengths, keep);

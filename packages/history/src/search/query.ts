@@ -23,12 +23,21 @@ export interface Term {
 
 export interface ParsedQuery {
   terms: Term[];
-  /** The forms of each two words that were typed side by side, which rank higher where they stand together. */
-  pairs: Phrase[][];
-  /** The whole query as a phrase, unless the pairs already cover all of it. */
+  /** Each two `terms` that were typed side by side, by their positions. They rank higher where they stand together. */
+  pairs: { terms: number[]; forms: Phrase[] }[];
+  /** The whole query as a phrase, if it has several pieces. */
   verbatim: Phrase | null;
+  /** Whether it has words that are in no pair, such as "the". */
+  hasSmallWords: boolean;
   /** Whether it is worded as one, and so is neither keywords nor a pasted message. */
   isQuestion: boolean;
+}
+
+/** A word or a quoted phrase, as it was typed. */
+interface Piece {
+  text: string;
+  words: string[];
+  isQuoted: boolean;
 }
 
 const MOST_TERMS = 24;
@@ -84,7 +93,7 @@ function symbolTerm(text: string, isQuoted: boolean): Term | undefined {
  * Words such as "why" and "the" are dropped, unless one is the whole query.
  */
 export function parseQuery(query: string): ParsedQuery {
-  const pieces = [...query.matchAll(/["“]([^"”]*)["”]|[^\s"]+/g)]
+  const pieces: Piece[] = [...query.matchAll(/["“]([^"”]*)["”]|[^\s"]+/g)]
     .map(([piece, quoted]) => ({ text: quoted ?? piece, words: wordsOf(piece), isQuoted: quoted !== undefined }))
     .filter(({ words }) => words.length);
   const telling = pieces.filter(
@@ -95,16 +104,24 @@ export function parseQuery(query: string): ParsedQuery {
     const isPossessive = !isQuoted && pieces.length > 1 && /\p{L}['’]s$/u.test(name);
     return symbolTerm(name, isQuoted) ?? termOf(name, isPossessive ? words.slice(0, -1) : words, isQuoted);
   });
-  const distinct = new Map(terms.map((term) => [`${term.isRequired} ${term.forms[0]?.words}`, term]));
+  const keys = terms.map(({ isRequired, forms }) => `${isRequired} ${forms[0]?.words}`);
+  const distinct = new Map(terms.map((term, index) => [keys[index], term]));
+  const positionOf = (piece: Piece): number => [...distinct.keys()].indexOf(keys[telling.indexOf(piece)]);
   const pairs = pieces.slice(1, MOST_TERMS).flatMap((piece, index) => {
     const before = pieces[index];
     if (!before || !telling.includes(before) || !telling.includes(piece)) return [];
     const words = [...before.words, ...piece.words];
     const last = words.at(-1)?.toLowerCase() ?? '';
-    return [[last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word)))];
+    const forms = [last, ...inflectionsOf(last)].map((word) => phraseOf(words.with(-1, word)));
+    return { terms: [before, piece].map(positionOf), forms };
   });
-  const verbatim = pieces.length > pairs.length + 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null;
-  return { terms: [...distinct.values()].slice(0, MOST_TERMS), pairs, verbatim, isQuestion: ASKS.test(query) };
+  return {
+    terms: [...distinct.values()].slice(0, MOST_TERMS),
+    pairs,
+    verbatim: pieces.length > 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null,
+    hasSmallWords: pieces.length > pairs.length + 1,
+    isQuestion: ASKS.test(query),
+  };
 }
 
 /** The query with its sentences in Chinese, Japanese or Thai split into words. Quoted phrases stay whole. */

@@ -1,10 +1,14 @@
 import type { Listing } from '@vibe-replay/discovery';
-import { KINDS, type Searcher, textsFor } from './documents.ts';
+import { sum } from '@vibe-replay/model';
+import { type Searcher, textsFor } from './documents.ts';
 import { matchesIn } from './excerpt.ts';
+import { evidenceForBest } from './look-up.ts';
 import type { ParsedQuery } from './query.ts';
-import { COMMON, type Scope, type Stretch } from './scope.ts';
+import type { Scope, Stretch } from './scope.ts';
 import type { Segment } from './store/segment.ts';
+import { phraseCounts } from './together.ts';
 import { type TurnScore, TurnScorer } from './turn-score.ts';
+import { TurnEvidence, Turns } from './turns.ts';
 import { Evidence } from './weights.ts';
 
 const TOGETHER_BONUS = 1.5;
@@ -74,24 +78,22 @@ function hasTellingLine(candidates: Candidate[], { terms }: ParsedQuery, searche
 }
 
 /** Every turn that has enough of the terms, at its best step. None, unless one of them is convincing. */
-function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
-  const turns = new Map([...scope.sessions.values()].flat().map((stretch) => [stretch, scope.turnsIn(stretch)]));
-  const evidence = query.terms.map((term) => scope.evidenceOf(term));
-  const total = (count: (bounds: number[]) => number): number =>
-    [...turns.values()].reduce((sum, bounds) => sum + count(bounds), 0);
-  const scorer = new TurnScorer(
-    query,
-    evidence.map((each) => total((bounds) => each.turnsAmong(bounds))),
-    total((bounds) => bounds.length - 1),
-  );
-  const together = scope.phraseCounts(query);
+function rankTurns(scope: Scope, query: ParsedQuery, keep: number): Ranking {
+  const turns = Turns.in(scope.parts, scope.documents);
+  const inSteps = evidenceForBest(scope, query.terms, keep);
+  const together = phraseCounts(scope, query, inSteps);
+  const evidence = inSteps.map((each) => new TurnEvidence(each, turns));
+  const firstOf = ({ base, from }: Stretch): number => turns.of[base + from] ?? 0;
+  const lastOf = ({ base, to }: Stretch): number => turns.of[base + to - 1] ?? 0;
+  const searched = sum([...scope.sessions.values()].flat().map((each) => lastOf(each) - firstOf(each) + 1));
+  const scorer = new TurnScorer(query, evidence, searched);
   const candidates: Candidate[] = [];
   let isAnswered = false;
   const addTurns = (stretch: Stretch, later: LaterResults): void => {
     const { listing, segment, base } = stretch;
-    const bounds = turns.get(stretch) ?? [];
-    for (let end = bounds.length - 1; end > 0; end--) {
-      const turn = scorer.score(evidence, together, bounds[end - 1] ?? 0, bounds[end] ?? 0);
+    const first = firstOf(stretch);
+    for (let at = lastOf(stretch); at >= first; at--) {
+      const turn = scorer.score(evidence, together, at, turns.bounds[at] ?? 0, turns.bounds[at + 1] ?? 0);
       if (!turn) continue;
       if (turn.isConvincing) isAnswered = true;
       const score = turn.score * later.factorOf(turn);
@@ -104,7 +106,8 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
   }
   isAnswered ||= hasTellingLine(candidates, query, scope.searcher);
   const scoreOfPrompt = (strengths: number[]): number => {
-    const prompt = scorer.score(strengths.map(Evidence.ofPrompt), new Uint8Array(1), 0, 1);
+    const own = strengths.map((strength) => new TurnEvidence(Evidence.ofPrompt(strength), new Turns([0, 1])));
+    const prompt = scorer.score(own, new Uint8Array(1), 0, 0, 1);
     return prompt && (isAnswered || prompt.isConvincing) ? prompt.score : 0;
   };
   return { candidates: isAnswered ? candidates : [], scoreOfPrompt };
@@ -112,11 +115,11 @@ function rankTurns(scope: Scope, query: ParsedQuery): Ranking {
 
 /** One word, name or phrase is looked up in steps. Several are a question, which a turn answers. */
 export function rank(scope: Scope, query: ParsedQuery, isByTurn: boolean, keep: number): Ranking {
-  const [term] = query.terms;
-  if (!term || isByTurn) return rankTurns(scope, query);
-  const { strengths } = scope.evidenceOf(term, KINDS, keep > COMMON.documents ? keep : 0);
-  if (query.verbatim || query.pairs.length)
-    scope.phraseCounts(query).forEach((count, number) => {
+  if (isByTurn) return rankTurns(scope, query, keep);
+  const evidence = evidenceForBest(scope, query.terms, keep);
+  const { strengths } = evidence[0] as Evidence;
+  if (query.verbatim)
+    phraseCounts(scope, query, evidence).forEach((count, number) => {
       if (count) strengths[number] = (strengths[number] ?? 0) * TOGETHER_BONUS;
     });
   const candidates = [...scope.sessions.values()].flatMap((own) => bestSteps(own, strengths, keep));

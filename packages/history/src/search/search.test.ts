@@ -12,8 +12,6 @@ import {
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { homeWith, pathOf, sessionFiles, uuid } from '../testing.ts';
-import { IndexedSteps } from './indexed-steps.ts';
-import { COMMON } from './scope.ts';
 import { search } from './search.ts';
 import { withSegments } from './store/segment.ts';
 import { SegmentList } from './store/segment-list.ts';
@@ -451,7 +449,7 @@ describe('the index', () => {
       isCopied: false,
       texts: ['x'.repeat(60), ''],
     }));
-    await writer.add('long', { stamp: 1, path: '' }, documents);
+    await writer.add('long', { stamp: 1 }, documents);
     expect([Object.keys(list.segments).length, list.sessions]).toEqual([2, {}]);
     writer.flush();
     const { spans } = list.sessions.long;
@@ -467,32 +465,5 @@ describe('the index', () => {
     library.listings.find(({ id }) => id === uuid(2)).load = () => Promise.reject(new Error('It is broken.'));
     expect((await search(library, 'otter')).length).toBe(1);
     expect(home.notices).toEqual([expect.stringContaining('It is broken.')]);
-  });
-});
-
-describe('in a history of many steps', () => {
-  const everyday = Array.from({ length: COMMON.documents + 1 }, (_, step) => user(`Run test ${step}`));
-  const home = homeWith([everyday, [user('The testbed lost its deployment')], [user('Tests lost a deployment')]]);
-
-  test('a common word finds its forms but no longer words, while the others do', async () => {
-    const hits = await search(await home.open(), 'test deploy');
-    expect(hits.map(({ missing }) => missing)).toEqual([[], ['test']]);
-  });
-
-  test('it finds them in sessions where it is not common, or if all hits are wanted', async () => {
-    const library = await home.open();
-    const listings = library.listings.filter(({ id }) => id !== uuid(1));
-    expect(await search(library, 'test', { listings })).toHaveLength(2);
-    expect(await places(home, 'test', { limit: 10_000 })).toContain('2:1');
-  });
-
-  test('exact matching is still offered every session that has it', async () => {
-    const library = await home.open();
-    const ranked = await IndexedSteps.use(
-      (listings) => library.index(listings),
-      library.listings,
-      async (steps) => steps.ranked('test', undefined, 2),
-    );
-    expect(ranked.size).toBe(3);
   });
 });

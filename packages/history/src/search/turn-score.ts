@@ -1,10 +1,12 @@
+import { sum } from '@vibe-replay/model';
 import type { ParsedQuery } from './query.ts';
-import { type Evidence, ROLE } from './weights.ts';
+import type { TurnEvidence } from './turns.ts';
+import { ROLE } from './weights.ts';
 
 /** The strength at which a term gives half of what it can. */
 const HALF_STRENGTH = 1.5;
-/** A turn of many more steps than this has most words somewhere, so they count for less. */
-const USUAL_STEPS = 10;
+/** The share of turns that is taken to have a word which was looked for only in the talk. */
+const EVERYDAY_SHARE = 0.5;
 /** What a turn's best step counts for, beside the whole turn. */
 const STEP_WEIGHT = 0.7;
 const EVERY_TERM_BONUS = 1.15;
@@ -25,39 +27,17 @@ const CONVINCING = { some: 0.4, question: 0.15 };
 
 const worth = (strength: number): number => strength / (strength + HALF_STRENGTH);
 
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+const bitsOf = (flags: boolean[]): number => sum(flags.map((isSet, index) => (isSet ? 1 << index : 0)));
 
 export interface TurnScore {
   /** Its best step. */
   number: number;
   score: number;
   isConvincing: boolean;
-  /** One bit for each term that it has: anywhere, in its own words and not only in what it read, and in a result. */
+  /** One bit for each term that it has or may have anywhere, has in its own words and not only in what it read, and in a result. */
   found: number;
   own: number;
   inResult: number;
-}
-
-/** One bit for each role in which a turn has a term. */
-function rolesInTurn({ roles }: Evidence, from: number, to: number): number {
-  let bits = 0;
-  for (let number = from; number < to; number++) bits |= roles[number] ?? 0;
-  return bits;
-}
-
-function strengthInTurn({ strengths, roles }: Evidence, from: number, to: number): number {
-  const ofWork = Math.min(1, USUAL_STEPS / (to - from));
-  // A long turn's request and result also cover more ground, though far less so than its work.
-  const ofEnds = Math.sqrt(Math.sqrt(ofWork));
-  let best = 0;
-  let all = 0;
-  for (let number = from; number < to; number++) {
-    const damped = (strengths[number] ?? 0) * ((roles[number] ?? 0) & (ROLE.asked | ROLE.result) ? ofEnds : ofWork);
-    if (damped > best) best = damped;
-    all += damped;
-  }
-  // However many they are, the other steps add less than the best one gives.
-  return best && best * (2 - best / all);
 }
 
 /** Scores a turn by how well it shows each term, and by how few other turns have that term. */
@@ -66,15 +46,20 @@ export class TurnScorer {
   private readonly shares: Float64Array;
   /** One bit for each term that every hit must have. */
   private readonly required: number;
+  /** One bit for each term that was looked for only in the talk. Most turns have such a word in their work. */
+  private readonly everyday: number;
   /** Whether some term is in no turn at all. */
   private readonly hasUnknown: boolean;
 
-  /** `counts` says how many of the `turnCount` turns have each term. */
+  /** `evidence` is of each term, among `turnCount` turns. */
   constructor(
     private readonly query: ParsedQuery,
-    counts: number[],
+    evidence: TurnEvidence[],
     turnCount: number,
   ) {
+    const counts = evidence.map(({ count, steps }) =>
+      Math.max(count, steps.isTalkOnly ? EVERYDAY_SHARE * turnCount : 0),
+    );
     const rarities = query.terms.map(({ weight }, term) => {
       // A word that is nowhere is as telling as the rarest, and no more.
       const count = counts[term] || 1;
@@ -82,7 +67,8 @@ export class TurnScorer {
     });
     this.shares = Float64Array.from(rarities, (rarity) => rarity / sum(rarities));
     this.hasUnknown = counts.includes(0);
-    this.required = sum(query.terms.map(({ isRequired }, term) => (isRequired ? 1 << term : 0)));
+    this.required = bitsOf(query.terms.map(({ isRequired }) => isRequired));
+    this.everyday = bitsOf(evidence.map(({ steps }) => steps.isTalkOnly));
   }
 
   private shareOf(bits: number): number {
@@ -92,18 +78,18 @@ export class TurnScorer {
   }
 
   private bestStep(
-    evidence: Evidence[],
+    evidence: TurnEvidence[],
     together: Uint8Array,
     from: number,
     to: number,
   ): { number: number; score: number } {
-    const phrases = this.query.pairs.length + (this.query.verbatim ? 1 : 0);
+    const phrases = this.query.pairs.length + Number(this.query.hasSmallWords);
     let bestNumber = from;
     let bestScore = 0;
     for (let number = from; number < to; number++) {
       let plain = 0;
       for (let term = 0; term < evidence.length; term++)
-        plain += (this.shares[term] ?? 0) * worth((evidence[term] as Evidence).strengths[number] ?? 0);
+        plain += (this.shares[term] ?? 0) * worth((evidence[term] as TurnEvidence).steps.strengths[number] ?? 0);
       const pairs = together[number] ?? 0;
       const isVerbatim = pairs > 0 && pairs === phrases;
       const score = plain * (1 + NEIGHBOUR_BONUS * pairs) + (isVerbatim ? VERBATIM_SCORE : 0);
@@ -115,31 +101,31 @@ export class TurnScorer {
   }
 
   /**
-   * Scores the turn of the documents numbered `from` up to `to`. Null if it is no hit.
+   * Scores a turn, whose documents are numbered `from` up to `to`. Null if it is no hit.
    * `together` says how many of the query's pairs each document has, and one more for the query word for word.
    */
-  score(evidence: Evidence[], together: Uint8Array, from: number, to: number): TurnScore | null {
+  score(evidence: TurnEvidence[], together: Uint8Array, turn: number, from: number, to: number): TurnScore | null {
     let found = 0;
     let own = 0;
     let inResult = 0;
     for (let term = 0; term < evidence.length; term++) {
-      const roles = rolesInTurn(evidence[term] as Evidence, from, to);
+      const roles = (evidence[term] as TurnEvidence).roles[turn] ?? 0;
       if (roles) found |= 1 << term;
       if (roles & ~ROLE.read) own |= 1 << term;
       if (roles & ROLE.result) inResult |= 1 << term;
     }
     if (!found || (found & this.required) !== this.required) return null;
-    const hasMost = this.shareOf(found) >= TELLING.anywhere;
+    const hasMost = this.shareOf(found & ~this.everyday ? found | this.everyday : found) >= TELLING.anywhere;
     const isLone = (found & (found - 1)) === 0 && this.hasUnknown;
     if (!hasMost && this.shareOf(own) < (isLone ? TELLING.loneWord : TELLING.ownWords)) return null;
     const step = this.bestStep(evidence, together, from, to);
     if (!hasMost && step.score < TELLING.step) return null;
     let whole = 0;
     for (let term = 0; term < evidence.length; term++)
-      whole += (this.shares[term] ?? 0) * worth(strengthInTurn(evidence[term] as Evidence, from, to));
+      whole += (this.shares[term] ?? 0) * worth((evidence[term] as TurnEvidence).strengthIn(turn));
     const hasEvery = found === (1 << evidence.length) - 1;
     const score = (whole + STEP_WEIGHT * step.score) * (hasEvery ? EVERY_TERM_BONUS : 1);
     const isConvincing = hasMost ? !this.query.isQuestion || score >= CONVINCING.question : score >= CONVINCING.some;
-    return { number: step.number, score, isConvincing, found, own, inResult };
+    return { number: step.number, score, isConvincing, found: found | this.everyday, own, inResult };
   }
 }

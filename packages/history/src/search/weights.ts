@@ -1,6 +1,5 @@
 import { KINDS, type Kind } from './documents.ts';
-import { type Rows, TEXTS_PER_ROW } from './store/rows.ts';
-import type { Tally } from './store/tally.ts';
+import { FIELDS, FLAGS, kindIn, lengthIn } from './store/outline.ts';
 
 /** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. Each is a bit. */
 export const ROLE = { asked: 1, result: 2, work: 4, read: 8 };
@@ -35,45 +34,56 @@ export class Evidence {
   /** A whole word, once, in a step of the usual length has its step's weight. Zero where the term is missing. */
   readonly strengths: Float32Array;
   readonly roles: Uint8Array;
-  /** How many documents have the term. */
-  documents = 0;
+  /** The documents that have the term, segment by segment. */
+  readonly numbers: number[] = [];
+  /** The last word of each of the term's forms that was found. */
+  readonly endings = new Set<string | undefined>();
+  /** How often each document has the term, and what its best match counts for. */
+  private readonly counts: Uint32Array;
+  private readonly weights: Float32Array;
   /** One bit for each kind of step that is searched. */
   private readonly kinds: number;
 
-  constructor(documents: number, kinds: readonly Kind[]) {
+  /** A term that `isTalkOnly` was not looked for in the work, so any step there may have it. */
+  constructor(
+    documents: number,
+    kinds: readonly Kind[],
+    readonly isTalkOnly = false,
+  ) {
     this.kinds = kinds.reduce((bits, kind) => bits | (1 << KINDS.indexOf(kind)), 0);
     this.strengths = new Float32Array(documents);
     this.roles = new Uint8Array(documents);
+    this.counts = new Uint32Array(documents);
+    this.weights = new Float32Array(documents);
   }
 
   /** For a prompt that is in no segment, as if it were the only document. */
   static ofPrompt(strength: number): Evidence {
     const evidence = new Evidence(1, KINDS);
+    if (!strength) return evidence;
     evidence.strengths[0] = strength;
     evidence.roles[0] = ROLE.asked;
+    evidence.numbers.push(0);
     return evidence;
   }
 
-  /** Weighs the rows `from` up to `to` of a segment whose documents are numbered from `base`, except `hidden` ones. */
-  add({ counts, weights }: Tally, rows: Rows, from: number, to: number, hidden: number, base: number): void {
-    for (let row = from; row < to; row++) {
-      const at = row * TEXTS_PER_ROW;
-      const count = (counts[at] ?? 0) + (counts[at + 1] ?? 0) + (counts[at + 2] ?? 0);
-      if (!count) continue;
-      const kind = rows.kindOf(row);
-      if (rows.isAnyOf(row, hidden) || !(this.kinds & (1 << kind))) continue;
-      const step = rows.isResult(row) ? STEPS.result : (BY_KIND[kind] as typeof STEPS.result);
-      const said = weights[at] ?? 0;
-      const output = weights[at + 1] ?? 0;
-      const parts = weights[at + 2] ?? 0;
-      const weight = Math.max(said * step.weight, output * OUTPUT_WEIGHT, parts * step.weight * PART_SHARE);
-      const number = base + rows.documentOf(row);
-      if (!this.strengths[number]) this.documents++;
-      // The weight applies after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
-      this.strengths[number] = weight * saturated(count, rows.lengthOf(row) / step.length);
-      // The parts of identifiers are not told apart by where they stood, but only calls have output.
-      this.roles[number] = !said && (kind === TOOL || kind === COMMAND) ? ROLE.read : step.role;
-    }
+  /** Notes that one field of a document has the term `count` times, in a form that counts for `formWeight`. */
+  add(number: number, outline: number, field: number, count: number, formWeight: number): void {
+    const kind = kindIn(outline);
+    if (!(this.kinds & (1 << kind))) return;
+    const step = outline & FLAGS.result ? STEPS.result : (BY_KIND[kind] as typeof STEPS.result);
+    if (!this.counts[number]) this.numbers.push(number);
+    const fieldWeight =
+      field === FIELDS.output ? OUTPUT_WEIGHT : step.weight * (field === FIELDS.parts ? PART_SHARE : 1);
+    const weight = Math.max(this.weights[number] ?? 0, formWeight * fieldWeight);
+    const total = (this.counts[number] ?? 0) + count;
+    this.weights[number] = weight;
+    this.counts[number] = total;
+    // The weight applies after BM25 has capped repetition, so that no output outweighs a prompt by repeating a word.
+    this.strengths[number] = weight * saturated(total, lengthIn(outline) / step.length);
+    // The parts of identifiers are not told apart by where they stood, but only calls have output.
+    const wasRead = field !== FIELDS.said && (kind === TOOL || kind === COMMAND);
+    this.roles[number] = (this.roles[number] ?? 0) | (wasRead ? ROLE.read : step.role);
   }
 
   /** Whether so many of the documents numbered `from` up to `to` have the term. */
@@ -81,18 +91,6 @@ export class Evidence {
     let found = 0;
     for (let number = from; number < to && found < wanted; number++) if (this.strengths[number]) found++;
     return found >= wanted;
-  }
-
-  /** How many turns have the term, given where each starts and where the last ends. */
-  turnsAmong(bounds: number[]): number {
-    let turns = 0;
-    for (let end = 1; end < bounds.length; end++) {
-      const to = bounds[end] ?? 0;
-      let number = bounds[end - 1] ?? 0;
-      while (number < to && !this.strengths[number]) number++;
-      if (number < to) turns++;
-    }
-    return turns;
   }
 }
 

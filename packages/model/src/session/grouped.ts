@@ -7,3 +7,5 @@ export function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): M
   }
   return groups;
 }
+
+export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);

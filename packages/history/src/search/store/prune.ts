@@ -1,17 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { newDatabase } from '@vibe-replay/platform';
 import type { Database } from 'sql.js';
-import { Rows } from './rows.ts';
-import { numbersOf, unpackBlock } from './segment.ts';
+import { MOST_DOCUMENTS } from './outline.ts';
+import { unpackBlock } from './segment.ts';
 import { COMMIT, packBlock, textInserter } from './segment-file.ts';
 import type { Span } from './segment-list.ts';
 
 function deleteOutside(database: Database, spans: Span[]): void {
   const column = (sql: string, ...parameters: number[]): unknown[] =>
     database.exec(sql, parameters)[0]?.values.flat() ?? [];
-  const [documents, packedRows] = column('SELECT documents, rows FROM outline');
-  const rows = new Rows(numbersOf(packedRows));
-  const isKept = new Uint8Array(Number(documents));
+  const isKept = new Uint8Array(MOST_DOCUMENTS);
   for (const { from, to } of spans) isKept.fill(1, from, to);
   const markLeaving = textInserter(database, 'leaving');
   const firsts = column('SELECT first FROM blocks ORDER BY first') as number[];
@@ -22,7 +20,7 @@ function deleteOutside(database: Database, spans: Span[]): void {
     for (const [at, line] of lines.entries()) {
       // A line is empty if its document went earlier.
       if (isKept[first + at] || !line) continue;
-      markLeaving(JSON.parse(line), rows.firstOf(first + at));
+      markLeaving(JSON.parse(line), first + at);
       lines[at] = '';
     }
     database.run('UPDATE blocks SET documents = ? WHERE first = ?', [packBlock(lines), first]);

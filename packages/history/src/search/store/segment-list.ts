@@ -17,7 +17,6 @@ export interface Span {
 
 export interface Indexed {
   stamp: number;
-  path: string;
   spans: Span[];
 }
 
@@ -33,16 +32,25 @@ export class SegmentList implements Additions {
   readonly segments: Additions['segments'] = {};
   readonly sessions: Additions['sessions'] = {};
   private readonly path: string;
+  private readonly stamp: string;
 
   /** Whatever is damaged is left out, and so gets indexed again. */
   constructor(readonly folder: string) {
     this.path = join(folder, 'list');
+    this.stamp = stampOf(this.path);
     const [seal, json = ''] = statOf(this.path)?.isFile() ? readFileSync(this.path, 'utf8').split('\n') : [];
     if (seal === sealOf(json)) this.add(JSON.parse(json));
     for (const [name, { stamp }] of Object.entries(this.segments))
       if (stampOf(join(folder, name)) !== stamp) delete this.segments[name];
     for (const [key, { spans }] of Object.entries(this.sessions))
       if (spans.some(({ segment }) => !this.segments[segment])) delete this.sessions[key];
+  }
+
+  /** Whether reading it again would give the same. */
+  isCurrent(): boolean {
+    const isIntact = ([name, { stamp }]: [string, { stamp: string }]): boolean =>
+      stampOf(join(this.folder, name)) === stamp;
+    return stampOf(this.path) === this.stamp && Object.entries(this.segments).every(isIntact);
   }
 
   add({ segments, sessions }: Additions): void {

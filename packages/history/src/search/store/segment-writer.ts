@@ -1,7 +1,7 @@
 import { newDatabase } from '@vibe-replay/platform';
 import type { Database } from 'sql.js';
-import type { Document } from '../documents.ts';
-import { packRow, type Row } from './rows.ts';
+import { type Document, isTalk } from '../documents.ts';
+import { MOST_DOCUMENTS, outlineOf } from './outline.ts';
 import { COMMIT, newSegmentName, packBlock, SCHEMA, textInserter, writeSegment } from './segment-file.ts';
 import { type Additions, type Indexed, SEGMENT_LENGTH, type Span } from './segment-list.ts';
 
@@ -15,7 +15,9 @@ class OpenSegment {
   documents = 0;
   length = 0;
   private readonly addWords: ReturnType<typeof textInserter>;
-  private readonly rows: Row[] = [];
+  private readonly outlines: number[] = [];
+  /** Its words are added last, since SQLite is slow to take ids that go up and down. */
+  private readonly talk = new Map<number, Document>();
   private readonly turnStarts: number[] = [];
   private block: string[] = [];
   private blockLength = 0;
@@ -23,10 +25,6 @@ class OpenSegment {
   constructor(private readonly database: Database) {
     database.run(`${SCHEMA}; BEGIN`);
     this.addWords = textInserter(database, 'words');
-  }
-
-  private addRow({ kind, isResult, isCopied }: Document, texts: Document['texts'], onlyFor?: Row['onlyFor']): void {
-    this.rows.push({ number: this.documents, length: lengthOf(texts), kind, isResult: !!isResult, isCopied, onlyFor });
   }
 
   private endBlock(): void {
@@ -37,11 +35,11 @@ class OpenSegment {
   }
 
   add(document: Document, opensTurn: boolean): void {
-    const { texts, masked } = document;
+    const { texts } = document;
     if (opensTurn) this.turnStarts.push(this.documents);
-    this.addWords(document, this.rows.length);
-    this.addRow(document, texts, masked && 'owner');
-    if (masked) this.addRow(document, masked, 'model');
+    if (isTalk(document)) this.talk.set(this.documents, document);
+    else this.addWords(document, this.documents);
+    this.outlines.push(outlineOf(document));
     this.documents++;
     this.length += lengthOf(texts);
     this.block.push(JSON.stringify(document));
@@ -50,11 +48,12 @@ class OpenSegment {
   }
 
   close(): Uint8Array {
-    const { database, documents, turnStarts } = this;
+    const { database, turnStarts } = this;
     try {
       this.endBlock();
-      const rows = new Uint8Array(Uint32Array.from(this.rows.flatMap(packRow)).buffer);
-      database.run('INSERT INTO outline VALUES (?, ?, ?)', [documents, JSON.stringify(turnStarts), rows]);
+      for (const [number, document] of this.talk) this.addWords(document, number);
+      const outlines = new Uint8Array(Uint32Array.from(this.outlines).buffer);
+      database.run('INSERT INTO outline(turn_starts, outlines) VALUES (?, ?)', [JSON.stringify(turnStarts), outlines]);
       database.run(COMMIT);
       return database.export();
     } finally {
@@ -88,7 +87,7 @@ export class SegmentWriter {
       const span = spans.at(-1) as Span;
       span.to = open.documents;
       span.length += lengthOf(document.texts);
-      if (open.length >= this.segmentLength) this.flush();
+      if (open.length >= this.segmentLength || open.documents >= MOST_DOCUMENTS) this.flush();
     }
     this.additions.sessions[key] = { ...session, spans };
   }

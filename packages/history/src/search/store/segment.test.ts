@@ -5,8 +5,8 @@ import { newDatabase } from '@vibe-replay/platform';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { indexedWords } from '../words.ts';
+import { numberOfText } from './outline.ts';
 import { pruned } from './prune.ts';
-import { TEXTS_PER_ROW } from './rows.ts';
 import { unpackBlock, withSegments } from './segment.ts';
 import { writeSegment } from './segment-file.ts';
 import { SegmentWriter } from './segment-writer.ts';
@@ -17,6 +17,8 @@ const reply = (text, masked?) => ({
   step: '1',
   time: null,
   kind: 'reply',
+  // So both the talk and the work get some.
+  isResult: text.length % 2 ? true : undefined,
   texts: [text, ''],
   masked: masked && [masked, ''],
 });
@@ -25,7 +27,7 @@ async function segmentOf(documents) {
   const folder = scratch();
   const names = [];
   const writer = new SegmentWriter(folder, ({ segments }) => names.push(...Object.keys(segments)));
-  await writer.add('only', { stamp: 1, path: '' }, documents);
+  await writer.add('only', { stamp: 1 }, documents);
   writer.flush();
   return { path: join(folder, names[0]), use: (work) => withSegments(folder, names, (at) => work(at(names[0]))) };
 }
@@ -37,7 +39,7 @@ test('any text is found by its own words, as a query would give them', async () 
     .map((pieces) => `start ${pieces.join('')} end`);
   const { use } = await segmentOf(texts.map((text) => reply(text)));
   const found = await use((segment) => segment.textsWith(texts.map((text) => ({ words: indexedWords(text) }))));
-  expect(texts.filter((_, row) => !found[row].includes(row * TEXTS_PER_ROW))).toEqual([]);
+  expect(texts.filter((_, row) => !found[row].map(numberOfText).includes(row))).toEqual([]);
 });
 
 test('pruning, also a second time, leaves the words of the kept documents and no trace of the others', async () => {
@@ -75,7 +77,7 @@ test('pruning, also a second time, leaves the words of the kept documents and no
       const [text] = documents[number].texts;
       expect(segment.document(number).texts[0]).toBe(text);
       const [texts] = segment.textsWith([{ words: text.split(' ').slice(0, 3) }]);
-      expect(texts).toContain(segment.rows.firstOf(number) * TEXTS_PER_ROW);
+      expect(texts.map(numberOfText)).toContain(number);
     }
   });
 });

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
-import { type Cell, LiveDatabase } from '@vibe-replay/platform';
+import { fields } from '@vibe-replay/model';
+import { type Cell, SealedDatabase } from '@vibe-replay/platform';
 import type { Document } from '../documents.ts';
-import { Rows } from './rows.ts';
+import { TALK_END } from './outline.ts';
 
 const NEWLINE = 10;
 
@@ -15,6 +16,8 @@ export interface Phrase {
 
 /** Words hold only letters and digits, so no phrase is a syntax error. */
 const expressionOf = ({ words, isPrefix }: Phrase): string => `"${words.join(' ')}${isPrefix ? '*' : ''}"`;
+
+const anyOf = (phrases: Phrase[]): string => phrases.map(expressionOf).join(' OR ');
 
 export class DamagedSegment extends Error {
   constructor(readonly segment: string) {
@@ -34,53 +37,70 @@ export function unpackBlock(block: Uint8Array): Buffer[] {
   return [...lines, bytes.subarray(start)];
 }
 
-export const numbersOf = (blob: unknown): Uint32Array => new Uint32Array((blob as Uint8Array).buffer);
+const numbersOf = (blob: unknown): Uint32Array => new Uint32Array((blob as Uint8Array).buffer);
 
 /**
  * A part of the index, in a SQLite file that is never changed. Its tables are described in `segment-file.ts`.
  * Matches are gathered in SQL, since one value crosses from WebAssembly many times faster than rows do.
  */
 export class Segment {
-  readonly documentCount: number;
   /** The number of each turn's first document. */
   readonly turnStarts: number[];
-  readonly rows: Rows;
+  /** Each document's, as `outlineOf` gives it. */
+  readonly outlines: Uint32Array;
+  private readonly frequent: string;
   private block: { first: number; lines: Buffer[] } = { first: 0, lines: [] };
 
   constructor(
     private readonly name: string,
-    private readonly database: LiveDatabase,
+    private readonly database: SealedDatabase,
   ) {
     const outline = this.select(
-      'SELECT documents, turn_starts, rows FROM outline',
+      'SELECT turn_starts, outlines, frequent FROM outline',
       [],
-      ([documents, starts, rows]) => ({
-        documents: Number(documents),
+      ([starts, outlines, frequent]) => ({
         starts: JSON.parse(String(starts)),
-        rows: new Rows(numbersOf(rows)),
+        outlines: numbersOf(outlines),
+        frequent: String(frequent),
       }),
     );
-    this.documentCount = outline.documents;
     this.turnStarts = outline.starts;
-    this.rows = outline.rows;
+    this.outlines = outline.outlines;
+    this.frequent = outline.frequent;
   }
 
   /** `parse` gets the cells of all the rows. An answer that cannot be understood is damage too. */
   private select<Result>(sql: string, parameters: (string | number)[], parse: (cells: Cell[]) => Result): Result {
     try {
-      return parse(this.database.read((query) => query(sql, ...parameters)).flat());
+      return parse(this.database.query(sql, ...parameters).flat());
     } catch {
       throw new DamagedSegment(this.name);
     }
   }
 
-  /** For each phrase, the numbers of the texts that have it. */
-  textsWith(phrases: Phrase[]): number[][] {
+  private textsMatching(expressions: string[], isTalkOnly: boolean): number[][] {
     return this.select(
-      'SELECT (SELECT json_group_array(docid) FROM words WHERE words MATCH value) FROM json_each(?)',
-      [JSON.stringify(phrases.map(expressionOf))],
+      'SELECT (SELECT json_group_array(docid) FROM words WHERE words MATCH value AND docid < ?) FROM json_each(?)',
+      [isTalkOnly ? TALK_END : 2 * TALK_END, JSON.stringify(expressions)],
       (cells) => cells.map((texts) => JSON.parse(String(texts))),
     );
+  }
+
+  /** For each phrase, the ids of the texts that have it. */
+  textsWith(phrases: Phrase[], isTalkOnly = false): number[][] {
+    return this.textsMatching(phrases.map(expressionOf), isTalkOnly);
+  }
+
+  /** The ids of the talk's texts that have a phrase of each group. */
+  talkWithAll(groups: Phrase[][]): number[] {
+    return this.textsMatching([groups.map((phrases) => `(${anyOf(phrases)})`).join(' AND ')], true).flat();
+  }
+
+  /** How many texts have a word, or zero if only a few do. */
+  frequencyOf(word: string): number {
+    const entry = ` ${word}:`;
+    const at = this.frequent.indexOf(entry);
+    return at < 0 ? 0 : Number.parseInt(this.frequent.slice(at + entry.length), 10);
   }
 
   /** The texts that have any of these phrases, and for one text after another how often it has each. */
@@ -89,7 +109,7 @@ export class Segment {
     return this.select(
       `SELECT json_group_array(docid), CAST(ifnull(group_concat(counts, ''), '') AS BLOB)
       FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE words MATCH ? LIMIT -1 OFFSET 0)`,
-      [phrases.map(expressionOf).join(' OR ')],
+      [anyOf(phrases)],
       ([texts, counts]) => ({ texts: JSON.parse(String(texts)), counts: numbersOf(counts) }),
     );
   }
@@ -125,20 +145,23 @@ export function lastUpTo(numbers: number[], limit: number): number {
 }
 
 /** Keeps these segments open while `work` runs, so that another process may delete them meanwhile. */
-export function withSegments<Result>(
+export async function withSegments<Result>(
   folder: string,
   names: string[],
   work: (segmentOf: (name: string) => Segment) => Result | Promise<Result>,
 ): Promise<Result> {
+  const databases: SealedDatabase[] = [];
   const segments = new Map<string, Segment>();
-  const openRest = async (): Promise<Result> => {
-    const name = names.find((each) => !segments.has(each));
-    if (name === undefined) return work((each) => segments.get(each) as Segment);
-    // Nothing writes to a segment, so it needs none of the extra checks that Windows gets.
-    return LiveDatabase.use(join(folder, name), 'linux', (database) => {
+  try {
+    for (const name of new Set(names)) {
+      const database = await SealedDatabase.open(join(folder, name)).catch((error: unknown) => {
+        throw fields(error).syscall ? new DamagedSegment(name) : error;
+      });
+      databases.push(database);
       segments.set(name, new Segment(name, database));
-      return openRest();
-    });
-  };
-  return openRest();
+    }
+    return await work((name) => segments.get(name) as Segment);
+  } finally {
+    for (const database of databases) database.close();
+  }
 }
