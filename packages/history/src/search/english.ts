@@ -16,12 +16,16 @@ export const FILLER = setOf(`${[...SMALLEST].join(' ')}
 
 /** Words of asking and of everyday talk. Sessions seldom use some of them, but that does not make them the subject. */
 export const VAGUE = setOf(`
-  actually all anything ask asked came come decide decided decision end ended exactly find found get gets getting give go
-  going got happen happened happens keep kept know let made make makes making mean meant mention mentioned need needed
-  needs once one out put reason remember said say says something supposed take talk talked tell thing things think time
-  told took tried try up use used uses using want wanted way went`);
+  actually all anything ask asked came cause caused causes causing come decide decided decision end ended everything
+  exactly find found get gets getting give go going got happen happened happens keep kept know let made make makes
+  making mean meant mention mentioned need needed needs nothing once one out put reason remember said say says
+  something supposed take talk talked tell thing things think time told took tried try up use used uses using want
+  wanted way went`);
 
 export const ASKS = /^\s*(?:why|what|when|where|which|who|how|did|does|is|was|were)\s/i;
+
+/** A question about the user's own words. */
+export const ASKS_FOR_REQUEST = /\b(?:did I (?:say|tell|ask)|I (?:said|told|asked))\b/i;
 
 /** A shorter start of a word belongs to too many others. */
 const SHORTEST_ROOT = 4;

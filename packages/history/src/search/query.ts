@@ -1,5 +1,5 @@
 import { escapeRegExp } from '@vibe-replay/model';
-import { ASKS, FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.ts';
+import { ASKS, ASKS_FOR_REQUEST, FILLER, inflectionsOf, rootOf, SMALLEST, VAGUE } from './english.ts';
 import type { Phrase } from './store/segment.ts';
 import { indexedWords, partsOf, SYMBOL_NAMES, unspacedWordsOf, withoutAccents, wordsOf } from './words.ts';
 
@@ -31,6 +31,8 @@ export interface ParsedQuery {
   hasSmallWords: boolean;
   /** Whether it is worded as one, and so is neither keywords nor a pasted message. */
   isQuestion: boolean;
+  /** Whether it asks what the user said. */
+  wantsRequest: boolean;
 }
 
 /** A word or a quoted phrase, as it was typed. */
@@ -121,6 +123,7 @@ export function parseQuery(query: string): ParsedQuery {
     verbatim: pieces.length > 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null,
     hasSmallWords: pieces.length > pairs.length + 1,
     isQuestion: ASKS.test(query),
+    wantsRequest: ASKS_FOR_REQUEST.test(query),
   };
 }
 

@@ -268,6 +268,18 @@ describe('a question', () => {
     expect((await ask([talk, failing], 'connection refused'))[0]).toBe('2:2');
   });
 
+  test('about what the user said puts their request above the replies that have more of its words', async () => {
+    const said = homeWith([
+      [user('Look at the login'), assistant('The otter token is now kept in a cookie.')],
+      [
+        user('I would rather not have any token in a cookie, given what happened to the last release'),
+        assistant('Done.'),
+      ],
+    ]);
+    expect((await places(said, 'when was the token kept in a cookie'))[0]).toBe('1:2');
+    expect((await places(said, 'when did I say that no token is kept in a cookie'))[0]).toBe('2:1');
+  });
+
   test('finds nothing by common words alone', async () => {
     const sessions = [[user('What did we do to make the oven work?')]];
     expect(await ask(sessions, 'what did we do')).toEqual([]);

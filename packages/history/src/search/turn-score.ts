@@ -10,6 +10,8 @@ const EVERYDAY_SHARE = 0.5;
 /** What a turn's best step counts for, beside the whole turn. */
 const STEP_WEIGHT = 0.7;
 const EVERY_TERM_BONUS = 1.15;
+/** For a turn whose request has all the words, if the question is what the user said. */
+const REQUEST_BONUS = 2;
 /** For each pair of words that a step has side by side, as the query does. */
 const NEIGHBOUR_BONUS = 0.5;
 /** Added for a step that has the query word for word. It lifts a pasted error above talk about one of its words. */
@@ -108,10 +110,12 @@ export class TurnScorer {
     let found = 0;
     let own = 0;
     let inResult = 0;
+    let asked = 0;
     for (let term = 0; term < evidence.length; term++) {
       const roles = (evidence[term] as TurnEvidence).roles[turn] ?? 0;
       if (roles) found |= 1 << term;
       if (roles & ~ROLE.read) own |= 1 << term;
+      if (roles & ROLE.asked) asked |= 1 << term;
       if (roles & ROLE.result) inResult |= 1 << term;
     }
     if (!found || (found & this.required) !== this.required) return null;
@@ -126,6 +130,7 @@ export class TurnScorer {
     const hasEvery = found === (1 << evidence.length) - 1;
     const score = (whole + STEP_WEIGHT * step.score) * (hasEvery ? EVERY_TERM_BONUS : 1);
     const isConvincing = hasMost ? !this.query.isQuestion || score >= CONVINCING.question : score >= CONVINCING.some;
-    return { number: step.number, score, isConvincing, found: found | this.everyday, own, inResult };
+    const factor = this.query.wantsRequest ? 1 + REQUEST_BONUS * this.shareOf(asked) : 1;
+    return { number: step.number, score: score * factor, isConvincing, found: found | this.everyday, own, inResult };
   }
 }
