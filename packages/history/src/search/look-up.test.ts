@@ -58,7 +58,7 @@ describe('an everyday word', () => {
     ],
     [user('Is the file error gone?'), assistant('It is gone.')],
     [user('Start it'), ran('./start', 'error: quokka file is locked'), user('Again'), ran('./stop', 'quokka sleeps')],
-    [user('Look'), ran('./open', 'fatal: an error in the build')],
+    [user('Look'), ran('./open', 'fatal: an error in the build'), ran('./ship', 'build error')],
     [user('Which build gave that error?')],
   ]);
   const found = async (query, options?) => placesOf(await search(await home.open(), query, options));
@@ -91,6 +91,7 @@ describe('an everyday word', () => {
   test.each([
     ['quokka file', '3:2'],
     ['an error in the build', '4:2'],
+    ['build error', '4:3'],
   ])('is found in the output that "%s" was pasted from', async (query, place) => {
     expect((await found(query)).slice(0, 2)).toContain(place);
   });

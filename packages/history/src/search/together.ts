@@ -36,8 +36,9 @@ export function phraseCounts(scope: Scope, query: ParsedQuery, evidence: Evidenc
   const counts = new Uint8Array(scope.documents);
   const everyday = evidence.filter(({ isTalkOnly }) => isTalkOnly);
   const others = evidence.filter(({ isTalkOnly }) => !isTalkOnly);
-  // A pasted message stands in the work, where its everyday words were not looked for. Those alone are just keywords.
-  const mayBePasted = !isQuestion && (hasSmallWords || others.length > 0);
+  // A pasted message or command stands in the work, where its everyday words were not looked for.
+  // Keywords that the talk often has together share one evidence, and need no more.
+  const mayBePasted = !isQuestion && (hasSmallWords || new Set(evidence).size > 1);
   for (const pair of pairs) {
     const terms = pair.terms.flatMap((term) => evidence[term] ?? []);
     const forms = pair.forms.filter(({ words }, index) => !index || terms.at(-1)?.endings.has(words.at(-1)));
