@@ -56,7 +56,8 @@ export function excerptOfProse(markdown: string, terms: Term[]): Excerpt {
     .map((part, index) => (index % 2 ? part : part.replace(/.+/g, plainLine)))
     .join('');
   const termsIn = (text: string): number => new Set(matchesIn(text, terms).map(({ term }) => term)).size;
-  return excerptOf(termsIn(plain) < termsIn(markdown) ? markdown : plain, terms);
+  const inPlain = termsIn(plain);
+  return excerptOf(inPlain < terms.length && inPlain < termsIn(markdown) ? markdown : plain, terms);
 }
 
 /** One line around the place where most of the terms stand together. */

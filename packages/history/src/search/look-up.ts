@@ -66,7 +66,8 @@ function ifAllEveryday(scope: Scope, lookups: Lookup[], least: number): Evidence
   const evidence = new Evidence(scope.documents, KINDS, true);
   const forms = lookups.map(({ usualForms }) => usualForms);
   for (const { words } of forms.flat()) evidence.endings.add(words.at(-1));
-  for (const part of scope.parts) for (const text of part.segment.talkWithAll(forms)) note(evidence, part, text, 1, 1);
+  for (const part of scope.parts)
+    for (const text of part.segment.textsWith(forms, true)) note(evidence, part, text, 1, 1);
   return evidence.numbers.length >= least ? evidence : null;
 }
 

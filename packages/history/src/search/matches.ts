@@ -13,8 +13,9 @@ export function note(evidence: Evidence, part: Part, text: number, count: number
 
 /** Takes each form as once in a text that has it, which costs a third of what counting does. */
 export function spot(evidence: Evidence, part: Part, forms: Form[]): void {
-  for (const [form, texts] of part.segment.textsWith(forms, evidence.isTalkOnly).entries()) {
-    const { weight, words } = forms[form] as Form;
+  for (const form of forms) {
+    const { weight, words } = form;
+    const texts = part.segment.textsWith([[form]], evidence.isTalkOnly);
     if (texts.length) evidence.endings.add(words.at(-1));
     for (let at = 0; at < texts.length; at++) note(evidence, part, texts[at] ?? 0, 1, weight);
   }

@@ -44,14 +44,14 @@ export function phraseCounts(scope: Scope, query: ParsedQuery, evidence: Evidenc
     const forms = pair.forms.filter(({ words }, index) => !index || terms.at(-1)?.endings.has(words.at(-1)));
     const isTalkOnly = terms.some((term) => term.isTalkOnly);
     for (const part of partsWith(scope, terms))
-      for (const number of documentsOf(part, part.segment.textsWith(forms, isTalkOnly).flat()))
+      for (const number of documentsOf(part, part.segment.textsWith([forms], isTalkOnly)))
         counts[number] = (counts[number] ?? 0) + 1;
   }
   if (!verbatim || !(everyday.length ? mayBePasted : hasSmallWords)) return counts;
   const hasEveryPair = ({ base, segment }: Part): boolean =>
     counts.subarray(base, base + segment.outlines.length).includes(pairs.length);
   for (const part of partsWith(scope, others).filter((each) => everyday.length || hasEveryPair(each))) {
-    const texts = part.segment.textsWith([verbatim]).flat();
+    const texts = part.segment.textsWith([[verbatim]]);
     for (const number of documentsOf(part, texts)) counts[number] = pairs.length + Number(hasSmallWords);
     for (const term of everyday) for (const text of texts) note(term, part, text, 1, 1);
   }

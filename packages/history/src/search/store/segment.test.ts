@@ -38,7 +38,7 @@ test('any text is found by its own words, as a query would give them', async () 
     .sample(fc.array(piece, { maxLength: 3 }), { seed: 7, numRuns: 500 })
     .map((pieces) => `start ${pieces.join('')} end`);
   const { use } = await segmentOf(texts.map((text) => reply(text)));
-  const found = await use((segment) => segment.textsWith(texts.map((text) => ({ words: indexedWords(text) }))));
+  const found = await use((segment) => texts.map((text) => segment.textsWith([[{ words: indexedWords(text) }]])));
   expect(texts.filter((_, row) => !found[row].map(numberOfText).includes(row))).toEqual([]);
 });
 
@@ -76,7 +76,7 @@ test('pruning, also a second time, leaves the words of the kept documents and no
     for (const number of [0, 19, 250, 379]) {
       const [text] = documents[number].texts;
       expect(segment.document(number).texts[0]).toBe(text);
-      const [texts] = segment.textsWith([{ words: text.split(' ').slice(0, 3) }]);
+      const texts = segment.textsWith([[{ words: text.split(' ').slice(0, 3) }]]);
       expect(texts.map(numberOfText)).toContain(number);
     }
   });

@@ -17,7 +17,7 @@ export interface Phrase {
 /** Words hold only letters and digits, so no phrase is a syntax error. */
 const expressionOf = ({ words, isPrefix }: Phrase): string => `"${words.join(' ')}${isPrefix ? '*' : ''}"`;
 
-const anyOf = (phrases: Phrase[]): string => phrases.map(expressionOf).join(' OR ');
+const anyOf = (phrases: Phrase[]): string => `(${phrases.map(expressionOf).join(' OR ')})`;
 
 export class DamagedSegment extends Error {
   constructor(readonly segment: string) {
@@ -36,6 +36,8 @@ export function unpackBlock(block: Uint8Array): Buffer[] {
   }
   return [...lines, bytes.subarray(start)];
 }
+
+const idsOf = (list: unknown): number[] => JSON.parse(`[${list ?? ''}]`);
 
 const numbersOf = (blob: unknown): Uint32Array => new Uint32Array((blob as Uint8Array).buffer);
 
@@ -78,22 +80,13 @@ export class Segment {
     }
   }
 
-  private textsMatching(expressions: string[], isTalkOnly: boolean): number[][] {
+  /** The ids of the texts that have a phrase of each group. */
+  textsWith(groups: Phrase[][], isTalkOnly = false): number[] {
     return this.select(
-      'SELECT (SELECT json_group_array(docid) FROM words WHERE words MATCH value AND docid < ?) FROM json_each(?)',
-      [isTalkOnly ? TALK_END : 2 * TALK_END, JSON.stringify(expressions)],
-      (cells) => cells.map((texts) => JSON.parse(String(texts))),
+      'SELECT group_concat(docid) FROM words WHERE words MATCH ? AND docid < ?',
+      [groups.map(anyOf).join(' AND '), isTalkOnly ? TALK_END : 2 * TALK_END],
+      ([texts]) => idsOf(texts),
     );
-  }
-
-  /** For each phrase, the ids of the texts that have it. */
-  textsWith(phrases: Phrase[], isTalkOnly = false): number[][] {
-    return this.textsMatching(phrases.map(expressionOf), isTalkOnly);
-  }
-
-  /** The ids of the talk's texts that have a phrase of each group. */
-  talkWithAll(groups: Phrase[][]): number[] {
-    return this.textsMatching([groups.map((phrases) => `(${anyOf(phrases)})`).join(' AND ')], true).flat();
   }
 
   /** How many texts have a word, or zero if only a few do. */
@@ -107,10 +100,10 @@ export class Segment {
   countsOf(phrases: Phrase[]): { texts: number[]; counts: Uint32Array } {
     // The OFFSET keeps `matchinfo` out of the aggregate, where it cannot be called.
     return this.select(
-      `SELECT json_group_array(docid), CAST(ifnull(group_concat(counts, ''), '') AS BLOB)
+      `SELECT group_concat(docid), CAST(ifnull(group_concat(counts, ''), '') AS BLOB)
       FROM (SELECT docid, matchinfo(words, 'y') AS counts FROM words WHERE words MATCH ? LIMIT -1 OFFSET 0)`,
       [anyOf(phrases)],
-      ([texts, counts]) => ({ texts: JSON.parse(String(texts)), counts: numbersOf(counts) }),
+      ([texts, counts]) => ({ texts: idsOf(texts), counts: numbersOf(counts) }),
     );
   }
 
