@@ -102,3 +102,37 @@ test.each([
   expect(listings.map(({ id }) => id).sort()).toEqual([SESSION_ID, expect.stringMatching(/@[0-9a-f]{8}$/)]);
   expect((await Promise.all(listings.map(textOf))).join()).toMatch(/Otters.*Beavers|Beavers.*Otters/);
 });
+
+test.each([
+  ['the home', 0],
+  ['a root', 1],
+])('a sub-agent that %s has alone is not listed beside the parent that shows it', async (_, alone) => {
+  const rollout = (id, source) => {
+    const records = [
+      { type: 'session_meta', payload: { id, cwd: '/srv/app', source } },
+      { type: 'event_msg', payload: { type: 'user_message', message: `Work on ${id}` } },
+      { type: 'event_msg', payload: { type: 'agent_message', message: 'Done' } },
+    ];
+    return records
+      .map((record) => `${JSON.stringify({ timestamp: '2026-01-02T03:04:05.000Z', ...record })}\n`)
+      .join('');
+  };
+  const agentId = SESSION_ID.replace(/^./, 'f');
+  const child = { [agentId]: rollout(agentId, { subagent: { thread_spawn: { parent_thread_id: SESSION_ID } } }) };
+  const family = { ...child, [SESSION_ID]: rollout(SESSION_ID, 'cli') };
+  const [home, root] = ['.codex/sessions/2026/01/02/', ''].map((folder, place) =>
+    scratch(
+      Object.fromEntries(
+        Object.entries(place === alone ? child : family).map(([id, text]) => [
+          `${folder}rollout-2026-01-02T03-04-05-${id}.jsonl`,
+          text,
+        ]),
+      ),
+    ),
+  );
+  const { listings, bySource, roots } = await findSessions({ ...hostAt(home), roots: [root] });
+  expect([...bySource, ...roots].flatMap((found) => found.listings)).toHaveLength(2);
+  expect(listings.map(({ id }) => id)).toEqual([SESSION_ID]);
+  // The archive must still keep it.
+  expect(listings[0].liveAgents?.map(({ id }) => id)).toEqual(alone ? undefined : [agentId]);
+});

@@ -58,6 +58,7 @@ function listingOf(held: Held, agents: Held[], host: Host): Listing {
   return {
     ...description,
     paths: agents.length ? [held, ...agents].map(({ path }) => path) : undefined,
+    agentIds: agents.map(({ id }) => id),
     stamp: () => files.map(stampOf).join(' '),
     parts: async () => files.flatMap((path) => (statOf(path) ? { path } : [])),
     load: (progress) => load(held, agents, host, progress),

@@ -11,7 +11,8 @@ interface Mark {
 /** Enough of a session to tell a copy of it from another conversation. */
 interface Outline {
   prompts: Mark[];
-  steps: number;
+  /** Its steps and requests together. A sub-agent that only reviews has no steps. */
+  size: number;
   /** The last time that it recorded. A file's date would not do, since copying renews that. */
   end: string | null;
 }
@@ -25,7 +26,7 @@ function outlineOf(session: Session): Outline {
       hash: /REDACTED|\[masked:/.test(text) ? null : sha256(text).slice(0, 8),
     }));
   const times = events.flatMap(({ time, timeInferred }) => (time && !timeInferred ? time : []));
-  return { prompts, steps: events.length, end: times.sort().at(-1) ?? null };
+  return { prompts, size: events.length + session.usage.length, end: times.sort().at(-1) ?? null };
 }
 
 /** Null if the session cannot be read. */
@@ -33,13 +34,13 @@ async function outline(listing: Listing, cache: Cache): Promise<Outline | null> 
   const topic = `outline ${listing.id}`;
   const stamp = listing.stamp();
   const read = (): Promise<Outline | null> => listing.load(NO_PROGRESS).then(outlineOf, () => null);
-  const { prompts, steps, end } = fields(
+  const { prompts, size, end } = fields(
     cache.get(listing.path, topic, stamp) ?? cache.set(listing.path, topic, stamp, await read()),
   );
-  if (typeof steps !== 'number') return null;
+  if (typeof size !== 'number') return null;
   return {
     prompts: records(prompts).map(({ time, hash }) => ({ time: string(time), hash: string(hash) })),
-    steps,
+    size,
     end: string(end),
   };
 }
@@ -81,7 +82,7 @@ async function fullerOf(known: Listing, other: Listing, cache: Cache): Promise<L
   if (rank(other) < rank(known)) return known;
   if (covers !== isCovered) return covers ? known : other;
   if (ours.end && theirs.end && ours.end !== theirs.end) return theirs.end > ours.end ? other : known;
-  return theirs.steps > ours.steps ? other : known;
+  return theirs.size > ours.size ? other : known;
 }
 
 /** A further conversation with an id that is taken is called `ID@TAG`. An archived one has a tag already. */
@@ -92,6 +93,9 @@ function renamed(original: Listing): Listing {
 
 /** The part of such a name that the assistant recorded. */
 export const withoutTag = (id: string): string => id.replace(/@[0-9a-f]{0,8}$/, '');
+
+/** Whether it is a file of this machine's assistant. */
+const isOwn = ({ host, archived, bundled }: Listing): boolean => !host && !archived && !bundled;
 
 async function conversationsAmong(same: Listing[], cache: Cache): Promise<Listing[]> {
   const conversations: { fullest: Listing; copies: Listing[] }[] = [];
@@ -108,7 +112,7 @@ async function conversationsAmong(same: Listing[], cache: Cache): Promise<Listin
     if (!isCopy) conversations.push({ fullest: listing, copies: [listing] });
   }
   return conversations.map(({ fullest, copies }, index) => {
-    const own = copies.filter(({ host, archived, bundled }) => !host && !archived && !bundled);
+    const own = copies.filter(isOwn);
     const live = own.includes(fullest) ? fullest : own[0];
     if (live && own.length > 1) live.twins = own.filter((copy) => copy !== live);
     if (live !== fullest) fullest.live = live;
@@ -116,10 +120,22 @@ async function conversationsAmong(same: Listing[], cache: Cache): Promise<Listin
   });
 }
 
+/** A sub-agent that one place has alone can be part of its parent in another. */
+function withoutNested(listings: Listing[]): Listing[] {
+  const parents = new Map<string, Listing>();
+  for (const parent of listings)
+    for (const id of parent.agentIds ?? []) if (id !== parent.id) parents.set(sessionKey({ ...parent, id }), parent);
+  for (const listing of listings) {
+    const parent = parents.get(sessionKey(listing));
+    if (parent && isOwn(listing)) parent.liveAgents = [...(parent.liveAgents ?? []), listing];
+  }
+  return listings.filter((listing) => !parents.has(sessionKey(listing)));
+}
+
 /** Each conversation once, by its fullest copy. Of listings with one id, the earlier is preferred and keeps that id. */
 export async function eachOnce(listings: Listing[], cache: Cache): Promise<Listing[]> {
   const unique: Listing[] = [];
   for (const same of grouped(listings, sessionKey).values())
     unique.push(...(same.length > 1 ? await conversationsAmong(same, cache) : same));
-  return unique;
+  return withoutNested(unique);
 }

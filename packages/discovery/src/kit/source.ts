@@ -53,6 +53,8 @@ export interface Listing extends Description, Identity {
   path: string;
   /** Every file that has a record of it, where there are several. */
   paths?: string[];
+  /** The sub-agents that it shows, where each has a file that would be a session by itself. */
+  agentIds?: string[];
   /** Whether the file's sessions make one work, as a replay's do, rather than a collection to choose from. */
   bundled?: boolean;
   /** Set for a replay from which something was left out. */
@@ -65,6 +67,8 @@ export interface Listing extends Description, Identity {
   host?: string;
   /** For a session under a root: the lesser copy that this machine's assistant has. */
   live?: Listing;
+  /** For a session under a root: its sub-agents that this machine's assistant has without it. */
+  liveAgents?: Listing[];
   /** Lesser copies of it among its assistant's files. */
   twins?: Listing[];
   /** For a conversation that is called `ID@TAG` because another has its id: itself, under the id that was recorded. */

@@ -184,13 +184,11 @@ export async function lessonsOf(library: Library, filters: HistoryFilters, leftO
   const ids = new Set(listings.map(({ id }) => id));
   const originals = new Map(listings.map(({ id, copyOf }) => [id, copyOf]));
 
-  // A step that a fork or a copy repeats belongs to the first session that has it, and a sub-agent's to its parent.
+  // A step that a fork or a copy repeats belongs to the first session that has it.
   const counted = new Set<number>();
   const seen = originalsFirst(ledgers).map(([listing]) => {
     const { failures = [], corrections = [] } = stumbles.get(listing) ?? {};
-    const isInParent = ids.has(listing.parentId ?? '');
-    const isOwn = ({ id, isCopied }: Place): boolean =>
-      !isInParent && !counted.has(id) && !(isCopied && repeatsAnother(listing, ids));
+    const isOwn = ({ id, isCopied }: Place): boolean => !counted.has(id) && !(isCopied && repeatsAnother(listing, ids));
     const own = <Item extends Place>(items: Item[]): Seen<Item>[] =>
       items.filter(isOwn).map((item) => ({ ...item, listing, session: firstOfLine(listing.id, originals) }));
     const found = { listing, failures: own(failures), corrections: own(corrections) };

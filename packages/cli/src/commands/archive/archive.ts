@@ -52,7 +52,9 @@ async function everything(filters: Filters, isNew = false): Promise<Listing[]> {
   if (hasFailures(catalogue)) process.exitCode = EXIT.failure;
   if (!catalogue.listings.length) say(nonePassed(catalogue));
   // Another machine archives its own sessions. Where this one has a lesser copy of one, that copy is taken.
-  return catalogue.listings.flatMap((listing) => (listing.host ? (listing.live ?? []) : listing));
+  return catalogue.listings.flatMap((listing) =>
+    listing.host ? [listing.live ?? [], listing.liveAgents ?? []].flat() : listing,
+  );
 }
 
 async function named(args: string[], filters: Filters): Promise<Listing[]> {
