@@ -89,6 +89,10 @@ export class Declaration extends Command {
       .optionsGroup('Options:');
   }
 
+  inRepository(): this {
+    return this.option('--repo <DIR>', 'the repository (default: the one you are in)');
+  }
+
   masking(): this {
     return this.option(
       '--omit <KINDS>',

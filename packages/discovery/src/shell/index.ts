@@ -1,3 +1,3 @@
 export { isEveryday } from './actions.ts';
 export type { Program, Script } from './parse/program.ts';
-export { scriptOf } from './session.ts';
+export { isUnsandboxed, scriptOf } from './session.ts';

@@ -1,4 +1,4 @@
-import { type Command, isInside, type Session, type SessionEvent, string, type ToolOf } from '@vibe-replay/model';
+import { type Command, isInside, list, type Session, type SessionEvent, string, type ToolOf } from '@vibe-replay/model';
 import { actionsOf } from './actions.ts';
 import { addShellChanges } from './files/changes.ts';
 import { type Dialect, isOnWindows, resolvePath, type Script } from './parse/program.ts';
@@ -12,6 +12,13 @@ const FOLDER_ARGUMENTS = ['workdir', 'cwd', 'dir_path', 'directory', 'working_di
 
 /** Tools whose shell stays in its folder from one call to the next. */
 const LASTING_SHELL = /^(?:Bash|PowerShell)$/;
+
+/** Whether a call asked to run outside the sandbox, as Codex, Claude Code and Cursor do that. */
+export const isUnsandboxed = ({ input }: ToolOf<'shell'>): boolean =>
+  input.sandbox_permissions === 'require_escalated' ||
+  input.with_escalated_permissions === true ||
+  input.dangerouslyDisableSandbox === true ||
+  list(input.required_permissions).length > 0;
 
 const commandOf = (event: ShellEvent): string => (event.type === 'tool' ? event.command : event.text);
 

@@ -1,10 +1,9 @@
-import { type Program, scriptOf } from '@vibe-replay/discovery/shell';
+import { isUnsandboxed, type Program, scriptOf } from '@vibe-replay/discovery/shell';
 import {
   appliedEdits,
   checkRunsOf,
   grouped,
   isToolCall,
-  list,
   liveEvents,
   parentStep,
   type Session,
@@ -48,13 +47,6 @@ function keyOf({ key, cause, word, text }: ErrorLine, { name }: Program, fix: Fi
   if (cause === 'other') return `${key} ${fix?.change}`;
   return word && !text.startsWith('no matches') ? `${name} ${word}` : key;
 }
-
-/** As Codex, Claude Code and Cursor ask for it. */
-const isUnsandboxed = ({ input }: ToolCall): boolean =>
-  input.sandbox_permissions === 'require_escalated' ||
-  input.with_escalated_permissions === true ||
-  input.dangerouslyDisableSandbox === true ||
-  list(input.required_permissions).length > 0;
 
 const hasFailedCheck = (event: SessionEvent): boolean => checkRunsOf(event).some(({ verdict }) => verdict === 'failed');
 

@@ -4,7 +4,7 @@ import { activeText, caveatsOf, costText, tokensText } from '@vibe-replay/histor
 import { formatNumber, formatUsd, oneLine, totalTokens } from '@vibe-replay/model';
 import { withTilde } from '../../host.ts';
 import { openLibrary } from '../../library.ts';
-import { nothingFound, shortIds } from '../../terminal/listing-text.ts';
+import { nonePassed, shortIds } from '../../terminal/listing-text.ts';
 import { alignColumn } from '../../terminal/table.ts';
 import { out, outputWidth, print, printJson, say } from '../../terminal/terminal.ts';
 import type { HistoryOptions } from '../options.ts';
@@ -93,8 +93,7 @@ function tableOf({ by, totals, groups }: UsageReport, names: string[], width: nu
 export async function stats(options: HistoryOptions & { by: Grouping; csv?: boolean }): Promise<void> {
   const { library, filters } = await openLibrary(options);
   const report = await usageReport(library, options.by, filters);
-  if (!report.totals.sessions)
-    say(library.listings.length ? 'No session passes those filters.' : nothingFound(library.catalogue));
+  if (!report.totals.sessions) say(nonePassed(library.catalogue));
   if (options.json) return printJson(report);
   if (options.csv) return (await import('../../write-output.ts')).writeStdout([statsCsv(report), '\n']);
   if (!report.totals.sessions) return;

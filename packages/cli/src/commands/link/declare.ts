@@ -10,11 +10,9 @@ function toConfidence(text: string): number {
   return Number(text);
 }
 
-const inRepository = (command: Declaration): Declaration =>
-  command.option('--repo <DIR>', 'the repository (default: the one you are in)');
-
 const addLinkOptions = (command: Declaration): Declaration =>
-  inRepository(command)
+  command
+    .inRepository()
     .option('--files <A,B>', 'the files that it concerns')
     .option('--confidence <N>', 'from 0 to 1 (default: 1)', toConfidence)
     .option('--json', 'print the link');
@@ -23,7 +21,10 @@ const LINKS_JSON = 'print an array of {sessionId, step, commit, confidence, reas
 
 /** The commands that tie code to conversations. */
 export function declareLinks(program: Declaration): void {
-  inRepository(program.command('why').description('show the conversation behind a commit, a branch, a file or a line'))
+  program
+    .command('why')
+    .description('show the conversation behind a commit, a branch, a file or a line')
+    .inRepository()
     .argument('<TARGET>', 'COMMIT, A..B, FILE, FILE:LINE or FILE:FIRST-LAST')
     .filters('only the first N links')
     .option('--open', "write the first link's replay, and open it at its step")
@@ -40,9 +41,11 @@ export function declareLinks(program: Declaration): void {
   addLinkOptions(link.command('add <SESSION> <COMMIT>').description('state that a session is behind a commit')).action(
     async (session, commit, options) => (await commands()).add(session, commit, options),
   );
-  inRepository(link.command('remove <SESSION> <COMMIT>').description('remove a manual link')).action(
-    async (session, commit, options) => (await commands()).remove(session, commit, options),
-  );
+  link
+    .command('remove <SESSION> <COMMIT>')
+    .description('remove a manual link')
+    .inRepository()
+    .action(async (session, commit, options) => (await commands()).remove(session, commit, options));
   link
     .command('list')
     .description('list the manual links')
@@ -61,7 +64,10 @@ function declareStandIns(link: Declaration): void {
     .requiredOption('--conversation <ID>', 'the session')
     .requiredOption('--commit <HASH>', 'the commit')
     .action(async (options) => (await commands()).add(options.conversation, options.commit, options));
-  inRepository(link.command('get-commit-links').description('the sessions behind a commit, as "why" shows them'))
+  link
+    .command('get-commit-links')
+    .description('the sessions behind a commit, as "why" shows them')
+    .inRepository()
     .requiredOption('--hash <HASH>', 'the commit')
     .option('--json', LINKS_JSON)
     .action(async (options) => (await standIns()).ofCommit(options));

@@ -11,7 +11,7 @@ export function declareReview(program: Declaration): void {
     .optionUnless('format', '--json', 'the same as --format json')
     .option('-o, --output <FILE>', 'a file, or - for standard output (default: review.html; standard output for text)')
     .option('-t, --title <TEXT>', 'the title to show')
-    .option('--repo <DIR>', 'the repository (default: the one you are in)')
+    .inRepository()
     .masking()
     .locking()
     .optionUnless('encrypt', '--decrypt', DECRYPT)

@@ -1,10 +1,9 @@
 import { isSuspect, scanReports } from '@vibe-replay/core/scan';
-import { jsonText } from '@vibe-replay/model';
 import { chooseAll, reviewNamedBy } from '../../choose.ts';
 import { host } from '../../host.ts';
 import { toPrepareOptions } from '../../prepare.ts';
 import { describeScan } from '../../terminal/scan-text.ts';
-import { fail, print } from '../../terminal/terminal.ts';
+import { fail, print, printJson } from '../../terminal/terminal.ts';
 import type { SessionOptions } from '../options.ts';
 
 export async function scan(
@@ -15,6 +14,7 @@ export async function scan(
   const reports = review
     ? await (await import('@vibe-replay/core/review')).scanReview(review, host, toPrepareOptions(options))
     : await scanReports(await chooseAll(args, options), host, toPrepareOptions(options));
-  print(options.json ? jsonText(reports, 2) : describeScan(reports, true));
+  if (options.json) printJson(reports);
+  else print(describeScan(reports, true));
   if (options.fail && reports.some(isSuspect)) fail('A secret, or something that looks like one, was found.');
 }

@@ -93,8 +93,8 @@ export function readTranscript(path: string, reading: Reading): Transcript {
   };
 
   /** For what has no place in the tree: it is shown after the line before it. */
-  const addLoose = (event: SessionEvent): void => {
-    main.add({ uuid: event.id, parentUuid: null, role: 'other', messageId: null, events: [event] });
+  const addLoose = (uuid: string, events: SessionEvent[]): void => {
+    main.add({ uuid, parentUuid: null, role: 'other', messageId: null, events });
   };
 
   const lineId = (line: number): string => (isSession ? `line${line}` : `${basename(path)}:${line}`);
@@ -107,7 +107,7 @@ export function readTranscript(path: string, reading: Reading): Transcript {
       if (entry.lost) builder.usageIsPartial = true;
       if (entry.lost && main.nodes.at(-1)?.uuid !== gapId) {
         gapId = `${lineId(line)}:gap`;
-        addLoose(notice(gapId, null, 'gap', damage));
+        addLoose(gapId, [notice(gapId, null, 'gap', damage)]);
       }
       continue;
     }
@@ -141,11 +141,11 @@ export function readTranscript(path: string, reading: Reading): Transcript {
       // A task's end is queued at once, and may never be delivered.
       calls.background.settle(string(record.content) ?? '');
       const events = queue.take(record, lineId(line));
-      if (events.length) main.add({ uuid: lineId(line), parentUuid: null, role: 'other', messageId: null, events });
+      if (events.length) addLoose(lineId(line), events);
     }
     if (type === 'pr-link' && typeof record.prUrl === 'string' && !links.has(record.prUrl)) {
       links.add(record.prUrl);
-      addLoose(notice(lineId(line), isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`));
+      addLoose(lineId(line), [notice(lineId(line), isoTime(record.timestamp), 'info', `Pull request ${record.prUrl}`)]);
     }
 
     let uuid = string(record.uuid) ?? (type === 'user' || type === 'assistant' ? lineId(line) : null);

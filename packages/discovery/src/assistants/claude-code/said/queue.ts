@@ -1,4 +1,5 @@
-import { at, type Fields, fields, isoTime, type Prompt, type SessionEvent, string } from '@vibe-replay/model';
+import { type Fields, fields, isoTime, type Prompt, type SessionEvent, string } from '@vibe-replay/model';
+import { promptEvent } from '../../../kit/events.ts';
 import { userTextsOf } from './user-text.ts';
 
 /**
@@ -19,14 +20,7 @@ export class Queue {
       // The client queues its own notices too, as tags or JSON. A command waits for the end of the turn.
       const text = /^\s*(?:[<{!]|\/[\w:-]+(?:\s|$))/.test(string(content) ?? '') ? '' : content;
       const [said] = userTextsOf({ type: 'user', message: { content: text } });
-      if (said?.is === 'prompt')
-        this.waiting.push({
-          type: 'prompt',
-          ...at(id, isoTime(timestamp)),
-          text: said.text,
-          images: [],
-          midTurn: true,
-        });
+      if (said?.is === 'prompt') this.waiting.push(promptEvent(id, isoTime(timestamp), said.text, [], true));
       return [];
     }
     // Any other operation makes an ordinary prompt of it, or gives it back to the user.
