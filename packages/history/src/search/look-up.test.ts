@@ -19,11 +19,17 @@ describe('a common word', () => {
     [user('The testbed lost its deployment')],
     [user('Tests lost a deployment')],
     [user('We tested nothing')],
+    [user('Tes')],
   ]);
 
-  test('finds its usual forms but no longer words, while the others do', async () => {
+  test('finds its frequent forms but no rare longer word, while the others do', async () => {
     const hits = await search(await home.open(), 'test deploy');
     expect(hits.map(({ missing }) => missing)).toEqual([[], ['test']]);
+  });
+
+  test('is found by its start, which is still found as a word', async () => {
+    const places = placesOf(await search(await home.open(), 'tes'));
+    expect([places[0], places.length]).toEqual(['5:1', 20]);
   });
 
   test('is found in a rare form when that is typed', async () => {

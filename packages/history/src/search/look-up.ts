@@ -6,7 +6,7 @@ import type { Form, Term } from './query.ts';
 import type { Scope, Stretch } from './scope.ts';
 import { Evidence } from './weights.ts';
 
-/** A term that this many documents have counts once in a text, and finds neither longer words nor its rare forms. */
+/** A term that this many documents have counts once in a text, and finds only its frequent forms and longer words. */
 export const COMMON = 3000;
 /**
  * A term that this many texts have, and no fewer than this share of the documents, is in the work of most turns.
@@ -15,6 +15,24 @@ export const COMMON = 3000;
 export const EVERYDAY = { texts: 5000, share: 0.1 };
 /** No shortcut is taken unless it finds this many documents, in all and for each hit that is wanted. */
 const ENOUGH = { inAll: 200, perHit: 10 };
+
+/** A short start can have dozens of frequent words. */
+const MOST_FORMS = 6;
+
+/** The most frequent of the words that a term finds, and about how many texts of the scope's segments have each. */
+function frequentFormsOf({ parts }: Scope, { forms }: Term): (Form & { texts: number })[] {
+  const found = new Map<string, { form: Form; texts: number }>();
+  for (const form of forms)
+    for (const [word, texts] of parts.flatMap(({ segment }) => [...segment.frequentWordsOf(form)])) {
+      // A prefix finds the whole words again.
+      const known = found.get(word) ?? { form, texts: 0 };
+      if (known.form === form) found.set(word, { form, texts: known.texts + texts });
+    }
+  return [...found]
+    .map(([word, { form, texts }]) => ({ words: [word], weight: form.weight, texts }))
+    .sort((a, b) => b.texts - a.texts)
+    .slice(0, MOST_FORMS);
+}
 
 /** The ways to find one term. A shortcut gives null where it does not apply, or finds fewer than `least` documents. */
 class Lookup {
@@ -29,12 +47,11 @@ class Lookup {
     readonly term: Term,
     private readonly kinds: readonly Kind[] = KINDS,
   ) {
-    const whole = term.forms.filter(({ isPrefix }) => !isPrefix);
-    const frequencies = whole.map(({ words: [word = '', next] }) =>
-      next ? 0 : sum(scope.parts.map(({ segment }) => segment.frequencyOf(word))),
-    );
-    this.usualForms = whole.filter(({ words }, index) => !index || words.length > 1 || frequencies[index]);
-    this.frequency = sum(frequencies);
+    const frequent = frequentFormsOf(scope, term);
+    const typed = term.forms.filter(({ words, isPrefix }, index) => !index || (words.length > 1 && !isPrefix));
+    const others = frequent.filter(({ words }) => words[0] !== term.forms[0]?.words[0]);
+    this.usualForms = [...typed, ...others];
+    this.frequency = sum(frequent.map(({ texts }) => texts));
     this.isEveryday = this.frequency >= Math.max(EVERYDAY.texts, EVERYDAY.share * scope.documents);
   }
 
@@ -89,7 +106,7 @@ export function evidenceInEach(scope: Scope, term: Term, kinds: readonly Kind[],
   const evidence = lookup.ifCommon();
   if (!evidence) return lookup.inFull();
   const hasTooFew = ({ base, from, to }: Stretch): boolean => !evidence.isInAtLeast(perSession, base + from, base + to);
-  const others = term.forms.filter((form) => !lookup.usualForms.includes(form));
+  const others = term.forms.slice(1);
   for (const part of scope.parts) if (part.stretches.some(hasTooFew)) spot(evidence, part, others);
   return evidence;
 }

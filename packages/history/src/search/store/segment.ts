@@ -89,11 +89,20 @@ export class Segment {
     );
   }
 
-  /** How many texts have a word, or zero if only a few do. */
-  frequencyOf(word: string): number {
-    const entry = ` ${word}:`;
-    const at = this.frequent.indexOf(entry);
-    return at < 0 ? 0 : Number.parseInt(this.frequent.slice(at + entry.length), 10);
+  /** The words that a phrase of one word finds, each with the number of its texts. Only frequent ones are known. */
+  *frequentWordsOf({ words, isPrefix }: Phrase): Generator<[word: string, texts: number]> {
+    if (words.length > 1) return;
+    const start = ` ${words[0]}${isPrefix ? '' : ':'}`;
+    const { frequent } = this;
+    // The words are in order, so those with one start follow each other.
+    for (
+      let at = frequent.indexOf(start);
+      at >= 0 && frequent.startsWith(start, at);
+      at = frequent.indexOf(' ', at + 1)
+    ) {
+      const colon = frequent.indexOf(':', at);
+      yield [frequent.slice(at + 1, colon), Number.parseInt(frequent.slice(colon + 1), 10)];
+    }
   }
 
   /** The texts that have any of these phrases, and for one text after another how often it has each. */
