@@ -1,5 +1,5 @@
 import { withoutMarkup } from '@vibe-replay/model';
-import type { Term } from './query.ts';
+import type { ParsedQuery, Term } from './query.ts';
 import { withoutAccents } from './words.ts';
 
 export interface Excerpt {
@@ -50,18 +50,19 @@ function plainLine(line: string): string {
 }
 
 /** Like `excerptOf`, without Markdown outside code blocks. It stays if a term is only there, as in a link's address. */
-export function excerptOfProse(markdown: string, terms: Term[]): Excerpt {
+export function excerptOfProse(markdown: string, query: ParsedQuery): Excerpt {
+  const { terms } = query;
   const plain = markdown
     .split(FENCE)
     .map((part, index) => (index % 2 ? part : part.replace(/.+/g, plainLine)))
     .join('');
   const termsIn = (text: string): number => new Set(matchesIn(text, terms).map(({ term }) => term)).size;
   const inPlain = termsIn(plain);
-  return excerptOf(inPlain < terms.length && inPlain < termsIn(markdown) ? markdown : plain, terms);
+  return excerptOf(inPlain < terms.length && inPlain < termsIn(markdown) ? markdown : plain, query);
 }
 
-/** One line around the place where most of the terms stand together. */
-export function excerptOf(original: string, terms: Term[]): Excerpt {
+/** One line around the place that has the query word for word, or else most of its terms. */
+export function excerptOf(original: string, { terms, verbatim }: ParsedQuery): Excerpt {
   let whole = original;
   let matches = matchesIn(whole, terms);
   if (!matches.length) {
@@ -74,7 +75,7 @@ export function excerptOf(original: string, terms: Term[]): Excerpt {
       new Set(matches.slice(index, index + 30).flatMap((next) => (next.end <= start + LENGTH - LEAD ? next.term : [])))
         .size,
   );
-  const at = matches[variety.indexOf(Math.max(...variety))]?.start ?? 0;
+  const at = verbatim?.pattern.exec(whole)?.index ?? matches[variety.indexOf(Math.max(...variety))]?.start ?? 0;
   const from = Math.max(0, Math.min(at - LEAD, whole.length - LENGTH));
   let text = whole.slice(from, from + LENGTH).toWellFormed();
   if (from > 0)

@@ -26,7 +26,7 @@ export interface ParsedQuery {
   /** Each two `terms` that were typed side by side, by their positions. They rank higher where they stand together. */
   pairs: { terms: number[]; forms: Phrase[] }[];
   /** The whole query as a phrase, if it has several pieces. */
-  verbatim: Phrase | null;
+  verbatim: (Phrase & { pattern: RegExp }) | null;
   /** Whether it has words that are in no pair, such as "the". */
   hasSmallWords: boolean;
   /** Whether it is worded as one, and so is neither keywords nor a pasted message. */
@@ -52,6 +52,11 @@ export const PREFIX_WEIGHT = 0.4;
 const phraseOf = (words: string[]): Phrase => ({ words: indexedWords(words.slice(0, MOST_WORDS).join(' ')) });
 
 const literal = (word: string): string => escapeRegExp(withoutAccents(word));
+
+const verbatimOf = (words: string[]): ParsedQuery['verbatim'] => ({
+  ...phraseOf(words),
+  pattern: new RegExp(words.slice(0, MOST_WORDS).map(escapeRegExp).join('[\\W_]{1,9}'), 'i'),
+});
 
 function anyFormOf(word: string): string {
   const longestFirst = [word, ...inflectionsOf(word)].sort((a, b) => b.length - a.length);
@@ -120,7 +125,7 @@ export function parseQuery(query: string): ParsedQuery {
   return {
     terms: [...distinct.values()].slice(0, MOST_TERMS),
     pairs,
-    verbatim: pieces.length > 1 ? phraseOf(pieces.flatMap(({ words }) => words)) : null,
+    verbatim: pieces.length > 1 ? verbatimOf(pieces.flatMap(({ words }) => words)) : null,
     hasSmallWords: pieces.length > pairs.length + 1,
     isQuestion: ASKS.test(query),
     wantsRequest: ASKS_FOR_REQUEST.test(query),

@@ -11,7 +11,8 @@ import { type TurnScore, TurnScorer } from './turn-score.ts';
 import { TurnEvidence, Turns } from './turns.ts';
 import { Evidence } from './weights.ts';
 
-const TOGETHER_BONUS = 1.5;
+/** What a step's strength is multiplied by if it has a term with the small words around it: "the cart", "no such table". */
+const TOGETHER_BONUS = { twoWords: 1.5, more: 100 };
 /** For a turn whose words a later result of its session takes up again, and may have corrected. */
 const SUPERSEDED = 0.8;
 const SHORT_LINE = 300;
@@ -118,9 +119,10 @@ export function rank(scope: Scope, query: ParsedQuery, isByTurn: boolean, keep: 
   if (isByTurn) return rankTurns(scope, query, keep);
   const evidence = evidenceForBest(scope, query.terms, keep);
   const { strengths } = evidence[0] as Evidence;
+  const bonus = query.verbatim?.words.length === 2 ? TOGETHER_BONUS.twoWords : TOGETHER_BONUS.more;
   if (query.verbatim)
     phraseCounts(scope, query, evidence).forEach((count, number) => {
-      if (count) strengths[number] = (strengths[number] ?? 0) * TOGETHER_BONUS;
+      if (count) strengths[number] = (strengths[number] ?? 0) * bonus;
     });
   const candidates = [...scope.sessions.values()].flatMap((own) => bestSteps(own, strengths, keep));
   return { candidates, scoreOfPrompt: ([strength = 0]) => strength };

@@ -268,6 +268,20 @@ describe('a question', () => {
     expect((await ask([talk, failing], 'connection refused'))[0]).toBe('2:2');
   });
 
+  test.each(['No such file or directory', 'file does not exist', 'no such directory'])(
+    'puts the pasted error "%s" above a request that has its telling words, and quotes it',
+    async (error) => {
+      const log = `${'The directory listing names each file that is known to exist. '.repeat(9)}\n`;
+      const pasted = homeWith([
+        [user('Move the file to its directory, if both exist'), assistant('The file and its directory exist.')],
+        [user('Start'), tool('Bash', { command: './run' }, `${log}cat: ${error}`)],
+      ]);
+      const [first, second] = await search(await pasted.open(), error);
+      expect([first.listing.id, first.step, second.listing.id]).toEqual([uuid(2), '2', uuid(1)]);
+      expect(first.excerpt.text).toContain(error);
+    },
+  );
+
   test('about what the user said puts their request above the replies that have more of its words', async () => {
     const said = homeWith([
       [user('Look at the login'), assistant('The otter token is now kept in a cookie.')],

@@ -93,7 +93,7 @@ function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn
     if (seen.has(place)) continue;
     seen.add(place);
     const text = textsFor(searcher, document).join('\n');
-    const excerpt = (PROSE.includes(kind) ? excerptOfProse : excerptOf)(text, query.terms);
+    const excerpt = (PROSE.includes(kind) ? excerptOfProse : excerptOf)(text, query);
     // A step or turn that forks share is one hit, which goes to the original as it does in the statistics.
     const keys = [`${identity ?? listing.id} ${excerpt.text}`];
     if (isByTurn && concluded) keys.push(`turn ${opening.identity ?? listing.id} ${concluded.text}`);
@@ -160,7 +160,7 @@ async function looseHits(
       kind: 'prompt',
       time: prompt.updatedAt,
       score,
-      excerpt: excerptOfProse(plainText(prompt.text), query.terms),
+      excerpt: excerptOfProse(plainText(prompt.text), query),
     }));
 }
 

@@ -14,8 +14,11 @@ const EVERY_TERM_BONUS = 1.15;
 const REQUEST_BONUS = 2;
 /** For each pair of words that a step has side by side, as the query does. */
 const NEIGHBOUR_BONUS = 0.5;
-/** Added for a step that has the query word for word. It lifts a pasted error above talk about one of its words. */
-const VERBATIM_SCORE = 0.5;
+/**
+ * Added for a step that has the query word for word: so much for each word after the first, up to `most`.
+ * It lifts a pasted error above talk about its words. Words such as "not" count twice, as keywords have none.
+ */
+const VERBATIM_SCORE = { perWord: 0.5, most: 2.5 };
 /**
  * What makes a turn a hit, as shares of the query: most of it `anywhere`, or less of it in its `ownWords`, with one
  * `step` that shows it well. A `loneWord` needs more if the query has others that are nowhere in the history.
@@ -52,6 +55,7 @@ export class TurnScorer {
   private readonly everyday: number;
   /** Whether some term is in no turn at all. */
   private readonly hasUnknown: boolean;
+  private readonly verbatimScore: number;
 
   /** `evidence` is of each term, among `turnCount` turns. */
   constructor(
@@ -68,6 +72,9 @@ export class TurnScorer {
       return weight * Math.log((Math.max(count, turnCount) + 1) / (count + 0.5));
     });
     this.shares = Float64Array.from(rarities, (rarity) => rarity / sum(rarities));
+    const words = query.verbatim?.words.length ?? 0;
+    const smallWords = words - query.terms.length;
+    this.verbatimScore = Math.min(VERBATIM_SCORE.most, VERBATIM_SCORE.perWord * (words - 1 + smallWords));
     this.hasUnknown = counts.includes(0);
     this.required = bitsOf(query.terms.map(({ isRequired }) => isRequired));
     this.everyday = bitsOf(evidence.map(({ steps }) => steps.isTalkOnly));
@@ -94,7 +101,7 @@ export class TurnScorer {
         plain += (this.shares[term] ?? 0) * worth((evidence[term] as TurnEvidence).steps.strengths[number] ?? 0);
       const pairs = together[number] ?? 0;
       const isVerbatim = pairs > 0 && pairs === phrases;
-      const score = plain * (1 + NEIGHBOUR_BONUS * pairs) + (isVerbatim ? VERBATIM_SCORE : 0);
+      const score = plain * (1 + NEIGHBOUR_BONUS * pairs) + (isVerbatim ? this.verbatimScore : 0);
       if (score <= bestScore) continue;
       bestNumber = number;
       bestScore = score;
