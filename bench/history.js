@@ -7,13 +7,15 @@ import { heavyHome, homeOf } from './inputs/index.js';
 import { COMMAND, compare, installed, runNode, show, verdict, WORK } from './measure.js';
 
 export const OWN = join(WORK, 'history');
-/** A rare word, an identifier, and words that nearly every generated session has, also as a question. */
+/** A rare word, an identifier, words that nearly every generated session has, two questions, and words of code alone. */
 const QUERIES = [
   'ENDMARKER',
   'SessionHookController',
   'error',
   'session hook',
   'why did the session hook return an error',
+  'where did we limit the retries of the import job',
+  'const await',
 ];
 
 const ours = (home, ...args) => runNode([COMMAND, ...args], { HOME: home, VIBE_REPLAY_HOME: OWN });
