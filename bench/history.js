@@ -7,7 +7,7 @@ import { heavyHome, homeOf } from './inputs/index.js';
 import { COMMAND, compare, installed, runNode, show, verdict, WORK } from './measure.js';
 
 export const OWN = join(WORK, 'history');
-/** A rare word, an identifier, words that nearly every generated session has, two questions, and words of code alone. */
+/** A rare word, an identifier, words that nearly every generated session has, two questions, and words of code. */
 const QUERIES = [
   'ENDMARKER',
   'SessionHookController',

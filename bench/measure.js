@@ -51,7 +51,7 @@ export function compare(programs, rounds) {
 export function verdict(label, value, limit, unit) {
   const met = value <= limit;
   if (!met) process.exitCode = 1;
-  const shown = (number) => `${Number(number.toFixed(number < 10 ? 2 : 0))}${unit}`;
+  const shown = (number) => `${Number(number.toFixed(number < 100 ? 2 : 0))}${unit}`;
   console.log(`  ${met ? 'met   ' : 'MISSED'}  ${label}: ${shown(value)} (at most ${shown(limit)})`);
 }
 

@@ -15,7 +15,7 @@ import {
 import { type ErrorLine, errorsIn } from './errors.ts';
 import { blamedIn, type Fix, fixOf, goalOf, type Run, suspectsIn } from './fixes.ts';
 
-/** A call that failed because of how the project is set up or run, and not because of its code. It has one for each error. */
+/** A call that failed because of how the project is set up or run, and not because of its code: one for each error. */
 export interface Failure {
   event: ToolCall;
   key: string;

@@ -11,7 +11,7 @@ import { type TurnScore, TurnScorer } from './turn-score.ts';
 import { TurnEvidence, Turns } from './turns.ts';
 import { Evidence } from './weights.ts';
 
-/** What a step's strength is multiplied by if it has a term with the small words around it: "the cart", "no such table". */
+/** The factor for a step that has a lone term with its small words: "the cart", or "no such table", which goes first. */
 const TOGETHER_BONUS = { twoWords: 1.5, more: 100 };
 /** For a turn whose words a later result of its session takes up again, and may have corrected. */
 const SUPERSEDED = 0.8;

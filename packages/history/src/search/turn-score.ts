@@ -39,8 +39,9 @@ export interface TurnScore {
   number: number;
   score: number;
   isConvincing: boolean;
-  /** One bit for each term that it has or may have anywhere, has in its own words and not only in what it read, and in a result. */
+  /** One bit for each term that it has, or may have in work that was not searched. */
   found: number;
+  /** The same for the terms in its own words, not only in what it read, and for those in a result. */
   own: number;
   inResult: number;
 }
