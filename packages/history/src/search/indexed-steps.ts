@@ -1,9 +1,9 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { type Document, KINDS, type Kind } from './documents.ts';
-import { evidenceInEach } from './look-up.ts';
 import { parseQuery } from './query.ts';
-import { bestSteps, type Candidate } from './rank.ts';
-import { Scope } from './scope.ts';
+import { evidenceInEach } from './ranking/look-up.ts';
+import { bestSteps, type Candidate } from './ranking/rank.ts';
+import { Scope } from './ranking/scope.ts';
 import { mendingIndex } from './store/mend.ts';
 import type { SegmentList } from './store/segment-list.ts';
 

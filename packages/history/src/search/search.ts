@@ -5,13 +5,13 @@ import type { HistoryFilters, Library } from '../library.ts';
 import { type Kind, type Searcher, textsFor } from './documents.ts';
 import { type Excerpt, excerptOf, excerptOfProse, matchesIn } from './excerpt.ts';
 import { type ParsedQuery, PREFIX_WEIGHT, parseQuery, splitIntoWords, type Term } from './query.ts';
-import { type Candidate, type Ranking, rank } from './rank.ts';
-import { Scope } from './scope.ts';
+import { type Candidate, type Ranking, rank } from './ranking/rank.ts';
+import { Scope } from './ranking/scope.ts';
+import { promptStrength } from './ranking/weights.ts';
 import { mendingIndex } from './store/mend.ts';
 import { lastUpTo } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
 import type { TurnSummary } from './turn-summary.ts';
-import { promptStrength } from './weights.ts';
 
 /** `asked` and `concluded` are masked for every searcher. */
 type Found = Pick<TurnSummary, 'asked' | 'concluded'> & {

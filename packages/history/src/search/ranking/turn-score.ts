@@ -1,5 +1,5 @@
 import { sum } from '@vibe-replay/model';
-import type { ParsedQuery } from './query.ts';
+import type { ParsedQuery } from '../query.ts';
 import type { TurnEvidence } from './turns.ts';
 import { ROLE } from './weights.ts';
 

@@ -1,7 +1,8 @@
 // Finds where a query's words stand side by side. SQLite must read every match of each word for that, so it is asked
 // only about the segments in which some document can have the phrase.
+
+import type { ParsedQuery } from '../query.ts';
 import { note } from './matches.ts';
-import type { ParsedQuery } from './query.ts';
 import type { Part, Scope } from './scope.ts';
 import type { Evidence } from './weights.ts';
 

@@ -1,8 +1,8 @@
 // Decides how far to look for a term. The more common it is, the less it says, and the less is done to find it.
 import { sum } from '@vibe-replay/model';
-import { KINDS, type Kind } from './documents.ts';
+import { KINDS, type Kind } from '../documents.ts';
+import type { Form, Term } from '../query.ts';
 import { count, note, spot } from './matches.ts';
-import type { Form, Term } from './query.ts';
 import type { Scope, Stretch } from './scope.ts';
 import { Evidence } from './weights.ts';
 

@@ -1,5 +1,5 @@
-import { KINDS, type Kind } from './documents.ts';
-import { FIELDS, FLAGS, kindIn, lengthIn } from './store/outline.ts';
+import { KINDS, type Kind } from '../documents.ts';
+import { FIELDS, FLAGS, kindIn, lengthIn } from '../store/outline.ts';
 
 /** What a step is to its turn. `work` is all between request and result, and `read` what a call returned. Each is a bit. */
 export const ROLE = { asked: 1, result: 2, work: 4, read: 8 };

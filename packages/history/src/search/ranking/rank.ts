@@ -1,11 +1,11 @@
 import type { Listing } from '@vibe-replay/discovery';
 import { sum } from '@vibe-replay/model';
-import { type Searcher, textsFor } from './documents.ts';
-import { matchesIn } from './excerpt.ts';
+import { type Searcher, textsFor } from '../documents.ts';
+import { matchesIn } from '../excerpt.ts';
+import type { ParsedQuery } from '../query.ts';
+import type { Segment } from '../store/segment.ts';
 import { evidenceForBest } from './look-up.ts';
-import type { ParsedQuery } from './query.ts';
 import type { Scope, Stretch } from './scope.ts';
-import type { Segment } from './store/segment.ts';
 import { phraseCounts } from './together.ts';
 import { type TurnScore, TurnScorer } from './turn-score.ts';
 import { TurnEvidence, Turns } from './turns.ts';

@@ -1,10 +1,10 @@
 import { type Listing, sessionKey } from '@vibe-replay/discovery';
 import { sum } from '@vibe-replay/model';
-import { repeatsAnother } from '../facts/copied.ts';
-import type { Searcher } from './documents.ts';
-import { FLAGS, isMaskedText, numberOfText } from './store/outline.ts';
-import { type Segment, withSegments } from './store/segment.ts';
-import type { SegmentList } from './store/segment-list.ts';
+import { repeatsAnother } from '../../facts/copied.ts';
+import type { Searcher } from '../documents.ts';
+import { FLAGS, isMaskedText, numberOfText } from '../store/outline.ts';
+import { type Segment, withSegments } from '../store/segment.ts';
+import type { SegmentList } from '../store/segment-list.ts';
 
 /** A session's documents numbered `from` up to `to` in one segment. */
 export interface Stretch {

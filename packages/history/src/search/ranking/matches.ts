@@ -1,7 +1,7 @@
 // Turns the matches in a segment into evidence.
-import type { Form } from './query.ts';
+import type { Form } from '../query.ts';
+import { fieldOfText } from '../store/outline.ts';
 import type { Part } from './scope.ts';
-import { fieldOfText } from './store/outline.ts';
 import type { Evidence } from './weights.ts';
 
 /** Adds a match in a text, unless the search must not see that. */

@@ -1,9 +1,9 @@
 import { assistant, removeScratch, tool, user } from '@vibe-replay/discovery/testing';
 import { afterAll, describe, expect, test } from 'vitest';
-import { homeWith, uuid } from '../testing.ts';
-import { IndexedSteps } from './indexed-steps.ts';
+import { homeWith, uuid } from '../../testing.ts';
+import { IndexedSteps } from '../indexed-steps.ts';
+import { search } from '../search.ts';
 import { COMMON, EVERYDAY } from './look-up.ts';
-import { search } from './search.ts';
 
 afterAll(removeScratch);
 
