@@ -32,9 +32,10 @@ export function exported(args, options?) {
 
 /** All the text in a replay: the page, and each part inflated. */
 export function decodedReplay(path) {
-  const html = readFileSync(path, 'utf8');
-  const parts = [...html.matchAll(/data-part="[^"]*">(H4sI[^<]*)</g)];
-  return [html, ...parts.map(([, base64]) => gunzipSync(Buffer.from(base64, 'base64')).toString())].join('\n');
+  // Each part replaces its base64, in which any short word turns up by chance.
+  return readFileSync(path, 'utf8').replace(/(?<=data-part="[^"]*">)H4sI[^<]*/g, (base64) =>
+    gunzipSync(Buffer.from(base64, 'base64')).toString(),
+  );
 }
 
 /** The content of every file below a folder, by its relative path. */
