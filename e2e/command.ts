@@ -32,10 +32,10 @@ export function exported(args, options?) {
 
 /** All the text in a replay: the page, and each part inflated. */
 export function decodedReplay(path) {
-  // Each part replaces its base64, in which any short word turns up by chance.
-  return readFileSync(path, 'utf8').replace(/(?<=data-part="[^"]*">)H4sI[^<]*/g, (base64) =>
-    gunzipSync(Buffer.from(base64, 'base64')).toString(),
-  );
+  // Any short word turns up in base64 by chance. So the viewer's worker is left out, and parts are decoded in place.
+  return readFileSync(path, 'utf8')
+    .replace(/`H4sI[\w+/=]+`/, '')
+    .replace(/(?<=data-part="[^"]*">)H4sI[^<]*/g, (base64) => gunzipSync(Buffer.from(base64, 'base64')).toString());
 }
 
 /** The content of every file below a folder, by its relative path. */
