@@ -13,7 +13,7 @@ import {
   toDescription,
   understood,
 } from '@vibe-replay/discovery';
-import { fields, grouped, records, type Session, string, strings, UserError } from '@vibe-replay/model';
+import { allBelow, fields, grouped, records, type Session, string, strings, UserError } from '@vibe-replay/model';
 import { type Host, headOf, ownFiles, reasonOf, sha256, stampOf, statOf } from '@vibe-replay/platform';
 import { examine, type Held } from './examine.ts';
 import { walk } from './walk.ts';
@@ -76,11 +76,9 @@ function families(all: Held[]): [Held, Held[]][] {
   const children = grouped(agents, ({ source, parent }) => keyOf(source, parent));
   const placed = new Set<Held>();
   const familyOf = (head: Held): [Held, Held[]] => {
-    const family = new Set([head]);
-    for (const { source, id } of head.bundled ? [] : family)
-      for (const child of children.get(keyOf(source, id)) ?? []) family.add(child);
-    for (const member of family) placed.add(member);
-    return [head, [...family].slice(1)];
+    const below = head.bundled ? [] : allBelow(head, ({ source, id }) => children.get(keyOf(source, id)) ?? []);
+    for (const member of [head, ...below]) placed.add(member);
+    return [head, below];
   };
   const found = all.filter(({ parent }) => !parent).map(familyOf);
   const hasParent = ({ source, parent }: Held): boolean => copies.has(keyOf(source, parent));

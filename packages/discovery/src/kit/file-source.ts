@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { grouped, type Session, titleOf, withoutWorktree } from '@vibe-replay/model';
+import { allBelow, grouped, type Session, titleOf, withoutWorktree } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { causeOf, isFile, type OnUnreadable, refuseOversized, stampOf, statOf } from '@vibe-replay/platform';
 import {
@@ -109,16 +109,12 @@ export function fileSource(layout: FileLayout): Source {
     }
     const ids = new Set(described.map(({ listing }) => listing.id));
     const children = grouped(described, ({ listing }) => listing.parentId);
-    const agentsBelow = (parent: string): string[] => {
-      const family = new Set([parent]);
-      for (const id of family) for (const { listing } of children.get(id) ?? []) family.add(listing.id);
-      return [...family].slice(1);
-    };
+    const childrenOf = (id: string): string[] => children.get(id)?.map(({ listing }) => listing.id) ?? [];
     for (const { listing, place } of described) {
       if (listing.parentId && ids.has(listing.parentId))
         found.skipped.push({ path: listing.path, reason: 'is a sub-agent, shown within its parent', failed: false });
       else if (listing.id.toLowerCase().startsWith(idPrefix)) {
-        listing.agentIds = agentsBelow(listing.id);
+        listing.agentIds = allBelow(listing.id, childrenOf);
         found.listings.push(listing);
         place.sessions++;
       }

@@ -56,7 +56,7 @@ const launchOf = (program: Program, script: Script): string[] =>
     program.path.value.replace(/^\.\//, '').slice(0, -program.name.length),
   ].filter(Boolean);
 
-const added = (before: string[], after: string[]): string => after.filter((word) => !before.includes(word)).join(' ');
+const added = (before: string[], after: string[]): string[] => after.filter((word) => !before.includes(word));
 
 /** The words that made `after` work where `before` had failed, or nothing if it is other work. */
 function changeOf(before: Program, failure: Run, after: Program, run: Run, error: ErrorLine): string {
@@ -71,9 +71,10 @@ function changeOf(before: Program, failure: Run, after: Program, run: Run, error
   const [failed, worked] = [launchOf(before, failure.script), launchOf(after, run.script)];
   if (leavesSandbox(failure, run)) worked.push('no sandbox');
   // A change of folder beside another change is taken for chance.
-  const news = worked.filter((word) => !failed.includes(word));
+  const news = added(failed, worked);
   if (news.length) return news.filter((word) => news.length === 1 || !word.startsWith('cd ')).join(' ');
-  if (isRelaunch && added(worked, failed)) return `without ${added(worked, failed)}`;
+  const dropped = added(worked, failed).join(' ');
+  if (isRelaunch && dropped) return `without ${dropped}`;
   // An everyday tool is used all the time, so only its use on the same things is another try.
   const isRetry = !isEveryday(before) || operandsOf(before).join() === operandsOf(after).join();
   return error.cause === 'misuse' && isRetry && before.text !== after.text ? `other options for ${after.name}` : '';
@@ -131,7 +132,7 @@ export function fixOf(failure: Run, error: ErrorLine, later: Run[]): Fix | null 
         const standsAlone =
           suspects.length === 1 &&
           (before.text !== after.text || leavesSandbox(failure, run)) &&
-          !added(settingOf(before, failure.script), settingOf(after, script));
+          !added(settingOf(before, failure.script), settingOf(after, script)).length;
         const [failed, text] = standsAlone ? [before.text, after.text] : [failure.command, command];
         return { step, failed, text, change, leftSandbox: leavesSandbox(failure, run) };
       }

@@ -132,6 +132,9 @@ export function parseQuery(query: string): ParsedQuery {
   };
 }
 
+/** How many phrases a text has if it has the query word for word: each pair, and the whole if that is more than they. */
+export const phrasesIn = ({ pairs, hasSmallWords }: ParsedQuery): number => pairs.length + Number(hasSmallWords);
+
 /** The query with its sentences in Chinese, Japanese or Thai split into words. Quoted phrases stay whole. */
 export const splitIntoWords = (query: string): string =>
   query.replace(/(["“][^"”]*["”])|[^\s"]+/g, (piece, quoted) => quoted ?? unspacedWordsOf(piece)?.join(' ') ?? piece);

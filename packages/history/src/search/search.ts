@@ -1,5 +1,5 @@
 import { applyFilters, findLoosePrompts, type Listing, type LoosePrompt, sessionKey } from '@vibe-replay/discovery';
-import { plainText } from '@vibe-replay/model';
+import { lastUpTo, plainText } from '@vibe-replay/model';
 import { promptHash } from '../hash.ts';
 import type { HistoryFilters, Library } from '../library.ts';
 import { type Kind, type Searcher, textsFor } from './documents.ts';
@@ -9,7 +9,6 @@ import { type Candidate, type Ranking, rank } from './ranking/rank.ts';
 import { Scope } from './ranking/scope.ts';
 import { promptStrength } from './ranking/weights.ts';
 import { mendingIndex } from './store/mend.ts';
-import { lastUpTo } from './store/segment.ts';
 import type { SegmentList } from './store/segment-list.ts';
 import type { TurnSummary } from './turn-summary.ts';
 
@@ -85,7 +84,7 @@ function sessionHits(candidates: Candidate[], { query, searcher, limit, isByTurn
     const document = segment.document(number);
     const { step, time, kind, identity, inFork } = document;
     const { turnStarts } = segment;
-    const turnStart = turnStarts[lastUpTo(turnStarts, number)] ?? number;
+    const turnStart = turnStarts[lastUpTo(turnStarts, number, Number)] ?? number;
     const opening = turnStart === number ? document : segment.document(turnStart);
     const { step: turnStep = step, asked = null, concluded = null } = opening.turn ?? {};
     // A title and a commit's subject share their step with another document, and a long turn spans segments.

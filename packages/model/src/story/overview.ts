@@ -100,9 +100,8 @@ export function overviewOf(session: Session): Overview {
   const answer = outcomeOf(said, tasks);
   const last = lastAnswerIn(said, LATER_REPLY_LENGTH).quote;
   const checks = live.flatMap(checkRunsOf);
-  const latest = latestChecks(checks, withoutFormatting(changes, live), session.project).filter(
-    (run) => !isMended(run, live),
-  );
+  const realChanges = withoutFormatting(changes, live);
+  const latest = latestChecks(checks, realChanges, session.project).filter((run) => !isMended(run, live));
   const files = changes.filter(isStillChanged).map(summariseFile);
   const total = (count: (file: FileSummary) => number): number => files.reduce((sum, file) => sum + count(file), 0);
   return {
@@ -123,7 +122,7 @@ export function overviewOf(session: Session): Overview {
       unseenAgents: live.filter(isUnseenAgent).length,
     },
     commits: commitsOf(live),
-    attention: attentionOf(session, live, checks, latest),
+    attention: attentionOf(session, live, checks, latest, realChanges),
     trouble: troubleOf(events),
     tasks,
     requests: requestsOf(events, shortTitle, turns),

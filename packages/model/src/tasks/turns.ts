@@ -1,4 +1,5 @@
 import { mainStep } from '../session/events.ts';
+import { lastUpTo } from '../session/grouped.ts';
 import type { SessionEvent } from '../session/types.ts';
 
 /** What the user asked for in this event. A slash command with arguments is a request too. */
@@ -56,15 +57,7 @@ export function housekeepingOf(events: SessionEvent[]): Stretch[] {
 
 /** The position of the last item that starts at or before a step, or -1. The items are in order. */
 export function positionAt<Item>(items: Item[], step: string, startOf: (item: Item) => string): number {
-  const main = mainStep(step);
-  let low = -1;
-  let high = items.length - 1;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (Number(startOf(items[middle] as Item)) <= main) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return lastUpTo(items, mainStep(step), (item) => Number(startOf(item)));
 }
 
 export function isHousekeeping(stretches: Stretch[], step: string): boolean {

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { fields, messageOf } from '@vibe-replay/model';
 import type { Database as Connection } from 'sql.js';
 import { readHead, stampOf, statOf, Unreadable } from '../files.ts';
+import type { Pages } from './driver.ts';
 import { Snapshot } from './snapshot.ts';
 
 export type Cell = string | number | Uint8Array | null;
@@ -20,6 +21,14 @@ export const databaseStamp = (path: string): string =>
 /** A database in memory, empty or from a file's bytes, to be filled and exported. */
 export const newDatabase = async (file?: Uint8Array): Promise<Connection> =>
   (await import('./driver.ts')).databaseInMemory(file);
+
+/** Loads the driver if this is the first database, and names `path` if that fails. */
+export const driverFor = (path: string): Promise<(pages: Pages) => Connection> =>
+  import('./driver.ts')
+    .then(({ loadDriver }) => loadDriver())
+    .catch((error: unknown) => {
+      throw new Unreadable(path, `the SQLite driver did not load (${messageOf(error)})`);
+    });
 
 /** A SQLite database that another program may be writing to. It is never copied, locked or written. */
 export class LiveDatabase {
@@ -41,11 +50,7 @@ export class LiveDatabase {
     work: (database: LiveDatabase) => Result | Promise<Result>,
     patienceMs = PATIENCE_MS,
   ): Promise<Result> {
-    const connect = await import('./driver.ts')
-      .then(({ loadDriver }) => loadDriver())
-      .catch((error: unknown) => {
-        throw new Unreadable(path, `the SQLite driver did not load (${messageOf(error)})`);
-      });
+    const connect = await driverFor(path);
     const database = new LiveDatabase(path, connect, platform, patienceMs);
     try {
       return await work(database);

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Database, Statement } from 'sql.js';
-import type { Cell } from './database.ts';
+import { type Cell, driverFor } from './database.ts';
 
 /** As large as SQLite's largest page. */
 const page = new Uint8Array(65_536);
@@ -15,7 +15,7 @@ export class SealedDatabase {
   ) {}
 
   static async open(path: string): Promise<SealedDatabase> {
-    const connect = await (await import('./driver.ts')).loadDriver();
+    const connect = await driverFor(path);
     const file = openSync(path, 'r');
     // The driver copies each page at once, so one buffer serves for all.
     const read = (start: number, end: number): Uint8Array =>

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { compareText, grouped, pathKey } from '@vibe-replay/model';
+import { allBelow, compareText, grouped, pathKey } from '@vibe-replay/model';
 import type { Host } from '@vibe-replay/platform';
 import { databaseStamp, stampOf } from '@vibe-replay/platform';
 import { local, type Place } from '../../kit/places.ts';
@@ -18,11 +18,10 @@ function stampOfChat({ layer, path, revision, subagents = [] }: Chat): string {
 
 /** The stores of a store's sub-agents, at any depth. They are in the same project's folder. */
 export function descendantsOf(chat: Chat, chats: Chat[]): Chat[] {
-  const family = new Set([chat]);
   const folder = dirname(dirname(chat.path));
-  for (const { id } of family)
-    for (const each of chats) if (each.parentId === id && dirname(dirname(each.path)) === folder) family.add(each);
-  return [...family].slice(1);
+  return allBelow(chat, ({ id }) =>
+    chats.filter((each) => each.parentId === id && dirname(dirname(each.path)) === folder),
+  );
 }
 
 /** Gives each store its sub-agents. Returns the ids of all chats that are shown inside another. */

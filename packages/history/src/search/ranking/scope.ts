@@ -22,8 +22,6 @@ const SEEN = { never: 0, unlessCopied: 1, always: 2 };
 /** What a search may see of one segment. */
 export class Part {
   readonly stretches: Stretch[] = [];
-  /** How many documents those have. */
-  searched = 0;
   private readonly seen: Uint8Array;
 
   constructor(
@@ -37,7 +35,6 @@ export class Part {
   add(listing: Listing, from: number, to: number, skipsCopied: boolean): Stretch {
     const stretch = { listing, segment: this.segment, from, to, base: this.base, skipsCopied };
     this.stretches.push(stretch);
-    this.searched += to - from;
     this.seen.fill(skipsCopied ? SEEN.unlessCopied : SEEN.always, from, to);
     return stretch;
   }
@@ -86,7 +83,7 @@ export class Scope {
 
   /** How many documents are searched. */
   get searched(): number {
-    return sum(this.parts.map(({ searched }) => searched));
+    return sum(this.parts.flatMap(({ stretches }) => stretches.map(({ from, to }) => to - from)));
   }
 
   private partOf(segment: Segment): Part {

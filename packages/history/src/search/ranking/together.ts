@@ -1,7 +1,7 @@
 // Finds where a query's words stand side by side. SQLite must read every match of each word for that, so it is asked
 // only about the segments in which some document can have the phrase.
 
-import type { ParsedQuery } from '../query.ts';
+import { type ParsedQuery, phrasesIn } from '../query.ts';
 import { note } from './matches.ts';
 import type { Part, Scope } from './scope.ts';
 import type { Evidence } from './weights.ts';
@@ -53,7 +53,7 @@ export function phraseCounts(scope: Scope, query: ParsedQuery, evidence: Evidenc
     counts.subarray(base, base + segment.outlines.length).includes(pairs.length);
   for (const part of partsWith(scope, others).filter((each) => everyday.length || hasEveryPair(each))) {
     const texts = part.segment.textsWith([[verbatim]]);
-    for (const number of documentsOf(part, texts)) counts[number] = pairs.length + Number(hasSmallWords);
+    for (const number of documentsOf(part, texts)) counts[number] = phrasesIn(query);
     for (const term of everyday) for (const text of texts) note(term, part, text, 1, 1);
   }
   return counts;

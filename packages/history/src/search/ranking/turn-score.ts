@@ -1,5 +1,5 @@
 import { sum } from '@vibe-replay/model';
-import type { ParsedQuery } from '../query.ts';
+import { type ParsedQuery, phrasesIn } from '../query.ts';
 import type { TurnEvidence } from './turns.ts';
 import { ROLE } from './weights.ts';
 
@@ -93,7 +93,7 @@ export class TurnScorer {
     from: number,
     to: number,
   ): { number: number; score: number } {
-    const phrases = this.query.pairs.length + Number(this.query.hasSmallWords);
+    const phrases = phrasesIn(this.query);
     let bestNumber = from;
     let bestScore = 0;
     for (let number = from; number < to; number++) {

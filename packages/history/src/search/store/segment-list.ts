@@ -40,17 +40,18 @@ export class SegmentList implements Additions {
     this.stamp = stampOf(this.path);
     const [seal, json = ''] = statOf(this.path)?.isFile() ? readFileSync(this.path, 'utf8').split('\n') : [];
     if (seal === sealOf(json)) this.add(JSON.parse(json));
-    for (const [name, { stamp }] of Object.entries(this.segments))
-      if (stampOf(join(folder, name)) !== stamp) delete this.segments[name];
+    for (const name of this.damagedSegments()) delete this.segments[name];
     for (const [key, { spans }] of Object.entries(this.sessions))
       if (spans.some(({ segment }) => !this.segments[segment])) delete this.sessions[key];
   }
 
+  private damagedSegments(): string[] {
+    return Object.keys(this.segments).filter((name) => stampOf(join(this.folder, name)) !== this.segments[name]?.stamp);
+  }
+
   /** Whether reading it again would give the same. */
   isCurrent(): boolean {
-    const isIntact = ([name, { stamp }]: [string, { stamp: string }]): boolean =>
-      stampOf(join(this.folder, name)) === stamp;
-    return stampOf(this.path) === this.stamp && Object.entries(this.segments).every(isIntact);
+    return stampOf(this.path) === this.stamp && !this.damagedSegments().length;
   }
 
   add({ segments, sessions }: Additions): void {

@@ -134,18 +134,6 @@ export class Segment {
   }
 }
 
-/** The index of the last of these ascending numbers that is not above `limit`, or -1. */
-export function lastUpTo(numbers: number[], limit: number): number {
-  let low = 0;
-  let high = numbers.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((numbers[middle] as number) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
-}
-
 /** Keeps these segments open while `work` runs, so that another process may delete them meanwhile. */
 export async function withSegments<Result>(
   folder: string,

@@ -4,11 +4,10 @@ import { actionsIn } from '../../checks/shell-call.ts';
 import { type LatestCheck, repeats } from '../../checks/suites.ts';
 import { describeTests } from '../../checks/test-counts.ts';
 import { compareSteps, isMarker } from '../../session/events.ts';
-import type { Session, SessionEvent } from '../../session/types.ts';
+import type { FileChange, Session, SessionEvent } from '../../session/types.ts';
 import { projectPath } from '../../text/file-kinds.ts';
 import { baseName } from '../../text/paths.ts';
 import { isPush } from '../commits.ts';
-import { withoutFormatting } from '../mended.ts';
 import { isTestFile } from './edits.ts';
 import type { Finding } from './rows.ts';
 
@@ -55,7 +54,12 @@ export const failingChecks = (live: SessionEvent[], latest: LatestCheck[]): Find
   });
 
 /** Code that changed after the last test run or, in a project that is seen to have tests, with no run at all. */
-export function untestedCode({ changes, project }: Session, live: SessionEvent[], runs: CheckRun[]): Finding[] {
+export function untestedCode(
+  { changes, project }: Session,
+  live: SessionEvent[],
+  runs: CheckRun[],
+  realChanges: FileChange[],
+): Finding[] {
   const lastRun = runs.findLast(({ kind, verdict }) => kind === 'test' || (kind === 'ci' && verdict === 'passed'));
   const hasRun = runs.some(({ kind }) => kind === 'test');
   const isOwnTest = (path: string): boolean => isTestFile(projectPath(path, project) ?? '');
@@ -70,7 +74,7 @@ export function untestedCode({ changes, project }: Session, live: SessionEvent[]
   // Checks leads with the whole suite, and counts more files since that.
   const which = lastRun?.only ? ', which was of a part' : '';
   const text = hasRun ? `Changed after the last test run${which}:` : 'No test run was seen after changes to';
-  return codeChangedAfter(since, withoutFormatting(changes, live), project).map(({ step, name }) => ({
+  return codeChangedAfter(since, realChanges, project).map(({ step, name }) => ({
     step,
     kind: 'untested',
     text,
